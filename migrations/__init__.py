@@ -1,0 +1,1 @@
+"""Alembic scripts. The wheel carries this folder as `samedeal_server.migrations`."""

@@ -1,0 +1,1 @@
+"""The Samedeal server: authoritative solitaire races over websockets."""

@@ -1,0 +1,33 @@
+"""Where every card lies, face-down ones included. A board is a value: moves make new ones."""
+
+from msgspec import Struct
+
+from samedeal_server.game.cards import Pile
+from samedeal_server.game.rules import Rules
+
+
+class Board(Struct, frozen=True, gc=False):
+    piles: dict[str, Pile]
+    redeals_used: int = 0
+
+    @property
+    def cards_home(self) -> int:
+        piles = self.piles
+        return len(piles["fc"]) + len(piles["fd"]) + len(piles["fh"]) + len(piles["fs"])
+
+
+def is_won(rules: Rules, board: Board) -> bool:
+    return board.cards_home == rules.cards
+
+
+def redeals_left(rules: Rules, board: Board) -> int | None:
+    """None where there is no limit."""
+    return None if rules.redeals is None else rules.redeals - board.redeals_used
+
+
+def shared_bottom(before: Pile, after: Pile) -> int:
+    """How many cards, from the bottom, two versions of a pile have in common."""
+    keep = min(len(before), len(after))
+    while before[:keep] != after[:keep]:
+        keep -= 1
+    return keep

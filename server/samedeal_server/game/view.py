@@ -1,0 +1,44 @@
+"""All that a player may know of a board. Snapshots and diffs both come from `_seen`."""
+
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+from samedeal_server.game.board import Board, shared_bottom
+from samedeal_server.game.cards import NAMES, Pile
+
+View: TypeAlias = dict[str, list[str]]
+
+_UNKNOWN: Final = len(NAMES)
+_LABELS: Final = (*NAMES, "??")
+_BLANKED: Final = bytes(min(card, _UNKNOWN) for card in range(256))
+
+
+class Change(Struct, frozen=True, gc=False):
+    """Keep the pile's first `keep` cards and append `add`."""
+
+    pile: str
+    keep: int
+    add: list[str]
+
+
+def view(board: Board) -> View:
+    return {name: [_LABELS[card] for card in _seen(pile)] for name, pile in board.piles.items()}
+
+
+def diff(before: Board, after: Board) -> list[Change]:
+    """What turns the view of one board into the view of another."""
+    changes = []
+    old_piles = before.piles
+    for name, pile in after.piles.items():
+        if pile is old_piles[name]:
+            continue
+        old, new = _seen(old_piles[name]), _seen(pile)
+        if old != new:
+            keep = shared_bottom(old, new)
+            changes.append(Change(name, keep, [_LABELS[card] for card in new[keep:]]))
+    return changes
+
+
+def _seen(pile: Pile) -> Pile:
+    return pile.translate(_BLANKED)

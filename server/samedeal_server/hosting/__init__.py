@@ -1,0 +1,1 @@
+"""What runs live: rooms, the journal, timers, the deal pool and challenges."""

@@ -1,0 +1,1 @@
+"""Search over the games. No I/O."""

@@ -1,0 +1,1 @@
+"""Tables, transactions and queries, the same on SQLite and PostgreSQL."""
