@@ -1,0 +1,95 @@
+"""Chromium for the browser tests. Any error that a page reports fails its test."""
+
+import re
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
+# Still loopback, but not a secure context: what a browser makes of plain HTTP on a LAN.
+LAN_HOST = "laptop.test"
+OWN_HOSTS = {"127.0.0.1", "localhost", LAN_HOST}
+PATIENCE_MS = 20_000
+
+REPORT_CSP_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (event) =>
+    console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`));
+"""
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Problems:
+    """What the pages of one test reported."""
+
+    def __init__(self):
+        self._seen = []
+        self._allowed = []
+
+    def allow(self, pattern):
+        """For errors that the test causes on purpose, such as a 404 or a lost socket."""
+        self._allowed.append(pattern)
+
+    def watch(self, context):
+        context.on("console", self._on_console)
+        context.on("weberror", lambda event: self._seen.append(f"Uncaught: {event.error.stack}"))
+        context.on("request", self._on_request)
+
+    def unexpected(self):
+        return [text for text in self._seen if not any(re.search(p, text) for p in self._allowed)]
+
+    def _on_console(self, message):
+        if message.type == "error":
+            self._seen.append(f"{message.text} ({message.location['url']})")
+
+    def _on_request(self, request):
+        if urlsplit(request.url).hostname not in OWN_HOSTS:
+            self._seen.append(f"Outside request: {request.url}")
+
+
+@pytest.fixture
+async def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.fail("The browser tests need `chromium` on PATH.")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=chromium,
+            args=[
+                "--disable-gpu",
+                "--no-proxy-server",
+                f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
+            ],
+        )
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+def problems():
+    return Problems()
+
+
+@pytest.fixture
+async def visit(browser, problems):
+    """`await visit(url, size)` opens a page as a new person, with cookies of their own.
+
+    `size` is a name in SIZES or (width, height). Without `url` the page stays blank. Other
+    keywords are Playwright's context options, such as `has_touch` and `color_scheme`.
+    """
+
+    async def visit(url=None, size="desktop", **options):
+        width, height = SIZES.get(size, size)
+        context = await browser.new_context(viewport={"width": width, "height": height}, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        problems.watch(context)
+        await context.add_init_script(REPORT_CSP_VIOLATIONS)
+        page = await context.new_page()
+        if url is not None:
+            await page.goto(str(url))
+        return page
+
+    yield visit
+    assert problems.unexpected() == []
