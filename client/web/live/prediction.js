@@ -1,0 +1,169 @@
+/**
+ * The player's game, run ahead of the server. It keeps the last confirmed state and the actions
+ * still unanswered, and replays those over that after every answer. It does no I/O.
+ *
+ * Actions are sent at once, with one exception. When auto-play meets a card that has not been seen,
+ * the server may take more cards home than was predicted, and "the top card of t3" may then be
+ * another card. So a later move shows at once but is sent after that answer, if it still applies.
+ */
+
+import { applyChanges, sources, view } from "../rules/board.js";
+import { UNSEEN } from "../rules/cards.js";
+import { checkMove } from "../rules/check.js";
+import { advance, confirm } from "../rules/history.js";
+
+/** @import { History } from "../rules/history.js" */
+/** @import { Action, Board, Game } from "../rules/types.js" */
+/** @import { Diff, GameNews } from "./messages.js" */
+
+/**
+ * @typedef {object} Pending
+ * @property {Action} action
+ * @property {string} [card] The lowest card that a move is meant to carry.
+ * @property {boolean} sent
+ * @property {boolean} certain Whether its outcome is known, but for the names of turned cards.
+ */
+
+const MAX_PENDING = 500;
+
+export class Prediction {
+  #game;
+  #seq;
+  /** @type {History} */
+  #confirmed;
+  /** @type {Pending[]} */
+  #pending = [];
+  #refusalsToIgnore = 0;
+  /** After an undo or restart into a past that this page never saw, until it is answered. */
+  #blind = false;
+
+  /** @param {Game} game @param {Board} board @param {GameNews} news */
+  constructor(game, board, news) {
+    this.#game = game;
+    this.#seq = news.seq;
+    this.#confirmed = { ...told(board, news), previous: null };
+    /** The game after every pending action. @type {History} */
+    this.now = this.#confirmed;
+    /** What to show of it. */
+    this.board = view(board);
+  }
+
+  get unanswered() {
+    return this.#pending.length;
+  }
+
+  /** Plays an action, or returns why not. @param {Action} action @returns {string | null} */
+  act(action) {
+    if (this.#pending.length >= MAX_PENDING) return "too many moves are waiting for the server";
+    /** @type {Pending} */
+    const entry = { action, sent: false, certain: false };
+    if (action.type === "move") {
+      if (this.#blind) return "the cards are still on their way back";
+      const checked = checkMove(this.#game, this.now.board, action);
+      if (typeof checked === "string") return checked;
+      entry.action = { ...action, ...checked };
+      entry.card = this.now.board[action.from].at(-checked.count);
+    }
+    const refusal = this.#predict(entry);
+    if (refusal) return refusal;
+    this.#pending.push(entry);
+    this.board = view(this.now.board);
+    return null;
+  }
+
+  /** The frames to send now. Each is handed out once per connection. */
+  takeFrames() {
+    const frames = [];
+    let certain = true;
+    for (const [index, entry] of this.#pending.entries()) {
+      if (!entry.sent) {
+        if (!certain && entry.action.type === "move") break;
+        entry.sent = true;
+        frames.push({ ...entry.action, seq: this.#seq + index + 1 });
+      }
+      certain &&= entry.certain;
+    }
+    return frames;
+  }
+
+  /** @param {Diff} diff */
+  accept(diff) {
+    const [{ action }] = this.#pending.splice(0, 1);
+    const board = applyChanges(view(this.#confirmed.board), diff.changes);
+    this.#confirmed = confirm(this.#game, this.#confirmed, action, told(board, diff));
+    this.#seq = diff.seq;
+    this.#replay();
+  }
+
+  /** Returns whether the refusal is news, rather than the wake of an earlier one. */
+  refuse() {
+    if (this.#refusalsToIgnore) {
+      this.#refusalsToIgnore -= 1;
+      return false;
+    }
+    this.#refusalsToIgnore = this.#pending.slice(1).filter((entry) => entry.sent).length;
+    this.#pending = [];
+    this.#replay();
+    return true;
+  }
+
+  /** Starts over from a new connection's snapshot. @param {Board} board @param {GameNews} news */
+  resume(board, news) {
+    const stored = news.seq - this.#seq;
+    const sent = this.#pending.filter((entry) => entry.sent).length;
+    const playedElsewhere = stored < 0 || stored > sent;
+    this.#pending = playedElsewhere ? [] : this.#pending.slice(stored);
+    for (const entry of this.#pending) entry.sent = false;
+    if (stored) this.#confirmed = { ...told(board, news), previous: null };
+    this.#seq = news.seq;
+    this.#refusalsToIgnore = 0;
+    this.#replay();
+  }
+
+  /** Takes back what was never sent, once the game is over. */
+  dropUnsent() {
+    if (this.#pending.every((entry) => entry.sent)) return;
+    this.#pending = this.#pending.filter((entry) => entry.sent);
+    this.#replay();
+  }
+
+  #replay() {
+    this.now = this.#confirmed;
+    this.#blind = false;
+    let dropped = 0;
+    this.#pending = this.#pending.filter((entry) => {
+      // An undo goes with the move that it took back, or it would take back another.
+      if (entry.action.type === "undo" && dropped) {
+        dropped -= 1;
+        return false;
+      }
+      const applies = this.#predict(entry) === null || entry.sent;
+      dropped = applies ? 0 : dropped + 1;
+      return applies;
+    });
+    this.board = view(this.now.board);
+  }
+
+  /** Advances `now`, or returns why not. @param {Pending} entry */
+  #predict(entry) {
+    const { action, card } = entry;
+    entry.certain = false;
+    if (this.#blind) return null;
+    if (action.type === "move" && this.now.board[action.from].at(-(action.count ?? 1)) !== card) {
+      return "that card has moved";
+    }
+    const next = advance(this.#game, this.now, action);
+    if (typeof next === "string") return next;
+    if (next) {
+      const turning = sources(this.#game).some((pile) => next.board[pile].at(-1) === UNSEEN);
+      entry.certain = !(turning && "auto" in action && action.auto);
+      this.now = next;
+    } else {
+      this.#blind = true;
+    }
+    return null;
+  }
+}
+
+/** @param {Board} board @param {GameNews} news */
+const told = (board, news) => ({ board, redealsLeft: news.redeals_left, canUndo: news.can_undo });
