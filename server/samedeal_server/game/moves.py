@@ -4,6 +4,7 @@ No check looks at a face-down card, so a refusal gives nothing away.
 """
 
 from samedeal_server.game.actions import Draw, IllegalMove, Move
+from samedeal_server.game.auto_play import safe_source
 from samedeal_server.game.board import Board, redeals_left
 from samedeal_server.game.cards import (
     FACE_DOWN,
@@ -49,6 +50,17 @@ def builds_on(rules: Rules, card: Card, below: Card) -> bool:
     if rank(card) + 1 != rank(below):
         return False
     return suit(card) == suit(below) if rules.build == "in_suit" else is_red(card) != is_red(below)
+
+
+def run_length(rules: Rules, cards: Pile) -> int:
+    """How many top cards are face up and in sequence."""
+    run = 1
+    while run < len(cards):
+        below = cards[-run - 1]
+        if below & FACE_DOWN or not builds_on(rules, cards[-run], below):
+            break
+        run += 1
+    return run
 
 
 def _carry(piles: Piles, source: str, target: str, count: int) -> None:
@@ -124,7 +136,7 @@ def _check_foundation(piles: Piles, card: Card, foundation: str) -> None:
 
 
 def _checked_group(rules: Rules, piles: Piles, cards: Pile, target: str, count: int | None) -> int:
-    run = _run_length(rules, cards)
+    run = run_length(rules, cards)
     onto = piles[target]
     if count is None:
         count = _longest_group(rules, piles, cards, run, target)
@@ -144,17 +156,6 @@ def _checked_group(rules: Rules, piles: Piles, cards: Pile, target: str, count: 
     if count > 1 and count > _group_limit(rules, piles, target):
         raise IllegalMove(_why_limited(rules, piles, target))
     return count
-
-
-def _run_length(rules: Rules, cards: Pile) -> int:
-    """How many top cards are face up and in sequence."""
-    run = 1
-    while run < len(cards):
-        below = cards[-run - 1]
-        if below & FACE_DOWN or not builds_on(rules, cards[-run], below):
-            break
-        run += 1
-    return run
 
 
 def _longest_group(rules: Rules, piles: Piles, cards: Pile, run: int, target: str) -> int:
@@ -196,30 +197,8 @@ def _why_limited(rules: Rules, piles: Piles, target: str) -> str:
 
 
 def _auto_play(rules: Rules, piles: Piles) -> None:
-    moved = True
-    while moved:
-        moved = False
-        for source in rules.sources:
-            cards = piles[source]
-            if not cards:
-                continue
-            card = cards[-1]
-            foundation = FOUNDATIONS[card % 4]
-            position = len(piles[foundation]) + 1
-            if card // 4 == (position - 1) % KING and _is_safe(rules, piles, source, position):
-                _carry(piles, source, foundation, 1)
-                moved = True
-
-
-def _is_safe(rules: Rules, piles: Piles, source: str, position: int) -> bool:
-    if source == "waste" and not rules.auto_from_waste:
-        return False
-    if position <= rules.auto_always_up_to:
-        return True
-    other_colour = ("fc", "fs") if is_red(piles[source][-1]) else ("fd", "fh")
-    return position >= rules.auto_guarded_from and all(
-        len(piles[name]) >= position - 1 for name in other_colour
-    )
+    while source := safe_source(rules, piles):
+        _carry(piles, source, FOUNDATIONS[suit(piles[source][-1])], 1)
 
 
 def _no_such_pile(rules: Rules, name: str) -> IllegalMove:

@@ -1,0 +1,31 @@
+"""Which cards may go to a foundation by themselves, because no win can need them elsewhere."""
+
+from collections.abc import Sequence
+
+from samedeal_server.game.cards import KING, Card, Pile, is_red, suit
+from samedeal_server.game.rules import Rules
+
+
+def safe_source(rules: Rules, piles: dict[str, Pile]) -> str | None:
+    """The first pile whose top card auto-play would take."""
+    heights = (len(piles["fc"]), len(piles["fd"]), len(piles["fh"]), len(piles["fs"]))
+    for source in rules.sources:
+        if cards := piles[source]:
+            card = cards[-1]
+            if (
+                card // 4 == heights[card % 4] % KING
+                and is_safe(rules, card, heights)
+                and (source != "waste" or rules.auto_from_waste)
+            ):
+                return source
+    return None
+
+
+def is_safe(rules: Rules, card: Card, heights: Sequence[int]) -> bool:
+    """For a card that fits its foundation. `heights` counts the cards on each foundation."""
+    position = heights[suit(card)] + 1
+    if position <= rules.auto_always_up_to:
+        return True
+    clubs, diamonds, hearts, spades = heights
+    other_colour = min(clubs, spades) if is_red(card) else min(diamonds, hearts)
+    return position >= rules.auto_guarded_from and other_colour >= position - 1

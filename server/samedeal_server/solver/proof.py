@@ -1,0 +1,69 @@
+"""Proving that a deal can be won, and grading it.
+
+Knowing the face-down cards, the solver wins deals that no player could be expected to. So a deal
+with such cards is kept only if a simulated player who cannot see them wins it too.
+"""
+
+from random import Random
+from typing import Final, Literal
+
+from msgspec import Struct
+
+from samedeal_server.game.actions import Draw, Move
+from samedeal_server.game.board import Board, is_won
+from samedeal_server.game.deals import Deal, lay_out
+from samedeal_server.game.moves import play
+from samedeal_server.game.rules import Rules
+from samedeal_server.solver import blind_player
+from samedeal_server.solver.solver import Solver
+
+Grade = Literal["easy", "medium", "hard"]
+GRADES: Final[tuple[Grade, ...]] = ("easy", "medium", "hard")
+
+BUDGET: Final = 15_000
+"""States for one deal. Past this, another seed is the cheaper way to a proof."""
+
+_TRIES: Final = 20
+_TRIES_FOR_A_FIRST_WIN: Final = 10
+_EASY_WINS: Final = 12
+_MEDIUM_WINS: Final = 5
+
+_DIVES: Final = {"freecell": (2, 6), "double-forecell": (10, 25), "bakers-game": (3, 20)}
+"""Where every card shows: the most dives that an easy deal takes, and a medium one."""
+
+
+class ProvenDeal(Struct, frozen=True):
+    game: str
+    seed: str
+    grade: Grade
+    line: list[Move | Draw]
+    """A win from the deal. Every action in it is sent with auto-play."""
+
+
+def prove(rules: Rules, seed: str) -> ProvenDeal | None:
+    """None if the deal is lost, undecided within the budget, or too blind a gamble."""
+    board = lay_out(rules, Deal(seed=seed))
+    grade = None
+    if rules.draw and not (grade := _grade_by_blind_play(rules, board)):
+        return None
+    outcome = Solver(rules).solve(board, BUDGET)
+    for action in outcome.line:
+        board = play(rules, board, action)
+    if not is_won(rules, board):
+        return None
+    return ProvenDeal(rules.id, seed, grade or _grade_by_dives(rules, outcome.dives), outcome.line)
+
+
+def _grade_by_blind_play(rules: Rules, board: Board) -> Grade | None:
+    chance = Random(0)  # so that a deal always gets the same grade
+    wins = 0
+    for tried in range(_TRIES):
+        if tried == _TRIES_FOR_A_FIRST_WIN and not wins:
+            return None
+        wins += blind_player.wins(rules, board, chance)
+    return "easy" if wins >= _EASY_WINS else "medium" if wins >= _MEDIUM_WINS else "hard"
+
+
+def _grade_by_dives(rules: Rules, dives: int) -> Grade:
+    easy, medium = _DIVES[rules.id]
+    return "easy" if dives <= easy else "medium" if dives <= medium else "hard"
