@@ -1,1 +1,43 @@
-"""The reference client."""
+"""The reference client: an async library that knows the protocol and no rules.
+
+`Client` makes the HTTP requests, and `Client.connect` gives a `Connection` to one race.
+"""
+
+from samedeal_client.actions import Action, Draw, Move, Restart, Undo
+from samedeal_client.client import Client
+from samedeal_client.connection import Connection
+from samedeal_client.errors import (
+    ActionRefused,
+    ApiError,
+    BadAddress,
+    ClientError,
+    Closed,
+    Replaced,
+    Unreachable,
+)
+from samedeal_client.links import parse_link
+from samedeal_client.models import Board, Deal, Game, Guest, Race, Standing
+
+__all__ = [
+    "Action",
+    "ActionRefused",
+    "ApiError",
+    "BadAddress",
+    "Board",
+    "Client",
+    "ClientError",
+    "Closed",
+    "Connection",
+    "Deal",
+    "Draw",
+    "Game",
+    "Guest",
+    "Move",
+    "Race",
+    "Replaced",
+    "Restart",
+    "Standing",
+    "Undo",
+    "Unreachable",
+    "parse_link",
+]

@@ -1,0 +1,31 @@
+"""What a player can do to their board."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct, field
+
+PileName: TypeAlias = Annotated[str, Meta(max_length=16)]
+
+
+class Move(Struct, frozen=True, omit_defaults=True, tag="move"):
+    source: PileName = field(name="from")
+    target: PileName = field(name="to")
+    """A pile, `f` for the card's foundation or `c` for the first empty cell."""
+    count: Annotated[int, Meta(ge=1, le=999)] | None = None
+    """None for the longest group that may go there."""
+    auto: bool = False
+
+
+class Draw(Struct, frozen=True, omit_defaults=True, tag="draw"):
+    auto: bool = False
+
+
+class Undo(Struct, frozen=True, tag="undo"):
+    pass
+
+
+class Restart(Struct, frozen=True, tag="restart"):
+    pass
+
+
+Action: TypeAlias = Move | Draw | Undo | Restart

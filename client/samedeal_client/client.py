@@ -1,0 +1,137 @@
+"""One method for each route."""
+
+from contextlib import AbstractAsyncContextManager
+from datetime import date
+from typing import TypeVar
+from urllib.parse import quote, urlencode
+
+import msgspec
+
+from samedeal_client import records, transport
+from samedeal_client.connection import Connection
+from samedeal_client.errors import Unreachable
+from samedeal_client.links import server_url
+from samedeal_client.models import Deal, Game, Guest, Player, Race, Session
+
+T = TypeVar("T")
+
+
+class Client:
+    def __init__(self, server: str, token: str | None = None) -> None:
+        self.server = server_url(server)
+        self.token = token
+
+    def connect(self, code: str, *, watch: bool = False) -> AbstractAsyncContextManager[Connection]:
+        """Resumes this player's seat, or takes a free one, or else spectates."""
+        path = _path(f"/ws/{code}", watch=1 if watch else None)
+        return Connection.open(lambda: transport.dial(self.server, self.token, path), watch)
+
+    async def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
+        """Any route, with its answer decoded as `answer`."""
+        reply = await transport.request(self.server, self.token, method, path, body)
+        try:
+            return msgspec.json.decode(reply, type=answer)
+        except msgspec.DecodeError as error:
+            raise Unreachable(f"no Samedeal server answers at {self.server} ({error})") from None
+
+    async def sign_up(self, name: str) -> Guest:
+        """Makes a guest, whom this client is from then on."""
+        guest = await self.call("POST", "/api/players", Guest, {"name": name})
+        self.token = guest.token
+        return guest
+
+    async def session(self) -> Session:
+        return await self._get(Session, "/api/session")
+
+    async def rename(self, name: str) -> Player:
+        return await self.call("PATCH", "/api/me", Player, {"name": name})
+
+    async def player(self, player: str) -> Player:
+        return await self._get(Player, f"/api/players/{player}")
+
+    async def games(self) -> list[Game]:
+        return await self._list(Game, "games", "/api/games")
+
+    async def create_race(
+        self,
+        game: str,
+        *,
+        seats: int | None = None,
+        deal: Deal | None = None,
+        grade: str | None = None,
+        time_limit: int | None = None,
+    ) -> Race:
+        body = _given(game=game, seats=seats, deal=deal, grade=grade, time_limit=time_limit)
+        return await self.call("POST", "/api/races", Race, body)
+
+    async def race(self, code: str) -> Race:
+        return await self._get(Race, f"/api/races/{code}")
+
+    async def rematch(self, code: str) -> Race:
+        return await self._post(Race, f"/api/races/{code}/rematch")
+
+    async def series(self, code: str) -> records.Series:
+        return await self._get(records.Series, f"/api/races/{code}/series")
+
+    async def dailies(self) -> list[records.Daily]:
+        return await self._list(records.Daily, "games", "/api/daily")
+
+    async def daily(self, game: str) -> records.Daily:
+        return await self._get(records.Daily, f"/api/daily/{game}")
+
+    async def attempt_daily(self, game: str) -> Race:
+        return await self._post(Race, f"/api/daily/{game}")
+
+    async def archive(
+        self, game: str, *, before: date | None = None, limit: int | None = None
+    ) -> list[records.ArchivedDay]:
+        path = f"/api/daily/{game}/archive"
+        return await self._list(records.ArchivedDay, "days", path, before=before, limit=limit)
+
+    async def day_board(self, game: str, **query: object) -> records.DayBoard:
+        """`query` is any of `date`, `limit`, `offset` and `around`."""
+        return await self._get(records.DayBoard, f"/api/daily/{game}/leaderboard", **query)
+
+    async def period_board(self, game: str, period: str, **query: object) -> records.PeriodBoard:
+        return await self._get(records.PeriodBoard, f"/api/leaderboards/{game}/{period}", **query)
+
+    async def history(self, player: str, **query: object) -> records.History:
+        """`query` is any of `game`, `limit` and `before`."""
+        return await self._get(records.History, f"/api/players/{player}/results", **query)
+
+    async def stats(self, player: str) -> list[records.GameStats]:
+        return await self._list(records.GameStats, "games", f"/api/players/{player}/stats")
+
+    async def versus(self, player: str, other: str) -> records.Versus:
+        return await self._get(records.Versus, f"/api/players/{player}/versus/{other}")
+
+    async def replay(self, code: str, player: str) -> records.Replay:
+        return await self._get(records.Replay, f"/api/races/{code}/replay/{player}")
+
+    async def replay_json(self, code: str) -> bytes:
+        """The whole race, as `samedeal-server verify` reads it."""
+        return bytes(await self._get(msgspec.Raw, f"/api/races/{code}/replay"))
+
+    async def hint(self, code: str) -> records.Hint:
+        return await self._post(records.Hint, f"/api/races/{code}/hint")
+
+    async def analysis(self, code: str) -> records.Analysis:
+        return await self._get(records.Analysis, f"/api/races/{code}/analysis")
+
+    async def _get(self, answer: type[T], path: str, **query: object) -> T:
+        return await self.call("GET", _path(path, **query), answer)
+
+    async def _post(self, answer: type[T], path: str) -> T:
+        return await self.call("POST", _path(path), answer, {})
+
+    async def _list(self, item: type[T], key: str, path: str, **query: object) -> list[T]:
+        envelope = msgspec.defstruct("Envelope", [(key, list[item])])  # type: ignore[valid-type]
+        return list(getattr(await self._get(envelope, path, **query), key))
+
+
+def _given(**fields: object) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _path(path: str, **query: object) -> str:
+    return f"{quote(path)}?{urlencode(_given(**query))}".removesuffix("?")

@@ -1,0 +1,69 @@
+"""What the server sends on a race's websocket."""
+
+from typing import Final, TypeAlias, get_args
+
+import msgspec
+from msgspec import Struct
+
+from samedeal_client.models import Board, Change, Race
+
+
+class Snapshot(Struct, frozen=True, tag="snapshot"):
+    race: Race
+    seq: int
+    board: Board | None
+    elapsed_ms: int
+    countdown_ms: int | None = None
+    you: str | None = None
+    redeals_left: int | None = None
+    can_undo: bool = False
+
+
+class Diff(Struct, frozen=True, tag="diff"):
+    seq: int
+    changes: list[Change]
+    score: int = 0
+    redeals_left: int | None = None
+    can_undo: bool = False
+
+
+class Refused(Struct, frozen=True, tag="refused"):
+    seq: int
+    code: str
+    message: str
+
+
+class Score(Struct, frozen=True):
+    player: str
+    score: int
+    moves: int
+
+
+class Progress(Struct, frozen=True, tag="progress"):
+    players: list[Score]
+
+
+class RaceChanged(Struct, frozen=True, tag="race"):
+    race: Race
+    elapsed_ms: int
+    countdown_ms: int | None = None
+
+
+class Error(Struct, frozen=True, tag="error"):
+    code: str
+    message: str
+
+
+Message: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Error
+
+_KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(Message)}
+
+
+class _Envelope(Struct):
+    type: str
+
+
+def decode(frame: str | bytes) -> Message | None:
+    """None for a kind of message that this client does not know."""
+    kind = _KINDS.get(msgspec.json.decode(frame, type=_Envelope).type)
+    return msgspec.json.decode(frame, type=kind) if kind else None

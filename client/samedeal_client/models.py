@@ -1,0 +1,93 @@
+"""Games, players and races as the protocol describes them. Unknown fields are ignored."""
+
+from datetime import date
+from hashlib import sha256
+from typing import TypeAlias
+
+from msgspec import Struct
+
+Board: TypeAlias = dict[str, list[str]]
+"""Every pile by name, bottom card first. A face-down card is `??`."""
+
+
+class Game(Struct, frozen=True):
+    id: str
+    name: str
+    piles: list[str]
+    cards: int
+    draw: int
+    how_to_play: list[str]
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Guest(Player, frozen=True):
+    token: str
+
+    def __repr__(self) -> str:
+        # Keeps the token out of logs.
+        return f"Guest(id={self.id!r}, name={self.name!r})"
+
+
+class Session(Struct, frozen=True):
+    player: Player | None
+    share_url: str | None = None
+
+
+class Deal(Struct, frozen=True, omit_defaults=True):
+    number: int | None = None
+    seed: str | None = None
+
+    def commitment(self, game: str) -> str:
+        return sha256(f"{game}:{self.seed}".encode()).hexdigest()
+
+
+class Standing(Struct):
+    player: str
+    name: str
+    state: str
+    place: int | None
+    score: int
+    moves: int
+    time_ms: int | None
+    held: str | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.state not in ("waiting", "ready", "playing")
+
+
+class Race(Struct, frozen=True):
+    code: str
+    game: str
+    status: str
+    seats: int | None
+    time_limit: int
+    standings: list[Standing]
+    deal: Deal | None
+    commitment: str | None
+    host: str | None = None
+    grade: str | None = None
+    waiting_for_deal: bool = False
+    ranked: bool = False
+    rated: bool = False
+    daily: date | None = None
+    round: int = 1
+    rematch: str | None = None
+
+    def standing_of(self, player: str | None) -> Standing | None:
+        return next((each for each in self.standings if each.player == player), None)
+
+
+class Change(Struct, frozen=True):
+    pile: str
+    keep: int
+    add: list[str]
+
+
+def changed(board: Board, changes: list[Change]) -> Board:
+    """The board after a diff. The old one is left as it was."""
+    return board | {each.pile: board[each.pile][: each.keep] + each.add for each in changes}

@@ -1,0 +1,134 @@
+"""Dailies, leaderboards, results and replays as the API describes them."""
+
+from datetime import date, datetime
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from samedeal_client.actions import Action
+from samedeal_client.models import Board, Change, Deal, Standing
+
+Entry = TypeVar("Entry")
+
+
+class SeriesEntry(Struct, frozen=True):
+    player: str
+    name: str
+    place: int
+    points: int
+    wins: int
+
+
+class Series(Struct, frozen=True):
+    rounds: int
+    latest: str
+    entries: list[SeriesEntry]
+
+
+class Attempt(Struct, frozen=True):
+    code: str
+    status: str
+    standing: Standing | None
+    points: int | None
+    share: str | None
+
+
+class Daily(Struct, frozen=True):
+    game: str
+    date: date
+    next_at: datetime
+    players: int
+    attempt: Attempt | None
+    streak: int | None
+
+
+class ArchivedDay(Struct, frozen=True):
+    date: date
+    deal: Deal
+    grade: str | None
+    players: int
+
+
+class DayEntry(Standing, kw_only=True):
+    points: int | None
+    code: str
+
+
+class PeriodEntry(Struct, frozen=True):
+    player: str
+    name: str
+    place: int
+    points: int
+    played: int
+    won: int
+
+
+class Page(Struct, Generic[Entry], frozen=True):
+    total: int
+    offset: int
+    entries: list[Entry]
+    you: Entry | None
+
+
+class DayBoard(Page[DayEntry], frozen=True):
+    date: date
+
+
+class PeriodBoard(Page[PeriodEntry], frozen=True):
+    start: date | None
+    end: date | None
+
+
+class Result(Struct, frozen=True):
+    code: str
+    game: str
+    ended_at: datetime
+    daily: date | None
+    players: int
+    ranked: bool
+    standing: Standing
+
+
+class History(Struct, frozen=True):
+    results: list[Result]
+    next: str | int | None
+
+
+class GameStats(Struct, frozen=True):
+    game: str
+    played: int
+    won: int
+    streak: int
+    best: list[Result]
+
+
+class Versus(Struct, frozen=True):
+    wins: int
+    losses: int
+    ties: int
+
+
+class Step(Struct, frozen=True):
+    at_ms: int
+    score: int
+    action: Action
+    changes: list[Change]
+
+
+class Replay(Struct, frozen=True):
+    player: str
+    name: str
+    board: Board
+    steps: list[Step]
+
+
+class Hint(Struct, frozen=True):
+    verdict: str
+    action: Action | None = None
+    seq: int | None = None
+
+
+class Analysis(Struct, frozen=True):
+    verdict: str
+    message: str
+    move: int | None = None

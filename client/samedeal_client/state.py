@@ -1,0 +1,164 @@
+"""One client's view of a race, with no I/O: messages go in, and frames collect in `outbox`.
+
+An action stays in `pending` until it is answered. Readiness and resignation are kept as wishes.
+So whatever a broken line swallowed, `resume` can say again.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+
+from samedeal_client.actions import Action
+from samedeal_client.errors import ActionRefused
+from samedeal_client.messages import Diff, Message, Progress, RaceChanged, Refused, Snapshot
+from samedeal_client.models import Board, Standing, changed
+
+
+@dataclass
+class Sent:
+    seq: int
+    action: Action
+    answered: bool = False
+    refusal: ActionRefused | None = None
+
+
+class RaceState:
+    def __init__(
+        self, snapshot: Snapshot, watch: bool = False, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.watch = watch
+        self.pending: deque[Sent] = deque()
+        self.outbox: deque[str] = deque()
+        self.commitment: str | None = None
+        """The first one shown, which is the one to check the seed against."""
+        self._clock = clock
+        self._refusals_to_ignore = 0
+        self._wants_ready = self._wants_out = False
+        self._restore(snapshot)
+
+    @property
+    def me(self) -> Standing | None:
+        """None for a spectator."""
+        return None if self.watch else self.race.standing_of(self.you)
+
+    @property
+    def playing(self) -> bool:
+        return self.board is not None and self.me is not None and self.me.state == "playing"
+
+    @property
+    def settled(self) -> bool:
+        """The server has answered every action, and a resignation if there was one."""
+        return not self.pending and not self._resigning
+
+    @property
+    def elapsed_ms(self) -> int:
+        running = self._ms_since_told() if self.race.status == "running" else 0
+        return min(self._elapsed_ms + running, self.race.time_limit * 1000)
+
+    @property
+    def countdown_ms(self) -> int | None:
+        if self._countdown_ms is None:
+            return None
+        return max(0, self._countdown_ms - self._ms_since_told())
+
+    def ready(self) -> None:
+        self._wants_ready, self._wants_out = True, False
+        self._post({"type": "ready"})
+
+    def unready(self) -> None:
+        self._wants_ready = False
+        self._post({"type": "unready"})
+
+    def start(self) -> None:
+        self._post({"type": "start"})
+
+    def resign(self) -> None:
+        self._wants_ready, self._wants_out = False, True
+        self._post({"type": "resign"})
+
+    def send(self, action: Action) -> Sent:
+        """Sends an action without waiting for its answer, or for those of earlier ones."""
+        # A malformed action would never be answered, so it raises here.
+        msgspec.convert(msgspec.to_builtins(action), Action)
+        sent = Sent(self.seq + len(self.pending) + 1, action)
+        self.pending.append(sent)
+        self._post_action(sent)
+        return sent
+
+    def receive(self, message: Message) -> Message | None:
+        """Returns the message, unless it is one to ignore."""
+        match message:
+            case Snapshot():
+                self._restore(message)
+            case RaceChanged():
+                self._follow(message)
+            case Diff():
+                self._accept(message)
+            case Refused() if self._refusals_to_ignore:
+                self._refusals_to_ignore -= 1
+                return None
+            case Refused():
+                self._refusals_to_ignore = len(self.pending) - 1
+                self._drop_pending(ActionRefused(message.code, message.message))
+            case Progress():
+                for score in message.players:
+                    if standing := self.race.standing_of(score.player):
+                        standing.score, standing.moves = score.score, score.moves
+        return message
+
+    def resume(self, snapshot: Snapshot) -> None:
+        """Takes the first message of a new socket, and repeats what the old one lost."""
+        self.outbox.clear()
+        self._refusals_to_ignore = 0
+        if not self.seq <= snapshot.seq <= self.seq + len(self.pending):
+            self._drop_pending(ActionRefused("out_of_sequence", "the game went on elsewhere"))
+        while self.pending and self.pending[0].seq <= snapshot.seq:
+            self.pending.popleft().answered = True
+        self._restore(snapshot)
+        for sent in self.pending:
+            self._post_action(sent)
+        if self._wants_ready and self.race.status == "lobby":
+            self.ready()
+        if self._resigning:
+            self.resign()
+
+    @property
+    def _resigning(self) -> bool:
+        return self._wants_out and self.me is not None and not self.me.over
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        self.you, self.seq = snapshot.you, snapshot.seq
+        self.board: Board | None = snapshot.board
+        self.redeals_left, self.can_undo = snapshot.redeals_left, snapshot.can_undo
+        self._follow(snapshot)
+
+    def _follow(self, message: Snapshot | RaceChanged) -> None:
+        self.race = message.race
+        self.commitment = self.commitment or self.race.commitment
+        self._elapsed_ms, self._countdown_ms = message.elapsed_ms, message.countdown_ms
+        self._told_at = self._clock()
+
+    def _accept(self, diff: Diff) -> None:
+        self.pending.popleft().answered = True
+        self.seq, self.board = diff.seq, changed(self.board or {}, diff.changes)
+        self.redeals_left, self.can_undo = diff.redeals_left, diff.can_undo
+        if me := self.me:
+            me.score, me.moves = max(me.score, diff.score), diff.seq
+
+    def _drop_pending(self, refusal: ActionRefused) -> None:
+        while self.pending:
+            sent = self.pending.popleft()
+            sent.answered, sent.refusal = True, refusal
+            refusal = ActionRefused("dropped", "an action before this one was refused")
+
+    def _ms_since_told(self) -> int:
+        return int((self._clock() - self._told_at) * 1000)
+
+    def _post_action(self, sent: Sent) -> None:
+        self._post({**msgspec.to_builtins(sent.action), "seq": sent.seq})
+
+    def _post(self, message: dict[str, object]) -> None:
+        self.outbox.append(msgspec.json.encode(message).decode())

@@ -1,0 +1,94 @@
+"""HTTP requests and websocket handshakes, with every failure turned into a `ClientError`."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from http.client import HTTPException
+from typing import Final
+from urllib.error import HTTPError, URLError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import InvalidStatus, WebSocketException
+
+from samedeal_client.errors import ApiError, Unreachable, error_from
+from samedeal_client.messages import Snapshot
+
+REQUEST_TIMEOUT: Final = 30
+HANDSHAKE_TIMEOUT: Final = 10
+HEARTBEAT: Final = 5
+RETRIES: Final = 3
+LONGEST_RETRY_WAIT: Final = 5
+
+
+async def request(
+    server: str, token: str | None, method: str, path: str, body: object = None
+) -> bytes:
+    """Tries again after a 429 or 503 that asks for only a short wait."""
+    data = None if body is None else msgspec.json.encode(body)
+    headers = {"Content-Type": "application/json", "User-Agent": "samedeal", **_signed(token)}
+    prepared = Request(server + path, data, headers, method=method)
+    for _ in range(RETRIES):
+        try:
+            return await asyncio.to_thread(_exchange, server, prepared)
+        except ApiError as error:
+            if error.status not in (429, 503) or not 0 < error.retry_after <= LONGEST_RETRY_WAIT:
+                raise
+            await asyncio.sleep(error.retry_after)
+    return await asyncio.to_thread(_exchange, server, prepared)
+
+
+async def dial(server: str, token: str | None, path: str) -> tuple[ClientConnection, Snapshot]:
+    """A race's socket, and the snapshot that it opens with."""
+    try:
+        async with AsyncExitStack() as on_failure, asyncio.timeout(HANDSHAKE_TIMEOUT):
+            socket = await connect(
+                "ws" + server.removeprefix("http") + path,
+                additional_headers=_signed(token),
+                compression=None,
+                ping_interval=HEARTBEAT,
+                ping_timeout=2 * HEARTBEAT,
+                close_timeout=1,
+            )
+            on_failure.callback(socket.transport.abort)
+            snapshot = msgspec.json.decode(await socket.recv(), type=Snapshot)
+            on_failure.pop_all()
+            return socket, snapshot
+    except InvalidStatus as refusal:
+        reply = refusal.response
+        retry_after = reply.headers.get("Retry-After", "")
+        raise error_from(server, reply.status_code, bytes(reply.body), retry_after) from None
+    except (OSError, WebSocketException, msgspec.DecodeError) as error:
+        raise _unreachable(server, error) from error
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    """Following one would turn a POST into a GET and hand the token to another host."""
+
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+def _exchange(server: str, prepared: Request) -> bytes:
+    try:
+        try:
+            with build_opener(_NoRedirects).open(prepared, timeout=REQUEST_TIMEOUT) as reply:
+                return bytes(reply.read())
+        except HTTPError as reply:
+            with reply:
+                if moved := reply.headers.get("Location"):
+                    raise Unreachable(f"{server} redirects to {moved}") from None
+                retry_after = reply.headers.get("Retry-After", "")
+                raise error_from(server, reply.code, reply.read(), retry_after) from None
+    except (OSError, HTTPException, UnicodeError) as error:
+        raise _unreachable(server, error) from error
+
+
+def _signed(token: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
+
+
+def _unreachable(server: str, error: Exception) -> Unreachable:
+    cause = error.reason if isinstance(error, URLError) else error
+    reason = getattr(cause, "strerror", None) or str(cause) or "timed out"
+    return Unreachable(f"cannot reach {server} ({reason})")
