@@ -1,0 +1,39 @@
+"""The `samedeal` command."""
+
+import io
+import sys
+
+import click
+
+from samedeal_client.terminal import daily_commands, options, player_commands, race_commands
+
+
+@click.group(
+    commands=[
+        race_commands.race,
+        race_commands.join,
+        race_commands.solo,
+        race_commands.watch,
+        race_commands.replay,
+        race_commands.why,
+        race_commands.rules,
+        daily_commands.daily,
+        daily_commands.leaderboard,
+        player_commands.history,
+        player_commands.best,
+        player_commands.versus,
+        player_commands.rename,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+)
+@click.option("--server", envvar="SAMEDEAL_SERVER", metavar="URL", help=options.SERVER_HELP)
+@click.option("--name", envvar="SAMEDEAL_NAME", metavar="NAME", help=options.NAME_HELP)
+@click.version_option(package_name="samedeal")
+def main(server: str | None, name: str | None) -> None:
+    """Race other people on the same solitaire deal.
+
+    Start with `samedeal solo freecell`, or `samedeal race freecell` for a code to send to a friend.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe may be in an encoding that lacks some player's script.
+        sys.stdout.reconfigure(errors="replace")

@@ -1,0 +1,101 @@
+"""A board as lines of text: the other piles in a row, and the tableau in columns below."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import Final
+
+from samedeal_client.models import Board, Change, Game
+from samedeal_client.terminal.notation import label
+from samedeal_client.terminal.text import Line, Span, fit, plain, width
+
+WIDTH: Final = 54
+"""That of the widest board."""
+
+_SUITS: Final = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_CARD: Final = 4
+_ROWS_ABOVE_TABLEAU: Final = 4
+
+
+def draw_board(
+    game: Game,
+    board: Board,
+    height: int,
+    *,
+    redeals_left: int | None = None,
+    changes: Iterable[Change] = (),
+) -> list[Line]:
+    """At most `height` lines. The cards that `changes` brought are highlighted."""
+    fresh_from = {change.pile: change.keep for change in changes}
+    piles = {
+        name: [
+            _face(card, fresh=index >= fresh_from.get(name, len(cards)))
+            for index, card in enumerate(cards)
+        ]
+        for name, cards in board.items()
+    }
+    names = [name for name in game.piles if name.startswith("t")]
+    gap = " " * (1 if len(names) > 8 else 2)
+    rows = max(2, height - _ROWS_ABOVE_TABLEAU)
+    columns = [[[_label(label(name))], *_column(piles[name], rows)] for name in names]
+    blank: Line = [("", " " * _CARD)]
+    tableau = [_joined(row, gap) for row in zip_longest(*columns, fillvalue=blank)]
+    return [*_top_row(game, piles, redeals_left), [], *tableau]
+
+
+def _top_row(game: Game, piles: dict[str, list[Span]], redeals_left: int | None) -> list[Line]:
+    slots: list[tuple[str, Line]] = []
+    if "stock" in piles:
+        redeals = "" if redeals_left is None else f" +{redeals_left}↻"
+        slots.append((f"d stock {len(piles['stock'])}{redeals}".ljust(14), _top(piles["stock"])))
+        fan = [_wide(card) for card in piles["waste"][-game.draw :]] or _top([])
+        slots.append(("w waste".ljust(_CARD * game.draw), fan))
+    if "reserve" in piles:
+        slots.append((f"r reserve {len(piles['reserve'])}", _top(piles["reserve"])))
+    slots += [(f" {name}", _top(piles[name])) for name in game.piles if name.startswith("c")]
+    slots.append((" ", []))
+    for name in (name for name in game.piles if name.startswith("f")):
+        # With two decks the top card alone does not tell which round a foundation is in.
+        title = f" f{len(piles[name]):>2}" if game.cards > 52 else "  f"
+        slots.append((title, _top(piles[name], _SUITS.get(name[1:].upper(), ""))))
+    titles, cards = [], []
+    for title, shown in slots:
+        columns = max(len(title), width(plain(shown)))
+        titles.append([("label", fit(title, columns))])
+        cards.append([*shown, ("", " " * (columns - width(plain(shown))))])
+    return [_joined(titles, " "), _joined(cards, " ")]
+
+
+def _column(cards: list[Span], rows: int) -> list[Line]:
+    """A pile too long for its rows shows its lowest cards in pairs, so that none is hidden."""
+    if not cards:
+        return [_top([])]
+    column: list[Line] = []
+    if (unseen := len(cards) - 2 * rows + 3) > 2:  # Only in a window of under 24 rows.
+        column, cards, rows = [[_label(f"+{unseen}")]], cards[unseen:], rows - 1
+    paired = 2 * max(0, len(cards) - rows)
+    column += [cards[index : index + 2] for index in range(0, paired, 2)]
+    return column + [[_wide(card)] for card in cards[paired:]]
+
+
+def _face(card: str, fresh: bool) -> Span:
+    if card == "??":
+        return "back", "░░"
+    colour = "red" if card[1:] in "DH" else "black"
+    return f"card,{colour}{',fresh' if fresh else ''}", card[:1] + _SUITS.get(card[1:], "?")
+
+
+def _wide(card: Span) -> Span:
+    style, text = card
+    return style, text * 2 if style == "back" else f"{text.replace('T', '10'):>3} "
+
+
+def _top(cards: list[Span], sign: str = "") -> Line:
+    return [_wide(cards[-1]) if cards else ("slot", f"[{sign:>2}]")]
+
+
+def _label(text: str) -> Span:
+    return "label", f"{text:>3} "
+
+
+def _joined(cells: Iterable[Line], gap: str) -> Line:
+    return [span for cell in cells for span in (("", gap), *cell)][1:]

@@ -1,0 +1,86 @@
+"""The full-screen window, for races and replays."""
+
+import sys
+from collections.abc import Callable
+from typing import Final
+
+from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.styles import Style
+from prompt_toolkit.utils import is_dumb_terminal
+from prompt_toolkit.widgets import TextArea
+
+from samedeal_client.terminal.screen import race_screen
+from samedeal_client.terminal.sitting import Sitting
+from samedeal_client.terminal.text import Line, clean
+
+# Cards bring their own background, so they read the same in light and dark terminals.
+_STYLE: Final = Style.from_dict(
+    {
+        "card": "bg:#eeeeee underline",
+        "red": "#d70000",
+        "black": "#000000",
+        "fresh": "bg:#ffffaf",
+        "back": "bg:#005f87 #5fafd7",
+        "slot": "#808080",
+        "label": "",
+        "bar": "ansigreen",
+        "you": "bold",
+        "heading": "bg:#005f00 #ffffff bold",
+        "offline": "bg:#ffd700 #000000 bold",
+        "notice": "bold",
+        "warning": "ansired bold",
+    }
+)
+_REDRAW_SECONDS: Final = 0.2
+
+
+def has_screen() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and not is_dumb_terminal()
+
+
+def window(
+    draw: Callable[[int, int], list[Line]], keys: KeyBindings, prompt: TextArea | None = None
+) -> Application[None]:
+    """`draw` takes the rows and columns that it may fill."""
+
+    def text() -> StyleAndTextTuples:
+        size = get_app().output.get_size()
+        spans: StyleAndTextTuples = []
+        for line in draw(max(8, size.rows - (1 if prompt else 0)), max(20, size.columns)):
+            spans += [(f"class:{style}" if style else "", clean(words)) for style, words in line]
+            spans.append(("", "\n"))
+        return spans[:-1]
+
+    picture = Window(FormattedTextControl(text, show_cursor=False))
+    return Application(
+        Layout(HSplit([picture, prompt] if prompt else [picture]), focused_element=prompt),
+        style=_STYLE,
+        key_bindings=keys,
+        full_screen=True,
+        refresh_interval=_REDRAW_SECONDS,
+    )
+
+
+async def play_on_screen(sitting: Sitting) -> None:
+    """Runs until it is cancelled."""
+
+    def accept(buffer: Buffer) -> bool:
+        app.create_background_task(sitting.obey(buffer.text))
+        return False
+
+    keys = KeyBindings()
+
+    @keys.add("c-c")
+    @keys.add("c-d")
+    @keys.add("<sigint>")
+    def leave(_: KeyPressEvent) -> None:
+        sitting.left.set()
+
+    prompt = TextArea(height=1, prompt=" > ", multiline=False, accept_handler=accept)
+    app = window(lambda rows, columns: race_screen(sitting, rows, columns), keys, prompt)
+    sitting.seat.listeners.append(lambda _: app.invalidate())
+    await app.run_async()

@@ -1,0 +1,95 @@
+"""A race without a screen, for pipes and screen readers: a line in, and its outcome printed."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Final
+
+from samedeal_client.messages import Message, Snapshot
+from samedeal_client.terminal.notation import parse_action
+from samedeal_client.terminal.screen import body, title
+from samedeal_client.terminal.sitting import Sitting
+from samedeal_client.terminal.standings import state_in_words
+from samedeal_client.terminal.text import plain, say
+
+_ROWS: Final = 120
+_COLUMNS: Final = 80
+
+
+class Keyboard:
+    """Standard input, read a line at a time without holding up the race or the exit."""
+
+    def __init__(self) -> None:
+        # Not `sys.stdin` itself: Python cannot exit while a thread is reading that.
+        self._file = open(sys.stdin.fileno(), errors="replace", closefd=False)  # noqa: SIM115
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        loop, lines = asyncio.get_running_loop(), asyncio.Queue[str]()
+
+        def read() -> None:
+            with suppress(RuntimeError):  # The loop may have closed meanwhile.
+                loop.call_soon_threadsafe(lines.put_nowait, self._file.readline())
+
+        while True:
+            threading.Thread(target=read, daemon=True).start()
+            if not (line := await lines.get()):
+                return
+            yield line
+
+
+async def play_by_lines(sitting: Sitting, keyboard: Keyboard) -> None:
+    """Returns when the input ends. A spectator stays on to the end of the race."""
+    seat = sitting.seat
+    say(title(sitting))
+    _show(sitting)
+    seat.listeners.append(_Commentary(sitting))
+    async for line in keyboard:
+        if seat.me and not seat.board and not seat.me.over and parse_action(line, sitting.auto):
+            if seat.race.status == "lobby":
+                seat.ready()
+            await seat.until(lambda: seat.race.status == "finished" or seat.board or not seat.me)
+        seq = seat.seq
+        await sitting.obey(line)
+        await seat.until(lambda: seat.settled)
+        if sitting.page or seat.seq != seq:
+            _show(sitting)
+        sitting.page = None
+        _show_notice(sitting)
+        if sitting.left.is_set():
+            return
+    if not seat.me:
+        await seat.until(lambda: seat.race.status == "finished")
+
+
+class _Commentary:
+    """Prints what happens without the player's doing."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._states = {each.player: each.state for each in sitting.seat.race.standings}
+        self._online = True
+
+    def __call__(self, message: Message | None) -> None:
+        seat = self._sitting.seat
+        if self._online != seat.online:
+            self._online = seat.online
+            say("Connected again." if seat.online else "Reconnecting…")
+        for each in seat.race.standings:
+            if self._states.get(each.player) != each.state:
+                self._states[each.player] = each.state
+                say(f"{each.name}: {state_in_words(each)}")
+        if isinstance(message, Snapshot) and message.board:
+            _show(self._sitting)
+        _show_notice(self._sitting)
+
+
+def _show(sitting: Sitting) -> None:
+    say(*map(plain, body(sitting, _ROWS, _COLUMNS)), "")
+
+
+def _show_notice(sitting: Sitting) -> None:
+    if sitting.notice:
+        say(sitting.notice[1])
+        sitting.notice = None

@@ -1,0 +1,109 @@
+"""What the commands share: options, and the step from click to an async `Visit`."""
+
+import asyncio
+import functools
+import re
+from collections.abc import Awaitable, Callable
+from datetime import date
+from typing import Any, Final
+
+import click
+
+from samedeal_client.errors import ClientError
+from samedeal_client.models import Deal
+from samedeal_client.terminal.guests import GuestFile
+from samedeal_client.terminal.text import clean
+from samedeal_client.terminal.visit import DEFAULT_SERVER, Visit
+
+SERVER_HELP: Final = f"The server's address.  [env: SAMEDEAL_SERVER; default: {DEFAULT_SERVER}]"
+NAME_HELP: Final = "Who you are. Each name is a guest of its own.  [env: SAMEDEAL_NAME]"
+
+
+def visiting(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+    """Adds --server and --name, which may also come before the command."""
+
+    @click.option("--server", metavar="URL", help=SERVER_HELP)
+    @click.option("--name", metavar="NAME", help=NAME_HELP)
+    @functools.wraps(command)
+    def run(server: str | None, name: str | None, **arguments: Any) -> None:
+        outer = click.get_current_context().find_root().params
+
+        async def visit() -> None:
+            address = server or outer["server"] or DEFAULT_SERVER
+            await command(Visit(address, name or outer["name"], GuestFile.at_home()), **arguments)
+
+        try:
+            asyncio.run(visit())
+        except ClientError as error:
+            raise click.ClickException(clean(str(error))) from None
+
+    return run
+
+
+def words(name: str, metavar: str, *, required: bool = False) -> Callable[[Any], Any]:
+    """An argument that may have spaces in it without quotes."""
+    return click.argument(
+        name,
+        nargs=-1,
+        metavar=metavar,
+        required=required,
+        callback=lambda _context, _parameter, parts: " ".join(parts),
+    )
+
+
+def deal(text: str) -> Deal:
+    typed = text.strip().lower().removeprefix("#")
+    if re.fullmatch(r"[0-9a-f]{32}", typed):
+        return Deal(seed=typed)
+    if re.fullmatch(r"[0-9][0-9,]{0,15}", typed):
+        return Deal(number=int(typed.replace(",", "")))
+    raise click.BadParameter("give a deal's number, or its seed of 32 hex digits")
+
+
+def duration(text: str) -> int:
+    typed = text.strip().lower()
+    if on_a_clock := re.fullmatch(r"(\d{1,4}):(\d\d)", typed):
+        return 60 * int(on_a_clock[1]) + int(on_a_clock[2])
+    if amount := re.fullmatch(r"(\d{1,6}) ?(|s|sec|m|min|h)", typed):
+        return int(amount[1]) * {"m": 60, "h": 3600}.get(amount[2][:1], 1)
+    raise click.BadParameter("give a time such as 90s, 10m or 1h")
+
+
+def seats(text: str) -> int | None:
+    if text.strip().lower() == "any":
+        return None
+    if re.fullmatch(r"\d{1,6}", text.strip()):
+        return int(text)
+    raise click.BadParameter("give a number, or 'any'")
+
+
+def day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise click.BadParameter("give a date as YYYY-MM-DD") from None
+
+
+deal_option: Final = click.option(
+    "--deal", type=deal, metavar="NUMBER", help="A deal's number or seed. It is then unranked."
+)
+grade_option: Final = click.option(
+    "--grade",
+    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    help="How hard the deal should be.",
+)
+time_limit_option: Final = click.option(
+    "--time-limit", type=duration, metavar="TIME", help="Such as 90s, 10m or 1h."
+)
+auto_option: Final = click.option(
+    "--auto/--no-auto", default=True, help="Play safe cards to the foundations.  [default: auto]"
+)
+take_over_option: Final = click.option(
+    "--take-over", is_flag=True, help="Take your seat from another terminal."
+)
+limit_option: Final = click.option(
+    "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="Rows to show."
+)
+player_option: Final = click.option(
+    "--player", metavar="WHO", help="A recent opponent's name, or anyone's id, in place of you."
+)

@@ -1,0 +1,104 @@
+"""The pages of a race that are only words: help, rules, the lobby and the result."""
+
+import textwrap
+
+from samedeal_client.models import Game
+from samedeal_client.terminal.sitting import Sitting
+from samedeal_client.terminal.standings import standings_table
+from samedeal_client.terminal.text import clock, counted, exact_time, sentence
+
+
+def help_page(game: Game) -> list[str]:
+    entries = [
+        ("35", "pile 3 onto pile 5, with as many cards as fit"),
+        ("35 2", "the same with exactly 2 cards"),
+        ("3f or 3", "pile 3 to its foundation"),
+    ]
+    if "c1" in game.piles:
+        entries += [("3c", "pile 3 to a free cell"), ("c25, c2", "cell 2 to pile 5, or home")]
+    if "t10" in game.piles:
+        entries.append(("310, 103", "pile 3 onto pile 10, and back"))
+    if game.draw:
+        entries += [("Enter or d", "draw, or redeal (+1↻ is one redeal left)")]
+        entries += [("w5, w", "the waste to pile 5, or home")]
+    if "reserve" in game.piles:
+        entries.append(("r5, r", "the reserve to pile 5, or home"))
+    entries += [
+        ("u, restart", "undo a move, or all of them"),
+        ("auto", "turn auto-play of safe cards off or on"),
+        ("hint", "in practice only; gives up the game's place in your best times"),
+        ("resign", "give up this game"),
+        ("rematch", "once your game is over: the same players on a new deal"),
+        ("why", "after a loss: the move that lost it"),
+        ("rules, b, p", "show the rules, your board, or the players"),
+        ("ready, unready", "in the lobby, where the host may also start"),
+        ("q", "leave; your seat is kept and the clock runs on"),
+    ]
+    return [
+        "Type a move, from and to, then Enter. Case and spaces do not matter.",
+        "",
+        *(f"  {keys:<16}{meaning}" for keys, meaning in entries),
+    ]
+
+
+def rules_page(game: Game, columns: int) -> list[str]:
+    return [
+        f"How to play {game.name}",
+        "",
+        *(
+            line
+            for rule in game.how_to_play
+            for line in textwrap.wrap(rule, columns, initial_indent="- ", subsequent_indent="  ")
+        ),
+    ]
+
+
+def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
+    seat, race = sitting.seat, sitting.seat.race
+    limit = f"Time limit {clock(race.time_limit * 1000)}."
+    if race.daily:
+        terms = f"You have one ranked attempt. The clock starts with the cards. {limit}"
+        return [terms, "", *rules_page(sitting.game, columns)]
+    if race.seats == 1:
+        return rules_page(sitting.game, columns)
+    taken = len(race.standings)
+    seats = f"{taken} of {race.seats} seats taken" if race.seats else f"{taken} seated"
+    deal = f" Deal {race.deal.number}." if race.deal and race.deal.number else ""
+    link = sitting.visit.link(race.code)
+    invitation = [
+        f"Race code: {race.code}",
+        f"  In a browser    {link}",
+        f"  In a terminal   samedeal join {link}",
+        "  A second player on this account adds --name and a name of their own.",
+        "",
+        f"{seats}. {limit}{deal}",
+        "",
+    ]
+    return invitation + standings_table(race, seat.you, rows - len(invitation) - 2)
+
+
+def result_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
+    seat = sitting.seat
+    lines = [_headline(sitting)]
+    if seat.me and seat.me.held:
+        lines += textwrap.wrap(fair_play_notice(seat.me.held), columns)
+    return [*lines, "", *standings_table(seat.race, seat.you, rows - len(lines) - 3)]
+
+
+def fair_play_notice(reason: str) -> str:
+    return f"Fair play keeps this result off the boards. {sentence(reason)}"
+
+
+def _headline(sitting: Sitting) -> str:
+    me, race = sitting.seat.me, sitting.seat.race
+    playing = sum(not each.over for each in race.standings)
+    others = f"{counted(playing, 'player')} still playing." if playing else "The race is over."
+    if not me or not me.over:
+        return others
+    own = {
+        "won": f"Solved in {exact_time(me.time_ms)} and {counted(me.moves, 'move')}!",
+        "resigned": "You resigned.",
+    }.get(me.state, "Your time is up.")
+    if me.place == 1 and me.moves and len(race.standings) > 1:
+        own += " First place."
+    return own if race.seats == 1 else f"{own} {others}"

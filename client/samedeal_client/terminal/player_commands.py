@@ -1,0 +1,152 @@
+"""A player's name, history, best times and head-to-head scores."""
+
+from typing import Final
+
+import click
+
+from samedeal_client.errors import ApiError, ClientError
+from samedeal_client.models import Guest, Player
+from samedeal_client.records import Result
+from samedeal_client.terminal import options
+from samedeal_client.terminal.standings import state_in_words
+from samedeal_client.terminal.text import exact_time, say, table
+from samedeal_client.terminal.visit import Visit, same_name
+
+_RECENT_RACES: Final = 10
+_RECENT_OPPONENTS: Final = 20
+
+
+@click.command()
+@options.words("game_name", "[GAME]")
+@options.player_option
+@options.limit_option
+@click.option("--before", metavar="MARK", help="Go on from where an earlier list ended.")
+@options.visiting
+async def history(
+    visit: Visit, game_name: str, player: str | None, limit: int, before: str | None
+) -> None:
+    """List your games, newest first."""
+    game = (await visit.game(game_name)).id if game_name else None
+    subject = await _find(visit, player)
+    found = await visit.client.history(subject.id, game=game, limit=limit, before=before)
+    say(f"{subject.name} · id {subject.id}")
+    heads = ["Ended", "Game", "Race", ">Place", "Result", ">Cards", ">Time"]
+    say(*table(heads, map(_result_row, found.results)) if found.results else ["No games yet."])
+    if found.next is not None:
+        say(f"For older games add: --before {found.next}")
+
+
+@click.command()
+@options.words("game_name", "[GAME]")
+@options.player_option
+@options.visiting
+async def best(visit: Visit, game_name: str, player: str | None) -> None:
+    """Show your wins and best times, or the five best at GAME."""
+    subject = await _find(visit, player)
+    stats = await visit.client.stats(subject.id)
+    if game_name:
+        game = await visit.game(game_name)
+        rows = [
+            [exact_time(win.standing.time_ms), win.standing.moves, _ended(win), win.code]
+            for each in stats
+            if each.game == game.id
+            for win in each.best
+        ]
+        say(f"{subject.name} · {game.name}")
+        say(*table([">Time", ">Moves", "Ended", "Race"], rows) if rows else ["No ranked wins yet."])
+        return
+    names = {game.id: game.name for game in await visit.client.games()}
+    rows = [
+        [
+            names.get(each.game, each.game),
+            each.played,
+            each.won,
+            each.streak,
+            exact_time(each.best[0].standing.time_ms if each.best else None),
+        ]
+        for each in stats
+    ]
+    say(f"{subject.name} · id {subject.id}")
+    say(*table(["Game", ">Played", ">Won", ">Streak", ">Best time"], rows))
+
+
+@click.command()
+@options.words("opponent", "[NAME-OR-ID]")
+@options.visiting
+async def versus(visit: Visit, opponent: str) -> None:
+    """Show your score against one player, or recent opponents."""
+    me = await _me(visit)
+    rows = []
+    others = [await _find(visit, opponent)] if opponent else await _opponents(visit, me)
+    for other in others[:_RECENT_OPPONENTS]:
+        score = await visit.client.versus(me.id, other.id)
+        rows.append([other.name, score.wins, score.losses, score.ties, other.id])
+    heads = ["Against", ">Won", ">Lost", ">Tied", "Id"]
+    say(*table(heads, rows) if rows else ["You have not raced anyone lately."])
+
+
+@click.command()
+@options.words("new_name", "NEW-NAME", required=True)
+@options.visiting
+async def rename(visit: Visit, new_name: str) -> None:
+    """Change your name and keep your results."""
+    me, server = await _me(visit), visit.client.server
+    if not same_name(me.name, new_name) and any(
+        same_name(other.name, new_name) for other in visit.guests.on(server)
+    ):
+        raise ClientError(f"another guest of yours is called {new_name}: --name chooses that one")
+    renamed = await visit.client.rename(new_name)
+    for namesake in visit.guests.on(server):
+        if same_name(namesake.name, me.name):
+            visit.guests.keep(server, Guest(namesake.id, renamed.name, namesake.token))
+    say(f"{me.name} is now {renamed.name}.")
+
+
+async def _me(visit: Visit) -> Guest:
+    if guest := visit.guest or await visit.recall():
+        return guest
+    raise ClientError(f"you have not played on {visit.client.server}")
+
+
+async def _find(visit: Visit, who: str | None) -> Player:
+    """Names are not unique on a server, so one is looked for among recent opponents."""
+    if who is None:
+        return await _me(visit)
+    if me := visit.guest or await visit.recall():
+        for other in [*await _opponents(visit, me), me]:
+            if same_name(other.name, who):
+                return other
+    try:
+        return await visit.client.player(who.strip())
+    except ApiError as error:
+        if error.transient:
+            raise
+        raise ClientError(f"{who!r} is neither a recent opponent nor a player's id") from None
+
+
+async def _opponents(visit: Visit, me: Guest) -> list[Player]:
+    results = (await visit.client.history(me.id, limit=100)).results
+    shared = [each for each in results if each.players > 1 and not each.daily]
+    found: dict[str, Player] = {}
+    for result in shared[:_RECENT_RACES]:
+        for each in (await visit.client.race(result.code)).standings:
+            found.setdefault(each.player, Player(each.player, each.name))
+    return [player for player in found.values() if player.id != me.id]
+
+
+def _result_row(result: Result) -> list[object]:
+    standing = result.standing
+    place = f"{standing.place or '-'}/{result.players}" if result.players > 1 else "solo"
+    return [
+        _ended(result),
+        result.game,
+        result.code,
+        "daily" if result.daily else place,
+        state_in_words(standing) + (", held" if standing.held else ""),
+        standing.score,
+        exact_time(standing.time_ms),
+    ]
+
+
+def _ended(result: Result) -> str:
+    return f"{result.ended_at.astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,178 @@
+"""The commands that open a race or look back at one."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from samedeal_client.errors import ClientError
+from samedeal_client.models import Deal, Race, Standing
+from samedeal_client.terminal import options
+from samedeal_client.terminal.fullscreen import has_screen
+from samedeal_client.terminal.pages import rules_page
+from samedeal_client.terminal.play import play
+from samedeal_client.terminal.replay import ReplayWindow, move_list
+from samedeal_client.terminal.standings import standings_table
+from samedeal_client.terminal.summary import deal_check
+from samedeal_client.terminal.text import say, sentence, table
+from samedeal_client.terminal.visit import Visit, same_name
+
+_link = options.words("link", "CODE-OR-LINK", required=True)
+
+
+@click.command()
+@options.words("game_name", "GAME")
+@click.option(
+    "--seats",
+    type=options.seats,
+    default="2",
+    metavar="N",
+    show_default=True,
+    help="How many play. With 'any', up to 100 may sit and you start the race.",
+)
+@options.deal_option
+@options.grade_option
+@options.time_limit_option
+@options.auto_option
+@click.option("--watch", is_flag=True, help="Host the race without playing.")
+@options.visiting
+async def race(
+    visit: Visit,
+    game_name: str,
+    seats: int | None,
+    deal: Deal | None,
+    grade: str | None,
+    time_limit: int | None,
+    auto: bool,
+    watch: bool,
+) -> None:
+    """Open a race and get a code for others to join."""
+    game = await visit.game(game_name)
+    await visit.sign_in()
+    opened = await visit.client.create_race(
+        game.id, seats=seats, deal=deal, grade=grade, time_limit=time_limit
+    )
+    await play(visit, game, opened.code, auto=auto, watch=watch)
+
+
+@click.command()
+@_link
+@options.auto_option
+@options.take_over_option
+@options.visiting
+async def join(visit: Visit, link: str, auto: bool, take_over: bool) -> None:
+    """Join a race, or come back to one."""
+    found = await _race_at(visit, link)
+    await visit.sign_in()
+    await play(visit, await visit.game(found.game), found.code, auto=auto, take_over=take_over)
+
+
+@click.command()
+@options.words("game_name", "GAME")
+@options.deal_option
+@options.grade_option
+@options.time_limit_option
+@options.auto_option
+@options.visiting
+async def solo(
+    visit: Visit,
+    game_name: str,
+    deal: Deal | None,
+    grade: str | None,
+    time_limit: int | None,
+    auto: bool,
+) -> None:
+    """Practise alone, with hints."""
+    game = await visit.game(game_name)
+    await visit.sign_in()
+    opened = await visit.client.create_race(
+        game.id, seats=1, deal=deal, grade=grade, time_limit=time_limit
+    )
+    await play(visit, game, opened.code, auto=auto)
+
+
+@click.command()
+@_link
+@options.visiting
+async def watch(visit: Visit, link: str) -> None:
+    """Follow a race's progress without taking a seat."""
+    found = await _race_at(visit, link)
+    await visit.recall()
+    await play(visit, await visit.game(found.game), found.code, watch=True)
+
+
+@click.command()
+@_link
+@click.option("--player", metavar="WHO", help="A name or a place.  [default: you, or the winner]")
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Write the race as JSON, for samedeal-server verify.",
+)
+@options.visiting
+async def replay(visit: Visit, link: str, player: str | None, save: Path | None) -> None:
+    """Step through a finished race, or save it."""
+    found = await _race_at(visit, link)
+    if save:
+        _save(await visit.client.replay_json(found.code), save)
+        return
+    guest = await visit.recall()
+    you = guest.id if guest else None
+    fetch = partial(visit.client.replay, found.code)
+    first = await fetch(_chosen(found, player, you).player)
+    game = await visit.game(found.game)
+    if has_screen():
+        await ReplayWindow(game, found, first, fetch).run()
+    else:
+        say(f"The moves of {first.name}", *move_list(first), "")
+    say(f"{game.name} · {found.code}", *standings_table(found, you), "")
+    say(*deal_check(found, found.commitment))
+
+
+@click.command()
+@_link
+@options.visiting
+async def why(visit: Visit, link: str) -> None:
+    """Find the move that lost one of your games."""
+    code = visit.follow(link)
+    if not await visit.recall():
+        raise ClientError(f"you have not played on {visit.client.server}")
+    say(sentence((await visit.client.analysis(code)).message))
+
+
+@click.command()
+@options.words("game_name", "[GAME]")
+@options.visiting
+async def rules(visit: Visit, game_name: str) -> None:
+    """List the games, or show the rules of one."""
+    if game_name:
+        say(*rules_page(await visit.game(game_name), 79))
+    else:
+        games = await visit.client.games()
+        say(*table(["Game", "Type it as"], [[game.name, game.id] for game in games]))
+
+
+async def _race_at(visit: Visit, link: str) -> Race:
+    code = visit.follow(link)
+    return await visit.client.race(code)
+
+
+def _chosen(found: Race, who: str | None, you: str | None) -> Standing:
+    if not found.standings:
+        raise ClientError("nobody has played this race")
+    if who is None:
+        return found.standing_of(you) or found.standings[0]
+    for each in found.standings:
+        if same_name(each.name, who) or who in (each.player, str(each.place)):
+            return each
+    raise ClientError(f"nobody called {who!r} played this race")
+
+
+def _save(replay_json: bytes, path: Path) -> None:
+    try:
+        with click.open_file(path, "wb") as file:
+            file.write(replay_json)
+    except OSError as error:
+        raise ClientError(f"cannot write {path} ({error.strerror})") from None
+    if str(path) != "-":
+        say(f"Saved. To check it: samedeal-server verify {path}")

@@ -1,0 +1,116 @@
+"""What a race looks like: a heading, a body, and a line or two that say what to do next."""
+
+import math
+import textwrap
+
+from samedeal_client.terminal import board, pages
+from samedeal_client.terminal.sitting import Sitting
+from samedeal_client.terminal.standings import progress_panel, standings_table
+from samedeal_client.terminal.text import Line, beside, clock, counted, fit, width
+
+
+def race_screen(sitting: Sitting, rows: int, columns: int) -> list[Line]:
+    """Exactly `rows` lines."""
+    style, text = sitting.notice or ("label", advice(sitting))
+    foot: list[Line] = [[(style, line)] for line in textwrap.wrap(text, columns - 2)[:3]]
+    room = rows - 1 - max(2, len(foot))
+    lines = body(sitting, room, columns - 2)[:room]
+    lines += [[]] * (rows - 1 - len(lines) - len(foot))
+    return [_heading(sitting, columns), *([("", " "), *line] for line in lines + foot)]
+
+
+def body(sitting: Sitting, rows: int, columns: int) -> list[Line]:
+    seat, page = sitting.seat, sitting.page
+    if seat.board and (page == "board" or (page is None and not sitting.finished)):
+        cards = board.draw_board(
+            sitting.game, seat.board, rows, redeals_left=seat.redeals_left, changes=sitting.changes
+        )
+        room = min(32, columns - board.WIDTH - 2)
+        if len(seat.race.standings) == 1 or room < 16:
+            return cards
+        panel = progress_panel(sitting.game, seat.race, seat.you, rows, room)
+        return beside(cards, panel, at=board.WIDTH + 2)
+    return [[], *([("", line)] for line in _words(sitting, rows - 1, columns))]
+
+
+def title(sitting: Sitting) -> str:
+    race = sitting.seat.race
+    if race.daily:
+        return f"{sitting.game.name} · daily {race.daily}"
+    kind = "practice" if sitting.practice else race.code
+    return f"{sitting.game.name} · {kind}" + (f" · round {race.round}" if race.round > 1 else "")
+
+
+def advice(sitting: Sitting) -> str:
+    seat, race = sitting.seat, sitting.seat.race
+    if sitting.page:
+        return "Press Enter to go back."
+    if race.status == "lobby":
+        return _lobby_advice(sitting)
+    if sitting.finished:
+        return " · ".join(_afterwards(sitting))
+    if not seat.me:
+        return "You are watching. q leaves."
+    moves = ["35 pile 3 to 5", "3f home"]
+    moves += ["Enter draws", "w5 waste"] if sitting.game.draw else ["3c to a cell", "c15 back"]
+    return " · ".join([*moves, "u undo", "? help"])
+
+
+def _words(sitting: Sitting, rows: int, columns: int) -> list[str]:
+    seat = sitting.seat
+    if sitting.page == "help":
+        return pages.help_page(sitting.game)
+    if sitting.page == "rules":
+        return pages.rules_page(sitting.game, columns)
+    if seat.race.status == "lobby":
+        return pages.lobby_page(sitting, rows, columns)
+    if seat.race.status == "countdown" or (seat.me and not seat.me.over and not seat.board):
+        seconds = max(1, math.ceil((seat.countdown_ms or 0) / 1000))
+        return [f"Starting in {seconds}…", "", *standings_table(seat.race, seat.you, rows - 4)]
+    return pages.result_page(sitting, rows, columns)
+
+
+def _heading(sitting: Sitting, columns: int) -> Line:
+    seat, race = sitting.seat, sitting.seat.race
+    facts = []
+    if not seat.online:
+        waiting = f"{counted(len(seat.pending), 'move')} waiting" if seat.pending else ""
+        facts += ["Reconnecting…", waiting]
+    elif seat.me and seat.board:
+        facts += ["" if sitting.auto else "auto off", f"{seat.me.score}/{sitting.game.cards}"]
+        facts.append(counted(seat.me.moves, "move"))
+    if race.status in ("running", "finished"):
+        limit = "" if sitting.practice else f" / {clock(race.time_limit * 1000)}"
+        facts.append(clock(seat.elapsed_ms) + limit)
+    right = "  ".join(filter(None, facts)) + " "
+    left = fit(f" {title(sitting)}", max(1, columns - width(right)))
+    return [("heading" if seat.online else "offline", left + right)]
+
+
+def _lobby_advice(sitting: Sitting) -> str:
+    seat, race = sitting.seat, sitting.seat.race
+    if race.waiting_for_deal:
+        return "Finding a deal that can be won. The race starts by itself."
+    if not seat.me:
+        state = "You are watching."
+    elif seat.me.state != "ready":
+        state = "Press Enter when you are ready."
+    else:
+        state = "You are ready." + (" Waiting for the others." if race.seats != 1 else "")
+    if seat.you == race.host and race.seats != 1:
+        state += " Type start to begin with those who are ready."
+    return f"{state} ? help · rules · q leave"
+
+
+def _afterwards(sitting: Sitting) -> list[str]:
+    me, race = sitting.seat.me, sitting.seat.race
+    choices = []
+    if race.rematch:
+        choices.append("A rematch is open: type rematch to join")
+    elif sitting.practice:
+        choices.append("new deal")
+    elif not race.daily and (me or sitting.seat.you == race.host):
+        choices.append("rematch")
+    if me and me.state != "won" and race.status == "finished" and race.deal:
+        choices.append("why it was lost")
+    return [*choices, *(["b board"] if sitting.seat.board else []), "q leave"]

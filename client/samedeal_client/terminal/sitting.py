@@ -1,0 +1,170 @@
+"""A player at one race: what each typed line does, whichever screen it was typed on."""
+
+import asyncio
+from contextlib import suppress
+from typing import Final, Literal
+
+from samedeal_client.actions import Action, Draw
+from samedeal_client.connection import Connection
+from samedeal_client.errors import ClientError
+from samedeal_client.messages import Diff, Error, Message, Refused, Snapshot
+from samedeal_client.models import Change, Game
+from samedeal_client.terminal.notation import parse_action, written
+from samedeal_client.terminal.text import Span, sentence
+from samedeal_client.terminal.visit import Visit
+
+Page = Literal["help", "rules", "board", "standings"]
+
+_ALIASES: Final = {
+    "?": "help",
+    "h": "help",
+    "q": "quit",
+    "exit": "quit",
+    "b": "board",
+    "p": "standings",
+    "players": "standings",
+    "again": "rematch",
+    "new": "rematch",
+    "new deal": "rematch",
+    "why": "analysis",
+    "why it was lost": "analysis",
+}
+_PAGES: Final[dict[str, Page]] = {
+    "help": "help",
+    "rules": "rules",
+    "board": "board",
+    "standings": "standings",
+}
+_LAST_WAIT: Final = 2
+
+
+class Sitting:
+    def __init__(self, visit: Visit, game: Game, seat: Connection, auto: bool) -> None:
+        self.visit, self.game, self.seat, self.auto = visit, game, seat, auto
+        self.page: Page | None = None
+        """A page that was asked for, in place of what the race's status would show."""
+        self.notice: Span | None = None
+        self.changes: list[Change] = []
+        self.next_code: str | None = None
+        self.left = asyncio.Event()
+        self._status = seat.race.status
+        seat.listeners.append(self._hear)
+
+    @property
+    def finished(self) -> bool:
+        """Nothing is left to play, for this player or, if they only watch, for anyone."""
+        return self.seat.me.over if self.seat.me else self.seat.race.status == "finished"
+
+    @property
+    def practice(self) -> bool:
+        race = self.seat.race
+        return race.seats == 1 and not race.daily
+
+    async def obey(self, typed: str) -> None:
+        """Actions are sent before the first pause, so lines typed fast stay in order."""
+        page_was_open, self.page, self.notice = self.page is not None, None, None
+        word = " ".join(typed.lower().split())
+        try:
+            if word or not page_was_open:
+                await self._run(_ALIASES.get(word, word))
+        except ClientError as error:
+            self._warn(str(error))
+
+    async def settle(self) -> None:
+        """Gives the last moves a moment to be stored."""
+        with suppress(ClientError, TimeoutError):
+            async with asyncio.timeout(_LAST_WAIT):
+                await self.seat.until(lambda: self.seat.settled)
+
+    async def _run(self, word: str) -> None:
+        seat = self.seat
+        match word:
+            case "":
+                self._enter()
+            case "ready":
+                seat.ready()
+            case "unready":
+                seat.unready()
+            case "start":
+                self._start()
+            case "resign":
+                seat.resign()
+            case "quit":
+                self.left.set()
+            case "auto" | "auto on" | "auto off":
+                self.auto = word == "auto on" or (word == "auto" and not self.auto)
+                self._tell(f"Auto-play is {'on' if self.auto else 'off'}.")
+            case "hint":
+                await self._hint()
+            case "analysis":
+                self._tell("Thinking…")
+                self._tell(sentence((await self.visit.client.analysis(seat.race.code)).message))
+            case "rematch":
+                await self._rematch()
+            case _ if word in _PAGES:
+                self.page = _PAGES[word]
+            case _ if action := parse_action(word, self.auto):
+                self._act(action)
+            case _:
+                self._warn(f"{word[:20]!r} is not a move or a command. Type ? for help")
+
+    def _enter(self) -> None:
+        if self.seat.race.status == "lobby" and not self.seat.watch:
+            self.seat.ready()
+        elif self.seat.playing and self.game.draw:
+            self._act(Draw(self.auto))
+
+    def _start(self) -> None:
+        # A host who starts means to play, and would be dropped if not ready.
+        if self.seat.me and self.seat.you == self.seat.race.host:
+            self.seat.ready()
+        self.seat.start()
+
+    def _act(self, action: Action) -> None:
+        if self.seat.playing:
+            self.seat.send(action)
+        elif not self.seat.me:
+            self._warn("you are only watching")
+        else:
+            self._warn("your game is over" if self.finished else "the race has not started")
+
+    async def _hint(self) -> None:
+        self._tell("Thinking…")
+        await self.settle()
+        hint = await self.visit.client.hint(self.seat.race.code)
+        if hint.seq != self.seat.seq:
+            self._tell("The board has changed since you asked for a hint.")
+        elif hint.action:
+            self._tell(f"Hint: {written(hint.action)}")
+        elif hint.verdict == "lost":
+            self._tell("No win is left from here. Undo some moves, or restart.")
+        else:
+            self._tell("The solver could not tell whether a win is left.")
+
+    async def _rematch(self) -> None:
+        race = self.seat.race
+        if race.rematch and not self.seat.me:
+            self.next_code = race.rematch
+        else:
+            self.next_code = (await self.visit.client.rematch(race.code)).code
+        self.left.set()
+
+    def _hear(self, message: Message | None) -> None:
+        match message:
+            case Refused() | Error():
+                self._warn(message.message)
+            case Diff():
+                self.changes = message.changes
+            case Snapshot():
+                self.changes = []
+        if self._status != self.seat.race.status:
+            # An open page must not hide the start of the race.
+            if self.seat.race.status != "finished":
+                self.page = self.notice = None
+            self._status = self.seat.race.status
+
+    def _tell(self, text: str) -> None:
+        self.notice = "notice", text
+
+    def _warn(self, text: str) -> None:
+        self.notice = "warning", sentence(text)

@@ -1,0 +1,86 @@
+"""Who stands where, as a table and as the narrow panel beside the board."""
+
+from typing import Final
+
+from samedeal_client.models import Game, Race, Standing
+from samedeal_client.terminal.text import Line, exact_time, fit, table
+
+_SHORT_STATES: Final = {"won": "won", "resigned": "out", "timed_out": "out"}
+_BAR: Final = 6
+
+
+def state_in_words(standing: Standing) -> str:
+    if standing.over and not standing.moves:
+        return "forfeit"
+    return standing.state.replace("_", " ")
+
+
+def mark(player: str, you: str | None) -> str:
+    return ">" if player == you else ""
+
+
+def standings_table(race: Race, you: str | None, most: int | None = None) -> list[str]:
+    shown = _shortlist(_ranked(race), you, most)
+    if race.status in ("lobby", "countdown"):
+        lines = table(
+            ["", "Player", ""],
+            [
+                [mark(each.player, you), each.name, each.state.replace("waiting", "not ready")]
+                for each in shown
+            ],
+        )
+    else:
+        lines = table(
+            ["", ">#", "Player", "Result", ">Cards", ">Moves", ">Time"],
+            [
+                [
+                    mark(each.player, you),
+                    each.place,
+                    each.name,
+                    state_in_words(each),
+                    each.score,
+                    each.moves,
+                    exact_time(each.time_ms),
+                ]
+                for each in shown
+            ],
+        )
+    return lines + _the_rest(race, shown)
+
+
+def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: int) -> list[Line]:
+    shown = _shortlist(_ranked(race), you, rows - 2)
+    lines: list[Line] = [[("label", "Cards home".rjust(columns))]]
+    for each in shown:
+        filled = each.score * _BAR // game.cards
+        style = "you" if each.player == you else ""
+        lines.append(
+            [
+                (style, fit(each.name, columns - _BAR - 5) + " "),
+                ("bar", "█" * filled),
+                ("slot", "·" * (_BAR - filled)),
+                (style, f"{_SHORT_STATES.get(each.state, each.score):>4}"),
+            ]
+        )
+    return lines + [[("label", line)] for line in _the_rest(race, shown)]
+
+
+def _ranked(race: Race) -> list[Standing]:
+    """The server's order, brought up to date with the progress since."""
+    if race.status != "running":
+        return race.standings
+    return sorted(race.standings, key=lambda each: (each.state != "won", -each.score))
+
+
+def _shortlist(standings: list[Standing], you: str | None, most: int | None) -> list[Standing]:
+    """The first few, always with one's own."""
+    if most is None or len(standings) <= most:
+        return standings
+    most = max(1, most)
+    own = [each for each in standings[most:] if each.player == you]
+    return standings[: most - len(own)] + own
+
+
+def _the_rest(race: Race, shown: list[Standing]) -> list[str]:
+    hidden = len(race.standings) - len(shown)
+    return [f"   and {hidden} more"] if hidden else []

@@ -1,0 +1,71 @@
+"""What stays on the screen once a race's window has closed."""
+
+from contextlib import suppress
+
+from samedeal_client.errors import ClientError
+from samedeal_client.models import Race
+from samedeal_client.records import Daily
+from samedeal_client.terminal.pages import fair_play_notice
+from samedeal_client.terminal.standings import mark, standings_table
+from samedeal_client.terminal.text import counted, say, table
+from samedeal_client.terminal.visit import Visit
+
+
+async def print_summary(visit: Visit, race: Race, commitment: str | None, online: bool) -> None:
+    """`race` is the last that was heard of it, and `commitment` the first that was shown."""
+    you = visit.guest.id if visit.guest else None
+    if race.status in ("running", "finished"):
+        say(*standings_table(race, you), "")
+        if (me := race.standing_of(you)) and me.held:
+            say(fair_play_notice(me.held))
+        say(*deal_check(race, commitment))
+    if race.status != "finished":
+        return
+    if race.deal:
+        say(f"To replay it: {visit.command('replay', race.code)}")
+    if not online:
+        return
+    # These are extras, and not worth an error after the result.
+    with suppress(ClientError):
+        if race.round > 1:
+            await _print_series(visit, race.code, you)
+        if race.daily and race.standing_of(you):
+            daily = await visit.client.daily(race.game)
+            if daily.date == race.daily:
+                say("", *daily_result(daily))
+
+
+def deal_check(race: Race, commitment: str | None) -> list[str]:
+    if not race.deal:
+        return ["The deal is sealed while anyone can still play it.", f"Commitment {commitment}"]
+    if race.deal.number:
+        return [f"Deal {race.deal.number}."]
+    if not commitment:
+        return [f"Deal {race.deal.seed}."]
+    if race.deal.commitment(race.game) == commitment:
+        return [f"Deal {race.deal.seed} matches the server's commitment."]
+    return [f"WARNING: deal {race.deal.seed} does not match the commitment {commitment}."]
+
+
+def daily_result(daily: Daily) -> list[str]:
+    attempt = daily.attempt
+    if not attempt or not attempt.standing:
+        return []
+    lines = []
+    if attempt.standing.place and not attempt.standing.held:
+        lines.append(
+            f"Today you are number {attempt.standing.place} of {daily.players}, "
+            f"for {counted(attempt.points or 0, 'point')}. "
+            f"Streak: {counted(daily.streak or 0, 'day')}."
+        )
+    return [*lines, "To share:", "", *(attempt.share or "").splitlines()]
+
+
+async def _print_series(visit: Visit, code: str, you: str | None) -> None:
+    series = await visit.client.series(code)
+    rows = [
+        [mark(each.player, you), each.place, each.name, each.points, each.wins]
+        for each in series.entries
+    ]
+    say("", f"After {counted(series.rounds, 'round')}")
+    say(*table(["", ">#", "Player", ">Points", ">Wins"], rows))

@@ -1,0 +1,85 @@
+"""Words and numbers for a terminal. Whatever came from a server passes through `clean`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Final, TypeAlias
+
+import click
+from prompt_toolkit.utils import get_cwidth
+
+Span: TypeAlias = tuple[str, str]
+"""A style's name and its text."""
+Line: TypeAlias = list[Span]
+
+# Controls, line breaks, lone surrogates, and the marks that reorder the text around them.
+_UNSAFE: Final = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
+)
+
+
+def clean(text: str) -> str:
+    return _UNSAFE.sub("?", text)
+
+
+def say(*lines: str, err: bool = False) -> None:
+    for line in lines:
+        click.echo(clean(line).rstrip(), err=err)
+
+
+def width(text: str) -> int:
+    return sum(map(get_cwidth, clean(text)))
+
+
+def fit(text: str, columns: int, *, right: bool = False) -> str:
+    """Exactly `columns` wide, by padding or cutting."""
+    text = clean(text)
+    if width(text) > columns:
+        while text and width(text) >= columns:
+            text = text[:-1]
+        text += "…"
+    padding = " " * (columns - width(text))
+    return padding + text if right else text + padding
+
+
+def plain(line: Line) -> str:
+    return "".join(text for _, text in line)
+
+
+def beside(left: list[Line], right: list[Line], at: int) -> list[Line]:
+    """Two blocks side by side, the second from column `at`."""
+    lines = left + [[]] * (len(right) - len(left))
+    for row, extra in enumerate(right):
+        lines[row] = [*lines[row], ("", " " * (at - width(plain(lines[row])))), *extra]
+    return lines
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+    """A head that starts with `>` aligns its column to the right. None is shown as a dash."""
+    cells = [[head.removeprefix(">") for head in heads]]
+    cells += [["-" if cell is None else str(cell) for cell in row] for row in rows]
+    widths = [min(32, max(map(width, column))) for column in zip(*cells, strict=True)]
+    return [
+        "  ".join(
+            fit(cell, columns, right=head.startswith(">"))
+            for cell, columns, head in zip(row, widths, heads, strict=True)
+        ).rstrip()
+        for row in cells
+    ]
+
+
+def clock(ms: int) -> str:
+    minutes, seconds = divmod(ms // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def exact_time(ms: int | None) -> str:
+    return "-" if ms is None else f"{clock(ms)}.{ms % 1000 // 10:02}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
