@@ -1,0 +1,31 @@
+import { ApiError, get } from "./api.js";
+import { Identity } from "./identity.js";
+import { preference } from "./preferences.js";
+import { Router } from "./router.js";
+import { Shell } from "./shell.js";
+
+/** @import { Game, Session } from "./types.js" */
+
+/** What every page is given: the games, the person, and the way to other pages. */
+export class App {
+  /** @param {Game[]} games @param {Session} session */
+  constructor(games, session) {
+    this.games = games;
+    this.identity = new Identity(session.player);
+    /** The address at which other devices reach the app. */
+    this.shareRoot = session.share_url ?? document.baseURI;
+    this.router = new Router(this, new Shell(this.identity, session.version));
+  }
+
+  static async load() {
+    const [{ games }, session] = await Promise.all([get("games"), get("session")]);
+    return new App(games, session);
+  }
+
+  /** @param {string} [id] by default, the game last chosen */
+  game(id) {
+    const game = this.games.find((each) => each.id === (id ?? preference("game")));
+    if (!game && id) throw new ApiError(404, "There is no game of that name.");
+    return game ?? this.games[0];
+  }
+}

@@ -1,0 +1,37 @@
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { banner, linkButton } from "../ui/layout.js";
+import { messageOf } from "../ui/toast.js";
+import { ApiError } from "./api.js";
+
+const RETRY_MS = 3000;
+
+/**
+ * Stands in for a page that could not be shown, and tries again by itself where that may help.
+ * @param {unknown} error
+ * @param {() => void} retry
+ * @param {AbortSignal} signal
+ * @returns {import("./router.js").Page | null}
+ */
+export function failurePage(error, retry, signal) {
+  if (signal.aborted) return null;
+  const home = linkButton("./", "Go to the home page");
+  if (!(error instanceof ApiError)) {
+    reportError(error);
+    const reload = button("Reload", () => location.reload(), { class: "primary" });
+    return page("This page did not load", messageOf(error), [reload, home]);
+  }
+  if (!error.passing) {
+    return page(error.status === 404 ? "Not found" : "Not available", messageOf(error), [home]);
+  }
+  const timer = setTimeout(retry, RETRY_MS);
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  const again = button("Try now", retry, { class: "primary" });
+  return page("Waiting for the server", `${messageOf(error)} This page keeps trying.`, [again]);
+}
+
+/** @param {string} title @param {string} text @param {HTMLElement[]} actions */
+function page(title, text, actions) {
+  const content = banner("Sorry", title, h("p", {}, text), h("div", { class: "row" }, actions));
+  return { title, content: h("div", { class: "page narrow" }, content) };
+}

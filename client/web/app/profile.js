@@ -1,0 +1,42 @@
+import { field, form } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+
+/** @import { Identity } from "./identity.js" */
+
+/** @param {Identity} identity */
+export function openProfile(identity) {
+  const name = nameInput(identity);
+  const save = async () => {
+    await identity.signIn(name.value);
+    dialog.close();
+  };
+  const submit = h("button", { class: "primary" }, "Save");
+  const dialog = openDialog(
+    "Your profile",
+    form({}, save, h("div", { class: "row fields" }, field("Your name", name), submit)),
+    h(
+      "div",
+      { class: "menu" },
+      identity.id && menuLink(`players/${identity.id}`, "Your results and best times"),
+      menuLink("transfer", "Move to or from another browser"),
+    ),
+  );
+  name.select();
+}
+
+/** @param {Identity} identity */
+export function nameInput(identity) {
+  return h("input", {
+    value: identity.name,
+    required: true,
+    dir: "auto",
+    autocomplete: "nickname",
+  });
+}
+
+/** @param {string} href @param {string} label */
+function menuLink(href, label) {
+  return h("a", { href }, label, icon("forward"));
+}

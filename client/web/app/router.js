@@ -1,0 +1,87 @@
+/** Shows the page for the address, and keeps links and the back button inside the app. */
+
+import { closeDialogs } from "../ui/dialog.js";
+import { ApiError } from "./api.js";
+import { failurePage } from "./failure.js";
+import { ROUTES } from "./routes.js";
+
+/** @import { App } from "./app.js" */
+/** @import { Shell } from "./shell.js" */
+
+/**
+ * What the person has just asked for by a click. It is no part of the address, so a link, a reload
+ * or the back button never takes a seat or starts a clock.
+ * @typedef {"join" | "ready"} Intent
+ */
+
+/**
+ * @typedef {object} Visit
+ * @property {Record<string, string | undefined>} params Still percent-encoded, so fit for a path.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborted when the person leaves the page.
+ * @property {Intent} [intent]
+ */
+
+/** @typedef {{title: string, content: Node}} Page A page that redirects renders null instead. */
+
+export class Router {
+  #app;
+  #shell;
+  #visit = new AbortController();
+
+  /** @param {App} app @param {Shell} shell */
+  constructor(app, shell) {
+    this.#app = app;
+    this.#shell = shell;
+  }
+
+  start() {
+    addEventListener("popstate", () => this.show());
+    addEventListener("click", (event) => this.#followLink(event));
+    return this.show();
+  }
+
+  /** @param {string} href @param {{replace?: boolean, intent?: Intent}} [options] */
+  go(href, { replace = false, intent } = {}) {
+    const url = new URL(href, document.baseURI);
+    if (replace || url.href === location.href) history.replaceState(null, "", url);
+    else history.pushState(null, "", url);
+    return this.show(intent);
+  }
+
+  /** @param {Intent} [intent] */
+  async show(intent) {
+    this.#visit.abort();
+    this.#visit = new AbortController();
+    const { signal } = this.#visit;
+    const root = new URL(document.baseURI).pathname;
+    const path = location.pathname.slice(root.length).replace(/\/$/, "");
+    closeDialogs();
+    this.#shell.showLoading();
+    const page = await this.#render(path, signal, intent).catch((error) =>
+      failurePage(error, () => this.show(intent), signal),
+    );
+    if (page && !signal.aborted) this.#shell.show(page, path);
+  }
+
+  /** @param {string} path @param {AbortSignal} signal @param {Intent} [intent] */
+  async #render(path, signal, intent) {
+    const route = ROUTES.find((candidate) => candidate.path.test(path));
+    if (!route) throw new ApiError(404, "There is no page at this address.");
+    const params = route.path.exec(path)?.groups ?? {};
+    const query = new URLSearchParams(location.search);
+    const { render } = await route.load();
+    signal.throwIfAborted();
+    return render(this.#app, { params, query, signal, intent });
+  }
+
+  /** @param {MouseEvent} event */
+  #followLink(event) {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!link?.href.startsWith(document.baseURI) || link.target || link.download || elsewhere)
+      return;
+    event.preventDefault();
+    this.go(link.href);
+  }
+}

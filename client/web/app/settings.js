@@ -1,0 +1,21 @@
+import { choice } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { prefer, preference } from "./preferences.js";
+
+export function openSettings() {
+  openDialog(
+    "Settings",
+    setting("theme", "Theme", { system: "System", light: "Light", dark: "Dark" }),
+    setting("deck", "Deck", { two: "Two colours", four: "Four colours" }),
+    setting("hand", "Layout", { left: "Left-handed", right: "Right-handed" }),
+  );
+}
+
+/**
+ * @param {import("./preferences.js").Preference} name
+ * @param {string} legend
+ * @param {Record<string, string>} labels
+ */
+function setting(name, legend, labels) {
+  return choice(legend, Object.entries(labels), preference(name), (value) => prefer(name, value));
+}

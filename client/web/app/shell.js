@@ -1,0 +1,55 @@
+import { button, iconButton } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { avatar, nameText } from "../ui/people.js";
+import { openProfile } from "./profile.js";
+import { NAVIGATION } from "./routes.js";
+import { openSettings } from "./settings.js";
+
+/** The header and footer around every page. */
+export class Shell {
+  #main = h("main", { tabindex: -1 });
+  #links = NAVIGATION.map(({ href, label }) => h("a", { href: href || "./" }, label));
+
+  /** @param {import("./identity.js").Identity} identity @param {string} version */
+  constructor(identity, version) {
+    const profile = button([], () => openProfile(identity), { class: "profile" });
+    const showName = () => {
+      const label = h("span", { class: "visually-hidden" }, "Your profile: ");
+      fill(profile, label, avatar(identity.name), nameText(identity.name));
+    };
+    identity.addEventListener("change", showName);
+    showName();
+
+    const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
+    const header = h(
+      "header",
+      { class: "masthead" },
+      h("a", { class: "brand", href: "./" }, logo, "Samedeal"),
+      h("nav", { "aria-label": "Main" }, this.#links),
+      profile,
+      iconButton("sliders", "Settings", openSettings),
+    );
+    const footer = h("footer", { class: "colophon" }, `Samedeal ${version}`);
+    fill(document.body, header, this.#main, footer);
+  }
+
+  showLoading() {
+    this.#main.setAttribute("aria-busy", "true");
+    // The page that is leaving has let go of its race, so its buttons would do nothing.
+    this.#main.inert = true;
+  }
+
+  /** @param {import("./router.js").Page} page @param {string} path */
+  show({ title, content }, path) {
+    const isFirst = !this.#main.hasChildNodes();
+    document.title = `${title} · Samedeal`;
+    NAVIGATION.forEach(({ href }, index) => {
+      this.#links[index].ariaCurrent = path.split("/")[0] === href ? "page" : null;
+    });
+    this.#main.removeAttribute("aria-busy");
+    this.#main.inert = false;
+    this.#main.replaceChildren(content);
+    scrollTo(0, 0);
+    if (!isFirst) this.#main.focus({ preventScroll: true });
+  }
+}

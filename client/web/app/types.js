@@ -1,0 +1,66 @@
+/** The shapes of the server's answers, as docs/api.md describes them. Only types. */
+
+/** @typedef {import("../rules/types.js").Game} Game */
+/** @typedef {import("../live/messages.js").Race} Race */
+/** @typedef {import("../live/messages.js").Standing} Standing */
+
+/** @typedef {{id: string, name: string}} Player */
+/** @typedef {{player: Player | null, share_url: string | null, version: string}} Session */
+
+/**
+ * @typedef {object} Attempt
+ * @property {string} code
+ * @property {Race["status"]} status
+ * @property {Standing | null} standing
+ * @property {number | null} points
+ * @property {string | null} share
+ */
+
+/**
+ * @typedef {object} Daily
+ * @property {string} game
+ * @property {string} date
+ * @property {string} next_at
+ * @property {number} players
+ * @property {Attempt | null} attempt
+ * @property {number | null} streak
+ */
+
+/** @typedef {{date: string, deal: Race["deal"], grade: Race["grade"], players: number}} ArchivedDay */
+
+/** @typedef {{player: string, name: string, place: number, points: number}} Placing */
+/** @typedef {(Standing & {points: number}) | (Placing & {played: number, won: number})} BoardEntry */
+
+/**
+ * A day's board has `date`, and a longer one `start` and `end`.
+ * @typedef {object} Leaderboard
+ * @property {string} [date]
+ * @property {string | null} [start]
+ * @property {string | null} [end]
+ * @property {number} total
+ * @property {number} offset
+ * @property {BoardEntry[]} entries
+ * @property {BoardEntry | null} you
+ */
+
+/** @typedef {Placing & {wins: number, races: number}} SeriesEntry */
+/** @typedef {{rounds: number, latest: string, entries: SeriesEntry[]}} Series */
+
+/**
+ * @typedef {object} Result
+ * @property {string} code
+ * @property {string} game
+ * @property {string} ended_at
+ * @property {string | null} daily
+ * @property {number} players
+ * @property {Standing} standing
+ */
+
+/** @typedef {{game: string, played: number, won: number, streak: number, best: Result[]}} GameStats */
+
+/** @typedef {{at_ms: number, score: number}} Moment */
+/** @typedef {{player: string, name: string, actions: Moment[]}} Run */
+/** @typedef {{race: Race, board: import("../rules/types.js").Board, players: Run[]}} Replay */
+/** @typedef {Moment & {changes: import("../rules/types.js").Change[]}} Step */
+
+export {};

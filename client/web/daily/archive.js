@@ -1,0 +1,39 @@
+import { get } from "../app/api.js";
+import { practise } from "../app/new-race.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { capitalised, counted, day } from "../ui/format.js";
+import { growingTable } from "../ui/layout.js";
+
+/** @import { ArchivedDay, Game } from "../app/types.js" */
+
+const PAGE = 7;
+
+/** Past dailies, to play unranked. @param {import("../app/app.js").App} app @param {Game} game */
+export function archive(app, game) {
+  /** @type {import("../ui/layout.js").Column<ArchivedDay>[]} */
+  const columns = [
+    { title: "Day", cell: ({ date }) => day(date), kind: "main" },
+    { title: "Grade", cell: ({ grade }) => capitalised(grade ?? ""), kind: "minor" },
+    {
+      title: "Board",
+      cell: ({ date, players }) =>
+        h("a", { href: `leaderboards/${game.id}/day?date=${date}` }, counted(players, "result")),
+    },
+    {
+      title: "Deal",
+      cell: ({ date, deal }) =>
+        button("Play", () => practise(app, { game: game.id, deal }), {
+          class: "small",
+          "aria-label": `Play the deal of ${day(date)}`,
+        }),
+    },
+  ];
+  /** @param {string | null} before */
+  const load = async (before) => {
+    /** @type {{days: ArchivedDay[]}} */
+    const { days } = await get(`daily/${game.id}/archive`, { before, limit: PAGE + 1 });
+    return { rows: days.slice(0, PAGE), next: days.length > PAGE ? days[PAGE - 1].date : null };
+  };
+  return growingTable(columns, load, "Each daily comes here when its day is over, free to play.");
+}

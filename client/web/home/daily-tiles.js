@@ -1,0 +1,43 @@
+import { nextDaily, streakBadge } from "../daily/status.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { outcome } from "../ui/outcome.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Daily } from "../app/types.js" */
+
+/** @param {App} app @param {{next_at: string, games: Daily[]}} today @param {AbortSignal} signal */
+export function dailyTiles(app, today, signal) {
+  return h(
+    "section",
+    { class: "stack" },
+    h(
+      "div",
+      { class: "spread wrap" },
+      h("h2", {}, "Today’s dailies"),
+      nextDaily(app, today.next_at, signal),
+    ),
+    h(
+      "div",
+      { class: "tiles" },
+      today.games.map((daily) => tile(app, daily)),
+    ),
+  );
+}
+
+/** @param {App} app @param {Daily} daily */
+function tile(app, { game: id, attempt, players, streak }) {
+  const game = app.game(id);
+  const done = attempt?.status === "finished" ? attempt.standing : null;
+  const running = attempt?.status === "running";
+  const field = players ? `${counted(players, "result")} so far` : "Be the first today";
+  const status = done ? outcome(done, game) : running ? "In progress" : field;
+  return h(
+    "a",
+    { class: "tile", href: running ? `r/${attempt.code}` : `daily/${id}` },
+    h("span", { class: "tile-card", "data-done": done?.state }, icon(done ? "check" : "play")),
+    h("span", {}, h("b", {}, game.name), h("small", {}, status)),
+    streakBadge(streak),
+  );
+}

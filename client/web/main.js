@@ -1,0 +1,20 @@
+import { App } from "./app/app.js";
+import { failurePage } from "./app/failure.js";
+import { followPreferences } from "./app/preferences.js";
+import { fill, h } from "./ui/dom.js";
+
+/** @param {AbortController} attempt */
+async function start(attempt = new AbortController()) {
+  try {
+    await (await App.load()).router.start();
+  } catch (error) {
+    const retry = () => {
+      if (!attempt.signal.aborted) start();
+      attempt.abort();
+    };
+    fill(document.body, h("main", {}, failurePage(error, retry, attempt.signal)?.content));
+  }
+}
+
+followPreferences();
+start();

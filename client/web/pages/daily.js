@@ -1,0 +1,79 @@
+import { get } from "../app/api.js";
+import { playDaily } from "../app/new-race.js";
+import { archive } from "../daily/archive.js";
+import { boardTable, loadBoard } from "../daily/boards.js";
+import { dailyFigures, dailyShare } from "../daily/result.js";
+import { nextDaily } from "../daily/status.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { fairPlayNotice } from "../ui/fair-play.js";
+import { counted, day } from "../ui/format.js";
+import { gameSketch, gameTabs, howToPlay } from "../ui/games.js";
+import { banner, linkButton, note, panel } from "../ui/layout.js";
+import { outcome } from "../ui/outcome.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Daily, Game } from "../app/types.js" */
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { params, signal }) {
+  const game = app.game(params.game);
+  const [daily, board, pastDays] = await Promise.all([
+    /** @type {Promise<Daily>} */ (get(`daily/${game.id}`)),
+    loadBoard(game, "day", { limit: 5 }),
+    archive(app, game),
+  ]);
+  const title = `Daily ${game.name}`;
+  const today = banner(
+    day(daily.date),
+    title,
+    attempt(app, game, daily),
+    nextDaily(app, daily.next_at, signal),
+  );
+  today.classList.add("illustrated");
+  today.append(gameSketch(game));
+  const leaders = panel(
+    "Today’s leaders",
+    board.total ? boardTable(board, game) : note("No results yet. The top place is open."),
+    h("a", { href: `leaderboards/${game.id}/day` }, "Full leaderboard"),
+  );
+  const share = dailyShare(app, daily);
+  const content = h(
+    "div",
+    { class: "page" },
+    gameTabs(app.games, game, ({ id }) => `daily/${id}`),
+    today,
+    fairPlayNotice(daily.attempt?.standing?.held),
+    h(
+      "div",
+      { class: "columns" },
+      leaders,
+      share && panel("Share your result", share),
+      panel("Archive", pastDays),
+    ),
+    h("div", { class: "panel" }, howToPlay(game)),
+  );
+  return { title, content };
+}
+
+/** @param {App} app @param {Game} game @param {Daily} daily */
+function attempt(app, game, daily) {
+  const { attempt, streak } = daily;
+  if (attempt?.status === "finished" && attempt.standing) {
+    return [h("p", { class: "lead" }, outcome(attempt.standing, game)), dailyFigures(daily)];
+  }
+  if (attempt && attempt.status !== "lobby") {
+    const resume = linkButton(`r/${attempt.code}`, "Resume", "primary");
+    return [h("p", {}, "Your clock is running."), h("div", { class: "row" }, resume)];
+  }
+  const start = button("Start today’s deal", () => playDaily(app, game.id), { class: "primary" });
+  return [
+    h("p", {}, "Everyone gets the same cards and one attempt. The clock starts when you see them."),
+    h(
+      "div",
+      { class: "row" },
+      start,
+      !!streak && h("b", {}, `Your streak: ${counted(streak, "day")}`),
+    ),
+  ];
+}

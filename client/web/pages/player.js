@@ -1,0 +1,97 @@
+import { get } from "../app/api.js";
+import { streakBadge } from "../daily/status.js";
+import { h } from "../ui/dom.js";
+import { isolated, localDay, ordinal, raceTime } from "../ui/format.js";
+import { banner, dataTable, figures, growingTable, panel } from "../ui/layout.js";
+import { outcome } from "../ui/outcome.js";
+import { nameText } from "../ui/people.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { GameStats, Player, Result } from "../app/types.js" */
+/** @import { Column } from "../ui/layout.js" */
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { params: { id } }) {
+  const you = app.identity.id;
+  /** @type {[Player, {games: GameStats[]}, Record<string, number> | null, HTMLElement]} */
+  const [player, stats, versus, results] = await Promise.all([
+    get(`players/${id}`),
+    get(`players/${id}/stats`),
+    you && you !== id ? get(`players/${you}/versus/${id}`) : null,
+    history(app, `${id}`),
+  ]);
+  const played = stats.games.filter((game) => game.played > 0);
+  /** @param {"played" | "won"} count */
+  const total = (count) => played.reduce((sum, game) => sum + game[count], 0);
+  /** @type {Parameters<typeof figures>[0]} */
+  const summary = [
+    ["Played", total("played")],
+    ["Solved", total("won")],
+  ];
+  if (versus && versus.wins + versus.losses + versus.ties > 0) {
+    const ties = versus.ties ? `, ${versus.ties} tied` : "";
+    summary.push(["You against them", `${versus.wins}–${versus.losses}${ties}`]);
+  }
+  const content = h(
+    "div",
+    { class: "page" },
+    banner(id === you ? "Your page" : "Player", nameText(player.name), figures(summary)),
+    played.length > 0 && panel("Best times", byGame(app, played)),
+    panel("History", results),
+  );
+  return { title: isolated(player.name), content };
+}
+
+/** @param {App} app @param {GameStats[]} games */
+function byGame(app, games) {
+  /** @param {Result} result */
+  const time = ({ code, standing }) =>
+    h("a", { href: `r/${code}/watch` }, raceTime(standing.time_ms ?? 0));
+  /** @type {Column<GameStats>[]} */
+  const columns = [
+    {
+      title: "Game",
+      cell: (row) => [app.game(row.game).name, " ", streakBadge(row.streak)],
+      kind: "main",
+    },
+    { title: "Solved", cell: (row) => `${row.won} of ${row.played}` },
+    { title: "Best", cell: ({ best }) => (best.length ? time(best[0]) : "–") },
+    {
+      title: "Next best",
+      cell: ({ best }) => h("span", { class: "row end" }, best.slice(1).map(time)),
+      kind: "minor",
+    },
+  ];
+  return dataTable(columns, games);
+}
+
+/** @param {App} app @param {string} id */
+function history(app, id) {
+  /** @type {Column<Result>[]} */
+  const columns = [
+    {
+      title: "Game",
+      cell: (result) => [
+        h("a", { href: `r/${result.code}/watch` }, app.game(result.game).name),
+        h("small", {}, occasion(result)),
+      ],
+      kind: "main",
+    },
+    { title: "Result", cell: ({ standing, game }) => outcome(standing, app.game(game)) },
+    { title: "Moves", cell: ({ standing }) => standing.moves, kind: "minor" },
+    { title: "Date", cell: (result) => localDay(result.ended_at), kind: "minor" },
+  ];
+  /** @param {string | null} before */
+  const load = async (before) => {
+    const { results, next } = await get(`players/${id}/results`, { before });
+    return { rows: results, next };
+  };
+  return growingTable(columns, load, "No finished games yet.");
+}
+
+/** @param {Result} result */
+function occasion({ daily, players, standing: { place } }) {
+  if (daily) return "Daily";
+  if (players === 1) return "Practice";
+  return place ? `Race, ${ordinal(place)} of ${players}` : "Race";
+}

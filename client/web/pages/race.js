@@ -1,0 +1,76 @@
+/** A race's link. What it shows follows the race: lobby, countdown, table or stands, results. */
+
+import { get } from "../app/api.js";
+import { connectionSign } from "../race/connection-sign.js";
+import { countdown } from "../race/countdown.js";
+import { lobby, soloLobby } from "../race/lobby.js";
+import { playing } from "../race/playing.js";
+import { results } from "../race/results.js";
+import { Room } from "../race/room.js";
+import { stands } from "../race/stands.js";
+import { closeDialogs } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { sentence } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { Race } from "../app/types.js" */
+/** @import { Stage } from "../race/room.js" */
+
+/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { params, signal, intent }) {
+  /** @type {Race} */
+  const race = await get(`races/${params.code}`);
+  const seated = race.standings.some(({ player }) => player === app.identity.id);
+  const latecomer = race.rematch && !seated && !params.watch;
+  const series = latecomer ? await get(`races/${race.code}/series`) : null;
+  signal.throwIfAborted();
+  if (series) {
+    await app.router.go(`r/${series.latest}`, { replace: true });
+    return null;
+  }
+
+  const role = params.watch ? "watcher" : seated || intent ? "player" : "invited";
+  const room = new Room(app, race, role, signal);
+  if (role === "player" && intent === "ready") room.session.ready();
+  room.session.addEventListener("error", (event) => {
+    toast(sentence(/** @type {CustomEvent} */ (event).detail.message));
+  });
+  const content = h("div", {}, stages(room, signal), connectionSign(room, signal));
+  return { title: `${room.game.name} ${race.code}`, content };
+}
+
+/** An element that holds the right stage at all times. @param {Room} room @param {AbortSignal} signal */
+function stages(room, signal) {
+  const element = h("div", { class: "stage", tabindex: -1 });
+  /** @type {Stage | null} */
+  let shown = null;
+  let staging = new AbortController();
+  signal.addEventListener("abort", () => staging.abort());
+  room.follow(signal, () => {
+    const stage = stageFor(room);
+    if (stage === shown) return;
+    shown = stage;
+    staging.abort();
+    staging = new AbortController();
+    closeDialogs();
+    element.replaceChildren(stage(room, staging.signal));
+    scrollTo(0, 0);
+    if (!element.contains(document.activeElement)) element.focus({ preventScroll: true });
+  });
+  return element;
+}
+
+/** @param {Room} room @returns {Stage} */
+function stageFor(room) {
+  const { status } = room.race;
+  if (status !== "finished" && !room.session.race) return connecting;
+  if (status === "lobby") return room.solo ? soloLobby : lobby;
+  if (status === "countdown") return countdown;
+  if (room.session.standing?.state === "playing" || room.celebrating) return playing;
+  return status === "finished" || room.session.seated ? results : stands;
+}
+
+/** @type {Stage} */
+function connecting() {
+  return h("div", { class: "page" }, h("h1", { class: "connecting" }, "Connecting…"));
+}

@@ -1,0 +1,26 @@
+import { h, setText } from "../ui/dom.js";
+import { clock } from "../ui/format.js";
+
+const TICK_MS = 100;
+const HURRY_MS = 60_000;
+
+/** @param {AbortSignal} signal @param {() => void} tick */
+export function keepTicking(signal, tick) {
+  const timer = setInterval(tick, TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  tick();
+}
+
+/** The race's time, which counts down in its last minute. @type {import("./room.js").Stage} */
+export function raceClock(room, signal) {
+  const element = h("span", { class: "clock", role: "timer", "aria-label": "Race time" });
+  keepTicking(signal, () => {
+    const stoppedAt = room.session.standing?.state === "won" ? room.mine?.time_ms : null;
+    const elapsed = stoppedAt ?? room.session.elapsedMs();
+    const left = room.race.time_limit * 1000 - elapsed;
+    const hurry = !stoppedAt && left < HURRY_MS;
+    element.classList.toggle("hurry", hurry);
+    setText(element, hurry ? `${Math.ceil(left / 1000)} s left` : clock(elapsed));
+  });
+  return element;
+}

@@ -1,0 +1,25 @@
+import { h, region } from "../ui/dom.js";
+import { person } from "../ui/people.js";
+import { keepTicking } from "./clock.js";
+import { terms } from "./terms.js";
+
+const MOST_NAMES_SHOWN = 6;
+
+/** @type {import("./room.js").Stage} */
+export function countdown(room, signal) {
+  const { race, game, session } = room;
+  const count = h("div", { class: "count", role: "alert" });
+  const show = region(count, (/** @type {number} */ seconds) =>
+    h("span", { class: "count-card" }, seconds || "Go"),
+  );
+  keepTicking(signal, () => show(Math.ceil((session.countdownMs() ?? 0) / 1000)));
+  const names = race.standings.map((standing) => person(standing, room.you));
+  const field = names.length > MOST_NAMES_SHOWN ? `${names.length} players` : names;
+  return h(
+    "div",
+    { class: "fullscreen baize countdown" },
+    h("div", {}, h("p", { class: "eyebrow" }, terms(race)), h("h1", {}, game.name)),
+    count,
+    h("div", { class: "row" }, !room.solo && field),
+  );
+}

@@ -1,0 +1,43 @@
+/** The three ways into a race: its link, its code and its QR code. */
+
+import { withQuery } from "../app/api.js";
+import { h } from "../ui/dom.js";
+import { note, panel } from "../ui/layout.js";
+import { linkToShare } from "../ui/share.js";
+
+/** @import { Room } from "./room.js" */
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** @param {Room} room */
+export function invitePanel(room) {
+  const unreachable = LOOPBACK.test(new URL(room.link).hostname);
+  return panel(
+    "Invite players",
+    linkToShare(room.link, "Link to this race"),
+    scanOrType(room),
+    unreachable &&
+      note(
+        "Only this computer can open the link. For others on your network, start the server with ",
+        h("code", {}, "--host 0.0.0.0"),
+        ".",
+      ),
+  );
+}
+
+/** @param {Room} room */
+export function scanOrType({ app, race }) {
+  const src = withQuery(`api/races/${race.code}/qr`, { base: document.baseURI });
+  const address = app.shareRoot.replace(/^http:\/\/|^https:\/\/|\/$/g, "");
+  return h(
+    "div",
+    { class: "scan" },
+    h("img", { class: "qr", src, alt: "QR code of the race’s link" }),
+    h(
+      "div",
+      {},
+      note("Scan this, or go to ", h("b", {}, address), " and enter"),
+      h("p", { class: "code" }, race.code),
+    ),
+  );
+}

@@ -1,0 +1,104 @@
+/** What a person can do in a lobby, and what the race is waiting for. */
+
+import { nameInput } from "../app/profile.js";
+import { button, field, form } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { h, setText } from "../ui/dom.js";
+import { counted, isolated } from "../ui/format.js";
+import { linkButton } from "../ui/layout.js";
+
+/** @import { Race } from "../app/types.js" */
+/** @import { Room, Stage } from "./room.js" */
+
+const MOST_SEATS = 100;
+
+/** @param {Room} room */
+export function lobbyStatus(room) {
+  const { race, mine } = room;
+  const seated = race.standings.length;
+  const ready = readyCount(race);
+  if (race.waiting_for_deal)
+    return "Waiting for a deal that is proven winnable. The game starts by itself.";
+  if (!mine && !room.hosting && isFull(race)) return "Every seat is taken, but you can watch.";
+  if (room.role === "invited" && !room.hosting) {
+    const host = race.standings.find(({ player }) => player === race.host);
+    return host ? `${isolated(host.name)} invites you to race.` : "You are invited to race.";
+  }
+  if (race.seats === null) {
+    return `${ready} of ${seated} ready. ${room.hosting ? "You start" : "The host starts"} the race.`;
+  }
+  if (seated < race.seats) return `Waiting for ${counted(race.seats - seated, "more player")}.`;
+  return `${ready} of ${seated} ready. The race starts when everyone is.`;
+}
+
+/** The buttons stay the same elements throughout, so that focus stays too. @type {Stage} */
+export function lobbyControls(room, signal) {
+  const { session, role } = room;
+  const isReady = () => session.standing?.state === "ready";
+  const ready = button("", () => (isReady() ? session.unready() : session.ready()));
+  const start = button("Start the race", () => startRace(room));
+  const leave = button("Leave", () => leaveLobby(room), { class: "link" });
+  const play = linkButton(`r/${room.race.code}`, "Play in this race", "link");
+  const join = joinForm(room);
+  room.follow(signal, () => {
+    const { race } = room;
+    const noSeat = !room.mine && isFull(race);
+    const others = race.standings.filter(({ player }) => player !== room.you);
+    const worthStarting = others.some(({ state }) => state === "ready");
+    setText(ready, isReady() ? "I’m not ready" : "I’m ready");
+    ready.classList.toggle("primary", !isReady());
+    ready.hidden = role !== "player" || noSeat;
+    start.hidden = !room.hosting || (race.seats === 2 && role === "player");
+    start.disabled = !worthStarting && !isReady();
+    start.classList.toggle("primary", role === "watcher" || (isReady() && worthStarting));
+    leave.hidden = !session.seated;
+    play.hidden = role !== "watcher" || noSeat;
+    join.hidden = role !== "invited" || noSeat;
+  });
+  return h("div", { class: "row" }, join, ready, start, leave, play);
+}
+
+/** @param {Room} room */
+function joinForm({ app, race }) {
+  const name = nameInput(app.identity);
+  const join = async () => {
+    await app.identity.signIn(name.value);
+    await app.router.go(`r/${race.code}`, { replace: true, intent: "join" });
+  };
+  const controls = h(
+    "div",
+    { class: "row fields" },
+    field("Your name", name),
+    h("button", { class: "primary" }, "Join the race"),
+    linkButton(`r/${race.code}/watch`, "Just watch", "link"),
+  );
+  return form({}, join, controls);
+}
+
+/** @param {Room} room */
+async function startRace({ race, session }) {
+  const unready = race.standings.length - readyCount(race);
+  const question = {
+    title: "Start without everyone?",
+    text: `${counted(unready, "player")} who ${unready === 1 ? "is" : "are"} not ready will watch this round.`,
+    yes: "Start anyway",
+    no: "Wait",
+  };
+  if (unready === 0 || (await confirmed(question))) session.start();
+}
+
+/** @param {Room} room */
+function leaveLobby({ app, session }) {
+  session.resign();
+  return app.router.go("./");
+}
+
+/** @param {Race} race */
+function readyCount(race) {
+  return race.standings.filter(({ state }) => state === "ready").length;
+}
+
+/** @param {Race} race */
+function isFull(race) {
+  return race.standings.length >= (race.seats ?? MOST_SEATS);
+}

@@ -1,0 +1,92 @@
+/** The table, under one slim bar with the clock and everyone's progress. */
+
+import { prefer } from "../app/preferences.js";
+import { openSettings } from "../app/settings.js";
+import { mountPlay } from "../table/play.js";
+import { button, iconButton } from "../ui/controls.js";
+import { closeDialogs, confirmed } from "../ui/dialog.js";
+import { h, region, setText } from "../ui/dom.js";
+import { isolated } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { outcome } from "../ui/outcome.js";
+import { raceClock } from "./clock.js";
+import { hintAsker } from "./help.js";
+import { lanes } from "./lanes.js";
+import { whatNext } from "./what-next.js";
+
+/** @import { Standing } from "../app/types.js" */
+/** @import { Room, Stage } from "./room.js" */
+
+const MOST_RIVALS_SHOWN = 5;
+
+/** @type {Stage} */
+export function playing(room, signal) {
+  prefer("race", room.race.code);
+  const felt = h("div", { class: "play-area" });
+  const mayHint = room.solo && !room.race.daily;
+  const onHint = mayHint ? hintAsker(room, signal, (action) => table.showHint(action)) : undefined;
+  const table = mountPlay(felt, room.session, { onHint });
+  signal.addEventListener("abort", () => table.destroy());
+  const title = h("h1", { class: "visually-hidden" }, room.game.name);
+  const parts = [title, bar(room, signal), felt, victory(room, signal), rivalNews(room, signal)];
+  return h("div", { class: "fullscreen playing" }, parts);
+}
+
+/** @type {Stage} */
+function bar(room, signal) {
+  /** @param {Standing[]} ranking */
+  const youAndLeaders = (ranking) => [
+    ...ranking.filter(({ player }) => player === room.you),
+    ...ranking.filter(({ player }) => player !== room.you).slice(0, MOST_RIVALS_SHOWN),
+  ];
+  const resign = iconButton("flag", "Resign", () => askToResign(room));
+  room.follow(signal, () => {
+    resign.disabled = !room.session.playing;
+  });
+  return h(
+    "div",
+    { class: "race-bar baize" },
+    h(
+      "a",
+      { class: "button icon-button", href: "./", "aria-label": "Home", title: "Home" },
+      icon("back"),
+    ),
+    raceClock(room, signal),
+    lanes(room, signal, youAndLeaders),
+    iconButton("sliders", "Settings", openSettings),
+    resign,
+  );
+}
+
+/** @param {Room} room */
+async function askToResign({ race, session }) {
+  const once = race.daily ? " There is no second attempt today." : "";
+  const text = `Your best score so far stands.${once}`;
+  const question = { title: "Resign this game?", text, yes: "Resign", no: "Keep playing" };
+  if (await confirmed(question)) session.resign();
+}
+
+/** Offers what comes next while the cards still fly. @type {Stage} */
+function victory(room, signal) {
+  const element = h("div", { class: "victory" });
+  const show = region(element, (/** @type {boolean} */ won) => {
+    if (!won || !room.mine) return null;
+    closeDialogs();
+    const skip = button("Results", () => room.stopCelebrating());
+    const actions = h("div", { class: "row" }, whatNext(room, signal), skip);
+    return [h("h2", {}, outcome(room.mine, room.game)), actions];
+  });
+  room.follow(signal, () => show(room.celebrating));
+  return element;
+}
+
+/** Tells a screen reader what the lanes show at a glance. @type {Stage} */
+function rivalNews(room, signal) {
+  const news = h("p", { class: "visually-hidden", role: "status" });
+  room.follow(signal, () => {
+    const [first] = room.race.standings;
+    const beaten = first?.state === "won" && first.player !== room.you;
+    setText(news, beaten ? `${isolated(first.name)} has finished first.` : "");
+  });
+  return news;
+}

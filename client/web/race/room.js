@@ -1,0 +1,79 @@
+import { RaceSession } from "../live/session.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Race } from "../app/types.js" */
+
+/**
+ * One screen of a race. It lives until `signal` is aborted.
+ * @typedef {(room: Room, signal: AbortSignal) => HTMLElement} Stage
+ */
+
+/** @typedef {"player" | "watcher" | "invited"} Role Someone invited watches until they join. */
+
+const CELEBRATION_MS = 6000;
+
+/** One person's visit to a race: what all of its stages share. */
+export class Room extends EventTarget {
+  /** The player has just won, and the table stays up for the show. */
+  celebrating = false;
+  #loaded;
+  #wasPlaying = false;
+
+  /** @param {App} app @param {Race} race @param {Role} role @param {AbortSignal} signal */
+  constructor(app, race, role, signal) {
+    super();
+    this.app = app;
+    this.role = role;
+    this.game = app.game(race.game);
+    this.#loaded = race;
+    this.session = new RaceSession(race.code, this.game, { watch: role !== "player" });
+    this.session.addEventListener("change", () => this.#changed(), { signal });
+    signal.addEventListener("abort", () => this.session.close());
+  }
+
+  get race() {
+    return this.session.race ?? this.#loaded;
+  }
+
+  get you() {
+    return this.app.identity.id;
+  }
+
+  /** The person's own standing, even if they only watch from this page. */
+  get mine() {
+    return this.race.standings.find(({ player }) => player === this.you);
+  }
+
+  get hosting() {
+    return this.race.host === this.you;
+  }
+
+  get solo() {
+    return this.race.seats === 1;
+  }
+
+  get link() {
+    return `${this.app.shareRoot}r/${this.race.code}`;
+  }
+
+  /** Calls `update` now and after every change. @param {AbortSignal} signal @param {() => void} update */
+  follow(signal, update) {
+    this.addEventListener("change", update, { signal });
+    update();
+  }
+
+  stopCelebrating() {
+    this.celebrating = false;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #changed() {
+    const state = this.session.standing?.state;
+    if (this.#wasPlaying && state === "won") {
+      this.celebrating = true;
+      setTimeout(() => this.stopCelebrating(), CELEBRATION_MS);
+    }
+    this.#wasPlaying = state === "playing";
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,51 @@
+/** A running race for those who watch, large enough for a projector. */
+
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { linkButton } from "../ui/layout.js";
+import { raceClock } from "./clock.js";
+import { scanOrType } from "./invite.js";
+import { lanes } from "./lanes.js";
+import { terms } from "./terms.js";
+import { whatNext } from "./what-next.js";
+
+const LANES_PER_COLUMN = 12;
+const MOST_COLUMNS = 5;
+
+/** @type {import("./room.js").Stage} */
+export function stands(room, signal) {
+  const { race, game } = room;
+  const columns = Math.min(MOST_COLUMNS, Math.ceil(race.standings.length / LANES_PER_COLUMN));
+  const rows = Math.ceil(race.standings.length / columns);
+  const head = h(
+    "div",
+    { class: "stands-head" },
+    h("a", { class: "button icon-button", href: "./", "aria-label": "Home" }, icon("back")),
+    h("div", {}, h("p", { class: "eyebrow" }, terms(race)), h("h1", {}, game.name)),
+    raceClock(room, signal),
+    document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
+  );
+  const late = room.role !== "watcher" && !room.solo;
+  const foot = h(
+    "div",
+    { class: "spread wrap" },
+    late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
+    !late && !room.solo && scanOrType(room),
+    room.mine?.state === "playing"
+      ? linkButton(`r/${race.code}`, "Back to your game", "primary")
+      : whatNext(room, signal),
+  );
+  const layout = { class: "fullscreen baize stands", "--rows": rows };
+  const field = h(
+    "div",
+    { class: "stands-field", tabindex: 0, role: "group", "aria-label": "Players" },
+    lanes(room, signal),
+  );
+  return h("div", layout, head, field, foot);
+}
+
+function toggleFullScreen() {
+  if (document.fullscreenElement) return document.exitFullscreen();
+  return document.documentElement.requestFullscreen();
+}

@@ -1,0 +1,67 @@
+import { cardsHome } from "../rules/board.js";
+import { mountBoard } from "../table/board-view.js";
+import { select } from "../ui/controls.js";
+import { h, setText } from "../ui/dom.js";
+import { isolated } from "../ui/format.js";
+import { messageOf, toast } from "../ui/toast.js";
+import { Recording } from "./recording.js";
+
+/** @import { Game, Race } from "../app/types.js" */
+/** @import { Board } from "../rules/types.js" */
+
+/** One board of a replay, with the choice of whose it is. Dispatches "change" for a new player. */
+export class Screen extends EventTarget {
+  #game;
+  #view;
+  #caption = h("span", { class: "muted" });
+  /** @type {Board | null} */
+  #shown = null;
+
+  /** @param {Race} race @param {Game} game @param {string} player @param {Recording} recording */
+  constructor(race, game, player, recording) {
+    super();
+    this.#game = game;
+    this.recording = recording;
+    const players = select(
+      race.standings.map((each) => [each.player, `${each.place}. ${isolated(each.name)}`]),
+      player,
+      { "aria-label": "Player" },
+    );
+    players.addEventListener("change", () => this.#switchTo(race.code, players));
+    const board = h("div", { class: "replay-board" });
+    this.#view = mountBoard(board, game);
+    this.element = h(
+      "div",
+      { class: "replay-screen" },
+      h("div", { class: "spread" }, players, this.#caption),
+      board,
+    );
+  }
+
+  /** @param {number} moves */
+  show(moves) {
+    const board = this.recording.boards[moves];
+    if (board === this.#shown) return;
+    this.#shown = board;
+    this.#view.show(board);
+    const total = this.recording.times.length;
+    setText(this.#caption, `Move ${moves} of ${total} · ${cardsHome(board)}/${this.#game.cards}`);
+  }
+
+  destroy() {
+    this.#view.destroy();
+  }
+
+  /** @param {string} code @param {HTMLSelectElement} players */
+  async #switchTo(code, players) {
+    const player = players.value;
+    try {
+      const recording = await Recording.load(code, player);
+      if (players.value !== player) return;
+      this.recording = recording;
+      this.dispatchEvent(new Event("change"));
+    } catch (error) {
+      toast(messageOf(error));
+    }
+  }
+}

@@ -1,0 +1,7 @@
+import { h } from "./dom.js";
+import { sentence } from "./format.js";
+
+/** @param {string | null | undefined} held why a result is kept off the leaderboards, if it is */
+export function fairPlayNotice(held) {
+  return held ? h("p", { class: "notice" }, h("b", {}, "Fair play: "), sentence(held)) : null;
+}

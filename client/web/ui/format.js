@@ -1,0 +1,75 @@
+/** Numbers, times and dates as people read them. */
+
+/** @param {number} ms @returns {string} such as 4:07 or 1:04:07 */
+export function clock(ms) {
+  const total = Math.max(0, Math.floor(ms / 1000));
+  const hours = Math.floor(total / 3600);
+  const minutes = Math.floor(total / 60) % 60;
+  const start = hours ? `${hours}:${twoDigits(minutes)}` : minutes;
+  return `${start}:${twoDigits(total % 60)}`;
+}
+
+/** @param {number} ms @returns {string} such as 4:07.3, since races are that close */
+export function raceTime(ms) {
+  return `${clock(ms)}.${Math.floor(ms / 100) % 10}`;
+}
+
+/** @param {number} seconds @returns {string} such as 1 h 30 min */
+export function duration(seconds) {
+  if (seconds < 60) return `${Math.max(0, Math.round(seconds))} s`;
+  const minutes = Math.round(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  return [hours && `${hours} h`, minutes % 60 && `${minutes % 60} min`].filter(Boolean).join(" ");
+}
+
+/** @param {number} place */
+export function ordinal(place) {
+  /** @type {Partial<Record<Intl.LDMLPluralRule, string>>} */
+  const endings = { one: "st", two: "nd", few: "rd" };
+  return `${place}${endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"}`;
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string} word */
+export function capitalised(word) {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** The server's messages have neither a capital nor a full stop. @param {string} message */
+export function sentence(message) {
+  return capitalised(message) + (/[.?!]$/.test(message) ? "" : ".");
+}
+
+/** A name inside plain text, kept from reordering the words around it. @param {string} name */
+export function isolated(name) {
+  return `\u2068${name}\u2069`;
+}
+
+/** A daily's date, which is the same in every time zone. @param {string} date */
+export function day(date) {
+  return new Date(date).toLocaleDateString([], { dateStyle: "medium", timeZone: "UTC" });
+}
+
+/** @param {string} date @param {number} days */
+export function addDays(date, days) {
+  return new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+}
+
+/** @param {string} instant */
+export function localTime(instant) {
+  return new Date(instant).toLocaleTimeString([], { timeStyle: "short" });
+}
+
+/** @param {string} instant */
+export function localDay(instant) {
+  return new Date(instant).toLocaleDateString([], { dateStyle: "medium" });
+}
+
+/** @param {number} number */
+function twoDigits(number) {
+  return `${number}`.padStart(2, "0");
+}

@@ -1,0 +1,89 @@
+/** The blocks that pages are made of. */
+
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** @param {string} title @param {(Child | Child[])[]} children */
+export function panel(title, ...children) {
+  return h("section", { class: "panel stack" }, h("h2", {}, title), ...children);
+}
+
+/**
+ * The green band that opens a page.
+ * @param {Child | Child[]} eyebrow
+ * @param {Child | Child[]} title
+ * @param {(Child | Child[])[]} children
+ */
+export function banner(eyebrow, title, ...children) {
+  const heading = h("div", {}, h("p", { class: "eyebrow" }, eyebrow), h("h1", {}, title));
+  return h("section", { class: "banner baize stack" }, heading, ...children);
+}
+
+/** @param {(Child | Child[])[]} children */
+export function note(...children) {
+  return h("p", { class: "muted" }, ...children);
+}
+
+/** @param {string} href @param {Child | Child[]} label @param {string} [kind] */
+export function linkButton(href, label, kind = "") {
+  return h("a", { class: `button ${kind}`, href }, label);
+}
+
+/** @param {[label: string, value: Child | Child[]][]} pairs */
+export function figures(pairs) {
+  const items = pairs.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
+  return h("dl", { class: "figures" }, items);
+}
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => Child | Child[]} cell
+ * @property {"main" | "minor"} [kind] The main column takes the spare room; a phone hides minor ones.
+ */
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {(row: Row) => boolean} [isMine]
+ */
+export function dataTable(columns, rows, isMine = () => false) {
+  const titles = columns.map(({ title, kind }) => h("th", { scope: "col", class: kind }, title));
+  const lines = rows.map((row) => {
+    const cells = columns.map(({ cell, kind }) => h("td", { class: kind }, cell(row)));
+    return h("tr", { class: isMine(row) && "mine" }, cells);
+  });
+  return h("table", { class: "data" }, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, lines));
+}
+
+/** @param {number | null} place */
+export function placeBadge(place) {
+  return h("span", { class: "place", "data-place": place }, place ?? "–");
+}
+
+/**
+ * A table that grows by a page at a time.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {(before: string | null) => Promise<{rows: Row[], next: string | null}>} load
+ * @param {string} whenEmpty
+ */
+export async function growingTable(columns, load, whenEmpty) {
+  let { rows, next } = await load(null);
+  if (rows.length === 0) return note(whenEmpty);
+  const list = h("div", {}, dataTable(columns, rows));
+  const more = button("Show more", showMore, { hidden: next === null });
+
+  async function showMore() {
+    const page = await load(next);
+    rows = [...rows, ...page.rows];
+    next = page.next;
+    list.replaceChildren(dataTable(columns, rows));
+    more.hidden = next === null;
+  }
+  return h("div", { class: "stack" }, list, more);
+}
