@@ -1,7 +1,17 @@
 /** Whether a move is legal, and if not why, in the same words as the server's engine. */
 
 import { foundationOf, isCell, isFoundation, isTableau, suitOf, topOf } from "./board.js";
-import { counted, inWords, isFaceUp, isRed, KING, RANKS, rank, suit, suitInWords } from "./cards.js";
+import {
+  counted,
+  inWords,
+  isFaceUp,
+  isRed,
+  KING,
+  RANKS,
+  rank,
+  suit,
+  suitInWords,
+} from "./cards.js";
 
 /** @import { Board, Game, Move } from "./types.js" */
 

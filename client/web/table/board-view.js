@@ -1,15 +1,211 @@
-/** A read-only animated board that fits any box. */
+/**
+ * A board on the felt, animated and fitted to its box. Questions about where things are get their
+ * answer from the layout, never from the screen, so a card in flight is already where it is going.
+ */
 
+import { isTableau } from "../rules/board.js";
+import { addElement } from "./element.js";
+import { distance, layOut, spread } from "./layout.js";
+import { departures, rearrange } from "./matching.js";
+import { Slot } from "./slots.js";
+import { Sprite } from "./sprite.js";
+
+/** @import { Group } from "../rules/destinations.js" */
 /** @import { Board, Game } from "../rules/types.js" */
+/** @import { Layout, Point, Rect } from "./layout.js" */
+
+const DEAL_MS = 320;
 
 /**
- * Fills `element`, which needs a size of its own.
+ * A read-only board. It fills `element`, which needs a size of its own.
  * @param {HTMLElement} element @param {Game} game
  * @returns {{show(board: Board): void, destroy(): void}}
  */
 export function mountBoard(element, game) {
-  return {
-    show: (board) => element.replaceChildren(game.piles.map((pile) => board[pile]).join(" | ")),
-    destroy: () => element.replaceChildren(),
-  };
+  const view = new BoardView(element, game);
+  view.felt.setAttribute("role", "img");
+  view.felt.setAttribute("aria-label", `A game of ${game.name}`);
+  return view;
+}
+
+export class BoardView {
+  /** @type {Board} */
+  board;
+  /** @type {Layout} */
+  layout;
+  /** @type {Record<string, Sprite[]>} */
+  sprites;
+
+  #game;
+  #cards;
+  #layer = 0;
+  /** @type {(Group & {offset: Point}) | null} */
+  #carried = null;
+  #resizes = new ResizeObserver(() => this.#fit());
+  #preferences = new MutationObserver(() => this.#fit());
+
+  /** @param {HTMLElement} parent @param {Game} game */
+  constructor(parent, game) {
+    this.#game = game;
+    this.felt = addElement(parent, "div", "felt");
+    this.slots = Object.fromEntries(
+      game.piles.map((pile) => [pile, new Slot(this.felt, game, pile)]),
+    );
+    this.#cards = addElement(this.felt, "div", "cards");
+    this.#cards.setAttribute("aria-hidden", "true");
+    this.board = Object.fromEntries(game.piles.map((pile) => [pile, []]));
+    this.sprites = Object.fromEntries(game.piles.map((pile) => [pile, []]));
+    this.layout = this.#fit();
+    this.#resizes.observe(this.felt);
+    this.#preferences.observe(document.documentElement, { attributeFilter: ["data-hand"] });
+  }
+
+  /**
+   * @param {Board} board
+   * @param {{dealing?: boolean}} [options] Whether a first board flies in, or just appears.
+   * @returns {number} The milliseconds until the last card sets off.
+   */
+  show(board, { dealing = false } = {}) {
+    this.board = board;
+    if (!this.#cards.firstChild) {
+      this.#deal(dealing);
+      return 0;
+    }
+    const arrivals = rearrange(this.sprites, board);
+    const delays = departures(arrivals);
+    for (const { sprite } of arrivals) sprite.raise(++this.#layer, delays.get(sprite) ?? 0);
+    this.#placeAll();
+    return Math.max(0, ...delays.values());
+  }
+
+  /** Holds a group at an offset from its place, until called with null. @param {(Group & {offset: Point}) | null} carried */
+  carry(carried) {
+    const before = this.#carried;
+    this.#carried = carried;
+    if (carried && !before)
+      for (const sprite of this.#spritesOf(carried)) sprite.raise(++this.#layer, 0);
+    this.mark("carried", carried ? [carried] : []);
+    const pile = (carried ?? before)?.pile;
+    if (pile) this.#place(pile);
+  }
+
+  /** Gives a class to these cards alone, or to a pile's slot if it has none. @param {string} name @param {Group[]} groups */
+  mark(name, groups) {
+    const marked = new Set(
+      groups.flatMap((group) => {
+        const sprites = this.#spritesOf(group);
+        return (sprites.length ? sprites : [this.slots[group.pile]]).map(({ element }) => element);
+      }),
+    );
+    for (const element of this.felt.querySelectorAll(`.${name}`)) {
+      if (!marked.has(/** @type {HTMLDivElement} */ (element))) element.classList.remove(name);
+    }
+    for (const element of marked) element.classList.add(name);
+  }
+
+  /** @param {Group} group */
+  shake(group) {
+    for (const sprite of this.#spritesOf(group)) sprite.shake();
+  }
+
+  /** The rectangle of a group's lowest card. @param {Group} group @returns {Rect} */
+  rectOf({ pile, count }) {
+    return { ...(this.#points(pile).at(-count) ?? this.layout.slots[pile]), ...this.layout.card };
+  }
+
+  /** The rectangle around a whole pile. @param {string} pile @returns {Rect} */
+  boundsOf(pile) {
+    const { x, y } = this.layout.slots[pile];
+    const top = this.rectOf({ pile, count: 1 });
+    return { x, y, width: top.x + top.width - x, height: top.y + top.height - y };
+  }
+
+  /** The card at or next to a point, with those on top of it. @param {Point} point @returns {Group | null} */
+  groupAt(point) {
+    const [{ pile, away }] = this.#game.piles
+      .map((name) => ({ pile: name, away: distance(point, this.boundsOf(name)) }))
+      .sort((a, b) => a.away - b.away);
+    if (away > this.layout.card.width * 0.2) return null;
+    const covering = isTableau(pile)
+      ? this.#points(pile)
+          .slice(1)
+          .filter(({ y }) => y > point.y)
+      : [];
+    return { pile, count: covering.length + 1 };
+  }
+
+  destroy() {
+    this.#resizes.disconnect();
+    this.#preferences.disconnect();
+    this.felt.remove();
+  }
+
+  /** @param {boolean} flying */
+  #deal(flying) {
+    const { box, card, slots } = this.layout;
+    const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
+    const longest = Math.max(...this.#game.tableau);
+    for (const [column, pile] of this.#game.piles.entries()) {
+      this.sprites[pile] = this.board[pile].map((_, row) => {
+        const sprite = new Sprite(this.#cards);
+        const turn = isTableau(pile) ? (row + column / this.#game.tableau.length) / longest : 0;
+        sprite.raise(++this.#layer, flying ? turn * DEAL_MS : 0);
+        if (flying) sprite.moveTo(deck);
+        return sprite;
+      });
+    }
+    if (flying) this.#settleStyles();
+    this.#placeAll();
+  }
+
+  #fit() {
+    const box = { width: this.felt.clientWidth, height: this.felt.clientHeight };
+    const layout = layOut(this.#game, box, document.documentElement.dataset.hand === "left");
+    if (JSON.stringify(layout) === JSON.stringify(this.layout)) return layout;
+    this.layout = layout;
+    this.felt.style.setProperty("--card-width", `${layout.card.width}px`);
+    this.felt.style.setProperty("--card-height", `${layout.card.height}px`);
+    this.felt.classList.add("fitting");
+    this.#placeAll();
+    this.#settleStyles();
+    this.felt.classList.remove("fitting");
+    return layout;
+  }
+
+  #placeAll() {
+    for (const pile of this.#game.piles) this.#place(pile);
+  }
+
+  /** @param {string} pile */
+  #place(pile) {
+    const cards = this.board[pile];
+    const { points, indexScale } = spread(this.#game, this.layout, pile, cards);
+    const carried = this.#carried?.pile === pile ? this.#carried : null;
+    for (const [index, sprite] of this.sprites[pile].entries()) {
+      const { x, y } = points[index];
+      const offset = carried && index >= cards.length - carried.count ? carried.offset : null;
+      const stacked = points[index - 1]?.x === x && points[index - 1]?.y === y;
+      sprite.draw(cards[index], this.layout.face);
+      sprite.moveTo(offset ? { x: x + offset.x, y: y + offset.y } : { x, y });
+      sprite.element.dataset.in = pile;
+      sprite.element.classList.toggle("stacked", stacked);
+      sprite.element.style.setProperty("--index", index < cards.length - 1 ? `${indexScale}` : "1");
+    }
+    this.slots[pile].update(this.boundsOf(pile), cards.length);
+  }
+
+  /** @param {string} pile */
+  #points(pile) {
+    return spread(this.#game, this.layout, pile, this.board[pile]).points;
+  }
+
+  /** @param {Group} group */
+  #spritesOf({ pile, count }) {
+    return this.sprites[pile].slice(-count);
+  }
+
+  /** Makes the browser take in the styles so far, as the start of whatever transition follows. */
+  #settleStyles() {
+    this.felt.getBoundingClientRect();
+  }
 }

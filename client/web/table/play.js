@@ -1,26 +1,206 @@
-/** The playable table. */
+/** The playable table: a session's board, with pointer, keys, toolbar and messages wired to it. */
 
-import { mountBoard } from "./board-view.js";
+import { isWon } from "../rules/board.js";
+import { checkMove } from "../rules/check.js";
+import { finishingLine, movesLeft } from "../rules/outlook.js";
+import { BoardView } from "./board-view.js";
+import { celebrate } from "./celebration.js";
+import { addElement } from "./element.js";
+import { Hand } from "./hand.js";
+import { Keyboard } from "./keyboard.js";
+import { Options } from "./options.js";
+import { Pointer } from "./pointer.js";
+import { addRulesDialog } from "./rules-dialog.js";
+import { Toolbar } from "./toolbar.js";
+import { Voice } from "./voice.js";
+import { describeAction, describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
-/** @import { Action } from "../rules/types.js" */
+/** @import { Action, Board } from "../rules/types.js" */
+/** @import { Option } from "./options.js" */
+
+const CONFIRM_MS = 4000;
+const LANDING_MS = 250;
+/** The search for a way forward waits for a pause in play. */
+const OUTLOOK_MS = 300;
+
+const DEAD_ENDS = {
+  none: "no move is left. Undo or restart",
+  futile: "no move is left that leads anywhere. Undo or restart",
+  open: "",
+};
+
+const OPTION_NEWS = {
+  autoPlay: ["auto-play is off", "auto-play is on: safe cards go home after each move"],
+  oneTap: ["tap a card, then tap where it goes", "a tap sends a card to its best place"],
+};
 
 /**
  * Fills `element`, which needs a size of its own. It may be mounted before there is a board.
  * @param {HTMLElement} element @param {RaceSession} session
- * @param {{onHint?: () => void}} [_options] With `onHint` there is a Hint button that calls it.
+ * @param {{onHint?: () => void}} [options] With `onHint` there is a Hint button that calls it.
  * @returns {{destroy(): void, showHint(action: Action): void}}
  */
-export function mountPlay(element, session, _options = {}) {
-  const view = mountBoard(element, session.game);
-  const show = () => session.board && view.show(session.board);
-  session.addEventListener("change", show);
-  show();
-  return {
-    destroy() {
-      session.removeEventListener("change", show);
-      view.destroy();
-    },
-    showHint: (action) => element.append(JSON.stringify(action)),
-  };
+export function mountPlay(element, session, { onHint } = {}) {
+  return new Table(element, session, onHint);
+}
+
+class Table {
+  #session;
+  #frame;
+  #area;
+  #view;
+  #voice;
+  #hand;
+  #keyboard;
+  #toolbar;
+  #options = new Options();
+  #closing = new AbortController();
+  /** @type {Board | null} */
+  #shown = null;
+  #renderDue = false;
+  #outlookTimer = 0;
+  #restartAskedAt = -Infinity;
+  /** @type {(() => void) | null} */
+  #stopCelebrating = null;
+
+  /** @param {HTMLElement} element @param {RaceSession} session @param {(() => void) | undefined} onHint */
+  constructor(element, session, onHint) {
+    const { game } = session;
+    const { signal } = this.#closing;
+    this.#session = session;
+    this.#frame = addElement(element, "div", "table-frame");
+    const grid = addElement(this.#frame, "div", "table-play");
+    this.#area = addElement(grid, "div", "table-area");
+    const notices = addElement(this.#area, "div", "table-notices");
+    const dialog = addRulesDialog(this.#frame, game);
+    const commands = {
+      undo: () => this.#hand.play({ type: "undo" }),
+      restart: () => this.#restart(),
+      finish: () => this.#finish(),
+      rules: () => dialog.showModal(),
+      toggle: (/** @type {Option} */ option) => this.#toggle(option),
+      hint: onHint && (() => session.playing && onHint()),
+    };
+    this.#voice = new Voice(notices);
+    this.#toolbar = new Toolbar(grid, notices, commands);
+    this.#view = new BoardView(this.#area, game);
+    this.#area.append(notices);
+    this.#hand = new Hand(session, this.#view, this.#voice, this.#options);
+    const { undo, finish, hint, rules } = commands;
+    const keys = { u: undo, z: undo, a: finish, h: hint, "?": rules };
+    this.#keyboard = new Keyboard(game, this.#view, this.#hand, this.#voice, keys, signal);
+    new Pointer(this.#view, this.#hand, signal);
+
+    session.addEventListener("change", () => this.#renderSoon(), { signal });
+    session.addEventListener(
+      "refused",
+      (event) => this.#voice.say(/** @type {CustomEvent} */ (event).detail.message),
+      { signal },
+    );
+    this.#render();
+  }
+
+  /** @param {Action} action */
+  showHint(action) {
+    const { game, board } = this.#session;
+    if (!board) return;
+    if (action.type === "move") {
+      const move = checkMove(game, board, action);
+      if (typeof move === "string") return;
+      this.#view.mark("hinted", [
+        { pile: action.from, count: move.count },
+        { pile: move.to, count: 1 },
+      ]);
+    } else if (action.type === "draw") {
+      this.#view.mark("hinted", [{ pile: "stock", count: 1 }]);
+    }
+    const playable = action.type === "move" || action.type === "draw";
+    this.#voice.say(`hint: ${playable ? describeAction(game, board, action) : action.type}`);
+  }
+
+  destroy() {
+    this.#closing.abort();
+    clearTimeout(this.#outlookTimer);
+    this.#voice.hush();
+    this.#view.destroy();
+    this.#frame.remove();
+  }
+
+  /** Before the next paint, and once for a whole burst of actions. */
+  #renderSoon() {
+    if (this.#renderDue) return;
+    this.#renderDue = true;
+    queueMicrotask(() => {
+      this.#renderDue = false;
+      if (!this.#closing.signal.aborted) this.#render();
+    });
+  }
+
+  #render() {
+    const { board, history, playing } = this.#session;
+    if (board && JSON.stringify(board) !== JSON.stringify(this.#shown)) this.#show(board);
+    if (!playing) this.#voice.stand("");
+    this.#hand.refresh();
+    this.#keyboard.refresh();
+    this.#frame.classList.toggle("in-play", playing);
+    this.#view.felt.classList.toggle("no-redeal", history?.redealsLeft === 0);
+    const canUndo = playing && Boolean(history?.canUndo) && !this.#stopCelebrating;
+    const canFinish = Boolean(this.#finishingLine()?.length);
+    this.#toolbar.update({ playing, canUndo, canFinish }, this.#options);
+  }
+
+  /** @param {Board} board */
+  #show(board) {
+    const { game, history } = this.#session;
+    const before = this.#shown;
+    this.#shown = board;
+    this.#view.mark("hinted", []);
+    const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
+    const news = before ? describeChange(game, before, board) : ["the cards are on the table"];
+    for (const words of news) this.#voice.announce(words);
+
+    this.#stopCelebrating?.();
+    this.#stopCelebrating = null;
+    if (before && isWon(game, board)) {
+      this.#voice.announce("solved");
+      this.#stopCelebrating = celebrate(this.#view, this.#area, cascadeMs + LANDING_MS);
+    }
+    this.#voice.stand("");
+    clearTimeout(this.#outlookTimer);
+    this.#outlookTimer = window.setTimeout(() => this.#lookAhead(), OUTLOOK_MS);
+  }
+
+  #lookAhead() {
+    const { game, history, playing } = this.#session;
+    if (!playing || !history) return;
+    this.#voice.stand(DEAD_ENDS[movesLeft(game, history)]);
+    if (this.#finishingLine()?.length)
+      this.#voice.announce("the rest is forced: press A to finish");
+  }
+
+  #finishingLine() {
+    const { game, history, playing } = this.#session;
+    return playing && history ? finishingLine(game, history) : null;
+  }
+
+  #finish() {
+    for (const action of this.#finishingLine() ?? []) this.#session.act(action);
+  }
+
+  /** A restart cannot be undone, so it takes two presses. */
+  #restart() {
+    if (!this.#hand.active || !this.#session.history?.canUndo) return;
+    const confirmed = performance.now() - this.#restartAskedAt < CONFIRM_MS;
+    this.#restartAskedAt = confirmed ? -Infinity : performance.now();
+    if (confirmed) this.#hand.play({ type: "restart" });
+    else this.#voice.say("press Restart again to go back to the deal");
+  }
+
+  /** @param {Option} option */
+  #toggle(option) {
+    this.#options.toggle(option);
+    this.#voice.say(OPTION_NEWS[option][Number(this.#options[option])]);
+    this.#render();
+  }
 }

@@ -1,0 +1,83 @@
+/** Whether a game is as good as won, or has run out of moves. Neither guesses at an unseen card. */
+
+import { cardsHome, foundationOf, isTableau, isWon, sources, topOf } from "./board.js";
+import { rank, UNSEEN } from "./cards.js";
+import { runLength } from "./check.js";
+import { destinations } from "./destinations.js";
+import { canGoHome, play } from "./moves.js";
+
+/** @import { Position } from "./moves.js" */
+/** @import { Board, Draw, Game, Move } from "./types.js" */
+
+/** A longer finish would outrun the burst of actions that the server takes without delay. */
+const MAX_FINISH = 110;
+const MAX_POSITIONS = 120;
+
+/**
+ * The actions that win with nothing but draws and moves to the foundations, or null.
+ * @param {Game} game @param {Position} start
+ * @returns {(Move | Draw)[] | null}
+ */
+export function finishingLine(game, start) {
+  if (Object.values(start.board).some((cards) => cards.includes(UNSEEN))) return null;
+  const line = [];
+  let position = start;
+  while (!isWon(game, position.board)) {
+    const action = nextHome(game, position.board) ?? { type: "draw", auto: true };
+    const next = play(game, position, action);
+    if (typeof next === "string" || line.length === MAX_FINISH) return null;
+    line.push(action);
+    position = next;
+  }
+  return line;
+}
+
+/**
+ * "none" if nothing can be played, "futile" if all that can be played goes round in circles, and
+ * otherwise "open", which does not promise a win.
+ * @param {Game} game @param {Position} start
+ * @returns {"none" | "futile" | "open"}
+ */
+export function movesLeft(game, start) {
+  if (isWon(game, start.board)) return "open";
+  const reached = new Map([[fingerprint(start), start]]);
+  for (const position of reached.values()) {
+    if (sources(game).some((pile) => position.board[pile].at(-1) === UNSEEN)) return "open";
+    for (const action of actions(game, position.board)) {
+      const next = play(game, position, action);
+      if (typeof next === "string") continue;
+      if (cardsHome(next.board) > cardsHome(start.board)) return "open";
+      reached.set(fingerprint(next), next);
+    }
+    if (reached.size > MAX_POSITIONS) return "open";
+  }
+  return reached.size === 1 ? "none" : "futile";
+}
+
+/** The lowest card that can go home. @param {Game} game @param {Board} board @returns {Move | null} */
+function nextHome(game, board) {
+  const [from] = sources(game)
+    .filter((pile) => canGoHome(board, pile))
+    .sort((a, b) => rank(topOf(board[a])) - rank(topOf(board[b])));
+  if (!from) return null;
+  return { type: "move", from, to: foundationOf(topOf(board[from])), count: 1, auto: true };
+}
+
+/** @param {Game} game @param {Board} board @returns {Generator<Move | Draw>} */
+function* actions(game, board) {
+  for (const pile of sources(game).filter((name) => board[name].length)) {
+    const longest = isTableau(pile) ? runLength(game, board[pile]) : 1;
+    for (let count = 1; count <= longest; count += 1) {
+      for (const to of destinations(game, board, { pile, count })) {
+        yield { type: "move", from: pile, to, count };
+      }
+    }
+  }
+  yield { type: "draw" };
+}
+
+/** The same for positions that differ only in the order of their piles or cells. @param {Position} position */
+function fingerprint({ board, redealsLeft }) {
+  const piles = Object.entries(board).map(([pile, cards]) => pile[0] + cards.join(""));
+  return `${redealsLeft} ${piles.sort()}`;
+}

@@ -1,0 +1,64 @@
+/**
+ * A card's face, 100 by 140. Rank and suit both lie along the top edge, which is all that shows of
+ * a covered card. Small cards get a larger index and one big pip.
+ */
+
+import { COURTS } from "./courts.js";
+import { rankSign, suitSign } from "./signs.js";
+
+/** How much of a card's top, in card widths, its index takes. */
+export const INDEX_HEIGHT = { small: 0.46, large: 0.31 };
+
+/** For each rank, the rows of its side pips and of its middle pips, from 0 (top) to 1. */
+const PIPS = /** @type {Record<string, [number[], number[]]>} */ ({
+  2: [[], [0.1, 0.9]],
+  3: [[], [0, 0.5, 1]],
+  4: [[0.1, 0.9], []],
+  5: [[0.05, 0.95], [0.5]],
+  6: [[0, 0.5, 1], []],
+  7: [[0, 0.5, 1], [0.25]],
+  8: [
+    [0, 0.5, 1],
+    [0.25, 0.75],
+  ],
+  9: [[0, 1 / 3, 2 / 3, 1], [0.5]],
+  T: [
+    [0, 1 / 3, 2 / 3, 1],
+    [1 / 6, 5 / 6],
+  ],
+});
+
+/** @param {string} card @param {"small" | "large"} size */
+export function faceMarkup([rank, suit], size) {
+  const small = size === "small";
+  const left = small ? rankSign(rank, 11, 10, 29) : rankSign(rank, 10, 8.5, 18);
+  const right = small ? suitSign(suit, 75, 24.5, 35) : suitSign(suit, 82.5, 17.5, 21);
+  const body = rank in COURTS ? portrait(rank, suit, small) : pips(rank, suit, small);
+  const index = `<g class="index-rank">${left}</g><g class="index-suit">${right}</g>`;
+  return `<svg viewBox="0 0 100 140">${body}${index}</svg>`;
+}
+
+/** @param {string} rank @param {string} suit @param {boolean} small */
+function portrait(rank, suit, small) {
+  const figure = COURTS[rank](suit);
+  if (small) return `<g transform="translate(50 46) scale(.98)">${figure}</g>`;
+  const panel = 'x="6" y="34" width="88" height="100" rx="4"';
+  return `<rect class="panel" ${panel}/><g transform="translate(50 38)">${figure}</g><rect class="frame" ${panel}/>`;
+}
+
+/** @param {string} rank @param {string} suit @param {boolean} small */
+function pips(rank, suit, small) {
+  if (small) return suitSign(suit, 50, 94, 64);
+  if (rank === "A") {
+    const ring = 'cx="50" cy="82"';
+    return `<circle class="panel" ${ring} r="37"/><circle class="frame" ${ring} r="37"/><circle class="beads" ${ring} r="33"/>${suitSign(suit, 50, 82, 42)}`;
+  }
+  const [sides, middle] = PIPS[rank];
+  const size = [27, 0, 27, 24, 21][sides.length];
+  /** @param {number} x @param {number} row */
+  const pip = (x, row) => suitSign(suit, x, 49 + row * 70, size);
+  return [
+    ...sides.map((row) => pip(26, row) + pip(74, row)),
+    ...middle.map((row) => pip(50, row)),
+  ].join("");
+}

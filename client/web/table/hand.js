@@ -1,0 +1,159 @@
+/** The player's hand: what pointer and keys both do with cards, and what it holds meanwhile. */
+
+import { isCell, isFoundation, isTableau } from "../rules/board.js";
+import { isFaceUp } from "../rules/cards.js";
+import { groupFault } from "../rules/check.js";
+import { destinations, legalTargets, whyNowhere } from "../rules/destinations.js";
+import { describeAction, describeGroup } from "./words.js";
+
+/** @import { RaceSession } from "../live/session.js" */
+/** @import { Group } from "../rules/destinations.js" */
+/** @import { Action } from "../rules/types.js" */
+/** @import { BoardView } from "./board-view.js" */
+/** @import { Options } from "./options.js" */
+/** @import { Voice } from "./voice.js" */
+
+export class Hand {
+  /** The cards picked up or being dragged, and the lowest of them. @type {(Group & {card: string}) | null} */
+  held = null;
+
+  #session;
+  #view;
+  #voice;
+  #options;
+  /** Where taps in a row have sent one card, so that the next tries somewhere new. */
+  #tour = { card: "", piles: [""] };
+
+  /** @param {RaceSession} session @param {BoardView} view @param {Voice} voice @param {Options} options */
+  constructor(session, view, voice, options) {
+    this.#session = session;
+    this.#view = view;
+    this.#voice = voice;
+    this.#options = options;
+  }
+
+  get active() {
+    return this.#session.playing;
+  }
+
+  get board() {
+    return this.#session.board ?? this.#view.board;
+  }
+
+  /** The piles that would take the held cards. */
+  get targets() {
+    return this.held ? legalTargets(this.#session.game, this.board, this.held) : [];
+  }
+
+  /** Returns whether the action was played. @param {Action} action */
+  play(action) {
+    if (!this.active) return false;
+    const before = this.board;
+    const takesAuto = action.type === "move" || action.type === "draw";
+    this.release();
+    this.#voice.hush();
+    this.#tour = { card: "", piles: [] };
+    const played = this.#session.act(
+      takesAuto ? { ...action, auto: this.#options.autoPlay } : action,
+    );
+    if (played) this.#voice.announce(describeAction(this.#session.game, before, action));
+    return played;
+  }
+
+  /** A tap sends a card, unless one is held or the player prefers two taps. @param {Group} group */
+  tap(group) {
+    if (this.#options.oneTap && !this.held) this.send(group);
+    else this.choose(group);
+  }
+
+  /** Picks cards up, puts held ones down, or sends them if they are chosen again. @param {Group} group */
+  choose(group) {
+    const { held } = this;
+    if (group.pile === "stock") this.play({ type: "draw" });
+    else if (held && held.pile !== group.pile) this.putOn(group.pile);
+    else if (held?.count === group.count) this.send(group);
+    else this.pickUp(group);
+  }
+
+  /** Sends cards to their best place. @param {Group} group */
+  send(group) {
+    if (group.pile === "stock") {
+      this.play({ type: "draw" });
+      return;
+    }
+    const card = this.#movableLead(group);
+    if (!card) return;
+    const { game } = this.#session;
+    const places = destinations(game, this.board, group);
+    const touring = this.#tour.card === card && this.#tour.piles.at(-1) === group.pile;
+    const visited = touring ? this.#tour.piles : [group.pile];
+    const fresh = places.find((pile) => !visited.includes(pile));
+    const to = fresh ?? places[0];
+    if (!to) this.#refuse(group, whyNowhere(game, this.board, group));
+    else if (this.play({ type: "move", from: group.pile, to, count: group.count })) {
+      this.#tour = { card, piles: fresh ? [...visited, to] : [to] };
+    }
+  }
+
+  /** Returns whether the cards can be held. @param {Group} group */
+  pickUp(group) {
+    const card = this.#movableLead(group);
+    if (!card) return false;
+    this.held = { pile: group.pile, count: group.count, card };
+    this.#voice.announce(`holding ${describeGroup(this.board, group)}`);
+    this.refresh();
+    return true;
+  }
+
+  /**
+   * Any foundation stands for the card's own, and a full cell for a free one.
+   * @param {string} pile Or "f" or "c".
+   * @param {{anyCount?: boolean}} [options] Whether to move as many cards as fit there instead.
+   */
+  putOn(pile, { anyCount = false } = {}) {
+    const { held } = this;
+    if (!held) return;
+    const kind = isFoundation(pile) || (isCell(pile) && this.board[pile]?.length);
+    const to = kind ? pile[0] : pile;
+    const count = anyCount ? undefined : held.count;
+    if (!this.play({ type: "move", from: held.pile, to, count })) this.#view.shake(held);
+  }
+
+  release() {
+    this.held = null;
+    this.refresh();
+  }
+
+  /** Marks what is held and where it may go. Lets go of cards that the board has taken away. */
+  refresh() {
+    const { held } = this;
+    if (held && (!this.active || this.board[held.pile].at(-held.count) !== held.card)) {
+      this.held = null;
+    }
+    if (!this.held) this.#view.carry(null);
+    this.#view.mark("held", this.held ? [this.held] : []);
+    this.#view.mark(
+      "welcoming",
+      this.targets.map((pile) => ({ pile, count: 1 })),
+    );
+  }
+
+  /** The lowest card of a group, or else null and a message if one is due. @param {Group} group */
+  #movableLead(group) {
+    const cards = this.board[group.pile];
+    const lead = cards.at(-group.count);
+    // A top card that is not face up is on its way from the server.
+    if (!this.active || !lead || (group.count === 1 && !isFaceUp(lead))) return null;
+    if (isFoundation(group.pile)) return this.#refuse(group, "no card leaves a foundation");
+    const fault = isTableau(group.pile) && groupFault(this.#session.game, cards, group.count);
+    return fault ? this.#refuse(group, fault) : lead;
+  }
+
+  /** @param {Group} group @param {string} why */
+  #refuse(group, why) {
+    this.release();
+    this.#view.shake(group);
+    this.#voice.say(why);
+    return null;
+  }
+}

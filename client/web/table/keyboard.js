@@ -1,0 +1,211 @@
+/** Keys: a cursor that the arrows move from pile to pile, and a key of its own for every pile. */
+
+import { isCell, isTableau } from "../rules/board.js";
+import { runLength } from "../rules/check.js";
+import { destinations } from "../rules/destinations.js";
+import { canGoHome } from "../rules/moves.js";
+import { describeGroup, describePile } from "./words.js";
+
+/** @import { Group } from "../rules/destinations.js" */
+/** @import { Game } from "../rules/types.js" */
+/** @import { BoardView } from "./board-view.js" */
+/** @import { Hand } from "./hand.js" */
+/** @import { Voice } from "./voice.js" */
+
+/** @param {string} pile @returns {string | undefined} */
+export function keyOf(pile) {
+  const number = Number(pile.slice(1));
+  if (isTableau(pile)) return String(number % 10);
+  if (isCell(pile)) return "qwerty"[number - 1];
+  return { stock: "d", waste: "w", reserve: "r" }[pile];
+}
+
+export class Keyboard {
+  #game;
+  #view;
+  #hand;
+  #voice;
+  #commands;
+  /** @type {Group} */
+  #cursor = { pile: "t1", count: 1 };
+  /** Whether the held pile was named by its key, which leaves open how many cards are meant. */
+  #anyCount = false;
+
+  /**
+   * @param {Game} game @param {BoardView} view @param {Hand} hand @param {Voice} voice
+   * @param {Record<string, (() => void) | undefined>} commands Other things to do, by key.
+   * @param {AbortSignal} signal
+   */
+  constructor(game, view, hand, voice, commands, signal) {
+    this.#game = game;
+    this.#view = view;
+    this.#hand = hand;
+    this.#voice = voice;
+    this.#commands = commands;
+    view.felt.setAttribute("role", "application");
+    view.felt.setAttribute("aria-label", `${game.name} table. Press question mark for the keys.`);
+    for (const [pile, { element }] of Object.entries(view.slots)) {
+      const key = keyOf(pile);
+      if (key) element.dataset.key = key.toUpperCase();
+      element.setAttribute("role", "button");
+      element.addEventListener("focus", () => this.#follow(pile), { signal });
+      // A screen reader presses a button with a click that no pointer made.
+      element.addEventListener("click", (event) => event.detail === 0 && this.#byKey(pile), {
+        signal,
+      });
+    }
+    document.addEventListener("keydown", (event) => this.#press(event), { signal });
+    view.felt.addEventListener(
+      "pointerdown",
+      () => {
+        this.#anyCount = false;
+      },
+      { signal },
+    );
+  }
+
+  /** Brings the piles' labels and the cursor up to date with the board. */
+  refresh() {
+    const { pile, count } = this.#cursor;
+    this.#cursor = { pile, count: Math.min(count, this.#deepest(pile)) };
+    this.#view.mark("cursor", [this.#cursor]);
+    for (const [name, { element }] of Object.entries(this.#view.slots)) {
+      element.tabIndex = name === pile ? 0 : -1;
+      element.setAttribute("aria-label", describePile(this.#game, this.#hand.board, name));
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const target = /** @type {Element} */ (event.target);
+    const typing = target.closest("input, textarea, select") || document.querySelector(":modal");
+    if (typing || event.altKey || event.defaultPrevented) return;
+    // Digits go by position, as some layouts need Shift for them.
+    const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+    if ((event.ctrlKey || event.metaKey) && (key !== "z" || event.shiftKey)) return;
+    const onTable = this.#view.felt.contains(target);
+    const elsewhere = !onTable && target.closest("button, a, summary");
+    if (elsewhere && (key === "enter" || key === " ")) return;
+
+    const job = this.#commands[event.key.toLowerCase()] ?? (this.#hand.active && this.#jobFor(key));
+    if (!job) return;
+    event.preventDefault();
+    if (!event.repeat || /^(arrow.*|u|z)$/.test(key)) job();
+  }
+
+  /** @param {string} key @returns {(() => void) | undefined} */
+  #jobFor(key) {
+    const named = this.#game.piles.find((pile) => keyOf(pile) === key);
+    if (named) return () => this.#byKey(named);
+    return {
+      arrowleft: () => this.#step(-1),
+      arrowright: () => this.#step(1),
+      arrowup: () => this.#climb(1),
+      arrowdown: () => this.#climb(-1),
+      enter: () => this.#atCursor("send"),
+      " ": () => this.#atCursor("hold"),
+      escape: () => this.#hand.release(),
+      f: () => this.#putAway("f"),
+      c: () => this.#putAway("c"),
+    }[key];
+  }
+
+  /** @param {string} pile */
+  #byKey(pile) {
+    const { held } = this.#hand;
+    if (pile === "stock") {
+      this.#hand.play({ type: "draw" });
+    } else if (!held) {
+      this.#anyCount = this.#hand.pickUp({ pile, count: 1 });
+    } else if (held.pile !== pile) {
+      this.#hand.putOn(pile, { anyCount: this.#anyCount });
+    } else {
+      this.#hand.send(this.#anyCount ? this.#likeliestGroup(pile) : held);
+    }
+    this.#moveCursor({ pile, count: 1 });
+  }
+
+  /** @param {"send" | "hold"} intent */
+  #atCursor(intent) {
+    const { held } = this.#hand;
+    const cursor = this.#cursor;
+    this.#moveCursor(cursor);
+    if (held && held.pile !== cursor.pile && cursor.pile !== "stock") {
+      this.#hand.putOn(cursor.pile, { anyCount: this.#anyCount });
+    } else if (intent === "send" || cursor.pile === "stock") {
+      this.#hand.send(cursor);
+    } else if (held) {
+      this.#hand.release();
+    } else {
+      this.#anyCount = false;
+      this.#hand.pickUp(cursor);
+    }
+  }
+
+  /** @param {"f" | "c"} place */
+  #putAway(place) {
+    if (this.#hand.held || this.#hand.pickUp(this.#cursor)) this.#hand.putOn(place);
+  }
+
+  /** Along the tableau and then the other piles, and round again. @param {number} by */
+  #step(by) {
+    const { slots } = this.#view.layout;
+    const ring = this.#game.piles.toSorted(
+      (a, b) =>
+        Number(isTableau(b)) - Number(isTableau(a)) ||
+        slots[a].x - slots[b].x ||
+        slots[a].y - slots[b].y,
+    );
+    const pile = ring[(ring.indexOf(this.#cursor.pile) + by + ring.length) % ring.length];
+    this.#moveCursor({ pile, count: 1 });
+  }
+
+  /** Up takes in more of a sequence, and past its end leaves the tableau. @param {number} by */
+  #climb(by) {
+    const { pile } = this.#cursor;
+    const { held } = this.#hand;
+    const count = this.#cursor.count + by;
+    if (count >= 1 && count <= this.#deepest(pile) && (!held || held.pile === pile)) {
+      this.#moveCursor({ pile, count });
+      this.#anyCount = false;
+      if (held) this.#hand.pickUp(this.#cursor);
+      else this.#voice.announce(describeGroup(this.#hand.board, this.#cursor));
+    } else if (isTableau(pile) === by > 0) {
+      const { slots } = this.#view.layout;
+      /** @param {string} name */
+      const across = (name) => Math.abs(slots[name].x - slots[pile].x);
+      const otherRow = this.#game.piles.filter((name) => isTableau(name) !== isTableau(pile));
+      this.#moveCursor({ pile: otherRow.sort((a, b) => across(a) - across(b))[0], count: 1 });
+    } else {
+      // Down at a pile's top card: one card is meant, and no more.
+      this.#anyCount = false;
+      this.#moveCursor(this.#cursor);
+    }
+  }
+
+  /** The top card if it can go home, or else the longest group with somewhere to go. @param {string} pile */
+  #likeliestGroup(pile) {
+    const { board } = this.#hand;
+    for (let count = canGoHome(board, pile) ? 1 : this.#deepest(pile); count > 1; count -= 1) {
+      if (destinations(this.#game, board, { pile, count }).length) return { pile, count };
+    }
+    return { pile, count: 1 };
+  }
+
+  /** @param {string} pile */
+  #deepest(pile) {
+    return isTableau(pile) ? runLength(this.#game, this.#hand.board[pile]) : 1;
+  }
+
+  /** @param {Group} cursor */
+  #moveCursor(cursor) {
+    this.#cursor = cursor;
+    this.refresh();
+    this.#view.slots[cursor.pile].element.focus({ preventScroll: true });
+  }
+
+  /** @param {string} pile */
+  #follow(pile) {
+    if (pile !== this.#cursor.pile) this.#moveCursor({ pile, count: 1 });
+  }
+}

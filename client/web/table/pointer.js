@@ -1,0 +1,202 @@
+/** Mouse, pen and touch: tap, hold and drag. */
+
+import { isFoundation, isTableau } from "../rules/board.js";
+import { UNSEEN } from "../rules/cards.js";
+import { canGoHome } from "../rules/moves.js";
+import { distance } from "./layout.js";
+
+/** @import { Group } from "../rules/destinations.js" */
+/** @import { BoardView } from "./board-view.js" */
+/** @import { Hand } from "./hand.js" */
+/** @import { Point } from "./layout.js" */
+
+/**
+ * @typedef {object} Press
+ * @property {number} pointer
+ * @property {Group} group
+ * @property {string | undefined} card The group's lowest when it was pressed.
+ * @property {Point} start
+ * @property {number} at
+ * @property {"down" | "holding" | "dragging"} stage
+ */
+
+const DRAG_FROM_PX = 5;
+const HOLD_MS = 450;
+/** A quick press that slips no further than this was meant as a tap. */
+const SLIP = { px: 14, ms: 250 };
+const DOUBLE_CLICK_MS = 280;
+/** In card widths: how far off a pile a card lands, and the head start of piles that want it. */
+const REACH = 0.9;
+const PULL = 0.42;
+
+export class Pointer {
+  #view;
+  #hand;
+  /** @type {Press | null} */
+  #press = null;
+  #holdTimer = 0;
+  #lastSend = { at: -Infinity, x: 0, y: 0 };
+
+  /** @param {BoardView} view @param {Hand} hand @param {AbortSignal} signal */
+  constructor(view, hand, signal) {
+    this.#view = view;
+    this.#hand = hand;
+    const { felt } = view;
+    felt.addEventListener("pointerdown", (event) => this.#down(event), { signal });
+    felt.addEventListener("pointermove", (event) => this.#move(event), { signal });
+    felt.addEventListener("pointerup", (event) => this.#up(event), { signal });
+    felt.addEventListener("pointercancel", (event) => this.#cancel(event), { signal });
+    felt.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+    signal.addEventListener("abort", () => this.#end());
+  }
+
+  /** @param {PointerEvent} event */
+  #down(event) {
+    if (event.button !== 0 || !this.#hand.active) return;
+    const start = this.#pointOf(event);
+    const group = this.#view.groupAt(start) ?? this.#columnAt(start);
+    if (group?.pile === "stock") {
+      this.#hand.send(group);
+    } else if (this.#press && !event.isPrimary) {
+      // A second finger leaves the first one's cards alone.
+    } else if (!group) {
+      this.#hand.release();
+    } else {
+      this.#end();
+      const card = this.#hand.board[group.pile].at(-group.count);
+      const at = event.timeStamp;
+      this.#press = { pointer: event.pointerId, group, card, start, at, stage: "down" };
+      this.#view.felt.setPointerCapture(event.pointerId);
+      if (!this.#hand.held)
+        this.#holdTimer = window.setTimeout(() => this.#lift("holding"), HOLD_MS);
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const press = this.#press;
+    if (press?.pointer !== event.pointerId) return;
+    const offset = this.#offsetOf(event, press);
+    if (press.stage !== "dragging") {
+      if (Math.hypot(offset.x, offset.y) < DRAG_FROM_PX) return;
+      const puttingDown = this.#hand.held && this.#hand.held.pile !== press.group.pile;
+      if (puttingDown && Math.hypot(offset.x, offset.y) < SLIP.px) return;
+      this.#lift("dragging");
+    }
+    if (!this.#hand.held) return;
+    this.#view.carry({ ...press.group, offset });
+    const pile = this.#landing(press.group, offset);
+    this.#view.mark(
+      "landing",
+      pile && this.#hand.targets.includes(pile) ? [{ pile, count: 1 }] : [],
+    );
+  }
+
+  /** @param {PointerEvent} event */
+  #up(event) {
+    const press = this.#press;
+    if (press?.pointer !== event.pointerId) return;
+    this.#end();
+    if (press.stage === "down") this.#tap(event, press);
+    if (press.stage !== "dragging" || !this.#hand.held) return;
+
+    const offset = this.#offsetOf(event, press);
+    const slipped =
+      Math.hypot(offset.x, offset.y) < SLIP.px && event.timeStamp - press.at < SLIP.ms;
+    const pile = this.#landing(press.group, offset);
+    if (!slipped && pile && pile !== press.group.pile) {
+      this.#hand.putOn(pile);
+    } else {
+      this.#hand.release();
+      if (slipped) this.#tap(event, press);
+    }
+  }
+
+  /** @param {PointerEvent} event */
+  #cancel(event) {
+    if (this.#press?.pointer !== event.pointerId) return;
+    this.#end();
+    this.#hand.release();
+  }
+
+  /** @param {PointerEvent} event @param {Press} press */
+  #tap(event, press) {
+    const { group, start } = press;
+    if (!this.#hand.held && !this.#stillThere(press)) return;
+    // The second half of a double click would send the card underneath, which is seldom wanted.
+    const { at, x, y } = this.#lastSend;
+    const doubled =
+      press.at - at < DOUBLE_CLICK_MS && Math.hypot(start.x - x, start.y - y) < DRAG_FROM_PX;
+    if (doubled && event.pointerType === "mouse" && !canGoHome(this.#hand.board, group.pile))
+      return;
+    const wasHolding = this.#hand.held;
+    const before = this.#hand.board;
+    this.#hand.tap(group);
+    const sent = !wasHolding && this.#hand.board !== before;
+    this.#lastSend = { ...start, at: sent ? press.at : -Infinity };
+  }
+
+  /** @param {"holding" | "dragging"} stage */
+  #lift(stage) {
+    const press = this.#press;
+    if (!press) return;
+    clearTimeout(this.#holdTimer);
+    press.stage = stage;
+    if (this.#stillThere(press) && this.#hand.pickUp(press.group)) return;
+    this.#hand.release();
+    this.#end();
+  }
+
+  #end() {
+    clearTimeout(this.#holdTimer);
+    this.#press = null;
+    this.#view.mark("landing", []);
+  }
+
+  /** An answer from the server may change a pile under the finger. @param {Press} press */
+  #stillThere({ group, card }) {
+    return this.#hand.board[group.pile].at(-group.count) === card || card === UNSEEN;
+  }
+
+  /** The pile that dragged cards would be dropped on. @param {Group} group @param {Point} offset */
+  #landing(group, offset) {
+    const { x, y, width, height } = this.#view.rectOf(group);
+    const centre = { x: x + offset.x + width / 2, y: y + offset.y + height / 2 };
+    const { targets } = this.#hand;
+    const goesHome = targets.some(isFoundation);
+    const [nearest] = Object.keys(this.#view.slots)
+      .map((pile) => {
+        const away = distance(centre, this.#catchment(pile)) / width;
+        const wanted = targets.includes(pile) || (goesHome && isFoundation(pile));
+        return { pile, away, score: wanted ? away - PULL : away };
+      })
+      .filter(({ away }) => away < REACH)
+      .sort((a, b) => a.score - b.score);
+    return nearest?.pile;
+  }
+
+  /** Held cards can be put down anywhere in a pile's column. @param {Point} point */
+  #columnAt(point) {
+    if (!this.#hand.held) return null;
+    const pile = this.#hand.targets.find((name) => distance(point, this.#catchment(name)) === 0);
+    return pile ? { pile, count: 1 } : null;
+  }
+
+  /** @param {string} pile */
+  #catchment(pile) {
+    const bounds = this.#view.boundsOf(pile);
+    return isTableau(pile) ? { ...bounds, height: this.#view.layout.box.height } : bounds;
+  }
+
+  /** @param {PointerEvent} event */
+  #pointOf({ clientX, clientY }) {
+    const { left, top } = this.#view.felt.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  /** @param {PointerEvent} event @param {Press} press */
+  #offsetOf(event, { start }) {
+    const { x, y } = this.#pointOf(event);
+    return { x: x - start.x, y: y - start.y };
+  }
+}

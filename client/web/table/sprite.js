@@ -1,0 +1,53 @@
+/** One card on the screen. CSS moves it, so a new destination simply takes over from the last. */
+
+import { isFaceUp, suit, UNSEEN } from "../rules/cards.js";
+import { faceMarkup } from "./art/face.js";
+import { addElement } from "./element.js";
+
+/** @import { Point } from "./layout.js" */
+
+export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export class Sprite {
+  card = UNSEEN;
+  #paper;
+  #drawn = "";
+
+  /** @param {HTMLElement} parent */
+  constructor(parent) {
+    this.element = addElement(parent, "div", "playing-card");
+    this.#paper = addElement(this.element, "div", "paper");
+  }
+
+  /** @param {string} card @param {"small" | "large"} face */
+  draw(card, face) {
+    if (this.#drawn === card + face) return;
+    const turning = this.#drawn !== "" && isFaceUp(card) !== isFaceUp(this.card);
+    this.#drawn = card + face;
+    this.card = card;
+    this.element.dataset.card = card;
+    this.#paper.dataset.suit = isFaceUp(card) ? suit(card) : "";
+    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, face) : "";
+    if (turning) this.#animate({ scale: ["0.1 1.04", "1 1"] }, 140);
+  }
+
+  /** Puts it on top of all that came before. @param {number} layer @param {number} delayMs */
+  raise(layer, delayMs) {
+    this.element.style.transitionDelay = `${delayMs}ms`;
+    this.element.style.zIndex = String(layer);
+  }
+
+  /** @param {Point} point */
+  moveTo({ x, y }) {
+    this.element.style.transform = `translate(${x}px, ${y}px)`;
+  }
+
+  shake() {
+    this.#animate({ translate: ["0", "-6%", "6%", "-4%", "3%", "0"] }, 260);
+  }
+
+  /** @param {PropertyIndexedKeyframes} keyframes @param {number} duration */
+  #animate(keyframes, duration) {
+    if (!prefersStillness()) this.#paper.animate(keyframes, { duration, easing: "ease-out" });
+  }
+}
