@@ -8,9 +8,6 @@ from samedeal_client.models import Board, Change, Game
 from samedeal_client.terminal.notation import label
 from samedeal_client.terminal.text import Line, Span, fit, plain, width
 
-WIDTH: Final = 54
-"""That of the widest board."""
-
 _SUITS: Final = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _CARD: Final = 4
 _ROWS_ABOVE_TABLEAU: Final = 4
@@ -52,7 +49,8 @@ def _top_row(game: Game, piles: dict[str, list[Span]], redeals_left: int | None)
     if "reserve" in piles:
         slots.append((f"r reserve {len(piles['reserve'])}", _top(piles["reserve"])))
     slots += [(f" {name}", _top(piles[name])) for name in game.piles if name.startswith("c")]
-    slots.append((" ", []))
+    if "reserve" not in piles:
+        slots.append((" ", []))
     for name in (name for name in game.piles if name.startswith("f")):
         # With two decks the top card alone does not tell which round a foundation is in.
         title = f" f{len(piles[name]):>2}" if game.cards > 52 else "  f"

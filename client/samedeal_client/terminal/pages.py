@@ -26,7 +26,7 @@ def help_page(game: Game) -> list[str]:
     entries += [
         ("u, restart", "undo a move, or all of them"),
         ("auto", "turn auto-play of safe cards off or on"),
-        ("hint", "in practice only; gives up the game's place in your best times"),
+        ("hint", "in practice only; the game then sets no best time"),
         ("resign", "give up this game"),
         ("rematch", "once your game is over: the same players on a new deal"),
         ("why", "after a loss: the move that lost it"),
@@ -86,7 +86,7 @@ def result_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
 
 
 def fair_play_notice(reason: str) -> str:
-    return f"Fair play keeps this result off the boards. {sentence(reason)}"
+    return sentence(f"fair play: {reason}")
 
 
 def _headline(sitting: Sitting) -> str:

@@ -112,7 +112,7 @@ class ReplayWindow:
             [("heading" if number == position else "", self._moves[number])]
             for number in range(first, min(first + rows - 4, len(steps) + 1))
         ]
-        lines = beside(cards, moves, at=board.WIDTH + 1)
+        lines = beside(cards, moves, gap=2)
         lines += [[]] * (rows - 2 - len(lines))
         return [
             [("heading", fit(left, max(1, columns - width(right))) + right)],

@@ -6,7 +6,7 @@ import textwrap
 from samedeal_client.terminal import board, pages
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.standings import progress_panel, standings_table
-from samedeal_client.terminal.text import Line, beside, clock, counted, fit, width
+from samedeal_client.terminal.text import Line, beside, block_width, clock, counted, fit, width
 
 
 def race_screen(sitting: Sitting, rows: int, columns: int) -> list[Line]:
@@ -25,11 +25,11 @@ def body(sitting: Sitting, rows: int, columns: int) -> list[Line]:
         cards = board.draw_board(
             sitting.game, seat.board, rows, redeals_left=seat.redeals_left, changes=sitting.changes
         )
-        room = min(32, columns - board.WIDTH - 2)
+        room = min(32, columns - block_width(cards) - 2)
         if len(seat.race.standings) == 1 or room < 16:
             return cards
         panel = progress_panel(sitting.game, seat.race, seat.you, rows, room)
-        return beside(cards, panel, at=board.WIDTH + 2)
+        return beside(cards, panel, gap=2)
     return [[], *([("", line)] for line in _words(sitting, rows - 1, columns))]
 
 
@@ -78,7 +78,7 @@ def _heading(sitting: Sitting, columns: int) -> Line:
         facts += ["Reconnecting…", waiting]
     elif seat.me and seat.board:
         facts += ["" if sitting.auto else "auto off", f"{seat.me.score}/{sitting.game.cards}"]
-        facts.append(counted(seat.me.moves, "move"))
+        facts.append(counted(seat.seq, "move"))
     if race.status in ("running", "finished"):
         limit = "" if sitting.practice else f" / {clock(race.time_limit * 1000)}"
         facts.append(clock(seat.elapsed_ms) + limit)

@@ -45,8 +45,12 @@ def plain(line: Line) -> str:
     return "".join(text for _, text in line)
 
 
-def beside(left: list[Line], right: list[Line], at: int) -> list[Line]:
-    """Two blocks side by side, the second from column `at`."""
+def block_width(lines: list[Line]) -> int:
+    return max(width(plain(line)) for line in lines)
+
+
+def beside(left: list[Line], right: list[Line], gap: int) -> list[Line]:
+    at = block_width(left) + gap
     lines = left + [[]] * (len(right) - len(left))
     for row, extra in enumerate(right):
         lines[row] = [*lines[row], ("", " " * (at - width(plain(lines[row])))), *extra]

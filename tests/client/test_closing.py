@@ -1,0 +1,53 @@
+"""Close codes and refused handshakes, from a scripted server."""
+
+from contextlib import asynccontextmanager
+
+import msgspec
+import pytest
+from websockets.asyncio.server import serve
+
+from samedeal_client import ApiError, Client, Closed
+from samedeal_client.messages import Snapshot
+from tests.client.samples import race_of
+
+
+@asynccontextmanager
+async def connected(close_code, then_refusing_with=()):
+    """The first socket is closed with `close_code`. `elapsed_ms` tells which socket is open."""
+    refusals, sockets = list(then_refusing_with), []
+
+    def check(socket, _request):
+        if sockets and refusals:
+            return socket.respond(refusals.pop(0), '{"code": "no", "message": "not now"}')
+        return None
+
+    async def host(socket):
+        sockets.append(socket)
+        snapshot = Snapshot(race_of("athena", [], "lobby"), 0, None, elapsed_ms=len(sockets))
+        await socket.send(msgspec.json.encode(snapshot), text=True)
+        await (socket.close(close_code) if len(sockets) == 1 else socket.wait_closed())
+
+    async with serve(host, "127.0.0.1", 0, process_request=check) as server:
+        client = Client(f"127.0.0.1:{server.sockets[0].getsockname()[1]}")
+        async with client.connect("ACDFHJ") as seat:
+            yield seat
+
+
+@pytest.mark.parametrize("code", [1001, 1009, 1012])
+async def test_it_comes_back_after_a_passing_close(code):
+    async with connected(code, then_refusing_with=[503, 429]) as seat:
+        await seat.until(lambda: seat.elapsed_ms == 2)
+        assert seat.online
+
+
+@pytest.mark.parametrize("code", [1000, 4001])
+async def test_it_stays_away_after_a_final_close(code):
+    async with connected(code) as seat:
+        with pytest.raises(Closed):
+            await seat.until(lambda: seat.elapsed_ms == 2)
+
+
+async def test_it_gives_up_when_the_server_refuses_for_good():
+    async with connected(1012, then_refusing_with=[404]) as seat:
+        with pytest.raises(ApiError, match="not now"):
+            await seat.until(lambda: seat.elapsed_ms == 2)

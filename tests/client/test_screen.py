@@ -1,0 +1,129 @@
+import re
+
+import pytest
+
+from samedeal_client import Deal, Move
+from samedeal_client.connection import Connection
+from samedeal_client.messages import Refused, Snapshot
+from samedeal_client.models import Change
+from samedeal_client.records import Replay, Step
+from samedeal_client.terminal.board import draw_board
+from samedeal_client.terminal.guests import GuestFile
+from samedeal_client.terminal.pages import help_page
+from samedeal_client.terminal.replay import Playback
+from samedeal_client.terminal.screen import race_screen
+from samedeal_client.terminal.sitting import Sitting
+from samedeal_client.terminal.summary import deal_check
+from samedeal_client.terminal.text import plain, table, width
+from samedeal_client.terminal.visit import Visit
+from samedeal_server.game.rules import GAMES
+from tests.client.samples import dealt, game_named, race_of, standing
+
+RUN = ["QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]
+CROWD = [standing(f"{number}" + "札" * 30, score=9) for number in range(99)] + [standing("North")]
+
+
+@pytest.fixture
+def sit(tmp_path):
+    def sit(game, standings=CROWD, board=None, status="running"):
+        board = board or (dealt(game) if status in ("running", "finished") else None)
+        snapshot = Snapshot(race_of(game, standings, status), 0, board, 0, you="North")
+        visit = Visit("http://127.0.0.1:8080", None, GuestFile(tmp_path))
+        return Sitting(visit, game_named(game), Connection(snapshot, watch=False), auto=True)
+
+    return sit
+
+
+def shown(sitting):
+    """The screen above the prompt at 80x24, which it must fit."""
+    lines = [plain(line) for line in race_screen(sitting, 23, 80)]
+    assert len(lines) == 23
+    assert max(map(width, lines)) <= 80
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_longest_pile_shows_every_card_in_order(sit, game):
+    board = dealt(game)
+    board["t1"] += RUN
+    rows = shown(sit(game, board=board)).splitlines()[5:-1]
+    cards = re.findall(r"(?:10|\w)[♣♦♥♠]|░+", " ".join(row[:5] for row in rows))
+    letters = str.maketrans("♣♦♥♠", "CDHS")
+    seen = ["??" if "░" in card else card.replace("10", "T").translate(letters) for card in cards]
+    assert seen == board["t1"]
+
+
+@pytest.mark.parametrize("height", range(6, 30))
+def test_a_small_window_still_shows_the_top_of_a_long_pile(height):
+    board = dealt("double-forecell")
+    board["t1"] += RUN
+    lines = draw_board(game_named("double-forecell"), board, height + 1)
+    assert len(lines) <= height + 1
+    assert plain(lines[-1]).split()[0] == "A♠"
+
+
+@pytest.mark.parametrize("status", ["lobby", "countdown", "running", "finished"])
+def test_a_hundred_players_fit_and_you_are_among_those_shown(sit, status):
+    sitting = sit("freecell", status=status)
+    sitting.page = "standings" if status == "finished" else None
+    assert re.search(r"North.*\n.*and \d+ more", shown(sitting))
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_help_and_rules_fit_whole(sit, game):
+    sitting = sit(game)
+    await sitting.obey("?")
+    assert help_page(sitting.game)[-1] in shown(sitting)
+    await sitting.obey("RULES")
+    assert "the clock runs on" in " ".join(shown(sitting).split())
+
+
+async def test_enter_closes_a_page_and_only_then_draws(sit):
+    sitting = sit("athena")
+    for line in ("?", "", ""):
+        await sitting.obey(line)
+    assert [sent.action.auto for sent in sitting.seat.pending] == [True]
+
+
+async def test_a_lost_line_is_shown_with_the_moves_that_wait(sit):
+    sitting = sit("freecell")
+    sitting.seat.online = False
+    await sitting.obey("1c")
+    assert "Reconnecting…  1 move waiting" in shown(sitting)
+
+
+def test_a_long_refusal_is_shown_whole(sit):
+    sitting = sit("double-forecell")
+    message = "only 2 cards can move with 1 free cell and 1 empty pile (the pile they go to does not count)"  # noqa: E501
+    sitting.seat.listeners[0](Refused(1, "illegal_move", message))
+    assert message[1:] in " ".join(shown(sitting).split())
+
+
+def test_a_name_cannot_carry_an_escape_sequence(sit):
+    screen = shown(sit("freecell", [standing("\x1b[2J\x9b\u202e\n"), standing("North")]))
+    assert "?[2J???" in screen
+
+
+def test_wide_and_combining_characters_keep_columns_aligned():
+    lines = table(["Player", ">Cards"], [["札遊び", 1], ["Zoe\u0308", 22], ["North", 333]])
+    assert lines == ["Player  Cards", "札遊び      1", "Zoe\u0308        22", "North     333"]
+
+
+def test_a_deal_that_breaks_the_commitment_is_called_out():
+    promised, swapped = Deal(seed="a" * 32), Deal(seed="b" * 32)
+    commitment = promised.commitment("athena")
+    assert "matches" in deal_check(race_of("athena", [], deal=promised), commitment)[0]
+    assert "WARNING" in deal_check(race_of("athena", [], deal=swapped), commitment)[0]
+
+
+def test_a_replay_plays_at_the_recorded_pace_and_stops_at_its_end():
+    now = 0.0
+    steps = [Step(ms, 0, Move("t1", "c"), [Change("c1", 0, [str(ms)])]) for ms in (1000, 5000)]
+    playback = Playback(Replay("North", "North", {"c1": []}, steps), clock=lambda: now)
+    playback.toggle()
+    now = 3.0
+    playback.change_speed(1)
+    assert playback.boards[playback.position] == {"c1": ["1000"]}
+    now = 4.5
+    playback.tick()
+    assert (playback.position, playback.at_ms, playback.playing) == (2, 5000, False)

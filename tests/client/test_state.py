@@ -1,0 +1,80 @@
+import json
+
+import msgspec
+import pytest
+
+from samedeal_client import Draw, Move
+from samedeal_client.messages import Diff, Refused, Snapshot, decode
+from samedeal_client.state import RaceState
+from tests.client.samples import dealt, race_of, standing
+
+
+def snapshot(seq=0, **fields):
+    race = race_of("athena", [standing("North")], **fields)
+    return Snapshot(race, seq, dealt("athena"), elapsed_ms=5000, you="North")
+
+
+def sent_seqs(state):
+    return [json.loads(frame).get("seq") for frame in state.outbox]
+
+
+def test_only_what_follows_the_snapshot_is_resent():
+    state = RaceState(snapshot())
+    first, *_ = (state.send(Draw()) for _ in range(3))
+    state.resume(snapshot(seq=1))
+    assert sent_seqs(state) == [2, 3]
+    assert (first.answered, first.refusal) == (True, None)
+
+
+@pytest.mark.parametrize("seq", [2, 9])
+def test_actions_meant_for_another_board_are_dropped(seq):
+    state = RaceState(snapshot(seq=4))
+    sent = state.send(Draw())
+    state.resume(snapshot(seq=seq))
+    assert (sent_seqs(state), sent.refusal.code, state.seq) == ([], "out_of_sequence", seq)
+
+
+def test_refusals_owed_on_a_lost_socket_are_not_awaited_on_the_next():
+    state = RaceState(snapshot())
+    state.send(Draw())
+    state.send(Draw())
+    state.receive(Refused(1, "illegal_move", "no"))
+    sent = state.send(Draw())
+    state.resume(snapshot())
+    state.receive(Refused(1, "illegal_move", "still no"))
+    assert str(sent.refusal) == "still no"
+
+
+def test_the_snapshot_at_the_start_resends_nothing():
+    state = RaceState(snapshot(status="countdown"))
+    state.send(Draw())
+    state.receive(snapshot())
+    state.receive(Diff(1, []))
+    assert (sent_seqs(state), state.seq, state.settled) == ([1], 1, True)
+
+
+def test_an_action_that_would_never_be_answered_is_not_sent():
+    state = RaceState(snapshot())
+    with pytest.raises(msgspec.ValidationError):
+        state.send(Move("t" * 5000, "f"))
+    assert state.settled
+
+
+def test_the_clock_runs_on_to_the_time_limit():
+    now = 100.0
+    state = RaceState(snapshot(), clock=lambda: now)
+    now += 2
+    assert state.elapsed_ms == 7000
+    now += 9999
+    assert state.elapsed_ms == 1_200_000
+
+
+def test_the_first_commitment_is_the_one_kept():
+    state = RaceState(snapshot(commitment="first"))
+    state.receive(snapshot(commitment="second"))
+    assert state.commitment == "first"
+
+
+def test_unknown_messages_and_fields_are_ignored():
+    assert decode('{"type": "fireworks"}') is None
+    assert decode('{"type": "diff", "seq": 1, "changes": [], "glitter": 3}') == Diff(1, [])
