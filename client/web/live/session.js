@@ -6,6 +6,7 @@
  * for any other complaint. Those two are `CustomEvent`s whose `detail` is a `Problem`.
  */
 
+import { isWon } from "../rules/board.js";
 import { Line } from "./line.js";
 import { Prediction } from "./prediction.js";
 
@@ -68,8 +69,9 @@ export class RaceSession extends EventTarget {
 
   /** Whether `act` takes actions. It does while reconnecting, and sends them later. */
   get playing() {
-    const over = this.#resigning || ["replaced", "closed"].includes(this.connection);
-    return !over && this.#prediction !== null && this.standing?.state === "playing";
+    if (this.#resigning || ["replaced", "closed"].includes(this.connection)) return false;
+    const { board } = this;
+    return this.standing?.state === "playing" && board !== null && !isWon(this.game, board);
   }
 
   /** The board after every action so far, answered or not. Null before the start and for spectators. */
@@ -118,7 +120,7 @@ export class RaceSession extends EventTarget {
   /** Gives up the game, as soon as there is a connection, or the seat in a lobby. */
   resign() {
     this.#wantsReady = false;
-    this.#resigning = this.playing;
+    this.#resigning ||= this.playing;
     this.#line.send({ type: "resign" });
     this.#changed();
   }

@@ -54,15 +54,10 @@ function carry(board, from, to, count) {
 
 /** @param {Game} game @param {Board} board */
 function autoPlay(game, board) {
-  let moved = true;
-  while (moved) {
-    moved = false;
-    for (const pile of sources(game)) {
-      if (canGoHome(board, pile) && isSafe(game, board, pile)) {
-        carry(board, pile, foundationOf(topOf(board[pile])), 1);
-        moved = true;
-      }
-    }
+  const safeSource = () =>
+    sources(game).find((pile) => canGoHome(board, pile) && isSafe(game, board, pile));
+  for (let pile = safeSource(); pile; pile = safeSource()) {
+    carry(board, pile, foundationOf(topOf(board[pile])), 1);
   }
 }
 

@@ -181,15 +181,14 @@ export class BoardView {
     const cards = this.board[pile];
     const { points, indexScale } = spread(this.#game, this.layout, pile, cards);
     const carried = this.#carried?.pile === pile ? this.#carried : null;
+    const resting = cards.length - (carried?.count ?? 0);
     for (const [index, sprite] of this.sprites[pile].entries()) {
-      const { x, y } = points[index];
-      const offset = carried && index >= cards.length - carried.count ? carried.offset : null;
-      const stacked = points[index - 1]?.x === x && points[index - 1]?.y === y;
+      const point = points[index];
+      const { x, y } = carried && index >= resting ? carried.offset : { x: 0, y: 0 };
+      const cover = index === resting - 1 ? undefined : points[index + 1];
       sprite.draw(cards[index], this.layout.face);
-      sprite.moveTo(offset ? { x: x + offset.x, y: y + offset.y } : { x, y });
-      sprite.element.dataset.in = pile;
-      sprite.element.classList.toggle("stacked", stacked);
-      sprite.element.style.setProperty("--index", index < cards.length - 1 ? `${indexScale}` : "1");
+      sprite.moveTo({ x: point.x + x, y: point.y + y });
+      sprite.lieIn(pile, { point, below: points[index - 1], cover, indexScale });
     }
     this.slots[pile].update(this.boundsOf(pile), cards.length);
   }

@@ -116,11 +116,17 @@ function pilesAbove(game, box, margin, homeFirst) {
   const others = game.draw ? dealt : game.piles.filter(isCell);
   const row = homeFirst ? [...FOUNDATIONS, ...others] : [...others, ...FOUNDATIONS];
   const below = top + width * HEIGHT + Math.max(width * MAX_GAP, Math.min(box.height * 0.025, 16));
+  // The row above closes up towards both ends, which sets the foundations apart.
+  const closer = (pitch - width) * 0.45;
+  const split = homeFirst ? FOUNDATIONS.length : others.length;
+  /** @param {number} column */
+  const closedUp = (column) =>
+    column + ((column < split ? -column : columns - 1 - column) * closer) / pitch;
   const slots = Object.fromEntries([
-    ...row.map((pile, column) => [pile, at(column, top)]),
+    ...row.map((pile, column) => [pile, at(closedUp(column), top)]),
     ...game.piles.filter(isTableau).map((pile, column) => [pile, at(column, below)]),
   ]);
-  return { width, slots, wasteFan: { x: Math.floor(pitch / 2), y: 0 } };
+  return { width, slots, wasteFan: { x: Math.floor((pitch - closer) / 2), y: 0 } };
 }
 
 /** @param {Game} game @param {Size} box @param {number} margin @param {boolean} homeFirst */

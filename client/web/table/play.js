@@ -145,7 +145,7 @@ class Table {
     this.#keyboard.refresh();
     this.#frame.classList.toggle("in-play", playing);
     this.#view.felt.classList.toggle("no-redeal", history?.redealsLeft === 0);
-    const canUndo = playing && Boolean(history?.canUndo) && !this.#stopCelebrating;
+    const canUndo = playing && Boolean(history?.canUndo);
     const canFinish = Boolean(this.#finishingLine()?.length);
     this.#toolbar.update({ playing, canUndo, canFinish }, this.#options);
   }

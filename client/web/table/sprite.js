@@ -42,6 +42,20 @@ export class Sprite {
     this.element.style.transform = `translate(${x}px, ${y}px)`;
   }
 
+  /**
+   * Tells the style sheet how the card lies: on the card below it, and under the one covering it.
+   * @param {string} pile
+   * @param {{point: Point, below?: Point, cover?: Point, indexScale: number}} place
+   */
+  lieIn(pile, { point, below, cover, indexScale }) {
+    const { classList, dataset, style } = this.element;
+    dataset.in = pile;
+    classList.toggle("stacked", below?.x === point.x && below.y === point.y);
+    classList.toggle("top-showing", cover !== undefined && cover.y > point.y);
+    classList.toggle("side-showing", cover !== undefined && cover.x > point.x);
+    style.setProperty("--index", String(cover ? indexScale : 1));
+  }
+
   shake() {
     this.#animate({ translate: ["0", "-6%", "6%", "-4%", "3%", "0"] }, 260);
   }

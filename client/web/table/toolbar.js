@@ -34,7 +34,8 @@ export class Toolbar {
     this.#undo = addButton(bar, "undo", "Undo", commands.undo);
     this.#restart = addButton(bar, "restart", "Restart", commands.restart);
     this.#hint = commands.hint && addButton(bar, "hint", "Hint", commands.hint);
-    this.#autoPlay = addButton(bar, "auto", "Auto-play", () => commands.toggle("autoPlay"));
+    this.#autoPlay = addButton(bar, "auto", "Auto", () => commands.toggle("autoPlay"));
+    this.#autoPlay.setAttribute("aria-label", "Auto-play");
     this.#oneTap = addButton(bar, "tap", "One tap", () => commands.toggle("oneTap"));
     addButton(bar, "rules", "Rules", commands.rules);
     this.#finish = addButton(notices, "finish", "Finish", commands.finish);

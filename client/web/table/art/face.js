@@ -31,11 +31,11 @@ const PIPS = /** @type {Record<string, [number[], number[]]>} */ ({
 /** @param {string} card @param {"small" | "large"} size */
 export function faceMarkup([rank, suit], size) {
   const small = size === "small";
-  const left = small ? rankSign(rank, 11, 10, 29) : rankSign(rank, 10, 8.5, 18);
-  const right = small ? suitSign(suit, 75, 24.5, 35) : suitSign(suit, 82.5, 17.5, 21);
   const body = rank in COURTS ? portrait(rank, suit, small) : pips(rank, suit, small);
-  const index = `<g class="index-rank">${left}</g><g class="index-suit">${right}</g>`;
-  return `<svg viewBox="0 0 100 140">${body}${index}</svg>`;
+  const index = small
+    ? `<g class="index">${rankSign(rank, 11, 10, 29)}</g><g class="index right">${suitSign(suit, 75, 24.5, 35)}</g>`
+    : `<g class="index">${rankSign(rank, 10, 7.5, 20)}${suitSign(suit, rank === "T" ? 45 : 40, 17.5, 21)}</g>`;
+  return `<svg class="${size}" viewBox="0 0 100 140"><g class="body">${body}</g>${index}</svg>`;
 }
 
 /** @param {string} rank @param {string} suit @param {boolean} small */
@@ -54,9 +54,9 @@ function pips(rank, suit, small) {
     return `<circle class="panel" ${ring} r="37"/><circle class="frame" ${ring} r="37"/><circle class="beads" ${ring} r="33"/>${suitSign(suit, 50, 82, 42)}`;
   }
   const [sides, middle] = PIPS[rank];
-  const size = [27, 0, 27, 24, 21][sides.length];
+  const size = [27, 0, 27, 24, 20][sides.length];
   /** @param {number} x @param {number} row */
-  const pip = (x, row) => suitSign(suit, x, 49 + row * 70, size);
+  const pip = (x, row) => suitSign(suit, x, 48 + row * 72, size);
   return [
     ...sides.map((row) => pip(26, row) + pip(74, row)),
     ...middle.map((row) => pip(50, row)),
