@@ -1,0 +1,181 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+
+
+def upgrade() -> None:
+    op.create_table(
+        "deals",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("seed", sa.String(), nullable=False),
+        sa.Column("grade", sa.String(), nullable=False),
+        sa.Column("line", sa.LargeBinary(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_deals"),
+    )
+    op.create_index("ix_deals_state_game_grade_id", "deals", ["state", "game", "grade", "id"])
+    op.create_table(
+        "nodes",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("epoch", sa.BigInteger(), nullable=False),
+        sa.Column("batch", sa.BigInteger(), nullable=False),
+        sa.Column("clock_ms", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_nodes"),
+    )
+    op.create_table(
+        "players",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_players"),
+    )
+    op.create_table(
+        "challenges",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("deal_id", ID, nullable=False),
+        sa.Column("par_ms", sa.Integer(), nullable=False),
+        sa.Column("closes_at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["deal_id"], ["deals.id"], name="fk_challenges_deal_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_challenges"),
+        sa.UniqueConstraint("deal_id", name="uq_challenges_deal_id"),
+        sa.UniqueConstraint("game", "day", name="uq_challenges_game_day"),
+    )
+    op.create_index("ix_challenges_state", "challenges", ["state"])
+    op.create_table(
+        "log",
+        sa.Column("node_id", sa.String(), nullable=False),
+        sa.Column("epoch", sa.BigInteger(), nullable=False),
+        sa.Column("batch", sa.BigInteger(), nullable=False),
+        sa.Column("actions", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["node_id"], ["nodes.id"], name="fk_log_node_id"),
+        sa.PrimaryKeyConstraint("node_id", "epoch", "batch", name="pk_log"),
+    )
+    op.create_table(
+        "tokens",
+        sa.Column("hash", sa.String(), nullable=False),
+        sa.Column("player_id", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name="fk_tokens_player_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("hash", name="pk_tokens"),
+    )
+    op.create_index("ix_tokens_player_id", "tokens", ["player_id"])
+    op.create_table(
+        "totals",
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("period", sa.String(), nullable=False),
+        sa.Column("start", sa.Date(), nullable=False),
+        sa.Column("player_id", sa.String(), nullable=False),
+        sa.Column("points", sa.Integer(), nullable=False),
+        sa.Column("played", sa.Integer(), nullable=False),
+        sa.Column("won", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_totals_player_id"),
+        sa.PrimaryKeyConstraint("game", "period", "start", "player_id", name="pk_totals"),
+    )
+    op.create_index(
+        "ix_totals_game_period_start_points_player_id",
+        "totals",
+        ["game", "period", "start", "points", "player_id"],
+    )
+    op.create_table(
+        "transfers",
+        sa.Column("player_id", sa.String(), nullable=False),
+        sa.Column("hash", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["player_id"], ["players.id"], name="fk_transfers_player_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("player_id", name="pk_transfers"),
+        sa.UniqueConstraint("hash", name="uq_transfers_hash"),
+    )
+    op.create_table(
+        "races",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("code", sa.String(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("host_id", sa.String(), nullable=False),
+        sa.Column("seats", sa.Integer(), nullable=True),
+        sa.Column("time_limit", sa.Integer(), nullable=False),
+        sa.Column("grade", sa.String(), nullable=True),
+        sa.Column("challenge_id", ID, nullable=True),
+        sa.Column("series_id", sa.BigInteger(), nullable=True),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("deal_id", ID, nullable=True),
+        sa.Column("chosen_number", sa.BigInteger(), nullable=True),
+        sa.Column("chosen_seed", sa.String(), nullable=True),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("sealed", sa.Boolean(), nullable=False),
+        sa.Column("ranked", sa.Boolean(), nullable=False),
+        sa.Column("start_ms", sa.BigInteger(), nullable=True),
+        sa.Column("end_ms", sa.BigInteger(), nullable=True),
+        sa.Column("due_ms", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["challenge_id"], ["challenges.id"], name="fk_races_challenge_id"),
+        sa.ForeignKeyConstraint(["deal_id"], ["deals.id"], name="fk_races_deal_id"),
+        sa.ForeignKeyConstraint(["host_id"], ["players.id"], name="fk_races_host_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_races"),
+        sa.UniqueConstraint("code", name="uq_races_code"),
+        sa.UniqueConstraint("host_id", "challenge_id", name="uq_races_host_id_challenge_id"),
+        sa.UniqueConstraint("series_id", "round", name="uq_races_series_id_round"),
+    )
+    op.create_index("ix_races_challenge_id_status", "races", ["challenge_id", "status"])
+    op.create_index("ix_races_due_ms", "races", ["due_ms"])
+    op.create_table(
+        "seats",
+        sa.Column("race_id", ID, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.String(), nullable=True),
+        sa.Column("record", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_seats_player_id"),
+        sa.ForeignKeyConstraint(
+            ["race_id"], ["races.id"], name="fk_seats_race_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("race_id", "number", name="pk_seats"),
+    )
+    op.create_index("ix_seats_player_id", "seats", ["player_id"])
+    op.create_table(
+        "results",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("race_id", ID, nullable=False),
+        sa.Column("seat", sa.Integer(), nullable=False),
+        sa.Column("player_id", sa.String(), nullable=True),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("challenge_id", ID, nullable=True),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("score", sa.Integer(), nullable=False),
+        sa.Column("moves", sa.Integer(), nullable=False),
+        sa.Column("time_ms", sa.Integer(), nullable=True),
+        sa.Column("rank_key", sa.BigInteger(), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=True),
+        sa.Column("points", sa.Integer(), nullable=True),
+        sa.Column("ranked", sa.Boolean(), nullable=False),
+        sa.Column("held", sa.String(), nullable=True),
+        sa.Column("ended_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["challenge_id"], ["challenges.id"], name="fk_results_challenge_id"
+        ),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_results_player_id"),
+        sa.ForeignKeyConstraint(
+            ["race_id", "seat"], ["seats.race_id", "seats.number"], name="fk_results_race_id_seat"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_results"),
+        sa.UniqueConstraint("race_id", "seat", name="uq_results_race_id_seat"),
+    )
+    op.create_index(
+        "ix_results_challenge_id_held_rank_key_id",
+        "results",
+        ["challenge_id", "held", "rank_key", "id"],
+    )
+    op.create_index("ix_results_player_id_id", "results", ["player_id", "id"])

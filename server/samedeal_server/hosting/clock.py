@@ -1,0 +1,61 @@
+"""Time. Everything that depends on it gets a `Clock`, which tests replace."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Protocol
+
+
+class Timer(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Clock:
+    def monotonic(self) -> float:
+        return time.monotonic()
+
+    def now(self) -> datetime:
+        """For the calendar only: it may step."""
+        return datetime.now(UTC)
+
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        return asyncio.get_running_loop().call_later(seconds, callback)
+
+    async def sleep(self, seconds: float) -> None:
+        woken = asyncio.Event()
+        timer = self.call_later(seconds, woken.set)
+        try:
+            await woken.wait()
+        finally:
+            timer.cancel()
+
+
+class PlayClock:
+    """The milliseconds for which this server has been able to host play, over all its runs.
+
+    Every commit stores the reading, and the next run starts from there. It also stands still
+    while the database is away. Races are timed by it, so no outage is charged to a player.
+    """
+
+    def __init__(self, clock: Clock, start_ms: int) -> None:
+        self._clock = clock
+        self._stopped_at: int | None = start_ms
+        self._zero = 0.0
+
+    def now(self) -> int:
+        if self._stopped_at is not None:
+            return self._stopped_at
+        return round((self._clock.monotonic() - self._zero) * 1000)
+
+    def pause(self) -> None:
+        self._stopped_at = self.now()
+
+    def resume(self) -> None:
+        self._zero = self._clock.monotonic() - self.now() / 1000
+        self._stopped_at = None
+
+    def call_at(self, when_ms: int, callback: Callable[[], object]) -> Timer:
+        """After a pause the callback comes early, and must set its timer again."""
+        seconds = (when_ms - self.now()) / 1000
+        return self._clock.call_later(max(seconds, 0 if self._stopped_at is None else 1), callback)

@@ -1,0 +1,129 @@
+"""Group commit: one transaction stores what all rooms have done since the last one.
+
+A room changes in memory at once and hands the change to the journal. Whatever it then wants to
+say waits in `after_commit` until that change is stored, so nobody sees what a crash could undo.
+A commit that fails is tried again until it succeeds, with the play clock paused meanwhile; memory
+therefore never has to be rolled back.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Final, NoReturn, TypeVar
+
+from samedeal_server.hosting.clock import Clock, PlayClock
+from samedeal_server.race.events import Event
+from samedeal_server.race.record import ENTRY_SIZE
+from samedeal_server.race.seat import Seat
+from samedeal_server.storage.database import Database, DatabaseUnavailable
+from samedeal_server.storage.log import LOG_ENTRY, Node, commit_batch
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+_COMMIT_SPACING: Final = 0.005
+_RETRY_AFTER: Final = 0.25
+_STALLED_AFTER: Final = 2.0
+
+
+@dataclass(slots=True)
+class _Batch:
+    actions: bytearray = field(default_factory=bytearray)
+    events: list[Event] = field(default_factory=list)
+    waiting: list[tuple[Callable[[Any], object], Any]] = field(default_factory=list)
+
+
+class Journal:
+    def __init__(self, database: Database, node: Node, clock: Clock) -> None:
+        self.node = node
+        self.play_clock = PlayClock(clock, node.clock_ms)
+        self.committed = 0
+        """How many batches this epoch has stored."""
+        self.stalled = False
+        self._database = database
+        self._clock = clock
+        self._open: _Batch | None = None
+        self._newest: _Batch | None = None  # open or being committed
+        self._has_work = asyncio.Event()
+
+    def log_action(self, race_id: int, seat: Seat) -> None:
+        """The seat's latest one."""
+        entry = seat.record[-ENTRY_SIZE:]
+        self._batch().actions += LOG_ENTRY.pack(race_id, seat.number, seat.moves, entry)
+
+    def log_events(self, events: list[Event]) -> None:
+        self._batch().events += events
+
+    def tick(self) -> None:
+        """Has the play clock stored, even if nothing else has happened."""
+        self._batch()
+
+    def after_commit(self, callback: Callable[[T], object], argument: T) -> None:
+        """Calls back, in the order asked, once all that is logged so far is stored."""
+        if self._newest is None:
+            callback(argument)
+        else:
+            self._newest.waiting.append((callback, argument))
+
+    async def stored(self) -> None:
+        done = asyncio.Event()
+        self.after_commit(asyncio.Event.set, done)
+        await done.wait()
+
+    async def run(self) -> NoReturn:
+        loop = asyncio.get_running_loop()
+        self.play_clock.resume()
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            batch, self._open = self._batch(), None
+            next_at = loop.time() + _COMMIT_SPACING
+            await self._commit(batch)
+            self.committed += 1
+            for callback, argument in batch.waiting:
+                callback(argument)
+            self._newest = self._open
+            if (pause := next_at - loop.time()) > 0:
+                await asyncio.sleep(pause)
+
+    def _batch(self) -> _Batch:
+        if self._open is None:
+            self._open = self._newest = _Batch()
+            self._has_work.set()
+        return self._open
+
+    async def _commit(self, batch: _Batch) -> None:
+        commit = partial(
+            commit_batch,
+            node=self.node,
+            batch=self.committed + 1,
+            clock_ms=self.play_clock.now(),
+            now=self._clock.now(),
+            actions=bytes(batch.actions),
+            events=batch.events,
+        )
+        overdue = asyncio.get_running_loop().call_later(
+            _STALLED_AFTER, self._stall, "the database is not answering"
+        )
+        try:
+            while True:
+                try:
+                    await self._database.write_next(commit)
+                    break
+                except DatabaseUnavailable as error:
+                    self._stall(str(error))
+                    await asyncio.sleep(_RETRY_AFTER)
+        finally:
+            overdue.cancel()
+        if self.stalled:
+            self.stalled = False
+            self.play_clock.resume()
+            logger.info("the database is back; play goes on")
+
+    def _stall(self, reason: str) -> None:
+        if not self.stalled:
+            self.stalled = True
+            self.play_clock.pause()
+            logger.warning("play is paused: %s", reason)

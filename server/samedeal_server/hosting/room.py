@@ -1,0 +1,278 @@
+"""A live race: it feeds messages and time to the `Race`, and passes on what follows.
+
+Nothing here awaits, so a room is never seen half changed. Every change ends in `_settle`, which
+hands the race's events to the journal, tells the audience and sets the room's one timer.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from samedeal_server.hosting.audience import Audience, Visitor
+from samedeal_server.hosting.clock import Clock, Timer
+from samedeal_server.hosting.deal_pool import DealPool, Order
+from samedeal_server.hosting.journal import Journal
+from samedeal_server.race.events import DealOpened
+from samedeal_server.race.lobby import Lobby
+from samedeal_server.race.messages import (
+    ActionRequest,
+    Command,
+    Error,
+    FromClient,
+    Ping,
+    Pong,
+    Ready,
+    Refused,
+    Resign,
+    Start,
+)
+from samedeal_server.race.players import Player
+from samedeal_server.race.problems import Problem
+from samedeal_server.race.race import Race
+
+CLOSED_FOR_GOOD: Final = 1000
+REPLACED: Final = 4001
+
+DESERTED_AFTER_MS: Final = 90 * 1000
+RESULTS_SHOWN_MS: Final = 30 * 60 * 1000
+
+
+@dataclass(frozen=True)
+class Venue:
+    """What all rooms share."""
+
+    clock: Clock
+    journal: Journal
+    pool: DealPool
+    countdown_ms: int
+    release: Callable[["Room"], None]
+    """Called when a room no longer needs to be in memory."""
+
+
+class Room:
+    def __init__(self, race: Race, venue: Venue) -> None:
+        self.race = race
+        self.audience = Audience(race, venue.journal)
+        self.lapsed = False
+        self._venue = venue
+        self._now = venue.journal.play_clock.now
+        self._lobby = Lobby(race)
+        self._used_at = self._finished_at = self._now()
+        self._timer: Timer | None = None
+        if race.status == "lobby":
+            for seat in race.seats.values():
+                self._lobby.step_away(seat, self._now())
+        race.advance(self._now())
+        self._announced = race.status
+        self._settle(changed=False)
+
+    @property
+    def is_deserted(self) -> bool:
+        return not self.audience and self._now() >= self._used_at + DESERTED_AFTER_MS
+
+    def wake(self) -> None:
+        """Keeps the room in memory for a while, and does whatever is due."""
+        self._used_at = self._now()
+        self._on_time()
+
+    def join(self, visitor: Visitor) -> None:
+        if self.lapsed:
+            visitor.connection.close(CLOSED_FOR_GOOD)
+            return
+        player = None if visitor.watching else visitor.player
+        if player and (replaced := self.audience.of_player(player.id)):
+            self.audience.dismiss(replaced, REPLACED)
+        self.audience.add(visitor)
+        seat = self._lobby.sit(player) if player and self.race.status == "lobby" else None
+        if seat:
+            seat.away_since = None
+            self._lobby.set_ready(seat, False)
+        self._log_events()
+        self.audience.send_snapshot(visitor)
+        self._settle(changed=seat is not None)
+
+    def leave(self, visitor: Visitor) -> None:
+        if visitor not in self.audience:
+            return
+        self.audience.remove(visitor)
+        self._used_at = self._now()
+        seat = None
+        if self.race.status == "lobby":
+            if seat := self.audience.seat_of(visitor):
+                self._lobby.step_away(seat, self._now())
+            if not self.audience:
+                self._lobby.keep(self._now())
+        self._settle(changed=seat is not None)
+
+    def receive(self, visitor: Visitor, message: FromClient) -> None:
+        if visitor not in self.audience:
+            return
+        now = self._now()
+        if (due := self.race.next_due()) is not None and now >= due:
+            self._settle(changed=False, now=now)
+        if isinstance(message, ActionRequest):
+            self._act(visitor, message, now)
+        elif isinstance(message, Ping):
+            self.audience.tell(visitor, Pong(self.race.elapsed_ms(now)))
+        else:
+            try:
+                self._obey(visitor, message, now)
+            except Problem as problem:
+                self.audience.tell(visitor, Error(problem.code, problem.message))
+            else:
+                self._settle()
+
+    def hold_seat(self, player: Player) -> None:
+        """For a player who is about to connect."""
+        is_new = self.race.status == "lobby" and player.id not in self.race.seats
+        if is_new and (seat := self._lobby.sit(player)):
+            self._lobby.step_away(seat, self._now())
+            self._settle()
+
+    def amend(self, change: Callable[[Race], object]) -> None:
+        """Changes the race from outside, then stores and announces it."""
+        change(self.race)
+        self._settle()
+
+    def fold(self) -> None:
+        self.race.fold()
+        self._log_events()
+
+    def lapse(self) -> None:
+        """Ends a lobby for good."""
+        if self.race.status == "lobby" and not self.lapsed:
+            self.lapsed = True
+            self._lobby.lapse()
+            self._log_events()
+            self._dismiss_everyone()
+            self._venue.release(self)
+
+    def close(self) -> None:
+        self._venue.pool.stop_waiting(self._on_time)
+        if self._timer:
+            self._timer.cancel()
+
+    def _act(self, visitor: Visitor, request: ActionRequest, now: int) -> None:
+        seat = self.audience.seat_of(visitor)
+        score = seat.score if seat else 0
+        try:
+            answer = self.race.act(seat, request, now)
+        except Problem as problem:
+            self.audience.tell(visitor, Refused(request.seq, problem.code, problem.message))
+            return
+        assert seat is not None
+        self._venue.journal.log_action(self.race.id, seat)
+        self.audience.tell(visitor, answer)
+        if seat.score != score:
+            self.audience.note_score(seat)
+        if seat.has_ended:
+            self._settle()
+
+    def _obey(self, visitor: Visitor, command: Command, now: int) -> None:
+        race, lobby, seat = self.race, self._lobby, self.audience.seat_of(visitor)
+        in_lobby = race.status == "lobby"
+        if isinstance(command, Start):
+            if not in_lobby:
+                raise Problem("already_started", "the race has already started")
+            lobby.order_start(visitor.player)
+            return
+        if isinstance(command, Ready) and in_lobby and visitor.player and not visitor.watching:
+            seat = lobby.sit(visitor.player)
+        if seat is None:
+            raise Problem("not_seated", "you have no seat in this race")
+        if not isinstance(command, Resign):
+            if in_lobby:  # it may have crossed with the start, which is no fault of the sender
+                lobby.set_ready(seat, isinstance(command, Ready))
+        elif in_lobby:
+            lobby.stand_up(seat)
+        else:
+            race.resign(seat, now)
+
+    def _on_time(self) -> None:
+        self._settle(changed=False)
+
+    def _settle(self, *, changed: bool = True, now: int | None = None) -> None:
+        race, now = self.race, self._now() if now is None else now
+        if race.status == "lobby" and not self.lapsed:
+            changed |= self._tend_lobby(now)
+        if self.lapsed:
+            return
+        race.advance(now)
+        changed |= self._log_events()
+        if race.status != self._announced:
+            self._announce_status(now)
+        elif changed:
+            self.audience.note_change()
+        if race.status == "finished" and now >= self._finished_at + RESULTS_SHOWN_MS:
+            self._dismiss_everyone()
+            self._finished_at = now
+        self._set_timer(now)
+        if self.is_deserted:
+            self.fold()
+            self._venue.release(self)
+
+    def _tend_lobby(self, now: int) -> bool:
+        """Returns whether the race has begun or ceased to wait for a deal."""
+        race, pool, challenge = self.race, self._venue.pool, self.race.terms.challenge
+        if now >= race.due_ms and self.audience:
+            self._lobby.keep(now)
+        if now >= race.due_ms or (challenge and self._venue.clock.now() >= challenge.closes_at):
+            self.lapse()
+            return False
+        self._lobby.advance(now)
+        was_waiting, race.waiting_for_deal = race.waiting_for_deal, False
+        if self._lobby.can_start:
+            order = self._deal_order()
+            if dealing := race.dealing or pool.take(order):
+                self._lobby.drop_unready()
+                race.start(dealing, now + self._venue.countdown_ms)
+            else:
+                race.waiting_for_deal = True
+                pool.wait(order, self._on_time)
+        if not race.waiting_for_deal:
+            pool.stop_waiting(self._on_time)
+        return race.waiting_for_deal != was_waiting
+
+    def _deal_order(self) -> Order:
+        """The first player who is ready pays for the deal."""
+        terms = self.race.terms
+        player = next(id_ for id_, seat in self.race.seats.items() if seat.state == "ready")
+        visitor = self.audience.of_player(player)
+        assert visitor is not None
+        return Order(terms.game, terms.grade, terms.is_practice, player, visitor.address)
+
+    def _log_events(self) -> bool:
+        race = self.race
+        if not race.events:
+            return False
+        if race.dealing and any(isinstance(event, DealOpened) for event in race.events):
+            self._venue.pool.reuse(race.terms.game, race.dealing)
+        self._venue.journal.log_events(race.events)
+        race.events.clear()
+        return True
+
+    def _announce_status(self, now: int) -> None:
+        self._announced = self.race.status
+        if self._announced == "running":
+            self.audience.send_snapshots()
+        elif self._announced == "finished":
+            self._finished_at = now
+        self.audience.note_change()
+        self.audience.send_news()
+
+    def _dismiss_everyone(self) -> None:
+        for visitor in self.audience:
+            self.audience.dismiss(visitor, CLOSED_FOR_GOOD)
+
+    def _set_timer(self, now: int) -> None:
+        status = self.race.status
+        times = [self._lobby.next_due() if status == "lobby" else self.race.next_due()]
+        if not self.audience:
+            times.append(self._used_at + DESERTED_AFTER_MS)
+        elif status == "finished":
+            times.append(self._finished_at + RESULTS_SHOWN_MS)
+        if self._timer:
+            self._timer.cancel()
+        soonest = min((time for time in times if time is not None and time > now), default=None)
+        play_clock = self._venue.journal.play_clock
+        self._timer = None if soonest is None else play_clock.call_at(soonest, self._on_time)

@@ -1,0 +1,73 @@
+"""What has happened to a race and must be stored, other than an action."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from samedeal_server.race.standings import Standing
+from samedeal_server.race.terms import Dealing, Terms
+
+
+class _Event(Struct, frozen=True):
+    race_id: int
+
+
+class SeatTaken(_Event, frozen=True):
+    seat: int
+    player: str
+
+
+class SeatFreed(_Event, frozen=True):
+    seat: int
+
+
+class LobbyKept(_Event, frozen=True):
+    due_ms: int
+
+
+class LobbyLapsed(_Event, frozen=True):
+    pass
+
+
+class RaceStarted(_Event, frozen=True):
+    dealing: Dealing
+    start_ms: int
+    due_ms: int
+
+
+class RecordFolded(_Event, frozen=True):
+    seat: int
+    record: bytes
+
+
+class GameEnded(_Event, frozen=True):
+    seat: int
+    terms: Terms
+    standing: Standing
+    rank_key: int
+    ranked: bool
+    points: int | None
+
+
+class RaceFinished(_Event, frozen=True):
+    places: dict[int, int]
+    """By seat."""
+    end_ms: int
+
+
+class DealOpened(_Event, frozen=True):
+    pool_id: int | None
+    ranked: bool
+
+
+Event: TypeAlias = (
+    SeatTaken
+    | SeatFreed
+    | LobbyKept
+    | LobbyLapsed
+    | RaceStarted
+    | RecordFolded
+    | GameEnded
+    | RaceFinished
+    | DealOpened
+)

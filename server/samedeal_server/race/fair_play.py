@@ -1,0 +1,32 @@
+"""Whether a person could have played a game that fast.
+
+Only the total counts, not the gaps, so a burst that is resent after a reconnect passes. Auto-play
+adds no action, and a run of cards to the foundations is cheap, as a one-tap finish sends one.
+"""
+
+from typing import Final
+
+from samedeal_server.game.actions import Move
+from samedeal_server.race.record import unpack_record
+
+PLACING_MS: Final = 200
+"""For a move to the tableau or a cell."""
+TAPPING_MS: Final = 50
+"""For a move to a foundation, a draw, an undo or a restart."""
+ALLOWANCE_MS: Final = 2000
+
+
+def why_held(record: bytes, score: int, score_ms: int) -> str | None:
+    """Judges the actions up to the one that first reached `score`, as only they affect a place."""
+    least_ms = -ALLOWANCE_MS
+    for count, entry in enumerate(unpack_record(record), 1):
+        placing = isinstance(entry.action, Move) and not entry.action.target.startswith("f")
+        least_ms += PLACING_MS if placing else TAPPING_MS
+        if entry.score == score:
+            if score_ms >= least_ms:
+                break
+            return (
+                f"{count} moves in {score_ms / 1000:.1f} seconds is faster than a person can "
+                "play, so this result is held off the leaderboards"
+            )
+    return None

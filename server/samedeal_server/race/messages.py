@@ -1,0 +1,136 @@
+"""The frames of a race's socket, by direction. Validation and the JSON Schemas come from here."""
+
+from datetime import date
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from samedeal_server.game.actions import Draw, Move, Restart, Undo
+from samedeal_server.game.deals import Deal
+from samedeal_server.game.view import Change, View
+from samedeal_server.race.problems import Code
+from samedeal_server.race.standings import Standing
+from samedeal_server.solver.proof import Grade
+
+Status: TypeAlias = Literal["lobby", "countdown", "running", "finished"]
+
+
+class RaceView(Struct, frozen=True):
+    """What anyone may know of a race."""
+
+    code: str
+    game: str
+    status: Status
+    seats: int | None
+    time_limit: int
+    host: str
+    deal: Deal | None
+    commitment: str | None
+    grade: Grade | None
+    waiting_for_deal: bool
+    ranked: bool
+    rated: bool
+    daily: date | None
+    round: int
+    rematch: str | None
+    standings: list[Standing]
+
+
+# From a client
+
+
+class Ready(Struct, tag="ready"):
+    pass
+
+
+class Unready(Struct, tag="unready"):
+    pass
+
+
+class Start(Struct, tag="start"):
+    pass
+
+
+class Resign(Struct, tag="resign"):
+    pass
+
+
+class Ping(Struct, tag="ping"):
+    pass
+
+
+class MoveRequest(Move, frozen=True, kw_only=True, tag="move"):
+    seq: int
+
+
+class DrawRequest(Draw, frozen=True, kw_only=True, tag="draw"):
+    seq: int
+
+
+class UndoRequest(Undo, frozen=True, kw_only=True, tag="undo"):
+    seq: int
+
+
+class RestartRequest(Restart, frozen=True, kw_only=True, tag="restart"):
+    seq: int
+
+
+ActionRequest: TypeAlias = MoveRequest | DrawRequest | UndoRequest | RestartRequest
+Command: TypeAlias = Ready | Unready | Start | Resign | Ping
+FromClient: TypeAlias = ActionRequest | Command
+
+
+# From the server
+
+
+class Snapshot(Struct, tag="snapshot"):
+    race: RaceView
+    seq: int
+    board: View | None
+    elapsed_ms: int
+    countdown_ms: int | None
+    you: str | None
+    redeals_left: int | None
+    can_undo: bool
+
+
+class Diff(Struct, tag="diff", gc=False):
+    seq: int
+    changes: list[Change]
+    score: int
+    redeals_left: int | None
+    can_undo: bool
+
+
+class Refused(Struct, tag="refused"):
+    seq: int
+    code: Code
+    message: str
+
+
+class PlayerProgress(Struct, gc=False):
+    player: str
+    score: int
+    moves: int
+
+
+class Progress(Struct, tag="progress"):
+    players: list[PlayerProgress]
+
+
+class RaceChanged(Struct, tag="race"):
+    race: RaceView
+    elapsed_ms: int
+    countdown_ms: int | None
+
+
+class Pong(Struct, tag="pong"):
+    elapsed_ms: int
+
+
+class Error(Struct, tag="error"):
+    code: Code
+    message: str
+
+
+FromServer: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Pong | Error

@@ -1,0 +1,39 @@
+"""Who plays, and what they may be called."""
+
+import unicodedata
+from typing import Final
+
+from msgspec import Struct
+
+from samedeal_server.race.problems import Problem
+
+LONGEST_NAME: Final = 32
+
+_JOINERS: Final = "\u200c\u200d"  # Persian, Indic scripts and emoji need them
+_BLANK_LETTERS: Final = "\u115f\u1160\u3164\uffa0\u2800"
+_CONTROL_CATEGORIES: Final = ("Cc", "Cf", "Cs", "Co", "Zl", "Zp")
+
+
+class Player(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+
+
+def clean_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", typed.strip())
+    for character in name:
+        if unicodedata.category(character) in _CONTROL_CATEGORIES and character not in _JOINERS:
+            raise Problem(
+                "bad_name", f"a name cannot hold the control character U+{ord(character):04X}"
+            )
+    name = " ".join(name.split())
+    if not any(_is_visible(character) for character in name):
+        raise Problem("bad_name", "a name needs at least one visible character")
+    if len(name) > LONGEST_NAME:
+        raise Problem("bad_name", f"a name has at most {LONGEST_NAME} characters, not {len(name)}")
+    return name
+
+
+def _is_visible(character: str) -> bool:
+    category = unicodedata.category(character)
+    return category[0] not in "ZM" and character not in _JOINERS + _BLANK_LETTERS

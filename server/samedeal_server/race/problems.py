@@ -1,0 +1,46 @@
+"""Every way in which the server says no. `docs/errors.md` explains each code."""
+
+from typing import Literal, TypeAlias
+
+Code: TypeAlias = Literal[
+    # On a socket
+    "illegal_move",
+    "out_of_sequence",
+    "not_playing",
+    "bad_message",
+    "not_seated",
+    "not_host",
+    "nobody_ready",
+    "already_started",
+    # Over HTTP
+    "bad_request",
+    "bad_name",
+    "unknown_game",
+    "bad_transfer",
+    "unauthorized",
+    "bad_origin",
+    "sealed",
+    "in_play",
+    "not_in_race",
+    "not_practice",
+    "not_found",
+    "method_not_allowed",
+    "no_rematch",
+    "not_lost",
+    "too_slow",
+    "too_large",
+    "rate_limited",
+    "internal_error",
+    "server_full",
+    "unavailable",
+]
+
+
+class Problem(Exception):
+    """A request that cannot be granted. It has changed nothing."""
+
+    def __init__(self, code: Code, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.code: Code = code
+        self.message = message
+        self.retry_after = retry_after

@@ -1,0 +1,201 @@
+"""A race as a state machine.
+
+    status      on                                         becomes
+    lobby       `start`, once `lobby.can_start`            countdown
+    countdown   its end                                    running
+    running     the last game ending, or the time limit    finished
+
+Methods take `now`, the milliseconds of a clock that stands still during outages. They raise
+`Problem` or change the race, and add to `events` what must be stored. `advance` does whatever is
+due, and must be called before any other method.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from samedeal_server.game.actions import IllegalMove
+from samedeal_server.game.board import Board, redeals_left
+from samedeal_server.game.deals import lay_out
+from samedeal_server.game.rules import GAMES, Rules
+from samedeal_server.game.solitaire import Solitaire
+from samedeal_server.game.view import diff
+from samedeal_server.race import points
+from samedeal_server.race.events import (
+    DealOpened,
+    Event,
+    GameEnded,
+    RaceFinished,
+    RaceStarted,
+    RecordFolded,
+)
+from samedeal_server.race.fair_play import why_held
+from samedeal_server.race.messages import ActionRequest, Diff, Status
+from samedeal_server.race.problems import Problem
+from samedeal_server.race.record import best_score, pack_entry, unpack_record
+from samedeal_server.race.seat import Seat
+from samedeal_server.race.standings import State, places
+from samedeal_server.race.terms import MOST_MOVES, Dealing, Terms
+
+
+@dataclass(eq=False, kw_only=True)
+class Race:
+    id: int
+    code: str
+    terms: Terms
+    due_ms: int
+    """When the lobby lapses if it is empty, and from the start on, when time is up."""
+    status: Status = "lobby"
+    dealing: Dealing | None = None
+    sealed: bool = True
+    """The deal is secret, because someone may still play it for a result."""
+    ranked: bool = True
+    start_ms: int = 0
+    end_ms: int = 0
+    rematch: str | None = None
+    waiting_for_deal: bool = False
+    fair_play: bool = True
+    seats: dict[str, Seat] = field(default_factory=dict)
+    """By player id."""
+    events: list[Event] = field(default_factory=list)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return GAMES[self.terms.game]
+
+    @cached_property
+    def dealt(self) -> Board:
+        assert self.dealing is not None
+        return lay_out(self.rules, self.dealing.deal)
+
+    def elapsed_ms(self, now: int) -> int:
+        if self.status == "running":
+            return now - self.start_ms
+        return self.end_ms - self.start_ms if self.status == "finished" else 0
+
+    def game_of(self, seat: Seat) -> Solitaire:
+        if seat.game is None:
+            seat.game = Solitaire(self.rules, self.dealt)
+            for entry in unpack_record(seat.record):
+                seat.game.apply(entry.action)
+        return seat.game
+
+    def score_seats(self) -> None:
+        """Works out the scores from the records."""
+        for seat in self.seats.values():
+            seat.score, seat.score_ms = best_score(seat.record, self.dealt.cards_home)
+
+    def start(self, dealing: Dealing, start_ms: int) -> None:
+        self.status, self.dealing, self.ranked = "countdown", dealing, dealing.fresh
+        self.start_ms, self.due_ms = start_ms, start_ms + self.terms.time_limit * 1000
+        for seat in self.seats.values():
+            seat.state = "ready"
+        self.score_seats()
+        self.events.append(RaceStarted(self.id, dealing, self.start_ms, self.due_ms))
+
+    def next_due(self) -> int | None:
+        """When `advance` will next have something to do."""
+        if self.status == "countdown":
+            return self.start_ms
+        return self.due_ms if self.status == "running" else None
+
+    def advance(self, now: int) -> None:
+        if self.status == "countdown" and now >= self.start_ms:
+            self.status = "running"
+            for seat in self.seats.values():
+                if not seat.has_ended:
+                    seat.state = "playing"
+        if self.status == "running" and now >= self.due_ms:
+            for seat in self.seats.values():
+                if not seat.has_ended:
+                    self._end_game(seat, "timed_out", self.due_ms)
+
+    def act(self, seat: Seat | None, request: ActionRequest, now: int) -> Diff:
+        if seat is None or seat.state != "playing":
+            raise Problem("not_playing", _why_not_playing(seat))
+        seq = seat.moves + 1
+        if request.seq != seq:
+            raise Problem("out_of_sequence", f"the next action has seq {seq}")
+        game = self.game_of(seat)
+        before = game.board
+        try:
+            game.apply(request)
+        except IllegalMove as refusal:
+            raise Problem("illegal_move", str(refusal)) from None
+
+        board, at_ms = game.board, now - self.start_ms
+        cards_home = board.cards_home
+        seat.record += pack_entry(at_ms, request, cards_home)
+        if cards_home > seat.score:
+            seat.score, seat.score_ms = cards_home, at_ms
+        if cards_home == self.rules.cards:
+            self._end_game(seat, "won", now)
+        elif seq == MOST_MOVES:
+            self._end_game(seat, "timed_out", now)
+        redeals = redeals_left(self.rules, board)
+        return Diff(seq, diff(before, board), seat.score, redeals, game.can_undo)
+
+    def resign(self, seat: Seat, now: int) -> None:
+        if seat.has_ended:
+            raise Problem("not_playing", _why_not_playing(seat))
+        self._end_game(seat, "resigned", max(now, self.start_ms))
+
+    def give_up_record(self) -> None:
+        """For a hint. Nobody can play the deal for a result after this, so it opens."""
+        if self.sealed or self.ranked:
+            self.ranked = False
+            self._open_deal()
+
+    def fold(self) -> None:
+        """Stores each record with its seat, so that the log rows behind it can go."""
+        for seat in self.seats.values():
+            self._fold(seat)
+
+    def places(self) -> list[int]:
+        """In the order of `seats`."""
+        return places([seat.rank_key for seat in self.seats.values()])
+
+    def _fold(self, seat: Seat) -> None:
+        if seat.folded < len(seat.record):
+            seat.folded = len(seat.record)
+            self.events.append(RecordFolded(self.id, seat.number, bytes(seat.record)))
+
+    def _end_game(self, seat: Seat, state: State, now: int) -> None:
+        seat.state = state
+        if self.fair_play and self.ranked and seat.score > self.dealt.cards_home:
+            seat.held = why_held(bytes(seat.record), seat.score, seat.score_ms)
+        self._fold(seat)
+        standing, points = seat.standing(None), self._points(seat)
+        self.events.append(
+            GameEnded(
+                self.id, seat.number, self.terms, standing, seat.rank_key, self.ranked, points
+            )
+        )
+        if all(other.has_ended for other in self.seats.values()):
+            self._finish(now)
+
+    def _finish(self, now: int) -> None:
+        self.status, self.end_ms = "finished", now
+        numbers = (seat.number for seat in self.seats.values())
+        by_seat = dict(zip(numbers, self.places(), strict=True))
+        self.events.append(RaceFinished(self.id, by_seat, self.end_ms))
+        if self.sealed and self.terms.challenge is None:
+            self._open_deal()
+
+    def _open_deal(self) -> None:
+        assert self.dealing is not None
+        self.sealed = False
+        self.events.append(DealOpened(self.id, self.dealing.pool_id, self.ranked))
+
+    def _points(self, seat: Seat) -> int | None:
+        if self.terms.challenge is None:
+            return None
+        if seat.state == "won":
+            return points.points_for_win(seat.score_ms, self.terms.challenge.par_ms)
+        dealt_home = self.dealt.cards_home
+        return points.points_for_cards(seat.score - dealt_home, self.rules.cards - dealt_home)
+
+
+def _why_not_playing(seat: Seat | None) -> str:
+    if seat is None:
+        return "you are watching this race"
+    return "your game is over" if seat.has_ended else "the race has not started"

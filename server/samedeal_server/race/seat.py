@@ -1,0 +1,57 @@
+"""One player's part in a race."""
+
+from dataclasses import dataclass, field
+
+from samedeal_server.game.solitaire import Solitaire
+from samedeal_server.race.players import Player
+from samedeal_server.race.record import ENTRY_SIZE
+from samedeal_server.race.standings import Standing, State, rank_key
+
+
+@dataclass(slots=True, eq=False)
+class Seat:
+    number: int
+    player: Player
+    state: State = "waiting"
+    record: bytearray = field(default_factory=bytearray)
+    held: str | None = None
+    score: int = 0
+    score_ms: int = 0
+    """When `score` was first reached. For a winner that is the time of the win."""
+    away_since: int | None = None
+    """In the lobby, the time since which the player has had no connection."""
+    folded: int = 0
+    """How much of `record` is stored with the seat rather than only in the log."""
+    game: Solitaire | None = None
+    """Rebuilt from `record` when first needed."""
+
+    @property
+    def moves(self) -> int:
+        return len(self.record) // ENTRY_SIZE
+
+    @property
+    def has_ended(self) -> bool:
+        return self.state in ("won", "resigned", "timed_out")
+
+    @property
+    def time_ms(self) -> int | None:
+        return self.score_ms if self.has_ended and self.record else None
+
+    @property
+    def rank_key(self) -> int:
+        return rank_key(
+            won=self.state == "won", score=self.score, score_ms=self.score_ms, moves=self.moves
+        )
+
+    def standing(self, place: int | None) -> Standing:
+        player = self.player
+        return Standing(
+            player.id,
+            player.name,
+            self.state,
+            place,
+            self.score,
+            self.moves,
+            self.time_ms,
+            self.held,
+        )

@@ -1,0 +1,61 @@
+"""All that anyone is told of a race. Each view is built up from what its reader may know."""
+
+from samedeal_server.game.board import redeals_left
+from samedeal_server.game.deals import commitment
+from samedeal_server.game.view import view
+from samedeal_server.race.messages import RaceView, Snapshot
+from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Seat
+from samedeal_server.race.standings import Standing
+
+
+def race_view(race: Race) -> RaceView:
+    terms, dealing = race.terms, race.dealing
+    picked_seed = dealing.deal.seed if dealing and dealing.pool_id is not None else None
+    return RaceView(
+        code=race.code,
+        game=terms.game,
+        status=race.status,
+        seats=terms.seats,
+        time_limit=terms.time_limit,
+        host=terms.host,
+        deal=dealing.deal if dealing and not race.sealed else None,
+        commitment=commitment(terms.game, picked_seed) if picked_seed else None,
+        grade=dealing.grade if dealing else terms.grade,
+        waiting_for_deal=race.waiting_for_deal,
+        ranked=race.ranked,
+        rated=False,
+        daily=terms.challenge.day if terms.challenge else None,
+        round=terms.round,
+        rematch=race.rematch,
+        standings=standings(race),
+    )
+
+
+def standings(race: Race) -> list[Standing]:
+    placed = sorted(zip(race.places(), race.seats.values(), strict=True), key=lambda p: p[0])
+    finished = race.status == "finished"
+    return [
+        seat.standing(place if finished or seat.state == "won" else None) for place, seat in placed
+    ]
+
+
+def countdown_ms(race: Race, now: int) -> int | None:
+    return max(0, race.start_ms - now) if race.status == "countdown" else None
+
+
+def snapshot(
+    race: Race, public: RaceView, you: str | None, seat: Seat | None, now: int
+) -> Snapshot:
+    """`public` is passed in so that a whole audience can share one."""
+    game = race.game_of(seat) if seat and race.status in ("running", "finished") else None
+    return Snapshot(
+        race=public,
+        seq=seat.moves if seat else 0,
+        board=view(game.board) if game else None,
+        elapsed_ms=race.elapsed_ms(now),
+        countdown_ms=countdown_ms(race, now),
+        you=you,
+        redeals_left=redeals_left(race.rules, game.board) if game else None,
+        can_undo=bool(game and game.can_undo),
+    )

@@ -1,0 +1,66 @@
+"""The serving process: its event loop, signals and limits."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+import threading
+from typing import Final
+
+import click
+import segno
+from yarl import URL
+
+from samedeal_server.hosting.clock import Clock
+from samedeal_server.hosting.site import open_site
+from samedeal_server.hosting.solver_process import SolverProcess
+from samedeal_server.settings import Settings
+from samedeal_server.web.server import listening
+from samedeal_server.web.sharing import is_local, lan_url
+
+_STOP_SECONDS: Final = 4.5
+
+
+def serve(settings: Settings) -> None:
+    if sys.platform == "win32":
+        asyncio.run(_serve_until_stopped(settings))
+    else:
+        import resource
+
+        import uvloop
+
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 4 * settings.max_sockets + 1024
+        if most_files != resource.RLIM_INFINITY:
+            wanted = min(wanted, most_files)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most_files))
+        uvloop.run(_serve_until_stopped(settings))
+
+
+async def _serve_until_stopped(settings: Settings) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with open_site(settings, Clock(), SolverProcess()) as site, listening(site) as port:
+        # With the defaults, a full collection walks every socket's objects and stalls all races.
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 100)
+        _announce(settings, port, str(site.database))
+        await stop.wait()
+        # A thread that is stuck on a silent database would hold up the exit for ever.
+        deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
+
+
+def _announce(settings: Settings, port: int, database: str) -> None:
+    shared = settings.public_url or lan_url(settings.host, port)
+    host = "127.0.0.1" if settings.host == "0.0.0.0" else settings.host
+    click.echo(f"Samedeal is at {URL.build(scheme='http', host=host, port=port)} on {database}")
+    if shared:
+        click.echo(f"Others can join at {shared}")
+        if sys.stdout.isatty():
+            segno.make_qr(shared).terminal(compact=True)
+    elif is_local(settings.host):
+        click.echo("Only this machine can reach it. To let others in, add --host 0.0.0.0")

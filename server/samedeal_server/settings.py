@@ -1,0 +1,84 @@
+"""What an operator can set. Each field is also the variable `SAMEDEAL_<FIELD>`."""
+
+import difflib
+import ipaddress
+from collections.abc import Mapping
+from typing import Annotated, Any, Final, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+PREFIX: Final = "SAMEDEAL_"
+_CLIENT_SETTINGS: Final = ("server", "name", "home")  # `samedeal` may run in the same shell
+_SWITCH: Final = {"on": True, "yes": True, "off": False, "no": False}
+
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
+
+
+class BadSetting(Exception):
+    pass
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8080
+    database: str = "sqlite:///samedeal.db"
+    public_url: Annotated[str, Meta(pattern=r"^https?://[^/?#\s]+(/[^?#\s]*)?$")] | None = None
+    trusted_proxies: str = ""
+    countdown: Annotated[float, Meta(ge=0, le=60)] = 3
+    heartbeat: Annotated[float, Meta(gt=0, le=600)] = 15
+    rate_limits: bool = True
+    fair_play: bool = True
+    pool_size: Annotated[int, Meta(ge=1, le=10_000)] = 30
+    max_sockets: Annotated[int, Meta(ge=1)] = 25_000
+    max_rooms: Annotated[int, Meta(ge=1)] = 50_000
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    def __post_init__(self) -> None:
+        self.proxy_networks()
+
+    def proxy_networks(self) -> list[Network]:
+        written = self.trusted_proxies.replace(",", " ").split()
+        return [ipaddress.ip_network(network, strict=False) for network in written]
+
+
+def read_settings(environment: Mapping[str, str], **options: str | None) -> Settings:
+    """Command-line `options` win over the environment. An empty value is as good as none."""
+    written = {
+        name.removeprefix(PREFIX).lower(): value
+        for name, value in environment.items()
+        if name.startswith(PREFIX)
+    }
+    written |= {name: value for name, value in options.items() if value is not None}
+    return Settings(
+        **{
+            name: _checked(name, value.strip())
+            for name, value in written.items()
+            if value.strip() and name not in _CLIENT_SETTINGS
+        }
+    )
+
+
+def _checked(name: str, written: str) -> Any:
+    variable = PREFIX + name.upper()
+    types = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+    if name not in types:
+        similar = difflib.get_close_matches(name, types, n=1)
+        advice = f"did you mean {PREFIX}{similar[0].upper()}?" if similar else "unset it"
+        raise BadSetting(f"{variable} is not a setting; {advice}")
+    kind = msgspec.inspect.type_info(types[name])
+    is_switch = isinstance(kind, msgspec.inspect.BoolType)
+    is_choice = isinstance(kind, msgspec.inspect.LiteralType)
+    value = written.lower() if is_switch or is_choice else written
+    try:
+        settings = msgspec.convert(
+            {name: _SWITCH.get(value, value) if is_switch else value}, Settings, strict=False
+        )
+    except msgspec.ValidationError as error:
+        reason = str(error).partition(" - at ")[0]
+        if is_switch:
+            reason = "it is on or off"
+        elif isinstance(kind, msgspec.inspect.LiteralType):
+            reason = f"it is one of {', '.join(map(str, kind.values))}"
+        raise BadSetting(f"{variable} cannot be {written!r}: {reason}") from None
+    return getattr(settings, name)

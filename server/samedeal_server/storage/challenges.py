@@ -1,0 +1,103 @@
+"""Challenges. Each is `open`, then `closed` to new attempts, and `archived` once all have ended."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from msgspec import Struct
+from sqlalchemy import Connection, exists, insert, select, update
+
+from samedeal_server.game.deals import Deal
+from samedeal_server.race.points import par_ms
+from samedeal_server.race.terms import Challenge, Dealing
+from samedeal_server.storage.deals import set_deal_state, winning_line
+from samedeal_server.storage.tables import challenges, deals, races
+
+
+class Daily(Struct, frozen=True):
+    challenge: Challenge
+    dealing: Dealing
+
+
+def current_day(connection: Connection, game: str, now: datetime) -> date:
+    """Today in UTC, unless the system clock has stepped back into a day that is closed."""
+    day = now.astimezone(UTC).date()
+    closed = set(
+        connection.scalars(
+            select(challenges.c.day).where(
+                challenges.c.game == game, challenges.c.day >= day, challenges.c.state != "open"
+            )
+        )
+    )
+    while day in closed:
+        day += timedelta(days=1)
+    return day
+
+
+def day_end(day: date) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time(), UTC)
+
+
+def current_daily(connection: Connection, game: str, now: datetime) -> Daily | None:
+    day = current_day(connection, game, now)
+    row = connection.execute(
+        select(challenges, deals.c.seed, deals.c.grade)
+        .join(deals)
+        .where(challenges.c.game == game, challenges.c.day == day)
+    ).one_or_none()
+    if row is None:
+        return None
+    return Daily(
+        Challenge(row.id, row.day, row.closes_at, row.par_ms),
+        Dealing(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True),
+    )
+
+
+def add_daily(connection: Connection, game: str, pool_id: int, now: datetime) -> None:
+    day = current_day(connection, game, now)
+    connection.execute(
+        insert(challenges).values(
+            game=game,
+            day=day,
+            deal_id=pool_id,
+            par_ms=par_ms(winning_line(connection, pool_id)),
+            closes_at=day_end(day),
+            state="open",
+        )
+    )
+    set_deal_state(connection, pool_id, "sealed")
+
+
+def any_to_settle(connection: Connection, now: datetime) -> bool:
+    overdue = (challenges.c.state == "open") & (challenges.c.closes_at <= now)
+    return bool(
+        connection.scalar(select(exists().where(overdue | (challenges.c.state == "closed"))))
+    )
+
+
+def close_overdue(connection: Connection, now: datetime) -> list[str]:
+    """Returns the codes of the attempts that were never started, which must now lapse."""
+    connection.execute(
+        update(challenges)
+        .where(challenges.c.state == "open", challenges.c.closes_at <= now)
+        .values(state="closed")
+    )
+    closed = select(challenges.c.id).filter_by(state="closed")
+    unstarted = select(races.c.code).where(
+        races.c.challenge_id.in_(closed), races.c.status == "lobby"
+    )
+    return list(connection.scalars(unstarted))
+
+
+def archive_ended(connection: Connection) -> set[int]:
+    """Opens the deal of each closed challenge that nobody can play any more. Returns their ids."""
+    in_play = exists().where(
+        races.c.challenge_id == challenges.c.id, races.c.status.in_(("lobby", "started"))
+    )
+    archived = connection.execute(
+        update(challenges)
+        .where(challenges.c.state == "closed", ~in_play)
+        .values(state="archived")
+        .returning(challenges.c.id, challenges.c.deal_id)
+    ).all()
+    for row in archived:
+        set_deal_state(connection, row.deal_id, "open")
+    return {row.id for row in archived}

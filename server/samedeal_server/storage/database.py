@@ -1,0 +1,132 @@
+"""Transactions on SQLite or PostgreSQL, run in threads so that the event loop never waits.
+
+A query is a plain function that takes a `Connection` first. All writes go through one thread:
+SQLite has one writer anyway, and threads that wait for its lock would sleep in its busy handler.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Concatenate, Final, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_READERS: Final = 4
+_POSTGRESQL_OPTIONS: Final = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 10_000,
+}
+
+
+class StorageError(Exception):
+    """The text is for the operator, and holds no password or stored value."""
+
+
+class DatabaseUnavailable(StorageError):
+    """The database is away, full or read-only. The same request may succeed later."""
+
+
+def parse_url(written: str) -> URL:
+    try:
+        url = make_url(written.strip())
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("")
+    scheme = url.drivername.lower().partition("+")[0]
+    if scheme in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if scheme == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise StorageError("the database URL must be sqlite:///FILE or postgresql://USER@HOST/NAME")
+
+
+class Database:
+    def __init__(self, written_url: str) -> None:
+        self.url = parse_url(written_url)
+        self.is_sqlite = self.url.drivername == "sqlite"
+        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
+        self._readers = ThreadPoolExecutor(_READERS, "reader")
+        self._writer = ThreadPoolExecutor(1, "writer")
+        # Callers queue here rather than in the executors, where they could not be cancelled.
+        self._read_turns = asyncio.Semaphore(_READERS)
+        self._write_turn = asyncio.Lock()
+
+    def __str__(self) -> str:
+        """The URL without credentials."""
+        url = self.url
+        return str(URL.create(url.get_backend_name(), None, None, url.host, url.port, url.database))
+
+    @contextmanager
+    def transaction(self, *, writes: bool) -> Iterator[Connection]:
+        """Blocks. Commands that have no event loop use this directly."""
+        with self.translating_errors(), self.engine.begin() as connection:
+            if self.is_sqlite:
+                # A deferred transaction that reads and then writes fails at once when locked.
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield connection
+
+    @contextmanager
+    def translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
+            raise
+        except exc.DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise DatabaseUnavailable(f"cannot use the database {self}: {cause}") from None
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        async with self._read_turns:
+            return await self._submit(lambda c: query(c, *args, **kwargs), writes=False)
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        async with self._write_turn:
+            return await self.write_next(lambda c: query(c, *args, **kwargs))
+
+    async def write_next(self, query: Callable[[Connection], T]) -> T:
+        """Goes ahead of the writes that are waiting. For the journal."""
+        return await self._submit(query, writes=True)
+
+    def close(self) -> None:
+        self._readers.shutdown()
+        self._writer.shutdown()
+        self.engine.dispose()
+
+    def _submit(self, query: Callable[[Connection], T], *, writes: bool) -> asyncio.Future[T]:
+        threads = self._writer if writes else self._readers
+        return asyncio.wrap_future(threads.submit(partial(self._run, query, writes)))
+
+    def _run(self, query: Callable[[Connection], T], writes: bool) -> T:
+        with self.transaction(writes=writes) as connection:
+            return query(connection)
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(
+        url, hide_parameters=True, pool_size=_READERS + 2, connect_args={"timeout": 10}
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        connection.isolation_level = None  # `Database.transaction` says BEGIN itself
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
+    return create_engine(url, hide_parameters=True, pool_size=_READERS + 2, connect_args=options)

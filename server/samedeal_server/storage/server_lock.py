@@ -1,0 +1,84 @@
+"""One server to a database. The system frees either kind of lock when its process dies."""
+
+from pathlib import Path
+from typing import Final
+
+import filelock
+from sqlalchemy import Connection, exc, text
+
+from samedeal_server.storage.database import Database, DatabaseUnavailable, StorageError
+
+_ADVISORY_KEY: Final = int.from_bytes(b"samedeal", "big")
+_WAIT_SECONDS: Final = 2  # for a server that was killed a moment ago
+
+
+class AlreadyServed(StorageError):
+    def __init__(self, database: Database) -> None:
+        super().__init__(
+            f"another Samedeal server is using {database}; "
+            "stop it first, or give this one its own --database"
+        )
+
+
+class _FileLock:
+    def __init__(self, database: Database) -> None:
+        path = Path(str(database.url.database)).resolve()
+        self._lock = filelock.FileLock(f"{path}.lock", thread_local=False)
+        try:
+            self._lock.acquire(timeout=_WAIT_SECONDS)
+        except filelock.Timeout:
+            raise AlreadyServed(database) from None
+        except OSError as error:
+            raise StorageError(f"cannot use the database {database}: {error.strerror}") from None
+
+    def keep(self) -> None:
+        """A file lock cannot be lost."""
+
+    def release(self) -> None:
+        self._lock.release()
+
+
+class _AdvisoryLock:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._connection = self._acquire()
+
+    def keep(self) -> None:
+        """Takes the lock again after PostgreSQL has restarted.
+
+        If another server gets in first, its new epoch stops this one at the next commit.
+        """
+        try:
+            with self._database.translating_errors():
+                self._connection.execute(text("SELECT 1"))
+                self._connection.commit()
+        except (DatabaseUnavailable, exc.ResourceClosedError):
+            self.release()
+            self._connection = self._acquire()
+
+    def release(self) -> None:
+        self._connection.close()
+
+    def _acquire(self) -> Connection:
+        with self._database.translating_errors():
+            connection = self._database.engine.connect()
+            connection.detach()  # closing it must end the session, which holds the lock
+            # So that the lock does not outlive by hours a host that lost its power.
+            connection.execute(text("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2"))
+            connection.execute(text(f"SET lock_timeout = '{_WAIT_SECONDS}s'"))
+            try:
+                connection.execute(text(f"SELECT pg_advisory_lock({_ADVISORY_KEY})"))
+            except exc.OperationalError as error:
+                connection.close()
+                if error.connection_invalidated:
+                    raise
+                raise AlreadyServed(self._database) from None
+            connection.commit()
+        return connection
+
+
+ServerLock = _FileLock | _AdvisoryLock
+
+
+def take_server_lock(database: Database) -> ServerLock:
+    return _FileLock(database) if database.is_sqlite else _AdvisoryLock(database)

@@ -1,0 +1,191 @@
+"""The schema. `migrations/` builds it, and a test checks that the two agree."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+
+class Instant(TypeDecorator[datetime]):
+    """Stored as UTC without an offset, since SQLite would drop one."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+# SQLite numbers rows by itself only for a key declared INTEGER, which there has 64 bits.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("seen_at", Instant, nullable=False),  # to within a day
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", String, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("created_at", Instant, nullable=False),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("hash", String, nullable=False, unique=True),
+    Column("expires_at", Instant, nullable=False),
+)
+
+nodes = Table(
+    "nodes",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("epoch", BigInteger, nullable=False),
+    Column("batch", BigInteger, nullable=False),
+    Column("clock_ms", BigInteger, nullable=False),  # the play clock at the last commit
+)
+
+log = Table(
+    "log",
+    metadata,
+    Column("node_id", ForeignKey("nodes.id"), primary_key=True),
+    Column("epoch", BigInteger, primary_key=True),
+    Column("batch", BigInteger, primary_key=True),
+    Column("actions", LargeBinary, nullable=False),
+)
+
+deals = Table(
+    "deals",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("game", String, nullable=False),
+    Column("seed", String, nullable=False),
+    Column("grade", String, nullable=False),
+    Column("line", LargeBinary, nullable=False),
+    Column("state", String, nullable=False),  # pooled, then sealed, then open
+    Index(None, "state", "game", "grade", "id"),
+)
+
+challenges = Table(
+    "challenges",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("game", String, nullable=False),
+    Column("day", Date, nullable=False),
+    Column("deal_id", ForeignKey("deals.id"), nullable=False, unique=True),
+    Column("par_ms", Integer, nullable=False),
+    Column("closes_at", Instant, nullable=False),
+    Column("state", String, nullable=False, index=True),  # open, then closed, then archived
+    UniqueConstraint("game", "day"),
+)
+
+races = Table(
+    "races",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("code", String, nullable=False, unique=True),
+    Column("game", String, nullable=False),
+    Column("host_id", ForeignKey("players.id"), nullable=False),
+    Column("seats", Integer),
+    Column("time_limit", Integer, nullable=False),
+    Column("grade", String),  # the one asked for
+    Column("challenge_id", ForeignKey("challenges.id")),
+    Column("series_id", BigInteger),
+    Column("round", Integer, nullable=False),
+    Column("deal_id", ForeignKey("deals.id")),
+    Column("chosen_number", BigInteger),
+    Column("chosen_seed", String),
+    Column("status", String, nullable=False),  # lobby, started or finished
+    Column("sealed", Boolean, nullable=False),  # an attempt follows its challenge instead
+    Column("ranked", Boolean, nullable=False),
+    Column("start_ms", BigInteger),  # these three are on the play clock
+    Column("end_ms", BigInteger),
+    Column("due_ms", BigInteger, index=True),
+    Column("created_at", Instant, nullable=False),
+    UniqueConstraint("host_id", "challenge_id"),
+    UniqueConstraint("series_id", "round"),
+    Index(None, "challenge_id", "status"),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("player_id", ForeignKey("players.id"), index=True),
+    Column("record", LargeBinary, nullable=False),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("race_id", Id, nullable=False),
+    Column("seat", Integer, nullable=False),
+    Column("player_id", ForeignKey("players.id")),
+    Column("game", String, nullable=False),
+    Column("challenge_id", ForeignKey("challenges.id")),
+    Column("state", String, nullable=False),
+    Column("score", Integer, nullable=False),
+    Column("moves", Integer, nullable=False),
+    Column("time_ms", Integer),
+    Column("rank_key", BigInteger, nullable=False),
+    Column("place", Integer),  # in its race, once that is finished
+    Column("points", Integer),
+    Column("ranked", Boolean, nullable=False),
+    Column("held", String),
+    Column("ended_at", Instant, nullable=False),
+    ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
+    UniqueConstraint("race_id", "seat"),
+    Index(None, "player_id", "id"),
+    Index(None, "challenge_id", "held", "rank_key", "id"),
+)
+
+totals = Table(
+    "totals",
+    metadata,
+    Column("game", String, primary_key=True),
+    Column("period", String, primary_key=True),
+    Column("start", Date, primary_key=True),
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("points", Integer, nullable=False),
+    Column("played", Integer, nullable=False),
+    Column("won", Integer, nullable=False),
+    Index(None, "game", "period", "start", "points", "player_id"),
+)

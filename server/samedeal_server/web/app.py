@@ -1,0 +1,73 @@
+"""The aiohttp application: every route, and the checks that come before them."""
+
+from typing import Final
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from samedeal_server.hosting.limits import REQUESTS_PER_ADDRESS
+from samedeal_server.hosting.site import Site
+from samedeal_server.web.callers import Callers
+from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
+from samedeal_server.web.errors import answer_errors, database_away
+from samedeal_server.web.pages import Pages, wants_page
+from samedeal_server.web.race_socket import race_socket
+from samedeal_server.web.routes import daily, games, health, players, races, session
+from samedeal_server.web.sockets import SOCKETS, Sockets
+
+_ROUTE_MODULES: Final = (
+    health,
+    games,
+    players,
+    session,
+    races,
+    daily,
+)
+ENDPOINTS: Final[list[Endpoint]] = [
+    endpoint for module in _ROUTE_MODULES for endpoint in module.routes.endpoints
+]
+
+_PAGES: Final = web.AppKey("pages", Pages)
+_HEADERS: Final = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def build_app(site: Site) -> web.Application:
+    app = web.Application(middlewares=[answer_errors, _admit], client_max_size=LARGEST_BODY)
+    app[SITE] = site
+    app[CALLERS] = Callers(site)
+    app[SOCKETS] = Sockets(site.settings)
+    app[_PAGES] = Pages()
+    app.add_routes(web.route(e.method, e.path, e.handle) for e in ENDPOINTS)
+    app.router.add_get("/ws/{code}", race_socket, allow_head=False)
+    app.router.add_get("/static/{path:.+}", app[_PAGES].static_file)
+    app.on_response_prepare.append(_add_headers)
+    return app
+
+
+@web.middleware
+async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
+    app = request.app
+    if request.path.startswith(("/api/", "/ws/")):
+        site, callers = app[SITE], app[CALLERS]
+        site.limits.charge((REQUESTS_PER_ADDRESS, callers.address(request)))
+        if request.method not in ("GET", "HEAD") or request.path.startswith("/ws/"):
+            callers.check_origin(request)
+        if site.journal.stalled:
+            raise database_away()
+    elif request.match_info.http_exception and wants_page(request):
+        return app[_PAGES].page(request)
+    return await handler(request)
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    if not isinstance(response, web.WebSocketResponse):
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)

@@ -1,0 +1,109 @@
+"""Where a request comes from: its address, its origin and its player."""
+
+import ipaddress
+from datetime import timedelta
+from typing import Final
+
+from aiohttp import hdrs, web
+from yarl import URL
+
+from samedeal_server.hosting.site import Site
+from samedeal_server.race.players import Player
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage.players import mark_seen, token_holder
+
+COOKIE: Final = "samedeal"
+_COOKIE_LIFE: Final = timedelta(days=400)  # the most that browsers allow
+_SEEN_PRECISION: Final = timedelta(days=1)
+
+_Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+class Callers:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._proxies = site.settings.proxy_networks()
+        self._public = URL(site.settings.public_url or "")
+
+    def address(self, request: web.Request) -> str:
+        """What per-address limits count by. Everyone on one IPv6 /64 is one caller."""
+        address = _parsed(request.remote)
+        hops = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ())).split(",")
+        while hops and self._is_proxy(address):
+            address = _parsed(hops.pop()) or address
+        if isinstance(address, ipaddress.IPv6Address):
+            return str(ipaddress.IPv6Network((int(address), 64), strict=False))
+        return str(address)
+
+    def check_origin(self, request: web.Request) -> None:
+        """A page on another site must not act with a visitor's cookie."""
+        origin = request.headers.get(hdrs.ORIGIN)
+        if origin is None or _bearer_token(request) is not None:
+            return
+        own_hosts = (
+            request.host.lower(),
+            self._forwarded(request, hdrs.X_FORWARDED_HOST),
+            self._public.host_port_subcomponent,
+        )
+        host = origin.lower().partition("://")[2]
+        if not host or host not in own_hosts:
+            raise Problem(
+                "bad_origin",
+                f"a page at {origin[:100]!r} may not use this server; behind a proxy, "
+                "pass on the Host header or set SAMEDEAL_PUBLIC_URL",
+            )
+
+    async def player(self, request: web.Request) -> Player | None:
+        """A wrong token is an error, but a stale cookie is just nobody."""
+        token = _bearer_token(request)
+        if token is None:
+            cookie = request.cookies.get(COOKIE)
+            return await self._holder(cookie) if cookie else None
+        if player := await self._holder(token):
+            return player
+        raise Problem("unauthorized", "this server does not know that token")
+
+    def set_cookie(self, request: web.Request, response: web.StreamResponse, token: str) -> None:
+        origin = request.headers.get(hdrs.ORIGIN)
+        scheme = self._forwarded(request, hdrs.X_FORWARDED_PROTO) or self._public.scheme
+        response.set_cookie(
+            COOKIE,
+            token,
+            max_age=int(_COOKIE_LIFE.total_seconds()),
+            path=self._public.path.rstrip("/") + "/",
+            secure=origin.startswith("https:") if origin else scheme == "https",
+            httponly=True,
+            samesite="Lax",
+        )
+
+    async def _holder(self, token: str) -> Player | None:
+        database, now = self._site.database, self._site.clock.now()
+        found = await database.read(token_holder, token)
+        if found is None:
+            return None
+        player, seen_at = found
+        if now - seen_at > _SEEN_PRECISION and not await database.write(mark_seen, player.id, now):
+            return None
+        return player
+
+    def _forwarded(self, request: web.Request, header: str) -> str | None:
+        if not self._is_proxy(_parsed(request.remote)):
+            return None
+        return request.headers.get(header, "").partition(",")[0].strip().lower() or None
+
+    def _is_proxy(self, address: _Address | None) -> bool:
+        return address is not None and any(address in network for network in self._proxies)
+
+
+def _bearer_token(request: web.Request) -> str | None:
+    scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").strip().partition(" ")
+    # Any other scheme is a proxy's own sign-in, passing through.
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def _parsed(written: str | None) -> _Address | None:
+    try:
+        address = ipaddress.ip_address((written or "").strip())
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address

@@ -1,0 +1,155 @@
+"""Routes as typed functions. A handler's signature says what it takes, and is all that does.
+
+    @routes.post("/api/races/{code}/things", 201)
+    async def add_thing(call: Call, code: str, player: Player, body: NewThing) -> Thing: ...
+
+`body` and `query` are validated against their types. `player` needs a token or cookie, and `viewer`
+takes one if there is any. `rules` is the game that `{game}` names, and `room` is the race with that
+`{code}`. Any other parameter is the part of the path with that name.
+"""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Final, TypeVar, get_type_hints
+
+import msgspec
+from aiohttp import web
+
+from samedeal_server.game.rules import GAMES, Rules
+from samedeal_server.hosting.site import Site
+from samedeal_server.race.problems import Problem
+from samedeal_server.web.callers import Callers
+from samedeal_server.web.errors import decoded
+
+SITE: Final = web.AppKey("site", Site)
+CALLERS: Final = web.AppKey("callers", Callers)
+
+LARGEST_BODY: Final = 16 * 1024
+_BODY_SECONDS: Final = 10
+_ANSWER_SECONDS: Final = 20
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
+
+
+@dataclass
+class Call:
+    """One request, and the answer's status and headers."""
+
+    request: web.Request
+    response: web.Response
+
+    @property
+    def site(self) -> Site:
+        return self.request.app[SITE]
+
+    @property
+    def address(self) -> str:
+        return self.request.app[CALLERS].address(self.request)
+
+    def set_cookie(self, token: str) -> None:
+        self.request.app[CALLERS].set_cookie(self.request, self.response, token)
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    method: str
+    path: str
+    statuses: tuple[int, ...]
+    """Of success. The first is the default."""
+    content_type: str
+    """Unless it is JSON, the handler returns bytes."""
+    handler: Callable[..., Awaitable[object]]
+    types: dict[str, Any]
+    """By parameter, and `return`."""
+
+    async def handle(self, request: web.Request) -> web.Response:
+        response = web.Response(status=self.statuses[0], content_type=self.content_type)
+        call = Call(request, response)
+        try:
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                names = (name for name in self.types if name != "return")
+                answer = await self.handler(**{n: await self._argument(call, n) for n in names})
+        except TimeoutError:
+            raise Problem("unavailable", "the server is too busy to answer", 5) from None
+        response.body = answer if isinstance(answer, bytes) else msgspec.json.encode(answer)
+        return response
+
+    async def _argument(self, call: Call, name: str) -> object:
+        request = call.request
+        match name:
+            case "call":
+                return call
+            case "body":
+                return decoded(await _read_body(request), msgspec.json.Decoder(self.types[name]))
+            case "query":
+                return _decoded_query(request, self.types[name])
+            case "player" | "viewer":
+                player = await request.app[CALLERS].player(request)
+                if player is None and name == "player":
+                    raise Problem("unauthorized", "this needs a token from POST /api/players")
+                return player
+            case "rules":
+                return rules_named(request.match_info["game"])
+            case "room":
+                return await call.site.rooms.get(request.match_info["code"])
+        if not request.match_info[name].isprintable():
+            raise Problem("not_found", "there is nothing at this address")
+        return request.match_info[name]
+
+
+@dataclass
+class Routes:
+    endpoints: list[Endpoint] = field(default_factory=list)
+
+    def add(
+        self, method: str, path: str, *statuses: int, content_type: str = "application/json"
+    ) -> Callable[[Handler], Handler]:
+        def register(handler: Handler) -> Handler:
+            types = get_type_hints(handler, include_extras=True)
+            self.endpoints.append(
+                Endpoint(method, path, statuses or (200,), content_type, handler, types)
+            )
+            return handler
+
+        return register
+
+    def get(
+        self, path: str, content_type: str = "application/json"
+    ) -> Callable[[Handler], Handler]:
+        return self.add("GET", path, content_type=content_type)
+
+    def post(self, path: str, *statuses: int) -> Callable[[Handler], Handler]:
+        return self.add("POST", path, *statuses)
+
+
+def rules_named(typed: str) -> Rules:
+    """By id or name, in any letter case."""
+    letters = re.sub(r"[^a-z]", "", typed.lower())
+    for rules in GAMES.values():
+        if letters == rules.id.replace("-", ""):
+            return rules
+    raise Problem("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
+
+
+async def _read_body(request: web.Request) -> bytes:
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            return await request.read()
+    except TimeoutError:
+        raise Problem("too_slow", f"the body did not arrive within {_BODY_SECONDS} s") from None
+    except web.HTTPRequestEntityTooLarge:
+        raise Problem("too_large", f"a body has at most {LARGEST_BODY} bytes") from None
+    except (ConnectionError, web.RequestPayloadError):
+        raise Problem("bad_request", "the body is incomplete or badly encoded") from None
+
+
+def _decoded_query(request: web.Request, type_: Any) -> object:
+    given = {name: value.strip() for name, value in request.query.items() if value.strip()}
+    if not all(value.isprintable() for value in given.values()):
+        raise Problem("bad_request", "the query holds a control character")
+    try:
+        return msgspec.convert(given, type_, strict=False)
+    except msgspec.ValidationError as error:
+        raise Problem("bad_request", f"in the query: {error}") from None

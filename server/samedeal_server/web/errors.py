@@ -1,0 +1,90 @@
+"""Turns whatever goes wrong in a request into `{"code", "message"}`."""
+
+import logging
+import math
+from typing import Final, TypeVar
+
+import msgspec
+from aiohttp import hdrs, web
+from aiohttp.typedefs import Handler
+
+from samedeal_server.race.problems import Code, Problem
+from samedeal_server.storage.database import DatabaseUnavailable
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+STATUSES: Final[dict[Code, int]] = {
+    "bad_request": 400,
+    "bad_name": 400,
+    "unknown_game": 400,
+    "bad_transfer": 400,
+    "unauthorized": 401,
+    "bad_origin": 403,
+    "sealed": 403,
+    "in_play": 403,
+    "not_in_race": 403,
+    "not_practice": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "too_slow": 408,
+    "not_playing": 409,
+    "no_rematch": 409,
+    "not_lost": 409,
+    "too_large": 413,
+    "rate_limited": 429,
+    "internal_error": 500,
+    "server_full": 503,
+    "unavailable": 503,
+}
+
+
+class ErrorBody(msgspec.Struct):
+    code: Code
+    message: str
+
+
+def database_away() -> Problem:
+    return Problem("unavailable", "the server's database is away or full; play is paused", 1)
+
+
+def decoded(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
+    try:
+        return decoder.decode(text)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Problem("bad_request", str(error)[:200]) from None
+    except RecursionError:
+        raise Problem("bad_request", "the JSON is nested too deeply") from None
+
+
+@web.middleware
+async def answer_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Problem as problem:
+        return _answer(problem)
+    except DatabaseUnavailable:
+        return _answer(database_away())
+    except web.HTTPNotFound:
+        return _answer(Problem("not_found", "there is nothing at this address"))
+    except web.HTTPMethodNotAllowed as error:
+        allowed = error.headers[hdrs.ALLOW]
+        response = _answer(Problem("method_not_allowed", f"this address takes only {allowed}"))
+        response.headers[hdrs.ALLOW] = allowed
+        return response
+    except Exception:
+        logger.exception("%s %r failed", request.method, request.path)
+        return _answer(Problem("internal_error", "the server failed; its log says why"))
+
+
+def _answer(problem: Problem) -> web.Response:
+    response = web.Response(
+        status=STATUSES[problem.code],
+        body=msgspec.json.encode(ErrorBody(problem.code, problem.message)),
+        content_type="application/json",
+    )
+    if problem.retry_after is not None:
+        response.headers[hdrs.RETRY_AFTER] = str(math.ceil(problem.retry_after))
+    if problem.code == "unauthorized":
+        response.headers[hdrs.WWW_AUTHENTICATE] = "Bearer"
+    return response

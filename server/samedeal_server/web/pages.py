@@ -1,0 +1,73 @@
+"""Serves the browser client, which is small enough to hold in memory."""
+
+import gzip
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Final
+
+from aiohttp import hdrs, web
+
+_CONTENT_TYPES: Final = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_NOT_PAGES: Final = ("/api/", "/ws/", "/static/")
+
+
+@dataclass(frozen=True)
+class _File:
+    content_type: str
+    body: bytes
+    gzipped: bytes
+    tag: str
+
+
+class Pages:
+    def __init__(self) -> None:
+        root = Path(str(files("samedeal_server.static")))
+        self._files = {
+            path.relative_to(root).as_posix(): _prepared(
+                _CONTENT_TYPES[path.suffix], path.read_bytes()
+            )
+            for path in root.rglob("*")
+            if path.suffix in _CONTENT_TYPES
+        }
+
+    async def static_file(self, request: web.Request) -> web.Response:
+        if file := self._files.get(request.match_info["path"]):
+            return _answer(request, file)
+        raise web.HTTPNotFound
+
+    def page(self, request: web.Request) -> web.Response:
+        """The one page, at any depth. Its links are relative, so it works under any sub-path."""
+        up = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+        html = self._files["index.html"].body
+        return _answer(
+            request,
+            _prepared("text/html", html.replace(b'<base href="./"', f'<base href="{up}"'.encode())),
+        )
+
+
+def wants_page(request: web.Request) -> bool:
+    if request.method not in ("GET", "HEAD") or request.path.startswith(_NOT_PAGES):
+        return False
+    is_link = request.path == "/" or request.path.startswith("/r/")  # link previews accept */*
+    return is_link or "text/html" in request.headers.get(hdrs.ACCEPT, "")
+
+
+def _prepared(content_type: str, body: bytes) -> _File:
+    return _File(content_type, body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:16]}"')
+
+
+def _answer(request: web.Request, file: _File) -> web.Response:
+    headers = {"ETag": file.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+    if file.tag in request.headers.get(hdrs.IF_NONE_MATCH, ""):
+        return web.Response(status=304, headers=headers)
+    body = file.body
+    if "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, ""):
+        body, headers["Content-Encoding"] = file.gzipped, "gzip"
+    return web.Response(body=body, headers=headers, content_type=file.content_type, charset="utf-8")

@@ -1,0 +1,61 @@
+"""Guests."""
+
+from msgspec import Struct
+
+from samedeal_server.hosting.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRESS
+from samedeal_server.race.players import Player, clean_name
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage import players
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes()
+
+
+class Name(Struct):
+    name: str
+
+
+class Guest(Player, frozen=True):
+    token: str
+
+
+class Rating(Struct):
+    rating: int
+    races: int
+
+
+class Profile(Player, frozen=True):
+    ratings: dict[str, Rating]
+
+
+@routes.post("/api/players", 201)
+async def create_guest(call: Call, body: Name) -> Guest:
+    """Makes a guest. Its token is shown only here."""
+    site, name = call.site, clean_name(body.name)
+    site.limits.charge((GUESTS_PER_ADDRESS, call.address))
+    player, token = await site.database.write(players.add_guest, name, site.clock.now())
+    return Guest(player.id, player.name, token)
+
+
+@routes.get("/api/players/{id}")
+async def show_player(call: Call, id: str) -> Profile:
+    """A player's public profile."""
+    player = await existing_player(call, id)
+    return Profile(player.id, player.name, ratings={})
+
+
+@routes.add("PATCH", "/api/me")
+async def rename(call: Call, player: Player, body: Name) -> Player:
+    """Changes the caller's name everywhere."""
+    renamed = Player(player.id, clean_name(body.name))
+    call.site.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await call.site.database.write(players.rename, renamed)
+    call.site.rooms.rename(renamed)
+    return renamed
+
+
+async def existing_player(call: Call, player_id: str) -> Player:
+    player = await call.site.database.read(players.find_player, player_id.strip().lower())
+    if player is None:
+        raise Problem("not_found", f"there is no player with the id {player_id[:32]!r}")
+    return player

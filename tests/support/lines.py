@@ -1,0 +1,41 @@
+"""Deals with a known way to win."""
+
+import json
+from itertools import cycle
+from pathlib import Path
+
+import msgspec
+
+from samedeal_server.game.actions import Draw, Move
+from samedeal_server.game.rules import GAMES
+from samedeal_server.solver.proof import GRADES, ProvenDeal
+
+WINS = json.loads((Path(__file__).parents[1] / "data" / "wins.json").read_text())["wins"]
+
+
+def winning_line(game, which=0):
+    """A deal, as `POST /api/races` takes it, and messages without `seq` that win it."""
+    win = [win for win in WINS if win["game"] == game][which]
+    return win["deal"], [_message(step) for step in win["line"].split()]
+
+
+def _message(step):
+    if step == "draw":
+        return {"type": "draw"}
+    source, target, count = [*step.split("-"), 1][:3]
+    return {"type": "move", "from": source, "to": target, "count": int(count)}
+
+
+class KnownDeals:
+    """Stands in for the solver: each game's two known wins, in turn, under each grade in turn."""
+
+    def __init__(self):
+        self._turns = {game: zip(cycle((0, 1)), cycle(GRADES), strict=False) for game in GAMES}
+
+    async def prove(self, game):
+        which, grade = next(self._turns[game])
+        deal, line = winning_line(game, which)
+        return ProvenDeal(game, deal["seed"], grade, msgspec.convert(line, list[Move | Draw]))
+
+    async def close(self):
+        pass

@@ -1,0 +1,186 @@
+"""A bare client, which does only what a test tells it and keeps every frame."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+
+import aiohttp
+
+PATIENCE = 30
+
+
+async def eventually(condition):
+    """Polls until `condition`, which may be async, gives something true, and returns that."""
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            result = condition()
+            if result := await result if asyncio.iscoroutine(result) else result:
+                return result
+            await asyncio.sleep(0.01)
+
+
+@dataclass(frozen=True)
+class Guest:
+    id: str
+    name: str
+    token: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    body: object
+    headers: dict
+
+    @property
+    def error(self):
+        return self.status, self.body["code"]
+
+
+class Wire:
+    """Talks to the server at `self.url`. Close it with `close_wire`."""
+
+    url = None
+    _session = None
+
+    @property
+    def session(self):
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, force_close=True),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        return self._session
+
+    async def close_wire(self):
+        if self._session:
+            await self._session.close()
+
+    async def request(self, method, path, body=None, *, by=None, headers=None, **options):
+        async with self.session.request(
+            method, self.url + path, json=body, headers=_headers(by, headers), **options
+        ) as response:
+            is_json = response.content_type == "application/json"
+            content = await (response.json() if is_json else response.text())
+            return Answer(response.status, content, response.headers)
+
+    async def get(self, path, **options):
+        """The body of an answer that must succeed."""
+        return _succeeded(await self.request("GET", path, **options))
+
+    async def post(self, path, body=None, **options):
+        """The body of an answer that must succeed."""
+        return _succeeded(await self.request("POST", path, body, **options))
+
+    async def guest(self, name="Guest"):
+        return Guest(**await self.post("/api/players", {"name": name}))
+
+    async def new_race(self, host, game="freecell", **terms):
+        return (await self.post("/api/races", {"game": game, **terms}, by=host))["code"]
+
+    async def race(self, code):
+        return await self.get(f"/api/races/{code}")
+
+    async def connect(self, code, guest=None, *, watch=False, headers=None, **options):
+        """A socket that has had its first snapshot."""
+        frames = await self.session.ws_connect(
+            f"{self.url}/ws/{code}{'?watch=1' * watch}", headers=_headers(guest, headers), **options
+        )
+        socket = Socket(frames, code, guest)
+        assert (await socket.next())["type"] == "snapshot"
+        return socket
+
+    async def start(self, code, *guests):
+        """Seats the guests, gets them ready, and returns their sockets once they have boards."""
+        sockets = [await self.connect(code, guest) for guest in guests]
+        for socket in sockets:
+            await socket.send({"type": "ready"})
+        for socket in sockets:
+            await socket.next("snapshot")
+        return sockets
+
+    async def running_race(self, players=2, game="freecell", **terms):
+        """The sockets of new guests in a race that has just started."""
+        guests = [await self.guest(f"Player {n + 1}") for n in range(players)]
+        return await self.start(
+            await self.new_race(guests[0], game, seats=players, **terms), *guests
+        )
+
+
+class Socket:
+    def __init__(self, frames, code, guest):
+        self.frames, self.code, self.guest = frames, code, guest
+        self.received = []
+        self.snapshot = self.board = None
+        self.seq = 0
+
+    async def send(self, message):
+        await self.frames.send_json(message)
+
+    async def next(self, *types):
+        """The next message of one of these types, or of any type."""
+        while True:
+            frame = await self.frames.receive(PATIENCE)
+            if frame.type is not aiohttp.WSMsgType.TEXT:
+                raise ConnectionError(f"closed with {self.frames.close_code}, awaiting {types}")
+            message = json.loads(frame.data)
+            self._note(message)
+            if not types or message["type"] in types:
+                return message
+
+    async def race_where(self, condition):
+        while not condition(race := (await self.next("race", "snapshot"))["race"]):
+            pass
+        return race
+
+    async def finished(self):
+        return await self.race_where(lambda race: race["status"] == "finished")
+
+    async def act(self, action):
+        await self.send({"seq": self.seq + 1, **action})
+        return await self.next("diff", "refused")
+
+    async def play(self, actions):
+        """Sends them all ahead, and expects each to be accepted."""
+        for seq, action in enumerate(actions, self.seq + 1):
+            await self.send({"seq": seq, **action})
+        for _ in actions:
+            answer = await self.next("diff", "refused")
+            assert answer["type"] == "diff", answer
+
+    async def tell(self, type_):
+        """Sends a command, and returns once the server has dealt with it."""
+        await self.send({"type": type_})
+        await self.catch_up()
+
+    async def catch_up(self):
+        await self.send({"type": "ping"})
+        return await self.next("pong")
+
+    async def close_code(self):
+        """Reads until the server closes."""
+        while (frame := await self.frames.receive(PATIENCE)).type is aiohttp.WSMsgType.TEXT:
+            self._note(json.loads(frame.data))
+        return frame.data if frame.type is aiohttp.WSMsgType.CLOSE else self.frames.close_code
+
+    async def close(self):
+        await self.frames.close()
+
+    def _note(self, message):
+        self.received.append(message)
+        if message["type"] == "snapshot":
+            self.snapshot, self.seq = message, message["seq"]
+            self.board = message["board"] and dict(message["board"])
+        elif message["type"] == "diff":
+            self.seq = message["seq"]
+            for change in message["changes"]:
+                pile = change["pile"]
+                self.board[pile] = self.board[pile][: change["keep"]] + change["add"]
+
+
+def _headers(guest, others):
+    return ({"Authorization": f"Bearer {guest.token}"} if guest else {}) | (others or {})
+
+
+def _succeeded(answer):
+    assert answer.status < 300, answer
+    return answer.body
