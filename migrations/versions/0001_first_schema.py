@@ -174,8 +174,16 @@ def upgrade() -> None:
         sa.UniqueConstraint("race_id", "seat", name="uq_results_race_id_seat"),
     )
     op.create_index(
-        "ix_results_challenge_id_held_rank_key_id",
+        "ix_results_challenge_id_rank_key_id",
         "results",
-        ["challenge_id", "held", "rank_key", "id"],
+        ["challenge_id", "rank_key", "id"],
+        sqlite_where=sa.text("challenge_id IS NOT NULL AND held IS NULL"),
+        postgresql_where=sa.text("challenge_id IS NOT NULL AND held IS NULL"),
+    )
+    op.create_index("ix_results_player_id_challenge_id", "results", ["player_id", "challenge_id"])
+    op.create_index(
+        "ix_results_player_id_game_state_rank_key",
+        "results",
+        ["player_id", "game", "state", "rank_key"],
     )
     op.create_index("ix_results_player_id_id", "results", ["player_id", "id"])

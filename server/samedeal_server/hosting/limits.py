@@ -32,6 +32,9 @@ RACES_PER_PLAYER: Final = Rate("new races", 600, _HOUR, burst=60)
 RACES_PER_ADDRESS: Final = Rate("new races from your address", 3600, _HOUR, burst=600)
 DEALS_PER_PLAYER: Final = Rate("fresh deals", 120, _HOUR, burst=30)
 DEALS_PER_ADDRESS: Final = Rate("fresh deals for your address", 1800, _HOUR, burst=300)
+ADVICE_PER_PLAYER: Final = Rate("hints and analyses", 1200, _HOUR, burst=60)
+ADVICE_PER_ADDRESS: Final = Rate("hints and analyses for your address", 7200, _HOUR, burst=600)
+REPLAYS_PER_ADDRESS: Final = Rate("replays for your address", 300, _MINUTE, burst=500)
 SOCKETS_PER_ADDRESS: Final = 500
 
 Charge = tuple[Rate, Hashable]

@@ -9,12 +9,15 @@ from functools import partial
 from typing import Final, NoReturn
 
 from samedeal_server.game.rules import GAMES
+from samedeal_server.hosting.advice import Adviser
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.dailies import Dailies
 from samedeal_server.hosting.deal_pool import DealPool, Prover
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.limits import Limits
+from samedeal_server.hosting.replays import Replays
 from samedeal_server.hosting.rooms import Rooms
+from samedeal_server.hosting.solver_process import SolverProcess
 from samedeal_server.settings import Settings
 from samedeal_server.storage.database import Database, DatabaseUnavailable
 from samedeal_server.storage.log import take_over
@@ -36,6 +39,8 @@ class Site:
     pool: DealPool
     rooms: Rooms
     dailies: Dailies
+    adviser: Adviser
+    replays: Replays
 
 
 @asynccontextmanager
@@ -55,7 +60,20 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
         await pool.load()
         rooms = Rooms(settings, clock, database, journal, pool)
         dailies = Dailies(clock, database, pool, rooms)
-        site = Site(settings, clock, database, journal, limits, pool, rooms, dailies)
+        adviser = Adviser(SolverProcess(), journal, limits)
+        stack.push_async_callback(adviser.solver.close)
+        site = Site(
+            settings,
+            clock,
+            database,
+            journal,
+            limits,
+            pool,
+            rooms,
+            dailies,
+            adviser,
+            Replays(limits),
+        )
 
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(journal.run()), group.create_task(pool.run())]

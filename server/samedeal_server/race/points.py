@@ -4,6 +4,7 @@ Times on different deals do not compare, so a win is measured against that deal'
 not depend on who else played: they are final at once, and a crowd of made-up losers adds nothing.
 """
 
+from calendar import monthrange
 from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Final, Literal, TypeAlias
@@ -37,3 +38,10 @@ def period_start(period: Period, day: date) -> date:
     if period == "week":
         return day - timedelta(days=day.weekday())
     return day.replace(day=1) if period == "month" else date.min
+
+
+def period_end(period: Period, day: date) -> date:
+    """Its last day. The calendar's last week is cut short."""
+    if period == "week":
+        return day + min(timedelta(days=6 - day.weekday()), date.max - day)
+    return day.replace(day=monthrange(day.year, day.month)[1]) if period == "month" else date.max

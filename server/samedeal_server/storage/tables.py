@@ -19,6 +19,7 @@ from sqlalchemy import (
     Table,
     TypeDecorator,
     UniqueConstraint,
+    text,
 )
 
 
@@ -152,6 +153,8 @@ seats = Table(
     Column("record", LargeBinary, nullable=False),
 )
 
+_ON_A_BOARD = text("challenge_id IS NOT NULL AND held IS NULL")
+
 results = Table(
     "results",
     metadata,
@@ -174,7 +177,16 @@ results = Table(
     ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
     UniqueConstraint("race_id", "seat"),
     Index(None, "player_id", "id"),
-    Index(None, "challenge_id", "held", "rank_key", "id"),
+    Index(None, "player_id", "challenge_id"),
+    Index(None, "player_id", "game", "state", "rank_key"),
+    Index(
+        None,
+        "challenge_id",
+        "rank_key",
+        "id",
+        sqlite_where=_ON_A_BOARD,
+        postgresql_where=_ON_A_BOARD,
+    ),
 )
 
 totals = Table(

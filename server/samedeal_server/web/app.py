@@ -12,7 +12,18 @@ from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
 from samedeal_server.web.errors import answer_errors, database_away
 from samedeal_server.web.pages import Pages, wants_page
 from samedeal_server.web.race_socket import race_socket
-from samedeal_server.web.routes import daily, games, health, players, races, session
+from samedeal_server.web.routes import (
+    advice,
+    daily,
+    games,
+    health,
+    history,
+    leaderboards,
+    players,
+    races,
+    replays,
+    session,
+)
 from samedeal_server.web.sockets import SOCKETS, Sockets
 
 _ROUTE_MODULES: Final = (
@@ -22,6 +33,10 @@ _ROUTE_MODULES: Final = (
     session,
     races,
     daily,
+    leaderboards,
+    history,
+    replays,
+    advice,
 )
 ENDPOINTS: Final[list[Endpoint]] = [
     endpoint for module in _ROUTE_MODULES for endpoint in module.routes.endpoints

@@ -1,12 +1,49 @@
 """The daily challenge."""
 
-from samedeal_server.game.rules import Rules
+from collections.abc import Collection
+from datetime import date, datetime
+
+from msgspec import Struct
+
+from samedeal_server.game.rules import GAMES, Rules
+from samedeal_server.hosting.site import Site
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage.daily_pages import ArchivedDay, DailyPage, archived_days, daily_pages
 from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.web.routes.leaderboards import Limit
 from samedeal_server.web.routes.races import answer_with, charge_for_race
 
 routes = Routes()
+
+
+class Today(Struct):
+    date: date
+    next_at: datetime
+    games: list[DailyPage]
+
+
+class ArchiveQuery(Struct):
+    before: date | None = None
+    limit: Limit = 20
+
+
+class Archive(Struct):
+    days: list[ArchivedDay]
+
+
+@routes.get("/api/daily")
+async def show_dailies(call: Call, viewer: Player | None) -> Today:
+    """Today's daily in every game, with the caller's attempts and streaks."""
+    pages = await _pages(call.site, GAMES, viewer)
+    return Today(pages[0].date, pages[0].next_at, pages)
+
+
+@routes.get("/api/daily/{game}")
+async def show_daily(call: Call, viewer: Player | None, rules: Rules) -> DailyPage:
+    """Today's daily, with the caller's attempt and streak."""
+    return (await _pages(call.site, [rules.id], viewer))[0]
 
 
 @routes.post("/api/daily/{game}", 201, 200)
@@ -14,3 +51,29 @@ async def enter_daily(call: Call, player: Player, rules: Rules) -> RaceView:
     """The caller's one ranked attempt today, the same one each time. It starts on `ready`."""
     charge_for_race(call, player)
     return await answer_with(call, *await call.site.dailies.attempt(rules.id, player))
+
+
+@routes.get("/api/daily/{game}/archive")
+async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive:
+    """The days whose deals are open, newest first."""
+    return Archive(
+        await call.site.database.read(archived_days, rules.id, query.before, query.limit)
+    )
+
+
+async def _pages(site: Site, games: Collection[str], viewer: Player | None) -> list[DailyPage]:
+    pages = await site.database.read(daily_pages, games, viewer, site.clock.now())
+    for page in pages:
+        if page.attempt is None or page.attempt.status == "finished":
+            continue
+        try:
+            race = await site.rooms.view(await site.rooms.get(page.attempt.code))
+        except Problem:  # it has lapsed this very moment
+            await site.journal.stored()
+            page.attempt = None
+            continue
+        if race.status == "finished":  # since it was read, or by waking it
+            return await _pages(site, games, viewer)
+        page.attempt.status = race.status
+        page.attempt.standing = race.standings[0] if race.standings else None
+    return pages

@@ -1,0 +1,114 @@
+"""Today's dailies as one player sees them, and the days that are over."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, func, select
+
+from samedeal_server.game.deals import Deal, commitment
+from samedeal_server.game.rules import GAMES
+from samedeal_server.race.messages import Status
+from samedeal_server.race.players import Player
+from samedeal_server.race.share import share_text
+from samedeal_server.race.standings import Standing
+from samedeal_server.solver.proof import Grade
+from samedeal_server.storage.challenges import current_day, day_end
+from samedeal_server.storage.leaderboards import day_ranking, on_day_board, stored_standing
+from samedeal_server.storage.ranking import Window, hold_snapshot
+from samedeal_server.storage.streaks import streak
+from samedeal_server.storage.tables import challenges, deals, races, results
+
+_ATTEMPT: Final = (
+    select(races.c.code, races.c.status, results)
+    .outerjoin(results, results.c.race_id == races.c.id)
+    .where(races.c.host_id == bindparam("player"), races.c.challenge_id == bindparam("challenge"))
+)
+_LEFT_RUNNING: Final = (
+    select(races.c.code)
+    .join(challenges)
+    .where(challenges.c.game == bindparam("game"), challenges.c.day < bindparam("today"))
+    .where(challenges.c.state != "archived")
+    .where(races.c.host_id == bindparam("player"), races.c.status == "started")
+)
+
+
+class Attempt(Struct):
+    code: str
+    status: Status
+    standing: Standing | None = None
+    points: int | None = None
+    share: str | None = None
+
+
+class DailyPage(Struct):
+    game: str
+    date: date
+    next_at: datetime
+    players: int = 0
+    attempt: Attempt | None = None
+    streak: int | None = None
+    left_running: str | None = None
+    """The code of the caller's attempt from before midnight, while it can be resumed."""
+
+
+class ArchivedDay(Struct):
+    date: date
+    deal: Deal
+    commitment: str
+    grade: Grade
+    players: int
+
+
+def daily_pages(
+    connection: Connection, games: Iterable[str], viewer: Player | None, now: datetime
+) -> list[DailyPage]:
+    """An unfinished attempt comes without its standing, which only its room knows."""
+    hold_snapshot(connection)
+    return [_daily_page(connection, game, viewer, now) for game in games]
+
+
+def archived_days(
+    connection: Connection, game: str, before: date | None, limit: int
+) -> list[ArchivedDay]:
+    players = select(func.count()).where(on_day_board(challenges.c.id)).scalar_subquery()
+    days = (
+        select(challenges.c.day, deals.c.seed, deals.c.grade, players)
+        .join(deals)
+        .where(challenges.c.game == game, challenges.c.state == "archived")
+        .where(challenges.c.day < (before or date.max))
+        .order_by(challenges.c.day.desc())
+        .limit(limit)
+    )
+    return [
+        ArchivedDay(day, Deal(seed=seed), commitment(game, seed), grade, count)
+        for day, seed, grade, count in connection.execute(days)
+    ]
+
+
+def _daily_page(
+    connection: Connection, game: str, viewer: Player | None, now: datetime
+) -> DailyPage:
+    today = current_day(connection, game, now)
+    page = DailyPage(game, today, day_end(today))
+    if viewer:
+        page.streak = streak(connection, viewer.id, game, today)
+        asked = {"player": viewer.id, "game": game, "today": today}
+        page.left_running = connection.scalar(_LEFT_RUNNING, asked)
+    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=today))
+    if challenge_id is None:
+        return page
+
+    board = day_ranking(challenge_id).page(connection, Window(limit=0), viewer and viewer.id)
+    page.players = board.total
+    if viewer is None:
+        return page
+    row = connection.execute(_ATTEMPT, {"player": viewer.id, "challenge": challenge_id}).first()
+    if row and row.status == "finished":
+        standing = stored_standing(row, viewer.name, board.you and board.you.place)
+        share = share_text(GAMES[game], today, standing, row.points, board.total, page.streak or 0)
+        page.attempt = Attempt(row.code, "finished", standing, row.points, share)
+    elif row:
+        page.attempt = Attempt(row.code, "lobby" if row.status == "lobby" else "running")
+    return page

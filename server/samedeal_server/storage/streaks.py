@@ -1,0 +1,33 @@
+"""How many dailies in a row a player has won."""
+
+from datetime import date, timedelta
+from typing import Final
+
+from sqlalchemy import Connection, bindparam, select
+
+from samedeal_server.storage.tables import challenges, results
+
+_DAYS_PLAYED: Final = (
+    select(challenges.c.day, (results.c.state == "won") & results.c.held.is_(None))
+    .join(results)
+    .where(results.c.player_id == bindparam("player"), challenges.c.game == bindparam("game"))
+    .where(challenges.c.day.between(bindparam("first"), bindparam("last")))
+)
+_DAYS_AT_ONCE: Final = 30
+
+
+def streak(connection: Connection, player: str, game: str, today: date) -> int:
+    """Until today's attempt has ended, the streak up to yesterday stands."""
+    length, day, span = 0, today, _DAYS_AT_ONCE
+    while True:
+        # Most streaks are short, so the past is read in growing steps.
+        first = day - timedelta(days=span)
+        asked = {"player": player, "game": game, "first": first, "last": day}
+        counts = {played: won for played, won in connection.execute(_DAYS_PLAYED, asked)}
+        while day >= first:
+            if counts.get(day):
+                length += 1
+            elif day != today or day in counts:
+                return length
+            day -= timedelta(days=1)
+        span *= 4

@@ -1,0 +1,21 @@
+"""Help from the solver."""
+
+from samedeal_server.hosting.advice import SeatHint
+from samedeal_server.hosting.room import Room
+from samedeal_server.race.players import Player
+from samedeal_server.solver.advice import Analysis
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes()
+
+
+@routes.post("/api/races/{code}/hint")
+async def ask_for_hint(call: Call, player: Player, room: Room) -> SeatHint:
+    """The next action of a win, in solo practice. It gives up any record and opens the deal."""
+    return await call.site.adviser.hint(room, player, call.address)
+
+
+@routes.get("/api/races/{code}/analysis")
+async def show_analysis(call: Call, player: Player, room: Room) -> Analysis:
+    """The move after which the caller's lost game could not be won, once the deal is open."""
+    return await call.site.adviser.analysis(room.race, player, call.address)

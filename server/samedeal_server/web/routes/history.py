@@ -1,0 +1,43 @@
+"""What a player has played."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage.history import History, Stats, Versus, history, stats, versus
+from samedeal_server.web.endpoints import Call, Routes, rules_named
+from samedeal_server.web.routes.leaderboards import Limit
+from samedeal_server.web.routes.players import existing_player
+
+routes = Routes()
+
+
+class HistoryQuery(Struct):
+    game: str | None = None
+    before: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
+    limit: Limit = 20
+
+
+@routes.get("/api/players/{id}/results")
+async def show_results(call: Call, id: str, query: HistoryQuery) -> History:
+    """A player's results, newest first."""
+    player = await existing_player(call, id)
+    game = query.game and rules_named(query.game).id
+    return await call.site.database.read(history, player, game, query.before, query.limit)
+
+
+@routes.get("/api/players/{id}/stats")
+async def show_stats(call: Call, id: str) -> Stats:
+    """For each game, a player's counts, streak and fastest ranked wins."""
+    player = await existing_player(call, id)
+    return await call.site.database.read(stats, player, call.site.clock.now())
+
+
+@routes.get("/api/players/{id}/versus/{other}")
+async def show_versus(call: Call, id: str, other: str) -> Versus:
+    """A player's score against another, over the finished races that both played."""
+    player, rival = await existing_player(call, id), await existing_player(call, other)
+    if player == rival:
+        raise Problem("bad_request", "a head-to-head score needs two different players")
+    return await call.site.database.read(versus, player.id, rival.id)

@@ -1,0 +1,67 @@
+"""The day's board and the longer ones."""
+
+import datetime
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+from samedeal_server.game.rules import Rules
+from samedeal_server.race.players import Player
+from samedeal_server.race.points import PERIODS, Period
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage.leaderboards import DayBoard, PeriodBoard, day_board, period_board
+from samedeal_server.storage.ranking import Window
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes()
+
+Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
+
+
+class BoardQuery(Struct):
+    date: datetime.date | None = None
+    limit: Limit = 20
+    offset: Annotated[int, Meta(ge=0)] = 0
+    around: str | None = None
+
+    @property
+    def window(self) -> Window:
+        return Window(self.limit, self.offset, self.around and self.around.lower())
+
+
+@routes.get("/api/daily/{game}/leaderboard")
+async def show_day_board(
+    call: Call, viewer: Player | None, rules: Rules, query: BoardQuery
+) -> DayBoard:
+    """One day's ranked results, today's by default."""
+    return await call.site.database.read(
+        day_board,
+        rules.id,
+        query.date,
+        window=query.window,
+        viewer=viewer.id if viewer else None,
+        now=call.site.clock.now(),
+    )
+
+
+@routes.get("/api/leaderboards/{game}/{period}")
+async def show_period_board(
+    call: Call, viewer: Player | None, rules: Rules, period: str, query: BoardQuery
+) -> PeriodBoard:
+    """The points from the dailies of a `week`, a `month` or `all` time."""
+    return await call.site.database.read(
+        period_board,
+        rules.id,
+        _period_named(period),
+        query.date,
+        window=query.window,
+        viewer=viewer.id if viewer else None,
+        now=call.site.clock.now(),
+    )
+
+
+def _period_named(typed: str) -> Period:
+    for period in PERIODS:
+        if period == typed.strip().lower():
+            return period
+    raise Problem("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(PERIODS)}")

@@ -1,0 +1,31 @@
+"""Replays. Each is answered as JSON that is written already, of the type named beside `bytes`."""
+
+from typing import Annotated
+
+from samedeal_server.hosting.room import Room
+from samedeal_server.race.problems import Problem
+from samedeal_server.race.replay import PlayerReplay, Replay, check_replayable
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes()
+
+
+@routes.get("/api/races/{code}/replay")
+async def show_replay(call: Call, room: Room) -> Annotated[bytes, Replay]:
+    """Every player's timed actions, once the race is finished and its deal is open."""
+    check_replayable(room.race)
+    written = await call.site.replays.of_race(room.race, call.address)
+    await call.site.journal.stored()
+    return written
+
+
+@routes.get("/api/races/{code}/replay/{id}")
+async def show_steps(call: Call, room: Room, id: str) -> Annotated[bytes, PlayerReplay]:
+    """One player's actions with what each did to the board, for clients that know no rules."""
+    check_replayable(room.race)
+    seat = room.race.seats.get(id.strip().lower())
+    if seat is None:
+        raise Problem("not_found", f"nobody with the id {id[:32]!r} played in this race")
+    written = await call.site.replays.of_seat(room.race, seat, call.address)
+    await call.site.journal.stored()
+    return written
