@@ -1,0 +1,53 @@
+# Each target sets up what it needs in .venv. ARGS goes to the server or to pytest.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+UV ?= $(BIN)/uv
+LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--annotation-style line --custom-compile-command "make lock"
+
+.PHONY: run test test-slow lint format lock
+
+run: $(VENV)/runtime-installed
+	$(BIN)/samedeal-server serve $(ARGS)
+
+test: $(VENV)/dev-installed
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -rs $(ARGS)
+
+# The wheel, the image, the compose file and schemathesis.
+test-slow: $(VENV)/dev-installed
+	$(BIN)/pytest -m slow -rs $(ARGS)
+
+lint: $(VENV)/dev-installed node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run check
+
+format: $(VENV)/dev-installed node_modules/.package-lock.json
+	$(BIN)/ruff format
+	npm run format
+
+# Keeps the locked versions that still fit. ARGS=--upgrade moves them all to the newest.
+lock: | $(UV)
+	$(LOCK) --output-file requirements.txt $(ARGS)
+	$(LOCK) --output-file requirements-dev.txt --extra dev --constraint requirements.txt $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Samedeal needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
+
+$(VENV)/runtime-installed: pyproject.toml requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+$(VENV)/dev-installed: $(VENV)/runtime-installed requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
