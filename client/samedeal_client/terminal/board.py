@@ -6,7 +6,7 @@ from typing import Final
 
 from samedeal_client.models import Board, Change, Game
 from samedeal_client.terminal.notation import label
-from samedeal_client.terminal.text import Line, Span, fit, plain, width
+from samedeal_client.terminal.text import Line, Span, block_width, plain, width
 
 _SUITS: Final = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _CARD: Final = 4
@@ -40,27 +40,28 @@ def draw_board(
 
 
 def _top_row(game: Game, piles: dict[str, list[Span]], redeals_left: int | None) -> list[Line]:
-    slots: list[tuple[str, Line]] = []
+    slots: list[list[Line]] = []
     if "stock" in piles:
         redeals = "" if redeals_left is None else f" +{redeals_left}↻"
-        slots.append((f"d stock {len(piles['stock'])}{redeals}".ljust(14), _top(piles["stock"])))
+        slots.append(_slot("d", f" stock {len(piles['stock']):<2}{redeals}", _top(piles["stock"])))
         fan = [_wide(card) for card in piles["waste"][-game.draw :]] or _top([])
-        slots.append(("w waste".ljust(_CARD * game.draw), fan))
+        slots.append(_slot("w", " waste".ljust(_CARD * game.draw - 1), fan))
     if "reserve" in piles:
-        slots.append((f"r reserve {len(piles['reserve'])}", _top(piles["reserve"])))
-    slots += [(f" {name}", _top(piles[name])) for name in game.piles if name.startswith("c")]
+        slots.append(_slot("r", f" reserve {len(piles['reserve'])}", _top(piles["reserve"])))
+    slots += [_slot(f" {name}", "", _top(piles[name])) for name in game.piles if name[0] == "c"]
     if "reserve" not in piles:
-        slots.append((" ", []))
-    for name in (name for name in game.piles if name.startswith("f")):
-        # With two decks the top card alone does not tell which round a foundation is in.
-        title = f" f{len(piles[name]):>2}" if game.cards > 52 else "  f"
-        slots.append((title, _top(piles[name], _SUITS.get(name[1:].upper(), ""))))
-    titles, cards = [], []
-    for title, shown in slots:
-        columns = max(len(title), width(plain(shown)))
-        titles.append([("label", fit(title, columns))])
-        cards.append([*shown, ("", " " * (columns - width(plain(shown))))])
-    return [_joined(titles, " "), _joined(cards, " ")]
+        slots.append(_slot(" ", "", []))
+    for name in (name for name in game.piles if name[0] == "f"):
+        # With two decks the top card alone does not tell how far a foundation has come.
+        key, caption = ("", " 2nd") if len(piles[name]) > 13 else ("  f", "")
+        slots.append(_slot(key, caption, _top(piles[name], _SUITS.get(name[1:].upper(), ""))))
+    return [_joined(row, " ") for row in zip(*slots, strict=True)]
+
+
+def _slot(key: str, caption: str, cards: Line) -> list[Line]:
+    """Two lines of one width: the key to type with a caption, and the cards."""
+    lines = [[("key", key), ("slot", caption)], cards]
+    return [[*line, ("", " " * (block_width(lines) - width(plain(line))))] for line in lines]
 
 
 def _column(cards: list[Span], rows: int) -> list[Line]:
@@ -92,7 +93,7 @@ def _top(cards: list[Span], sign: str = "") -> Line:
 
 
 def _label(text: str) -> Span:
-    return "label", f"{text:>3} "
+    return "key", f"{text:>3} "
 
 
 def _joined(cells: Iterable[Line], gap: str) -> Line:

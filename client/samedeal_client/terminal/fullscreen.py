@@ -1,5 +1,6 @@
 """The full-screen window, for races and replays."""
 
+import re
 import sys
 from collections.abc import Callable
 from typing import Final
@@ -26,7 +27,7 @@ _STYLE: Final = Style.from_dict(
         "fresh": "bg:#ffffaf",
         "back": "bg:#005f87 #5fafd7",
         "slot": "#808080",
-        "label": "",
+        "key": "bold",
         "bar": "ansigreen",
         "you": "bold",
         "heading": "bg:#005f00 #ffffff bold",
@@ -79,6 +80,14 @@ async def play_on_screen(sitting: Sitting) -> None:
     @keys.add("<sigint>")
     def leave(_: KeyPressEvent) -> None:
         sitting.left.set()
+
+    @keys.add("<bracketed-paste>")
+    def paste(event: KeyPressEvent) -> None:
+        *lines, rest = re.split(r"\r\n?|\n", event.data)
+        for line in lines:
+            prompt.buffer.insert_text(line)
+            prompt.buffer.validate_and_handle()
+        prompt.buffer.insert_text(rest)
 
     prompt = TextArea(height=1, prompt=" > ", multiline=False, accept_handler=accept)
     app = window(lambda rows, columns: race_screen(sitting, rows, columns), keys, prompt)

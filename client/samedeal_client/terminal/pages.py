@@ -1,11 +1,15 @@
 """The pages of a race that are only words: help, rules, the lobby and the result."""
 
 import textwrap
+from typing import Final
+from urllib.parse import urlsplit
 
 from samedeal_client.models import Game
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.standings import standings_table
 from samedeal_client.terminal.text import clock, counted, exact_time, sentence
+
+_ONLY_HERE: Final = "  For other machines to join, start the server with --host 0.0.0.0."
 
 
 def help_page(game: Game) -> list[str]:
@@ -70,6 +74,7 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
         f"  In a browser    {link}",
         f"  In a terminal   samedeal join {link}",
         "  A second player on this account adds --name and a name of their own.",
+        *([_ONLY_HERE] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
         "",
         f"{seats}. {limit}{deal}",
         "",

@@ -94,6 +94,7 @@ class ReplayWindow:
         bind("+", "=", to=lambda: self._playback.change_speed(1))
         bind("-", to=lambda: self._playback.change_speed(-1))
         bind("tab", to=lambda: app.create_background_task(self._next_player()))
+        bind("c-l", to=lambda: app.renderer.clear())
         bind("q", "Q", "c-c", "c-d", "<sigint>", to=lambda: app.exit())
         app = window(self.draw, keys)
         await app.run_async()
@@ -116,7 +117,7 @@ class ReplayWindow:
         lines += [[]] * (rows - 2 - len(lines))
         return [
             [("heading", fit(left, max(1, columns - width(right))) + right)],
-            *([("", " "), *line] for line in [*lines, [("label", self._foot)]]),
+            *([("", " "), *line] for line in [*lines, [("", self._foot)]]),
         ]
 
     def _load(self, replay: Replay) -> None:

@@ -11,7 +11,7 @@ from samedeal_client.terminal.text import Line, beside, block_width, clock, coun
 
 def race_screen(sitting: Sitting, rows: int, columns: int) -> list[Line]:
     """Exactly `rows` lines."""
-    style, text = sitting.notice or ("label", advice(sitting))
+    style, text = sitting.notice or ("", advice(sitting))
     foot: list[Line] = [[(style, line)] for line in textwrap.wrap(text, columns - 2)[:3]]
     room = rows - 1 - max(2, len(foot))
     lines = body(sitting, room, columns - 2)[:room]
@@ -106,11 +106,11 @@ def _afterwards(sitting: Sitting) -> list[str]:
     me, race = sitting.seat.me, sitting.seat.race
     choices = []
     if race.rematch:
-        choices.append("A rematch is open: type rematch to join")
+        choices.append("A rematch is open: type rematch")
     elif sitting.practice:
-        choices.append("new deal")
+        choices.append("Type new for another deal")
     elif not race.daily and (me or sitting.seat.you == race.host):
-        choices.append("rematch")
+        choices.append("Type rematch to play again")
     if me and me.state != "won" and race.status == "finished" and race.deal:
-        choices.append("why it was lost")
+        choices.append("why finds the losing move")
     return [*choices, *(["b board"] if sitting.seat.board else []), "q leave"]

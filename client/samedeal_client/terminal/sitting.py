@@ -25,9 +25,7 @@ _ALIASES: Final = {
     "players": "standings",
     "again": "rematch",
     "new": "rematch",
-    "new deal": "rematch",
     "why": "analysis",
-    "why it was lost": "analysis",
 }
 _PAGES: Final[dict[str, Page]] = {
     "help": "help",

@@ -50,7 +50,7 @@ def standings_table(race: Race, you: str | None, most: int | None = None) -> lis
 
 def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: int) -> list[Line]:
     shown = _shortlist(_ranked(race), you, rows - 2)
-    lines: list[Line] = [[("label", "Cards home".rjust(columns))]]
+    lines: list[Line] = [[("", "Cards home".rjust(columns))]]
     for each in shown:
         filled = each.score * _BAR // game.cards
         style = "you" if each.player == you else ""
@@ -62,7 +62,7 @@ def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: 
                 (style, f"{_SHORT_STATES.get(each.state, each.score):>4}"),
             ]
         )
-    return lines + [[("label", line)] for line in _the_rest(race, shown)]
+    return lines + [[("", line)] for line in _the_rest(race, shown)]
 
 
 def _ranked(race: Race) -> list[Standing]:

@@ -1,0 +1,140 @@
+"""The `samedeal` command, run as a process against a real server."""
+
+import json
+import re
+import socket
+
+from samedeal_client import Client
+from tests.client.samples import win_of
+
+DEAL, LINE = win_of("freecell")
+ON_THE_KNOWN_DEAL = ("--deal", str(DEAL.get("seed") or DEAL["number"]), "--no-auto")
+
+
+async def open_race(account, *arguments):
+    host = await account.open("race", "FreeCell", *arguments)
+    return host, (await host.line_with("Race code:")).split()[-1]
+
+
+async def finished_race(account):
+    """North wins and South resigns after one move."""
+    north, code = await open_race(account, "--name", "North", *ON_THE_KNOWN_DEAL)
+    north.type(*LINE)
+    await account.run("join", code.lower(), "--name", "South", lines=["1C", "resign"])
+    await north.end()
+    return code, north.output
+
+
+async def test_two_people_on_one_account_race_and_can_look_back(account):
+    code, output = await finished_race(account)
+    assert re.search(r">  1  North +won +52 .*\n +2  South +resigned", output)
+    assert re.search(rf"{code} +1/2 +won", await account.run("history"))
+    assert re.search(r"North +0 +1 +0", await account.run("versus", "north", "--name", "south"))
+    assert re.search(r"FreeCell +1 +1", await account.run("best"))
+
+
+async def test_a_replay_lists_timed_moves_and_is_saved_as_the_server_gave_it(
+    server, account, tmp_path
+):
+    code, _ = await finished_race(account)
+    link = f"{server.url}/r/{code}"
+    assert re.search(
+        r"1 +0:\d\d\.\d\d +1 c", await account.run("replay", link, "--player", "south")
+    )
+    await account.run("replay", code, "--save", str(tmp_path / "race.json"))
+    assert (tmp_path / "race.json").read_bytes() == await Client(server.url).replay_json(code)
+
+
+async def test_a_second_terminal_as_the_same_guest_is_told_how(account):
+    host, code = await open_race(account)
+    (line,) = (await account.run("join", code, status=1)).splitlines()
+    assert "another terminal: add --name" in line
+    await account.run("join", code, "--take-over")
+    assert "--take-over" in await host.line_with("you joined this race somewhere else")
+    await host.end(status=1)
+
+
+async def test_leaving_says_how_to_come_back_to_the_same_board(account):
+    left = await account.run("solo", "athena", "--deal", "1", "--name", "North", lines=["d", "q"])
+    way_back = re.search(r"To come back: samedeal (.*)", left)[1].split()
+    assert "d stock 21" in await account.run(*way_back)
+
+
+async def test_refusals_and_typing_errors_are_shown_and_play_goes_on(account):
+    output = await account.run("solo", "candike", "--deal", "1", lines=["22", "huh", "1"])
+    assert "The card is already on that pile." in output
+    assert "'huh' is not a move" in output
+    assert re.search(r"playing +[1-9] +1 ", output)
+
+
+async def test_auto_play_is_on_unless_turned_off(account):
+    arguments = ("solo", "candike", "--deal", "1")
+    assert re.search(r"playing +2 +1 ", await account.run(*arguments, lines=["d"]))
+    assert re.search(r"playing +0 +1 ", await account.run(*arguments, lines=["auto", "d"]))
+
+
+async def test_a_fresh_deal_is_checked_against_its_commitment_in_each_round(account):
+    lines = ["1c", "resign", "rematch", "1c", "resign"]
+    output = await account.run("solo", "freecell", lines=lines)
+    assert len(set(re.findall(r"Deal (\w+) matches the server's commitment", output))) == 2
+
+
+async def test_following_hints_wins(account):
+    game = await account.open("solo", "freecell", *ON_THE_KNOWN_DEAL)
+    game.type(*LINE[:-1], "hint")
+    game.type((await game.line_with("Hint:")).removeprefix("Hint:").strip())
+    assert re.search(r"won +52", await game.end())
+
+
+async def test_a_spectator_stays_to_the_end(account):
+    host, code = await open_race(account, "--seats", "any", "--deal", "1", "--name", "札遊び")
+    watcher = await account.open("watch", code)
+    await watcher.line_with("1 seated")
+    host.type("start", "1c", "resign")
+    assert re.search(r"1  札遊び +resigned", await watcher.end())
+
+
+async def test_the_daily_is_played_once_and_reaches_the_boards(account):
+    assert re.search(r"FreeCell +not played", await account.run("daily"))
+    played = await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
+    assert "sealed" in played
+    assert await account.run("daily", "freecell", "--share") in played
+    assert "You have played" in await account.run("daily", "freecell")
+    assert re.search(r">  1  North", await account.run("leaderboard", "freecell"))
+    assert re.search(r">  1  North", await account.run("leaderboard", "WEEK", "freecell"))
+
+
+async def test_your_own_place_is_shown_beside_any_page(account):
+    await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
+    await account.run("daily", "freecell", "--name", "South", lines=["", "d", "resign"])
+    page = await account.run("leaderboard", "freecell", "--limit", "1", "--name", "South")
+    assert re.search(r"1  North.*\n +…\n>  2  South", page), page
+
+
+async def test_a_token_that_the_server_forgot_gives_a_new_guest_once(server, account):
+    account.home.mkdir()
+    forgotten = {server.url: [{"id": "gone", "name": "North", "token": "unknown"}]}
+    (account.home / "guests.json").write_text(json.dumps(forgotten))
+    arguments = ("solo", "athena", "--deal", "1")
+    assert "no longer knows North" in await account.run(*arguments)
+    assert "no longer knows" not in await account.run(*arguments)
+
+
+async def test_a_renamed_guest_keeps_their_results(account):
+    await account.run("solo", "athena", "--deal", "1", lines=["d", "resign"])
+    await account.run("rename", "Brisk", "Otter")
+    assert "athena" in await account.run("history", "--name", "brisk otter")
+
+
+async def test_a_wrong_code_gets_one_line_and_makes_no_guest(account):
+    (line,) = (await account.run("join", "zzz-zzz", status=1)).splitlines()
+    assert "ZZZZZZ" in line
+    assert not account.home.exists()
+
+
+async def test_an_unreachable_server_gets_one_line(account):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        (line,) = (await account.run("--server", url, "solo", "athena", status=1)).splitlines()
+    assert line.startswith(f"Error: cannot reach {url}")
