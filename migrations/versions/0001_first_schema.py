@@ -89,6 +89,7 @@ def upgrade() -> None:
         "totals",
         ["game", "period", "start", "points", "player_id"],
     )
+    op.create_index("ix_totals_player_id", "totals", ["player_id"])
     op.create_table(
         "transfers",
         sa.Column("player_id", sa.String(), nullable=False),

@@ -2,10 +2,12 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from typing import Final
 
 import click
@@ -15,14 +17,18 @@ from yarl import URL
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.site import open_site
 from samedeal_server.hosting.solver_process import SolverProcess
+from samedeal_server.logs import start_logging
 from samedeal_server.settings import Settings
 from samedeal_server.web.server import listening
-from samedeal_server.web.sharing import is_local, lan_url
+from samedeal_server.web.sharing import ANY_HOST, is_local, lan_url
+
+logger = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 4.5
 
 
 def serve(settings: Settings) -> None:
+    start_logging(settings)
     if sys.platform == "win32":
         asyncio.run(_serve_until_stopped(settings))
     else:
@@ -40,27 +46,37 @@ def serve(settings: Settings) -> None:
 
 async def _serve_until_stopped(settings: Settings) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    # A thread that is stuck on a silent database would hold up the exit for ever.
+    deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
+    deadline.daemon = True
+
+    def begin_to_stop() -> None:
+        if not stop.is_set():
+            stop.set()
+            deadline.start()
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        signal.signal(
+            number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(begin_to_stop)
+        )
     async with open_site(settings, Clock(), SolverProcess()) as site, listening(site) as port:
         # With the defaults, a full collection walks every socket's objects and stalls all races.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
         _announce(settings, port, str(site.database))
         await stop.wait()
-        # A thread that is stuck on a silent database would hold up the exit for ever.
-        deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
-        deadline.daemon = True
-        deadline.start()
+        logger.info("stopping; races go on at the next start")
 
 
 def _announce(settings: Settings, port: int, database: str) -> None:
-    shared = settings.public_url or lan_url(settings.host, port)
+    is_text = settings.log_format == "text"
+    say: Callable[[str], None] = click.echo if is_text else logger.info
+    shared = settings.public_url or (lan_url(settings.host, port) if settings.lan_links else None)
     host = "127.0.0.1" if settings.host == "0.0.0.0" else settings.host
-    click.echo(f"Samedeal is at {URL.build(scheme='http', host=host, port=port)} on {database}")
+    say(f"Samedeal is at {URL.build(scheme='http', host=host, port=port)} on {database}")
     if shared:
-        click.echo(f"Others can join at {shared}")
-        if sys.stdout.isatty():
+        say(f"Others can join at {shared}")
+        if is_text and sys.stdout.isatty():
             segno.make_qr(shared).terminal(compact=True)
-    elif is_local(settings.host):
-        click.echo("Only this machine can reach it. To let others in, add --host 0.0.0.0")
+    elif is_local(settings.host) and settings.host not in ANY_HOST:
+        say("Only this machine can reach it. To let others in, add --host 0.0.0.0")

@@ -3,10 +3,14 @@
 import difflib
 import ipaddress
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from yarl import URL
+
+from samedeal_server.storage.database import StorageError, parse_url
 
 PREFIX: Final = "SAMEDEAL_"
 _CLIENT_SETTINGS: Final = ("server", "name", "home")  # `samedeal` may run in the same shell
@@ -24,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8080
     database: str = "sqlite:///samedeal.db"
     public_url: Annotated[str, Meta(pattern=r"^https?://[^/?#\s]+(/[^?#\s]*)?$")] | None = None
+    lan_links: bool = True
     trusted_proxies: str = ""
     countdown: Annotated[float, Meta(ge=0, le=60)] = 3
     heartbeat: Annotated[float, Meta(gt=0, le=600)] = 15
@@ -32,10 +37,18 @@ class Settings(Struct, frozen=True, kw_only=True):
     pool_size: Annotated[int, Meta(ge=1, le=10_000)] = 30
     max_sockets: Annotated[int, Meta(ge=1)] = 25_000
     max_rooms: Annotated[int, Meta(ge=1)] = 50_000
+    disk_reserve_mb: Annotated[int, Meta(ge=0)] = 100
+    disk_folder: str | None = None
+    metrics_host: str = "127.0.0.1"
+    metrics_port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["text", "json"] = "text"
 
     def __post_init__(self) -> None:
         self.proxy_networks()
+        URL(self.public_url or "")
+        if self.disk_folder and not Path(self.disk_folder).is_dir():
+            raise ValueError("there is no such folder")
 
     def proxy_networks(self) -> list[Network]:
         written = self.trusted_proxies.replace(",", " ").split()
@@ -66,6 +79,11 @@ def _checked(name: str, written: str) -> Any:
         similar = difflib.get_close_matches(name, types, n=1)
         advice = f"did you mean {PREFIX}{similar[0].upper()}?" if similar else "unset it"
         raise BadSetting(f"{variable} is not a setting; {advice}")
+    if name == "database":  # its value may hold a password, so it is not repeated
+        try:
+            parse_url(written)
+        except StorageError as error:
+            raise BadSetting(f"{variable} is wrong: {error}") from None
     kind = msgspec.inspect.type_info(types[name])
     is_switch = isinstance(kind, msgspec.inspect.BoolType)
     is_choice = isinstance(kind, msgspec.inspect.LiteralType)
@@ -76,7 +94,9 @@ def _checked(name: str, written: str) -> Any:
         )
     except msgspec.ValidationError as error:
         reason = str(error).partition(" - at ")[0]
-        if is_switch:
+        if name == "public_url":
+            reason = "it is an address such as https://example.org/solitaire"
+        elif is_switch:
             reason = "it is on or off"
         elif isinstance(kind, msgspec.inspect.LiteralType):
             reason = f"it is one of {', '.join(map(str, kind.values))}"

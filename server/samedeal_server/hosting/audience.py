@@ -13,11 +13,13 @@ import msgspec
 
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.race.messages import (
+    Error,
     FromServer,
     PlayerProgress,
     Progress,
     RaceChanged,
     RaceView,
+    Refused,
 )
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
@@ -87,6 +89,10 @@ class Audience:
 
     def tell(self, visitor: Visitor, message: FromServer) -> None:
         self._journal.after_commit(visitor.connection.send, _encode(message))
+
+    def refuse(self, visitor: Visitor, refusal: Refused | Error) -> None:
+        self._journal.metrics.note_refusal(refusal.code)
+        self.tell(visitor, refusal)
 
     def dismiss(self, visitor: Visitor, code: int) -> None:
         self.remove(visitor)

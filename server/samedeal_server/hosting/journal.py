@@ -8,12 +8,14 @@ therefore never has to be rolled back.
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final, NoReturn, TypeVar
 
 from samedeal_server.hosting.clock import Clock, PlayClock
+from samedeal_server.hosting.metrics import Metrics
 from samedeal_server.race.events import Event
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Seat
@@ -33,11 +35,13 @@ class _Batch:
     actions: bytearray = field(default_factory=bytearray)
     events: list[Event] = field(default_factory=list)
     waiting: list[tuple[Callable[[Any], object], Any]] = field(default_factory=list)
+    opened_at: float = field(default_factory=time.perf_counter)
 
 
 class Journal:
-    def __init__(self, database: Database, node: Node, clock: Clock) -> None:
+    def __init__(self, database: Database, node: Node, clock: Clock, metrics: Metrics) -> None:
         self.node = node
+        self.metrics = metrics
         self.play_clock = PlayClock(clock, node.clock_ms)
         self.committed = 0
         """How many batches this epoch has stored."""
@@ -80,10 +84,14 @@ class Journal:
             self._has_work.clear()
             batch, self._open = self._batch(), None
             next_at = loop.time() + _COMMIT_SPACING
+            began = time.perf_counter()
             await self._commit(batch)
+            self.metrics.note_commit(time.perf_counter() - began)
             self.committed += 1
             for callback, argument in batch.waiting:
                 callback(argument)
+            if count := len(batch.actions) // LOG_ENTRY.size:
+                self.metrics.note_actions(count, time.perf_counter() - batch.opened_at)
             self._newest = self._open
             if (pause := next_at - loop.time()) > 0:
                 await asyncio.sleep(pause)

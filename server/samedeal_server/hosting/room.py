@@ -118,7 +118,7 @@ class Room:
             try:
                 self._obey(visitor, message, now)
             except Problem as problem:
-                self.audience.tell(visitor, Error(problem.code, problem.message))
+                self.audience.refuse(visitor, Error(problem.code, problem.message))
             else:
                 self._settle()
 
@@ -158,7 +158,7 @@ class Room:
         try:
             answer = self.race.act(seat, request, now)
         except Problem as problem:
-            self.audience.tell(visitor, Refused(request.seq, problem.code, problem.message))
+            self.audience.refuse(visitor, Refused(request.seq, problem.code, problem.message))
             return
         assert seat is not None
         self._venue.journal.log_action(self.race.id, seat)

@@ -12,6 +12,7 @@ from typing import Final
 
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.deal_pool import DealPool
+from samedeal_server.hosting.disk import Disk
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.room import Room, Venue
 from samedeal_server.race.codes import clean_code
@@ -32,10 +33,16 @@ _ROOMS_PER_STEP: Final = 50
 
 class Rooms:
     def __init__(
-        self, settings: Settings, clock: Clock, database: Database, journal: Journal, pool: DealPool
+        self,
+        settings: Settings,
+        clock: Clock,
+        database: Database,
+        journal: Journal,
+        pool: DealPool,
+        disk: Disk,
     ) -> None:
         self._settings, self._clock, self._database = settings, clock, database
-        self._journal = journal
+        self._journal, self._disk = journal, disk
         self._venue = Venue(clock, journal, pool, round(settings.countdown * 1000), self._release)
         self._rooms: dict[str, Room] = {}
         self._loading: dict[str, asyncio.Event] = {}
@@ -67,6 +74,7 @@ class Rooms:
         """When a lobby made now would lapse. Refuses if there is no room for one."""
         if len(self._rooms) >= self._settings.max_rooms:
             raise Problem("server_full", "the server has no room for another race", retry_after=30)
+        self._disk.check_room()
         return self._journal.play_clock.now() + LIFE_MS
 
     async def create(self, terms: Terms, dealing: Dealing | None = None) -> tuple[Room, bool]:

@@ -10,11 +10,14 @@ from typing import Final, NoReturn
 
 from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.advice import Adviser
+from samedeal_server.hosting.clean_up import remove_unused_guests
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.dailies import Dailies
 from samedeal_server.hosting.deal_pool import DealPool, Prover
+from samedeal_server.hosting.disk import Disk
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.limits import Limits
+from samedeal_server.hosting.metrics import Metrics
 from samedeal_server.hosting.replays import Replays
 from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.hosting.solver_process import SolverProcess
@@ -41,6 +44,8 @@ class Site:
     dailies: Dailies
     adviser: Adviser
     replays: Replays
+    disk: Disk
+    metrics: Metrics
 
 
 @asynccontextmanager
@@ -54,11 +59,14 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
         stack.callback(lock.release)
         await asyncio.to_thread(migrate, database)
 
-        journal = Journal(database, await database.write(take_over, _NODE_ID, clock.now()), clock)
+        disk, metrics = Disk(settings, database), Metrics()
+        await disk.measure()
+        node = await database.write(take_over, _NODE_ID, clock.now())
+        journal = Journal(database, node, clock, metrics)
         limits = Limits(clock, enabled=settings.rate_limits)
         pool = DealPool(database, prover, limits, settings.pool_size)
         await pool.load()
-        rooms = Rooms(settings, clock, database, journal, pool)
+        rooms = Rooms(settings, clock, database, journal, pool, disk)
         dailies = Dailies(clock, database, pool, rooms)
         adviser = Adviser(SolverProcess(), journal, limits)
         stack.push_async_callback(adviser.solver.close)
@@ -73,6 +81,8 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
             dailies,
             adviser,
             Replays(limits),
+            disk,
+            metrics,
         )
 
         async with asyncio.TaskGroup() as group:
@@ -96,9 +106,11 @@ def _chores(site: Site, lock: ServerLock) -> list[tuple[float, Chore]]:
         (2, site.rooms.wake_due),
         (2, site.dailies.settle),
         (5, partial(_keep_lock, lock)),
+        (5, site.disk.measure),
         (60, site.rooms.fold_log),
         (60, site.limits.forget_full),
         *((60, partial(site.dailies.open_today, game)) for game in GAMES),
+        (3600, partial(remove_unused_guests, site.clock, site.database, site.rooms)),
     ]
 
 

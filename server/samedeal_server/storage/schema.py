@@ -1,5 +1,7 @@
 """Bringing a database to the schema that this program expects."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 
 from alembic import command
@@ -20,6 +22,14 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 def migrate(database: Database, revision: str = "head") -> None:
     """All or nothing. A database from a later release is refused before anything is written."""
+    with changing_schema(database) as connection:
+        refuse_if_newer(connection, database)
+        command.upgrade(alembic_config(connection), revision)
+
+
+@contextmanager
+def changing_schema(database: Database) -> Iterator[Connection]:
+    """One transaction, in which tables may be made and dropped."""
     with database.translating_errors(), database.engine.connect() as connection:
         # Closing it for good keeps a connection without foreign keys out of the pool.
         connection.detach()
@@ -27,15 +37,21 @@ def migrate(database: Database, revision: str = "head") -> None:
             # With them on, rebuilding a table would delete the rows that refer to it.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-        _refuse_if_newer(connection, database)
-        command.upgrade(alembic_config(connection), revision)
+        yield connection
         connection.commit()
 
 
-def _refuse_if_newer(connection: Connection, database: Database) -> None:
-    current = MigrationContext.configure(connection).get_current_revision()
+def current_revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def is_newer(revision: str | None) -> bool:
     scripts = ScriptDirectory.from_config(alembic_config())
-    if current and current not in {script.revision for script in scripts.walk_revisions()}:
+    return revision not in {None, *(script.revision for script in scripts.walk_revisions())}
+
+
+def refuse_if_newer(connection: Connection, database: Database) -> None:
+    if is_newer(current := current_revision(connection)):
         raise StorageError(
             f"the database {database} has schema {current}, from a newer Samedeal than this one; "
             "upgrade Samedeal, or restore a backup"

@@ -195,7 +195,7 @@ totals = Table(
     Column("game", String, primary_key=True),
     Column("period", String, primary_key=True),
     Column("start", Date, primary_key=True),
-    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("player_id", ForeignKey("players.id"), primary_key=True, index=True),
     Column("points", Integer, nullable=False),
     Column("played", Integer, nullable=False),
     Column("won", Integer, nullable=False),

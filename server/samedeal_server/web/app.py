@@ -10,6 +10,8 @@ from samedeal_server.hosting.site import Site
 from samedeal_server.web.callers import Callers
 from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
 from samedeal_server.web.errors import answer_errors, database_away
+from samedeal_server.web.metrics import count_refusals
+from samedeal_server.web.openapi import Descriptions
 from samedeal_server.web.pages import Pages, wants_page
 from samedeal_server.web.race_socket import race_socket
 from samedeal_server.web.routes import (
@@ -55,12 +57,15 @@ _HEADERS: Final = {
 
 
 def build_app(site: Site) -> web.Application:
-    app = web.Application(middlewares=[answer_errors, _admit], client_max_size=LARGEST_BODY)
+    app = web.Application(
+        middlewares=[answer_errors, count_refusals, _admit], client_max_size=LARGEST_BODY
+    )
     app[SITE] = site
     app[CALLERS] = Callers(site)
     app[SOCKETS] = Sockets(site.settings)
     app[_PAGES] = Pages()
     app.add_routes(web.route(e.method, e.path, e.handle) for e in ENDPOINTS)
+    app.add_routes(Descriptions(ENDPOINTS, site.settings.public_url).routes())
     app.router.add_get("/ws/{code}", race_socket, allow_head=False)
     app.router.add_get("/static/{path:.+}", app[_PAGES].static_file)
     app.on_response_prepare.append(_add_headers)

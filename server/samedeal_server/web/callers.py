@@ -1,6 +1,7 @@
 """Where a request comes from: its address, its origin and its player."""
 
 import ipaddress
+import logging
 from datetime import timedelta
 from typing import Final
 
@@ -11,6 +12,8 @@ from samedeal_server.hosting.site import Site
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.players import mark_seen, token_holder
+
+logger = logging.getLogger(__name__)
 
 COOKIE: Final = "samedeal"
 _COOKIE_LIFE: Final = timedelta(days=400)  # the most that browsers allow
@@ -24,13 +27,17 @@ class Callers:
         self._site = site
         self._proxies = site.settings.proxy_networks()
         self._public = URL(site.settings.public_url or "")
+        self._has_warned = False
 
     def address(self, request: web.Request) -> str:
         """What per-address limits count by. Everyone on one IPv6 /64 is one caller."""
         address = _parsed(request.remote)
-        hops = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ())).split(",")
-        while hops and self._is_proxy(address):
-            address = _parsed(hops.pop()) or address
+        if forwarded := request.headers.getall(hdrs.X_FORWARDED_FOR, ()):
+            self._warn_if_untrusted(address)
+            hops = ",".join(forwarded).split(",")
+            # Whatever stands before a hop that is not an address may have come from the client.
+            while hops and self._is_proxy(address) and (hop := _parsed(hops.pop())):
+                address = hop
         if isinstance(address, ipaddress.IPv6Address):
             return str(ipaddress.IPv6Network((int(address), 64), strict=False))
         return str(address)
@@ -85,6 +92,15 @@ class Callers:
         if now - seen_at > _SEEN_PRECISION and not await database.write(mark_seen, player.id, now):
             return None
         return player
+
+    def _warn_if_untrusted(self, peer: _Address | None) -> None:
+        if not self._has_warned and not self._is_proxy(peer):
+            self._has_warned = True
+            logger.warning(
+                "ignoring X-Forwarded-For from %s; if that is your proxy, add it to "
+                "SAMEDEAL_TRUSTED_PROXIES, or all players share its limits",
+                peer,
+            )
 
     def _forwarded(self, request: web.Request, header: str) -> str | None:
         if not self._is_proxy(_parsed(request.remote)):

@@ -65,6 +65,6 @@ def _deliver(room: Room, visitor: Visitor, frame: WSMessage) -> None:
             raise Problem("bad_message", "send JSON in text frames, not binary ones")
         message = decoded(frame.data, _DECODER)
     except Problem as problem:
-        room.audience.tell(visitor, Error("bad_message", problem.message))
+        room.audience.refuse(visitor, Error("bad_message", problem.message))
     else:
         room.receive(visitor, message)

@@ -1,15 +1,21 @@
 """Listening, and stopping without losing anything."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Final
 
 from aiohttp import WSCloseCode, web
+from aiohttp.http import HttpProcessingError
 
 from samedeal_server.hosting.site import Site
+from samedeal_server.settings import PREFIX, BadSetting
 from samedeal_server.web.app import build_app
-from samedeal_server.web.sockets import SOCKETS
+from samedeal_server.web.metrics import build_metrics_app
+from samedeal_server.web.sockets import SOCKETS, Sockets
+
+logger = logging.getLogger(__name__)
 
 _IDLE_SECONDS: Final = 130  # longer than Caddy and nginx keep an idle connection to us
 _LAST_COMMIT_SECONDS: Final = 1.5
@@ -19,20 +25,51 @@ _HANDLERS_SECONDS: Final = 1.2
 @asynccontextmanager
 async def listening(site: Site) -> AsyncIterator[int]:
     """Yields the port."""
-    app = build_app(site)
+    settings, app = site.settings, build_app(site)
+    async with AsyncExitStack() as stack:
+        if settings.metrics_port is not None:
+            metrics = build_metrics_app(site, app[SOCKETS])
+            await stack.enter_async_context(
+                _bound(metrics, settings.metrics_host, settings.metrics_port, "METRICS_")
+            )
+            stack.callback(asyncio.create_task(site.metrics.watch_loop()).cancel)
+        port = await stack.enter_async_context(_bound(app, settings.host, settings.port))
+        stack.push_async_callback(_stop_play, site, app[SOCKETS])
+        yield port
+
+
+@asynccontextmanager
+async def _bound(app: web.Application, host: str, port: int, kind: str = "") -> AsyncIterator[int]:
+    logger.addFilter(_is_our_fault)
     runner = web.AppRunner(
-        app, access_log=None, keepalive_timeout=_IDLE_SECONDS, shutdown_timeout=_HANDLERS_SECONDS
+        app,
+        logger=logger,
+        access_log=None,
+        keepalive_timeout=_IDLE_SECONDS,
+        shutdown_timeout=_HANDLERS_SECONDS,
     )
     await runner.setup()
     try:
-        listener = web.TCPSite(runner, site.settings.host, site.settings.port, backlog=4096)
-        await listener.start()
+        try:
+            await web.TCPSite(runner, host, port, backlog=4096).start()
+        except (OSError, UnicodeError) as error:
+            names = f"{PREFIX}{kind}HOST, {PREFIX}{kind}PORT"
+            raise BadSetting(f"cannot listen on {host}:{port} ({names}): {error}") from None
         yield runner.addresses[0][1]
     finally:
-        app[SOCKETS].stopping = True
-        site.journal.play_clock.pause()
-        site.journal.tick()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(site.journal.stored(), _LAST_COMMIT_SECONDS)
-        app[SOCKETS].close_all(WSCloseCode.SERVICE_RESTART)
         await runner.cleanup()
+
+
+async def _stop_play(site: Site, sockets: Sockets) -> None:
+    sockets.stopping = True
+    site.journal.play_clock.pause()
+    site.journal.tick()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(site.journal.stored(), _LAST_COMMIT_SECONDS)
+    sockets.close_all(WSCloseCode.SERVICE_RESTART)
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp logs malformed HTTP with a traceback, and with the header that it choked on."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError | ConnectionError)

@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Final
 
 import psutil
-from aiohttp import web
+from aiohttp import hdrs, web
 from yarl import URL
 
 from samedeal_server.settings import Settings
 
-_ANY_HOST: Final = ("0.0.0.0", "::")
+ANY_HOST: Final = ("0.0.0.0", "::")
 _VIRTUAL_INTERFACES: Final = (
     "docker",
     "br-",
@@ -28,6 +28,8 @@ def share_url(settings: Settings, request: web.Request) -> str | None:
     """None where the address that the caller used is the best there is."""
     if settings.public_url:
         return settings.public_url.rstrip("/") + "/"
+    if not settings.lan_links or hdrs.X_FORWARDED_FOR in request.headers:
+        return None
     with suppress(ValueError):
         # A caller who says localhost from another machine has come through a container's published
         # port or a tunnel, and this machine's own address would be of no use to their friends.
@@ -38,7 +40,7 @@ def share_url(settings: Settings, request: web.Request) -> str | None:
 
 
 def lan_url(bound_host: str, port: int) -> str | None:
-    host = _lan_address() if bound_host in _ANY_HOST else bound_host
+    host = _lan_address() if bound_host in ANY_HOST else bound_host
     if host is None or is_local(host):
         return None
     return str(URL.build(scheme="http", host=host, port=port, path="/"))

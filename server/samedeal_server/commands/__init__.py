@@ -1,0 +1,1 @@
+"""The subcommands of `samedeal-server`, one module to a topic."""

@@ -1,0 +1,49 @@
+"""Keeps the last of the disk for the races that are running."""
+
+import asyncio
+import logging
+import shutil
+from pathlib import Path
+from typing import Final
+
+from samedeal_server.race.problems import Problem
+from samedeal_server.settings import Settings
+from samedeal_server.storage.database import Database
+
+logger = logging.getLogger(__name__)
+
+_MEGABYTE: Final = 1_000_000
+
+
+class Disk:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.free_bytes: int | None = None
+        """None for PostgreSQL, whose disk is out of sight unless a setting says where it is."""
+        self._reserve = settings.disk_reserve_mb * _MEGABYTE
+        self._folder = settings.disk_folder
+        if self._folder is None and database.is_sqlite:
+            self._folder = str(Path(str(database.url.database)).resolve().parent)
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self.free_bytes is not None and self.free_bytes < self._reserve
+
+    def check_room(self) -> None:
+        if self.is_nearly_full:
+            message = "the server's disk is nearly full, so it takes no new races"
+            raise Problem("server_full", message, retry_after=60)
+
+    async def measure(self) -> None:
+        if self._folder is None:
+            return
+        was_nearly_full = self.is_nearly_full
+        try:
+            self.free_bytes = (await asyncio.to_thread(shutil.disk_usage, self._folder)).free
+        except OSError as error:
+            logger.warning("cannot measure the disk: %s", error)
+            return
+        if self.is_nearly_full and not was_nearly_full:
+            megabytes = self.free_bytes // _MEGABYTE
+            logger.warning("only %d MB are free in %s; refusing new races", megabytes, self._folder)
+        elif was_nearly_full and not self.is_nearly_full:
+            logger.info("the disk has room again; taking new races")

@@ -1,0 +1,78 @@
+"""`/metrics` for Prometheus. It has a port of its own, so no proxy can publish it by mistake."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import get_args
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from prometheus_client import ProcessCollector
+from prometheus_client.aiohttp import make_aiohttp_handler
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from samedeal_server.game.rules import GAMES
+from samedeal_server.hosting.site import Site
+from samedeal_server.race.messages import Status
+from samedeal_server.race.problems import Problem
+from samedeal_server.solver.proof import GRADES
+from samedeal_server.web.endpoints import SITE
+from samedeal_server.web.sockets import Sockets
+
+
+def build_metrics_app(site: Site, sockets: Sockets) -> web.Application:
+    registry = site.metrics.registry
+    registry.register(_Gauges(site, sockets))
+    ProcessCollector(registry=registry)
+    app = web.Application()
+    app.router.add_get("/metrics", make_aiohttp_handler(registry))
+    return app
+
+
+@web.middleware
+async def count_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Problem as problem:
+        request.app[SITE].metrics.note_refusal(problem.code)
+        raise
+
+
+class _Gauges(Collector):
+    """Read from the live objects at each scrape."""
+
+    def __init__(self, site: Site, sockets: Sockets) -> None:
+        self._site, self._sockets = site, sockets
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        site = self._site
+        seated = sum(
+            room.audience.of_player(player) is not None
+            for room in site.rooms
+            for player in room.race.seats
+        )
+        yield GaugeMetricFamily("samedeal_players", "Players connected to their seats", seated)
+        yield GaugeMetricFamily("samedeal_sockets", "Open websockets", len(self._sockets))
+        yield GaugeMetricFamily(
+            "samedeal_paused", "1 while the database is away or full", site.journal.stalled
+        )
+        if site.disk.free_bytes is not None:
+            yield GaugeMetricFamily(
+                "samedeal_disk_free_bytes", "Free on the database's disk", site.disk.free_bytes
+            )
+        yield self._rooms()
+        yield self._pool()
+
+    def _rooms(self) -> GaugeMetricFamily:
+        gauge = GaugeMetricFamily("samedeal_rooms", "Races in memory", labels=["status"])
+        counts = Counter(room.race.status for room in self._site.rooms)
+        for status in get_args(Status):
+            gauge.add_metric([status], counts[status])
+        return gauge
+
+    def _pool(self) -> GaugeMetricFamily:
+        gauge = GaugeMetricFamily("samedeal_pool_deals", "Fresh deals", labels=["game", "grade"])
+        for game in GAMES:
+            for grade in GRADES:
+                gauge.add_metric([game, grade], self._site.pool.depth(game, grade))
+        return gauge

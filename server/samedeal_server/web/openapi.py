@@ -1,0 +1,148 @@
+"""The OpenAPI document and the socket's JSON Schemas, from the types that validate and encode."""
+
+import inspect
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from http import HTTPStatus
+from typing import Any, Final, TypeAlias
+
+import msgspec
+from aiohttp import web
+
+from samedeal_server.game.rules import GAMES
+from samedeal_server.race.messages import FromClient, FromServer
+from samedeal_server.web.callers import COOKIE
+from samedeal_server.web.endpoints import Endpoint
+from samedeal_server.web.errors import ErrorBody
+from samedeal_server.web.routes.session import VERSION
+
+Json: TypeAlias = dict[str, Any]
+
+_JSON: Final = "application/json"
+_ABOUT: Final = (
+    "Race other people on the same solitaire deal. A race is played on the websocket `/ws/{code}`, "
+    "whose messages `/api/schemas/from-client.json` and `/api/schemas/from-server.json` describe."
+)
+_SIGN_INS: Final = {
+    "token": {"type": "http", "scheme": "bearer"},
+    "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
+}
+
+
+class Descriptions:
+    """Serves the documents, which are built when first asked for."""
+
+    def __init__(self, endpoints: Sequence[Endpoint], public_url: str | None) -> None:
+        self._endpoints, self._public_url = endpoints, public_url
+
+    def routes(self) -> list[web.RouteDef]:
+        names = ("openapi.json", "schemas/from-client.json", "schemas/from-server.json")
+        return [web.get(f"/api/{name}", self._answer) for name in names]
+
+    async def _answer(self, request: web.Request) -> web.Response:
+        document = self._documents[request.path.rpartition("/")[2]]
+        return web.Response(body=document, content_type=_JSON)
+
+    @cached_property
+    def _documents(self) -> dict[str, bytes]:
+        documents = {
+            "openapi.json": _openapi(self._endpoints, self._public_url),
+            "from-client.json": _json_schema("A frame from a client", FromClient),
+            "from-server.json": _json_schema("A frame from the server", FromServer),
+        }
+        return {name: msgspec.json.encode(document) for name, document in documents.items()}
+
+
+class _Schemas:
+    """Of every type that the endpoints take or give."""
+
+    def __init__(self, endpoints: Sequence[Endpoint]) -> None:
+        types = [ErrorBody]
+        types += [e.types[n] for e in endpoints for n in ("body", "return") if n in e.types]
+        types += [field.type for e in endpoints for field in _query_fields(e)]
+        schemas, self.components = msgspec.json.schema_components(
+            types, ref_template="#/components/schemas/{name}"
+        )
+        self._by_type = dict(zip(types, schemas, strict=True))
+
+    def content(self, type_: Any) -> Json:
+        return {_JSON: {"schema": self._by_type[type_]}}
+
+    def in_query(self, type_: Any) -> Json:
+        """A query has no null: the parameter is left out instead."""
+        schema = self._by_type[type_]
+        choices = [choice for choice in schema.get("anyOf", [schema]) if choice != {"type": "null"}]
+        return choices[0] if len(choices) == 1 else {"anyOf": choices}
+
+
+def _json_schema(title: str, type_: Any) -> Json:
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, "title": title, **msgspec.json.schema(type_)}
+
+
+def _openapi(endpoints: Sequence[Endpoint], public_url: str | None) -> Json:
+    schemas = _Schemas(endpoints)
+    paths: dict[str, Json] = {}
+    for endpoint in endpoints:
+        operations = paths.setdefault(endpoint.path, {})
+        operations[endpoint.method.lower()] = _operation(endpoint, schemas)
+    error = {"description": "`message` is fit to show", "content": schemas.content(ErrorBody)}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Samedeal", "version": VERSION, "description": _ABOUT},
+        "servers": [{"url": public_url.rstrip("/") if public_url else "/"}],
+        "paths": paths,
+        "components": {
+            "schemas": schemas.components,
+            "responses": {"Error": error},
+            "securitySchemes": _SIGN_INS,
+        },
+    }
+
+
+def _operation(endpoint: Endpoint, schemas: _Schemas) -> Json:
+    types = endpoint.types
+    operation: Json = {
+        "operationId": endpoint.handler.__name__,
+        "tags": [endpoint.handler.__module__.rpartition(".")[2]],
+        "description": inspect.getdoc(endpoint.handler) or "",
+        "parameters": _parameters(endpoint, schemas),
+        "responses": _responses(endpoint, schemas),
+    }
+    if "body" in types:
+        operation["requestBody"] = {"required": True, "content": schemas.content(types["body"])}
+    if "player" in types or "viewer" in types:
+        nobody: list[Json] = [] if "player" in types else [{}]
+        operation["security"] = [{name: []} for name in _SIGN_INS] + nobody
+    return operation
+
+
+def _parameters(endpoint: Endpoint, schemas: _Schemas) -> list[Json]:
+    parameters = []
+    for name in re.findall(r"\{(\w+)\}", endpoint.path):
+        schema = {"type": "string", "enum": list(GAMES)} if name == "game" else {"type": "string"}
+        parameters.append({"name": name, "in": "path", "required": True, "schema": schema})
+    for field in _query_fields(endpoint):
+        schema = schemas.in_query(field.type)
+        if field.default not in (None, msgspec.NODEFAULT):
+            schema = schema | {"default": field.default}
+        parameters.append(
+            {"name": field.encode_name, "in": "query", "required": field.required, "schema": schema}
+        )
+    return parameters
+
+
+def _responses(endpoint: Endpoint, schemas: _Schemas) -> Json:
+    content: Json = {endpoint.content_type: {}}
+    if endpoint.content_type == _JSON:
+        content = schemas.content(endpoint.types["return"])
+    successes = {
+        str(status): {"description": HTTPStatus(status).phrase, "content": content}
+        for status in endpoint.statuses
+    }
+    return successes | {kind: {"$ref": "#/components/responses/Error"} for kind in ("4XX", "5XX")}
+
+
+def _query_fields(endpoint: Endpoint) -> Sequence[msgspec.structs.FieldInfo]:
+    return msgspec.structs.fields(endpoint.types["query"]) if "query" in endpoint.types else ()
