@@ -72,9 +72,10 @@ function sourceFault(game, board, { from, count = 1 }) {
   if (isFoundation(from)) return "no card leaves a foundation";
   if (from === "stock") return "draw a card before playing it";
   const cards = board[from];
-  if (!cards.length) return `${from} is empty`;
+  const named = from === "waste" || from === "reserve" ? `the ${from}` : from;
+  if (!cards.length) return `${named} is empty`;
   if (count < 1) return "a move carries at least one card";
-  if (count > 1 && !isTableau(from)) return `only the top card of ${from} can move`;
+  if (count > 1 && !isTableau(from)) return `only the top card of ${named} can move`;
   if (count > cards.length) return `${from} holds only ${counted(cards.length, "card")}`;
   return isFaceUp(topOf(cards)) ? null : "that card is still turning up";
 }

@@ -1,0 +1,81 @@
+"""A TCP relay between the browser and the server that is slow, stalls, or dies without a word."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urlsplit
+
+
+class BadLine:
+    def __init__(self, target):
+        self.url = None
+        self.round_trip = 0.0
+        self.up, self.down = asyncio.Event(), asyncio.Event()
+        """Websocket bytes flow in a direction only while its event is set."""
+        self.up.set()
+        self.down.set()
+        self._target = urlsplit(target)
+        self._writers = set()
+        self._dead = set()
+        self._tasks = set()
+
+    def cut(self):
+        """Closes every connection, losing whatever was held back."""
+        for writer in self._writers:
+            writer.close()
+        self.up.set()
+        self.down.set()
+
+    def go_dead(self):
+        """Open websockets stay open but carry nothing more. New ones work."""
+        self._dead |= self._writers
+
+    async def serve(self, client_reader, client_writer):
+        self._tasks.add(asyncio.current_task())
+        writers = [client_writer]
+        try:
+            with suppress(OSError, asyncio.CancelledError):
+                target = self._target
+                reader, writer = await asyncio.open_connection(target.hostname, target.port)
+                writers.append(writer)
+                upgraded = asyncio.Event()
+                await asyncio.gather(
+                    self._pump(client_reader, writer, self.up, upgraded),
+                    self._pump(reader, client_writer, self.down, upgraded),
+                )
+        finally:
+            for each in writers:
+                each.close()
+
+    async def close(self):
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks)
+
+    async def _pump(self, reader, writer, flowing, upgraded):
+        loop = asyncio.get_running_loop()
+        while data := await reader.read(65536):
+            if data.startswith(b"GET /ws/"):
+                upgraded.set()
+            if upgraded.is_set():
+                self._writers.add(writer)
+                await flowing.wait()
+            delay = self.round_trip / 2 if upgraded.is_set() else 0
+            loop.call_later(delay, self._deliver, writer, data)
+        if writer not in self._dead:
+            loop.call_later(self.round_trip / 2, writer.close)
+
+    def _deliver(self, writer, data):
+        if not writer.is_closing() and writer not in self._dead:
+            writer.write(data)
+
+
+@asynccontextmanager
+async def bad_line_to(target):
+    line = BadLine(target)
+    listener = await asyncio.start_server(line.serve, "127.0.0.1", 0)
+    line.url = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+    try:
+        yield line
+    finally:
+        listener.close()
+        await line.close()

@@ -1,0 +1,179 @@
+"""A player's view of the table: read the cards off the page, and move them as a person would."""
+
+import asyncio
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+
+import msgspec
+from playwright.async_api import expect
+
+from samedeal_server.game.actions import Draw, Move
+from samedeal_server.game.deals import Deal, lay_out
+from samedeal_server.game.moves import play
+from samedeal_server.game.rules import GAMES
+from samedeal_server.game.view import view
+from tests.support.lines import winning_line
+
+# Where each card is going, not where its animation has got to.
+READ_CARDS = """() => {
+    const felt = document.querySelector(".felt");
+    const origin = felt.getBoundingClientRect();
+    const piles = {};
+    for (const slot of felt.querySelectorAll(".slot")) piles[slot.dataset.pile] = [];
+    const cards = [...felt.querySelectorAll(".playing-card")];
+    for (const card of cards.sort((a, b) => a.style.zIndex - b.style.zIndex)) {
+        const { e, f } = new DOMMatrix(card.style.transform);
+        const [width, height] = [card.offsetWidth, card.offsetHeight];
+        const place = { x: origin.x + e, y: origin.y + f, width, height };
+        piles[card.dataset.in].push({ name: card.dataset.card, ...place });
+    }
+    return piles;
+}"""
+
+
+@dataclass
+class Win:
+    """A game's shortest winning line, with every move's count, and the view before each."""
+
+    deal: dict
+    actions: list
+    views: list
+
+
+def win_of(game):
+    deal, line = min((winning_line(game, which) for which in (0, 1)), key=lambda win: len(win[1]))
+    actions = msgspec.convert(line, list[Move | Draw])
+    rules = GAMES[game]
+    boards = accumulate(actions, partial(play, rules), initial=lay_out(rules, Deal(**deal)))
+    return Win(deal, actions, [view(board) for board in boards])
+
+
+async def post(page, url, body):
+    """A request with the page's cookie."""
+    origin = "/".join(url.split("/")[:3])
+    response = await page.request.post(url, data=body, headers={"Origin": origin})
+    assert response.ok, await response.text()
+    return await response.json()
+
+
+async def open_race(page, url, game, deal, seats):
+    """Signs the page in, and opens a new race of its own."""
+    await post(page, f"{url}/api/session", {"name": "North"})
+    race = await post(page, f"{url}/api/races", {"game": game, "deal": deal, "seats": seats})
+    await page.goto(f"{url}/r/{race['code']}")
+    return race["code"]
+
+
+async def practise(page, url, game, deal=None, *, auto_play=False):
+    """A table for one, by default on the deal of `win_of`."""
+    code = await open_race(page, url, game, deal or win_of(game).deal, seats=1)
+    await page.get_by_role("button", name="Deal the cards").click()
+    return await Table(page, url, code).dealt(auto_play=auto_play)
+
+
+class Table:
+    def __init__(self, page, url, code):
+        self.page = page
+        self.url = url
+        self.code = code
+        self.message = page.locator(".table-message")
+        self.announcements = page.locator(".table-log")
+
+    async def dealt(self, *, auto_play=False):
+        await expect(self.page.locator(".playing-card").first).to_be_attached()
+        if not auto_play:
+            await self.button("Auto-play").click()
+        return self
+
+    def button(self, name):
+        return self.page.locator(".table-frame").get_by_role("button", name=name, exact=True)
+
+    async def cards(self):
+        return await self.page.evaluate(READ_CARDS)
+
+    async def board(self):
+        return {pile: [c["name"] for c in cards] for pile, cards in (await self.cards()).items()}
+
+    async def shows(self, board):
+        await eventually(self.board, board)
+
+    async def standing(self, name="North"):
+        """As the server has it."""
+        race = await (await self.page.request.get(f"{self.url}/api/races/{self.code}")).json()
+        return next(standing for standing in race["standings"] if standing["name"] == name)
+
+    async def stored(self, field, value):
+        async def read():
+            return (await self.standing())[field]
+
+        await eventually(read, value)
+
+    async def spot(self, pile, count=1):
+        """A point on the strip of a card that shows however it is covered."""
+        cards = (await self.cards())[pile]
+        slot = self.page.locator(f'[data-pile="{pile}"]')
+        box = cards[-count] if cards else await slot.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + 5
+
+    async def click(self, pile, count=1):
+        await self.page.mouse.click(*await self.spot(pile, count))
+
+    async def touch(self, pile, count=1):
+        await self.page.touchscreen.tap(*await self.spot(pile, count))
+
+    async def drag(self, start, end):
+        await self.page.mouse.move(*start)
+        await self.page.mouse.down()
+        await self.page.mouse.move(*end)
+        await self.page.mouse.up()
+
+    async def by_mouse(self, action):
+        if isinstance(action, Draw):
+            await self.click("stock")
+        else:
+            start = await self.spot(action.source, action.count)
+            await self.drag(start, await self.spot(action.target))
+
+    async def by_taps(self, action):
+        """With One tap off."""
+        if isinstance(action, Draw):
+            await self.touch("stock")
+        else:
+            await self.touch(action.source, action.count)
+            await self.touch(action.target)
+
+    async def by_keys(self, action):
+        if isinstance(action, Draw):
+            await self.keys("d")
+        else:
+            exactly = ["ArrowUp"] * (action.count - 1) or ["ArrowDown"]
+            choice = exactly if action.source[0] == "t" else []
+            await self.keys(key_of(action.source), *choice, key_of(action.target))
+
+    async def keys(self, *keys):
+        for key in keys:
+            await self.page.keyboard.press(key)
+
+    async def play_until_forced(self, win, move):
+        """Checks the board before every move, and stops when Finish appears."""
+        for action, board in zip(win.actions, win.views, strict=False):
+            await self.shows(board)
+            if await self.page.locator(".table-finish").is_visible():
+                return
+            await move(action)
+        raise AssertionError("Finish never appeared")
+
+
+def key_of(pile):
+    if pile[0] == "t":
+        return pile[-1]
+    return "qwerty"[int(pile[1]) - 1] if pile[0] == "c" else pile[0]
+
+
+async def eventually(read, expected):
+    for _ in range(1000):
+        if await read() == expected:
+            return
+        await asyncio.sleep(0.02)
+    assert await read() == expected

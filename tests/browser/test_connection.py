@@ -1,0 +1,179 @@
+"""Play goes on, and comes out right, whatever happens to the line."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.bad_line import bad_line_to
+from tests.browser.table import Table, eventually, open_race, practise, win_of
+
+SET_HIDDEN = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture
+async def line(server, visit, problems):
+    problems.allow("WebSocket|net::ERR_")
+    async with bad_line_to(server.url) as line:
+        yield line
+
+
+@pytest.fixture
+async def table(line, visit):
+    return await practise(await visit(reduced_motion="reduce"), line.url, "freecell")
+
+
+async def play(table, start, stop):
+    """Part of FreeCell's winning line. Returns the board after it."""
+    win = win_of("freecell")
+    for action in win.actions[start:stop]:
+        await table.by_keys(action)
+    return win.views[stop]
+
+
+async def clock_seconds(page):
+    minutes, seconds = re.search(
+        r"(\d+):(\d\d)", await page.get_by_role("timer").inner_text()
+    ).groups()
+    return int(minutes) * 60 + int(seconds)
+
+
+async def test_moves_and_undo_show_before_any_answer(table, line):
+    line.down.clear()
+    after_five = await play(table, 0, 5)
+    after_six = await play(table, 5, 6)
+    assert await table.board() == after_six
+    await table.keys("u")
+    assert await table.board() == after_five
+    await table.stored("moves", 7)
+
+
+async def test_draws_run_ahead_and_cards_once_seen_need_no_answer(line, visit):
+    table = await practise(await visit(), line.url, "athena")
+    line.down.clear()
+    await table.keys(*"d" * 9, "d")
+    assert (await table.board())["waste"] == ["??"] * 3
+    line.down.set()
+    second_draw = win_of("athena").views[2]
+    await table.shows(win_of("athena").views[1])
+    line.down.clear()
+    await table.keys("d")
+    assert await table.board() == second_draw
+
+
+@pytest.mark.parametrize("direction", ["up", "down"])
+async def test_actions_count_once_when_they_or_their_answers_are_lost(table, line, direction):
+    getattr(line, direction).clear()
+    await play(table, 0, 3)
+    await table.stored("moves", 3 if direction == "down" else 0)
+    line.cut()
+    board = await play(table, 3, 6)
+    await table.stored("moves", 6)
+    await table.page.reload()
+    await table.dealt(auto_play=True)
+    await table.shows(board)
+
+
+async def test_a_move_that_the_server_refuses_is_put_right(server, visit):
+    page = await visit()
+
+    def misdirect(socket):
+        upstream = socket.connect_to_server()
+        socket.on_message(lambda frame: upstream.send(frame.replace('"to":"c1"', '"to":"fs"')))
+
+    await page.route_web_socket("**/ws/*", misdirect)
+    table = await practise(page, server.url, "freecell", {"number": 1})
+    dealt = await table.board()
+    await table.keys("1", "q")
+    await expect(table.message).to_have_text("The foundation needs the Ace of spades next.")
+    assert await table.board() == dealt
+    await table.keys("1", "w")
+    await table.stored("moves", 1)
+
+
+@pytest.mark.parametrize("woken", [True, False])
+async def test_a_socket_that_looks_open_but_is_dead_is_replaced(table, line, woken):
+    line.go_dead()
+    board = await play(table, 0, 2)
+    if woken:
+        await table.page.evaluate(SET_HIDDEN, False)
+    await table.stored("moves", 2)
+    await table.shows(board)
+    await expect(table.page.locator(".connection-sign")).to_be_empty()
+
+
+async def test_a_reload_keeps_the_seat_the_board_the_clock_and_undo(table):
+    earlier = await play(table, 0, 2)
+    board = await play(table, 2, 4)
+    await table.stored("moves", 4)
+    await expect(table.page.get_by_role("timer")).not_to_contain_text(re.compile("0:0[01]"))
+    before = await clock_seconds(table.page)
+    await table.page.reload()
+    await table.dealt(auto_play=True)
+    assert await table.board() == board
+    assert await clock_seconds(table.page) >= before
+    await table.keys("u", "u")
+    await table.shows(earlier)
+
+
+async def test_moves_made_while_the_server_restarts_are_kept(server, visit, problems):
+    problems.allow("WebSocket|net::ERR_")
+    table = await practise(await visit(), server.url, "freecell")
+    await play(table, 0, 2)
+    await table.stored("moves", 2)
+    await server.stop()
+    await expect(table.page.locator(".connection-sign")).to_contain_text("Reconnecting")
+    board = await play(table, 2, 5)
+    await server.open()
+    await table.stored("moves", 5)
+    assert await table.board() == board
+
+
+async def test_a_second_tab_takes_the_seat_until_the_first_asks_for_it(table):
+    other = Table(await table.page.context.new_page(), table.url, table.code)
+    await other.page.goto(table.page.url)
+    await other.dealt(auto_play=True)
+    board = await play(other, 0, 2)
+    await table.stored("moves", 2)
+    await table.page.get_by_role("button", name="Play here").click()
+    await table.shows(board)
+    await expect(other.page.get_by_role("button", name="Play here")).to_be_visible()
+
+
+async def test_the_race_waits_for_a_ready_host_who_is_in_another_app(server, visit):
+    host, friend = await visit(), await visit()
+    code = await open_race(host, server.url, "freecell", {"number": 1}, seats=2)
+    table = Table(host, server.url, code)
+    await host.get_by_role("button", name="I’m ready").click()
+    await table.stored("state", "ready")
+    await host.evaluate(SET_HIDDEN, True)
+    await table.stored("state", "waiting")
+
+    await friend.goto(host.url)
+    await friend.get_by_label("Your name").fill("South")
+    await friend.get_by_role("button", name="Join the race").click()
+    await friend.get_by_role("button", name="I’m ready").click()
+
+    async def states():
+        return [(await table.standing(name))["state"] for name in ("North", "South")]
+
+    await eventually(states, ["waiting", "ready"])
+    await host.evaluate(SET_HIDDEN, False)
+    await eventually(states, ["playing", "playing"])
+
+
+async def test_a_ready_player_is_ready_again_after_a_lost_connection(line, visit):
+    page = await visit()
+    table = Table(
+        page, line.url, await open_race(page, line.url, "freecell", {"number": 1}, seats=2)
+    )
+    await page.get_by_role("button", name="I’m ready").click()
+    await table.stored("state", "ready")
+    line.cut()
+    line.up.clear()
+    await table.stored("state", "waiting")
+    line.up.set()
+    await table.stored("state", "ready")

@@ -1,0 +1,65 @@
+"""Whole games, by each kind of input."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from samedeal_server.game.rules import GAMES
+from tests.browser.bad_line import bad_line_to
+from tests.browser.table import Table, open_race, practise, win_of
+
+
+async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
+    win = win_of("freecell")
+    north, south = await visit(), await visit()
+    code = await open_race(north, server.url, "freecell", win.deal, seats=2)
+    await south.goto(north.url)
+    await south.get_by_label("Your name").fill("South")
+    await south.get_by_role("button", name="Join the race").click()
+    for page in (north, south):
+        await page.get_by_role("button", name="I’m ready").click()
+    tables = [await Table(page, server.url, code).dealt() for page in (north, south)]
+
+    await asyncio.gather(*(table.play_until_forced(win, table.by_mouse) for table in tables))
+    for table in tables:
+        await table.button("Finish").click()
+        await expect(table.page.get_by_role("button", name="Results")).to_be_visible()
+
+    results = [await tables[0].standing(name) for name in ("North", "South")]
+    assert [(each["state"], each["place"]) for each in results] == [("won", 1), ("won", 2)]
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_game_can_be_won_by_taps_alone_on_a_phone(server, visit, game):
+    page = await visit(size="phone", has_touch=True, is_mobile=True, reduced_motion="reduce")
+    table = await practise(page, server.url, game)
+    await table.button("One tap").tap()
+    await table.play_until_forced(win_of(game), table.by_taps)
+    await table.button("Finish").tap()
+    await table.stored("state", "won")
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_game_can_be_won_by_keys_alone(server, visit, game):
+    table = await practise(await visit(size="landscape", reduced_motion="reduce"), server.url, game)
+    await table.play_until_forced(win_of(game), table.by_keys)
+    await table.keys("a")
+    await table.stored("state", "won")
+    await expect(table.announcements).to_contain_text("Solved")
+    assert (
+        await table.page.evaluate(
+            "document.querySelector('.felt').getAnimations({subtree: true}).length"
+        )
+        == 0
+    )
+
+
+async def test_a_game_with_hidden_cards_is_won_across_200_ms_of_round_trip(server, visit):
+    async with bad_line_to(server.url) as line:
+        line.round_trip = 0.2
+        table = await practise(await visit(size="phone"), line.url, "munger")
+        await table.play_until_forced(win_of("munger"), table.by_keys)
+        await table.keys("a")
+        await table.stored("state", "won")
+        await table.page.close()
