@@ -6,6 +6,7 @@ import click
 
 from samedeal_server.commands.backups import backup, copy, restore
 from samedeal_server.commands.options import database_option
+from samedeal_server.commands.verify import verify_command
 from samedeal_server.serve import serve
 from samedeal_server.settings import BadSetting, read_settings
 from samedeal_server.storage.database import StorageError
@@ -21,7 +22,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(failures.exceptions[0])) from None
 
 
-@click.group(cls=_Commands, commands=[backup, restore, copy])
+@click.group(cls=_Commands, commands=[backup, restore, copy, verify_command])
 @click.version_option(package_name="samedeal")
 def main() -> None:
     """Host solitaire races."""

@@ -100,7 +100,9 @@ def _daily_page(
     if challenge_id is None:
         return page
 
-    board = day_ranking(challenge_id).page(connection, Window(limit=0), viewer and viewer.id)
+    board = day_ranking(challenge_id).page(
+        connection, Window(limit=0), viewer.id if viewer else None
+    )
     page.players = board.total
     if viewer is None:
         return page
@@ -108,7 +110,8 @@ def _daily_page(
     if row and row.status == "finished":
         standing = stored_standing(row, viewer.name, board.you and board.you.place)
         share = share_text(GAMES[game], today, standing, row.points, board.total, page.streak or 0)
-        page.attempt = Attempt(row.code, "finished", standing, row.points, share)
+        points = None if row.held else row.points
+        page.attempt = Attempt(row.code, "finished", standing, points, share)
     elif row:
         page.attempt = Attempt(row.code, "lobby" if row.status == "lobby" else "running")
     return page

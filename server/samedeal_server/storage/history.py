@@ -114,14 +114,14 @@ def stats(connection: Connection, player: Player, now: datetime) -> Stats:
 def versus(connection: Connection, player: str, other: str) -> Versus:
     # Places are null until a race is finished, so one that is still on counts for nothing.
     own, theirs = results.c.place, _rival.c.place
-    outcomes = (func.count().filter(ended) for ended in (own < theirs, own > theirs, own == theirs))
+    outcomes = {"wins": own < theirs, "losses": own > theirs, "ties": own == theirs}
     score = (
-        select(*outcomes)
+        select(*(func.count().filter(ended).label(name) for name, ended in outcomes.items()))
         .select_from(results.join(_rival, _rival.c.race_id == results.c.race_id))
         .where(results.c.player_id == player, results.c.challenge_id.is_(None))
         .where(_rival.c.player_id == other, _rival.c.challenge_id.is_(None))
     )
-    return Versus(*connection.execute(score).one())
+    return Versus(**connection.execute(score).mappings().one())
 
 
 def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict[int, Result]:

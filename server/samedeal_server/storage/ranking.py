@@ -115,6 +115,6 @@ class Ranking:
 
 
 def hold_snapshot(connection: Connection) -> None:
-    """Makes all of a transaction's queries see the same rows, as SQLite's do. It must come first."""
+    """Makes a transaction's queries all see the same rows, as on SQLite. It must come first."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")

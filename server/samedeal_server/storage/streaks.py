@@ -23,7 +23,7 @@ def streak(connection: Connection, player: str, game: str, today: date) -> int:
         # Most streaks are short, so the past is read in growing steps.
         first = day - timedelta(days=span)
         asked = {"player": player, "game": game, "first": first, "last": day}
-        counts = {played: won for played, won in connection.execute(_DAYS_PLAYED, asked)}
+        counts = dict(connection.execute(_DAYS_PLAYED, asked).all())
         while day >= first:
             if counts.get(day):
                 length += 1
