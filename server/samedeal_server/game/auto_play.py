@@ -26,6 +26,10 @@ def is_safe(rules: Rules, card: Card, heights: Sequence[int]) -> bool:
     position = heights[suit(card)] + 1
     if position <= rules.auto_always_up_to:
         return True
+    return position >= rules.auto_guarded_from and other_colour(card, heights) >= position - 1
+
+
+def other_colour(card: Card, heights: Sequence[int]) -> int:
+    """The height of the lower of the two foundations that are not of this card's colour."""
     clubs, diamonds, hearts, spades = heights
-    other_colour = min(clubs, spades) if is_red(card) else min(diamonds, hearts)
-    return position >= rules.auto_guarded_from and other_colour >= position - 1
+    return min(clubs, spades) if is_red(card) else min(diamonds, hearts)

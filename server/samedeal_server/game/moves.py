@@ -97,12 +97,12 @@ def _checked_source(rules: Rules, piles: Piles, move: Move) -> Pile:
         raise _no_such_pile(rules, source)
     cards = piles[source]
     if not cards:
-        raise IllegalMove(f"{source} is empty")
+        raise IllegalMove(f"{_in_a_sentence(source)} is empty")
     if count is not None and count != 1:
         if count < 1:
             raise IllegalMove("a move carries at least one card")
         if source not in rules.tableau_piles:
-            raise IllegalMove(f"only the top card of {source} can move")
+            raise IllegalMove(f"only the top card of {_in_a_sentence(source)} can move")
         if count > len(cards):
             raise IllegalMove(f"{source} holds only {_counted(len(cards), 'card')}")
     return cards
@@ -203,6 +203,10 @@ def _auto_play(rules: Rules, piles: Piles) -> None:
 
 def _no_such_pile(rules: Rules, name: str) -> IllegalMove:
     return IllegalMove(f"{rules.name} has no pile named {name[:16]!r}")
+
+
+def _in_a_sentence(pile: str) -> str:
+    return f"the {pile}" if pile in ("waste", "reserve") else pile
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,0 +1,56 @@
+from hashlib import sha256
+
+import msgspec
+import pytest
+
+from samedeal_server.game.board import is_won
+from samedeal_server.game.deals import Deal, commitment, lay_out
+from samedeal_server.game.rules import GAMES
+from tests.game.drawing import drawn, played, recorded
+
+SEED = "0123456789abcdef" * 2
+
+
+def label(case):
+    return f"{case['game']}-{str(*case['deal'].values())[:10]}"
+
+
+@pytest.mark.parametrize("case", recorded("deals"), ids=label)
+def test_a_deal_is_laid_out_as_recorded(case):
+    board = lay_out(GAMES[case["game"]], Deal(**case["deal"]))
+    assert {name: drawn(pile) for name, pile in board.piles.items()} == case["piles"]
+
+
+@pytest.mark.parametrize("case", recorded("wins"), ids=label)
+def test_a_recorded_line_wins_with_its_last_move(case):
+    rules = GAMES[case["game"]]
+    all_but_last, last = case["line"].rsplit(maxsplit=1)
+    nearly = played(rules, lay_out(rules, Deal(**case["deal"])), all_but_last)
+    assert not is_won(rules, nearly)
+    assert is_won(rules, played(rules, nearly, last))
+
+
+@pytest.mark.parametrize("fields", [{"number": 1}, {"number": 2**33 - 1}, {"seed": SEED}])
+def test_a_deal_is_a_number_or_a_seed(fields):
+    assert msgspec.to_builtins(msgspec.convert(fields, Deal)) == fields
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"number": 0},
+        {"number": 2**33},
+        {"number": 1, "seed": SEED},
+        {"seed": SEED[1:]},
+        {"seed": SEED + "\n"},
+        {"seed": "g" * 32},
+    ],
+)
+def test_anything_else_is_not_a_deal(fields):
+    with pytest.raises(msgspec.ValidationError):
+        msgspec.convert(fields, Deal)
+
+
+def test_the_commitment_hashes_game_and_seed():
+    assert commitment("athena", SEED) == sha256(b"athena:" + SEED.encode()).hexdigest()
