@@ -15,7 +15,7 @@ from samedeal_server.game.rules import Rules
 from samedeal_server.solver.search import Verdict
 from samedeal_server.solver.solver import Solver
 
-BUDGET: Final = 120_000
+BUDGET: Final = 100_000
 """States for one hint or one whole analysis."""
 REMEMBERED_LINES: Final = 256
 
@@ -97,7 +97,7 @@ def analyse(rules: Rules, deal: Deal, actions: list[Action]) -> Analysis:
 
 def _undecided(lost_after: int | None) -> Analysis:
     if lost_after is None:
-        return Analysis("unknown", None, "The solver could not tell if the game was still open.")
+        return Analysis("unknown", None, "The solver could not tell if a win was still possible.")
     message = f"The game was lost by move {lost_after}. The solver could not tell how much sooner."
     return Analysis("unknown", None, message)
 

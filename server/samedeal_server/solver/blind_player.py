@@ -28,7 +28,7 @@ _PATIENCE: Final = 30
 """It gives up after this many draws in a row, which is three passes or more."""
 
 
-def wins(rules: Rules, board: Board, chance: Random) -> bool:
+def try_to_win(rules: Rules, board: Board, chance: Random) -> Line:
     line = Line(rules, board)
     idle_draws = 0
     while idle_draws < _PATIENCE and not is_won(rules, line.board):
@@ -46,7 +46,7 @@ def wins(rules: Rules, board: Board, chance: Random) -> bool:
         if len(plan) > 1 and line.board.cards_home == home:  # or auto-play has made it
             line.move(*plan[1])
         idle_draws = 0 if plan or line.board.cards_home > home else idle_draws + 1
-    return is_won(rules, line.board)
+    return line
 
 
 def _options(rules: Rules, piles: dict[str, Pile]) -> Iterator[tuple[float, Plan]]:

@@ -3,52 +3,68 @@
 from itertools import pairwise
 from typing import Final
 
-from samedeal_server.game.cards import KING, Pile, rank
+from samedeal_server.game.cards import KING, Pile, rank, suit
 from samedeal_server.game.rules import Rules
 from samedeal_server.solver.building import cards_taken
 from samedeal_server.solver.home import Home
 
-_NOT_HOME: Final = 4.75
-_USED_CELL: Final = 3.5
-_COVERING: Final = (0.7, 0.3, 0.1)
+_NOT_HOME: Final = 4.7
+_USED_CELL: Final = 3.8
+_WAIT_IN_CELL: Final = 0.25
+"""For each card that has to go home before one in a cell can."""
+_COVERING: Final = (0.8, 0.35, 0.1)
 """For each card that covers one which its foundation wants now, next, or after that."""
-_OUTSIDE_BASE_RUN: Final = 0.9
-_BREAK: Final = 1.1
-_NO_KING_AT_BASE: Final = 2.5
+_OUTSIDE_BASE_RUN: Final = 1.1
+_BREAK: Final = 1.35
+_NO_KING_AT_BASE: Final = 3.0
 _ABOVE_LOWER_CARD: Final = 1.0
+"""Only with one deck: with two, the lower card may well be needed later."""
+
+
+class _Prices:
+    """The costs that depend on the foundations."""
+
+    def __init__(self, home: Home) -> None:
+        self.waits = [(card // 4 - home.heights[suit(card)]) % KING for card in range(52)]
+        self.piles: dict[Pile, float] = {}
 
 
 class CellCost:
     """Most steps change two piles, so the cost of each pile is remembered."""
 
     def __init__(self, rules: Rules) -> None:
-        self._kings_only = rules.empty_pile == "king"
+        self._rules = rules
         self._taken = cards_taken(rules)
         self._disorders: dict[Pile, float] = {}
-        self._by_home: dict[Home, tuple[dict[int, float], dict[Pile, float]]] = {}
+        self._prices: dict[Home, _Prices] = {}
 
     def of(self, piles: list[Pile], cells: Pile, home: Home) -> float:
-        if home not in self._by_home:
-            self._by_home[home] = _urgency(home), {}
-        urgency, known = self._by_home[home]
-        total = _NOT_HOME * home.missing + _USED_CELL * len(cells)
+        prices = self._prices.get(home) or self._prices.setdefault(home, _Prices(home))
+        waits, known = prices.waits, prices.piles
+        total = _NOT_HOME * home.missing
+        for card in cells:
+            total += _USED_CELL + _WAIT_IN_CELL * waits[card]
         for pile in piles:
             cost = known.get(pile)
             if cost is None:
-                cost = self._disorders.get(pile)
-                if cost is None:
-                    cost = self._disorders[pile] = self._disorder(pile)
-                for depth, card in enumerate(reversed(pile)):
-                    if card in urgency:
-                        cost += depth * urgency[card]
-                known[pile] = cost
+                cost = known[pile] = self._of_pile(pile, waits)
             total += cost
         return total
+
+    def _of_pile(self, pile: Pile, waits: list[int]) -> float:
+        cost = self._disorders.get(pile)
+        if cost is None:
+            cost = self._disorders[pile] = self._disorder(pile)
+        soon = len(_COVERING)
+        for depth, card in enumerate(reversed(pile)):
+            if waits[card] < soon:
+                cost += depth * _COVERING[waits[card]]
+        return cost
 
     def _disorder(self, pile: Pile) -> float:
         if not pile:
             return 0
-        in_base_run = rank(pile[0]) == KING or not self._kings_only
+        in_base_run = rank(pile[0]) == KING or self._rules.empty_pile == "any"
         cost = 0 if rank(pile[0]) == KING else _NO_KING_AT_BASE
         lowest = pile[0] // 4
         for below, card in pairwise(pile):
@@ -57,16 +73,8 @@ class CellCost:
                 in_base_run = False
             if not in_base_run:
                 cost += _OUTSIDE_BASE_RUN
-            if card // 4 > lowest:
-                cost += _ABOVE_LOWER_CARD
-            else:
+            if card // 4 <= lowest:
                 lowest = card // 4
+            elif self._rules.decks == 1:
+                cost += _ABOVE_LOWER_CARD
         return cost
-
-
-def _urgency(home: Home) -> dict[int, float]:
-    return {
-        (card + 4 * wait) % 52: weight
-        for card in home.wanted
-        for wait, weight in enumerate(_COVERING)
-    }

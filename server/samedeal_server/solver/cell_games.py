@@ -1,58 +1,21 @@
-"""The games with cells, where every card is face up.
+"""The games with cells, where every card is face up, as a space to search."""
 
-A card is *parked* in a cell only as part of a step that needs it out of the way: to uncover the
-card that moves, or the place it moves to. That loses no win, since parking can always be put off
-until then. A sequence moves whole for the same reason: its upper cards can be parked later.
-"""
-
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import Final
-
-from msgspec import Struct
 
 from samedeal_server.game.board import Board
-from samedeal_server.game.cards import KING, Card, Pile, rank
+from samedeal_server.game.cards import Pile
 from samedeal_server.game.rules import Rules
-from samedeal_server.solver.building import cards_taken
 from samedeal_server.solver.cell_cost import CellCost
+from samedeal_server.solver.cell_steps import OFF_TABLEAU, Position, Step, StepFinder
 from samedeal_server.solver.home import Home, Homes
 from samedeal_server.solver.line import Line
 
-_OFF_TABLEAU: Final = -1
-"""In place of a pile's index: a cell as the source, the foundation as the target."""
-
-
-class Position(Struct, gc=False):
-    piles: list[Pile]
-    cells: Pile
-    home: Home
-
-
-class Lift(Struct, gc=False):
-    """`count` cards led by `card`, which can leave `source` once `parked` cards are off them."""
-
-    card: Card
-    source: int
-    parked: int = 0
-    count: int = 1
-
-
-class Step(Struct, gc=False):
-    lift: Lift
-    target: int
-    parked: int = 0
-    """How many cards are first taken off the target."""
-
 
 class CellGame:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, *, hasty: bool = False) -> None:
         self._rules = rules
         self._homes = Homes(rules)
-        self._taken = cards_taken(rules)
-        self._starters = tuple(
-            card for card in range(52) if rules.empty_pile == "any" or rank(card) == KING
-        )
+        self._steps = StepFinder(rules, hasty=hasty)
         self._cost = CellCost(rules)
 
     def position(self, board: Board) -> Position:
@@ -67,15 +30,15 @@ class CellGame:
         return self._cost.of(position.piles, position.cells, position.home)
 
     def steps(self, position: Position) -> Iterator[tuple[Step, Position]]:
-        for step in self._choices(position):
+        for step in self._steps.find(position):
             yield step, _after(position, step)
 
     def play(self, step: Step, line: Line) -> None:
         rules, lift = self._rules, step.lift
-        target = "f" if step.target == _OFF_TABLEAU else rules.tableau_piles[step.target]
+        target = "f" if step.target == OFF_TABLEAU else rules.tableau_piles[step.target]
         for _ in range(step.parked):
             line.move(target, "c")
-        if lift.source == _OFF_TABLEAU:
+        if lift.source == OFF_TABLEAU:
             held = bytes([lift.card])
             line.move(next(c for c in rules.cell_piles if line.board.piles[c] == held), target)
             return
@@ -89,63 +52,6 @@ class CellGame:
         else:
             line.move(source, target, lift.count)
 
-    def _choices(self, position: Position) -> Iterator[Step]:
-        piles, home = position.piles, position.home
-        free = self._rules.cells - len(position.cells)
-        lifts: defaultdict[Card, list[Lift]] = defaultdict(list)
-        for card in dict.fromkeys(position.cells):
-            lifts[card].append(Lift(card, _OFF_TABLEAU))
-            if card in home.wanted:
-                yield Step(lifts[card][0], _OFF_TABLEAU)
-
-        reaches = []
-        for index, pile in enumerate(piles):
-            reach = free
-            for depth, card in enumerate(pile[: -free - 2 : -1]):
-                if card in home.wanted:
-                    yield Step(Lift(card, index, depth), _OFF_TABLEAU)
-                    if card in home.safe:  # uncovering it sends it home, so digging ends above it
-                        reach = depth - 1
-                        break
-            reaches.append(reach)
-            self._add_lifts(lifts, index, pile, reach)
-
-        first_empty = piles.index(b"") if b"" in piles else None
-        for index, pile in enumerate(piles):
-            if pile or index == first_empty:
-                for parked in range(min(reaches[index], len(pile)) + 1):
-                    yield from self._landings(piles, lifts, index, parked, free - parked)
-
-    def _add_lifts(
-        self, lifts: defaultdict[Card, list[Lift]], index: int, pile: Pile, reach: int
-    ) -> None:
-        parked, above = 0, None
-        for depth, card in enumerate(reversed(pile)):
-            if above not in self._taken[card]:
-                parked = depth
-                if parked > reach:
-                    return
-            lifts[card].append(Lift(card, index, parked, depth - parked + 1))
-            above = card
-
-    def _landings(
-        self, piles: list[Pile], lifts: dict[Card, list[Lift]], target: int, parked: int, free: int
-    ) -> Iterator[Step]:
-        """The steps onto one pile, once `parked` cards are off it and `free` cells are left."""
-        pile = piles[target]
-        kept = len(pile) - parked
-        for card in self._taken[pile[kept - 1]] if kept else self._starters:
-            if card in pile[kept + 1 :]:
-                yield Step(Lift(card, _OFF_TABLEAU), target, parked)
-            for lift in lifts.get(card, ()):
-                room = free - lift.parked + 1
-                if room < 1 or lift.source == target:
-                    continue
-                if lift.count > room and self._rules.group == "cells_and_piles":
-                    room <<= piles.count(b"") - (not pile)
-                if lift.count <= room:
-                    yield Step(lift, target, parked)
-
 
 def _after(position: Position, step: Step) -> Position:
     piles, cells, home = position.piles.copy(), position.cells, position.home
@@ -153,7 +59,7 @@ def _after(position: Position, step: Step) -> Position:
     if step.parked:
         cells += piles[target][-step.parked :]
         piles[target] = piles[target][: -step.parked]
-    if lift.source == _OFF_TABLEAU:
+    if lift.source == OFF_TABLEAU:
         moved = bytes([lift.card])
         cells = cells.replace(moved, b"", 1)
     else:
@@ -162,7 +68,7 @@ def _after(position: Position, step: Step) -> Position:
         moved = pile[end - lift.count : end]
         cells += pile[end:]
         piles[lift.source] = pile[: end - lift.count]
-    if target == _OFF_TABLEAU:
+    if target == OFF_TABLEAU:
         home = home.after(lift.card)
     else:
         piles[target] += moved

@@ -1,6 +1,6 @@
 """The foundations, with all that the search asks about them worked out once."""
 
-from samedeal_server.game.auto_play import is_safe
+from samedeal_server.game.auto_play import is_safe, other_colour
 from samedeal_server.game.board import Board
 from samedeal_server.game.cards import KING, Card, suit
 from samedeal_server.game.rules import FOUNDATIONS, Rules
@@ -21,6 +21,9 @@ class Home:
             if height < KING * rules.decks
         )
         self.safe = frozenset(card for card in self.wanted if is_safe(rules, card, heights))
+        self.nearly_safe = frozenset(
+            card for card in self.wanted if heights[suit(card)] <= other_colour(card, heights) + 2
+        )
 
     def after(self, card: Card) -> "Home":
         if card not in self._after:

@@ -20,16 +20,24 @@ from samedeal_server.solver.solver import Solver
 Grade = Literal["easy", "medium", "hard"]
 GRADES: Final[tuple[Grade, ...]] = ("easy", "medium", "hard")
 
-BUDGET: Final = 15_000
-"""States for one deal. Past this, another seed is the cheaper way to a proof."""
-
 _TRIES: Final = 20
 _TRIES_FOR_A_FIRST_WIN: Final = 10
 _EASY_WINS: Final = 12
 _MEDIUM_WINS: Final = 5
 
-_DIVES: Final = {"freecell": (2, 6), "double-forecell": (10, 25), "bakers-game": (3, 20)}
-"""Where every card shows: the most dives that an easy deal takes, and a medium one."""
+
+class _Effort(Struct, frozen=True):
+    states: int = 8_000
+    """Past this, another seed is the cheaper way to a proof."""
+    easy_dives: int = 2
+    medium_dives: int = 5
+    """Where every card shows, a deal is graded by the dives that the search needed."""
+
+
+_EFFORTS: Final = {
+    "double-forecell": _Effort(states=10_000, easy_dives=6, medium_dives=14),
+    "bakers-game": _Effort(states=2_000, easy_dives=5, medium_dives=20),
+}
 
 
 class ProvenDeal(Struct, frozen=True):
@@ -46,12 +54,13 @@ def prove(rules: Rules, seed: str) -> ProvenDeal | None:
     grade = None
     if rules.draw and not (grade := _grade_by_blind_play(rules, board)):
         return None
-    outcome = Solver(rules).solve(board, BUDGET)
+    effort = _EFFORTS.get(rules.id, _Effort())
+    outcome = Solver(rules).look_for_win(board, effort.states)
     for action in outcome.line:
         board = play(rules, board, action)
     if not is_won(rules, board):
         return None
-    return ProvenDeal(rules.id, seed, grade or _grade_by_dives(rules, outcome.dives), outcome.line)
+    return ProvenDeal(rules.id, seed, grade or _grade_by_dives(effort, outcome.dives), outcome.line)
 
 
 def _grade_by_blind_play(rules: Rules, board: Board) -> Grade | None:
@@ -60,10 +69,11 @@ def _grade_by_blind_play(rules: Rules, board: Board) -> Grade | None:
     for tried in range(_TRIES):
         if tried == _TRIES_FOR_A_FIRST_WIN and not wins:
             return None
-        wins += blind_player.wins(rules, board, chance)
+        wins += is_won(rules, blind_player.try_to_win(rules, board, chance).board)
     return "easy" if wins >= _EASY_WINS else "medium" if wins >= _MEDIUM_WINS else "hard"
 
 
-def _grade_by_dives(rules: Rules, dives: int) -> Grade:
-    easy, medium = _DIVES[rules.id]
-    return "easy" if dives <= easy else "medium" if dives <= medium else "hard"
+def _grade_by_dives(effort: _Effort, dives: int) -> Grade:
+    if dives <= effort.easy_dives:
+        return "easy"
+    return "medium" if dives <= effort.medium_dives else "hard"

@@ -1,5 +1,7 @@
 """The search, fitted to a rule set."""
 
+from msgspec.structs import replace
+
 from samedeal_server.game.board import Board
 from samedeal_server.game.rules import Rules
 from samedeal_server.solver.cell_games import CellGame
@@ -13,8 +15,21 @@ class Solver:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._search = Search(StockGame(rules)) if rules.draw else Search(CellGame(rules))
+        self._full = Search(StockGame(rules)) if rules.draw else Search(CellGame(rules))
+        self._hasty = None if rules.draw else Search(CellGame(rules, hasty=True))
+
+    def look_for_win(self, board: Board, budget: int) -> Outcome:
+        """The quick way to a win, for callers who need no proof of a loss."""
+        outcome = (self._hasty or self._full).solve(Line(self._rules, board), budget)
+        return replace(outcome, verdict="unknown") if outcome.verdict == "lost" else outcome
 
     def solve(self, board: Board, budget: int) -> Outcome:
         """`budget` is the number of states after which the verdict is `unknown`."""
-        return self._search.solve(Line(self._rules, board), budget)
+        spent = 0
+        if self._hasty:
+            outcome = self._hasty.solve(Line(self._rules, board), budget)
+            if outcome.verdict != "lost":
+                return outcome
+            spent = outcome.states
+        outcome = self._full.solve(Line(self._rules, board), budget - spent)
+        return replace(outcome, states=spent + outcome.states)

@@ -12,10 +12,10 @@ _BREAK: Final = 3.0
 _NO_KING_AT_BASE: Final = 1.0
 _IN_RESERVE: Final = 3.0
 _IN_TALON: Final = 1.0
-_LAST_WASTE: Final = 1.0
+_LAST_WASTE: Final = 2.0
 """For each card in a waste that will not be turned over again."""
 _NO_REDEAL: Final = 6.0
-_ABOVE_OWN_SUIT: Final = 2.0
+_ABOVE_OWN_SUIT: Final = 1.5
 """For each card above a lower one of its suit, which has to go home before it."""
 
 

@@ -1,0 +1,66 @@
+from random import Random
+
+from samedeal_server.game.board import is_won
+from samedeal_server.game.deals import Deal, lay_out
+from samedeal_server.game.moves import play
+from samedeal_server.game.rules import BAKERS_GAME, FREECELL, GAMES
+from samedeal_server.solver.solver import Solver
+from tests.game.drawing import action, each, recorded
+from tests.solver.endgames import can_be_won, cramped, endgame
+
+every_game = each(*GAMES.values())
+PLENTY = 1_000_000
+
+
+def wins(rules, start, line):
+    for step in line:
+        start = play(rules, start, step)
+    return is_won(rules, start)
+
+
+@every_game
+def test_every_verdict_on_small_endgames_matches_trying_every_legal_move(rules):
+    rules, chance, verdicts = cramped(rules), Random(1), []
+    for _ in range(150):
+        start = endgame(rules, chance)
+        outcome = Solver(rules).solve(start, PLENTY)
+        assert outcome.verdict == ("winnable" if can_be_won(rules, start) else "lost")
+        assert wins(rules, start, outcome.line) == (outcome.verdict == "winnable")
+        verdicts.append(outcome.verdict)
+    assert min(verdicts.count("winnable"), verdicts.count("lost")) >= 15
+
+
+@every_game
+def test_no_board_of_a_recorded_win_is_called_lost(rules):
+    solved = 0
+    for win in (win for win in recorded("wins") if win["game"] == rules.id):
+        current = lay_out(rules, Deal(**win["deal"]))
+        for number, step in enumerate(win["line"].split()):
+            current = play(rules, current, action(step))
+            if number % 15 == 0:
+                outcome = Solver(rules).solve(current, 3000)
+                assert outcome.verdict != "lost"
+                solved += wins(rules, current, outcome.line)
+    assert solved >= 8
+
+
+def test_the_famous_freecell_deal_11982_is_proved_lost():
+    assert Solver(FREECELL).solve(lay_out(FREECELL, Deal(number=11982)), PLENTY).verdict == "lost"
+
+
+def test_a_search_stops_at_its_budget():
+    outcome = Solver(FREECELL).solve(lay_out(FREECELL, Deal(number=11982)), 500)
+    assert (outcome.verdict, outcome.line) == ("unknown", [])
+    assert 500 <= outcome.states < 600
+
+
+def test_looking_only_for_a_win_never_claims_a_loss():
+    start = lay_out(FREECELL, Deal(number=11982))
+    assert Solver(FREECELL).look_for_win(start, PLENTY).verdict == "unknown"
+
+
+def test_a_loss_once_proved_costs_nothing_again():
+    solver, start = Solver(BAKERS_GAME), lay_out(BAKERS_GAME, Deal(number=1))
+    first, second = solver.solve(start, PLENTY), solver.solve(start, PLENTY)
+    assert (first.verdict, second.verdict) == ("lost", "lost")
+    assert first.states > second.states == 0
