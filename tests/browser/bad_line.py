@@ -4,6 +4,8 @@ import asyncio
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
+FILLER_FRAME = b'\x81\x11{"type":"filler"}'
+
 
 class BadLine:
     def __init__(self, target):
@@ -39,8 +41,8 @@ class BadLine:
                 writers.append(writer)
                 upgraded = asyncio.Event()
                 await asyncio.gather(
-                    self._pump(client_reader, writer, self.up, upgraded),
-                    self._pump(reader, client_writer, self.down, upgraded),
+                    self._pump(client_reader, writer, self.up, upgraded, client_writer),
+                    self._pump(reader, client_writer, self.down, upgraded, client_writer),
                 )
         finally:
             for each in writers:
@@ -51,18 +53,26 @@ class BadLine:
             task.cancel()
         await asyncio.gather(*self._tasks)
 
-    async def _pump(self, reader, writer, flowing, upgraded):
+    async def _pump(self, reader, writer, flowing, upgraded, browser):
         loop = asyncio.get_running_loop()
         while data := await reader.read(65536):
             if data.startswith(b"GET /ws/"):
                 upgraded.set()
             if upgraded.is_set():
                 self._writers.add(writer)
-                await flowing.wait()
+            if upgraded.is_set() and not data.startswith((b"GET ", b"HTTP/")):
+                await self._hold(flowing, browser)
             delay = self.round_trip / 2 if upgraded.is_set() else 0
             loop.call_later(delay, self._deliver, writer, data)
         if writer not in self._dead:
             loop.call_later(self.round_trip / 2, writer.close)
+
+    async def _hold(self, flowing, browser):
+        """However long a test takes, the browser hears enough not to give up on the line."""
+        while not flowing.is_set():
+            self._deliver(browser, FILLER_FRAME)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(flowing.wait(), 1)
 
     def _deliver(self, writer, data):
         if not writer.is_closing() and writer not in self._dead:

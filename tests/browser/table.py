@@ -1,6 +1,7 @@
 """A player's view of the table: read the cards off the page, and move them as a person would."""
 
 import asyncio
+import time
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -15,12 +16,17 @@ from samedeal_server.game.rules import GAMES
 from samedeal_server.game.view import view
 from tests.support.lines import winning_line
 
+PATIENCE = 40
+
 # Where each card is going, not where its animation has got to.
-READ_CARDS = """() => {
+LOOK = """() => {
     const felt = document.querySelector(".felt");
     const origin = felt.getBoundingClientRect();
-    const piles = {};
-    for (const slot of felt.querySelectorAll(".slot")) piles[slot.dataset.pile] = [];
+    const [piles, slots] = [{}, {}];
+    for (const slot of felt.querySelectorAll(".slot")) {
+        piles[slot.dataset.pile] = [];
+        slots[slot.dataset.pile] = slot.getBoundingClientRect();
+    }
     const cards = [...felt.querySelectorAll(".playing-card")];
     for (const card of cards.sort((a, b) => a.style.zIndex - b.style.zIndex)) {
         const { e, f } = new DOMMatrix(card.style.transform);
@@ -28,8 +34,27 @@ READ_CARDS = """() => {
         const place = { x: origin.x + e, y: origin.y + f, width, height };
         piles[card.dataset.in].push({ name: card.dataset.card, ...place });
     }
-    return piles;
+    const forced = !document.querySelector(".table-finish").hidden;
+    return JSON.stringify({ piles, slots, forced });
 }"""
+
+
+@dataclass
+class Sight:
+    """The table at one moment: every card's and slot's box, and whether Finish is offered."""
+
+    piles: dict
+    slots: dict
+    forced: bool
+
+    @property
+    def board(self):
+        return {pile: [card["name"] for card in cards] for pile, cards in self.piles.items()}
+
+    def spot(self, pile, count=1):
+        """A point on the strip of a card that shows however it is covered."""
+        box = self.piles[pile][-count] if self.piles[pile] else self.slots[pile]
+        return box["x"] + box["width"] / 2, box["y"] + 5
 
 
 @dataclass
@@ -89,14 +114,18 @@ class Table:
     def button(self, name):
         return self.page.locator(".table-frame").get_by_role("button", name=name, exact=True)
 
+    async def look(self):
+        return msgspec.json.decode(await self.page.evaluate(LOOK), type=Sight)
+
     async def cards(self):
-        return await self.page.evaluate(READ_CARDS)
+        return (await self.look()).piles
 
     async def board(self):
-        return {pile: [c["name"] for c in cards] for pile, cards in (await self.cards()).items()}
+        return (await self.look()).board
 
     async def shows(self, board):
-        await eventually(self.board, board)
+        """Waits for this board, and returns the sight of it."""
+        return await eventually(self.look, board, key=lambda sight: sight.board)
 
     async def standing(self, name="North"):
         """As the server has it."""
@@ -110,11 +139,7 @@ class Table:
         await eventually(read, value)
 
     async def spot(self, pile, count=1):
-        """A point on the strip of a card that shows however it is covered."""
-        cards = (await self.cards())[pile]
-        slot = self.page.locator(f'[data-pile="{pile}"]')
-        box = cards[-count] if cards else await slot.bounding_box()
-        return box["x"] + box["width"] / 2, box["y"] + 5
+        return (await self.look()).spot(pile, count)
 
     async def click(self, pile, count=1):
         await self.page.mouse.click(*await self.spot(pile, count))
@@ -128,27 +153,26 @@ class Table:
         await self.page.mouse.move(*end)
         await self.page.mouse.up()
 
-    async def by_mouse(self, action):
+    async def by_mouse(self, action, sight):
         if isinstance(action, Draw):
-            await self.click("stock")
+            await self.page.mouse.click(*sight.spot("stock"))
         else:
-            start = await self.spot(action.source, action.count)
-            await self.drag(start, await self.spot(action.target))
+            await self.drag(sight.spot(action.source, action.count), sight.spot(action.target))
 
-    async def by_taps(self, action):
+    async def by_taps(self, action, sight):
         """With One tap off."""
         if isinstance(action, Draw):
-            await self.touch("stock")
+            await self.page.touchscreen.tap(*sight.spot("stock"))
         else:
-            await self.touch(action.source, action.count)
-            await self.touch(action.target)
+            await self.page.touchscreen.tap(*sight.spot(action.source, action.count))
+            await self.page.touchscreen.tap(*sight.spot(action.target))
 
-    async def by_keys(self, action):
+    async def by_keys(self, action, _sight=None):
         if isinstance(action, Draw):
             await self.keys("d")
         else:
             exactly = ["ArrowUp"] * (action.count - 1) or ["ArrowDown"]
-            choice = exactly if action.source[0] == "t" else []
+            choice = exactly if action.source[0] == action.target[0] == "t" else []
             await self.keys(key_of(action.source), *choice, key_of(action.target))
 
     async def keys(self, *keys):
@@ -158,10 +182,10 @@ class Table:
     async def play_until_forced(self, win, move):
         """Checks the board before every move, and stops when Finish appears."""
         for action, board in zip(win.actions, win.views, strict=False):
-            await self.shows(board)
-            if await self.page.locator(".table-finish").is_visible():
+            sight = await self.shows(board)
+            if sight.forced:
                 return
-            await move(action)
+            await move(action, sight)
         raise AssertionError("Finish never appeared")
 
 
@@ -171,9 +195,9 @@ def key_of(pile):
     return "qwerty"[int(pile[1]) - 1] if pile[0] == "c" else pile[0]
 
 
-async def eventually(read, expected):
-    for _ in range(1000):
-        if await read() == expected:
-            return
+async def eventually(read, expected, key=lambda value: value):
+    deadline = time.monotonic() + PATIENCE
+    while key(value := await read()) != expected and time.monotonic() < deadline:
         await asyncio.sleep(0.02)
-    assert await read() == expected
+    assert key(value) == expected, f"{key(value)} never became {expected}"
+    return value

@@ -9,6 +9,9 @@ from samedeal_server.game.rules import GAMES
 from tests.browser.bad_line import bad_line_to
 from tests.browser.table import Table, open_race, practise, win_of
 
+# Hundreds of real input events each, which take long on a busy machine.
+pytestmark = pytest.mark.timeout(600)
+
 
 async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
     win = win_of("freecell")

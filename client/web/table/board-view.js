@@ -165,6 +165,7 @@ export class BoardView {
     this.layout = layout;
     this.felt.style.setProperty("--card-width", `${layout.card.width}px`);
     this.felt.style.setProperty("--card-height", `${layout.card.height}px`);
+    this.felt.dataset.face = layout.face;
     this.felt.classList.add("fitting");
     this.#placeAll();
     this.#settleStyles();

@@ -7,8 +7,8 @@ import { prefersStillness } from "./sprite.js";
 /** @import { BoardView } from "./board-view.js" */
 /** @import { Layout } from "./layout.js" */
 
-const STREAM_MS = 1300;
-const FLIGHT_MS = 4200;
+const STREAM_MS = 1050;
+const FLIGHT_MS = 3400;
 const FRAMES = 36;
 /** The share of a card's flight spent reaching its ring, and again leaving it. */
 const APPROACH = 0.13;
@@ -21,6 +21,7 @@ export function celebrate(view, parent, delayMs) {
   const banner = addElement(parent, "div", "table-triumph", "Solved!");
   if (prefersStillness()) return () => banner.remove();
 
+  view.felt.classList.add("celebrating");
   const entrance = { opacity: [0, 1], scale: [0.6, 1] };
   banner.animate(entrance, {
     duration: 400,
@@ -31,7 +32,7 @@ export function celebrate(view, parent, delayMs) {
   const flights = FOUNDATIONS.flatMap((pile, suit) =>
     view.sprites[pile].map(({ element }, index, { length }) => {
       const fromTop = 1 - (index + 1) / length;
-      return element.animate(flight(view.layout, suit, fromTop), {
+      return element.animate(flight(view.layout, suit), {
         duration: FLIGHT_MS,
         delay: delayMs + fromTop * STREAM_MS,
       });
@@ -39,25 +40,26 @@ export function celebrate(view, parent, delayMs) {
   );
   return () => {
     banner.remove();
+    view.felt.classList.remove("celebrating");
     for (const animation of flights) animation.cancel();
   };
 }
 
 /**
  * The black suits wheel one way and the red the other, each suit half a turn from its partner.
- * @param {Layout} layout @param {number} suit @param {number} fromTop From 0 to 1.
+ * @param {Layout} layout @param {number} suit
  * @returns {Keyframe[]}
  */
-function flight({ box, card }, suit, fromTop) {
+function flight({ box, card }, suit) {
   const outer = suit === 0 || suit === 3;
   const span = Math.min(box.width, box.height);
-  const scale = Math.min(1, (span * (outer ? 0.115 : 0.09)) / card.width);
-  const radius = span * (outer ? 0.405 : 0.255);
+  const scale = Math.min(1, (span * (outer ? 0.11 : 0.08)) / card.width);
+  const radius = span * (outer ? 0.39 : 0.24);
   const centre = `translate(${(box.width - card.width) / 2}px, ${(box.height - card.height) / 2}px)`;
   return Array.from({ length: FRAMES + 1 }, (_, frame) => {
     const progress = frame / FRAMES;
-    // Cards set off in turn, so each lags the last by a share of the ring without further help.
-    const turns = progress * 1.2 - fromTop * 0.08 + (suit < 2 ? 0 : 0.5);
+    // A suit's cards all fly this path. Setting off in turn spreads them over half the ring.
+    const turns = progress * 1.2 + (suit < 2 ? 0 : 0.5);
     const angle = (outer ? turns : -turns) * 2 * Math.PI;
     const swell = radius * (1 + 0.045 * Math.sin(progress * 6 * Math.PI));
     const orbit = `translate(${swell * Math.sin(angle)}px, ${-swell * Math.cos(angle)}px)`;

@@ -55,11 +55,11 @@ export class Keyboard {
       });
     }
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
+    view.felt.addEventListener("pointerdown", () => this.#rest(), { signal });
     view.felt.addEventListener(
-      "pointerdown",
-      () => {
-        this.#anyCount = false;
-      },
+      "focusout",
+      ({ relatedTarget }) =>
+        view.felt.contains(/** @type {Node} */ (relatedTarget)) || this.#rest(),
       { signal },
     );
   }
@@ -201,11 +201,20 @@ export class Keyboard {
   #moveCursor(cursor) {
     this.#cursor = cursor;
     this.refresh();
+    this.#view.felt.classList.add("keyed");
     this.#view.slots[cursor.pile].element.focus({ preventScroll: true });
   }
 
-  /** @param {string} pile */
+  /** Focus that came by Tab or a screen reader brings the cursor along. @param {string} pile */
   #follow(pile) {
-    if (pile !== this.#cursor.pile) this.#moveCursor({ pile, count: 1 });
+    if (!this.#view.slots[pile].element.matches(":focus-visible")) return;
+    if (pile === this.#cursor.pile) this.#view.felt.classList.add("keyed");
+    else this.#moveCursor({ pile, count: 1 });
+  }
+
+  /** Hides the cursor until the next key. */
+  #rest() {
+    this.#anyCount = false;
+    this.#view.felt.classList.remove("keyed");
   }
 }
