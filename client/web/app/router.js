@@ -35,10 +35,12 @@ export class Router {
     this.#shell = shell;
   }
 
-  start() {
+  async start() {
     addEventListener("popstate", () => this.show());
     addEventListener("click", (event) => this.#followLink(event));
-    return this.show();
+    await this.show();
+    // The other pages load now, so that a click waits for none and an outage cannot break one.
+    await Promise.allSettled(ROUTES.map((route) => route.load()));
   }
 
   /** @param {string} href @param {{replace?: boolean, intent?: Intent}} [options] */

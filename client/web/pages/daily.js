@@ -9,7 +9,7 @@ import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
 import { counted, day } from "../ui/format.js";
 import { gameSketch, gameTabs, howToPlay } from "../ui/games.js";
-import { banner, linkButton, note, panel } from "../ui/layout.js";
+import { banner, illustrated, linkButton, note, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 
 /** @import { App } from "../app/app.js" */
@@ -30,8 +30,7 @@ export async function render(app, { params, signal }) {
     attempt(app, game, daily),
     nextDaily(app, daily.next_at, signal),
   );
-  today.classList.add("illustrated");
-  today.append(gameSketch(game));
+
   const leaders = panel(
     "Today’s leaders",
     board.total ? boardTable(board, game) : note("No results yet. The top place is open."),
@@ -42,7 +41,7 @@ export async function render(app, { params, signal }) {
     "div",
     { class: "page" },
     gameTabs(app.games, game, ({ id }) => `daily/${id}`),
-    today,
+    illustrated(today, gameSketch(game)),
     fairPlayNotice(daily.attempt?.standing?.held),
     h(
       "div",

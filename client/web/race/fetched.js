@@ -12,7 +12,7 @@ import { messageOf } from "../ui/toast.js";
  * @param {() => Promise<import("../ui/dom.js").Child>} load
  */
 export function fetched(room, signal, key, load) {
-  const element = h("div", { class: "slot" });
+  const element = h("div", { class: "contents" });
   /** @type {unknown} */
   let loadedFor = null;
   room.follow(signal, async () => {

@@ -59,7 +59,8 @@ class Lane {
 
   /** @param {Standing} standing @param {number} place @param {number} cards */
   show({ state, score, time_ms }, place, cards) {
-    const unfinished = state === "playing" ? `${score}/${cards}` : `${score} · out`;
+    const unfinished = state === "playing" ? `${score}` : `${score} · out`;
+    this.#score.dataset.total = state === "playing" ? `/${cards}` : "";
     setText(this.#place, `${place}`);
     setText(this.#score, state === "won" ? `✓ ${clock(time_ms ?? 0)}` : unfinished);
     this.element.dataset.state = state;

@@ -2,7 +2,7 @@ import { button } from "../ui/controls.js";
 import { h, region, setText } from "../ui/dom.js";
 import { gameSketch, howToPlay } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
-import { banner, linkButton, panel } from "../ui/layout.js";
+import { banner, illustrated, linkButton, panel } from "../ui/layout.js";
 import { person } from "../ui/people.js";
 import { invitePanel } from "./invite.js";
 import { lobbyControls, lobbyStatus } from "./lobby-controls.js";
@@ -18,24 +18,20 @@ const MOST_EMPTY_SEATS_SHOWN = 3;
 export function lobby(room, signal) {
   const status = h("p", { class: "lead", role: "status" });
   const head = banner(terms(room.race), room.game.name, status, lobbyControls(room, signal));
-  head.classList.add("illustrated");
-  head.append(gameSketch(room.game));
+
   const seats = h("ul", { class: "roster" });
   const showSeats = region(seats, (/** @type {Race} */ race) => roster(race, room.you));
   room.follow(signal, () => {
     setText(status, lobbyStatus(room));
     showSeats(room.race);
   });
+  const players = panel("Players", seats);
+  const invite = room.role !== "invited" && invitePanel(room);
   return h(
     "div",
     { class: room.role === "watcher" ? "page projected" : "page" },
-    head,
-    h(
-      "div",
-      { class: "columns" },
-      panel("Players", seats),
-      room.role !== "invited" && invitePanel(room),
-    ),
+    illustrated(head, gameSketch(room.game)),
+    h("div", { class: "columns" }, room.hosting ? [invite, players] : [players, invite]),
     seriesPanel(room, signal),
     h("div", { class: "panel" }, howToPlay(room.game)),
   );

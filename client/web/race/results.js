@@ -7,7 +7,15 @@ import { button } from "../ui/controls.js";
 import { h, region, setText } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
 import { counted, isolated, ordinal } from "../ui/format.js";
-import { banner, dataTable, linkButton, note, panel, placeBadge } from "../ui/layout.js";
+import {
+  banner,
+  dataTable,
+  illustrated,
+  linkButton,
+  note,
+  panel,
+  placeBadge,
+} from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 import { personLink } from "../ui/people.js";
 import { scoreChart } from "./chart.js";
@@ -27,7 +35,9 @@ export function results(room, signal) {
   const isLost = () => room.mine && room.mine.state !== "won" && room.mine.moves > 0;
   const title = h("span", { role: "status" });
   const summary = h("p", { class: "lead" });
-  const [extras, notice, standings, proof] = [slot(), slot(), slot(), slot()];
+  const placeCard = h("span", { class: "count-card place-card", "aria-hidden": "true" });
+  const [extras, notice, standings, analysis, proof] = [slot(), slot(), slot(), slot(), slot()];
+  const showAnalysis = region(analysis, (offered) => !!offered && analysisPanel(room));
   const showExtras = region(extras, (open) => !!open && openDealActions(room));
   const showNotice = region(notice, fairPlayNotice);
   const showProof = region(proof, () => dealProof(room));
@@ -40,8 +50,10 @@ export function results(room, signal) {
   room.follow(signal, () => {
     setText(title, headline(room));
     setText(summary, ownResult(room));
+    setText(placeCard, room.mine?.place && !room.solo ? ordinal(room.mine.place) : "");
     showExtras(isOpen());
     showNotice(room.mine?.held);
+    showAnalysis(isOpen() && isLost());
     showProof(room.race.deal);
     showStandings(room.race.status === "finished");
   });
@@ -52,10 +64,11 @@ export function results(room, signal) {
       scoreChart(await get(`races/${room.race.code}/replay`), room.game, room.you),
     );
   const actions = h("div", { class: "row" }, whatNext(room, signal), extras);
+  const head = banner(`${room.game.name} · ${terms(room.race)}`, title, summary, actions);
   return h(
     "div",
     { class: room.role === "watcher" && !room.mine ? "page projected" : "page" },
-    banner(`${room.game.name} · ${terms(room.race)}`, title, summary, actions),
+    illustrated(head, placeCard),
     notice,
     h(
       "div",
@@ -69,19 +82,14 @@ export function results(room, signal) {
       ),
       fetched(room, signal, isOpen, chart),
       seriesPanel(room, signal),
-      fetched(
-        room,
-        signal,
-        () => isOpen() && isLost(),
-        async () => analysisPanel(room),
-      ),
     ),
+    analysis,
     proof,
   );
 }
 
 function slot() {
-  return h("div", { class: "slot" });
+  return h("div", { class: "contents" });
 }
 
 /** @param {Room} room */

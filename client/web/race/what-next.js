@@ -20,6 +20,7 @@ export function whatNext(room, signal) {
     const mayOpen = room.mine ? room.mine.state !== "playing" : room.hosting;
     next.hidden = !open && !mayOpen;
     if (staysWatching) setText(next, open ? "Go to the next round" : "Open the next round");
+    else if (!room.mine) setText(next, "Join the next round");
     else setText(next, open ? "Join the rematch" : "Rematch");
   });
   return h("span", { "aria-live": "polite" }, next);

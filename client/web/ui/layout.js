@@ -21,6 +21,13 @@ export function banner(eyebrow, title, ...children) {
   return h("section", { class: "banner baize stack" }, heading, ...children);
 }
 
+/** Adds a picture to a banner, shown where there is room. @param {HTMLElement} band @param {Element} picture */
+export function illustrated(band, picture) {
+  band.classList.add("illustrated");
+  band.append(picture);
+  return band;
+}
+
 /** @param {(Child | Child[])[]} children */
 export function note(...children) {
   return h("p", { class: "muted" }, ...children);
