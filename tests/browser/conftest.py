@@ -93,3 +93,9 @@ async def visit(browser, problems):
 
     yield visit
     assert problems.unexpected() == []
+
+
+@pytest.fixture
+async def server(serve):
+    """A rival on a bare socket answers no heartbeat while the test drives a page."""
+    return await serve(heartbeat=600)

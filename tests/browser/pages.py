@@ -1,0 +1,93 @@
+"""What a person does on the pages around the table."""
+
+from playwright.async_api import expect
+
+from tests.support.lines import winning_line
+from tests.support.wire import Guest
+
+DAY = 24 * 60 * 60
+DEAL, LINE = winning_line("freecell")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
+def panel(page, title):
+    return page.locator(".panel").filter(has=page.get_by_role("heading", name=title))
+
+
+def code_of(page):
+    return page.url.split("/r/")[1][:6]
+
+
+async def sees(page, text):
+    await expect(page.get_by_text(text).first).to_be_visible()
+
+
+async def sees_cards(page):
+    await expect(page.locator(".playing-card").last).to_be_visible()
+
+
+async def sees_rows(scope, rows):
+    """Every cell of a table's body."""
+    await expect(scope.locator("td")).to_have_text([str(cell) for row in rows for cell in row])
+
+
+async def join(page, name=None):
+    """From an invitation to being ready."""
+    if name:
+        await page.get_by_label("Your name").fill(name)
+    await button(page, "Join the race").click()
+    await button(page, "I’m ready").click()
+
+
+async def resign(page):
+    await button(page, "Resign").click()
+    await button(page.get_by_role("dialog"), "Resign").click()
+
+
+async def visit_as(visit, server, guest, path, *size, **options):
+    """Opens a page as a guest who has so far played over the wire."""
+    page = await visit(None, *size, **options)
+    await page.context.add_cookies([{"name": "samedeal", "value": guest.token, "url": server.url}])
+    await page.goto(f"{server.url}/{path}")
+    return page
+
+
+async def guest_of(page, server):
+    """The page's own guest, to act for over the wire."""
+    [cookie] = await page.context.cookies()
+    guest = Guest("", "", cookie["value"])
+    return Guest(**(await server.get("/api/session", by=guest))["player"], token=guest.token)
+
+
+async def finished_race(server, winner, loser):
+    """The loser gives up after half of the winning line."""
+    code = await server.new_race(winner, seats=2, deal=DEAL)
+    first, second = await server.start(code, winner, loser)
+    server.clock.advance(30)
+    await second.play(LINE[: len(LINE) // 2])
+    await second.tell("resign")
+    server.clock.advance(30)
+    await first.play(LINE)
+    await first.finished()
+    return code
+
+
+async def win_daily(server, guest, seconds=60):
+    code = (await server.post("/api/daily/freecell", by=guest))["code"]
+    [socket] = await server.start(code, guest)
+    server.clock.advance(seconds)
+    await socket.play(await server.winning_line(code))
+    await socket.finished()
+    await socket.close()
+    return code

@@ -1,0 +1,104 @@
+import re
+
+from playwright.async_api import expect
+
+from tests.browser.pages import (
+    DAY,
+    button,
+    code_of,
+    finished_race,
+    heading,
+    link,
+    panel,
+    resign,
+    sees,
+    sees_cards,
+    visit_as,
+    win_daily,
+)
+from tests.support.wire import eventually
+
+
+async def test_the_daily_is_two_clicks_away_and_looking_uses_no_attempt(server, visit):
+    north = await server.guest("North")
+    page = await visit_as(visit, server, north, "", "phone")
+    await page.get_by_role("link", name="Athena").click()
+    await expect(heading(page)).to_have_text("Daily Athena")
+    assert (await server.get("/api/daily/athena", by=north))["attempt"] is None
+    await button(page, "Start today’s deal").click()
+    await sees_cards(page)
+    await expect(button(page, "Hint")).to_be_hidden()
+    await page.go_back()
+    await link(page, "Resume").click()
+    await resign(page)
+    await sees(page, "The replay and the analysis open once")
+
+
+async def test_a_finished_daily_shows_place_streak_share_and_the_next_in_local_time(server, visit):
+    north = await server.guest("North")
+    await win_daily(server, north)
+    server.clock.advance(DAY)
+    await win_daily(server, await server.guest("South"), seconds=50)
+    await win_daily(server, north, seconds=200)
+    page = await visit_as(
+        visit, server, north, "daily/freecell", timezone_id="Asia/Kolkata", locale="en-GB"
+    )
+    attempt = (await server.get("/api/daily/freecell", by=north))["attempt"]
+    await expect(page.locator(".figures dd")).to_have_text(
+        ["2nd of 2", str(attempt["points"]), "2"]
+    )
+    await sees(page, re.compile("Next deal at 0?5:30"))
+    shared = f"{attempt['share']}\n{server.url}/daily/freecell"
+    await expect(page.get_by_label("Your result to share")).to_have_value(shared)
+
+
+async def test_yesterdays_daily_can_be_played_from_the_archive(server, visit):
+    await win_daily(server, await server.guest())
+    server.clock.advance(DAY)
+
+    async def archived():
+        return (await server.get("/api/daily/freecell/archive"))["days"]
+
+    [yesterday] = await eventually(archived)
+    page = await visit(f"{server.url}/daily/freecell")
+    await panel(page, "Archive").get_by_role("button").click()
+    await sees_cards(page)
+    assert (await server.race(code_of(page)))["deal"] == yesterday["deal"]
+
+
+async def test_a_leaderboard_shows_my_place_beyond_its_first_page(server, visit):
+    for number in range(21):
+        await win_daily(server, await server.guest(f"Rival {number}"), seconds=60 + 20 * number)
+    north = await server.guest("North")
+    await win_daily(server, north, seconds=3000)
+    page = await visit_as(visit, server, north, "leaderboards")
+    await sees(page, "You are 22nd")
+    await expect(page.locator("tbody tr")).to_have_count(21)
+    await link(page, "Next").click()
+    await expect(page.locator("tbody .name")).to_have_text(["Rival 20", "North"])
+    await link(page, "Week").click()
+    await link(page, "Players around me").click()
+    await expect(link(page, "Players around me")).to_be_hidden()
+    await expect(page.locator("tr.mine")).to_contain_text("Won 1 of 1")
+    await link(page, "Earlier").click()
+    await sees(page, "Nobody has a result here yet")
+
+
+async def test_a_result_held_by_fair_play_says_why(serve, visit):
+    server = await serve(fair_play=True, frozen=True)
+    north = await server.guest("North")
+    code = await win_daily(server, north, seconds=1)
+    page = await visit_as(visit, server, north, f"r/{code}")
+    await sees(page, "faster than a person can play")
+
+
+async def test_a_players_page_has_history_best_times_and_the_score_against_me(server, visit):
+    north, south = await server.guest("North"), await server.guest("South")
+    await win_daily(server, north, seconds=130)
+    await finished_race(server, north, south)
+    page = await visit_as(visit, server, south, f"players/{north.id}")
+    await expect(page.locator(".figures dd")).to_have_text(["2", "2", "0–1"])
+    await expect(panel(page, "Best times")).to_contain_text(re.compile(r"2:\d\d\.\d"))
+    await expect(panel(page, "History").locator("small")).to_have_text(["Race, 1st of 2", "Daily"])
+    await panel(page, "History").get_by_role("link").first.click()
+    await expect(heading(page)).to_contain_text(re.compile("North.? wins"))

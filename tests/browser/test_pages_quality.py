@@ -1,0 +1,101 @@
+"""What must hold on every page: accessible, within a phone's width, names as text, and small."""
+
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+from playwright.async_api import expect
+
+from tests.browser.pages import (
+    DAY,
+    DEAL,
+    LINE,
+    button,
+    finished_race,
+    link,
+    sees,
+    sees_cards,
+    visit_as,
+    win_daily,
+)
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+MARKUP = "<img src=x onerror=alert(1)>'\"&"
+WIDE_AND_RIGHT_TO_LEFT = "ש" + "W" * 30 + "!"
+
+SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false }))
+    .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))"""
+
+
+async def every_screen(server, visit, size):
+    """Yields the page at each screen in turn, peopled by players with awkward names."""
+    me, rival = await server.guest(MARKUP), await server.guest(WIDE_AND_RIGHT_TO_LEFT)
+    await win_daily(server, me)
+    server.clock.advance(DAY)
+    await win_daily(server, rival)
+    await win_daily(server, me)
+    over = await finished_race(server, rival, me)
+    server.settings = replace(server.settings, countdown=60)
+    await server.restart()
+    code = await server.new_race(rival, seats=2, deal=DEAL)
+    socket = await server.connect(code, rival)
+    await socket.tell("ready")
+
+    page = await visit_as(visit, server, me, "", size, reduced_motion="reduce")
+    for opener in "Group or class…", "Grade or deal…", "Change name", "Settings":
+        await button(page, opener).click()
+        yield page
+        await page.keyboard.press("Escape")
+    yield page
+    for path, last_to_load in {
+        "daily/freecell": "Share your result",
+        "leaderboards/freecell/week": MARKUP,
+        f"players/{rival.id}": "History",
+        "transfer": "Get a code",
+        "nowhere": "Not found",
+        f"r/{over}": "Cards home over time",
+        f"r/{over}/replay": "Move 0 of",
+        f"r/{code}": "invites you",
+    }.items():
+        await page.goto(f"{server.url}/{path}")
+        await sees(page.get_by_role("main"), last_to_load)
+        yield page
+
+    await button(page, "Join the race").click()
+    await sees(page, "Invite players")
+    yield page
+    await button(page, "I’m ready").click()
+    await expect(page.locator(".count-card")).to_be_visible()
+    yield page
+    server.clock.advance(60)
+    await socket.next("snapshot")
+    await socket.play(LINE[:40])
+    await sees_cards(page)
+    yield page
+    await page.goto(f"{server.url}/r/{code}/watch")
+    await expect(link(page, "Back to your game")).to_be_visible()
+    yield page
+
+
+@pytest.mark.parametrize("size", ["phone", "desktop"])
+async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size):
+    assert AXE.exists(), "Run `npm ci` first."
+    async for page in every_screen(server, visit, size):
+        if not await page.evaluate("'axe' in window"):
+            await page.evaluate(AXE.read_text(encoding="utf-8"))
+        for theme in "light", "dark":
+            await page.emulate_media(color_scheme=theme)
+            await expect(page.locator("html")).to_have_attribute("data-theme", theme)
+            assert await page.evaluate(SERIOUS_FINDINGS) == [], (page.url, theme)
+        assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+        await expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+async def test_every_page_and_a_first_game_load_in_under_150_kb(server, visit):
+    page = await visit(server.url)
+    await page.wait_for_load_state("networkidle")
+    await button(page, "Practise").click()
+    await sees_cards(page)
+    sizes = await page.evaluate("performance.getEntries().map((each) => each.encodedBodySize ?? 0)")
+    assert 50_000 < sum(sizes) < 150_000
