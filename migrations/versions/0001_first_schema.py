@@ -181,7 +181,11 @@ def upgrade() -> None:
         sqlite_where=sa.text("challenge_id IS NOT NULL AND held IS NULL"),
         postgresql_where=sa.text("challenge_id IS NOT NULL AND held IS NULL"),
     )
-    op.create_index("ix_results_player_id_challenge_id", "results", ["player_id", "challenge_id"])
+    op.create_index(
+        "ix_results_player_id_challenge_id_state_held",
+        "results",
+        ["player_id", "challenge_id", "state", "held"],
+    )
     op.create_index(
         "ix_results_player_id_game_state_rank_key",
         "results",

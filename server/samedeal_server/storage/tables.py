@@ -177,7 +177,7 @@ results = Table(
     ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
     UniqueConstraint("race_id", "seat"),
     Index(None, "player_id", "id"),
-    Index(None, "player_id", "challenge_id"),
+    Index(None, "player_id", "challenge_id", "state", "held"),
     Index(None, "player_id", "game", "state", "rank_key"),
     Index(
         None,
