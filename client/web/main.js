@@ -6,6 +6,7 @@ import { fill, h } from "./ui/dom.js";
 /** @param {AbortController} attempt */
 async function start(attempt = new AbortController()) {
   try {
+    followPreferences();
     await (await App.load()).router.start();
   } catch (error) {
     const retry = () => {
@@ -16,5 +17,4 @@ async function start(attempt = new AbortController()) {
   }
 }
 
-followPreferences();
 start();

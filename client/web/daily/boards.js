@@ -2,7 +2,7 @@
 
 import { get } from "../app/api.js";
 import { dataTable, placeBadge } from "../ui/layout.js";
-import { outcome } from "../ui/outcome.js";
+import { briefOutcome } from "../ui/outcome.js";
 import { personLink } from "../ui/people.js";
 
 /** @import { Query } from "../app/api.js" */
@@ -33,9 +33,9 @@ export function boardTable({ entries, you }, game) {
     {
       title: "Result",
       cell: (entry) =>
-        "state" in entry ? outcome(entry, game) : `Won ${entry.won} of ${entry.played}`,
+        "state" in entry ? briefOutcome(entry, game) : `Won ${entry.won} of ${entry.played}`,
     },
-    { title: "Points", cell: (entry) => entry.points },
+    { title: "Points", cell: (entry) => entry.points.toLocaleString() },
   ];
   return dataTable(columns, rows, isMine);
 }

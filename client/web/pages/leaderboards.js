@@ -85,7 +85,7 @@ function dates({ date, start = date, end = date }, asked, link) {
     "div",
     { class: "row dates" },
     step("back", "Earlier", addDays(start, -1)),
-    h("b", {}, start === end ? day(start) : `${day(start)} – ${day(end)}`),
+    h("b", {}, day(start, end)),
     isPast && step("forward", "Later", addDays(end, 1)),
   );
 }

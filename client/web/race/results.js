@@ -16,7 +16,7 @@ import {
   panel,
   placeBadge,
 } from "../ui/layout.js";
-import { outcome } from "../ui/outcome.js";
+import { briefOutcome, outcome } from "../ui/outcome.js";
 import { personLink } from "../ui/people.js";
 import { scoreChart } from "./chart.js";
 import { fetched } from "./fetched.js";
@@ -77,7 +77,7 @@ export function results(room, signal) {
       fetched(
         room,
         signal,
-        () => room.race.daily && !!room.mine,
+        () => room.race.daily && room.mine && room.race.status,
         () => dailyPanel(room),
       ),
       fetched(room, signal, isOpen, chart),
@@ -88,6 +88,7 @@ export function results(room, signal) {
   );
 }
 
+/** A place for a part that comes and goes, which takes no room of its own. */
 function slot() {
   return h("div", { class: "contents" });
 }
@@ -131,7 +132,7 @@ function finalTable({ race, game, you }) {
   const columns = [
     { title: "Place", cell: ({ place }) => placeBadge(place) },
     { title: "Player", cell: (standing) => personLink(standing, you), kind: "main" },
-    { title: "Result", cell: (standing) => outcome(standing, game) },
+    { title: "Result", cell: (standing) => briefOutcome(standing, game) },
     { title: "Moves", cell: ({ moves }) => moves, kind: "minor" },
   ];
   return dataTable(columns, race.standings, ({ player }) => player === you);

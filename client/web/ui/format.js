@@ -49,9 +49,10 @@ export function isolated(name) {
   return `\u2068${name}\u2069`;
 }
 
-/** A daily's date, which is the same in every time zone. @param {string} date */
-export function day(date) {
-  return new Date(date).toLocaleDateString([], { dateStyle: "medium", timeZone: "UTC" });
+/** A daily's date, or a span of them, the same in every time zone. @param {string} first */
+export function day(first, last = first) {
+  const format = new Intl.DateTimeFormat([], { dateStyle: "medium", timeZone: "UTC" });
+  return format.formatRange(new Date(first), new Date(last));
 }
 
 /** @param {string} date @param {number} days */

@@ -2,6 +2,12 @@ import { raceTime } from "./format.js";
 
 /** @import { Game, Standing } from "../app/types.js" */
 
+/** For a table, where a time means a win. @param {Standing} standing @param {Game} game */
+export function briefOutcome({ state, score, moves, time_ms }, game) {
+  if (state === "won") return raceTime(time_ms ?? 0);
+  return moves === 0 ? "No move" : `${score}/${game.cards} cards`;
+}
+
 /** How a player's game went, in a few words. @param {Standing} standing @param {Game} game */
 export function outcome({ state, score, moves, time_ms }, game) {
   if (state === "won") return `Solved in ${raceTime(time_ms ?? 0)}`;
