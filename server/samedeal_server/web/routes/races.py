@@ -22,9 +22,18 @@ from samedeal_server.web.sharing import share_url
 routes = Routes()
 
 
+class ChosenDeal(Deal, frozen=True):
+    """A deal whose seed may be as it was pasted."""
+
+    seed: Annotated[str, Meta(pattern=r"^\s*[0-9a-fA-F]{32}\s*$")] | None = None
+
+    def dealing(self) -> Dealing:
+        return Dealing(Deal(self.number, self.seed and self.seed.strip().lower()))
+
+
 class NewRace(Struct):
     game: str
-    deal: Deal | None = None
+    deal: ChosenDeal | None = None
     grade: Grade | None = None
     seats: Annotated[int, Meta(ge=1, le=MOST_SEATS)] | None = None
     time_limit: Annotated[int, Meta(ge=1, le=LONGEST_TIME_LIMIT)] | None = None
@@ -49,7 +58,7 @@ async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
         grade=body.grade,
     )
     charge_for_race(call, player)
-    chosen = Dealing(body.deal) if body.deal else None
+    chosen = body.deal.dealing() if body.deal else None
     return await answer_with(call, *await call.site.rooms.create(terms, chosen))
 
 

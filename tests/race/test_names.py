@@ -1,0 +1,30 @@
+import pytest
+
+from samedeal_server.race.players import clean_name
+from samedeal_server.race.problems import Problem
+
+
+@pytest.mark.parametrize("name", ["北", "مهره\u200cها", "👩\u200d🚀", "<b>=1+1</b>", "x" * 32])
+def test_a_name_may_be_in_any_script(name):
+    assert clean_name(name) == name
+
+
+def test_spaces_and_accents_are_tidied():
+    assert clean_name("  Cafe\u0301 \u00a0 Noir\n") == "Café Noir"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("", "visible"),
+        (" \u200d\u3164\u0301", "visible"),
+        ("x" * 33, "at most 32"),
+        ("a\x00b", "U\\+0000"),
+        ("\x1b[31mred", "U\\+001B"),
+        ("two\nlines", "U\\+000A"),
+        ("\u202edrawkcab", "U\\+202E"),
+    ],
+)
+def test_a_bad_name_is_refused_with_its_cause(name, cause):
+    with pytest.raises(Problem, match=cause):
+        clean_name(name)

@@ -1,0 +1,100 @@
+import aiohttp
+import pytest
+
+
+@pytest.fixture
+def database_url(sqlite_url):
+    """Bad input is turned away before it reaches a database."""
+    return sqlite_url
+
+
+@pytest.mark.parametrize(
+    ("terms", "code", "cause"),
+    [
+        ({}, "bad_request", "game"),
+        ({"game": "spider"}, "unknown_game", "spider"),
+        ({"game": "athena", "seats": 0}, "bad_request", "seats"),
+        ({"game": "athena", "seats": 101}, "bad_request", "seats"),
+        ({"game": "athena", "seats": True}, "bad_request", "seats"),
+        ({"game": "athena", "time_limit": 86_401}, "bad_request", "time_limit"),
+        ({"game": "athena", "deal": {}}, "bad_request", "number"),
+        ({"game": "athena", "deal": {"number": 0}}, "bad_request", "number"),
+        ({"game": "athena", "deal": {"number": 2**33}}, "bad_request", "number"),
+        ({"game": "athena", "deal": {"seed": "abc"}}, "bad_request", "seed"),
+        ({"game": "athena", "deal": {"number": 1, "seed": "a" * 32}}, "bad_request", "either"),
+        ({"game": "athena", "deal": {"number": 1}, "grade": "easy"}, "bad_request", "not both"),
+    ],
+)
+async def test_bad_terms_are_named_and_make_no_race(server, terms, code, cause):
+    answer = await server.request("POST", "/api/races", terms, by=await server.guest())
+    assert answer.error == (400, code)
+    assert cause in answer.body["message"]
+    assert await server.sql("SELECT * FROM races") == []
+
+
+async def test_a_pasted_seed_may_have_capitals_and_spaces(server):
+    terms = {"game": "athena", "deal": {"seed": f" {'AB' * 16}\n"}}
+    race = await server.post("/api/races", terms, by=await server.guest())
+    assert race["deal"] == {"seed": "ab" * 16}
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"[]", b'{"name": "\xff"}', b'{"name": "\\ud800"}'])
+async def test_a_body_that_is_not_the_right_json_is_a_bad_request(server, body):
+    assert (await server.request("POST", "/api/players", data=body)).error == (400, "bad_request")
+
+
+async def test_a_body_has_a_limit(server):
+    answer = await server.request("POST", "/api/players", {"name": "x" * 20_000})
+    assert answer.error == (413, "too_large")
+
+
+async def test_wrong_paths_methods_and_tokens_get_json_errors(server):
+    wrong_token = {"Authorization": "Bearer nonsense"}
+    answers = [
+        await server.request("GET", "/api/nothing"),
+        await server.request("GET", "/api/players/%00"),
+        await server.request("DELETE", "/api/games"),
+        await server.request("POST", "/api/races", {"game": "athena"}),
+        await server.request("POST", "/api/races", {"game": "athena"}, headers=wrong_token),
+        await server.request("GET", f"/ws/{await server.new_race(await server.guest())}"),
+    ]
+    assert [answer.status for answer in answers] == [404, 404, 405, 401, 401, 400]
+    assert all(set(answer.body) == {"code", "message"} for answer in answers)
+
+
+async def test_a_handshake_with_a_wrong_code_or_token_is_refused(server):
+    code = await server.new_race(await server.guest())
+    for asked, token, status in [("NOSUCH", {}, 404), (code, {"Authorization": "Bearer x"}, 401)]:
+        with pytest.raises(aiohttp.WSServerHandshakeError) as refusal:
+            await server.connect(asked, headers=token)
+        assert refusal.value.status == status
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "",
+        "null",
+        '{"type": "fly"}',
+        '{"type": "draw"}',
+        '{"type": "draw", "seq": "1"}',
+        '{"type": "move", "seq": 1, "from": ["t1"], "to": "c"}',
+        '{"type": "ready", "x": ' + "[" * 2000 + "]" * 1999,
+        b'{"type": "ready"}',
+    ],
+    ids=lambda frame: repr(frame[:30]),
+)
+async def test_a_bad_frame_gets_an_error_and_play_goes_on(server, frame):
+    (player,) = await server.running_race(1, "athena", deal={"number": 1})
+    await (player.frames.send_str if isinstance(frame, str) else player.frames.send_bytes)(frame)
+    assert (await player.next("error"))["code"] == "bad_message"
+    assert (await player.act({"type": "draw", "unknown": "is ignored"}))["seq"] == 1
+
+
+async def test_a_frame_may_have_4096_bytes_and_no_more(server):
+    player, other = await server.running_race(2, deal={"number": 1})
+    await player.frames.send_str('{"type": "ping"}'.ljust(4096))
+    await player.next("pong")
+    await player.frames.send_str('{"type": "ping"}'.ljust(4097))
+    assert await player.close_code() == 1009
+    await other.play([{"type": "restart"}])
