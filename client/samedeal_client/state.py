@@ -76,7 +76,9 @@ class RaceState:
         self._post({"type": "start"})
 
     def resign(self) -> None:
-        self._wants_ready, self._wants_out = False, True
+        # A daily attempt keeps its seat in the lobby, so there resigning changes nothing to await.
+        keeps_seat = self.race.daily is not None and self.race.status == "lobby"
+        self._wants_ready, self._wants_out = False, not keeps_seat
         self._post({"type": "resign"})
 
     def send(self, action: Action) -> Sent:

@@ -4,7 +4,10 @@ import json
 import re
 import socket
 
-from samedeal_client import Client
+import msgspec
+
+from samedeal_client import Action, Client
+from samedeal_client.terminal.notation import written
 from tests.client.samples import win_of
 
 DEAL, LINE = win_of("freecell")
@@ -94,6 +97,12 @@ async def test_a_spectator_stays_to_the_end(account):
     assert re.search(r"1  札遊び +resigned", await watcher.end())
 
 
+async def test_resigning_in_a_lobby_costs_nothing_and_does_not_hang(account):
+    assert "did not confirm" not in await account.run("race", "athena", lines=["resign"])
+    assert "did not confirm" not in await account.run("daily", "athena", lines=["resign"])
+    assert re.search(r"Athena +not played", await account.run("daily"))
+
+
 async def test_the_daily_is_played_once_and_reaches_the_boards(account):
     assert re.search(r"FreeCell +not played", await account.run("daily"))
     played = await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
@@ -102,6 +111,25 @@ async def test_the_daily_is_played_once_and_reaches_the_boards(account):
     assert "You have played" in await account.run("daily", "freecell")
     assert re.search(r">  1  North", await account.run("leaderboard", "freecell"))
     assert re.search(r">  1  North", await account.run("leaderboard", "WEEK", "freecell"))
+
+
+async def test_yesterdays_daily_can_be_played_from_the_archive(server, account):
+    played = await account.run("daily", "freecell", lines=["1c", "resign"])
+    day = re.search(r"daily (\S+)", played)[1]
+    server.clock.advance(24 * 60 * 60)
+    assert re.search(rf"{day} +\w+ +1", await account.run("daily", "freecell", "--archive"))
+    again = await account.run("daily", "freecell", "--date", day, lines=["b"])
+    first_row = re.compile(r" 7 +8\n(.*)")
+    assert first_row.search(again)[1] == first_row.search(played)[1]
+
+
+async def test_a_result_that_fair_play_holds_says_why(serve, account, tmp_path):
+    strict = await serve(f"sqlite:///{tmp_path / 'strict.db'}", fair_play=True, frozen=True)
+    arguments = ("--server", strict.url, "--no-auto")
+    left = await account.run("solo", "freecell", *arguments, lines=["1c", "u"])
+    code = re.search(r"join (\w+)", left)[1]
+    line = [written(msgspec.convert(step, Action)) for step in await strict.winning_line(code)]
+    assert "Fair play: " in await account.run("join", code, *arguments, lines=line)
 
 
 async def test_your_own_place_is_shown_beside_any_page(account):

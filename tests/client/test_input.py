@@ -50,7 +50,8 @@ def test_any_hint_can_be_typed_back(game):
     rules = GAMES[game]
     for source in rules.sources:
         for target in (*rules.tableau_piles, *rules.cell_piles, "f", "c"):
-            for move in (Move(source, target), Move(source, target, 1), Move(source, target, 10)):
+            for count in (None, 1, 10) if target[0] == "t" else (None,):
+                move = Move(source, target, count)
                 assert parse_action(written(move), auto=False) == move
 
 
@@ -108,6 +109,7 @@ def test_times_and_deals_are_read_as_people_write_them():
 
 
 @pytest.mark.parametrize("read", [options.duration, options.deal, options.seats, options.day])
-def test_a_bad_option_says_what_to_give(read):
+@pytest.mark.parametrize("typed", ["soon", "0", "9999999999"])
+def test_a_bad_option_says_what_to_give(read, typed):
     with pytest.raises(click.BadParameter, match="give a"):
-        read("-soon")
+        read(typed)

@@ -78,6 +78,12 @@ async def test_help_and_rules_fit_whole(sit, game):
     assert "the clock runs on" in " ".join(shown(sitting).split())
 
 
+def test_a_long_link_is_shown_whole(sit):
+    sitting = sit("freecell", status="lobby")
+    sitting.visit.share_url = "https://a-rather-long-name.cards.test/games/patience/"
+    assert shown(sitting).count(sitting.visit.link("ACDFHJ")) == 2
+
+
 async def test_enter_closes_a_page_and_only_then_draws(sit):
     sitting = sit("athena")
     for line in ("?", "", ""):

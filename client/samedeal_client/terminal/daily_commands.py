@@ -168,7 +168,7 @@ def _attempt_in_words(today: Daily) -> str:
 async def _print_archive(visit: Visit, game: Game, day: date | None, limit: int) -> None:
     days = await visit.client.archive(game.id, before=day and _day_after(day), limit=limit)
     if not days:
-        say(f"No such day of {game.name} is in the archive yet.")
+        say(f"The archive of {game.name} has nothing {f'up to {day}' if day else 'yet'}.")
         return
     rows = [[each.date, each.grade, each.players] for each in days]
     say(*table(["Date", "Grade", ">Players"], rows), "")

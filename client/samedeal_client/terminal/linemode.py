@@ -42,6 +42,7 @@ class Keyboard:
 async def play_by_lines(sitting: Sitting, keyboard: Keyboard) -> None:
     """Returns when the input ends. A spectator stays on to the end of the race."""
     seat = sitting.seat
+    came_to_watch = seat.me is None
     say(title(sitting))
     _show(sitting)
     seat.listeners.append(_Commentary(sitting))
@@ -59,7 +60,7 @@ async def play_by_lines(sitting: Sitting, keyboard: Keyboard) -> None:
         _show_notice(sitting)
         if sitting.left.is_set():
             return
-    if not seat.me:
+    if came_to_watch and not seat.me:
         await seat.until(lambda: seat.race.status == "finished")
 
 

@@ -36,7 +36,7 @@ def label(pile: str) -> str:
 def written(action: Action) -> str:
     if not isinstance(action, Move):
         return type(action).__name__.lower()
-    count = f" x{action.count}" if action.count else ""
+    count = f" x{action.count}" if action.count and action.target[0] == "t" else ""
     return f"{label(action.source)} {label(action.target)}{count}"
 
 

@@ -15,6 +15,8 @@ from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.text import clean
 from samedeal_client.terminal.visit import DEFAULT_SERVER, Visit
 
+_LAST_DEAL: Final = 2**33 - 1
+
 SERVER_HELP: Final = f"The server's address.  [env: SAMEDEAL_SERVER; default: {DEFAULT_SERVER}]"
 NAME_HELP: Final = "Who you are. Each name is a guest of its own.  [env: SAMEDEAL_NAME]"
 
@@ -52,29 +54,32 @@ def words(name: str, metavar: str, *, required: bool = False) -> Callable[[Any],
 
 
 def deal(text: str) -> Deal:
-    typed = text.strip().lower().removeprefix("#")
+    typed = text.strip().lower().removeprefix("#").replace(",", "")
     if re.fullmatch(r"[0-9a-f]{32}", typed):
         return Deal(seed=typed)
-    if re.fullmatch(r"[0-9][0-9,]{0,15}", typed):
-        return Deal(number=int(typed.replace(",", "")))
-    raise click.BadParameter("give a deal's number, or its seed of 32 hex digits")
+    if re.fullmatch(r"\d{1,10}", typed) and 1 <= int(typed) <= _LAST_DEAL:
+        return Deal(number=int(typed))
+    raise click.BadParameter(f"give a number from 1 to {_LAST_DEAL}, or a seed of 32 hex digits")
 
 
 def duration(text: str) -> int:
-    typed = text.strip().lower()
+    typed, seconds = text.strip().lower(), 0
     if on_a_clock := re.fullmatch(r"(\d{1,4}):(\d\d)", typed):
-        return 60 * int(on_a_clock[1]) + int(on_a_clock[2])
-    if amount := re.fullmatch(r"(\d{1,6}) ?(|s|sec|m|min|h)", typed):
-        return int(amount[1]) * {"m": 60, "h": 3600}.get(amount[2][:1], 1)
-    raise click.BadParameter("give a time such as 90s, 10m or 1h")
+        seconds = 60 * int(on_a_clock[1]) + int(on_a_clock[2])
+    elif amount := re.fullmatch(r"(\d{1,6}) ?(|s|sec|m|min|h)", typed):
+        seconds = int(amount[1]) * {"m": 60, "h": 3600}.get(amount[2][:1], 1)
+    if not 1 <= seconds <= 24 * 3600:
+        raise click.BadParameter("give a time of up to 24h, such as 90s or 10m")
+    return seconds
 
 
 def seats(text: str) -> int | None:
-    if text.strip().lower() == "any":
+    typed = text.strip().lower()
+    if typed == "any":
         return None
-    if re.fullmatch(r"\d{1,6}", text.strip()):
-        return int(text)
-    raise click.BadParameter("give a number, or 'any'")
+    if re.fullmatch(r"\d{1,3}", typed) and 1 <= int(typed) <= 100:
+        return int(typed)
+    raise click.BadParameter("give a number from 1 to 100, or 'any'")
 
 
 def day(text: str) -> date:

@@ -61,8 +61,8 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
     seat, race = sitting.seat, sitting.seat.race
     limit = f"Time limit {clock(race.time_limit * 1000)}."
     if race.daily:
-        terms = f"You have one ranked attempt. The clock starts with the cards. {limit}"
-        return [terms, "", *rules_page(sitting.game, columns)]
+        terms = f"One ranked attempt. The clock starts with the cards. {limit}"
+        return [*textwrap.wrap(terms, columns), "", *rules_page(sitting.game, columns)]
     if race.seats == 1:
         return rules_page(sitting.game, columns)
     taken = len(race.standings)
@@ -71,8 +71,8 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
     link = sitting.visit.link(race.code)
     invitation = [
         f"Race code: {race.code}",
-        f"  In a browser    {link}",
-        f"  In a terminal   samedeal join {link}",
+        *textwrap.wrap(f"  In a browser    {link}", columns, break_on_hyphens=False),
+        *textwrap.wrap(f"  In a terminal   samedeal join {link}", columns, break_on_hyphens=False),
         "  A second player on this account adds --name and a name of their own.",
         *([_ONLY_HERE] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
         "",

@@ -92,7 +92,7 @@ def _lobby_advice(sitting: Sitting) -> str:
     if race.waiting_for_deal:
         return "Finding a deal that can be won. The race starts by itself."
     if not seat.me:
-        state = "You are watching."
+        state = "You are watching." if seat.watch else "You have no seat. Enter takes a free one."
     elif seat.me.state != "ready":
         state = "Press Enter when you are ready."
     else:
