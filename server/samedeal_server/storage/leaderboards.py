@@ -65,9 +65,10 @@ def day_ranking(challenge_id: int) -> Ranking:
 
 
 def period_ranking(game: str, period: Period, start: date) -> Ranking:
+    in_period = (totals.c.game == game) & (totals.c.period == period) & (totals.c.start == start)
     return Ranking(
-        details=select(totals, players.c.name).join(players),
-        on_board=(totals.c.game == game) & (totals.c.period == period) & (totals.c.start == start),
+        details=select(totals, players.c.name).join(players).where(in_period),
+        on_board=in_period,
         player=totals.c.player_id,
         key=totals.c.points,
         tiebreak=totals.c.player_id,

@@ -7,7 +7,7 @@ by `tiebreak`. All counting and skipping is done in one index, and only a page's
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import Column, ColumnElement, Connection, Row, Select, func, select, true, tuple_
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Page:
 @dataclass(frozen=True, kw_only=True)
 class Ranking:
     details: Select[Any]
-    """What to read of each entry, with `key` and `tiebreak` among it."""
+    """What to read of each entry. It has `key`, and one row for each `tiebreak`."""
     on_board: ColumnElement[bool]
-    """Every query asks this, so a further condition here narrows the whole board."""
+    """Which rows take part. A further condition here narrows the whole board."""
     player: Column[Any]
     key: Column[Any]
     tiebreak: Column[Any]
@@ -45,50 +45,52 @@ class Ranking:
     def page(self, connection: Connection, window: Window, viewer: str | None) -> Page:
         own = self._row_of(connection, viewer)
         centre = own if window.around == viewer else self._row_of(connection, window.around)
-        known = centre or own
-        offset = window.offset
-        if known is None:
-            total = self.count(connection)
+        keys = {self._key_of(row) for row in (own, centre) if row}
+        better_than, total = self._tally(connection, keys)
+        if centre:
+            position = better_than[self._key_of(centre)] + self._tied_ahead(connection, centre)
+            offset = max(0, min(position - window.limit // 2, total - window.limit))
+            chosen = self._around(connection, centre, position - offset, window.limit)
         else:
-            # Counted in two parts, the total gives a place for nothing.
-            is_better = self._ahead_of(known, self.key)
-            better = self.count(connection, is_better)
-            total = better + self.count(connection, ~is_better)
-            if centre:
-                position = better + self._tied_ahead(connection, centre)
-                offset = max(0, min(position - window.limit // 2, total - window.limit))
-        entries = self._entries(connection, offset, min(window.limit, total - offset), total)
-        you = None
-        if own:
-            ahead = (
-                better if own is known else self.count(connection, self._ahead_of(own, self.key))
-            )
-            you = Placed(ahead + 1, own)
-        return Page(total, offset, entries, you)
+            offset = window.offset
+            chosen = self._at(connection, offset, min(window.limit, total - offset), total)
+        you = Placed(better_than[self._key_of(own)] + 1, own) if own else None
+        return Page(total, offset, self._entries(connection, chosen, offset), you)
 
-    def count(self, connection: Connection, *conditions: ColumnElement[bool]) -> int:
-        counted = select(func.count()).where(self.on_board, *conditions)
-        return connection.execute(counted).scalar_one()
+    def _tally(self, connection: Connection, keys: set[int]) -> tuple[dict[int, int], int]:
+        """How many rows are better than each key, and how many there are, in a single pass."""
+        better_than, so_far = {}, 0
+        uncounted: ColumnElement[bool] = true()
+        for key in sorted(keys, reverse=self.highest_first):
+            is_better = self._ahead(self.key, key)
+            better_than[key] = so_far = so_far + self._count(connection, uncounted, is_better)
+            uncounted = ~is_better
+        return better_than, so_far + self._count(connection, uncounted)
 
-    def _entries(self, connection: Connection, offset: int, size: int, total: int) -> list[Placed]:
+    def _at(self, connection: Connection, offset: int, size: int, total: int) -> list[Any]:
+        """A page's tiebreaks, skipping in from the nearer end."""
         if size <= 0:
             return []
         below = total - offset - size
-        chosen = (
-            select(self.tiebreak)
-            .where(self.on_board)
-            .order_by(*self._order(from_the_top=offset <= below))
-            .offset(min(offset, below))
-            .limit(size)
-        )
-        rows = connection.execute(
-            self.details.where(self.on_board, self.tiebreak.in_(connection.scalars(chosen).all()))
-        ).all()
+        listed = self._listed(from_the_top=offset <= below)
+        return list(connection.scalars(listed.offset(min(offset, below)).limit(size)))
+
+    def _around(self, connection: Connection, row: Row[Any], above: int, size: int) -> list[Any]:
+        """A page's tiebreaks, reading outwards from `row`."""
+        is_above = self._ahead(tuple_(self.key, self.tiebreak), self._position(row))
+        upwards = self._listed(from_the_top=False).where(is_above).limit(above)
+        downwards = self._listed(from_the_top=True).where(~is_above).limit(size - above)
+        return [*connection.scalars(upwards), *connection.scalars(downwards)]
+
+    def _entries(self, connection: Connection, tiebreaks: list[Any], offset: int) -> list[Placed]:
+        if not tiebreaks:
+            return []
+        rows = connection.execute(self.details.where(self.tiebreak.in_(tiebreaks)))
         ordered = sorted(rows, key=self._position, reverse=self.highest_first)
         place = offset + 1 - (self._tied_ahead(connection, ordered[0]) if offset else 0)
         entries: list[Placed] = []
         for position, row in enumerate(ordered, offset + 1):
-            if entries and row._mapping[self.key] != entries[-1].row._mapping[self.key]:
+            if entries and self._key_of(row) != self._key_of(entries[-1].row):
                 place = position
             entries.append(Placed(place, row))
         return entries
@@ -99,19 +101,27 @@ class Ranking:
         return connection.execute(self.details.where(self.on_board, self.player == player)).first()
 
     def _tied_ahead(self, connection: Connection, row: Row[Any]) -> int:
-        is_tied = self.key == row._mapping[self.key]
-        return self.count(connection, is_tied, self._ahead_of(row, self.tiebreak))
+        key, tiebreak = self._position(row)
+        return self._count(connection, self.key == key, self._ahead(self.tiebreak, tiebreak))
 
-    def _ahead_of(self, row: Row[Any], column: Column[Any]) -> ColumnElement[bool]:
-        value: int | str = row._mapping[column]
+    def _count(self, connection: Connection, *conditions: ColumnElement[bool]) -> int:
+        counted = select(func.count()).where(self.on_board, *conditions)
+        return connection.execute(counted).scalar_one()
+
+    def _listed(self, *, from_the_top: bool) -> Select[Any]:
+        descending = self.highest_first == from_the_top
+        order = (column.desc() if descending else column for column in (self.key, self.tiebreak))
+        return select(self.tiebreak).where(self.on_board).order_by(*order)
+
+    def _ahead(self, column: ColumnElement[Any], value: object) -> ColumnElement[bool]:
         return column > value if self.highest_first else column < value
 
-    def _position(self, row: Row[Any]) -> tuple[int, int | str]:
-        return row._mapping[self.key], row._mapping[self.tiebreak]
+    def _key_of(self, row: Row[Any]) -> int:
+        return self._position(row)[0]
 
-    def _order(self, *, from_the_top: bool) -> list[ColumnElement[Any]]:
-        descending = self.highest_first == from_the_top
-        return [column.desc() if descending else column for column in (self.key, self.tiebreak)]
+    def _position(self, row: Row[Any]) -> tuple[int, int | str]:
+        values = row._mapping
+        return values[self.key], values[self.tiebreak]
 
 
 def hold_snapshot(connection: Connection) -> None:

@@ -7,10 +7,15 @@ from sqlalchemy import Connection, bindparam, select
 
 from samedeal_server.storage.tables import challenges, results
 
-_DAYS_PLAYED: Final = (
-    select(challenges.c.day, (results.c.state == "won") & results.c.held.is_(None))
-    .join(results)
-    .where(results.c.player_id == bindparam("player"), challenges.c.game == bindparam("game"))
+_WON: Final = (
+    select((results.c.state == "won") & results.c.held.is_(None))
+    .where(results.c.player_id == bindparam("player"), results.c.challenge_id == challenges.c.id)
+    .scalar_subquery()
+)
+"""Null without a result."""
+_DAYS: Final = (
+    select(challenges.c.day, _WON)
+    .where(challenges.c.game == bindparam("game"))
     .where(challenges.c.day.between(bindparam("first"), bindparam("last")))
 )
 _DAYS_AT_ONCE: Final = 30
@@ -23,11 +28,11 @@ def streak(connection: Connection, player: str, game: str, today: date) -> int:
         # Most streaks are short, so the past is read in growing steps.
         first = day - timedelta(days=span)
         asked = {"player": player, "game": game, "first": first, "last": day}
-        counts = dict(connection.execute(_DAYS_PLAYED, asked).all())
+        won = dict(connection.execute(_DAYS, asked).all())
         while day >= first:
-            if counts.get(day):
+            if won.get(day):
                 length += 1
-            elif day != today or day in counts:
+            elif day != today or won.get(day) is not None:
                 return length
             day -= timedelta(days=1)
         span *= 4

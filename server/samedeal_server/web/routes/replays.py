@@ -1,6 +1,6 @@
-"""Replays. Each is answered as JSON that is written already, of the type named beside `bytes`."""
+"""Replays. Their JSON comes ready written, and is cast to the type that it encodes."""
 
-from typing import Annotated
+from typing import cast
 
 from samedeal_server.hosting.room import Room
 from samedeal_server.race.problems import Problem
@@ -11,16 +11,16 @@ routes = Routes()
 
 
 @routes.get("/api/races/{code}/replay")
-async def show_replay(call: Call, room: Room) -> Annotated[bytes, Replay]:
+async def show_replay(call: Call, room: Room) -> Replay:
     """Every player's timed actions, once the race is finished and its deal is open."""
     check_replayable(room.race)
     written = await call.site.replays.of_race(room.race, call.address)
     await call.site.journal.stored()
-    return written
+    return cast(Replay, written)
 
 
 @routes.get("/api/races/{code}/replay/{id}")
-async def show_steps(call: Call, room: Room, id: str) -> Annotated[bytes, PlayerReplay]:
+async def show_steps(call: Call, room: Room, id: str) -> PlayerReplay:
     """One player's actions with what each did to the board, for clients that know no rules."""
     check_replayable(room.race)
     seat = room.race.seats.get(id.strip().lower())
@@ -28,4 +28,4 @@ async def show_steps(call: Call, room: Room, id: str) -> Annotated[bytes, Player
         raise Problem("not_found", f"nobody with the id {id[:32]!r} played in this race")
     written = await call.site.replays.of_seat(room.race, seat, call.address)
     await call.site.journal.stored()
-    return written
+    return cast(PlayerReplay, written)
