@@ -40,6 +40,11 @@ SHOW_LONGEST_PILE = """async (id) => {
     mountBoard(area, game).show(board);
 }"""
 
+NOTE_FLIGHTS = """
+window.flown = false;
+addEventListener("transitionrun", ({ target }) => { flown ||= target.matches(".playing-card") });
+"""
+
 DARKEST_GREY = """async (png) => {
     const bytes = Uint8Array.from(atob(png), (character) => character.charCodeAt(0));
     const image = await createImageBitmap(new Blob([bytes]));
@@ -64,6 +69,14 @@ async def test_the_deal_and_the_longest_pile_fit_every_screen_in_either_hand(ser
     await page.evaluate("document.documentElement.dataset.hand = 'left'")
     await page.evaluate(SHOW_LONGEST_PILE, game)
     await fits_every_screen(page)
+
+
+async def test_cards_fly_in_at_the_deal_unless_motion_is_reduced(server, visit):
+    for motion, flies in [("no-preference", True), ("reduce", False)]:
+        page = await visit(size="phone", reduced_motion=motion)
+        await page.add_init_script(NOTE_FLIGHTS)
+        await practise(page, server.url, "athena")
+        assert await page.evaluate("window.flown") is flies
 
 
 async def test_the_stock_changes_sides_with_the_hand(server, visit):

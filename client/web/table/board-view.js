@@ -39,6 +39,7 @@ export class BoardView {
   #game;
   #cards;
   #layer = 0;
+  #dealDue = false;
   /** @type {(Group & {offset: Point}) | null} */
   #carried = null;
   #resizes = new ResizeObserver(() => this.#fit());
@@ -68,7 +69,10 @@ export class BoardView {
   show(board, { dealing = false } = {}) {
     this.board = board;
     if (!this.#cards.firstChild) {
-      this.#deal(dealing);
+      this.#createSprites();
+      this.#withoutTransitions(() => this.#placeAll());
+      this.#dealDue = dealing;
+      this.#dealIfDue();
       return 0;
     }
     const arrivals = rearrange(this.sprites, board);
@@ -140,21 +144,29 @@ export class BoardView {
     this.felt.remove();
   }
 
-  /** @param {boolean} flying */
-  #deal(flying) {
-    const { box, card, slots } = this.layout;
-    const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
-    const longest = Math.max(...this.#game.tableau);
-    for (const [column, pile] of this.#game.piles.entries()) {
-      this.sprites[pile] = this.board[pile].map((_, row) => {
-        const sprite = new Sprite(this.#cards);
-        const turn = isTableau(pile) ? (row + column / this.#game.tableau.length) / longest : 0;
-        sprite.raise(++this.#layer, flying ? turn * DEAL_MS : 0);
-        if (flying) sprite.moveTo(deck);
-        return sprite;
-      });
+  #createSprites() {
+    for (const pile of this.#game.piles) {
+      this.sprites[pile] = this.board[pile].map(() => new Sprite(this.#cards));
+      for (const sprite of this.sprites[pile]) sprite.raise(++this.#layer, 0);
     }
-    if (flying) this.#settleStyles();
+  }
+
+  /** Flies the tableau in, row by row. It waits until the felt is on the page and has a size. */
+  #dealIfDue() {
+    const { box, card, slots } = this.layout;
+    if (!this.#dealDue || !box.width) return;
+    this.#dealDue = false;
+    const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
+    const columns = this.#game.piles.filter(isTableau).map((pile) => this.sprites[pile]);
+    const rows = Math.max(...this.#game.tableau);
+    this.#withoutTransitions(() => {
+      for (const sprite of columns.flat()) sprite.moveTo(deck);
+    });
+    for (const [column, sprites] of columns.entries()) {
+      for (const [row, sprite] of sprites.entries()) {
+        sprite.raise(++this.#layer, ((row + column / columns.length) / rows) * DEAL_MS);
+      }
+    }
     this.#placeAll();
   }
 
@@ -166,10 +178,8 @@ export class BoardView {
     this.felt.style.setProperty("--card-width", `${layout.card.width}px`);
     this.felt.style.setProperty("--card-height", `${layout.card.height}px`);
     this.felt.dataset.face = layout.face;
-    this.felt.classList.add("fitting");
-    this.#placeAll();
-    this.#settleStyles();
-    this.felt.classList.remove("fitting");
+    this.#withoutTransitions(() => this.#placeAll());
+    this.#dealIfDue();
     return layout;
   }
 
@@ -204,8 +214,11 @@ export class BoardView {
     return this.sprites[pile].slice(-count);
   }
 
-  /** Makes the browser take in the styles so far, as the start of whatever transition follows. */
-  #settleStyles() {
-    this.felt.getBoundingClientRect();
+  /** @param {() => void} change */
+  #withoutTransitions(change) {
+    this.felt.classList.add("instant");
+    change();
+    this.felt.getBoundingClientRect(); // Makes the browser apply the change now.
+    this.felt.classList.remove("instant");
   }
 }

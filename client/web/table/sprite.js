@@ -17,6 +17,9 @@ export class Sprite {
   constructor(parent) {
     this.element = addElement(parent, "div", "playing-card");
     this.#paper = addElement(this.element, "div", "paper");
+    this.element.addEventListener("transitionend", ({ propertyName }) => {
+      if (propertyName === "transform") this.element.style.transitionDelay = "";
+    });
   }
 
   /** @param {string} card @param {"small" | "large"} face */
