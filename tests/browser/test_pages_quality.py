@@ -78,6 +78,7 @@ async def every_screen(server, visit, size):
     yield page
 
 
+@pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size):
     assert AXE.exists(), "Run `npm ci` first."

@@ -52,6 +52,10 @@ export class Room extends EventTarget {
     return this.race.seats === 1;
   }
 
+  get replayable() {
+    return this.race.status === "finished" && this.race.deal !== null;
+  }
+
   get link() {
     return `${this.app.shareRoot}r/${this.race.code}`;
   }

@@ -2,7 +2,7 @@ import { get } from "../app/api.js";
 import { counted } from "../ui/format.js";
 import { dataTable, note, panel, placeBadge } from "../ui/layout.js";
 import { personLink } from "../ui/people.js";
-import { fetched } from "./fetched.js";
+import { fetched } from "./parts.js";
 
 /** @import { Series, SeriesEntry } from "../app/types.js" */
 

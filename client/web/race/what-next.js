@@ -23,7 +23,7 @@ export function whatNext(room, signal) {
     else if (!room.mine) setText(next, "Join the next round");
     else setText(next, open ? "Join the rematch" : "Rematch");
   });
-  return h("span", { "aria-live": "polite" }, next);
+  return h("span", { class: "contents", "aria-live": "polite" }, next);
 }
 
 /** @param {Room} room @param {boolean} watch */

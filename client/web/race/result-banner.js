@@ -1,0 +1,67 @@
+/** Who won, how the viewer did, and what they can do next. */
+
+import { practise } from "../app/new-race.js";
+import { button } from "../ui/controls.js";
+import { h, setText } from "../ui/dom.js";
+import { counted, isolated, ordinal } from "../ui/format.js";
+import { banner, illustrated, linkButton } from "../ui/layout.js";
+import { outcome } from "../ui/outcome.js";
+import { live } from "./parts.js";
+import { terms } from "./terms.js";
+import { whatNext } from "./what-next.js";
+
+/** @import { Room, Stage } from "./room.js" */
+
+/** @type {Stage} */
+export function resultBanner(room, signal) {
+  const title = h("span", { role: "status" });
+  const summary = h("p", { class: "lead" });
+  const place = h("span", { class: "count-card place-card", "aria-hidden": "true" });
+  room.follow(signal, () => {
+    setText(title, headline(room));
+    setText(summary, ownResult(room));
+    setText(place, room.mine?.place && !room.solo ? ordinal(room.mine.place) : "");
+  });
+  const extras = live(
+    room,
+    signal,
+    () => room.replayable,
+    () => openDealActions(room),
+  );
+  const actions = h("div", { class: "row" }, whatNext(room, signal), extras);
+  const eyebrow = `${room.game.name} · ${terms(room.race)}`;
+  return illustrated(banner(eyebrow, title, summary, actions), place);
+}
+
+/** @param {Room} room */
+function headline({ race, mine, solo }) {
+  const winners = race.standings.filter(({ place, moves }) => place === 1 && moves > 0);
+  const ending = mine?.state === "timed_out" ? "Time is up" : "You resigned";
+  if (solo && mine) return mine.state === "won" ? "Solved!" : ending;
+  if (solo) return `${isolated(race.standings[0].name)}’s game`;
+  if (mine && winners.includes(mine)) return winners.length > 1 ? "You share the win" : "You win!";
+  if (mine && !mine.place) return ending;
+  if (winners.length === 1) return `${isolated(winners[0].name)} wins`;
+  return winners.length ? "It’s a tie" : "Nobody made a move";
+}
+
+/** @param {Room} room */
+function ownResult({ race, mine, game, solo }) {
+  const standing = mine ?? race.standings[0];
+  if (!standing) return "";
+  const parts = [
+    mine?.place && !solo && `${ordinal(mine.place)} of ${race.standings.length}`,
+    outcome(standing, game),
+    standing.moves > 0 && counted(standing.moves, "move"),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/** @param {Room} room */
+function openDealActions({ app, race }) {
+  const again = () => practise(app, { game: race.game, deal: race.deal });
+  return [
+    linkButton(`r/${race.code}/replay`, "Watch the replay"),
+    button("Practise this deal", again),
+  ];
+}
