@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.bad_line import bad_line_to
+from tests.browser.pages import join
 from tests.browser.table import Table, eventually, open_race, practise, win_of
 
 SET_HIDDEN = """(hidden) => {
@@ -147,15 +148,13 @@ async def test_the_race_waits_for_a_ready_host_who_is_in_another_app(server, vis
     host, friend = await visit(), await visit()
     code = await open_race(host, server.url, "freecell", {"number": 1}, seats=2)
     table = Table(host, server.url, code)
-    await host.get_by_role("button", name="I’m ready").click()
+    await join(host)
     await table.stored("state", "ready")
     await host.evaluate(SET_HIDDEN, True)
     await table.stored("state", "waiting")
 
     await friend.goto(host.url)
-    await friend.get_by_label("Your name").fill("South")
-    await friend.get_by_role("button", name="Join the race").click()
-    await friend.get_by_role("button", name="I’m ready").click()
+    await join(friend, "South")
 
     async def states():
         return [(await table.standing(name))["state"] for name in ("North", "South")]
@@ -170,7 +169,7 @@ async def test_a_ready_player_is_ready_again_after_a_lost_connection(line, visit
     table = Table(
         page, line.url, await open_race(page, line.url, "freecell", {"number": 1}, seats=2)
     )
-    await page.get_by_role("button", name="I’m ready").click()
+    await join(page)
     await table.stored("state", "ready")
     line.cut()
     line.up.clear()

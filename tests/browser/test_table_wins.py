@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from samedeal_server.game.rules import GAMES
 from tests.browser.bad_line import bad_line_to
+from tests.browser.pages import join
 from tests.browser.table import Table, open_race, practise, win_of
 
 # Hundreds of real input events each, which take long on a busy machine.
@@ -18,10 +19,8 @@ async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
     north, south = await visit(), await visit()
     code = await open_race(north, server.url, "freecell", win.deal, seats=2)
     await south.goto(north.url)
-    await south.get_by_label("Your name").fill("South")
-    await south.get_by_role("button", name="Join the race").click()
-    for page in (north, south):
-        await page.get_by_role("button", name="I’m ready").click()
+    await join(north)
+    await join(south, "South")
     tables = [await Table(page, server.url, code).dealt() for page in (north, south)]
 
     await asyncio.gather(*(table.play_until_forced(win, table.by_mouse) for table in tables))
