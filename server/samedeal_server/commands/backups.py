@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, Final
+from typing import Final
 
 import click
 
@@ -50,18 +50,23 @@ def backup(file: Path, replace: bool, database: str | None) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
 @click.option("--replace", is_flag=True, help="Overwrite what the database holds.")
 @database_option
-def restore(file: BinaryIO, replace: bool, database: str | None) -> None:
+def restore(file: str, replace: bool, database: str | None) -> None:
     """Fill the database from the backup FILE, or from standard input for -.
 
     Stop the server first. Deals that nobody had been shown are discarded.
     """
-    if Path(f"{file.name}-wal").exists():
-        raise click.ClickException(f"{file.name} is a database in use, not a backup; use `copy`")
-    with chosen_database(database) as target, _unserved(target), _scratch(None) as scratch:
-        rows = restore_backup(file, target, scratch, Reporter(), replace=replace)
+    if Path(f"{file}-wal").exists():
+        raise click.ClickException(f"{file} is a database in use, not a backup; use `copy`")
+    with (
+        click.open_file(file, "rb") as content,
+        chosen_database(database) as target,
+        _unserved(target),
+        _scratch(None) as scratch,
+    ):
+        rows = restore_backup(content, target, scratch, Reporter(), replace=replace)
     click.echo(f"Restored {rows:,} rows to {target}", err=True)
 
 

@@ -3,7 +3,7 @@
 import shutil
 from contextlib import closing
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from sqlalchemy import URL, Connection, delete, exists, select
 
@@ -21,7 +21,7 @@ def write_backup(source: Database, path: Path, progress: Progress) -> int:
 
 
 def restore_backup(
-    backup: BinaryIO, target: Database, scratch: Path, progress: Progress, *, replace: bool
+    backup: IO[bytes], target: Database, scratch: Path, progress: Progress, *, replace: bool
 ) -> int:
     """Works on a copy at `scratch`, so the backup itself is only read."""
     with scratch.open("xb") as file:

@@ -1,0 +1,96 @@
+"""The compose file as it stands, under Podman, with only the images exchanged."""
+
+import json
+import secrets
+import shutil
+
+import pytest
+
+from tests.deploy.programs import CHECKOUT, run
+from tests.support.process import SCRIPTS, environment
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
+
+# Addresses in the test's own network. Caddy signs for a .localhost name by itself.
+MACHINE, GREEDY, OTHER = "192.0.2.1", "192.0.2.2", "192.0.2.3"
+DOMAIN = "club.localhost"
+
+
+@pytest.fixture(scope="session")
+def images(build, image):
+    stand_ins = CHECKOUT / "tests" / "deploy" / "stand-ins"
+    return {
+        "server": image,
+        "database": build("postgres", "--target=postgres", stand_ins),
+        "caddy": build("caddy", "--target=caddy", stand_ins),
+    }
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder, self.name = folder, f"samedeal-test-{secrets.token_hex(4)}"
+
+    def compose(self, *arguments, **options):
+        command = (SCRIPTS / "podman-compose", "--in-pod=false", "-p", self.name, *arguments)
+        return run(*command, cwd=self.folder, env=environment(), **options)
+
+    def container(self, service):
+        return f"{self.name}_{service}_1"
+
+    def published(self, service):
+        return run("podman", "port", self.container(service)).decode().splitlines()
+
+
+@pytest.fixture
+def project(images, own_network, tmp_path):
+    shutil.copy(CHECKOUT / "docker-compose.yml", tmp_path)
+    shutil.copytree(CHECKOUT / "deploy", tmp_path / "deploy")
+    services = {service: {"image": image} for service, image in images.items()}
+    (tmp_path / "docker-compose.override.yml").write_text(json.dumps({"services": services}))
+    for address in (MACHINE, GREEDY, OTHER):
+        run("ip", "address", "add", address, "dev", "lo")
+    project = Project(tmp_path)
+    yield project
+    project.compose("--profile=https", "down", "--volumes", "--timeout=0")
+
+
+async def test_a_race_survives_an_upgrade_and_comes_back_from_a_backup(project, visit):
+    project.compose("up", "--detach", "--no-build")
+    visitor = await visit(f"http://{MACHINE}:8080", source=OTHER)
+    for service in ("server", "database"):
+        run("podman", "healthcheck", "run", project.container(service))
+    assert project.published("database") == []
+    sockets = await visitor.half_a_race()
+    backup = project.compose("exec", "-T", "server", "samedeal-server", "backup", "-")
+
+    project.compose("down")
+    project.compose("up", "--detach", "--no-build")
+    await visitor.wait_until_ready()
+    await visitor.finish(sockets)
+
+    project.compose("stop", "server")
+    project.compose(
+        "run", "--rm", "--no-deps", "-T", "server", "restore", "--replace", "-", input=backup
+    )
+    project.compose("start", "server")
+    await visitor.wait_until_ready()
+    await visitor.finish(sockets)
+
+
+async def test_a_domain_is_all_that_https_needs_and_limits_stay_per_player(project, visit):
+    (project.folder / ".env").write_text(f"DOMAIN={DOMAIN}\nSAMEDEAL_COUNTDOWN=0\n")
+    project.compose("--profile=https", "up", "--detach", "--no-build")
+    greedy, other = [
+        await visit(f"https://{DOMAIN}", source=source, server=MACHINE)
+        for source in (GREEDY, OTHER)
+    ]
+    run("podman", "healthcheck", "run", project.container("caddy"))
+    assert project.published("server") == ["8080/tcp -> 127.0.0.1:8080"]
+    signed_in = await other.request("POST", "/api/session", {"name": "North"})
+    assert "Secure" in signed_in.headers["Set-Cookie"]
+    await other.finish(await other.half_a_race())
+
+    await greedy.use_up_sign_ins()
+    assert [await other.is_limited() for _ in range(5)] == [False] * 5
+    # Nor is a forged address believed on the published port, which arrives from the gateway.
+    await (await visit("http://127.0.0.1:8080")).use_up_sign_ins()

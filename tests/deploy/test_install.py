@@ -1,0 +1,73 @@
+"""Installed outside the checkout, with nothing but what the package carries."""
+
+import shutil
+import sys
+
+import pytest
+from packaging.requirements import Requirement
+
+from tests.deploy.programs import CHECKOUT, installed, run
+from tests.support.process import ServerProcess
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
+
+
+def wheel(folder):
+    """By way of the source distribution, from a copy that has no leftovers of earlier builds."""
+    leftovers = shutil.ignore_patterns(".*", "node_modules", "build", "*.egg-info", "samedeal.db*")
+    source = shutil.copytree(CHECKOUT, folder / "source", ignore=leftovers)
+    run(sys.executable, "-m", "build", "--outdir", folder, source)
+    shutil.rmtree(source)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_folder):
+    installed("git")
+    return f"git+{CHECKOUT.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+async def test_an_installed_server_migrates_serves_the_page_and_hosts_a_race(
+    package, tmp_path, sqlite_url, visit
+):
+    scripts = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+    run(sys.executable, "-m", "venv", scripts.parent)
+    locked = CHECKOUT / "requirements.txt"
+    run(scripts / "pip", "install", "--constraint", locked, package(tmp_path), cwd=tmp_path)
+    assert b"race" in run(scripts / "samedeal", "--help", cwd=tmp_path)
+
+    server = ServerProcess(sqlite_url, scripts=scripts)
+    try:
+        visitor = await visit((await server.open()).url)
+        assert "<title>" in await visitor.get("/")
+        for file in ("main.js", "icon.svg", "table/art/face.js", "styles/layout.css"):
+            await visitor.get(f"/static/{file}")
+        await visitor.finish(await visitor.half_a_race())
+        picked, _ = await visitor.running_race()  # the solver's process finds the package too
+        assert picked.snapshot["race"]["commitment"]
+        assert "Traceback" not in server.output
+    finally:
+        await server.discard()
+
+
+@pytest.mark.parametrize(
+    ("system", "python", "platforms"),
+    [
+        ("linux", "3.13", [f"manylinux{glibc}_aarch64" for glibc in ("2014", "_2_28")]),
+        ("darwin", "3.11", ["macosx_14_0_arm64"]),
+        ("win32", "3.12", ["win_amd64"]),
+    ],
+    ids=["linux arm64", "macos", "windows"],
+)
+def test_every_locked_dependency_has_a_wheel(system, python, platforms, tmp_path):
+    lines = (CHECKOUT / "requirements.txt").read_text().splitlines()
+    locked = [Requirement(line.partition("#")[0]) for line in lines if not line.startswith("#")]
+    # pip would judge the markers by this machine.
+    wanted = [r for r in locked if not r.marker or r.marker.evaluate({"sys_platform": system})]
+    run(
+        *(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"),
+        *("--dest", tmp_path, "--python-version", python),
+        *(f"--platform={platform}" for platform in platforms),
+        *(f"{r.name}{r.specifier}" for r in wanted),
+    )
+    assert len(list(tmp_path.glob("*.whl"))) == len(wanted)
