@@ -31,7 +31,7 @@ export function ordinal(place) {
 
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString()}\u00a0${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {string} word */
