@@ -16,7 +16,7 @@ from samedeal_server.race.problems import Problem
 from samedeal_server.race.terms import Dealing, Terms
 from samedeal_server.storage import challenges
 from samedeal_server.storage.database import Database
-from samedeal_server.storage.races import find_or_add_race
+from samedeal_server.storage.races import find_or_add_race, find_race
 
 ATTEMPT_SECONDS: Final = 2 * 60 * 60
 
@@ -28,7 +28,12 @@ class Dailies:
 
     async def attempt(self, game: str, player: Player) -> tuple[Room, bool]:
         """The player's one attempt today, and whether it is new."""
-        due_ms = self._rooms.new_lobby_due()
+        try:
+            due_ms = self._rooms.new_lobby_due()
+        except Problem:  # a full server still lets a player back in
+            if code := await self._database.read(_entered, game, player, self._clock.now()):
+                return await self._rooms.get(code), False
+            raise
         while not (
             entered := await self._database.write(_enter, game, player, due_ms, self._clock.now())
         ):
@@ -70,6 +75,13 @@ class Dailies:
             return await dealt
         finally:
             self._pool.stop_waiting(try_again)
+
+
+def _entered(connection: Connection, game: str, player: Player, now: datetime) -> str | None:
+    daily = challenges.current_daily(connection, game, now)
+    if daily is None:
+        return None
+    return find_race(connection, host_id=player.id, challenge_id=daily.challenge.id)
 
 
 def _enter(

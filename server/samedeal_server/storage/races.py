@@ -85,14 +85,19 @@ def find_or_add_race(
 
     Returns the race's code and whether it is new.
     """
-    same = None
+    code = None
     if terms.challenge:
-        same = {"host_id": terms.host, "challenge_id": terms.challenge.id}
+        code = find_race(connection, host_id=terms.host, challenge_id=terms.challenge.id)
     elif terms.series:
-        same = {"series_id": terms.series, "round": terms.round}
-    if same and (code := connection.scalar(select(races.c.code).filter_by(**same))):
+        code = find_race(connection, series_id=terms.series, round=terms.round)
+    if code:
         return code, False
     return add_race(connection, terms, dealing, due_ms, now), True
+
+
+def find_race(connection: Connection, **columns: object) -> str | None:
+    """Its code."""
+    return connection.scalar(select(races.c.code).filter_by(**columns))
 
 
 def load_race(connection: Connection, code: str) -> Race | None:

@@ -20,6 +20,13 @@ logger = logging.getLogger(__name__)
 _IDLE_SECONDS: Final = 130  # longer than Caddy and nginx keep an idle connection to us
 _LAST_COMMIT_SECONDS: Final = 1.5
 _HANDLERS_SECONDS: Final = 1.2
+# The last is from an `Expect` header that aiohttp cannot quote in its refusal.
+_CLIENTS_FAULTS: Final = (
+    HttpProcessingError,
+    web.RequestPayloadError,
+    ConnectionError,
+    UnicodeEncodeError,
+)
 
 
 @asynccontextmanager
@@ -72,4 +79,4 @@ async def _stop_play(site: Site, sockets: Sockets) -> None:
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """aiohttp logs malformed HTTP with a traceback, and with the header that it choked on."""
     error = record.exc_info[1] if record.exc_info else None
-    return not isinstance(error, HttpProcessingError | web.RequestPayloadError | ConnectionError)
+    return not isinstance(error, _CLIENTS_FAULTS)
