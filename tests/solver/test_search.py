@@ -3,7 +3,10 @@ from random import Random
 from samedeal_server.game.board import is_won
 from samedeal_server.game.deals import Deal, lay_out
 from samedeal_server.game.moves import play
-from samedeal_server.game.rules import BAKERS_GAME, FREECELL, GAMES
+from samedeal_server.game.rules import BAKERS_GAME, DOUBLE_FORECELL, FREECELL, GAMES
+from samedeal_server.solver.cell_games import CellGame
+from samedeal_server.solver.line import Line
+from samedeal_server.solver.search import Search
 from samedeal_server.solver.solver import Solver
 from tests.game.drawing import action, each, recorded
 from tests.solver.endgames import can_be_won, cramped, endgame
@@ -28,6 +31,16 @@ def test_every_verdict_on_small_endgames_matches_trying_every_legal_move(rules):
         assert wins(rules, start, outcome.line) == (outcome.verdict == "winnable")
         verdicts.append(outcome.verdict)
     assert min(verdicts.count("winnable"), verdicts.count("lost")) >= 15
+
+
+@each(FREECELL, DOUBLE_FORECELL, BAKERS_GAME)
+def test_the_exhaustive_search_finds_by_itself_each_win_that_the_hasty_one_does(rules):
+    rules, chance = cramped(rules), Random(2)
+    starts = [endgame(rules, chance) for _ in range(300)]
+    won = [start for start in starts if Solver(rules).look_for_win(start, PLENTY).line]
+    assert len(won) > 40
+    for start in won:
+        assert Search(CellGame(rules)).solve(Line(rules, start), PLENTY).verdict == "winnable"
 
 
 @every_game
@@ -55,8 +68,8 @@ def test_a_search_stops_at_its_budget():
 
 
 def test_looking_only_for_a_win_never_claims_a_loss():
-    start = lay_out(FREECELL, Deal(number=11982))
-    assert Solver(FREECELL).look_for_win(start, PLENTY).verdict == "unknown"
+    start = lay_out(BAKERS_GAME, Deal(number=1))
+    assert Solver(BAKERS_GAME).look_for_win(start, PLENTY).verdict == "unknown"
 
 
 def test_a_loss_once_proved_costs_nothing_again():
