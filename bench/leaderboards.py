@@ -45,6 +45,10 @@ def main(url: str | None, size: int) -> None:
             try:
                 fill(database, size)
                 slowest = report(database)
+                if not database.is_sqlite:
+                    click.echo("\nAfter a vacuum")
+                    vacuum(database)
+                    slowest = max(slowest, report(database))
             finally:
                 database.close()
         except StorageError as error:
@@ -63,12 +67,15 @@ def fill(database: Database, size: int) -> None:
     with database.transaction(writes=True) as connection:
         year.store_earlier_days(connection)
     if not database.is_sqlite:
-        # Today's rows come after this, as autovacuum would not have seen to them yet.
-        with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as tidying:
-            tidying.exec_driver_sql("VACUUM ANALYZE")
+        vacuum(database)  # today's rows come after this, as autovacuum may not have seen to them
     with database.transaction(writes=True) as connection:
         year.store_today(connection)
     database.engine.dispose()  # so that queries run with the server's own cache size
+
+
+def vacuum(database: Database) -> None:
+    with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.exec_driver_sql("VACUUM ANALYZE")
 
 
 def report(database: Database) -> float:

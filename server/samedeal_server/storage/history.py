@@ -112,15 +112,17 @@ def stats(connection: Connection, player: Player, now: datetime) -> Stats:
 
 
 def versus(connection: Connection, player: str, other: str) -> Versus:
-    # Places are null until a race is finished, so one that is still on counts for nothing.
-    own, theirs = results.c.place, _rival.c.place
-    outcomes = {"wins": own < theirs, "losses": own > theirs, "ties": own == theirs}
-    score = (
-        select(*(func.count().filter(ended).label(name) for name, ended in outcomes.items()))
-        .select_from(results.join(_rival, _rival.c.race_id == results.c.race_id))
-        .where(results.c.player_id == player, results.c.challenge_id.is_(None))
-        .where(_rival.c.player_id == other, _rival.c.challenge_id.is_(None))
+    # Grouped rather than joined: PostgreSQL plans the join for players with a handful of results.
+    lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
+    shared = (
+        select(lead.label("lead"))
+        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
+        .group_by(results.c.race_id)
+        .having(func.count(results.c.place) == 2)  # places are null until the race is finished
+        .subquery()
     )
+    outcomes = {"wins": shared.c.lead > 0, "losses": shared.c.lead < 0, "ties": shared.c.lead == 0}
+    score = select(*(func.count().filter(ended).label(name) for name, ended in outcomes.items()))
     return Versus(**connection.execute(score).mappings().one())
 
 
