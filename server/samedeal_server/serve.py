@@ -19,12 +19,15 @@ from samedeal_server.hosting.site import open_site
 from samedeal_server.hosting.solver_process import SolverProcess
 from samedeal_server.logs import start_logging
 from samedeal_server.settings import Settings
+from samedeal_server.storage.database import DatabaseUnavailable
+from samedeal_server.storage.lease import Fenced
 from samedeal_server.web.server import listening
 from samedeal_server.web.sharing import ANY_HOST, is_local, lan_url
 
 logger = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 4.5
+_REJOIN_SECONDS: Final = 0.5
 
 
 def serve(settings: Settings) -> None:
@@ -59,13 +62,27 @@ async def _serve_until_stopped(settings: Settings) -> None:
         signal.signal(
             number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(begin_to_stop)
         )
+    has_served = False
+    while not stop.is_set():
+        try:
+            await _serve_as_one_node(settings, stop)
+        except* (Fenced, DatabaseUnavailable) as failures:
+            # A node of a cluster that was thought dead comes back as a new one.
+            if settings.redis is None or not (has_served or failures.subgroup(Fenced)):
+                raise
+            has_served = True
+            logger.warning("%s; joining the cluster again", failures.exceptions[0])
+            await asyncio.sleep(_REJOIN_SECONDS)
+
+
+async def _serve_as_one_node(settings: Settings, stop: asyncio.Event) -> None:
     async with open_site(settings, Clock(), SolverProcess()) as site, listening(site) as port:
         # With the defaults, a full collection walks every socket's objects and stalls all races.
         gc.freeze()
         gc.set_threshold(50_000, 20, 100)
         _announce(settings, port, str(site.database))
         await stop.wait()
-        logger.info("stopping; races go on at the next start")
+        logger.info("stopping; races go on at the next start, or on the other nodes")
 
 
 def _announce(settings: Settings, port: int, database: str) -> None:

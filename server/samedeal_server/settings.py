@@ -27,6 +27,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     host: str = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] = 8080
     database: str = "sqlite:///samedeal.db"
+    redis: str | None = None
     public_url: Annotated[str, Meta(pattern=r"^https?://[^/?#\s]+(/[^?#\s]*)?$")] | None = None
     lan_links: bool = True
     trusted_proxies: str = ""
@@ -47,6 +48,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         self.proxy_networks()
         URL(self.public_url or "")
+        if self.redis and URL(self.redis).scheme not in ("redis", "rediss", "unix"):
+            raise ValueError("it is a URL such as redis://HOST:6379")
         if self.disk_folder and not Path(self.disk_folder).is_dir():
             raise ValueError("there is no such folder")
 
@@ -100,5 +103,6 @@ def _checked(name: str, written: str) -> Any:
             reason = "it is on or off"
         elif isinstance(kind, msgspec.inspect.LiteralType):
             reason = f"it is one of {', '.join(map(str, kind.values))}"
-        raise BadSetting(f"{variable} cannot be {written!r}: {reason}") from None
+        shown = "that" if "@" in written else repr(written)  # a URL may hold a password
+        raise BadSetting(f"{variable} cannot be {shown}: {reason}") from None
     return getattr(settings, name)

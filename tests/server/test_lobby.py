@@ -131,3 +131,13 @@ async def test_a_new_name_shows_in_the_lobby(server):
     await server.request("PATCH", "/api/me", {"name": " Far   North "}, by=north.guest)
     await east.race_where(lambda race: race["standings"][0]["name"] == "Far North")
     assert (await server.get(f"/api/players/{north.guest.id}"))["name"] == "Far North"
+
+
+async def test_the_host_can_remove_someone_who_then_cannot_sit_again(server):
+    north, east = await lobby(server)
+    await east.send({"type": "remove", "player": north.guest.id})
+    assert (await east.next("error"))["code"] == "not_host"
+    await north.send({"type": "remove", "player": east.guest.id})
+    await east.race_where(lambda race: len(race["standings"]) == 1)
+    await server.connect(north.code, east.guest)
+    assert await states(server, north.code) == {"North": "waiting"}

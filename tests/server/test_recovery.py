@@ -5,7 +5,7 @@ import aiohttp
 import psutil
 
 from samedeal_server.game.rules import GAMES
-from samedeal_server.storage.log import take_over
+from samedeal_server.storage.nodes import begin_alone
 from tests.support.clock import NOON
 from tests.support.lines import winning_line
 from tests.support.process import run_command
@@ -145,7 +145,7 @@ async def test_a_second_server_on_the_same_database_refuses_to_start(server, dat
 async def test_a_server_that_has_been_replaced_acknowledges_nothing_and_stops(launch, database):
     server = await launch()
     (player,) = await server.running_race(1, deal=DEAL)
-    await database.write(take_over, "main", NOON)
+    await database.write(begin_alone, NOON)
     await play_until_cut_off(player, LINE)
     assert (player.seq, await server.process.wait()) == (0, 1)
     assert "another server has taken over" in server.output

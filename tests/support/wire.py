@@ -42,6 +42,7 @@ class Wire:
 
     url = None
     _session = None
+    _kept = ()
 
     @property
     def session(self):
@@ -80,11 +81,16 @@ class Wire:
     async def race(self, code):
         return await self.get(f"/api/races/{code}")
 
-    async def connect(self, code, guest=None, *, watch=False, headers=None, **options):
-        """A socket that has had its first snapshot."""
+    async def open_socket(self, path, guest=None, headers=None, **options):
         frames = await self.session.ws_connect(
-            f"{self.url}/ws/{code}{'?watch=1' * watch}", headers=_headers(guest, headers), **options
+            self.url + path, headers=_headers(guest, headers), **options
         )
+        self._kept = (*self._kept, frames)  # or one that a test ignores would be closed as garbage
+        return frames
+
+    async def connect(self, code, guest=None, *, watch=False, **options):
+        """A socket that has had its first snapshot."""
+        frames = await self.open_socket(f"/ws/{code}{'?watch=1' * watch}", guest, **options)
         socket = Socket(frames, code, guest)
         assert (await socket.next())["type"] == "snapshot"
         return socket
@@ -110,7 +116,7 @@ class Socket:
     def __init__(self, frames, code, guest):
         self.frames, self.code, self.guest = frames, code, guest
         self.received = []
-        self.snapshot = self.board = None
+        self.snapshot = self.race = self.board = None
         self.seq = 0
 
     async def send(self, message):
@@ -128,9 +134,10 @@ class Socket:
                 return message
 
     async def race_where(self, condition):
-        while not condition(race := (await self.next("race", "snapshot"))["race"]):
-            pass
-        return race
+        """The race as last told, once that meets the condition."""
+        while not condition(self.race):
+            await self.next("race", "snapshot")
+        return self.race
 
     async def finished(self):
         return await self.race_where(lambda race: race["status"] == "finished")
@@ -167,6 +174,7 @@ class Socket:
 
     def _note(self, message):
         self.received.append(message)
+        self.race = message.get("race", self.race)
         if message["type"] == "snapshot":
             self.snapshot, self.seq = message, message["seq"]
             self.board = message["board"] and dict(message["board"])

@@ -8,9 +8,10 @@ from typing import Final
 from msgspec import Struct
 
 from samedeal_server.game.actions import Action, Draw, Move
-from samedeal_server.hosting.journal import Journal
+from samedeal_server.hosting.desk import Desk
+from samedeal_server.hosting.errands import OpenForHint
 from samedeal_server.hosting.limits import ADVICE_PER_ADDRESS, ADVICE_PER_PLAYER, Limits
-from samedeal_server.hosting.room import Room
+from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.hosting.solver_process import SolverFailed, SolverProcess
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
@@ -35,34 +36,25 @@ class SeatHint(Struct):
 
 
 class Adviser:
-    def __init__(self, solver: SolverProcess, journal: Journal, limits: Limits) -> None:
+    def __init__(self, solver: SolverProcess, rooms: Rooms, desk: Desk, limits: Limits) -> None:
         self.solver = solver
-        self._journal, self._limits = journal, limits
+        self._rooms, self._desk, self._limits = rooms, desk, limits
         self._waiting: list[str] = []
 
-    async def hint(self, room: Room, player: Player, address: str) -> SeatHint:
-        race = room.race
-        if not race.terms.is_practice:
-            raise Problem("not_practice", "hints are for solo practice, not a race or a daily")
-        seat = _seat_of(race, player)
-        if seat.state != "playing":
-            await self._journal.stored()
-            raise Problem("not_playing", "hints are for a game that is in play")
-        assert race.dealing is not None
+    async def hint(self, code: str, player: Player, address: str) -> SeatHint:
         with self._place_in_queue(player, address):
-            actions = _actions(seat)
-            room.amend(Race.give_up_record)
-            await self._journal.stored()
+            await self._desk.run(OpenForHint(code, player))
+            race = await self._rooms.stored_race(code)
+            assert race.dealing is not None
+            actions = _actions(race.seat_of(player))
             hint = await self.solver.hint(race.terms.game, race.dealing.deal, actions)
         return SeatHint(hint.verdict, hint.action, len(actions))
 
     async def analysis(self, race: Race, player: Player, address: str) -> Analysis:
-        seat = _seat_of(race, player)
+        seat = race.seat_of(player)
         check_open(race)
-        state = seat.state
-        await self._journal.stored()
-        if state not in ("resigned", "timed_out"):
-            why = "you won this game" if state == "won" else "your game is not over"
+        if seat.state not in ("resigned", "timed_out"):
+            why = "you won this game" if seat.state == "won" else "your game is not over"
             raise Problem("not_lost", f"{why}; only a lost game is analysed")
         assert race.dealing is not None
         with self._place_in_queue(player, address):
@@ -83,12 +75,6 @@ class Adviser:
             raise Problem("unavailable", "the solver stopped; try again", 1) from None
         finally:
             self._waiting.remove(player.id)
-
-
-def _seat_of(race: Race, player: Player) -> Seat:
-    if player.id not in race.seats:
-        raise Problem("not_in_race", "you have no seat in this race")
-    return race.seats[player.id]
 
 
 def _actions(seat: Seat) -> list[Action]:

@@ -28,6 +28,11 @@ from samedeal_server.race.views import countdown_ms, race_view, snapshot
 
 _encode: Final = msgspec.json.Encoder().encode
 
+CLOSED_FOR_GOOD: Final = 1000
+RECONNECT: Final = 1012
+REPLACED: Final = 4001
+SIGNED_OUT: Final = 4003
+
 _NEWS_DELAY: Final = 0.05
 _NEWS_DELAY_PER_VISITOR: Final = 0.001
 
@@ -109,7 +114,7 @@ class Audience:
             self.send_snapshot(visitor, public)
 
     def note_score(self, seat: Seat) -> None:
-        if len(self._visitors) > 1:
+        if len(self._visitors) > 1 or seat is self._race.ghost:
             self._scored[seat] = None
             self._plan_news()
 

@@ -13,14 +13,16 @@ from typing import Final, NoReturn, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER, Limits
 from samedeal_server.hosting.solver_process import SolverFailed
 from samedeal_server.race.terms import Dealing
 from samedeal_server.solver.proof import GRADES, Grade, ProvenDeal
-from samedeal_server.storage.database import Database, DatabaseUnavailable
-from samedeal_server.storage.deals import add_deal, newest_deals
+from samedeal_server.storage.database import Database, StorageError
+from samedeal_server.storage.deals import add_deal, claim_deals, open_deals
+from samedeal_server.storage.lease import Node
 
 logger = logging.getLogger(__name__)
 
@@ -34,18 +36,27 @@ class Prover(Protocol):
     async def close(self) -> None: ...
 
 
+class Payer(Struct, frozen=True):
+    """Whose allowances of fresh deals an order counts against."""
+
+    player: str
+    address: str
+
+
 class Order(Struct, frozen=True):
     game: str
     grade: Grade | None = None
     practice: bool = False
-    player: str | None = None
-    """With `address`, whose allowance of fresh deals pays. None for the server's own orders."""
-    address: str | None = None
+    payer: Payer | None = None
+    """None for the server's own orders."""
 
 
 class DealPool:
-    def __init__(self, database: Database, prover: Prover, limits: Limits, size: int) -> None:
+    def __init__(
+        self, database: Database, node: Node, prover: Prover, limits: Limits, size: int
+    ) -> None:
         self._database, self._prover, self._limits, self._size = database, prover, limits, size
+        self._node = node
         keys = [(game, grade) for game in GAMES for grade in GRADES]
         self._fresh = {key: list[Dealing]() for key in keys}
         self._open = {key: deque[Dealing](maxlen=_OPEN_KEPT) for key in keys}
@@ -53,10 +64,12 @@ class DealPool:
         self._needs_more = asyncio.Event()
 
     async def load(self) -> None:
-        read = self._database.read
-        for key, shelf in self._fresh.items():
-            shelf += await read(newest_deals, "pooled", *key, self._size)
-            self._open[key] += await read(newest_deals, "open", *key, _OPEN_KEPT)
+        def read_shelves(connection: Connection) -> None:
+            for key in self._fresh:
+                self._fresh[key] = claim_deals(connection, self._node.id, *key, self._size)
+                self._open[key] += open_deals(connection, *key, _OPEN_KEPT)
+
+        await self._database.write(read_shelves)
 
     def depth(self, game: str, grade: Grade) -> int:
         return len(self._fresh[game, grade])
@@ -79,11 +92,30 @@ class DealPool:
             )
         if not shelf or not allowed:
             return None
-        if order.player is not None:
-            self._limits.spend(DEALS_PER_PLAYER, order.player)
-            self._limits.spend(DEALS_PER_ADDRESS, order.address)
+        if order.payer:
+            self._limits.spend(DEALS_PER_PLAYER, order.payer.player)
+            self._limits.spend(DEALS_PER_ADDRESS, order.payer.address)
         self._needs_more.set()
         return shelf.pop()
+
+    async def next_deal(self, order: Order) -> Dealing:
+        dealt: asyncio.Future[Dealing] = asyncio.get_running_loop().create_future()
+
+        def try_again() -> None:
+            if not dealt.done() and (dealing := self.take(order)):
+                dealt.set_result(dealing)
+
+        self.wait(order, try_again)
+        try:
+            try_again()
+            return await dealt
+        finally:
+            self.stop_waiting(try_again)
+
+    def put_back(self, game: str, dealing: Dealing) -> None:
+        """A fresh deal that was taken and not used."""
+        assert dealing.grade is not None
+        self._fresh[game, dealing.grade].append(dealing)
 
     def wait(self, order: Order, try_again: Callable[[], None]) -> None:
         """`try_again` is called whenever `take` may succeed, until `stop_waiting`."""
@@ -95,7 +127,7 @@ class DealPool:
     def serve_waiting(self) -> None:
         """The server's own orders first, then races, then practice."""
         by_urgency = sorted(
-            self._waiting.items(), key=lambda item: (item[1].player is not None, item[1].practice)
+            self._waiting.items(), key=lambda item: (item[1].payer is not None, item[1].practice)
         )
         for try_again, _ in by_urgency:
             try_again()
@@ -114,7 +146,7 @@ class DealPool:
                 continue
             try:
                 await self._prove_one(game)
-            except (SolverFailed, DatabaseUnavailable) as error:
+            except (SolverFailed, StorageError) as error:
                 logger.warning("could not add a deal to the pool: %s", error)
                 await asyncio.sleep(_RETRY_AFTER)
 
@@ -122,17 +154,19 @@ class DealPool:
         proven = await self._prover.prove(game)
         shelf = self._fresh[game, proven.grade]
         if len(shelf) < self._size:
-            shelf.append(await self._database.write(add_deal, proven))
+            shelf.append(await self._database.write(add_deal, self._node, proven))
             self.serve_waiting()
 
     def _neediest_game(self) -> str | None:
         """One that a race waits for, or else the one with the fewest deals, unless all are full."""
         short = [game for game in GAMES if any(self.depth(game, g) < self._size for g in GRADES)]
-        for order in sorted(self._waiting.values(), key=lambda order: order.player is None):
+        for order in sorted(self._waiting.values(), key=lambda order: order.payer is None):
             if order.game in short and self._is_allowed(order):
                 return order.game
         return min(short, key=lambda game: sum(self.depth(game, g) for g in GRADES), default=None)
 
     def _is_allowed(self, order: Order) -> bool:
-        wait = self._limits.wait
-        return not (wait(DEALS_PER_PLAYER, order.player) or wait(DEALS_PER_ADDRESS, order.address))
+        wait, payer = self._limits.wait, order.payer
+        return payer is None or not (
+            wait(DEALS_PER_PLAYER, payer.player) or wait(DEALS_PER_ADDRESS, payer.address)
+        )

@@ -6,7 +6,6 @@ import shutil
 from pathlib import Path
 from typing import Final
 
-from samedeal_server.race.problems import Problem
 from samedeal_server.settings import Settings
 from samedeal_server.storage.database import Database
 
@@ -27,11 +26,6 @@ class Disk:
     @property
     def is_nearly_full(self) -> bool:
         return self.free_bytes is not None and self.free_bytes < self._reserve
-
-    def check_room(self) -> None:
-        if self.is_nearly_full:
-            message = "the server's disk is nearly full, so it takes no new races"
-            raise Problem("server_full", message, retry_after=60)
 
     async def measure(self) -> None:
         if self._folder is None:

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Final, NoReturn, TypeVar
+from typing import Any, Final, TypeVar
 
 from samedeal_server.hosting.clock import Clock, PlayClock
 from samedeal_server.hosting.metrics import Metrics
@@ -20,7 +20,8 @@ from samedeal_server.race.events import Event
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Seat
 from samedeal_server.storage.database import Database, DatabaseUnavailable
-from samedeal_server.storage.log import LOG_ENTRY, Node, commit_batch
+from samedeal_server.storage.lease import Node
+from samedeal_server.storage.log import LOG_ENTRY, commit_batch
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 _COMMIT_SPACING: Final = 0.005
 _RETRY_AFTER: Final = 0.25
 _STALLED_AFTER: Final = 2.0
+_NO_DATABASE: Final = "the database"
 
 
 @dataclass(slots=True)
@@ -45,7 +47,10 @@ class Journal:
         self.play_clock = PlayClock(clock, node.clock_ms)
         self.committed = 0
         """How many batches this epoch has stored."""
-        self.stalled = False
+        self.is_paused = False
+        """Nothing may be played, and the play clock stands still."""
+        self._paused_for: set[str] = set()
+        self._is_finished = False
         self._database = database
         self._clock = clock
         self._open: _Batch | None = None
@@ -62,7 +67,40 @@ class Journal:
 
     def tick(self) -> None:
         """Has the play clock stored, even if nothing else has happened."""
+        if not self.is_paused:
+            self._batch()
+
+    async def stored_clock(self) -> int:
+        """The play clock's reading, once no crash can set it back behind that."""
+        reading = self.play_clock.now()
         self._batch()
+        await self.stored()
+        return reading
+
+    def pause(self, cause: str, why: str) -> None:
+        if cause not in self._paused_for:
+            logger.warning("play is paused: %s", why)
+        self._paused_for.add(cause)
+        self.is_paused = True
+        self.play_clock.pause()
+
+    def resume(self, cause: str) -> None:
+        if cause in self._paused_for:
+            self._paused_for.remove(cause)
+            logger.info("%s is back", cause)
+            if not self._paused_for:
+                self.is_paused = False
+                self.play_clock.resume()
+
+    async def finish(self) -> None:
+        """Pauses for good, and commits for the last time."""
+        self._paused_for.add("stopping")
+        self.is_paused = True
+        self.play_clock.pause()
+        try:
+            await self.stored_clock()
+        finally:
+            self._is_finished = True
 
     def after_commit(self, callback: Callable[[T], object], argument: T) -> None:
         """Calls back, in the order asked, once all that is logged so far is stored."""
@@ -76,11 +114,10 @@ class Journal:
         self.after_commit(asyncio.Event.set, done)
         await done.wait()
 
-    async def run(self) -> NoReturn:
+    async def run(self) -> None:
         loop = asyncio.get_running_loop()
         self.play_clock.resume()
-        while True:
-            await self._has_work.wait()
+        while await self._has_work.wait() and not self._is_finished:
             self._has_work.clear()
             batch, self._open = self._batch(), None
             next_at = loop.time() + _COMMIT_SPACING
@@ -113,7 +150,7 @@ class Journal:
             events=batch.events,
         )
         overdue = asyncio.get_running_loop().call_later(
-            _STALLED_AFTER, self._stall, "the database is not answering"
+            _STALLED_AFTER, self.pause, _NO_DATABASE, "the database is not answering"
         )
         try:
             while True:
@@ -121,17 +158,8 @@ class Journal:
                     await self._database.write_next(commit)
                     break
                 except DatabaseUnavailable as error:
-                    self._stall(str(error))
+                    self.pause(_NO_DATABASE, str(error))
                     await asyncio.sleep(_RETRY_AFTER)
         finally:
             overdue.cancel()
-        if self.stalled:
-            self.stalled = False
-            self.play_clock.resume()
-            logger.info("the database is back; play goes on")
-
-    def _stall(self, reason: str) -> None:
-        if not self.stalled:
-            self.stalled = True
-            self.play_clock.pause()
-            logger.warning("play is paused: %s", reason)
+        self.resume(_NO_DATABASE)

@@ -4,7 +4,7 @@ Those per address leave room for a classroom of 100 behind one.
 """
 
 import math
-from collections.abc import Hashable
+from collections import Counter, defaultdict
 from typing import Final
 
 from msgspec import Struct
@@ -37,27 +37,36 @@ ADVICE_PER_ADDRESS: Final = Rate("hints and analyses for your address", 7200, _H
 REPLAYS_PER_ADDRESS: Final = Rate("replays for your address", 300, _MINUTE, burst=500)
 SOCKETS_PER_ADDRESS: Final = 500
 
-Charge = tuple[Rate, Hashable]
+_CROWD: Final = 10
+
+Charge = tuple[Rate, str]
 
 
 class Limits:
-    """Token buckets, each kept as the time at which it will be full again."""
+    """Token buckets, each kept as the time at which it will be full again.
 
-    def __init__(self, clock: Clock, *, enabled: bool) -> None:
+    In a cluster every node keeps its own, and tells the others what it has spent.
+    """
+
+    def __init__(self, clock: Clock, *, enabled: bool, shared: bool = False) -> None:
         self.enabled = enabled
-        self._clock = clock
-        self._full_at: dict[tuple[str, Hashable], float] = {}
+        self._clock, self._shared = clock, shared
+        self._full_at: dict[tuple[str, str], float] = {}
+        self._unshared = defaultdict[tuple[str, str], float](float)
+        self._sockets = Counter[str]()
+        self._sockets_elsewhere: dict[str, dict[str, int]] = {}
 
-    def wait(self, rate: Rate, key: Hashable) -> float:
+    def wait(self, rate: Rate, key: str) -> float:
         """Seconds until `key` may go ahead."""
         spare = (rate.burst - 1) * rate.seconds / rate.count
         full_at = self._full_at.get((rate.what, key), -math.inf)
         return max(0.0, full_at - spare - self._clock.monotonic())
 
-    def spend(self, rate: Rate, key: Hashable) -> None:
+    def spend(self, rate: Rate, key: str) -> None:
         if self.enabled:
-            full_at = max(self._full_at.get((rate.what, key), -math.inf), self._clock.monotonic())
-            self._full_at[rate.what, key] = full_at + rate.seconds / rate.count
+            self._add(rate.what, key, rate.seconds / rate.count)
+            if self._shared and rate is not FRAMES_PER_PLAYER:  # too many: see `share_debt`
+                self._unshared[rate.what, key] += rate.seconds / rate.count
 
     def charge(self, *charges: Charge) -> None:
         """Spends from every bucket, or from none."""
@@ -71,3 +80,45 @@ class Limits:
     def forget_full(self) -> None:
         now = self._clock.monotonic()
         self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+
+    def check_sockets(self, address: str) -> None:
+        elsewhere = sum(crowds.get(address, 0) for crowds in self._sockets_elsewhere.values())
+        if self.enabled and self._sockets[address] + elsewhere >= SOCKETS_PER_ADDRESS:
+            message = f"your address already has {SOCKETS_PER_ADDRESS} connections"
+            raise Problem("rate_limited", message, retry_after=10)
+
+    def count_socket(self, address: str, change: int) -> None:
+        self._sockets[address] += change
+        if not self._sockets[address]:
+            del self._sockets[address]
+
+    def share_debt(self, rate: Rate, key: str) -> None:
+        """When a socket closes, so that reconnecting to another node earns no new burst."""
+        debt = self._full_at.get((rate.what, key), -math.inf) - self._clock.monotonic()
+        if self._shared and debt > 0:
+            self._unshared[rate.what, key] = debt
+
+    def take_unshared(self) -> list[tuple[str, str, float]]:
+        debts = [(what, key, seconds) for (what, key), seconds in self._unshared.items()]
+        self._unshared.clear()
+        return debts
+
+    def crowds(self) -> dict[str, int]:
+        counts = self._sockets.items() if self.enabled else ()
+        return {address: count for address, count in counts if count >= _CROWD}
+
+    def add_shared(
+        self, peer: str, debts: list[tuple[str, str, float]], crowds: dict[str, int]
+    ) -> None:
+        for what, key, seconds in debts:
+            if what == FRAMES_PER_PLAYER.what:  # a whole debt, part of which may be known here
+                self._add(what, key, 0)
+                seconds = max(0, self._clock.monotonic() + seconds - self._full_at[what, key])
+            self._add(what, key, seconds)
+        self._sockets_elsewhere[peer] = crowds
+        if not crowds:
+            del self._sockets_elsewhere[peer]
+
+    def _add(self, what: str, key: str, seconds: float) -> None:
+        full_at = self._full_at.get((what, key), -math.inf)
+        self._full_at[what, key] = max(full_at, self._clock.monotonic()) + seconds

@@ -4,13 +4,13 @@ Nothing here awaits, so a room is never seen half changed. Every change ends in 
 hands the race's events to the journal, tells the audience and sets the room's one timer.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Final
 
-from samedeal_server.hosting.audience import Audience, Visitor
+from samedeal_server.hosting.audience import CLOSED_FOR_GOOD, REPLACED, Audience, Visitor
 from samedeal_server.hosting.clock import Clock, Timer
-from samedeal_server.hosting.deal_pool import DealPool, Order
+from samedeal_server.hosting.deal_pool import DealPool, Order, Payer
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.race.events import DealOpened
 from samedeal_server.race.lobby import Lobby
@@ -23,15 +23,14 @@ from samedeal_server.race.messages import (
     Pong,
     Ready,
     Refused,
+    Remove,
+    Requeued,
     Resign,
     Start,
 )
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
-
-CLOSED_FOR_GOOD: Final = 1000
-REPLACED: Final = 4001
 
 DESERTED_AFTER_MS: Final = 90 * 1000
 RESULTS_SHOWN_MS: Final = 30 * 60 * 1000
@@ -61,7 +60,8 @@ class Room:
         self._timer: Timer | None = None
         if race.status == "lobby":
             for seat in race.seats.values():
-                self._lobby.step_away(seat, self._now())
+                if seat is not race.ghost:
+                    self._lobby.step_away(seat, self._now())
         race.advance(self._now())
         self._announced = race.status
         self._settle(changed=False)
@@ -138,14 +138,18 @@ class Room:
         self.race.fold()
         self._log_events()
 
-    def lapse(self) -> None:
-        """Ends a lobby for good."""
-        if self.race.status == "lobby" and not self.lapsed:
-            self.lapsed = True
-            self._lobby.lapse()
-            self._log_events()
-            self._dismiss_everyone()
-            self._venue.release(self)
+    def lapse(self, let_down: Collection[str] = ()) -> None:
+        """Ends a lobby for good. Those whom a quick match has `let_down` go back to the queue."""
+        if self.race.status != "lobby" or self.lapsed:
+            return
+        self.lapsed = True
+        self._lobby.lapse(list(let_down))
+        self._log_events()
+        for player_id in let_down if self.race.terms.rated else ():
+            if visitor := self.audience.of_player(player_id):
+                self.audience.tell(visitor, Requeued())
+        self._dismiss_everyone()
+        self._venue.release(self)
 
     def close(self) -> None:
         self._venue.pool.stop_waiting(self._on_time)
@@ -171,10 +175,13 @@ class Room:
     def _obey(self, visitor: Visitor, command: Command, now: int) -> None:
         race, lobby, seat = self.race, self._lobby, self.audience.seat_of(visitor)
         in_lobby = race.status == "lobby"
-        if isinstance(command, Start):
+        if isinstance(command, (Start, Remove)):
             if not in_lobby:
                 raise Problem("already_started", "the race has already started")
-            lobby.order_start(visitor.player)
+            if isinstance(command, Start):
+                lobby.order_start(visitor.player)
+            else:
+                lobby.remove(visitor.player, command.player)
             return
         if isinstance(command, Ready) and in_lobby and visitor.player and not visitor.watching:
             seat = lobby.sit(visitor.player)
@@ -183,6 +190,8 @@ class Room:
         if not isinstance(command, Resign):
             if in_lobby:  # it may have crossed with the start, which is no fault of the sender
                 lobby.set_ready(seat, isinstance(command, Ready))
+        elif in_lobby and race.terms.rated:
+            self.lapse(race.seats.keys() - {seat.player.id})
         elif in_lobby:
             lobby.stand_up(seat)
         else:
@@ -197,7 +206,7 @@ class Room:
             changed |= self._tend_lobby(now)
         if self.lapsed:
             return
-        race.advance(now)
+        self._advance(now)
         changed |= self._log_events()
         if race.status != self._announced:
             self._announce_status(now)
@@ -211,13 +220,22 @@ class Room:
             self.fold()
             self._venue.release(self)
 
+    def _advance(self, now: int) -> None:
+        ghost = self.race.ghost
+        score, state = (ghost.score, ghost.state) if ghost else (None, None)
+        self.race.advance(now)
+        if ghost and ghost.score != score:
+            self.audience.note_score(ghost)
+        if ghost and ghost.state != state:
+            self.audience.note_change()
+
     def _tend_lobby(self, now: int) -> bool:
         """Returns whether the race has begun or ceased to wait for a deal."""
         race, pool, challenge = self.race, self._venue.pool, self.race.terms.challenge
         if now >= race.due_ms and self.audience:
             self._lobby.keep(now)
         if now >= race.due_ms or (challenge and self._venue.clock.now() >= challenge.closes_at):
-            self.lapse()
+            self.lapse([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
             return False
         self._lobby.advance(now)
         was_waiting, race.waiting_for_deal = race.waiting_for_deal, False
@@ -236,10 +254,12 @@ class Room:
     def _deal_order(self) -> Order:
         """The first player who is ready pays for the deal."""
         terms = self.race.terms
-        player = next(id_ for id_, seat in self.race.seats.items() if seat.state == "ready")
-        visitor = self.audience.of_player(player)
-        assert visitor is not None
-        return Order(terms.game, terms.grade, terms.is_practice, player, visitor.address)
+        player, visitor = next(
+            (id_, visitor)
+            for id_, seat in self.race.seats.items()
+            if seat.state == "ready" and (visitor := self.audience.of_player(id_))
+        )
+        return Order(terms.game, terms.grade, terms.is_practice, Payer(player, visitor.address))
 
     def _log_events(self) -> bool:
         race = self.race

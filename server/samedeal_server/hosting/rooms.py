@@ -1,7 +1,7 @@
 """The rooms in memory. Any other race is loaded from the database when someone asks for it.
 
-So recovery after a crash, a player's return to a deserted race and the end of a race that nobody
-returns to are all the same thing: `get`.
+So recovery after a crash, taking over from another node, a player's return to a deserted race and
+the end of a race that nobody returns to are all the same thing: `get`.
 """
 
 import asyncio
@@ -16,19 +16,26 @@ from samedeal_server.hosting.disk import Disk
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.room import Room, Venue
 from samedeal_server.race.codes import clean_code
-from samedeal_server.race.lobby import LIFE_MS
-from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player
+from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
 from samedeal_server.race.terms import Dealing, Terms
-from samedeal_server.race.views import race_view
 from samedeal_server.settings import Settings
+from samedeal_server.storage import nodes
 from samedeal_server.storage.database import Database
 from samedeal_server.storage.log import trim_log
-from samedeal_server.storage.races import due_races, find_or_add_race, load_race
+from samedeal_server.storage.races import Ghost, Placement, due_races, find_or_add_race, load_race
 
 _ROOMS_PER_STEP: Final = 50
+_ORPHANS_PER_STEP: Final = 1000
+
+
+class Elsewhere(Problem):
+    """Another node owns the race. If this reaches a client, that node could not be reached."""
+
+    def __init__(self, owner: str) -> None:
+        super().__init__("unavailable", "this race is moving to another server", retry_after=1)
+        self.owner = owner
 
 
 class Rooms:
@@ -45,7 +52,8 @@ class Rooms:
         self._journal, self._disk = journal, disk
         self._venue = Venue(clock, journal, pool, round(settings.countdown * 1000), self._release)
         self._rooms: dict[str, Room] = {}
-        self._loading: dict[str, asyncio.Event] = {}
+        self._in_transit: dict[str, asyncio.Event] = {}
+        self._saw_orphans = False
 
     def __len__(self) -> int:
         return len(self._rooms)
@@ -53,64 +61,75 @@ class Rooms:
     def __iter__(self) -> Iterator[Room]:
         return iter(list(self._rooms.values()))
 
+    def in_memory(self, typed_code: str) -> Room | None:
+        return self._rooms.get(clean_code(typed_code))
+
     async def get(self, typed_code: str) -> Room:
         """The room stays in memory for at least `DESERTED_AFTER_MS` from now."""
         code = clean_code(typed_code)
-        while loaded := self._loading.get(code):
-            await loaded.wait()
+        while arrived := self._in_transit.get(code):
+            await arrived.wait()
         room = self._rooms[code] if code in self._rooms else await self._load(code)
-        if room:
-            room.wake()
-        if room is None or room.lapsed:
-            raise Problem("not_found", f"there is no race with the code {code[:12]!r}")
+        room.wake()
+        if room.lapsed:
+            raise _no_such_race(code)
         return room
 
-    async def view(self, room: Room) -> RaceView:
-        view = race_view(room.race)
-        await self._journal.stored()
-        return view
+    async def stored_race(self, typed_code: str) -> Race:
+        """A copy to read, on any node. A game's record is whole only once that game has ended."""
+        code = clean_code(typed_code)
+        race = await self._database.read(load_race, code)
+        if race is None:
+            raise _no_such_race(code)
+        return race
 
-    def new_lobby_due(self) -> int:
-        """When a lobby made now would lapse. Refuses if there is no room for one."""
-        if len(self._rooms) >= self._settings.max_rooms:
-            raise Problem("server_full", "the server has no room for another race", retry_after=30)
-        self._disk.check_room()
-        return self._journal.play_clock.now() + LIFE_MS
+    def placement(self) -> Placement:
+        """For a race made now."""
+        no_room = None
+        if self._disk.is_nearly_full:
+            no_room = "the server's disk is nearly full, so it takes no new races"
+        elif len(self._rooms) >= self._settings.max_rooms:
+            no_room = "the server has no room for another race"
+        journal = self._journal
+        return Placement(journal.node, journal.play_clock.now(), self._clock.now(), no_room)
 
-    async def create(self, terms: Terms, dealing: Dealing | None = None) -> tuple[Room, bool]:
-        """The room, and whether it is new: see `find_or_add_race`."""
-        code, is_new = await self._database.write(
-            find_or_add_race, terms, dealing, self.new_lobby_due(), self._clock.now()
-        )
-        return await self.get(code), is_new
+    async def create(
+        self, terms: Terms, dealing: Dealing | None = None, ghost: Ghost | None = None
+    ) -> tuple[str, bool]:
+        """Its code, and whether it is new: see `find_or_add_race`."""
+        return await self._database.write(find_or_add_race, terms, dealing, self.placement(), ghost)
 
-    def rename(self, player: Player) -> None:
-        def rename_in(race: Race) -> None:
-            race.seats[player.id].player = player
-
+    def close(self) -> None:
         for room in self:
-            if player.id in room.race.seats:
-                room.amend(rename_in)
-
-    def unseal(self, challenge_ids: set[int]) -> None:
-        """Tells the attempts in memory that their challenge has been archived."""
-        for room in self if challenge_ids else ():
-            challenge = room.race.terms.challenge
-            if challenge and challenge.id in challenge_ids:
-                room.amend(lambda race: setattr(race, "sealed", False))
+            room.close()
 
     async def stored(self) -> None:
         await self._journal.stored()
 
     async def wake_due(self) -> None:
         """Lapses lobbies and ends races that are not in memory to do so themselves."""
-        while codes := await self._database.read(
-            due_races, self._journal.play_clock.now(), _ROOMS_PER_STEP
+        journal = self._journal
+        while not journal.is_paused and (
+            codes := await self._database.read(
+                due_races, journal.node.id, journal.play_clock.now(), _ROOMS_PER_STEP
+            )
         ):
             for code in codes:
                 with suppress(Problem):  # it has lapsed
                     await self.get(code)
-            await self._journal.stored()
+            await journal.stored()
+
+    async def adopt_orphans(self) -> None:
+        """On second sight only: races that players come back to spread better with them."""
+        seen_before, self._saw_orphans = (
+            self._saw_orphans,
+            await self._database.read(nodes.any_orphans),
+        )
+        if seen_before and self._saw_orphans and not self._journal.is_paused:
+            clock_ms = await self._journal.stored_clock()
+            await self._database.write(
+                nodes.claim_deserted, self._journal.node, clock_ms, _ORPHANS_PER_STEP
+            )
 
     async def fold_log(self) -> None:
         """A few rooms to a commit, so that no player's move waits behind thousands of records."""
@@ -122,24 +141,41 @@ class Rooms:
         await self._journal.stored()
         await self._database.write(trim_log, self._journal.node, folded_batch)
 
-    async def _load(self, code: str) -> Room | None:
-        self._loading[code] = asyncio.Event()
+    async def _load(self, code: str) -> Room:
+        node = self._journal.node
+        self._in_transit[code] = asyncio.Event()
         try:
-            race = await self._database.read(load_race, code)
+            race = await self.stored_race(code)
+            if race.owner is None:
+                clock_ms = await self._journal.stored_clock()
+                await self._database.write(nodes.claim_race, node, clock_ms, code)
+                race = await self.stored_race(code)
         finally:
-            self._loading.pop(code).set()
-        if race is None:
-            return None
+            self._end_transit(code)
+        if race.owner != node.id:
+            raise Elsewhere(race.owner or "")
         race.fair_play = self._settings.fair_play
         self._rooms[code] = room = Room(race, self._venue)
         return room
+
+    def _end_transit(self, code: str) -> None:
+        self._in_transit.pop(code).set()
 
     def _release(self, room: Room) -> None:
         # Only once all of it is stored can the race be loaded again.
         self._journal.after_commit(asyncio.get_running_loop().call_soon, partial(self._drop, room))
 
     def _drop(self, room: Room) -> None:
-        code = room.race.code
-        if self._rooms.get(code) is room and (room.lapsed or room.is_deserted):
-            room.close()
-            del self._rooms[code]
+        race = room.race
+        if self._rooms.get(race.code) is not room or not (room.lapsed or room.is_deserted):
+            return
+        room.close()
+        del self._rooms[race.code]
+        if race.status == "finished":
+            self._in_transit[race.code] = asyncio.Event()
+            self._journal.log_events([RaceReleased(race.id)])
+            self._journal.after_commit(self._end_transit, race.code)
+
+
+def _no_such_race(code: str) -> Problem:
+    return Problem("not_found", f"there is no race with the code {code[:12]!r}")

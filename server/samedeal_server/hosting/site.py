@@ -1,10 +1,9 @@
 """Puts the live parts together, and runs their background work."""
 
 import asyncio
-import logging
+import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from typing import Final, NoReturn
 
@@ -12,118 +11,140 @@ from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.advice import Adviser
 from samedeal_server.hosting.clean_up import remove_unused_guests
 from samedeal_server.hosting.clock import Clock
+from samedeal_server.hosting.cluster.calendar import DatabaseCalendar
+from samedeal_server.hosting.cluster.edge import Edge
+from samedeal_server.hosting.cluster.leases import LeaseWatch
+from samedeal_server.hosting.cluster.link import Link
+from samedeal_server.hosting.cluster.member import Member
+from samedeal_server.hosting.cluster.owner import Owner
 from samedeal_server.hosting.dailies import Dailies
 from samedeal_server.hosting.deal_pool import DealPool, Prover
+from samedeal_server.hosting.desk import Desk
 from samedeal_server.hosting.disk import Disk
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.limits import Limits
+from samedeal_server.hosting.matchmaker import Matchmaker
 from samedeal_server.hosting.metrics import Metrics
+from samedeal_server.hosting.notices import Notices
 from samedeal_server.hosting.replays import Replays
 from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.hosting.solver_process import SolverProcess
-from samedeal_server.settings import Settings
+from samedeal_server.settings import BadSetting, Settings
 from samedeal_server.storage.database import Database, DatabaseUnavailable
-from samedeal_server.storage.log import take_over
+from samedeal_server.storage.lease import Fenced, Node
+from samedeal_server.storage.nodes import begin_alone, begin_epoch
 from samedeal_server.storage.schema import migrate
-from samedeal_server.storage.server_lock import AlreadyServed, ServerLock, take_server_lock
+from samedeal_server.storage.server_lock import take_server_lock
 
-logger = logging.getLogger(__name__)
+_LAST_COMMIT_SECONDS: Final = 1.5
+_HAND_OVER_SECONDS: Final = 1.5
 
-_NODE_ID: Final = "main"
+Chore = Callable[[], Awaitable[object] | None]
 
 
-@dataclass(frozen=True)
 class Site:
-    settings: Settings
-    clock: Clock
-    database: Database
-    journal: Journal
-    limits: Limits
-    pool: DealPool
-    rooms: Rooms
-    dailies: Dailies
-    adviser: Adviser
-    replays: Replays
-    disk: Disk
-    metrics: Metrics
+    def __init__(
+        self, settings: Settings, clock: Clock, database: Database, node: Node, prover: Prover
+    ) -> None:
+        self.settings, self.clock, self.database = settings, clock, database
+        self.metrics = Metrics()
+        self.disk = Disk(settings, database)
+        self.limits = Limits(clock, enabled=settings.rate_limits, shared=bool(settings.redis))
+        self.journal = journal = Journal(database, node, clock, self.metrics)
+        self.pool = DealPool(database, node, prover, self.limits, settings.pool_size)
+        self.rooms = rooms = Rooms(settings, clock, database, journal, self.pool, self.disk)
+
+        edge = Edge(Link(settings.redis, node.id)) if settings.redis else None
+        self.desk = desk = Desk(rooms, journal, edge)
+        self.member = edge and Member(
+            edge, Owner(edge.link, journal, rooms, desk), journal, self.limits
+        )
+
+        self.matchmaker = Matchmaker(clock, database, node.id, rooms, self.limits)
+        self.notices = Notices(database, node.id, rooms, self.matchmaker)
+        self.dailies = Dailies(clock, database, node, self.pool, rooms, desk, self.notices)
+        self.adviser = Adviser(SolverProcess(), rooms, desk, self.limits)
+        self.replays = Replays(self.limits)
+
+    def chores(self) -> list[tuple[float, Chore]]:
+        """Each with the seconds between its runs."""
+        chores: list[tuple[float, Chore]] = [
+            (0.25, self.matchmaker.tend),
+            (1, self.journal.tick),
+            (1, self.pool.serve_waiting),
+            (1, self.notices.deliver),
+            (1, self.rooms.adopt_orphans),
+            (2, self.rooms.wake_due),
+            (2, self.dailies.settle),
+            (5, self.disk.measure),
+            (60, self.rooms.fold_log),
+            (60, self.limits.forget_full),
+            *((60, partial(self.dailies.open_today, game)) for game in GAMES),
+            (3600, partial(remove_unused_guests, self.clock, self.database, self.rooms)),
+        ]
+        if self.member:
+            chores.append((0.1, self.member.share_limits))
+            chores.append((1, LeaseWatch(self.clock, self.database, self.journal).look))
+        if isinstance(self.clock, DatabaseCalendar):
+            chores.append((10, self.clock.adjust))
+        return chores
+
+    async def stop_play(self) -> None:
+        """Stores where the clocks stand, and in a cluster leaves the races to the other nodes."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.journal.finish(), _LAST_COMMIT_SECONDS)
+        if self.member:
+            with suppress(TimeoutError):
+                handing_over = self.member.hand_over(self.database, self.clock)
+                await asyncio.wait_for(handing_over, _HAND_OVER_SECONDS)
 
 
 @asynccontextmanager
 async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIterator[Site]:
     """If background work fails, the body is cancelled: a restart recovers all that was shown."""
+    in_cluster = settings.redis is not None
     async with AsyncExitStack() as stack:
-        database = Database(settings.database)
+        database = Database(settings.database, shared=in_cluster)
         stack.callback(database.close)
         stack.push_async_callback(prover.close)
-        lock = await asyncio.to_thread(take_server_lock, database)
+        if in_cluster and database.is_sqlite:
+            raise BadSetting("SAMEDEAL_REDIS is for a cluster, whose database must be PostgreSQL")
+        lock = await asyncio.to_thread(take_server_lock, database, shared=in_cluster)
         stack.callback(lock.release)
         await asyncio.to_thread(migrate, database)
+        if in_cluster:
+            clock = DatabaseCalendar(clock, database)
+            await clock.adjust()
+            node = await database.write(begin_epoch, secrets.token_hex(4), clock.now())
+        else:
+            node = await database.write(begin_alone, clock.now())
 
-        disk, metrics = Disk(settings, database), Metrics()
-        await disk.measure()
-        node = await database.write(take_over, _NODE_ID, clock.now())
-        journal = Journal(database, node, clock, metrics)
-        limits = Limits(clock, enabled=settings.rate_limits)
-        pool = DealPool(database, prover, limits, settings.pool_size)
-        await pool.load()
-        rooms = Rooms(settings, clock, database, journal, pool, disk)
-        dailies = Dailies(clock, database, pool, rooms)
-        adviser = Adviser(SolverProcess(), journal, limits)
-        stack.push_async_callback(adviser.solver.close)
-        site = Site(
-            settings,
-            clock,
-            database,
-            journal,
-            limits,
-            pool,
-            rooms,
-            dailies,
-            adviser,
-            Replays(limits),
-            disk,
-            metrics,
-        )
-
+        site = Site(settings, clock, database, node, prover)
+        stack.push_async_callback(site.adviser.solver.close)
+        stack.callback(site.rooms.close)
+        await site.disk.measure()
+        await site.pool.load()
         async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(journal.run()), group.create_task(pool.run())]
-            tasks += [group.create_task(_repeat(clock, *chore)) for chore in _chores(site, lock)]
+            chores = site.chores()
+            chores.append((5, partial(asyncio.to_thread, lock.keep)))
+            tasks: list[asyncio.Task[None]] = [
+                group.create_task(site.journal.run()),
+                group.create_task(site.pool.run()),
+            ]
+            tasks += [group.create_task(_repeat(clock, *chore)) for chore in chores]
+            if site.member:
+                tasks.append(group.create_task(site.member.run()))
+                await site.member.has_tried.wait()
             yield site
             for task in tasks:
                 task.cancel()
-            for room in rooms:
-                room.close()
-
-
-Chore = Callable[[], Awaitable[object] | None]
-
-
-def _chores(site: Site, lock: ServerLock) -> list[tuple[float, Chore]]:
-    """Each with the seconds between its runs."""
-    return [
-        (1, site.journal.tick),
-        (1, site.pool.serve_waiting),
-        (2, site.rooms.wake_due),
-        (2, site.dailies.settle),
-        (5, partial(_keep_lock, lock)),
-        (5, site.disk.measure),
-        (60, site.rooms.fold_log),
-        (60, site.limits.forget_full),
-        *((60, partial(site.dailies.open_today, game)) for game in GAMES),
-        (3600, partial(remove_unused_guests, site.clock, site.database, site.rooms)),
-    ]
 
 
 async def _repeat(clock: Clock, seconds: float, chore: Chore) -> NoReturn:
     while True:
         # Counting from before the chore, a clock that jumps while it runs still has it run again.
         next_at = clock.monotonic() + seconds
-        with suppress(DatabaseUnavailable):  # the journal reports outages
+        with suppress(DatabaseUnavailable, Fenced):  # the journal finds out, and deals with both
             if working := chore():
                 await working
         await clock.sleep(next_at - clock.monotonic())
-
-
-async def _keep_lock(lock: ServerLock) -> None:
-    with suppress(AlreadyServed):  # the journal finds out whether that server has taken over
-        await asyncio.to_thread(lock.keep)

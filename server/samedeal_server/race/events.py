@@ -21,16 +21,17 @@ class SeatFreed(_Event, frozen=True):
     seat: int
 
 
-class LobbyKept(_Event, frozen=True):
+class DueMoved(_Event, frozen=True):
     due_ms: int
 
 
 class LobbyLapsed(_Event, frozen=True):
-    pass
+    showed_up: list[str]
 
 
 class RaceStarted(_Event, frozen=True):
     dealing: Dealing
+    ranked: bool
     start_ms: int
     due_ms: int
 
@@ -53,6 +54,11 @@ class RaceFinished(_Event, frozen=True):
     places: dict[int, int]
     """By seat."""
     end_ms: int
+    rated: bool
+
+
+class RaceReleased(_Event, frozen=True):
+    """A finished race has left memory, and needs no owner."""
 
 
 class DealOpened(_Event, frozen=True):
@@ -63,11 +69,12 @@ class DealOpened(_Event, frozen=True):
 Event: TypeAlias = (
     SeatTaken
     | SeatFreed
-    | LobbyKept
+    | DueMoved
     | LobbyLapsed
     | RaceStarted
     | RecordFolded
     | GameEnded
     | RaceFinished
     | DealOpened
+    | RaceReleased
 )

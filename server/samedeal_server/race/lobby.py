@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from samedeal_server.race.events import LobbyKept, LobbyLapsed, SeatFreed, SeatTaken
+from samedeal_server.race.events import DueMoved, LobbyLapsed, SeatFreed, SeatTaken
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
@@ -10,6 +10,7 @@ from samedeal_server.race.seat import Seat
 from samedeal_server.race.terms import MOST_SEATS
 
 LIFE_MS: Final = 24 * 60 * 60 * 1000
+MATCH_LIFE_MS: Final = 20 * 1000
 SEAT_KEPT_MS: Final = 60 * 1000
 
 
@@ -19,6 +20,7 @@ class Lobby:
     def __init__(self, race: Race) -> None:
         self._race = race
         self._start_ordered = False
+        self._removed: set[str] = set()
 
     @property
     def can_start(self) -> bool:
@@ -30,8 +32,8 @@ class Lobby:
         race, terms = self._race, self._race.terms
         if player.id in race.seats:
             return race.seats[player.id]
-        reserved = terms.challenge is not None and player.id != terms.host
-        if reserved or len(race.seats) >= (terms.seats or MOST_SEATS):
+        is_full = len(race.seats) >= (terms.seats or MOST_SEATS)
+        if is_full or player.id in self._removed:
             return None
         taken = {seat.number for seat in race.seats.values()}
         number = min(set(range(len(taken) + 1)) - taken)
@@ -45,30 +47,37 @@ class Lobby:
 
     def step_away(self, seat: Seat, now: int) -> None:
         self.set_ready(seat, False)
-        if seat.player.id != self._race.terms.host:
+        if seat.player.id != self._race.terms.host and not self._race.terms.is_reserved:
             seat.away_since = now
 
     def stand_up(self, seat: Seat) -> None:
         self.set_ready(seat, False)
-        if self._race.terms.challenge is None:
+        if not self._race.terms.is_reserved:
             del self._race.seats[seat.player.id]
             self._race.events.append(SeatFreed(self._race.id, seat.number))
 
     def order_start(self, player: Player | None) -> None:
-        if player is None or player.id != self._race.terms.host:
-            raise Problem("not_host", "only the host can start the race")
+        self._check_host(player, "start the race")
         if not any(seat.state == "ready" for seat in self._race.seats.values()):
             raise Problem("nobody_ready", "nobody is ready yet")
         self._start_ordered = True
+
+    def remove(self, by: Player | None, player_id: str) -> None:
+        """They may stay and watch."""
+        self._check_host(by, "remove a player")
+        if player_id not in self._race.seats or player_id == self._race.terms.host:
+            raise Problem("not_seated", "no other player with that id has a seat")
+        self._removed.add(player_id)
+        self.stand_up(self._race.seats[player_id])
 
     def drop_unready(self) -> None:
         for seat in list(self._race.seats.values()):
             if seat.state != "ready":
                 self.stand_up(seat)
 
-    def next_due(self) -> int | None:
+    def next_due(self) -> int:
         away = [s.away_since for s in self._race.seats.values() if s.away_since is not None]
-        return min(away) + SEAT_KEPT_MS if away else None
+        return min([self._race.due_ms, *(since + SEAT_KEPT_MS for since in away)])
 
     def advance(self, now: int) -> None:
         for seat in list(self._race.seats.values()):
@@ -76,8 +85,18 @@ class Lobby:
                 self.stand_up(seat)
 
     def keep(self, now: int) -> None:
-        self._race.due_ms = now + LIFE_MS
-        self._race.events.append(LobbyKept(self._race.id, self._race.due_ms))
+        """A quick match is kept only while both are ready, and waiting for a deal."""
+        race = self._race
+        if not race.terms.rated or self.can_start:
+            race.due_ms = now + (MATCH_LIFE_MS if race.terms.rated else LIFE_MS)
+            race.events.append(DueMoved(race.id, race.due_ms))
 
-    def lapse(self) -> None:
-        self._race.events.append(LobbyLapsed(self._race.id))
+    def lapse(self, showed_up: list[str]) -> None:
+        self._race.events.append(LobbyLapsed(self._race.id, showed_up))
+
+    def _check_host(self, player: Player | None, deed: str) -> None:
+        terms = self._race.terms
+        if terms.rated or terms.against_ghost:
+            raise Problem("not_host", f"nobody can {deed} here; it starts when all are ready")
+        if player is None or player.id != terms.host:
+            raise Problem("not_host", f"only the host can {deed}")

@@ -23,6 +23,8 @@ class RaceView(Struct, frozen=True):
     status: Status
     seats: int | None
     time_limit: int
+    ends_ms: int
+    """The `elapsed_ms` at which time is up. The first win of a rated race brings it forward."""
     host: str
     deal: Deal | None
     commitment: str | None
@@ -55,6 +57,10 @@ class Resign(Struct, tag="resign"):
     pass
 
 
+class Remove(Struct, tag="remove"):
+    player: str
+
+
 class Ping(Struct, tag="ping"):
     pass
 
@@ -76,7 +82,7 @@ class RestartRequest(Restart, frozen=True, kw_only=True, tag="restart"):
 
 
 ActionRequest: TypeAlias = MoveRequest | DrawRequest | UndoRequest | RestartRequest
-Command: TypeAlias = Ready | Unready | Start | Resign | Ping
+Command: TypeAlias = Ready | Unready | Start | Resign | Remove | Ping
 FromClient: TypeAlias = ActionRequest | Command
 
 
@@ -133,4 +139,22 @@ class Error(Struct, tag="error"):
     message: str
 
 
-FromServer: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Pong | Error
+class Requeued(Struct, tag="requeued"):
+    """The other player of a quick match did not come."""
+
+
+FromServer: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Pong | Error | Requeued
+
+
+# From the server, on the queue's socket
+
+
+class Matched(Struct, tag="matched"):
+    code: str
+
+
+class GhostOffer(Struct, tag="ghost_offer"):
+    game: str
+
+
+FromQueue: TypeAlias = Matched | GhostOffer | Requeued

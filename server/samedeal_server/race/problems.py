@@ -1,6 +1,10 @@
 """Every way in which the server says no. `docs/errors.md` explains each code."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
 
 Code: TypeAlias = Literal[
     # On a socket
@@ -26,6 +30,7 @@ Code: TypeAlias = Literal[
     "not_found",
     "method_not_allowed",
     "no_rematch",
+    "no_run",
     "not_lost",
     "too_slow",
     "too_large",
@@ -44,3 +49,17 @@ class Problem(Exception):
         self.code: Code = code
         self.message = message
         self.retry_after = retry_after
+
+
+def play_is_paused() -> Problem:
+    message = "play is paused while the server cannot store moves; clocks are stopped"
+    return Problem("unavailable", message, retry_after=1)
+
+
+def decoded(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
+    try:
+        return decoder.decode(text)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Problem("bad_request", str(error)[:200]) from None
+    except RecursionError:
+        raise Problem("bad_request", "the JSON is nested too deeply") from None

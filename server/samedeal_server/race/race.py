@@ -10,8 +10,10 @@ Methods take `now`, the milliseconds of a clock that stands still during outages
 due, and must be called before any other method.
 """
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Final
 
 from samedeal_server.game.actions import IllegalMove
 from samedeal_server.game.board import Board, redeals_left
@@ -19,9 +21,10 @@ from samedeal_server.game.deals import lay_out
 from samedeal_server.game.rules import GAMES, Rules
 from samedeal_server.game.solitaire import Solitaire
 from samedeal_server.game.view import diff
-from samedeal_server.race import points
+from samedeal_server.race import ghosts, points
 from samedeal_server.race.events import (
     DealOpened,
+    DueMoved,
     Event,
     GameEnded,
     RaceFinished,
@@ -30,11 +33,15 @@ from samedeal_server.race.events import (
 )
 from samedeal_server.race.fair_play import why_held
 from samedeal_server.race.messages import ActionRequest, Diff, Status
+from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.record import best_score, pack_entry, unpack_record
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.standings import State, places
 from samedeal_server.race.terms import MOST_MOVES, Dealing, Terms
+
+LAST_CALL_MS: Final = 60 * 1000
+"""What the first win of a rated race leaves the other player."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -52,6 +59,8 @@ class Race:
     start_ms: int = 0
     end_ms: int = 0
     rematch: str | None = None
+    owner: str | None = None
+    """The node that had it when it was read."""
     waiting_for_deal: bool = False
     fair_play: bool = True
     seats: dict[str, Seat] = field(default_factory=dict)
@@ -66,6 +75,16 @@ class Race:
     def dealt(self) -> Board:
         assert self.dealing is not None
         return lay_out(self.rules, self.dealing.deal)
+
+    @cached_property
+    def ghost(self) -> Seat | None:
+        return next((seat for seat in self.seats.values() if seat.kind != "person"), None)
+
+    @property
+    def ends_ms(self) -> int:
+        limit = self.terms.time_limit * 1000
+        wins = [seat.score_ms for seat in self.seats.values() if seat.state == "won"]
+        return min(limit, min(wins) + LAST_CALL_MS) if wins and self.terms.rated else limit
 
     def elapsed_ms(self, now: int) -> int:
         if self.status == "running":
@@ -83,20 +102,30 @@ class Race:
         """Works out the scores from the records."""
         for seat in self.seats.values():
             seat.score, seat.score_ms = best_score(seat.record, self.dealt.cards_home)
+        if self.status == "finished":
+            self._move_ghost(math.inf)
 
     def start(self, dealing: Dealing, start_ms: int) -> None:
-        self.status, self.dealing, self.ranked = "countdown", dealing, dealing.fresh
+        self.status, self.dealing = "countdown", dealing
+        self.ranked &= dealing.fresh
         self.start_ms, self.due_ms = start_ms, start_ms + self.terms.time_limit * 1000
         for seat in self.seats.values():
             seat.state = "ready"
         self.score_seats()
-        self.events.append(RaceStarted(self.id, dealing, self.start_ms, self.due_ms))
+        self.events.append(RaceStarted(self.id, dealing, self.ranked, self.start_ms, self.due_ms))
+        if (bot := self.ghost) and not bot.script:
+            bot.script = ghosts.bot_script(self.rules, self.dealt, dealing.line)
+            self.events.append(RecordFolded(self.id, bot.number, bot.script))
 
     def next_due(self) -> int | None:
         """When `advance` will next have something to do."""
         if self.status == "countdown":
             return self.start_ms
-        return self.due_ms if self.status == "running" else None
+        if self.status != "running":
+            return None
+        if self.ghost and not self.ghost.has_ended:
+            return min(self.due_ms, self.start_ms + ghosts.next_news_ms(self.ghost))
+        return self.due_ms
 
     def advance(self, now: int) -> None:
         if self.status == "countdown" and now >= self.start_ms:
@@ -104,6 +133,8 @@ class Race:
             for seat in self.seats.values():
                 if not seat.has_ended:
                     seat.state = "playing"
+        if self.status == "running":
+            self._move_ghost(now - self.start_ms)
         if self.status == "running" and now >= self.due_ms:
             for seat in self.seats.values():
                 if not seat.has_ended:
@@ -139,8 +170,19 @@ class Race:
             raise Problem("not_playing", _why_not_playing(seat))
         self._end_game(seat, "resigned", max(now, self.start_ms))
 
-    def give_up_record(self) -> None:
-        """For a hint. Nobody can play the deal for a result after this, so it opens."""
+    def seat_of(self, player: Player) -> Seat:
+        if player.id not in self.seats:
+            raise Problem("not_in_race", "you have no seat in this race")
+        return self.seats[player.id]
+
+    def open_for_hint(self, player: Player) -> None:
+        """Gives up any record. Nobody can play the deal for a result after this, so it opens."""
+        if not self.terms.is_practice:
+            raise Problem("not_practice", "hints are for solo practice, not a race or a daily")
+        seat = self.seat_of(player)
+        if seat.state != "playing":
+            raise Problem("not_playing", "hints are for a game that is in play")
+        self._fold(seat)  # the solver reads it from the database
         if self.sealed or self.ranked:
             self.ranked = False
             self._open_deal()
@@ -154,8 +196,12 @@ class Race:
         """In the order of `seats`."""
         return places([seat.rank_key for seat in self.seats.values()])
 
+    def _move_ghost(self, elapsed_ms: float) -> None:
+        if self.ghost and not self.ghost.has_ended:
+            ghosts.follow_script(self.ghost, self.rules, self.dealt, elapsed_ms)
+
     def _fold(self, seat: Seat) -> None:
-        if seat.folded < len(seat.record):
+        if seat.folded < len(seat.record) and seat is not self.ghost:
             seat.folded = len(seat.record)
             self.events.append(RecordFolded(self.id, seat.number, bytes(seat.record)))
 
@@ -170,14 +216,18 @@ class Race:
                 self.id, seat.number, self.terms, standing, seat.rank_key, self.ranked, points
             )
         )
+        self._move_ghost(math.inf)  # how its run ends is known, so nobody need wait for it
         if all(other.has_ended for other in self.seats.values()):
             self._finish(now)
+        elif self.start_ms + self.ends_ms < self.due_ms:
+            self.due_ms = self.start_ms + self.ends_ms
+            self.events.append(DueMoved(self.id, self.due_ms))
 
     def _finish(self, now: int) -> None:
         self.status, self.end_ms = "finished", now
         numbers = (seat.number for seat in self.seats.values())
         by_seat = dict(zip(numbers, self.places(), strict=True))
-        self.events.append(RaceFinished(self.id, by_seat, self.end_ms))
+        self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.terms.rated))
         if self.sealed and self.terms.challenge is None:
             self._open_deal()
 

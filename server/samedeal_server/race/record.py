@@ -6,6 +6,7 @@ none given) and auto (1). Source 0 marks a draw, undo or restart, which the targ
 """
 
 import struct
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Final
@@ -51,6 +52,12 @@ def best_score(record: bytes | bytearray, dealt_home: int) -> tuple[int, int]:
     if best <= dealt_home:
         return dealt_home, 0
     return best, _ENTRY.unpack_from(record, scores.index(best) * ENTRY_SIZE)[0]
+
+
+def first_entries(record: bytes, until_ms: float) -> bytes:
+    starts = range(0, len(record), ENTRY_SIZE)
+    count = bisect_right(starts, until_ms, key=lambda start: _ENTRY.unpack_from(record, start)[0])
+    return record[: count * ENTRY_SIZE]
 
 
 def pack_line(line: Iterable[Action]) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from samedeal_server.game.solitaire import Solitaire
 from samedeal_server.race.players import Player
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.race.standings import Standing, State, rank_key
+from samedeal_server.race.standings import Kind, Standing, State, rank_key
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +24,9 @@ class Seat:
     """How much of `record` is stored with the seat rather than only in the log."""
     game: Solitaire | None = None
     """Rebuilt from `record` when first needed."""
+    kind: Kind = "person"
+    script: bytes = b""
+    """All that a ghost or bot will play."""
 
     @property
     def moves(self) -> int:
@@ -54,4 +57,5 @@ class Seat:
             self.moves,
             self.time_ms,
             self.held,
+            self.kind,
         )

@@ -22,13 +22,16 @@ class Dealing(Struct, frozen=True):
     grade: Grade | None = None
     fresh: bool = False
     """Nobody can have seen it before."""
+    line: bytes = b""
+    """The solver's win, packed."""
 
 
 class Challenge(Struct, frozen=True):
     """A deal, a window of time and one attempt each."""
 
     id: int
-    day: date
+    day: date | None
+    """For a daily."""
     closes_at: datetime
     par_ms: int
 
@@ -46,6 +49,14 @@ class Terms(Struct, frozen=True, kw_only=True):
     series: int | None = None
     """The id of the race that this is a rematch of, however far back."""
     round: int = 1
+    rated: bool = False
+    """A quick match."""
+    against_ghost: bool = False
+
+    @property
+    def is_reserved(self) -> bool:
+        """Its players are settled when it is made, and it has no host to speak of."""
+        return self.rated or self.against_ghost or self.challenge is not None
 
     @property
     def is_practice(self) -> bool:

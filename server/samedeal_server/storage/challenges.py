@@ -9,6 +9,8 @@ from samedeal_server.game.deals import Deal
 from samedeal_server.race.points import par_ms
 from samedeal_server.race.terms import Challenge, Dealing
 from samedeal_server.storage.deals import set_deal_state, winning_line
+from samedeal_server.storage.lease import Node, hold_lease
+from samedeal_server.storage.notices import ChallengeArchived, post_notice
 from samedeal_server.storage.tables import challenges, deals, races
 
 
@@ -41,7 +43,8 @@ def current_daily(connection: Connection, game: str, now: datetime) -> Daily | N
     row = connection.execute(
         select(challenges, deals.c.seed, deals.c.grade)
         .join(deals)
-        .where(challenges.c.game == game, challenges.c.day == day)
+        .where(challenges.c.game == game, challenges.c.day == day, challenges.c.state == "open")
+        .with_for_update(read=True, of=challenges)  # no other node may close it meanwhile
     ).one_or_none()
     if row is None:
         return None
@@ -51,8 +54,12 @@ def current_daily(connection: Connection, game: str, now: datetime) -> Daily | N
     )
 
 
-def add_daily(connection: Connection, game: str, pool_id: int, now: datetime) -> None:
+def add_daily(connection: Connection, node: Node, game: str, pool_id: int, now: datetime) -> bool:
+    """False if another node has been quicker."""
+    hold_lease(connection, node)
     day = current_day(connection, game, now)
+    if connection.scalar(select(challenges.c.id).filter_by(game=game, day=day)):
+        return False
     connection.execute(
         insert(challenges).values(
             game=game,
@@ -64,6 +71,7 @@ def add_daily(connection: Connection, game: str, pool_id: int, now: datetime) ->
         )
     )
     set_deal_state(connection, pool_id, "sealed")
+    return True
 
 
 def any_to_settle(connection: Connection, now: datetime) -> bool:
@@ -87,8 +95,8 @@ def close_overdue(connection: Connection, now: datetime) -> list[str]:
     return list(connection.scalars(unstarted))
 
 
-def archive_ended(connection: Connection) -> set[int]:
-    """Opens the deal of each closed challenge that nobody can play any more. Returns their ids."""
+def archive_ended(connection: Connection) -> None:
+    """Opens the deal of each closed challenge that nobody can play any more."""
     in_play = exists().where(
         races.c.challenge_id == challenges.c.id, races.c.status.in_(("lobby", "started"))
     )
@@ -100,4 +108,4 @@ def archive_ended(connection: Connection) -> set[int]:
     ).all()
     for row in archived:
         set_deal_state(connection, row.deal_id, "open")
-    return {row.id for row in archived}
+        post_notice(connection, ChallengeArchived(row.id))

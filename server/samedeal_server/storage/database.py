@@ -8,16 +8,18 @@ import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Concatenate, Final, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _READERS: Final = 4
+_CONFLICT_RETRIES: Final = 3
 _POSTGRESQL_OPTIONS: Final = {
     "connect_timeout": 5,
     "keepalives_idle": 5,
@@ -49,10 +51,13 @@ def parse_url(written: str) -> URL:
 
 
 class Database:
-    def __init__(self, written_url: str) -> None:
+    def __init__(self, written_url: str, *, shared: bool = False) -> None:
+        """`shared` is for a node of a cluster."""
         self.url = parse_url(written_url)
         self.is_sqlite = self.url.drivername == "sqlite"
         self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
+        if shared:
+            event.listen(self.engine, "connect", _limit_idle_transactions)
         self._readers = ThreadPoolExecutor(_READERS, "reader")
         self._writer = ThreadPoolExecutor(1, "writer")
         # Callers queue here rather than in the executors, where they could not be cancelled.
@@ -109,6 +114,10 @@ class Database:
         return asyncio.wrap_future(threads.submit(partial(self._run, query, writes)))
 
     def _run(self, query: Callable[[Connection], T], writes: bool) -> T:
+        # Two processes may both find a row missing and insert it. The loser's next try finds it.
+        for _ in range(_CONFLICT_RETRIES):
+            with suppress(exc.IntegrityError), self.transaction(writes=writes) as connection:
+                return query(connection)
         with self.transaction(writes=writes) as connection:
             return query(connection)
 
@@ -130,3 +139,9 @@ def _sqlite_engine(url: URL) -> Engine:
 def _postgresql_engine(url: URL) -> Engine:
     options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
     return create_engine(url, hide_parameters=True, pool_size=_READERS + 2, connect_args=options)
+
+
+def _limit_idle_transactions(connection: DBAPIConnection, _: object) -> None:
+    """A node that freezes inside a commit must not keep its locks past its lease."""
+    connection.cursor().execute("SET idle_in_transaction_session_timeout = '4s'")
+    connection.commit()

@@ -1,37 +1,40 @@
 """Proven deals. Each is `pooled`, then `sealed` while in play, and then `open` for good."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
 from samedeal_server.game.actions import Action
 from samedeal_server.game.deals import Deal
 from samedeal_server.race.record import pack_line, unpack_line
 from samedeal_server.race.terms import Dealing
 from samedeal_server.solver.proof import Grade, ProvenDeal
+from samedeal_server.storage.lease import Node, hold_lease
 from samedeal_server.storage.tables import deals
 
 
-def add_deal(connection: Connection, proven: ProvenDeal) -> Dealing:
-    pool_id = connection.execute(
-        insert(deals)
-        .values(game=proven.game, seed=proven.seed, grade=proven.grade)
-        .values(line=pack_line(proven.line), state="pooled")
-        .returning(deals.c.id)
-    ).scalar_one()
-    return Dealing(Deal(seed=proven.seed), pool_id, proven.grade, fresh=True)
+def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> Dealing:
+    hold_lease(connection, node)
+    row = {"game": proven.game, "seed": proven.seed, "grade": proven.grade, "node_id": node.id}
+    added = insert(deals).values(**row, line=pack_line(proven.line), state="pooled")
+    return _dealing(connection.execute(added.returning(deals)).one())
 
 
-def newest_deals(
-    connection: Connection, state: Literal["pooled", "open"], game: str, grade: Grade, limit: int
+def claim_deals(
+    connection: Connection, node_id: str, game: str, grade: Grade, limit: int
 ) -> list[Dealing]:
-    rows = connection.execute(
-        select(deals.c.id, deals.c.seed)
-        .filter_by(state=state, game=game, grade=grade)
-        .order_by(deals.c.id.desc())
-        .limit(limit)
+    """Pooled deals that no node has on its shelves. From now on only this one may deal them."""
+    unclaimed = select(deals.c.id).filter_by(state="pooled", game=game, grade=grade, node_id=None)
+    ids = connection.scalars(unclaimed.limit(limit).with_for_update(skip_locked=True)).all()
+    claim = update(deals).where(deals.c.id.in_(ids)).values(node_id=node_id)
+    return [_dealing(row) for row in connection.execute(claim.returning(deals))]
+
+
+def open_deals(connection: Connection, game: str, grade: Grade, limit: int) -> list[Dealing]:
+    newest = (
+        select(deals).filter_by(state="open", game=game, grade=grade).order_by(deals.c.id.desc())
     )
-    return [Dealing(Deal(seed=row.seed), row.id, grade, fresh=state == "pooled") for row in rows]
+    return [_dealing(row) for row in connection.execute(newest.limit(limit))]
 
 
 def winning_line(connection: Connection, pool_id: int) -> list[Action]:
@@ -39,4 +42,8 @@ def winning_line(connection: Connection, pool_id: int) -> list[Action]:
 
 
 def set_deal_state(connection: Connection, pool_id: int, state: Literal["sealed", "open"]) -> None:
-    connection.execute(update(deals).filter_by(id=pool_id).values(state=state))
+    connection.execute(update(deals).filter_by(id=pool_id).values(state=state, node_id=None))
+
+
+def _dealing(row: Row[Any]) -> Dealing:
+    return Dealing(Deal(seed=row.seed), row.id, row.grade, row.state == "pooled", row.line)

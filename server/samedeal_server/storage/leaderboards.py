@@ -14,7 +14,7 @@ from samedeal_server.storage.ranking import Placed, Ranking, Window, hold_snapsh
 from samedeal_server.storage.tables import challenges, players, races, results, totals
 
 
-class DayEntry(Standing, frozen=True):
+class DayEntry(Standing, frozen=True, kw_only=True):
     points: int
     code: str
     """The attempt's race."""

@@ -11,14 +11,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Final
 
-from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.race.events import Event, RecordFolded
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.storage.database import StorageError
+from samedeal_server.storage.lease import Fenced, Node
 from samedeal_server.storage.race_events import store_events
-from samedeal_server.storage.tables import log, nodes, seats
+from samedeal_server.storage.tables import log, nodes, races, seats
 
 LOG_ENTRY: Final = struct.Struct(f"<QBH{ENTRY_SIZE}s")
 
@@ -28,34 +27,6 @@ _COUNT_BATCH: Final = (
     .where(nodes.c.batch == bindparam("previous"))
 )
 _APPEND: Final = insert(log)
-
-
-class Node(Struct, frozen=True):
-    id: str
-    epoch: int
-    clock_ms: int
-    """Where the play clock stood when this epoch began."""
-
-
-class Fenced(StorageError):
-    def __init__(self) -> None:
-        super().__init__("another server has taken over the database")
-
-
-def take_over(connection: Connection, node_id: str, now: datetime) -> Node:
-    """Begins a new epoch, and folds what the last one left in the log."""
-    row = connection.execute(
-        update(nodes)
-        .where(nodes.c.id == node_id)
-        .values(epoch=nodes.c.epoch + 1, batch=0)
-        .returning(nodes.c.epoch, nodes.c.clock_ms)
-    ).one_or_none()
-    if row is None:
-        connection.execute(insert(nodes).values(id=node_id, epoch=1, batch=0, clock_ms=0))
-        return Node(node_id, 1, 0)
-    store_events(connection, _unfolded(connection, node_id), now)
-    connection.execute(delete(log).where(log.c.node_id == node_id))
-    return Node(node_id, row.epoch, row.clock_ms)
 
 
 def commit_batch(
@@ -92,21 +63,23 @@ def trim_log(connection: Connection, node: Node, folded_batch: int) -> None:
     )
 
 
-def _unfolded(connection: Connection, node_id: str) -> list[RecordFolded]:
+def fold_log(connection: Connection, node_id: str, now: datetime) -> None:
+    """Moves all that a stopped node left in the log into its seats' records."""
     logged: defaultdict[tuple[int, int], dict[int, bytes]] = defaultdict(dict)
-    for actions in connection.scalars(select(log.c.actions).where(log.c.node_id == node_id)):
+    rows = delete(log).where(log.c.node_id == node_id).returning(log.c.actions)
+    for actions in connection.scalars(rows):
         for race_id, seat, seq, entry in LOG_ENTRY.iter_unpack(actions):
             logged[race_id, seat][seq] = entry
 
-    folded = []
-    stored_record = select(seats.c.record).where(
-        seats.c.race_id == bindparam("race"), seats.c.number == bindparam("seat")
+    in_play = (
+        select(seats.c.race_id, seats.c.number, seats.c.record)
+        .join(races)
+        .where(races.c.node_id == node_id, races.c.status == "started")
     )
-    for (race_id, seat), entries in logged.items():
-        record = connection.execute(stored_record, {"race": race_id, "seat": seat}).scalar_one()
-        missing = range(len(record) // ENTRY_SIZE + 1, max(entries) + 1)
+    folded = []
+    for race_id, seat, record in connection.execute(in_play):
+        entries = logged[race_id, seat]
+        missing = range(len(record) // ENTRY_SIZE + 1, max(entries, default=0) + 1)
         if missing:
-            folded.append(
-                RecordFolded(race_id, seat, record + b"".join(entries[n] for n in missing))
-            )
-    return folded
+            folded.append(RecordFolded(race_id, seat, record + b"".join(map(entries.pop, missing))))
+    store_events(connection, folded, now)

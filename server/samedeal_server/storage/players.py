@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.race.codes import clean_code, new_code
 from samedeal_server.race.players import Player
+from samedeal_server.storage.notices import PlayerRenamed, post_notice
 from samedeal_server.storage.tables import players, tokens, transfers
 
 _TRANSFER_LENGTH: Final = 10
@@ -53,6 +54,7 @@ def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
 
 def rename(connection: Connection, player: Player) -> None:
     connection.execute(update(players).filter_by(id=player.id).values(name=player.name))
+    post_notice(connection, PlayerRenamed(player))
 
 
 def add_transfer(connection: Connection, player_id: str, expires_at: datetime) -> str:

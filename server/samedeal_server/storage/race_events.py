@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Final, assert_never
+from itertools import groupby
+from typing import Final
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from samedeal_server.race.events import (
     DealOpened,
+    DueMoved,
     Event,
     GameEnded,
-    LobbyKept,
     LobbyLapsed,
     RaceFinished,
+    RaceReleased,
     RaceStarted,
     RecordFolded,
     SeatFreed,
     SeatTaken,
 )
 from samedeal_server.storage.deals import set_deal_state
-from samedeal_server.storage.tables import races, results, seats
+from samedeal_server.storage.ratings import rate_race
+from samedeal_server.storage.tables import races, results, seats, tickets
 from samedeal_server.storage.totals import add_to_totals
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
@@ -32,8 +35,16 @@ _SET_PLACE: Final = update(results).where(
 
 
 def store_events(connection: Connection, events: Sequence[Event], now: datetime) -> None:
-    for event in events:
-        _store(connection, event, now)
+    # Folds come by the thousand, so a run of them is one statement.
+    for _, run in groupby(events, lambda event: isinstance(event, RecordFolded)):
+        records = []
+        for event in run:
+            if isinstance(event, RecordFolded):
+                records.append({"race": event.race_id, "at": event.seat, "record": event.record})
+            else:
+                _store(connection, event, now)
+        if records:
+            connection.execute(_SET_RECORD, records)
 
 
 def _store(connection: Connection, event: Event, now: datetime) -> None:
@@ -46,34 +57,39 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
             connection.execute(insert(seats), row)
         case SeatFreed(race_id, seat):
             connection.execute(_FREE_SEAT, {"race": race_id, "at": seat})
-        case LobbyKept(_, due_ms):
+        case DueMoved(_, due_ms):
             update_race(due_ms=due_ms)
-        case LobbyLapsed(race_id):
+        case LobbyLapsed(race_id, showed_up):
+            connection.execute(
+                update(tickets)
+                .where(tickets.c.race_id == race_id, tickets.c.player_id.in_(showed_up))
+                .values(race_id=None, let_down=True, joined_at=now)
+            )
             connection.execute(delete(races).where(races.c.id == race_id))
-        case RaceStarted(_, dealing, start_ms, due_ms):
+        case RaceStarted(_, dealing, ranked, start_ms, due_ms):
             update_race(
                 status="started",
                 deal_id=dealing.pool_id,
-                ranked=dealing.fresh,
+                ranked=ranked,
                 start_ms=start_ms,
                 due_ms=due_ms,
             )
             if dealing.pool_id is not None and dealing.fresh:
                 set_deal_state(connection, dealing.pool_id, "sealed")
-        case RecordFolded(race_id, seat, record):
-            connection.execute(_SET_RECORD, {"race": race_id, "at": seat, "record": record})
         case GameEnded():
             _store_result(connection, event, now)
-        case RaceFinished(race_id, places, end_ms):
+        case RaceFinished(race_id, places, end_ms, rated):
             update_race(status="finished", end_ms=end_ms, due_ms=None)
             rows = [{"race": race_id, "at": seat, "place": place} for seat, place in places.items()]
             connection.execute(_SET_PLACE, rows)
+            if rated:
+                rate_race(connection, race_id, now)
         case DealOpened(_, pool_id, ranked):
             update_race(sealed=False, ranked=ranked)
             if pool_id is not None:
                 set_deal_state(connection, pool_id, "open")
-        case _:
-            assert_never(event)
+        case RaceReleased():
+            update_race(node_id=None)
 
 
 def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> None:
@@ -97,6 +113,8 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> No
             "ended_at": now,
         },
     )
-    if challenge and ended.points is not None and standing.held is None:
+    if ended.terms.rated:
+        connection.execute(delete(tickets).filter_by(player_id=standing.player))
+    if challenge and challenge.day and ended.points is not None and standing.held is None:
         won = standing.state == "won"
         add_to_totals(connection, game, challenge.day, standing.player, ended.points, won=won)

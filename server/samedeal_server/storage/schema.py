@@ -37,6 +37,9 @@ def changing_schema(database: Database) -> Iterator[Connection]:
             # With them on, rebuilding a table would delete the rows that refer to it.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:  # Alembic takes no lock, and the nodes of a cluster may start together.
+            connection.exec_driver_sql("SET idle_in_transaction_session_timeout = 0")
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('samedeal schema'))")
         yield connection
         connection.commit()
 

@@ -1,5 +1,6 @@
-"""One server to a database. The system frees either kind of lock when its process dies."""
+"""One server to a database, or else one cluster. The system frees a lock when its process dies."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -15,8 +16,8 @@ _WAIT_SECONDS: Final = 2  # for a server that was killed a moment ago
 class AlreadyServed(StorageError):
     def __init__(self, database: Database) -> None:
         super().__init__(
-            f"another Samedeal server is using {database}; "
-            "stop it first, or give this one its own --database"
+            f"another Samedeal server is using {database}; stop it first, give this one its own "
+            "--database, or set SAMEDEAL_REDIS on all of them to run a cluster"
         )
 
 
@@ -39,14 +40,15 @@ class _FileLock:
 
 
 class _AdvisoryLock:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, *, shared: bool) -> None:
         self._database = database
+        self._function = "pg_advisory_lock_shared" if shared else "pg_advisory_lock"
         self._connection = self._acquire()
 
     def keep(self) -> None:
         """Takes the lock again after PostgreSQL has restarted.
 
-        If another server gets in first, its new epoch stops this one at the next commit.
+        If another server gets in first, it fences this one, which stops at its next commit.
         """
         try:
             with self._database.translating_errors():
@@ -54,7 +56,8 @@ class _AdvisoryLock:
                 self._connection.commit()
         except (DatabaseUnavailable, exc.ResourceClosedError):
             self.release()
-            self._connection = self._acquire()
+            with suppress(AlreadyServed):
+                self._connection = self._acquire()
 
     def release(self) -> None:
         self._connection.close()
@@ -67,7 +70,7 @@ class _AdvisoryLock:
             connection.execute(text("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2"))
             connection.execute(text(f"SET lock_timeout = '{_WAIT_SECONDS}s'"))
             try:
-                connection.execute(text(f"SELECT pg_advisory_lock({_ADVISORY_KEY})"))
+                connection.execute(text(f"SELECT {self._function}({_ADVISORY_KEY})"))
             except exc.OperationalError as error:
                 connection.close()
                 if error.connection_invalidated:
@@ -80,5 +83,6 @@ class _AdvisoryLock:
 ServerLock = _FileLock | _AdvisoryLock
 
 
-def take_server_lock(database: Database) -> ServerLock:
-    return _FileLock(database) if database.is_sqlite else _AdvisoryLock(database)
+def take_server_lock(database: Database, *, shared: bool = False) -> ServerLock:
+    """The nodes of a cluster share it."""
+    return _FileLock(database) if database.is_sqlite else _AdvisoryLock(database, shared=shared)

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Date,
     DateTime,
     Dialect,
+    Double,
     ForeignKey,
     ForeignKeyConstraint,
     Index,
@@ -55,6 +56,7 @@ players = Table(
     Column("name", String, nullable=False),
     Column("created_at", Instant, nullable=False),
     Column("seen_at", Instant, nullable=False),  # to within a day
+    Column("banned_at", Instant, index=True),
 )
 
 tokens = Table(
@@ -100,6 +102,7 @@ deals = Table(
     Column("grade", String, nullable=False),
     Column("line", LargeBinary, nullable=False),
     Column("state", String, nullable=False),  # pooled, then sealed, then open
+    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),  # while pooled
     Index(None, "state", "game", "grade", "id"),
 )
 
@@ -108,7 +111,7 @@ challenges = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("game", String, nullable=False),
-    Column("day", Date, nullable=False),
+    Column("day", Date),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, unique=True),
     Column("par_ms", Integer, nullable=False),
     Column("closes_at", Instant, nullable=False),
@@ -129,19 +132,24 @@ races = Table(
     Column("challenge_id", ForeignKey("challenges.id")),
     Column("series_id", BigInteger),
     Column("round", Integer, nullable=False),
+    Column("rated", Boolean, nullable=False, default=False),
+    Column("against_ghost", Boolean, nullable=False, default=False),
+    Column("ghost_of", ForeignKey("players.id"), index=True),  # nobody for a bot
     Column("deal_id", ForeignKey("deals.id")),
     Column("chosen_number", BigInteger),
     Column("chosen_seed", String),
     Column("status", String, nullable=False),  # lobby, started or finished
     Column("sealed", Boolean, nullable=False),  # an attempt follows its challenge instead
     Column("ranked", Boolean, nullable=False),
-    Column("start_ms", BigInteger),  # these three are on the play clock
+    Column("node_id", ForeignKey("nodes.id")),
+    Column("start_ms", BigInteger),  # these three are on that node's play clock
     Column("end_ms", BigInteger),
-    Column("due_ms", BigInteger, index=True),
+    Column("due_ms", BigInteger),
     Column("created_at", Instant, nullable=False),
     UniqueConstraint("host_id", "challenge_id"),
     UniqueConstraint("series_id", "round"),
     Index(None, "challenge_id", "status"),
+    Index(None, "node_id", "due_ms"),
 )
 
 seats = Table(
@@ -200,4 +208,56 @@ totals = Table(
     Column("played", Integer, nullable=False),
     Column("won", Integer, nullable=False),
     Index(None, "game", "period", "start", "points", "player_id"),
+)
+
+notices = Table(
+    "notices",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("node_id", ForeignKey("nodes.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("notice", LargeBinary, nullable=False),
+)
+
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("game", String, nullable=False),
+    Column("rating", Integer, nullable=False),
+    Column("joined_at", Instant, nullable=False),
+    Column("let_down", Boolean, nullable=False),  # by an opponent who did not come
+    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL")),
+    Column("socket", String, nullable=False),
+    Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), index=True),
+)
+
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("game", String, primary_key=True),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("rating", Integer, nullable=False),
+    Column("races", Integer, nullable=False),
+    Column("on_ladder", Boolean, nullable=False),
+    Index(None, "game", "on_ladder", "rating", "player_id"),
+)
+
+rating_changes = Table(
+    "rating_changes",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("race_id", ForeignKey("races.id"), nullable=False),
+    Column("player_id", ForeignKey("players.id"), nullable=False),
+    Column("game", String, nullable=False),
+    Column("opponent_id", ForeignKey("players.id"), nullable=False),
+    Column("opponent_races", Integer, nullable=False),  # before this one
+    Column("mu_change", Double, nullable=False),
+    Column("rating", Integer, nullable=False),
+    Column("change", Integer, nullable=False),
+    Column("rated_at", Instant, nullable=False),
+    UniqueConstraint("race_id", "player_id"),
+    Index(None, "player_id", "game", "id"),
+    Index(None, "opponent_id", "player_id", "rated_at"),
 )

@@ -7,22 +7,26 @@ from aiohttp.typedefs import Handler
 
 from samedeal_server.hosting.limits import REQUESTS_PER_ADDRESS
 from samedeal_server.hosting.site import Site
+from samedeal_server.race.problems import play_is_paused
 from samedeal_server.web.callers import Callers
 from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
-from samedeal_server.web.errors import answer_errors, database_away
+from samedeal_server.web.errors import answer_errors
 from samedeal_server.web.metrics import count_refusals
 from samedeal_server.web.openapi import Descriptions
 from samedeal_server.web.pages import Pages, wants_page
+from samedeal_server.web.queue_socket import queue_socket
 from samedeal_server.web.race_socket import race_socket
 from samedeal_server.web.routes import (
     advice,
     daily,
     games,
+    ghosts,
     health,
     history,
     leaderboards,
     players,
     races,
+    ratings,
     replays,
     session,
 )
@@ -39,6 +43,8 @@ _ROUTE_MODULES: Final = (
     history,
     replays,
     advice,
+    ratings,
+    ghosts,
 )
 ENDPOINTS: Final[list[Endpoint]] = [
     endpoint for module in _ROUTE_MODULES for endpoint in module.routes.endpoints
@@ -62,11 +68,12 @@ def build_app(site: Site) -> web.Application:
     )
     app[SITE] = site
     app[CALLERS] = Callers(site)
-    app[SOCKETS] = Sockets(site.settings)
+    app[SOCKETS] = Sockets(site.settings, site.limits, site.journal)
     app[_PAGES] = Pages()
     app.add_routes(web.route(e.method, e.path, e.handle) for e in ENDPOINTS)
     app.add_routes(Descriptions(ENDPOINTS, site.settings.public_url).routes())
     app.router.add_get("/ws/{code}", race_socket, allow_head=False)
+    app.router.add_get("/ws/queue/{game}", queue_socket, allow_head=False)
     app.router.add_get("/static/{path:.+}", app[_PAGES].static_file)
     app.on_response_prepare.append(_add_headers)
     return app
@@ -80,8 +87,8 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         site.limits.charge((REQUESTS_PER_ADDRESS, callers.address(request)))
         if request.method not in ("GET", "HEAD") or request.path.startswith("/ws/"):
             callers.check_origin(request)
-        if site.journal.stalled:
-            raise database_away()
+        if site.journal.is_paused:
+            raise play_is_paused()
     elif request.match_info.http_exception and wants_page(request):
         return app[_PAGES].page(request)
     return await handler(request)

@@ -4,8 +4,8 @@
     async def add_thing(call: Call, code: str, player: Player, body: NewThing) -> Thing: ...
 
 `body` and `query` are validated against their types. `player` needs a token or cookie, and `viewer`
-takes one if there is any. `rules` is the game that `{game}` names, and `room` is the race with that
-`{code}`. Any other parameter is the part of the path with that name.
+takes one if there is any. `rules` is the game that `{game}` names, and `race` is the one stored
+under `{code}`. Any other parameter is the part of the path with that name.
 """
 
 import asyncio
@@ -19,9 +19,8 @@ from aiohttp import web
 
 from samedeal_server.game.rules import GAMES, Rules
 from samedeal_server.hosting.site import Site
-from samedeal_server.race.problems import Problem
+from samedeal_server.race.problems import Problem, decoded
 from samedeal_server.web.callers import Callers
-from samedeal_server.web.errors import decoded
 
 SITE: Final = web.AppKey("site", Site)
 CALLERS: Final = web.AppKey("callers", Callers)
@@ -92,8 +91,8 @@ class Endpoint:
                 return player
             case "rules":
                 return rules_named(request.match_info["game"])
-            case "room":
-                return await call.site.rooms.get(request.match_info["code"])
+            case "race":
+                return await call.site.rooms.stored_race(request.match_info["code"])
         if not request.match_info[name].isprintable():
             raise Problem("not_found", "there is nothing at this address")
         return request.match_info[name]

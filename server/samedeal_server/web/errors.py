@@ -2,16 +2,16 @@
 
 import logging
 import math
-from typing import Final, TypeVar
+from typing import Final
 
 import msgspec
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.race.problems import Code, Problem
+from samedeal_server.race.problems import Code, Problem, play_is_paused
 from samedeal_server.storage.database import DatabaseUnavailable
+from samedeal_server.storage.lease import Fenced
 
-T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 STATUSES: Final[dict[Code, int]] = {
@@ -30,6 +30,7 @@ STATUSES: Final[dict[Code, int]] = {
     "too_slow": 408,
     "not_playing": 409,
     "no_rematch": 409,
+    "no_run": 409,
     "not_lost": 409,
     "too_large": 413,
     "rate_limited": 429,
@@ -44,27 +45,14 @@ class ErrorBody(msgspec.Struct):
     message: str
 
 
-def database_away() -> Problem:
-    return Problem("unavailable", "the server's database is away or full; play is paused", 1)
-
-
-def decoded(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
-    try:
-        return decoder.decode(text)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Problem("bad_request", str(error)[:200]) from None
-    except RecursionError:
-        raise Problem("bad_request", "the JSON is nested too deeply") from None
-
-
 @web.middleware
 async def answer_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
     except Problem as problem:
         return _answer(problem)
-    except DatabaseUnavailable:
-        return _answer(database_away())
+    except (DatabaseUnavailable, Fenced):
+        return _answer(play_is_paused())
     except web.HTTPNotFound:
         return _answer(Problem("not_found", "there is nothing at this address"))
     except web.HTTPMethodNotAllowed as error:

@@ -54,7 +54,7 @@ class _Gauges(Collector):
         yield GaugeMetricFamily("samedeal_players", "Players connected to their seats", seated)
         yield GaugeMetricFamily("samedeal_sockets", "Open websockets", len(self._sockets))
         yield GaugeMetricFamily(
-            "samedeal_paused", "1 while the database is away or full", site.journal.stalled
+            "samedeal_paused", "1 while the database or Redis is away", site.journal.is_paused
         )
         if site.disk.free_bytes is not None:
             yield GaugeMetricFamily(

@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 
 from samedeal_server.game.rules import GAMES
-from samedeal_server.race.messages import FromClient, FromServer
+from samedeal_server.race.messages import FromClient, FromQueue, FromServer
 from samedeal_server.web.callers import COOKIE
 from samedeal_server.web.endpoints import Endpoint
 from samedeal_server.web.errors import ErrorBody
@@ -50,6 +50,7 @@ class Descriptions:
             "openapi.json": _openapi(self._endpoints, self._public_url),
             "from-client.json": _json_schema("A frame from a client", FromClient),
             "from-server.json": _json_schema("A frame from the server", FromServer),
+            "from-queue.json": _json_schema("A frame from the quick-match queue", FromQueue),
         }
         return {name: msgspec.json.encode(document) for name, document in documents.items()}
 

@@ -6,41 +6,36 @@ A frame that has to wait stays unread, so TCP holds the sender back and no queue
 import asyncio
 from typing import Final
 
-import msgspec
-from aiohttp import WSMessage, WSMsgType, web
+from aiohttp import WSMsgType, web
 
 from samedeal_server.hosting.audience import Visitor
 from samedeal_server.hosting.limits import FRAMES_PER_PLAYER
-from samedeal_server.hosting.room import Room
 from samedeal_server.hosting.site import Site
-from samedeal_server.race.messages import Error, FromClient
-from samedeal_server.race.problems import Problem
+from samedeal_server.hosting.visits import Visit
 from samedeal_server.web.endpoints import CALLERS, SITE
-from samedeal_server.web.errors import decoded
-from samedeal_server.web.sockets import SOCKETS, Socket, Sockets
+from samedeal_server.web.sockets import SOCKETS, Socket
 
-_DECODER: Final = msgspec.json.Decoder(FromClient)
 _MOST_UNANSWERED: Final = 128
 
 
 async def race_socket(request: web.Request) -> web.WebSocketResponse:
-    site, callers, sockets = request.app[SITE], request.app[CALLERS], request.app[SOCKETS]
+    site, callers = request.app[SITE], request.app[CALLERS]
     player, address = await callers.player(request), callers.address(request)
-    room = await site.rooms.get(request.match_info["code"])
+    enter = await site.desk.entrance(request.match_info["code"])
     watching = request.query.get("watch", "").lower() not in ("", "0", "false")
-    async with sockets.accept(request, address) as socket:
-        visitor = Visitor(socket, player, address, watching)
-        room.join(visitor)
+    async with request.app[SOCKETS].accept(request, address) as socket:
+        visit = enter(Visitor(socket, player, address, watching))
         try:
-            await _read(site, sockets, socket, room, visitor)
+            await _read(site, socket, visit, player.id if player else f"socket {id(socket)}")
         finally:
-            room.leave(visitor)
+            visit.leave()
+            if player:
+                site.limits.share_debt(FRAMES_PER_PLAYER, player.id)
     return socket.frames
 
 
-async def _read(site: Site, sockets: Sockets, socket: Socket, room: Room, visitor: Visitor) -> None:
+async def _read(site: Site, socket: Socket, visit: Visit, sender: str) -> None:
     journal, limits = site.journal, site.limits
-    sender = visitor.player.id if visitor.player else id(visitor)
     count = 0
     async for frame in socket.frames:
         if frame.type is WSMsgType.ERROR:
@@ -52,19 +47,9 @@ async def _read(site: Site, sockets: Sockets, socket: Socket, room: Room, visito
         count += 1
         if count % _MOST_UNANSWERED == 0:
             await asyncio.sleep(0)  # reading buffered frames never gives others a turn by itself
-            await journal.stored()
-        while journal.stalled and socket.is_open:
+            await visit.answered()
+        while journal.is_paused:
+            if not socket.is_open:
+                return
             await asyncio.sleep(0.1)
-        if not sockets.stopping and not journal.stalled:
-            _deliver(room, visitor, frame)
-
-
-def _deliver(room: Room, visitor: Visitor, frame: WSMessage) -> None:
-    try:
-        if frame.type is not WSMsgType.TEXT:
-            raise Problem("bad_message", "send JSON in text frames, not binary ones")
-        message = decoded(frame.data, _DECODER)
-    except Problem as problem:
-        room.audience.refuse(visitor, Error("bad_message", problem.message))
-    else:
-        room.receive(visitor, message)
+        visit.deliver(frame.data if frame.type is WSMsgType.TEXT else None)

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final
 
-from aiohttp import WSCloseCode, web
+from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from samedeal_server.hosting.audience import RECONNECT
 from samedeal_server.hosting.site import Site
 from samedeal_server.settings import PREFIX, BadSetting
 from samedeal_server.web.app import build_app
@@ -18,8 +19,7 @@ from samedeal_server.web.sockets import SOCKETS, Sockets
 logger = logging.getLogger(__name__)
 
 _IDLE_SECONDS: Final = 130  # longer than Caddy and nginx keep an idle connection to us
-_LAST_COMMIT_SECONDS: Final = 1.5
-_HANDLERS_SECONDS: Final = 1.2
+_HANDLERS_SECONDS: Final = 0.6
 # The last is from an `Expect` header that aiohttp cannot quote in its refusal.
 _CLIENTS_FAULTS: Final = (
     HttpProcessingError,
@@ -68,12 +68,8 @@ async def _bound(app: web.Application, host: str, port: int, kind: str = "") -> 
 
 
 async def _stop_play(site: Site, sockets: Sockets) -> None:
-    sockets.stopping = True
-    site.journal.play_clock.pause()
-    site.journal.tick()
-    with suppress(TimeoutError):
-        await asyncio.wait_for(site.journal.stored(), _LAST_COMMIT_SECONDS)
-    sockets.close_all(WSCloseCode.SERVICE_RESTART)
+    await site.stop_play()
+    sockets.close_all(RECONNECT)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:

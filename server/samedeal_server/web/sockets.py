@@ -2,15 +2,15 @@
 
 import asyncio
 import struct
-from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
 
 from aiohttp import WSCloseCode, web
 
-from samedeal_server.hosting.limits import SOCKETS_PER_ADDRESS
-from samedeal_server.race.problems import Problem
+from samedeal_server.hosting.journal import Journal
+from samedeal_server.hosting.limits import Limits
+from samedeal_server.race.problems import Problem, play_is_paused
 from samedeal_server.settings import Settings
 
 LARGEST_FRAME: Final = 4096
@@ -58,11 +58,9 @@ class Socket:
 
 
 class Sockets:
-    def __init__(self, settings: Settings) -> None:
-        self.stopping = False
-        self._settings = settings
+    def __init__(self, settings: Settings, limits: Limits, journal: Journal) -> None:
+        self._settings, self._limits, self._journal = settings, limits, journal
         self._open: set[Socket] = set()
-        self._by_address = Counter[str]()
 
     def __len__(self) -> int:
         return len(self._open)
@@ -84,7 +82,7 @@ class Sockets:
         except ConnectionError:
             raise Problem("bad_request", "the connection closed during the handshake") from None
         self._open.add(socket)
-        self._by_address[address] += 1
+        self._limits.count_socket(address, +1)
         try:
             yield socket
         except BaseException:
@@ -94,22 +92,18 @@ class Sockets:
             await socket.wait_closed()
         finally:
             self._open.remove(socket)
-            self._by_address[address] -= 1
-            if not self._by_address[address]:
-                del self._by_address[address]
+            self._limits.count_socket(address, -1)
 
     def close_all(self, code: int) -> None:
         for socket in self._open:
             socket.close(code)
 
     def _check_room_for(self, address: str) -> None:
-        if self.stopping:
-            raise Problem("unavailable", "the server is restarting", retry_after=1)
+        if self._journal.is_paused:
+            raise play_is_paused()
         if len(self._open) >= self._settings.max_sockets:
             raise Problem("server_full", "the server has no room for another connection", 10)
-        if self._settings.rate_limits and self._by_address[address] >= SOCKETS_PER_ADDRESS:
-            message = f"your address already has {SOCKETS_PER_ADDRESS} connections"
-            raise Problem("rate_limited", message, retry_after=10)
+        self._limits.check_sockets(address)
 
 
 SOCKETS: Final = web.AppKey("sockets", Sockets)

@@ -67,10 +67,10 @@ async def _pages(site: Site, games: Collection[str], viewer: Player | None) -> l
         if page.attempt is None or page.attempt.status == "finished":
             continue
         try:
-            race = await site.rooms.view(await site.rooms.get(page.attempt.code))
-        except Problem:  # it has lapsed this very moment
-            await site.journal.stored()
-            page.attempt = None
+            race = await site.desk.view(page.attempt.code)
+        except Problem as problem:
+            if problem.code == "not_found":  # it has lapsed this very moment
+                page.attempt = None
             continue
         if race.status == "finished":  # since it was read, or by waking it
             return await _pages(site, games, viewer)

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from samedeal_server.race.problems import play_is_paused
 from samedeal_server.web.endpoints import Call, Routes
-from samedeal_server.web.errors import database_away
 
 routes = Routes()
 
@@ -23,6 +23,6 @@ async def alive() -> Health:
 @routes.get("/readyz")
 async def ready(call: Call) -> Health:
     """Succeeds while the server can host races."""
-    if call.site.journal.stalled:
-        raise database_away()
+    if call.site.journal.is_paused:
+        raise play_is_paused()
     return Health("ready")

@@ -18,8 +18,7 @@ routes = Routes()
 Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 
 
-class BoardQuery(Struct):
-    date: datetime.date | None = None
+class PageQuery(Struct):
     limit: Limit = 20
     offset: Annotated[int, Meta(ge=0)] = 0
     around: str | None = None
@@ -27,6 +26,10 @@ class BoardQuery(Struct):
     @property
     def window(self) -> Window:
         return Window(self.limit, self.offset, self.around and self.around.lower())
+
+
+class BoardQuery(PageQuery):
+    date: datetime.date | None = None
 
 
 @routes.get("/api/daily/{game}/leaderboard")

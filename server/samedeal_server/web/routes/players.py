@@ -6,6 +6,7 @@ from samedeal_server.hosting.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRES
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage import players
+from samedeal_server.storage.ladder import Rating, ratings_of
 from samedeal_server.web.endpoints import Call, Routes
 
 routes = Routes()
@@ -17,11 +18,6 @@ class Name(Struct):
 
 class Guest(Player, frozen=True):
     token: str
-
-
-class Rating(Struct):
-    rating: int
-    races: int
 
 
 class Profile(Player, frozen=True):
@@ -41,7 +37,7 @@ async def create_guest(call: Call, body: Name) -> Guest:
 async def show_player(call: Call, id: str) -> Profile:
     """A player's public profile."""
     player = await existing_player(call, id)
-    return Profile(player.id, player.name, ratings={})
+    return Profile(player.id, player.name, await call.site.database.read(ratings_of, player.id))
 
 
 @routes.add("PATCH", "/api/me")
@@ -50,7 +46,7 @@ async def rename(call: Call, player: Player, body: Name) -> Player:
     renamed = Player(player.id, clean_name(body.name))
     call.site.limits.charge((CHANGES_PER_PLAYER, player.id))
     await call.site.database.write(players.rename, renamed)
-    call.site.rooms.rename(renamed)
+    await call.site.notices.deliver()
     return renamed
 
 

@@ -7,12 +7,12 @@ import segno
 from msgspec import Meta, Struct
 
 from samedeal_server.game.deals import Deal
+from samedeal_server.hosting.errands import Rematch, Wake
 from samedeal_server.hosting.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
-from samedeal_server.hosting.rematch import rematch
-from samedeal_server.hosting.room import Room
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
+from samedeal_server.race.race import Race
 from samedeal_server.race.terms import LONGEST_TIME_LIMIT, MOST_SEATS, Dealing, Terms
 from samedeal_server.solver.proof import Grade
 from samedeal_server.storage.series import Series, series_score
@@ -63,32 +63,33 @@ async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
 
 
 @routes.get("/api/races/{code}")
-async def show_race(call: Call, room: Room) -> RaceView:
+async def show_race(call: Call, code: str) -> RaceView:
     """What anyone may know of a race."""
-    return await call.site.rooms.view(room)
+    return await call.site.desk.view(code)
 
 
 @routes.post("/api/races/{code}/rematch", 201, 200)
-async def ask_for_rematch(call: Call, player: Player, room: Room) -> RaceView:
+async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
     """The next round of the series, the same one for everyone who asks."""
     charge_for_race(call, player)
-    return await answer_with(call, *await rematch(call.site.rooms, room, player))
+    outcome = await call.site.desk.run(Rematch(code, player))
+    call.response.set_status(201 if outcome.is_new else 200)
+    return outcome.race
 
 
 @routes.get("/api/races/{code}/series")
-async def show_series(call: Call, room: Room) -> Series:
+async def show_series(call: Call, race: Race) -> Series:
     """The running score of this race and its rematches."""
-    await call.site.journal.stored()
-    return await call.site.database.read(series_score, room.race.terms.series or room.race.id)
+    return await call.site.database.read(series_score, race.terms.series or race.id)
 
 
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")
-async def show_qr(call: Call, room: Room, query: QrQuery) -> bytes:
+async def show_qr(call: Call, race: Race, query: QrQuery) -> bytes:
     """A QR code of the race's link."""
     request = call.request
     base = share_url(call.site.settings, request) or query.base or f"http://{request.host[:300]}"
     image = io.BytesIO()
-    link = f"{base.rstrip('/')}/r/{room.race.code}"
+    link = f"{base.rstrip('/')}/r/{race.code}"
     segno.make_qr(link).save(image, kind="svg", light="white", omitsize=True)
     return image.getvalue()
 
@@ -97,6 +98,6 @@ def charge_for_race(call: Call, player: Player) -> None:
     call.site.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, call.address))
 
 
-async def answer_with(call: Call, room: Room, is_new: bool) -> RaceView:
+async def answer_with(call: Call, code: str, is_new: bool) -> RaceView:
     call.response.set_status(201 if is_new else 200)
-    return await call.site.rooms.view(room)
+    return (await call.site.desk.run(Wake(code))).race

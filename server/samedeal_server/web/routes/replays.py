@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from samedeal_server.hosting.room import Room
 from samedeal_server.race.problems import Problem
+from samedeal_server.race.race import Race
 from samedeal_server.race.replay import PlayerReplay, Replay, check_replayable
 from samedeal_server.web.endpoints import Call, Routes
 
@@ -11,21 +11,19 @@ routes = Routes()
 
 
 @routes.get("/api/races/{code}/replay")
-async def show_replay(call: Call, room: Room) -> Replay:
+async def show_replay(call: Call, race: Race) -> Replay:
     """Every player's timed actions, once the race is finished and its deal is open."""
-    check_replayable(room.race)
-    written = await call.site.replays.of_race(room.race, call.address)
-    await call.site.journal.stored()
+    check_replayable(race)
+    written = await call.site.replays.of_race(race, call.address)
     return cast(Replay, written)
 
 
 @routes.get("/api/races/{code}/replay/{id}")
-async def show_steps(call: Call, room: Room, id: str) -> PlayerReplay:
+async def show_steps(call: Call, race: Race, id: str) -> PlayerReplay:
     """One player's actions with what each did to the board, for clients that know no rules."""
-    check_replayable(room.race)
-    seat = room.race.seats.get(id.strip().lower())
+    check_replayable(race)
+    seat = race.seats.get(id.strip().lower())
     if seat is None:
         raise Problem("not_found", f"nobody with the id {id[:32]!r} played in this race")
-    written = await call.site.replays.of_seat(room.race, seat, call.address)
-    await call.site.journal.stored()
+    written = await call.site.replays.of_seat(race, seat, call.address)
     return cast(PlayerReplay, written)

@@ -1,0 +1,48 @@
+"""Setting up a race against a recorded run, or against a bot where there is none."""
+
+from msgspec.structs import replace
+
+from samedeal_server.game.rules import GAMES
+from samedeal_server.hosting.rooms import Rooms
+from samedeal_server.race.players import Player
+from samedeal_server.race.problems import Problem
+from samedeal_server.race.race import Race
+from samedeal_server.race.record import unpack_record
+from samedeal_server.race.replay import check_replayable
+from samedeal_server.race.seat import Seat
+from samedeal_server.race.terms import LONGEST_TIME_LIMIT, Terms
+from samedeal_server.storage.database import Database
+from samedeal_server.storage.ghosts import run_near, unplayed_open_deal
+from samedeal_server.storage.races import Ghost
+
+
+def recorded_run(race: Race, player_id: str) -> Seat:
+    check_replayable(race)
+    seat = race.seats.get(player_id.strip().lower())
+    if seat is None or seat is race.ghost or not seat.record:
+        raise Problem("no_run", "that player made no move in this race")
+    return seat
+
+
+async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) -> str:
+    """Returns the new race's code."""
+    source = await rooms.stored_race(code)
+    run = recorded_run(source, runner_id)
+    assert source.dealing is not None
+    *_, last = unpack_record(run.record)
+    terms = _terms(source.terms.game, player, at_least=last.at_ms // 1000 + 60)
+    dealing = replace(source.dealing, fresh=False)
+    return (await rooms.create(terms, dealing, Ghost(run.player.id, bytes(run.record))))[0]
+
+
+async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game: str) -> str:
+    """Returns the new race's code."""
+    if run := await database.read(run_near, game, player.id):
+        return await race_a_run(rooms, player, *run)
+    dealing = await database.read(unplayed_open_deal, game, player.id)  # else a fresh one
+    return (await rooms.create(_terms(game, player), dealing, Ghost()))[0]
+
+
+def _terms(game: str, player: Player, at_least: int = 0) -> Terms:
+    time_limit = min(max(GAMES[game].time_limit, at_least), LONGEST_TIME_LIMIT)
+    return Terms(game=game, host=player.id, seats=2, time_limit=time_limit, against_ghost=True)

@@ -1,0 +1,60 @@
+"""An opponent who is not there: a person's recorded run, or a bot's.
+
+A ghost's seat has a whole record from the start, its `script`, which is copied into the seat's own
+record as race time reaches each entry.
+"""
+
+from random import Random
+from typing import Final
+
+from samedeal_server.game.board import Board
+from samedeal_server.game.rules import Rules
+from samedeal_server.game.solitaire import Solitaire
+from samedeal_server.race.players import Player
+from samedeal_server.race.points import par_ms
+from samedeal_server.race.record import (
+    best_score,
+    first_entries,
+    pack_entry,
+    unpack_line,
+    unpack_record,
+)
+from samedeal_server.race.seat import Seat
+
+GHOST_SEAT: Final = 1
+_GHOST_ID: Final = "ghost"
+
+
+def ghost_seat(of: str | None, script: bytes) -> Seat:
+    """Of the person with that name, or else a bot. Its own name says which it is."""
+    player = Player(_GHOST_ID, "Bot" if of is None else f"Ghost of {of}")
+    return Seat(GHOST_SEAT, player, "ready", kind="bot" if of is None else "ghost", script=script)
+
+
+def bot_script(rules: Rules, dealt: Board, packed_line: bytes) -> bytes:
+    """A solver's line at about par, with a person's uneven pauses."""
+    game, pace = Solitaire(rules, dealt), Random(packed_line)
+    script, at_ms = bytearray(), 0
+    for action in unpack_line(packed_line):
+        at_ms += round(par_ms([action]) * pace.triangular(0.3, 2.1, 0.6))
+        game.apply(action)
+        script += pack_entry(at_ms, action, game.board.cards_home)
+    return bytes(script)
+
+
+def follow_script(seat: Seat, rules: Rules, dealt: Board, elapsed_ms: float) -> None:
+    played = first_entries(seat.script, elapsed_ms)
+    seat.record = bytearray(played)
+    seat.score, seat.score_ms = best_score(played, dealt.cards_home)
+    if played == seat.script:
+        seat.state = "won" if seat.score == rules.cards else "resigned"
+
+
+def next_news_ms(seat: Seat) -> int:
+    """When a ghost that is still playing will next score, or else stop."""
+    at_ms = 0
+    for entry in unpack_record(seat.script[len(seat.record) :]):
+        at_ms = entry.at_ms
+        if entry.score > seat.score:
+            break
+    return at_ms

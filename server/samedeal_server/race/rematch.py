@@ -1,0 +1,29 @@
+"""The terms of a series' next round."""
+
+from msgspec.structs import replace
+
+from samedeal_server.race.players import Player
+from samedeal_server.race.problems import Problem
+from samedeal_server.race.race import Race
+from samedeal_server.race.terms import Terms
+
+
+def rematch_terms(race: Race, asked_by: Player, *, host_is_here: bool) -> Terms:
+    """Never rated: only the server pairs people for that."""
+    terms, seat = race.terms, race.seats.get(asked_by.id)
+    if terms.challenge:
+        raise Problem("no_rematch", "a challenge has one attempt each, and no rematch")
+    if terms.against_ghost:
+        raise Problem("no_rematch", "a ghost has one run; ask for another ghost")
+    if seat is None and asked_by.id != terms.host:
+        raise Problem("not_in_race", "only a player or the host can ask for a rematch")
+    if race.status == "lobby" or (seat and not seat.has_ended):
+        raise Problem("no_rematch", "a rematch has to wait until your game is over")
+    host_stays = host_is_here or terms.host not in race.seats
+    return replace(
+        terms,
+        host=terms.host if host_stays else asked_by.id,
+        series=terms.series or race.id,
+        round=terms.round + 1,
+        rated=False,
+    )

@@ -1,0 +1,37 @@
+"""Ladders, and how a player's rating has moved."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from samedeal_server.game.rules import Rules
+from samedeal_server.race.players import Player
+from samedeal_server.storage.ladder import Ladder, RatingHistory, ladder, rating_history
+from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.web.routes.leaderboards import Limit, PageQuery
+from samedeal_server.web.routes.players import existing_player
+
+routes = Routes()
+
+
+class ChangesQuery(Struct):
+    before: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
+    limit: Limit = 20
+
+
+@routes.get("/api/ladder/{game}")
+async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: PageQuery) -> Ladder:
+    """The players who qualify, by rating."""
+    viewer_id = viewer.id if viewer else None
+    return await call.site.database.read(ladder, rules.id, query.window, viewer_id)
+
+
+@routes.get("/api/players/{id}/ratings/{game}")
+async def show_rating_history(
+    call: Call, id: str, rules: Rules, query: ChangesQuery
+) -> RatingHistory:
+    """Each rated race's effect on the player's rating, newest first."""
+    player = await existing_player(call, id)
+    return await call.site.database.read(
+        rating_history, player.id, rules.id, query.before, query.limit
+    )

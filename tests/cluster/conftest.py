@@ -1,0 +1,31 @@
+import asyncio
+import os
+import shutil
+
+import pytest
+
+from tests.support.redis import Redis
+
+
+@pytest.fixture
+def redis():
+    if shutil.which("redis-server") is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Redis is not installed")
+    server = Redis()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def database_url(postgresql):
+    return postgresql.new_database()
+
+
+@pytest.fixture
+def start_nodes(redis, serve):
+    """They start at the same moment. Each has a clock of its own, which only the test moves on."""
+
+    def start_nodes(count=2, **settings):
+        return asyncio.gather(*(serve(redis=redis.url, **settings) for _ in range(count)))
+
+    return start_nodes
