@@ -22,12 +22,38 @@ def upgrade() -> None:
         "players",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
+        sa.Column("name_key", sa.String(), nullable=True),
+        sa.Column("look_key", sa.String(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("seen_at", sa.DateTime(), nullable=False),
         sa.Column("banned_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name="pk_players"),
     )
     op.create_index("ix_players_banned_at", "players", ["banned_at"])
+    op.create_index("ix_players_look_key", "players", ["look_key"])
+    op.create_index("ix_players_name_key", "players", ["name_key"])
+    op.create_table(
+        "accounts",
+        sa.Column("player_id", sa.String(), nullable=False),
+        sa.Column("password_hash", sa.String(), nullable=True),
+        sa.Column("recovery_hash", sa.String(), nullable=False),
+        sa.Column("claimed_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_accounts_player_id"),
+        sa.PrimaryKeyConstraint("player_id", name="pk_accounts"),
+    )
+    op.create_table(
+        "clubs",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("organiser_id", sa.String(), nullable=False),
+        sa.Column("invitation", sa.String(), nullable=False),
+        sa.Column("approval", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["organiser_id"], ["players.id"], name="fk_clubs_organiser_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_clubs"),
+        sa.UniqueConstraint("invitation", name="uq_clubs_invitation"),
+    )
+    op.create_index("ix_clubs_organiser_id", "clubs", ["organiser_id"])
     op.create_table(
         "deals",
         sa.Column("id", ID, nullable=False),
@@ -136,6 +162,52 @@ def upgrade() -> None:
         sa.UniqueConstraint("game", "day", name="uq_challenges_game_day"),
     )
     op.create_index("ix_challenges_state", "challenges", ["state"])
+    op.create_table(
+        "club_events",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("club_id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("opens_at", sa.DateTime(), nullable=False),
+        sa.Column("closes_at", sa.DateTime(), nullable=False),
+        sa.Column("time_limit", sa.Integer(), nullable=False),
+        sa.Column("points", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["club_id"], ["clubs.id"], name="fk_club_events_club_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_club_events"),
+    )
+    op.create_index("ix_club_events_club_id", "club_events", ["club_id"])
+    op.create_table(
+        "members",
+        sa.Column("club_id", sa.String(), nullable=False),
+        sa.Column("player_id", sa.String(), nullable=False),
+        sa.Column("admitted", sa.Boolean(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["club_id"], ["clubs.id"], name="fk_members_club_id", ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["player_id"], ["players.id"], name="fk_members_player_id"),
+        sa.PrimaryKeyConstraint("club_id", "player_id", name="pk_members"),
+    )
+    op.create_index("ix_members_player_id", "members", ["player_id"])
+    op.create_table(
+        "event_deals",
+        sa.Column("event_id", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("game", sa.String(), nullable=False),
+        sa.Column("challenge_id", ID, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["challenge_id"],
+            ["challenges.id"],
+            name="fk_event_deals_challenge_id",
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["event_id"], ["club_events.id"], name="fk_event_deals_event_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("event_id", "number", name="pk_event_deals"),
+        sa.UniqueConstraint("challenge_id", name="uq_event_deals_challenge_id"),
+    )
     op.create_table(
         "races",
         sa.Column("id", ID, nullable=False),

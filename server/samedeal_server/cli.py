@@ -5,6 +5,7 @@ import os
 import click
 
 from samedeal_server.commands.backups import backup, copy, restore
+from samedeal_server.commands.moderation import player_commands, result_commands
 from samedeal_server.commands.options import database_option
 from samedeal_server.commands.verify import verify_command
 from samedeal_server.serve import serve
@@ -22,7 +23,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(failures.exceptions[0])) from None
 
 
-@click.group(cls=_Commands, commands=[backup, restore, copy, verify_command])
+@click.group(
+    cls=_Commands,
+    commands=[backup, restore, copy, verify_command, player_commands, result_commands],
+)
 @click.version_option(package_name="samedeal")
 def main() -> None:
     """Host solitaire races."""

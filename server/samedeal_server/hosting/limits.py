@@ -14,6 +14,7 @@ from samedeal_server.race.problems import Problem
 
 _MINUTE: Final = 60
 _HOUR: Final = 3600
+_DAY: Final = 24 * _HOUR
 
 
 class Rate(Struct, frozen=True):
@@ -35,6 +36,16 @@ DEALS_PER_ADDRESS: Final = Rate("fresh deals for your address", 1800, _HOUR, bur
 ADVICE_PER_PLAYER: Final = Rate("hints and analyses", 1200, _HOUR, burst=60)
 ADVICE_PER_ADDRESS: Final = Rate("hints and analyses for your address", 7200, _HOUR, burst=600)
 REPLAYS_PER_ADDRESS: Final = Rate("replays for your address", 300, _MINUTE, burst=500)
+PASSWORDS_PER_CALLER: Final = Rate("attempts at this password", 20, _HOUR, burst=10)
+PASSWORDS_PER_ACCOUNT: Final = Rate("attempts on this account", 100, _HOUR, burst=50)
+EXPORTS_PER_PLAYER: Final = Rate("exports", 6, _HOUR, burst=3)
+CLUBS_PER_PLAYER: Final = Rate("new clubs", 10, _DAY, burst=10)
+CLUBS_PER_ADDRESS: Final = Rate("new clubs from your address", 100, _DAY, burst=100)
+CLUB_CHANGES_PER_PLAYER: Final = Rate("changes to clubs", 1200, _HOUR, burst=600)
+INVITATIONS_PER_ADDRESS: Final = Rate("invitations tried from your address", 1200, _HOUR, burst=400)
+EVENTS_PER_PLAYER: Final = Rate("new events", 30, _DAY, burst=30)
+EVENTS_PER_ADDRESS: Final = Rate("new events from your address", 150, _DAY, burst=150)
+TABLES_PER_PLAYER: Final = Rate("requests for an event's results", 60, _MINUTE, burst=60)
 SOCKETS_PER_ADDRESS: Final = 500
 
 _CROWD: Final = 10

@@ -11,6 +11,7 @@ from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.advice import Adviser
 from samedeal_server.hosting.clean_up import remove_unused_guests
 from samedeal_server.hosting.clock import Clock
+from samedeal_server.hosting.club_events import ClubEvents
 from samedeal_server.hosting.cluster.calendar import DatabaseCalendar
 from samedeal_server.hosting.cluster.edge import Edge
 from samedeal_server.hosting.cluster.leases import LeaseWatch
@@ -28,6 +29,7 @@ from samedeal_server.hosting.metrics import Metrics
 from samedeal_server.hosting.notices import Notices
 from samedeal_server.hosting.replays import Replays
 from samedeal_server.hosting.rooms import Rooms
+from samedeal_server.hosting.sign_ins import SignIns
 from samedeal_server.hosting.solver_process import SolverProcess
 from samedeal_server.settings import BadSetting, Settings
 from samedeal_server.storage.database import Database, DatabaseUnavailable
@@ -63,6 +65,8 @@ class Site:
         self.matchmaker = Matchmaker(clock, database, node.id, rooms, self.limits)
         self.notices = Notices(database, node.id, rooms, self.matchmaker)
         self.dailies = Dailies(clock, database, node, self.pool, rooms, desk, self.notices)
+        self.events = ClubEvents(clock, database, self.pool, rooms, self.limits)
+        self.sign_ins = SignIns(database, self.limits)
         self.adviser = Adviser(SolverProcess(), rooms, desk, self.limits)
         self.replays = Replays(self.limits)
 
@@ -122,6 +126,7 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
         site = Site(settings, clock, database, node, prover)
         stack.push_async_callback(site.adviser.solver.close)
         stack.callback(site.rooms.close)
+        stack.callback(site.sign_ins.passwords.close)
         await site.disk.measure()
         await site.pool.load()
         async with asyncio.TaskGroup() as group:

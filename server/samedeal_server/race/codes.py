@@ -14,3 +14,8 @@ def new_code(length: int) -> str:
 
 def clean_code(typed: str) -> str:
     return re.sub(r"[^A-Z0-9]", "", typed.upper())
+
+
+def end_of_link(typed: str) -> str:
+    """The code or id that a pasted link ends in. One that is typed alone stays as it is."""
+    return re.split(r"[?#]", typed)[0].strip().rstrip("/").rpartition("/")[2]

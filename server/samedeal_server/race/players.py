@@ -19,7 +19,7 @@ class Player(Struct, frozen=True, gc=False):
     name: str
 
 
-def clean_name(typed: str) -> str:
+def clean_name(typed: str, longest: int = LONGEST_NAME) -> str:
     name = unicodedata.normalize("NFC", typed.strip())
     for character in name:
         if unicodedata.category(character) in _CONTROL_CATEGORIES and character not in _JOINERS:
@@ -29,8 +29,8 @@ def clean_name(typed: str) -> str:
     name = " ".join(name.split())
     if not any(_is_visible(character) for character in name):
         raise Problem("bad_name", "a name needs at least one visible character")
-    if len(name) > LONGEST_NAME:
-        raise Problem("bad_name", f"a name has at most {LONGEST_NAME} characters, not {len(name)}")
+    if len(name) > longest:
+        raise Problem("bad_name", f"a name has at most {longest} characters, not {len(name)}")
     return name
 
 

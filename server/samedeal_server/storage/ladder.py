@@ -7,6 +7,8 @@ from sqlalchemy import Connection, select
 
 from samedeal_server.race.players import Player
 from samedeal_server.race.ratings import PROVISIONAL_RACES
+from samedeal_server.storage.among import EVERYONE, Among
+from samedeal_server.storage.names import IS_CLAIMED
 from samedeal_server.storage.ranking import Placed, Ranking, Window, hold_snapshot
 from samedeal_server.storage.tables import players, races, rating_changes, ratings
 
@@ -35,6 +37,7 @@ class RatingHistory(Struct):
 class LadderEntry(Struct):
     player: str
     name: str
+    claimed: bool
     place: int
     rating: int
     races: int
@@ -80,11 +83,13 @@ def rating_history(
     return RatingHistory(changes, rows[limit - 1].id if rows[limit:] else None)
 
 
-def ladder(connection: Connection, game: str, window: Window, viewer: str | None) -> Ladder:
+def ladder(
+    connection: Connection, game: str, window: Window, viewer: str | None, among: Among = EVERYONE
+) -> Ladder:
     hold_snapshot(connection)
     banned = select(players.c.id).where(players.c.banned_at.is_not(None))
     ranking = Ranking(
-        details=select(ratings, players.c.name).join(players),
+        details=select(ratings, players.c.name, IS_CLAIMED).join(players),
         on_board=(ratings.c.game == game)
         & ratings.c.on_ladder
         & ratings.c.player_id.not_in(banned),
@@ -93,11 +98,11 @@ def ladder(connection: Connection, game: str, window: Window, viewer: str | None
         tiebreak=ratings.c.player_id,
         highest_first=True,
     )
-    page = ranking.page(connection, window, viewer)
+    page = among.narrow(ranking).page(connection, window, viewer)
     entries = [_entry(placed) for placed in page.entries]
     return Ladder(page.total, page.offset, entries, page.you and _entry(page.you))
 
 
 def _entry(placed: Placed) -> LadderEntry:
     place, row = placed
-    return LadderEntry(row.player_id, row.name, place, row.rating, row.races)
+    return LadderEntry(row.player_id, row.name, row.claimed, place, row.rating, row.races)

@@ -9,12 +9,15 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 
 from samedeal_server.race.points import Period, period_end, period_start
 from samedeal_server.race.standings import Standing
+from samedeal_server.storage.among import EVERYONE, Among
 from samedeal_server.storage.challenges import current_day
+from samedeal_server.storage.names import IS_CLAIMED
 from samedeal_server.storage.ranking import Placed, Ranking, Window, hold_snapshot
 from samedeal_server.storage.tables import challenges, players, races, results, totals
 
 
 class DayEntry(Standing, frozen=True, kw_only=True):
+    claimed: bool
     points: int
     code: str
     """The attempt's race."""
@@ -31,6 +34,7 @@ class DayBoard(Struct):
 class PeriodEntry(Struct):
     player: str
     name: str
+    claimed: bool
     place: int
     points: int
     played: int
@@ -53,7 +57,7 @@ def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
 
 def day_ranking(challenge_id: int) -> Ranking:
     return Ranking(
-        details=select(results, players.c.name, races.c.code)
+        details=select(results, players.c.name, IS_CLAIMED, races.c.code)
         .join(players, players.c.id == results.c.player_id)
         .join(races, races.c.id == results.c.race_id),
         on_board=on_day_board(challenge_id),
@@ -67,7 +71,7 @@ def day_ranking(challenge_id: int) -> Ranking:
 def period_ranking(game: str, period: Period, start: date) -> Ranking:
     in_period = (totals.c.game == game) & (totals.c.period == period) & (totals.c.start == start)
     return Ranking(
-        details=select(totals, players.c.name).join(players).where(in_period),
+        details=select(totals, players.c.name, IS_CLAIMED).join(players).where(in_period),
         on_board=in_period,
         player=totals.c.player_id,
         key=totals.c.points,
@@ -84,13 +88,14 @@ def day_board(
     window: Window,
     viewer: str | None,
     now: datetime,
+    among: Among = EVERYONE,
 ) -> DayBoard:
     hold_snapshot(connection)
     day = day or current_day(connection, game, now)
     challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=day))
     if challenge_id is None:
         return DayBoard(day, 0, window.offset, [], None)
-    page = day_ranking(challenge_id).page(connection, window, viewer)
+    page = among.narrow(day_ranking(challenge_id)).page(connection, window, viewer)
     entries = [_day_entry(placed) for placed in page.entries]
     return DayBoard(day, page.total, page.offset, entries, page.you and _day_entry(page.you))
 
@@ -104,11 +109,12 @@ def period_board(
     window: Window,
     viewer: str | None,
     now: datetime,
+    among: Among = EVERYONE,
 ) -> PeriodBoard:
     hold_snapshot(connection)
     day = day or current_day(connection, game, now)
     start = period_start(period, day)
-    page = period_ranking(game, period, start).page(connection, window, viewer)
+    page = among.narrow(period_ranking(game, period, start)).page(connection, window, viewer)
     return PeriodBoard(
         period=period,
         start=None if period == "all" else start,
@@ -130,9 +136,9 @@ def stored_standing(row: Row[Any], name: str, place: int | None) -> Standing:
 def _day_entry(placed: Placed) -> DayEntry:
     place, row = placed
     standing = stored_standing(row, row.name, place)
-    return DayEntry(**asdict(standing), points=row.points, code=row.code)
+    return DayEntry(**asdict(standing), claimed=row.claimed, points=row.points, code=row.code)
 
 
 def _period_entry(placed: Placed) -> PeriodEntry:
     place, row = placed
-    return PeriodEntry(row.player_id, row.name, place, row.points, row.played, row.won)
+    return PeriodEntry(row.player_id, row.name, row.claimed, place, row.points, row.played, row.won)

@@ -9,12 +9,14 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.race.codes import clean_code, new_code
 from samedeal_server.race.players import Player
-from samedeal_server.storage.notices import PlayerRenamed, post_notice
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage.names import check_free, name_columns
+from samedeal_server.storage.notices import PlayerSignedOut, post_notice
 from samedeal_server.storage.tables import players, tokens, transfers
 
 _TRANSFER_LENGTH: Final = 10
 _BY_TOKEN: Final = (
-    select(players.c.id, players.c.name, players.c.seen_at)
+    select(players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
     .join(tokens)
     .where(tokens.c.hash == bindparam("hash"))
 )
@@ -23,14 +25,15 @@ _BY_TOKEN: Final = (
 def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:
     """The new player and their token."""
     player = Player(secrets.token_hex(8), name)
-    row = {"id": player.id, "name": name, "created_at": now, "seen_at": now}
+    check_free(connection, name, player.id)
+    row = {"id": player.id, **name_columns(name), "created_at": now, "seen_at": now}
     connection.execute(insert(players), row)
     return player, add_token(connection, player.id, now)
 
 
 def add_token(connection: Connection, player_id: str, now: datetime) -> str:
     token = secrets.token_urlsafe(32)
-    row = {"hash": _hashed(token), "player_id": player_id, "created_at": now}
+    row = {"hash": hashed(token), "player_id": player_id, "created_at": now}
     connection.execute(insert(tokens), row)
     return token
 
@@ -42,7 +45,9 @@ def find_player(connection: Connection, player_id: str) -> Player | None:
 
 def token_holder(connection: Connection, token: str) -> tuple[Player, datetime] | None:
     """The player, and when they were last marked as seen."""
-    row = connection.execute(_BY_TOKEN, {"hash": _hashed(token)}).one_or_none()
+    row = connection.execute(_BY_TOKEN, {"hash": hashed(token)}).one_or_none()
+    if row and row.banned_at:
+        raise _banned()
     return None if row is None else (Player(row.id, row.name), row.seen_at)
 
 
@@ -52,16 +57,28 @@ def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
     return seen.rowcount == 1
 
 
-def rename(connection: Connection, player: Player) -> None:
-    connection.execute(update(players).filter_by(id=player.id).values(name=player.name))
-    post_notice(connection, PlayerRenamed(player))
+def refuse_if_banned(connection: Connection, player_id: str) -> None:
+    if connection.scalar(select(players.c.banned_at).filter_by(id=player_id)):
+        raise _banned()
+
+
+def remove_token(connection: Connection, token: str) -> None:
+    connection.execute(delete(tokens).filter_by(hash=hashed(token)))
+
+
+def sign_out_everywhere(connection: Connection, player_id: str, but: str | None = None) -> None:
+    """`but` is a token to keep. Every socket is closed, as none knows which token opened it."""
+    others = tokens.c.hash != (but and hashed(but))
+    connection.execute(delete(tokens).filter_by(player_id=player_id).where(others))
+    connection.execute(delete(transfers).filter_by(player_id=player_id))
+    post_notice(connection, PlayerSignedOut(player_id))
 
 
 def add_transfer(connection: Connection, player_id: str, expires_at: datetime) -> str:
     """A one-use code for signing in elsewhere. It replaces the player's earlier one."""
     code = new_code(_TRANSFER_LENGTH)
     connection.execute(delete(transfers).filter_by(player_id=player_id))
-    row = {"player_id": player_id, "hash": _hashed(code), "expires_at": expires_at}
+    row = {"player_id": player_id, "hash": hashed(code), "expires_at": expires_at}
     connection.execute(insert(transfers), row)
     return code
 
@@ -70,13 +87,20 @@ def redeem_transfer(connection: Connection, typed: str, now: datetime) -> tuple[
     """The player and a new token for them."""
     player_id = connection.scalar(
         delete(transfers)
-        .where(transfers.c.hash == _hashed(clean_code(typed)), transfers.c.expires_at > now)
+        .where(transfers.c.hash == hashed(clean_code(typed)), transfers.c.expires_at > now)
         .returning(transfers.c.player_id)
     )
     player = find_player(connection, player_id) if player_id else None
-    return None if player is None else (player, add_token(connection, player.id, now))
+    if player is None:
+        return None
+    refuse_if_banned(connection, player.id)
+    return player, add_token(connection, player.id, now)
 
 
-def _hashed(secret: str) -> str:
+def hashed(secret: str) -> str:
     # These secrets are random, not chosen by people, so a fast hash is enough.
     return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _banned() -> Problem:
+    return Problem("banned", "the operator of this server has banned this player")

@@ -21,6 +21,7 @@ from samedeal_server.race.events import (
     SeatTaken,
 )
 from samedeal_server.storage.deals import set_deal_state
+from samedeal_server.storage.moderation import held_by_ban
 from samedeal_server.storage.ratings import rate_race
 from samedeal_server.storage.tables import races, results, seats, tickets
 from samedeal_server.storage.totals import add_to_totals
@@ -94,6 +95,9 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
 
 def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> None:
     standing, game, challenge = ended.standing, ended.terms.game, ended.terms.challenge
+    # The ban is looked up for a held result too, so that the operator's commands wait for it.
+    banned = held_by_ban(connection, standing.player) if challenge else None
+    held = standing.held or banned
     connection.execute(
         insert(results),
         {
@@ -109,12 +113,12 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> No
             "rank_key": ended.rank_key,
             "points": ended.points,
             "ranked": ended.ranked,
-            "held": standing.held,
+            "held": held,
             "ended_at": now,
         },
     )
     if ended.terms.rated:
         connection.execute(delete(tickets).filter_by(player_id=standing.player))
-    if challenge and challenge.day and ended.points is not None and standing.held is None:
+    if challenge and challenge.day and ended.points is not None and held is None:
         won = standing.state == "won"
         add_to_totals(connection, game, challenge.day, standing.player, ended.points, won=won)

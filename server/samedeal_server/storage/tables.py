@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -54,9 +55,20 @@ players = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
+    Column("name_key", String, index=True),  # these two are from `race/lookalikes.py`
+    Column("look_key", String, index=True),
     Column("created_at", Instant, nullable=False),
     Column("seen_at", Instant, nullable=False),  # to within a day
     Column("banned_at", Instant, index=True),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("password_hash", String),
+    Column("recovery_hash", String, nullable=False),
+    Column("claimed_at", Instant, nullable=False),
 )
 
 tokens = Table(
@@ -260,4 +272,45 @@ rating_changes = Table(
     UniqueConstraint("race_id", "player_id"),
     Index(None, "player_id", "game", "id"),
     Index(None, "opponent_id", "player_id", "rated_at"),
+)
+
+clubs = Table(
+    "clubs",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("organiser_id", ForeignKey("players.id"), nullable=False, index=True),
+    Column("invitation", String, nullable=False, unique=True),
+    Column("approval", Boolean, nullable=False),
+    Column("created_at", Instant, nullable=False),
+)
+
+members = Table(
+    "members",
+    metadata,
+    Column("club_id", ForeignKey("clubs.id", ondelete="CASCADE"), primary_key=True),
+    Column("player_id", ForeignKey("players.id"), primary_key=True, index=True),
+    Column("admitted", Boolean, nullable=False),
+    Column("since", Instant, nullable=False),
+)
+
+club_events = Table(
+    "club_events",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("club_id", ForeignKey("clubs.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("name", String, nullable=False),
+    Column("opens_at", Instant, nullable=False),
+    Column("closes_at", Instant, nullable=False),
+    Column("time_limit", Integer, nullable=False),
+    Column("points", JSON, nullable=False),
+)
+
+event_deals = Table(
+    "event_deals",
+    metadata,
+    Column("event_id", ForeignKey("club_events.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("game", String, nullable=False),
+    Column("challenge_id", ForeignKey("challenges.id", ondelete="SET NULL"), unique=True),
 )

@@ -17,7 +17,10 @@ from samedeal_server.web.pages import Pages, wants_page
 from samedeal_server.web.queue_socket import queue_socket
 from samedeal_server.web.race_socket import race_socket
 from samedeal_server.web.routes import (
+    accounts,
     advice,
+    club_events,
+    clubs,
     daily,
     games,
     ghosts,
@@ -45,6 +48,9 @@ _ROUTE_MODULES: Final = (
     advice,
     ratings,
     ghosts,
+    accounts,
+    clubs,
+    club_events,
 )
 ENDPOINTS: Final[list[Endpoint]] = [
     endpoint for module in _ROUTE_MODULES for endpoint in module.routes.endpoints

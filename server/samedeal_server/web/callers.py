@@ -27,6 +27,7 @@ class Callers:
         self._site = site
         self._proxies = site.settings.proxy_networks()
         self._public = URL(site.settings.public_url or "")
+        self._cookie_path = self._public.path.rstrip("/") + "/"
         self._has_warned = False
 
     def address(self, request: web.Request) -> str:
@@ -77,11 +78,14 @@ class Callers:
             COOKIE,
             token,
             max_age=int(_COOKIE_LIFE.total_seconds()),
-            path=self._public.path.rstrip("/") + "/",
+            path=self._cookie_path,
             secure=origin.startswith("https:") if origin else scheme == "https",
             httponly=True,
             samesite="Lax",
         )
+
+    def clear_cookie(self, response: web.StreamResponse) -> None:
+        response.del_cookie(COOKIE, path=self._cookie_path)
 
     async def _holder(self, token: str) -> Player | None:
         database, now = self._site.database, self._site.clock.now()
@@ -109,6 +113,10 @@ class Callers:
 
     def _is_proxy(self, address: _Address | None) -> bool:
         return address is not None and any(address in network for network in self._proxies)
+
+
+def sent_token(request: web.Request) -> str | None:
+    return _bearer_token(request) or request.cookies.get(COOKIE)
 
 
 def _bearer_token(request: web.Request) -> str | None:

@@ -20,7 +20,7 @@ from aiohttp import web
 from samedeal_server.game.rules import GAMES, Rules
 from samedeal_server.hosting.site import Site
 from samedeal_server.race.problems import Problem, decoded
-from samedeal_server.web.callers import Callers
+from samedeal_server.web.callers import Callers, sent_token
 
 SITE: Final = web.AppKey("site", Site)
 CALLERS: Final = web.AppKey("callers", Callers)
@@ -30,6 +30,10 @@ _BODY_SECONDS: Final = 10
 _ANSWER_SECONDS: Final = 20
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
+
+
+class Done(msgspec.Struct):
+    """An answer with nothing to tell."""
 
 
 @dataclass
@@ -46,6 +50,13 @@ class Call:
     @property
     def address(self) -> str:
         return self.request.app[CALLERS].address(self.request)
+
+    @property
+    def token(self) -> str | None:
+        return sent_token(self.request)
+
+    def clear_cookie(self) -> None:
+        self.request.app[CALLERS].clear_cookie(self.response)
 
     def set_cookie(self, token: str) -> None:
         self.request.app[CALLERS].set_cookie(self.request, self.response, token)

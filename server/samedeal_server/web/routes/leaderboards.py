@@ -9,6 +9,7 @@ from samedeal_server.game.rules import Rules
 from samedeal_server.race.players import Player
 from samedeal_server.race.points import PERIODS, Period
 from samedeal_server.race.problems import Problem
+from samedeal_server.storage.among import Among
 from samedeal_server.storage.leaderboards import DayBoard, PeriodBoard, day_board, period_board
 from samedeal_server.storage.ranking import Window
 from samedeal_server.web.endpoints import Call, Routes
@@ -22,6 +23,7 @@ class PageQuery(Struct):
     limit: Limit = 20
     offset: Annotated[int, Meta(ge=0)] = 0
     around: str | None = None
+    claimed: bool = False
 
     @property
     def window(self) -> Window:
@@ -37,14 +39,7 @@ async def show_day_board(
     call: Call, viewer: Player | None, rules: Rules, query: BoardQuery
 ) -> DayBoard:
     """One day's ranked results, today's by default."""
-    return await call.site.database.read(
-        day_board,
-        rules.id,
-        query.date,
-        window=query.window,
-        viewer=viewer.id if viewer else None,
-        now=call.site.clock.now(),
-    )
+    return await read_day_board(call, viewer, rules, query)
 
 
 @routes.get("/api/leaderboards/{game}/{period}")
@@ -52,6 +47,31 @@ async def show_period_board(
     call: Call, viewer: Player | None, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """The points from the dailies of a `week`, a `month` or `all` time."""
+    return await read_period_board(call, viewer, rules, period, query)
+
+
+async def read_day_board(
+    call: Call, viewer: Player | None, rules: Rules, query: BoardQuery, club_id: str | None = None
+) -> DayBoard:
+    return await call.site.database.read(
+        day_board,
+        rules.id,
+        query.date,
+        window=query.window,
+        viewer=viewer.id if viewer else None,
+        now=call.site.clock.now(),
+        among=Among(query.claimed, club_id),
+    )
+
+
+async def read_period_board(
+    call: Call,
+    viewer: Player | None,
+    rules: Rules,
+    period: str,
+    query: BoardQuery,
+    club_id: str | None = None,
+) -> PeriodBoard:
     return await call.site.database.read(
         period_board,
         rules.id,
@@ -60,6 +80,7 @@ async def show_period_board(
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.site.clock.now(),
+        among=Among(query.claimed, club_id),
     )
 
 

@@ -1,11 +1,11 @@
-"""Guests."""
+"""Guests, profiles and names."""
 
 from msgspec import Struct
 
 from samedeal_server.hosting.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRESS
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage import players
+from samedeal_server.storage import names, players
 from samedeal_server.storage.ladder import Rating, ratings_of
 from samedeal_server.web.endpoints import Call, Routes
 
@@ -20,7 +20,11 @@ class Guest(Player, frozen=True):
     token: str
 
 
-class Profile(Player, frozen=True):
+class Me(Player, frozen=True):
+    claimed: bool
+
+
+class Profile(Me, frozen=True):
     ratings: dict[str, Rating]
 
 
@@ -36,18 +40,23 @@ async def create_guest(call: Call, body: Name) -> Guest:
 @routes.get("/api/players/{id}")
 async def show_player(call: Call, id: str) -> Profile:
     """A player's public profile."""
-    player = await existing_player(call, id)
-    return Profile(player.id, player.name, await call.site.database.read(ratings_of, player.id))
+    player = await described(call, await existing_player(call, id))
+    ratings = await call.site.database.read(ratings_of, player.id)
+    return Profile(player.id, player.name, player.claimed, ratings)
 
 
 @routes.add("PATCH", "/api/me")
-async def rename(call: Call, player: Player, body: Name) -> Player:
-    """Changes the caller's name everywhere."""
-    renamed = Player(player.id, clean_name(body.name))
-    call.site.limits.charge((CHANGES_PER_PLAYER, player.id))
-    await call.site.database.write(players.rename, renamed)
-    await call.site.notices.deliver()
-    return renamed
+async def rename(call: Call, player: Player, body: Name) -> Me:
+    """Changes the caller's name everywhere. A claim moves with it."""
+    site, renamed = call.site, Player(player.id, clean_name(body.name))
+    site.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await site.database.write(names.rename, renamed, site.clock.now())
+    await site.notices.deliver()
+    return await described(call, renamed)
+
+
+async def described(call: Call, player: Player) -> Me:
+    return Me(player.id, player.name, await call.site.database.read(names.is_claimed, player.id))
 
 
 async def existing_player(call: Call, player_id: str) -> Player:

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from samedeal_server.game.rules import Rules
 from samedeal_server.race.players import Player
+from samedeal_server.storage.among import Among
 from samedeal_server.storage.ladder import Ladder, RatingHistory, ladder, rating_history
 from samedeal_server.web.endpoints import Call, Routes
 from samedeal_server.web.routes.leaderboards import Limit, PageQuery
@@ -23,7 +24,9 @@ class ChangesQuery(Struct):
 async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: PageQuery) -> Ladder:
     """The players who qualify, by rating."""
     viewer_id = viewer.id if viewer else None
-    return await call.site.database.read(ladder, rules.id, query.window, viewer_id)
+    return await call.site.database.read(
+        ladder, rules.id, query.window, viewer_id, Among(query.claimed)
+    )
 
 
 @routes.get("/api/players/{id}/ratings/{game}")

@@ -1,18 +1,19 @@
-"""The browser's sign-in: a cookie that scripts cannot read, and a code that moves it elsewhere."""
+"""Signing in and out. A program gets a token, and a browser a cookie that scripts cannot read."""
 
 from datetime import timedelta
 from importlib.metadata import version
 from typing import Final
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from samedeal_server.hosting.limits import CHANGES_PER_PLAYER, SIGN_INS_PER_ADDRESS
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.players import add_transfer, redeem_transfer
+from samedeal_server.storage import accounts
+from samedeal_server.storage.players import add_transfer, redeem_transfer, remove_token
 from samedeal_server.web.callers import COOKIE
-from samedeal_server.web.endpoints import Call, Routes
-from samedeal_server.web.routes.players import Name, create_guest
+from samedeal_server.web.endpoints import Call, Done, Routes
+from samedeal_server.web.routes.players import Me, Name, create_guest, described
 from samedeal_server.web.sharing import share_url
 
 routes = Routes()
@@ -22,20 +23,41 @@ _TRANSFER_SECONDS: Final = 600
 
 
 class Session(Struct):
-    player: Player | None
+    player: Me | None
     share_url: str | None
     version: str
 
 
+class Credentials(Struct):
+    """With a recovery code, `password` is the new one."""
+
+    name: str
+    password: str
+    recovery_code: str | None = None
+
+
 class SignIn(Struct):
-    """Exactly one of a new guest's name and a transfer code."""
+    """A new guest's name, a transfer code, or the credentials of an account."""
 
     name: str | None = None
     transfer: str | None = None
+    password: str | None = None
+    recovery_code: str | None = None
 
     def __post_init__(self) -> None:
         if (self.name is None) == (self.transfer is None):
             raise ValueError("send either a `name` or a `transfer` code")
+        if self.recovery_code is not None and self.password is None:
+            raise ValueError("send the new `password` with a `recovery_code`")
+
+
+class SignedIn(Me, frozen=True):
+    recovery_code: str | UnsetType = UNSET
+    """The next one, if one was used."""
+
+
+class Token(SignedIn, frozen=True, kw_only=True):
+    token: str
 
 
 class Transfer(Struct):
@@ -48,24 +70,46 @@ async def show_session(call: Call, viewer: Player | None) -> Session:
     """Who the caller is, and the address to put in links."""
     if viewer and COOKIE in call.request.cookies:
         call.set_cookie(call.request.cookies[COOKIE])  # so that it lasts from the last visit
-    return Session(viewer, share_url(call.site.settings, call.request), VERSION)
+    me = await described(call, viewer) if viewer else None
+    return Session(me, share_url(call.site.settings, call.request), VERSION)
+
+
+@routes.post("/api/tokens", 201)
+async def create_token(call: Call, body: Credentials) -> Token:
+    """Signs a program in to an account, by password or by recovery code."""
+    site, sign_ins = call.site, call.site.sign_ins
+    if body.recovery_code is None:
+        account = await sign_ins.by_password(body.name, body.password, call.address)
+        token = await site.database.write(accounts.sign_in, account, site.clock.now())
+        return Token(account.player.id, account.player.name, True, token=token)
+    account = await sign_ins.by_recovery_code(body.name, body.recovery_code, call.address)
+    new_hash = await sign_ins.passwords.hash(body.password, account.player.name)
+    token, code = await site.database.write(accounts.recover, account, new_hash, site.clock.now())
+    await site.notices.deliver()
+    return Token(account.player.id, account.player.name, True, code, token=token)
 
 
 @routes.post("/api/session", 201)
-async def sign_in(call: Call, body: SignIn) -> Player:
-    """Sets the cookie, for a new guest or for the player behind a transfer code."""
-    if body.name is not None:
+async def sign_in(call: Call, body: SignIn) -> SignedIn:
+    """Sets the cookie: for a new guest, an account, or the player behind a transfer code."""
+    if body.name is None:
+        signed = await _transferred(call, str(body.transfer))
+    elif body.password is None:
         guest = await create_guest(call, Name(body.name))
-        call.set_cookie(guest.token)
-        return Player(guest.id, guest.name)
-    site = call.site
-    site.limits.charge((SIGN_INS_PER_ADDRESS, call.address))
-    redeemed = await site.database.write(redeem_transfer, str(body.transfer), site.clock.now())
-    if redeemed is None:
-        raise Problem("bad_transfer", "that code is wrong, used or more than ten minutes old")
-    player, token = redeemed
-    call.set_cookie(token)
-    return player
+        signed = Token(guest.id, guest.name, False, token=guest.token)
+    else:
+        signed = await create_token(call, Credentials(body.name, body.password, body.recovery_code))
+    call.set_cookie(signed.token)
+    return SignedIn(signed.id, signed.name, signed.claimed, signed.recovery_code)
+
+
+@routes.add("DELETE", "/api/session")
+async def sign_out(call: Call) -> Done:
+    """Ends the token or cookie that was sent, if any."""
+    if call.token:
+        await call.site.database.write(remove_token, call.token)
+    call.clear_cookie()
+    return Done()
 
 
 @routes.post("/api/me/transfer", 201)
@@ -77,3 +121,13 @@ async def create_transfer(call: Call, player: Player) -> Transfer:
     return Transfer(
         await site.database.write(add_transfer, player.id, expires_at), _TRANSFER_SECONDS
     )
+
+
+async def _transferred(call: Call, code: str) -> Token:
+    site = call.site
+    site.limits.charge((SIGN_INS_PER_ADDRESS, call.address))
+    redeemed = await site.database.write(redeem_transfer, code, site.clock.now())
+    if redeemed is None:
+        raise Problem("bad_transfer", "that code is wrong, used or more than ten minutes old")
+    me = await described(call, redeemed[0])
+    return Token(me.id, me.name, me.claimed, token=redeemed[1])

@@ -1,0 +1,147 @@
+"""Clubs, their members and their boards."""
+
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from samedeal_server.game.rules import Rules
+from samedeal_server.hosting.limits import (
+    CLUB_CHANGES_PER_PLAYER,
+    CLUBS_PER_ADDRESS,
+    CLUBS_PER_PLAYER,
+    INVITATIONS_PER_ADDRESS,
+)
+from samedeal_server.race.codes import end_of_link
+from samedeal_server.race.players import Player, clean_name
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage import clubs, members
+from samedeal_server.storage.clubs import Club, ClubChange, ClubSummary
+from samedeal_server.storage.leaderboards import DayBoard, PeriodBoard
+from samedeal_server.web.endpoints import Call, Done, Routes
+from samedeal_server.web.routes.leaderboards import BoardQuery, read_day_board, read_period_board
+
+routes = Routes()
+
+LONGEST_TITLE: Final = 60
+
+
+class NewClub(Struct):
+    name: str
+    approval: bool = True
+
+
+class ClubList(Struct):
+    clubs: list[ClubSummary]
+
+
+class Invitation(Struct):
+    invitation: str
+
+
+@routes.post("/api/clubs", 201)
+async def create_club(call: Call, player: Player, body: NewClub) -> Club:
+    """Founds a club, with the caller as its organiser."""
+    site, name = call.site, clean_name(body.name, LONGEST_TITLE)
+    site.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
+    return await site.database.write(
+        clubs.add_club, name, player.id, site.clock.now(), approval=body.approval
+    )
+
+
+@routes.get("/api/clubs")
+async def list_clubs(call: Call, player: Player) -> ClubList:
+    """The clubs that the caller is in or is waiting for."""
+    return ClubList(await call.site.database.read(clubs.clubs_of, player.id))
+
+
+@routes.get("/api/clubs/{id}")
+async def show_club(call: Call, player: Player, id: str) -> Club:
+    """A club, for its members."""
+    return await call.site.database.read(clubs.club_for, clean_id(id), player.id)
+
+
+@routes.add("PATCH", "/api/clubs/{id}")
+async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> Club:
+    """Renames a club, turns approval on or off, or hands it to another member."""
+    if body.name is not None:
+        body = replace(body, name=clean_name(body.name, LONGEST_TITLE))
+    if body.organiser is not None:
+        body = replace(body, organiser=clean_id(body.organiser))
+    charge_for_change(call, player)
+    return await call.site.database.write(clubs.change_club, clean_id(id), player.id, body)
+
+
+@routes.add("DELETE", "/api/clubs/{id}")
+async def delete_club(call: Call, player: Player, id: str) -> Done:
+    """Ends a club and its events. Players keep their own results."""
+    charge_for_change(call, player)
+    await call.site.database.write(clubs.delete_club, clean_id(id), player.id)
+    return Done()
+
+
+@routes.post("/api/clubs/{id}/invitation")
+async def replace_invitation(call: Call, player: Player, id: str) -> Club:
+    """Makes a new invitation, and the old one worthless."""
+    charge_for_change(call, player)
+    return await call.site.database.write(clubs.replace_invitation, clean_id(id), player.id)
+
+
+@routes.get("/api/invitations/{code}")
+async def show_invitation(call: Call, viewer: Player | None, code: str) -> ClubSummary:
+    """The club that an invitation is for."""
+    call.site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
+    return await call.site.database.read(clubs.invited_to, code, viewer.id if viewer else None)
+
+
+@routes.post("/api/memberships")
+async def join_club(call: Call, player: Player, body: Invitation) -> ClubSummary:
+    """Uses an invitation, as a code or a link. The organiser may still have to admit the caller."""
+    site, code = call.site, end_of_link(body.invitation)
+    site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
+    return await site.database.write(clubs.join, code, player.id, site.clock.now())
+
+
+@routes.add("PUT", "/api/clubs/{id}/members/{member}")
+async def admit_member(call: Call, player: Player, id: str, member: str) -> Club:
+    """Admits someone who has used the invitation."""
+    site, club_id = call.site, clean_id(id)
+    charge_for_change(call, player)
+    await site.database.write(members.admit, club_id, player.id, clean_id(member), site.clock.now())
+    return await show_club(call, player, id)
+
+
+@routes.add("DELETE", "/api/clubs/{id}/members/{member}")
+async def remove_member(call: Call, player: Player, id: str, member: str) -> Done:
+    """The caller leaves, or as the organiser removes or declines someone."""
+    charge_for_change(call, player)
+    await call.site.database.write(members.remove_member, clean_id(id), player.id, clean_id(member))
+    return Done()
+
+
+@routes.get("/api/clubs/{id}/daily/{game}/leaderboard")
+async def show_club_day_board(
+    call: Call, player: Player, id: str, rules: Rules, query: BoardQuery
+) -> DayBoard:
+    """One day's ranked results among a club's members."""
+    club = await call.site.database.read(members.joined_club, clean_id(id), player.id)
+    return await read_day_board(call, player, rules, query, club.id)
+
+
+@routes.get("/api/clubs/{id}/leaderboards/{game}/{period}")
+async def show_club_period_board(
+    call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
+) -> PeriodBoard:
+    """The points of a `week`, a `month` or `all` time among a club's members."""
+    club = await call.site.database.read(members.joined_club, clean_id(id), player.id)
+    return await read_period_board(call, player, rules, period, query, club.id)
+
+
+def charge_for_change(call: Call, player: Player) -> None:
+    call.site.limits.charge((CLUB_CHANGES_PER_PLAYER, player.id))
+
+
+def clean_id(typed: str) -> str:
+    if not typed.isprintable():
+        raise Problem("bad_request", "an id cannot hold a control character")
+    return typed.strip().lower()
