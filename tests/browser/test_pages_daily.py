@@ -52,6 +52,18 @@ async def test_a_finished_daily_shows_place_streak_share_and_the_next_in_local_t
     await expect(page.get_by_label("Your result to share")).to_have_value(shared)
 
 
+async def test_an_attempt_begun_before_midnight_can_be_resumed_after_it(server, visit):
+    north = await server.guest("North")
+    server.clock.advance(DAY / 2 - 600)
+    code = (await server.post("/api/daily/freecell", by=north))["code"]
+    await server.start(code, north)
+    server.clock.advance(1200)
+    page = await visit_as(visit, server, north, "daily/freecell")
+    await link(page, "Resume").click()
+    await sees_cards(page)
+    assert code_of(page) == code
+
+
 async def test_yesterdays_daily_can_be_played_from_the_archive(server, visit):
     await win_daily(server, await server.guest())
     server.clock.advance(DAY)

@@ -24,6 +24,7 @@
  * @property {number} players
  * @property {Attempt | null} attempt
  * @property {number | null} streak
+ * @property {string | null} left_running The code of an attempt from before midnight.
  */
 
 /** @typedef {{date: string, deal: Race["deal"], grade: Race["grade"], players: number}} ArchivedDay */

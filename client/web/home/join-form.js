@@ -23,6 +23,8 @@ export function joinForm(app) {
 /** @param {string} typed a code, or a message with a race's link in it */
 function raceCode(typed) {
   const code = (/.*\/r\/([\w-]+)/.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, "");
-  if (/^[a-z\d]{6}$/i.test(code)) return code;
-  throw new Error("A race’s code is six letters and digits. You can also paste its link.");
+  if (/^[a-z\d]{6,}$/i.test(code)) return code;
+  throw new Error(
+    "A race’s code has at least six letters and digits. You can also paste its link.",
+  );
 }

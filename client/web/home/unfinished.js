@@ -1,7 +1,6 @@
 import { get } from "../app/api.js";
 import { prefer, preference } from "../app/preferences.js";
-import { h } from "../ui/dom.js";
-import { linkButton } from "../ui/layout.js";
+import { resumeNotice } from "../ui/layout.js";
 
 /** The way back to a game that the person walked away from. @param {import("../app/app.js").App} app */
 export async function unfinishedGame(app) {
@@ -13,6 +12,5 @@ export async function unfinishedGame(app) {
     prefer("race", "");
     return null;
   }
-  const text = h("p", {}, `Your game of ${app.game(race.game).name} is still on.`);
-  return h("div", { class: "notice spread" }, text, linkButton(`r/${code}`, "Resume", "primary"));
+  return resumeNotice(`Your game of ${app.game(race.game).name} is still on.`, code);
 }

@@ -9,7 +9,7 @@ import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
 import { counted, day } from "../ui/format.js";
 import { gameSketch, gameTabs, howToPlay } from "../ui/games.js";
-import { banner, illustrated, linkButton, note, panel } from "../ui/layout.js";
+import { banner, illustrated, linkButton, note, panel, resumeNotice } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 
 /** @import { App } from "../app/app.js" */
@@ -42,6 +42,8 @@ export async function render(app, { params, signal }) {
     { class: "page" },
     gameTabs(app.games, game, ({ id }) => `daily/${id}`),
     illustrated(today, gameSketch(game)),
+    daily.left_running &&
+      resumeNotice("Your attempt from before midnight is still on.", daily.left_running),
     fairPlayNotice(daily.attempt?.standing?.held),
     h(
       "div",

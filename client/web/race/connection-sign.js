@@ -6,7 +6,7 @@ export function connectionSign(room, signal) {
   const sign = h("div", { class: "connection-sign", role: "status" });
   const show = region(sign, (/** @type {string} */ connection) => {
     if (connection === "reconnecting") return "Disconnected. Reconnecting…";
-    if (connection === "closed" && room.race.status !== "finished") return "This race has lapsed.";
+    if (connection === "closed" && room.race.status !== "finished") return "This race is closed.";
     if (connection !== "replaced") return null;
     const takeBack = button("Play here", () => room.session.reconnect(), { class: "small" });
     return ["This game is open somewhere else.", takeBack];

@@ -38,6 +38,12 @@ export function linkButton(href, label, kind = "") {
   return h("a", { class: `button ${kind}`, href }, label);
 }
 
+/** @param {string} text @param {string} code of a game that is still on */
+export function resumeNotice(text, code) {
+  const resume = linkButton(`r/${code}`, "Resume", "primary");
+  return h("div", { class: "notice spread" }, h("p", {}, text), resume);
+}
+
 /** @param {[label: string, value: Child | Child[]][]} pairs */
 export function figures(pairs) {
   const items = pairs.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));
