@@ -13,6 +13,17 @@ LAN_HOST = "laptop.test"
 OWN_HOSTS = {"127.0.0.1", "localhost", LAN_HOST}
 PATIENCE_MS = 20_000
 
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, "
+    "EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    # The address bar's popups cost each new window more CPU than a test does. This flag replaces
+    # Playwright's own, so the second line repeats the part of that which matters here.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,DestroyProfileOnBrowserClose",
+]
+
 REPORT_CSP_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
     console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`));
@@ -57,11 +68,7 @@ async def browser():
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=chromium,
-            args=[
-                "--disable-gpu",
-                "--no-proxy-server",
-                f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1",
-            ],
+            args=CHROMIUM_FLAGS,
         )
         yield browser
         await browser.close()
