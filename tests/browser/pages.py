@@ -6,6 +6,7 @@ from tests.support.lines import winning_line
 from tests.support.wire import Guest
 
 DAY = 24 * 60 * 60
+PASSWORD = "four aces up"
 DEAL, LINE = winning_line("freecell")
 
 
@@ -67,7 +68,8 @@ async def guest_of(page, server):
     """The page's own guest, to act for over the wire."""
     [cookie] = await page.context.cookies()
     guest = Guest("", "", cookie["value"])
-    return Guest(**(await server.get("/api/session", by=guest))["player"], token=guest.token)
+    player = (await server.get("/api/session", by=guest))["player"]
+    return Guest(player["id"], player["name"], guest.token)
 
 
 async def finished_race(server, winner, loser):
@@ -91,3 +93,16 @@ async def win_daily(server, guest, seconds=60):
     await socket.finished()
     await socket.close()
     return code
+
+
+async def claim(server, name):
+    guest = await server.guest(name)
+    await server.post("/api/me/claim", {"password": PASSWORD}, by=guest)
+    return guest
+
+
+async def new_club(server, organiser, *members, name="Lunch Break"):
+    club = await server.post("/api/clubs", {"name": name, "approval": False}, by=organiser)
+    for member in members:
+        await server.post("/api/memberships", {"invitation": club["invitation"]}, by=member)
+    return club

@@ -1,5 +1,6 @@
 """What must hold on every page: accessible, within a phone's width, names as text, and small."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
@@ -10,14 +11,18 @@ from tests.browser.pages import (
     DAY,
     DEAL,
     LINE,
+    PASSWORD,
     button,
+    claim,
     finished_race,
     link,
+    new_club,
     sees,
     sees_cards,
     visit_as,
     win_daily,
 )
+from tests.support.matches import queue, rated_race
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = "<img src=x onerror=alert(1)>'\"&"
@@ -78,11 +83,89 @@ async def every_screen(server, visit, size):
     yield page
 
 
+async def busy_club(server, organiser, member):
+    """The club and its event, with a result in it and someone waiting to join."""
+    club = await new_club(server, organiser, member, name=MARKUP)
+    await server.request("PATCH", f"/api/clubs/{club['id']}", {"approval": True}, by=organiser)
+    invitation = {"invitation": club["invitation"]}
+    await server.post("/api/memberships", invitation, by=await server.guest("Brisk Otter"))
+    closes_at = (server.clock.now() + timedelta(days=1)).isoformat()
+    plan = {"name": MARKUP, "games": ["freecell", "athena"], "closes_at": closes_at}
+    event = await server.post(f"/api/clubs/{club['id']}/events", plan, by=organiser)
+    attempt = await server.post(f"/api/events/{event['id']}/deals/1", by=member)
+    [socket] = await server.start(attempt["code"], member)
+    await socket.play(await server.winning_line(socket.code))
+    await win_daily(server, member)
+    return club, event
+
+
+async def community_screens(server, visit, size):
+    """The same for quick match, ghosts, accounts and clubs."""
+    me, rival = await server.guest(MARKUP), await claim(server, WIDE_AND_RIGHT_TO_LEFT)
+    for players in (rival, me), (me, rival):
+        winner, loser = await rated_race(server, *players)
+        await winner.play(await server.winning_line(winner.code))
+        await loser.tell("resign")
+        await winner.finished()
+    club, event = await busy_club(server, me, rival)
+
+    page = await visit(None, size, reduced_motion="reduce")
+    for path, last_to_load in {
+        f"clubs/join/{club['invitation']}": "Ask to join",
+        "sign-in": "Forgot your password?",
+        "sign-in/recover": "Recovery code",
+    }.items():
+        await page.goto(f"{server.url}/{path}")
+        await sees(page.get_by_role("main"), last_to_load)
+        yield page
+    await page.context.add_cookies([{"name": "samedeal", "value": me.token, "url": server.url}])
+    for path, last_to_load in {
+        f"r/{winner.code}": "Your rating",
+        f"players/{rival.id}": "Rated races",
+        "leaderboards/freecell/ladder": "Claimed names only",
+        "clubs": "You organise it",
+        f"events/{event['id']}": "Download CSV",
+        f"clubs/{club['id']}": "Admit",
+    }.items():
+        await page.goto(f"{server.url}/{path}")
+        await sees(page.get_by_role("main"), last_to_load)
+        yield page
+    for opener in "New event", "Club settings":
+        await button(page, opener).click()
+        yield page
+        await page.keyboard.press("Escape")
+
+    await page.goto(f"{server.url}/account")
+    await page.get_by_label("New password").fill(PASSWORD)
+    yield page
+    await button(page, "Claim this name").click()
+    await sees(page, "Save your recovery code")
+    yield page
+    await button(page, "I have saved it").click()
+    await sees(page, "Signing in")
+    yield page
+
+    await page.goto(f"{server.url}/beat/{winner.code}/{me.id}")
+    await expect(button(page, "Race the ghost")).to_be_visible()
+    yield page
+    await button(page, "Race the ghost").click()
+    await sees_cards(page)
+    yield page
+    await link(page, "Home").click()
+    await button(page, "Quick match").click()
+    await sees(page, "Nobody yet")
+    yield page
+    await queue(server, rival)
+    await sees(page, "Opponent found")
+    yield page
+
+
 @pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
-async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size):
+@pytest.mark.parametrize("tour", [every_screen, community_screens])
+async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
     assert AXE.exists(), "Run `npm ci` first."
-    async for page in every_screen(server, visit, size):
+    async for page in tour(server, visit, size):
         if not await page.evaluate("'axe' in window"):
             await page.evaluate(AXE.read_text(encoding="utf-8"))
         for theme in "light", "dark":

@@ -2,7 +2,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { banner, linkButton } from "../ui/layout.js";
 import { messageOf } from "../ui/toast.js";
-import { ApiError } from "./api.js";
+import { ApiError, send, withQuery } from "./api.js";
 
 const RETRY_MS = 3000;
 
@@ -20,6 +20,16 @@ export function failurePage(error, retry, signal) {
     reportError(error);
     const reload = button("Reload", () => location.reload(), { class: "primary" });
     return page("This page did not load", messageOf(error), [reload, home]);
+  }
+  if (error.code === "banned") {
+    const signOut = () => send("DELETE", "session").then(() => location.reload());
+    const text = "Whoever runs this server has banned you. Only they can lift the ban.";
+    return page("You are banned", text, [button("Sign out", signOut)]);
+  }
+  if (error.status === 401) {
+    const next = location.href.slice(document.baseURI.length);
+    const signIn = linkButton(withQuery("sign-in", { next }), "Sign in", "primary");
+    return page("Members only", "Sign in, or ask the organiser for an invitation.", [signIn, home]);
   }
   if (!error.passing) {
     return page(error.status === 404 ? "Not found" : "Not available", messageOf(error), [home]);

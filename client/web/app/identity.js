@@ -1,4 +1,4 @@
-import { get, send } from "./api.js";
+import { ApiError, get, send } from "./api.js";
 import { prefer, preference } from "./preferences.js";
 
 /** @import { Player, Session } from "./types.js" */
@@ -17,7 +17,7 @@ export class Identity extends EventTarget {
   /** @param {Player | null} player */
   constructor(player) {
     super();
-    if (!preference("name")) prefer("name", `${anyOf(MOODS)} ${anyOf(ANIMALS)}`);
+    if (!preference("name")) prefer("name", suggestion());
     this.#become(player);
   }
 
@@ -29,17 +29,27 @@ export class Identity extends EventTarget {
     return this.player?.id ?? null;
   }
 
+  get claimed() {
+    return this.player?.claimed ?? false;
+  }
+
+  /** Another tab or device may have signed in or out since this one loaded. */
+  async refresh() {
+    /** @type {Session} */
+    const { player } = await get("session");
+    this.#become(player);
+  }
+
   /**
    * Makes sure that there is a player, before anything that needs one.
    * @param {string} [name] to play under from now on
    */
   async signIn(name) {
-    // Another tab may have made or replaced the guest since this one loaded.
-    /** @type {Session} */
-    const { player } = await get("session");
-    if (!player) this.#become(await send("POST", "session", { name: name ?? this.name }));
-    else if (name && name !== player.name) this.#become(await send("PATCH", "me", { name }));
-    else this.#become(player);
+    const shown = this.name;
+    await this.refresh();
+    if (!this.player) this.#become(await this.#newGuest(name ?? this.name));
+    // A name left as it was shown must not rename whoever has signed in since.
+    else if (name && name !== shown) this.#become(await send("PATCH", "me", { name }));
   }
 
   /** Becomes the guest of another browser. @param {string} transfer */
@@ -47,12 +57,50 @@ export class Identity extends EventTarget {
     this.#become(await send("POST", "session", { transfer }));
   }
 
+  /** @param {string} name @param {string} password @returns {Promise<string>} the recovery code */
+  async claim(name, password) {
+    await this.signIn();
+    const { recovery_code, ...player } = await send("POST", "me/claim", { name, password });
+    this.#become(player);
+    return recovery_code;
+  }
+
+  /**
+   * @param {{name: string, password: string, recovery_code?: string}} credentials
+   * @returns {Promise<string>} the next recovery code, if one was used
+   */
+  async authenticate(credentials) {
+    const { recovery_code, ...player } = await send("POST", "session", credentials);
+    this.#become(player);
+    return recovery_code;
+  }
+
+  /** After signing out or being deleted. */
+  forget() {
+    prefer("name", suggestion());
+    this.#become(null);
+  }
+
+  /** A suggested name that someone has claimed must not stop a first game. @param {string} name */
+  #newGuest(name) {
+    return send("POST", "session", { name }).catch((error) => {
+      const taken = error instanceof ApiError && error.code === "name_taken";
+      if (!taken || name !== this.name) throw error;
+      return send("POST", "session", { name: `${suggestion()} #${Date.now() % 1000}` });
+    });
+  }
+
   /** @param {Player | null} player */
   #become(player) {
     this.player = player;
-    if (player) prefer("name", player.name);
+    // A claimed name is of no use to the next guest here.
+    if (player) prefer("name", player.claimed ? suggestion() : player.name);
     this.dispatchEvent(new Event("change"));
   }
+}
+
+function suggestion() {
+  return `${anyOf(MOODS)} ${anyOf(ANIMALS)}`;
 }
 
 /** @param {string} list */

@@ -1,6 +1,7 @@
 /** The ways to start a game. Each ends on the race's page. */
 
 import { send } from "./api.js";
+import { prefer } from "./preferences.js";
 
 /** @import { App } from "./app.js" */
 /** @import { Race } from "./types.js" */
@@ -29,6 +30,31 @@ export async function practise(app, request) {
 /** @param {App} app @param {string} game */
 export async function playDaily(app, game) {
   const { code } = await create(app, `daily/${game}`);
+  await app.router.go(`r/${code}`, { intent: "ready" });
+}
+
+/** @param {App} app @param {string} event @param {number} deal */
+export async function playEventDeal(app, event, deal) {
+  const { code } = await create(app, `events/${event}/deals/${deal}`);
+  await app.router.go(`r/${code}`, { intent: "ready" });
+}
+
+/** @param {App} app @param {string} game */
+export async function quickMatch(app, game) {
+  await app.identity.signIn();
+  prefer("game", game);
+  await app.router.go(`quick/${game}`, { intent: "join" });
+}
+
+/** @param {App} app @param {string} game @param {{replace?: boolean}} [options] */
+export async function raceGhost(app, game, { replace = false } = {}) {
+  const { code } = await create(app, `ghosts/${game}`);
+  await app.router.go(`r/${code}`, { replace, intent: "ready" });
+}
+
+/** @param {App} app @param {string} source a race's code @param {string} player */
+export async function raceRun(app, source, player) {
+  const { code } = await create(app, `races/${source}/runs/${player}`);
   await app.router.go(`r/${code}`, { intent: "ready" });
 }
 

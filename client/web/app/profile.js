@@ -2,6 +2,7 @@ import { field, form } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { note } from "../ui/layout.js";
 
 /** @import { Identity } from "./identity.js" */
 
@@ -16,10 +17,13 @@ export function openProfile(identity) {
   const dialog = openDialog(
     "Your profile",
     form({}, save, h("div", { class: "row fields" }, field("Your name", name), submit)),
+    identity.claimed && note("You sign in with this name. Changing it frees the old one."),
     h(
       "div",
       { class: "menu" },
       identity.id && menuLink(`players/${identity.id}`, "Your results and best times"),
+      menuLink("account", identity.claimed ? "Your account" : "Claim your name"),
+      !identity.claimed && menuLink("sign-in", "Sign in"),
       menuLink("transfer", "Move to or from another browser"),
     ),
   );

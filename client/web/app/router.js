@@ -11,7 +11,7 @@ import { ROUTES } from "./routes.js";
 /**
  * What the person has just asked for by a click. It is no part of the address, so a link, a reload
  * or the back button never takes a seat or starts a clock.
- * @typedef {"join" | "ready"} Intent
+ * @typedef {"join" | "ready" | "match"} Intent
  */
 
 /**

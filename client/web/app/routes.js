@@ -14,17 +14,26 @@ export const ROUTES = [
   { path: /^$/, load: () => import("../pages/home.js") },
   { path: /^daily(\/(?<game>[^/]+))?$/, load: () => import("../pages/daily.js") },
   {
-    path: /^leaderboards(\/(?<game>[^/]+)(\/(?<period>day|week|month|all))?)?$/,
+    path: /^(clubs\/(?<club>[^/]+)\/)?leaderboards(\/(?<game>[^/]+)(\/(?<period>day|week|month|all|ladder))?)?$/,
     load: () => import("../pages/leaderboards.js"),
   },
   { path: /^players\/(?<id>[^/]+)$/, load: () => import("../pages/player.js") },
   { path: /^r\/(?<code>[^/]+)(\/(?<watch>watch))?$/, load: () => import("../pages/race.js") },
   { path: /^r\/(?<code>[^/]+)\/replay$/, load: () => import("../pages/replay.js") },
   { path: /^transfer$/, load: () => import("../pages/transfer.js") },
+  { path: /^quick(\/(?<game>[^/]+))?$/, load: () => import("../pages/quick.js") },
+  { path: /^beat\/(?<code>[^/]+)\/(?<player>[^/]+)$/, load: () => import("../pages/beat.js") },
+  { path: /^account$/, load: () => import("../pages/account.js") },
+  { path: /^sign-in(\/(?<recover>recover))?$/, load: () => import("../pages/sign-in.js") },
+  { path: /^clubs$/, load: () => import("../pages/clubs.js") },
+  { path: /^clubs\/join\/(?<code>[^/]+)$/, load: () => import("../pages/invitation.js") },
+  { path: /^clubs\/(?<id>[^/]+)$/, load: () => import("../pages/club.js") },
+  { path: /^events\/(?<id>[^/]+)$/, load: () => import("../pages/event.js") },
 ];
 
 export const NAVIGATION = [
   { href: "", label: "Play" },
   { href: "daily", label: "Daily" },
   { href: "leaderboards", label: "Leaderboards" },
+  { href: "clubs", label: "Clubs" },
 ];

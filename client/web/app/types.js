@@ -4,7 +4,10 @@
 /** @typedef {import("../live/messages.js").Race} Race */
 /** @typedef {import("../live/messages.js").Standing} Standing */
 
-/** @typedef {{id: string, name: string}} Player */
+/** @typedef {{id: string, name: string, claimed?: boolean}} Player */
+/** @typedef {{rating: number, races: number, provisional: boolean, on_ladder: boolean}} Rating */
+/** @typedef {Player & {ratings: Record<string, Rating>}} Profile */
+/** @typedef {{code: string, rated_at: string, rating: number, change: number, opponent: Player}} RatingChange */
 /** @typedef {{player: Player | null, share_url: string | null, version: string}} Session */
 
 /**
@@ -30,10 +33,11 @@
 /** @typedef {{date: string, deal: Race["deal"], grade: Race["grade"], players: number}} ArchivedDay */
 
 /** @typedef {{player: string, name: string, place: number, points: number}} Placing */
-/** @typedef {(Standing & {points: number}) | (Placing & {played: number, won: number})} BoardEntry */
+/** @typedef {{player: string, name: string, place: number, rating: number, races: number}} Rung */
+/** @typedef {(Standing & {points: number}) | (Placing & {played: number, won: number}) | Rung} BoardEntry */
 
 /**
- * A day's board has `date`, and a longer one `start` and `end`.
+ * A day's board has `date`, a longer one `start` and `end`, and a ladder neither.
  * @typedef {object} Leaderboard
  * @property {string} [date]
  * @property {string | null} [start]

@@ -9,10 +9,22 @@ import { personLink } from "../ui/people.js";
 /** @import { BoardEntry, Game, Leaderboard } from "../app/types.js" */
 /** @import { Column } from "../ui/layout.js" */
 
-/** @param {Game} game @param {string} period @param {Query} query @returns {Promise<Leaderboard>} */
-export function loadBoard(game, period, query) {
-  const daily = period === "day";
-  return get(daily ? `daily/${game.id}/leaderboard` : `leaderboards/${game.id}/${period}`, query);
+/**
+ * @param {Game} game
+ * @param {string} period or "ladder"
+ * @param {Query} query
+ * @param {string} [club] the id of a club, to rank its members alone
+ * @returns {Promise<Leaderboard>}
+ */
+export function loadBoard({ id }, period, query, club) {
+  if (period === "ladder") return get(`ladder/${id}`, query);
+  const path = period === "day" ? `daily/${id}/leaderboard` : `leaderboards/${id}/${period}`;
+  return get(club ? `clubs/${club}/${path}` : path, query);
+}
+
+/** What a board ranks by. @param {BoardEntry} entry */
+function merit(entry) {
+  return "rating" in entry ? `${entry.rating}` : entry.points.toLocaleString();
 }
 
 /** A page of a board, with the viewer's own row even if it is on another page.
@@ -26,16 +38,19 @@ export function boardTable({ entries, you }, game) {
     if ((you.place ?? 0) < (entries[0]?.place ?? 0)) rows.unshift(you);
     else rows.push(you);
   }
+  const isLadder = rows.some((entry) => "rating" in entry);
   /** @type {Column<BoardEntry>[]} */
   const columns = [
     { title: "Place", cell: (entry) => placeBadge(entry.place) },
     { title: "Player", cell: (entry) => personLink(entry, you?.player), kind: "main" },
-    {
-      title: "Result",
-      cell: (entry) =>
-        "state" in entry ? briefOutcome(entry, game) : `Won ${entry.won} of ${entry.played}`,
-    },
-    { title: "Points", cell: (entry) => entry.points.toLocaleString() },
+    { title: isLadder ? "Races" : "Result", cell: (entry) => record(entry, game) },
+    { title: isLadder ? "Rating" : "Points", cell: merit },
   ];
   return dataTable(columns, rows, isMine);
+}
+
+/** @param {BoardEntry} entry @param {Game} game */
+function record(entry, game) {
+  if ("rating" in entry) return entry.races;
+  return "state" in entry ? briefOutcome(entry, game) : `Won ${entry.won} of ${entry.played}`;
 }

@@ -1,6 +1,6 @@
 /** The top of the home page: pick a game, and race or practise it. */
 
-import { hostRace, practise } from "../app/new-race.js";
+import { hostRace, practise, quickMatch, raceGhost } from "../app/new-race.js";
 import { prefer } from "../app/preferences.js";
 import { openProfile } from "../app/profile.js";
 import { button, choice } from "../ui/controls.js";
@@ -37,6 +37,8 @@ export function launcher(app, signal) {
   const actions = h(
     "div",
     { class: "launch" },
+    button("Quick match", () => quickMatch(app, game.id), { class: "primary" }),
+    button("Race a ghost", () => raceGhost(app, game.id)),
     button("Race a friend", () => hostRace(app, { game: game.id, seats: 2 }), { class: "primary" }),
     button("Practise", () => practise(app, { game: game.id })),
     button("Group or class…", () => openRaceOptions(app, game), { class: "link" }),

@@ -5,7 +5,7 @@
 
 /** @import { ServerMessage } from "./messages.js" */
 
-/** @typedef {"connecting" | "open" | "reconnecting" | "replaced" | "closed"} Connection */
+/** @typedef {"connecting" | "open" | "reconnecting" | "replaced" | "signed_out" | "closed"} Connection */
 
 const QUIET_MS = 4000;
 const PONG_MS = 4000;
@@ -14,8 +14,25 @@ const HANDSHAKE_MS = 8000;
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 
-const RACE_OVER = 1000;
-const REPLACED = 4001;
+/** @type {Record<number, Connection>} */
+const ENDINGS = { 1000: "closed", 4001: "replaced", 4003: "signed_out" };
+
+/** What a close code means, if it is one after which not to reconnect. @param {number} code */
+export function endingOf(code) {
+  return ENDINGS[code] ?? null;
+}
+
+/** With jitter, so that a restarted server is not met by everyone at once. @param {number} failures */
+export function retryMs(failures) {
+  return Math.min(FIRST_RETRY_MS * 2 ** failures, LAST_RETRY_MS) * (0.5 + Math.random() / 2);
+}
+
+/** @param {string} path below `ws/` */
+export function socketUrl(path) {
+  const url = new URL(`ws/${path}`, document.baseURI);
+  url.protocol = url.protocol.replace("http", "ws");
+  return url;
+}
 
 export class Line {
   /** "open" from a socket's first message. @type {Connection} */
@@ -59,9 +76,10 @@ export class Line {
     this.#connect();
   }
 
-  close() {
+  /** @param {Connection} [state] */
+  close(state = "closed") {
     this.#closing.abort();
-    this.#hangUp("closed");
+    this.#hangUp(state);
   }
 
   #connect() {
@@ -75,8 +93,9 @@ export class Line {
       this.#listener.onMessage(JSON.parse(event.data));
     };
     socket.onclose = ({ code }) => {
-      if (code === REPLACED || code === RACE_OVER) {
-        this.#hangUp(code === REPLACED ? "replaced" : "closed");
+      const ending = endingOf(code);
+      if (ending) {
+        this.#hangUp(ending);
         this.#listener.onDown();
       } else {
         this.#lost();
@@ -103,10 +122,8 @@ export class Line {
   #lost() {
     const rejected = this.state !== "open";
     this.#hangUp("reconnecting");
-    const wait = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LAST_RETRY_MS);
+    this.#after(retryMs(this.#failures), () => this.#connect());
     this.#failures += 1;
-    // Jitter, so that a restarted server is not met by everyone at once.
-    this.#after(wait * (0.5 + Math.random() / 2), () => this.#connect());
     this.#listener.onDown();
     if (rejected) this.#listener.onRejected();
   }

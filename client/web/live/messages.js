@@ -11,6 +11,7 @@
  * @property {number} score
  * @property {number} moves
  * @property {number | null} time_ms
+ * @property {"person" | "ghost" | "bot"} kind
  * @property {string | null} held
  */
 
@@ -21,6 +22,7 @@
  * @property {"lobby" | "countdown" | "running" | "finished"} status
  * @property {number | null} seats
  * @property {number} time_limit
+ * @property {number} ends_ms
  * @property {string} host
  * @property {{number?: number, seed?: string} | null} deal
  * @property {string | null} commitment
@@ -48,6 +50,7 @@
  *   | ({type: "refused"} & Problem)
  *   | ({type: "error"} & Problem)
  *   | {type: "progress", players: Progress[]}
+ *   | {type: "requeued"}
  *   | {type: "pong", elapsed_ms: number}} ServerMessage
  */
 

@@ -4,20 +4,30 @@
  *
  * Events: "change" after anything here changed; "refused" when an action is not played, and "error"
  * for any other complaint. Those two are `CustomEvent`s whose `detail` is a `Problem`.
+ * "requeued" when the other player of a quick match did not come.
  */
 
 import { isWon } from "../rules/board.js";
-import { Line } from "./line.js";
+import { Line, socketUrl } from "./line.js";
 import { Prediction } from "./prediction.js";
 
 /** @import { Action, Game } from "../rules/types.js" */
 /** @import { Problem, Progress, Race, RaceNews, ServerMessage, Snapshot } from "./messages.js" */
+
+const MOST_SEATS = 100;
+
+/** @param {Race} race */
+export function isFull(race) {
+  return race.standings.length >= (race.seats ?? MOST_SEATS);
+}
 
 export class RaceSession extends EventTarget {
   /** Null until the first snapshot. A new object after every change. @type {Race | null} */
   race = null;
   /** The player's id, if signed in. @type {string | null} */
   you = null;
+  /** The host has taken the player's seat away. */
+  removed = false;
 
   #watch;
   #line;
@@ -40,8 +50,7 @@ export class RaceSession extends EventTarget {
     this.code = code;
     this.game = game;
     this.#watch = watch;
-    const url = new URL(`ws/${encodeURIComponent(code)}`, document.baseURI);
-    url.protocol = url.protocol.replace("http", "ws");
+    const url = socketUrl(encodeURIComponent(code));
     if (watch) url.searchParams.set("watch", "1");
     this.#line = new Line(url, {
       onMessage: (message) => this.#receive(message),
@@ -69,7 +78,7 @@ export class RaceSession extends EventTarget {
 
   /** Whether `act` takes actions. It does while reconnecting, and sends them later. */
   get playing() {
-    if (this.#resigning || ["replaced", "closed"].includes(this.connection)) return false;
+    if (this.#resigning || !["open", "reconnecting"].includes(this.connection)) return false;
     const { board } = this;
     return this.standing?.state === "playing" && board !== null && !isWon(this.game, board);
   }
@@ -93,7 +102,7 @@ export class RaceSession extends EventTarget {
   elapsedMs() {
     const { elapsedMs, at } = this.#clock;
     if (this.race?.status !== "running") return elapsedMs;
-    return Math.min(elapsedMs + performance.now() - at, this.race.time_limit * 1000);
+    return Math.min(elapsedMs + performance.now() - at, this.race.ends_ms);
   }
 
   /** The time left until the start; null outside the countdown. */
@@ -113,8 +122,12 @@ export class RaceSession extends EventTarget {
   }
 
   start() {
-    if (this.#line.send({ type: "start" })) return;
-    this.#report("error", { code: "offline", message: "the server is out of reach" });
+    this.#order({ type: "start" });
+  }
+
+  /** @param {string} player */
+  remove(player) {
+    this.#order({ type: "remove", player });
   }
 
   /** Gives up the game, as soon as there is a connection, or the seat in a lobby. */
@@ -152,6 +165,12 @@ export class RaceSession extends EventTarget {
     this.#line.close();
   }
 
+  /** A host's command, which is not kept for later. @param {object} command */
+  #order(command) {
+    if (this.#line.send(command)) return;
+    this.#report("error", { code: "offline", message: "the server is out of reach" });
+  }
+
   /** @param {ServerMessage} message */
   #receive(message) {
     switch (message.type) {
@@ -159,8 +178,11 @@ export class RaceSession extends EventTarget {
         this.#resume(message);
         break;
       case "race":
-        this.#hear(message);
+        this.#update(message);
         break;
+      case "requeued":
+        this.dispatchEvent(new Event("requeued"));
+        return;
       case "progress":
         this.#advance(message.players);
         break;
@@ -186,6 +208,8 @@ export class RaceSession extends EventTarget {
   #resume(snapshot) {
     this.you = snapshot.you;
     this.#hear(snapshot);
+    // Connecting takes any free seat, unless the host has ruled that out.
+    this.removed = this.#lacksSeat && !isFull(snapshot.race);
     if (!snapshot.board) this.#prediction = null;
     else if (this.#prediction) this.#prediction.resume(snapshot.board, snapshot);
     else this.#prediction = new Prediction(this.game, snapshot.board, snapshot);
@@ -194,6 +218,17 @@ export class RaceSession extends EventTarget {
       this.#flush();
       this.#line.send({ type: "resign" });
     }
+  }
+
+  get #lacksSeat() {
+    return !this.#watch && this.you !== null && this.race?.status === "lobby" && !this.seated;
+  }
+
+  /** @param {RaceNews} news */
+  #update(news) {
+    const wasSeated = this.seated;
+    this.#hear(news);
+    this.removed ||= wasSeated && this.#lacksSeat;
   }
 
   /** @param {RaceNews} news */
@@ -223,7 +258,7 @@ export class RaceSession extends EventTarget {
 
   /** A race must not start while its player is in another app, sending the link. */
   #tellReadiness() {
-    if (!this.#wantsReady || this.race?.status !== "lobby") return;
+    if (!this.#wantsReady || this.removed || this.race?.status !== "lobby") return;
     this.#line.send({ type: document.hidden ? "unready" : "ready" });
   }
 
@@ -231,11 +266,12 @@ export class RaceSession extends EventTarget {
   async #closeIfGone() {
     const url = new URL(`api/races/${encodeURIComponent(this.code)}`, document.baseURI);
     const response = await fetch(url, { signal: this.#closing.signal }).catch(() => null);
-    if (response?.status !== 404) return;
+    if (response?.status !== 404 && response?.status !== 403) return;
     // A proxy with no server behind it may answer 404 too, but not with one of our errors.
     const problem = await response.json().catch(() => null);
     if (!problem?.code) return;
-    this.close();
+    this.#closing.abort();
+    this.#line.close(problem.code === "banned" ? "signed_out" : "closed");
     this.#report("error", problem);
     this.#changed();
   }

@@ -1,71 +1,98 @@
-import { withQuery } from "../app/api.js";
+import { get, withQuery } from "../app/api.js";
+import { quickMatch } from "../app/new-race.js";
 import { boardTable, loadBoard } from "../daily/boards.js";
-import { tabs } from "../ui/controls.js";
+import { button, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
 import { gameTabs } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
 import { banner, linkButton, note } from "../ui/layout.js";
+import { nameText } from "../ui/people.js";
 
 /** @import { Query } from "../app/api.js" */
+/** @import { App } from "../app/app.js" */
 /** @import { Leaderboard } from "../app/types.js" */
 /** @typedef {(query: Query) => string} Link */
 
 const PAGE = 20;
 const PERIODS = { day: "Day", week: "Week", month: "Month", all: "All time" };
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { params, query }) {
   const game = app.game(params.game);
   const period = params.period ?? "day";
-  const date = query.get("date");
+  const view = {
+    date: query.get("date"),
+    claimed: query.get("claimed") === "true" ? "true" : null,
+  };
   const position = { offset: query.get("offset"), around: query.get("around") };
-  const board = await loadBoard(game, period, { date, limit: PAGE, ...position });
+  const [board, club] = await Promise.all([
+    loadBoard(game, period, { ...view, limit: PAGE, ...position }, params.club),
+    params.club ? get(`clubs/${params.club}`) : null,
+  ]);
 
+  const root = club ? `clubs/${club.id}/leaderboards` : "leaderboards";
   /** @type {Link} */
-  const link = (changes) => withQuery(`leaderboards/${game.id}/${period}`, { date, ...changes });
-  const periods = Object.entries(PERIODS).map(([id, label]) => ({
-    href: withQuery(`leaderboards/${game.id}/${id}`, { date }),
+  const link = (changes) => withQuery(`${root}/${game.id}/${period}`, { ...view, ...changes });
+  const kinds = club ? PERIODS : { ...PERIODS, ladder: "Ladder" };
+  const periods = Object.entries(kinds).map(([id, label]) => ({
+    href: withQuery(`${root}/${game.id}/${id}`, view),
     label,
     current: id === period,
   }));
-  const title = `${game.name} leaderboard`;
+  const filter = h("input", {
+    type: "checkbox",
+    checked: !!view.claimed,
+    onchange: () => app.router.go(link({ claimed: view.claimed ? null : "true" })),
+  });
+  const isLadder = period === "ladder";
+  const title = `${game.name} ${isLadder ? "ladder" : "leaderboard"}`;
+  const eyebrow = club && [h("a", { href: `clubs/${club.id}` }, nameText(club.name)), " · "];
   const content = h(
     "div",
     { class: "page" },
-    gameTabs(app.games, game, ({ id }) => withQuery(`leaderboards/${id}/${period}`, { date })),
-    banner(counted(board.total, "player"), title, myPlace(board, game.id, link)),
+    gameTabs(app.games, game, ({ id }) => withQuery(`${root}/${id}/${period}`, view)),
+    banner(
+      [...(eyebrow ?? []), counted(board.total, "player")],
+      title,
+      myPlace(board, link) ?? howToEnter(app, game.id, isLadder),
+    ),
     h(
       "section",
-      { class: "panel stack" },
-      h("div", { class: "spread wrap" }, tabs("Period", periods), dates(board, date, link)),
+      { class: "panel stack board" },
+      h("div", { class: "spread wrap" }, tabs("Period", periods), dates(board, view.date, link)),
       board.total ? boardTable(board, game) : note("Nobody has a result here yet."),
-      pages(board, link),
+      h(
+        "div",
+        { class: "spread wrap" },
+        h("label", { class: "check" }, filter, "Claimed names only"),
+        pages(board, link),
+      ),
     ),
   );
   return { title, content };
 }
 
-/** @param {Leaderboard} board @param {string} game @param {Link} link */
-function myPlace({ you, entries }, game, link) {
-  if (!you?.place) {
-    const daily = linkButton(`daily/${game}`, "Play the daily");
-    return h(
-      "div",
-      { class: "row" },
-      h("p", {}, "Each daily earns points for the week, the month and all time."),
-      daily,
-    );
-  }
+/** @param {App} app @param {string} game @param {boolean} isLadder */
+function howToEnter(app, game, isLadder) {
+  const text = isLadder
+    ? "A place takes 10 quick matches, against at least 5 seasoned opponents."
+    : "Each daily earns points for the week, the month and all time.";
+  const action = isLadder
+    ? button("Quick match", () => quickMatch(app, game))
+    : linkButton(`daily/${game}`, "Play the daily");
+  return h("div", { class: "row" }, h("p", {}, text), action);
+}
+
+/** @param {Leaderboard} board @param {Link} link */
+function myPlace({ you, entries }, link) {
+  if (!you?.place) return null;
+  const merit = "rating" in you ? `a rating of ${you.rating}` : counted(you.points, "point");
   const shown = entries.some((entry) => entry.player === you.player);
   return h(
     "div",
     { class: "row" },
-    h(
-      "p",
-      { class: "lead" },
-      `You are ${ordinal(you.place)}, with ${counted(you.points, "point")}.`,
-    ),
+    h("p", { class: "lead" }, `You are ${ordinal(you.place)}, with ${merit}.`),
     !shown && linkButton(link({ around: you.player }), "Players around me"),
   );
 }

@@ -1,19 +1,20 @@
 import { get } from "../app/api.js";
 import { streakBadge } from "../daily/status.js";
+import { ratingsPanel } from "../match/history.js";
 import { h } from "../ui/dom.js";
 import { isolated, localDay, ordinal, raceTime } from "../ui/format.js";
 import { banner, dataTable, figures, growingTable, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
-import { nameText } from "../ui/people.js";
+import { claimedMark, nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { GameStats, Player, Result } from "../app/types.js" */
+/** @import { GameStats, Profile, Result } from "../app/types.js" */
 /** @import { Column } from "../ui/layout.js" */
 
 /** @param {App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { params: { id } }) {
   const you = app.identity.id;
-  /** @type {[Player, {games: GameStats[]}, Record<string, number> | null, HTMLElement]} */
+  /** @type {[Profile, {games: GameStats[]}, Record<string, number> | null, HTMLElement]} */
   const [player, stats, versus, results] = await Promise.all([
     get(`players/${id}`),
     get(`players/${id}/stats`),
@@ -32,10 +33,12 @@ export async function render(app, { params: { id } }) {
     const ties = versus.ties ? `, ${versus.ties} tied` : "";
     summary.push(["You against them", `${versus.wins}–${versus.losses}${ties}`]);
   }
+  const name = [nameText(player.name), " ", player.claimed && claimedMark()];
   const content = h(
     "div",
     { class: "page" },
-    banner(id === you ? "Your page" : "Player", nameText(player.name), figures(summary)),
+    banner(id === you ? "Your page" : "Player", name, figures(summary)),
+    await ratingsPanel(app, player),
     played.length > 0 && panel("Best times", byGame(app, played)),
     panel("History", results),
   );

@@ -1,6 +1,8 @@
 /** A race's link. What it shows follows the race: lobby, countdown, table or stands, results. */
 
-import { get } from "../app/api.js";
+import { ApiError, get } from "../app/api.js";
+import { eventOf } from "../clubs/events.js";
+import { backToQueue, matchLobby } from "../match/lobby.js";
 import { connectionSign } from "../race/connection-sign.js";
 import { countdown } from "../race/countdown.js";
 import { lobby, soloLobby } from "../race/lobby.js";
@@ -18,8 +20,17 @@ import { toast } from "../ui/toast.js";
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { params, signal, intent }) {
-  /** @type {Race} */
-  const race = await get(`races/${params.code}`);
+  /** @type {Race | null} */
+  const race = await get(`races/${params.code}`).catch((error) => {
+    // A match is deleted as soon as the other player backs out.
+    if (intent === "match" && error instanceof ApiError && error.status === 404) return null;
+    throw error;
+  });
+  if (!race) {
+    signal.throwIfAborted();
+    return backToQueue(app, app.game().id).then(() => null);
+  }
+  const event = await eventOf(app, race);
   const seated = race.standings.some(({ player }) => player === app.identity.id);
   const latecomer = race.rematch && !seated && !params.watch;
   const series = latecomer ? await get(`races/${race.code}/series`) : null;
@@ -30,10 +41,10 @@ export async function render(app, { params, signal, intent }) {
   }
 
   const role = params.watch ? "watcher" : seated || intent ? "player" : "invited";
-  const room = new Room(app, race, role, signal);
-  if (role === "player" && intent === "ready") room.session.ready();
-  room.session.addEventListener("error", (event) => {
-    toast(sentence(/** @type {CustomEvent} */ (event).detail.message));
+  const room = new Room(app, race, event, role, signal);
+  if (role === "player" && (intent === "ready" || race.rated)) room.session.ready();
+  room.session.addEventListener("error", (problem) => {
+    toast(sentence(/** @type {CustomEvent} */ (problem).detail.message));
   });
   const content = h("div", {}, stages(room, signal), connectionSign(room, signal));
   return { title: `${room.game.name} ${race.code}`, content };
@@ -63,8 +74,9 @@ function stages(room, signal) {
 /** @param {Room} room @returns {Stage} */
 function stageFor(room) {
   const { status } = room.race;
+  if (status === "lobby" && room.race.rated) return matchLobby;
   if (status !== "finished" && !room.session.race) return connecting;
-  if (status === "lobby") return room.solo ? soloLobby : lobby;
+  if (status === "lobby") return room.solo || room.ghost ? soloLobby : lobby;
   if (status === "countdown") return countdown;
   if (room.session.standing?.state === "playing" || room.celebrating) return playing;
   return status === "finished" || room.session.seated ? results : stands;

@@ -1,6 +1,7 @@
 /** Two players side by side. `?player=&move=` opens one player's game at that move. */
 
 import { ApiError, get } from "../app/api.js";
+import { eventOf } from "../clubs/events.js";
 import { terms } from "../race/terms.js";
 import { Playhead } from "../replay/playhead.js";
 import { Recording } from "../replay/recording.js";
@@ -18,6 +19,7 @@ export async function render(app, { params, query, signal }) {
   if (race.status !== "finished")
     throw new ApiError(403, "The replay opens when the race is over.");
   const game = app.game(race.game);
+  const event = await eventOf(app, race);
   const players = featured(race, query.get("player") ?? app.identity.id);
   const recordings = await Promise.all(players.map((player) => Recording.load(race.code, player)));
   signal.throwIfAborted();
@@ -51,7 +53,7 @@ export async function render(app, { params, query, signal }) {
       { class: "replay-head" },
       h("a", back, icon("back")),
       h("h1", {}, title),
-      h("p", { class: "eyebrow" }, terms(race)),
+      h("p", { class: "eyebrow" }, terms(race, event)),
     ),
     h(
       "div",

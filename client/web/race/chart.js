@@ -3,7 +3,7 @@
 import { cardsHome } from "../rules/board.js";
 import { h, svg } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
-import { nameText } from "../ui/people.js";
+import { labelledName } from "../ui/people.js";
 
 /** @import { Game, Moment, Replay } from "../app/types.js" */
 
@@ -33,7 +33,8 @@ export function scoreChart({ race, board, players }, game, you) {
   const label = `Each player’s cards on the foundations, over ${clock(endMs)}`;
   const legend = runs
     .slice(0, COLOURS)
-    .map(({ name }, index) => h("li", { class: `ink-${index}` }, nameText(name)));
+    .map(({ player }) => race.standings[order.indexOf(player)])
+    .map((standing, index) => h("li", { class: `ink-${index}` }, labelledName(standing)));
   return h(
     "figure",
     { class: "chart" },

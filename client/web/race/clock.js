@@ -17,8 +17,8 @@ export function raceClock(room, signal) {
   keepTicking(signal, () => {
     const stoppedAt = room.session.standing?.state === "won" ? room.mine?.time_ms : null;
     const elapsed = stoppedAt ?? room.session.elapsedMs();
-    const left = room.race.time_limit * 1000 - elapsed;
-    const hurry = !stoppedAt && left < HURRY_MS;
+    const left = room.race.ends_ms - elapsed;
+    const hurry = !stoppedAt && left <= HURRY_MS;
     element.classList.toggle("hurry", hurry);
     setText(element, hurry ? `${Math.ceil(left / 1000)} s left` : clock(elapsed));
   });

@@ -1,5 +1,7 @@
+import { ApiError, withQuery } from "../app/api.js";
 import { button } from "../ui/controls.js";
-import { h, region } from "../ui/dom.js";
+import { fill, h, region } from "../ui/dom.js";
+import { linkButton } from "../ui/layout.js";
 
 /** Says plainly when the page is not live. @type {import("./room.js").Stage} */
 export function connectionSign(room, signal) {
@@ -7,10 +9,29 @@ export function connectionSign(room, signal) {
   const show = region(sign, (/** @type {string} */ connection) => {
     if (connection === "reconnecting") return "Disconnected. Reconnecting…";
     if (connection === "closed" && room.race.status !== "finished") return "This race is closed.";
+    if (connection === "signed_out") return signedOutSign(room.app);
     if (connection !== "replaced") return null;
     const takeBack = button("Play here", () => room.session.reconnect(), { class: "small" });
     return ["This game is open somewhere else.", takeBack];
   });
   room.follow(signal, () => show(room.session.connection));
+  return sign;
+}
+
+/** The server has ended the player's sockets. Asking who they are now tells why.
+ * @param {import("../app/app.js").App} app
+ */
+export function signedOutSign({ identity, router }) {
+  const next = location.href.slice(document.baseURI.length);
+  const signIn = linkButton(withQuery("sign-in", { next }), "Sign in");
+  const sign = h("span", { class: "row" }, "You were signed out.", signIn);
+  const resume = button("Continue", () => router.show());
+  identity.refresh().then(
+    () => identity.player && fill(sign, "Your password was changed.", resume),
+    (error) => {
+      const banned = error instanceof ApiError && error.code === "banned";
+      if (banned) fill(sign, "You are banned from this server.");
+    },
+  );
   return sign;
 }

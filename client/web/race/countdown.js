@@ -1,7 +1,6 @@
 import { h, region } from "../ui/dom.js";
 import { person } from "../ui/people.js";
 import { keepTicking } from "./clock.js";
-import { terms } from "./terms.js";
 
 const MOST_NAMES_SHOWN = 6;
 
@@ -18,7 +17,7 @@ export function countdown(room, signal) {
   return h(
     "div",
     { class: "fullscreen baize countdown" },
-    h("div", {}, h("p", { class: "eyebrow" }, terms(race)), h("h1", {}, game.name)),
+    h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, game.name)),
     count,
     h("div", { class: "row" }, !room.solo && field),
   );

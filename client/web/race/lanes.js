@@ -2,7 +2,7 @@
 
 import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
-import { nameText } from "../ui/people.js";
+import { labelledName, nameText } from "../ui/people.js";
 
 /** @import { Standing } from "../app/types.js" */
 /** @import { Room } from "./room.js" */
@@ -44,8 +44,8 @@ class Lane {
   #score = h("span", { class: "lane-score" });
 
   /** @param {Standing} standing @param {boolean} isMine */
-  constructor({ name }, isMine) {
-    const who = nameText(isMine ? "You" : name);
+  constructor(standing, isMine) {
+    const who = isMine ? nameText("You") : labelledName(standing);
     const track = h("span", { class: "lane-track" });
     this.element = h(
       "li",

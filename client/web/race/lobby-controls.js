@@ -1,6 +1,7 @@
 /** What a person can do in a lobby, and what the race is waiting for. */
 
 import { nameInput } from "../app/profile.js";
+import { isFull } from "../live/session.js";
 import { button, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";
@@ -10,13 +11,12 @@ import { linkButton } from "../ui/layout.js";
 /** @import { Race } from "../app/types.js" */
 /** @import { Room, Stage } from "./room.js" */
 
-const MOST_SEATS = 100;
-
 /** @param {Room} room */
 export function lobbyStatus(room) {
   const { race, mine } = room;
   const seated = race.standings.length;
   const ready = readyCount(race);
+  if (room.session.removed) return "The host has removed you from this race. You can still watch.";
   if (race.waiting_for_deal)
     return "Waiting for a deal that is proven winnable. The game starts by itself.";
   if (!mine && !room.hosting && isFull(race)) return "Every seat is taken, but you can watch.";
@@ -42,7 +42,7 @@ export function lobbyControls(room, signal) {
   const join = joinForm(room);
   room.follow(signal, () => {
     const { race } = room;
-    const noSeat = !room.mine && isFull(race);
+    const noSeat = session.removed || (!room.mine && isFull(race));
     const others = race.standings.filter(({ player }) => player !== room.you);
     const worthStarting = others.some(({ state }) => state === "ready");
     setText(ready, isReady() ? "I’m not ready" : "I’m ready");
@@ -68,7 +68,7 @@ function joinForm({ app, race }) {
   const controls = h(
     "div",
     { class: "row fields" },
-    field("Your name", name),
+    !app.identity.claimed && field("Your name", name),
     h("button", { class: "primary" }, "Join the race"),
     linkButton(`r/${race.code}/watch`, "Just watch", "link"),
   );
@@ -96,9 +96,4 @@ function leaveLobby({ app, session }) {
 /** @param {Race} race */
 function readyCount(race) {
   return race.standings.filter(({ state }) => state === "ready").length;
-}
-
-/** @param {Race} race */
-function isFull(race) {
-  return race.standings.length >= (race.seats ?? MOST_SEATS);
 }

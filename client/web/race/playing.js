@@ -23,8 +23,9 @@ const MOST_RIVALS_SHOWN = 5;
 export function playing(room, signal) {
   prefer("race", room.race.code);
   const felt = h("div", { class: "play-area" });
-  const mayHint = room.solo && !room.race.daily;
-  const onHint = mayHint ? hintAsker(room, signal, (action) => table.showHint(action)) : undefined;
+  const onHint = room.practice
+    ? hintAsker(room, signal, (action) => table.showHint(action))
+    : undefined;
   const table = mountPlay(felt, room.session, { onHint });
   signal.addEventListener("abort", () => table.destroy());
   const title = h("h1", { class: "visually-hidden" }, room.game.name);
@@ -59,9 +60,15 @@ function bar(room, signal) {
 }
 
 /** @param {Room} room */
-async function askToResign({ race, session }) {
-  const once = race.daily ? " There is no second attempt today." : "";
-  const text = `Your best score so far stands.${once}`;
+async function askToResign({ race, event, session }) {
+  const text = [
+    "Your best score so far stands.",
+    race.daily && "There is no second attempt today.",
+    event && "There is no second attempt at this deal.",
+    race.rated && "It counts for your rating.",
+  ]
+    .filter(Boolean)
+    .join(" ");
   const question = { title: "Resign this game?", text, yes: "Resign", no: "Keep playing" };
   if (await confirmed(question)) session.resign();
 }
@@ -86,7 +93,8 @@ function rivalNews(room, signal) {
   room.follow(signal, () => {
     const [first] = room.race.standings;
     const beaten = first?.state === "won" && first.player !== room.you;
-    setText(news, beaten ? `${isolated(first.name)} has finished first.` : "");
+    const lastCall = room.race.rated ? " You have one more minute." : "";
+    setText(news, beaten ? `${isolated(first.name)} has finished first.${lastCall}` : "");
   });
   return news;
 }

@@ -1,13 +1,13 @@
 /** Who won, how the viewer did, and what they can do next. */
 
 import { practise } from "../app/new-race.js";
+import { ratingNews } from "../match/rating.js";
 import { button } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { counted, isolated, ordinal } from "../ui/format.js";
 import { banner, illustrated, linkButton } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 import { live } from "./parts.js";
-import { terms } from "./terms.js";
 import { whatNext } from "./what-next.js";
 
 /** @import { Room, Stage } from "./room.js" */
@@ -29,8 +29,8 @@ export function resultBanner(room, signal) {
     () => openDealActions(room),
   );
   const actions = h("div", { class: "row" }, whatNext(room, signal), extras);
-  const eyebrow = `${room.game.name} · ${terms(room.race)}`;
-  return illustrated(banner(eyebrow, title, summary, actions), place);
+  const eyebrow = `${room.game.name} · ${room.terms}`;
+  return illustrated(banner(eyebrow, title, summary, ratingNews(room, signal), actions), place);
 }
 
 /** @param {Room} room */

@@ -7,6 +7,7 @@ import { fairPlayNotice } from "../ui/fair-play.js";
 import { dataTable, note, panel, placeBadge } from "../ui/layout.js";
 import { briefOutcome } from "../ui/outcome.js";
 import { personLink } from "../ui/people.js";
+import { linkToShare } from "../ui/share.js";
 import { scoreChart } from "./chart.js";
 import { analysisPanel } from "./help.js";
 import { lanes } from "./lanes.js";
@@ -24,12 +25,14 @@ export function results(room, signal) {
   const dailyStatus = () => room.race.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
+  const beatable = () => room.replayable && room.mine?.moves;
   const seal = () => (room.race.deal ? "open" : "sealed");
   const panels = [
     live(room, signal, fieldStatus, () => standingsPanel(room, signal)),
     fetched(room, signal, dailyStatus, () => dailyPanel(room)),
     fetched(room, signal, replayable, () => chartPanel(room)),
     seriesPanel(room, signal),
+    live(room, signal, beatable, () => challengePanel(room)),
   ];
   return h(
     "div",
@@ -72,6 +75,15 @@ async function dailyPanel({ app, race }) {
   const daily = await get(`daily/${race.game}`);
   if (daily.attempt?.code !== race.code) return null;
   return panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
+}
+
+/** @param {Room} room */
+function challengePanel({ app, race, you }) {
+  return panel(
+    "Beat my run",
+    note("Whoever opens this link gets the same cards, and races a ghost of your game."),
+    linkToShare(`${app.shareRoot}beat/${race.code}/${you}`, "Link to your run"),
+  );
 }
 
 /** @param {Room} room */

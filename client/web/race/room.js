@@ -1,4 +1,5 @@
 import { RaceSession } from "../live/session.js";
+import { terms } from "./terms.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Race } from "../app/types.js" */
@@ -19,10 +20,17 @@ export class Room extends EventTarget {
   #loaded;
   #wasPlaying = false;
 
-  /** @param {App} app @param {Race} race @param {Role} role @param {AbortSignal} signal */
-  constructor(app, race, role, signal) {
+  /**
+   * @param {App} app
+   * @param {Race} race
+   * @param {import("../clubs/types.js").ClubEvent | null} event that the race is an attempt in
+   * @param {Role} role
+   * @param {AbortSignal} signal
+   */
+  constructor(app, race, event, role, signal) {
     super();
     this.app = app;
+    this.event = event;
     this.role = role;
     this.game = app.game(race.game);
     this.#loaded = race;
@@ -50,6 +58,19 @@ export class Room extends EventTarget {
 
   get solo() {
     return this.race.seats === 1;
+  }
+
+  get practice() {
+    return this.solo && !this.race.daily && !this.event;
+  }
+
+  /** The ghost's or bot's standing, in a race against one. */
+  get ghost() {
+    return this.race.standings.find(({ kind }) => kind !== "person");
+  }
+
+  get terms() {
+    return terms(this.race, this.event);
   }
 
   get replayable() {

@@ -17,7 +17,8 @@ export function seriesPanel(room, signal) {
   ];
   const key = () => {
     const { round, status } = room.race;
-    return !room.solo && (round > 1 || status === "finished") && status;
+    const hasRounds = !room.solo && !room.ghost && !room.race.rated;
+    return hasRounds && (round > 1 || status === "finished") && status;
   };
   return fetched(room, signal, key, async () => {
     /** @type {Series} */

@@ -7,7 +7,6 @@ import { linkButton } from "../ui/layout.js";
 import { raceClock } from "./clock.js";
 import { scanOrType } from "./invite.js";
 import { lanes } from "./lanes.js";
-import { terms } from "./terms.js";
 import { whatNext } from "./what-next.js";
 
 const LANES_PER_COLUMN = 12;
@@ -22,16 +21,17 @@ export function stands(room, signal) {
     "div",
     { class: "stands-head" },
     h("a", { class: "button icon-button", href: "./", "aria-label": "Home" }, icon("back")),
-    h("div", {}, h("p", { class: "eyebrow" }, terms(race)), h("h1", {}, game.name)),
+    h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, game.name)),
     raceClock(room, signal),
     document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
   );
-  const late = room.role !== "watcher" && !room.solo;
+  const hasRounds = !room.solo && !room.ghost && !race.rated;
+  const late = room.role !== "watcher" && hasRounds;
   const foot = h(
     "div",
     { class: "spread wrap" },
     late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
-    !late && !room.solo && scanOrType(room),
+    !late && hasRounds && scanOrType(room),
     room.mine?.state === "playing"
       ? linkButton(`r/${race.code}`, "Back to your game", "primary")
       : whatNext(room, signal),

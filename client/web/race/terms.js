@@ -1,22 +1,27 @@
 /** What kind of race this is, in words. */
 
-import { capitalised, day, duration } from "../ui/format.js";
+import { capitalised, day, duration, isolated } from "../ui/format.js";
 
 /** @import { Race } from "../app/types.js" */
+/** @import { ClubEvent } from "../clubs/types.js" */
 
 const DAY_S = 24 * 60 * 60;
 
-/** @param {Race} race */
-export function occasion(race) {
+/** @param {Race} race @param {ClubEvent | null} event */
+function occasion(race, event) {
+  if (event) return isolated(event.name);
+  if (race.rated) return "Rated match";
+  if (race.standings.some(({ kind }) => kind === "ghost")) return "Against a ghost";
+  if (race.standings.some(({ kind }) => kind === "bot")) return "Against a bot";
   if (race.daily) return `Daily of ${day(race.daily)}`;
   if (race.seats === 1) return "Practice";
   return race.round > 1 ? `Round ${race.round}` : "Race";
 }
 
-/** @param {Race} race */
-export function terms(race) {
+/** @param {Race} race @param {ClubEvent | null} event */
+export function terms(race, event) {
   const parts = [
-    occasion(race),
+    occasion(race, event),
     race.deal?.number && `Deal ${race.deal.number}`,
     race.grade && capitalised(race.grade),
     race.time_limit < DAY_S && `${duration(race.time_limit)} limit`,

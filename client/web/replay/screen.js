@@ -23,7 +23,10 @@ export class Screen extends EventTarget {
     this.#game = game;
     this.recording = recording;
     const players = select(
-      race.standings.map((each) => [each.player, `${each.place}. ${isolated(each.name)}`]),
+      race.standings.map((each) => {
+        const kind = each.kind === "person" ? "" : `[${each.kind}] `;
+        return [each.player, `${each.place}. ${kind}${isolated(each.name)}`];
+      }),
       player,
       { "aria-label": "Player" },
     );

@@ -70,6 +70,11 @@ export function localDay(instant) {
   return new Date(instant).toLocaleDateString([], { dateStyle: "medium" });
 }
 
+/** @param {string} instant */
+export function localMoment(instant) {
+  return new Date(instant).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** @param {number} number */
 function twoDigits(number) {
   return `${number}`.padStart(2, "0");

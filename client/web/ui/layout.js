@@ -44,6 +44,21 @@ export function resumeNotice(text, code) {
   return h("div", { class: "notice spread" }, h("p", {}, text), resume);
 }
 
+/** A button beside what it is for.
+ * @param {string} text
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {string} [kind]
+ */
+export function actionRow(text, label, action, kind) {
+  return h(
+    "div",
+    { class: "spread action-row" },
+    note(text),
+    button(label, action, { class: kind }),
+  );
+}
+
 /** @param {[label: string, value: Child | Child[]][]} pairs */
 export function figures(pairs) {
   const items = pairs.map(([label, value]) => h("div", {}, h("dt", {}, label), h("dd", {}, value)));

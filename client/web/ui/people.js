@@ -1,12 +1,30 @@
 /** Players' names. Each is isolated, so that right-to-left text cannot reorder its neighbours. */
 
+import { iconButton } from "./controls.js";
 import { h } from "./dom.js";
+import { isolated } from "./format.js";
+import { icon } from "./icons.js";
 
-/** @typedef {{player: string, name: string}} Named */
+/** @typedef {{player: string, name: string, kind?: string, claimed?: boolean}} Named */
 
 /** @param {string} name */
 export function nameText(name) {
   return h("bdi", { class: "name" }, name);
+}
+
+/** A ghost's or a bot's name has a label that no person's name can imitate. @param {Named} who */
+export function labelledName(who) {
+  if (isPerson(who)) return nameText(who.name);
+  return h("span", { class: "name" }, h("span", { class: "kind" }, who.kind), nameText(who.name));
+}
+
+export function claimedMark() {
+  const label = "Claimed name";
+  return h(
+    "span",
+    { class: "claimed", role: "img", "aria-label": label, title: label },
+    icon("check"),
+  );
 }
 
 /**
@@ -16,12 +34,19 @@ export function nameText(name) {
  */
 export function person(who, you) {
   const mark = who.player === you && h("span", { class: "tag" }, "you");
-  return h("span", { class: "person" }, avatar(who.name), nameText(who.name), mark);
+  const claimed = who.claimed && claimedMark();
+  return h("span", { class: "person" }, avatar(who.name), labelledName(who), claimed, mark);
 }
 
 /** @param {Named} who @param {string | null | undefined} you */
 export function personLink(who, you) {
+  if (!isPerson(who)) return person(who, you);
   return h("a", { class: "person-link", href: `players/${who.player}` }, person(who, you));
+}
+
+/** @param {string} verb @param {Named} who @param {() => unknown} action */
+export function removeButton(verb, who, action) {
+  return iconButton("close", `${verb} ${isolated(who.name)}`, action);
 }
 
 /** A tiny card with the name's initial, in a colour of its own. @param {string} name */
@@ -34,4 +59,9 @@ export function avatar(name) {
     "--hue": hue,
     "aria-hidden": "true",
   });
+}
+
+/** @param {Named} who */
+function isPerson({ kind = "person" }) {
+  return kind === "person";
 }

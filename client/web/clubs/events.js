@@ -1,0 +1,53 @@
+/** Events in a line, and the event behind a race. */
+
+import { ApiError, get } from "../app/api.js";
+import { h } from "../ui/dom.js";
+import { counted, localMoment } from "../ui/format.js";
+import { nameText } from "../ui/people.js";
+
+/** @import { ClubEvent } from "./types.js" */
+
+/** @param {ClubEvent} event */
+export function eventTiming({ status, opens_at, closes_at }) {
+  return {
+    upcoming: `Opens ${localMoment(opens_at)}`,
+    open: `Open until ${localMoment(closes_at)}`,
+    closing: "Closed, with games still running",
+    finished: `Ended ${localMoment(closes_at)}`,
+  }[status];
+}
+
+/** @param {ClubEvent} event */
+export function eventTile(event) {
+  const played = event.deals.filter(({ attempt }) => attempt?.status === "finished").length;
+  const isOpen = event.status === "open";
+  const progress = `${played} of ${counted(event.deals.length, "deal")} played`;
+  return h(
+    "a",
+    { class: "tile club-tile", href: `events/${event.id}` },
+    h("span", { class: "tile-card", "data-done": !isOpen }, h("b", {}, event.deals.length)),
+    h(
+      "span",
+      {},
+      h("b", {}, nameText(event.name)),
+      h("small", {}, eventTiming(event), isOpen && ` · ${progress}`),
+    ),
+  );
+}
+
+/**
+ * An attempt in an event looks like practice. Only the club's members can learn which it is.
+ * @param {import("../app/app.js").App} app
+ * @param {import("../app/types.js").Race} race
+ * @returns {Promise<ClubEvent | null>}
+ */
+export async function eventOf({ identity }, race) {
+  if (race.seats !== 1 || race.daily || !identity.id) return null;
+  try {
+    const { clubs } = await get("clubs");
+    return clubs.length > 0 ? await get(`races/${race.code}/event`) : null;
+  } catch (error) {
+    if (error instanceof ApiError && !error.passing) return null;
+    throw error;
+  }
+}

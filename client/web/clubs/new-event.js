@@ -1,0 +1,90 @@
+import { send } from "../app/api.js";
+import { button, field, form, iconButton, select } from "../ui/controls.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { duration } from "../ui/format.js";
+import { nameField } from "./settings.js";
+
+/** @import { App } from "../app/app.js" */
+
+const MOST_DEALS = 10;
+const WEEK_MS = 7 * 86_400_000;
+const MINUTES = [5, 10, 20, 30, 60, 120];
+
+/** @param {App} app @param {string} club */
+export function openNewEvent(app, club) {
+  const name = nameField("Event name");
+  const deals = dealList(app);
+  const opens = h("input", { type: "datetime-local" });
+  const nextWeek = inputTime(new Date(Date.now() + WEEK_MS));
+  const closes = h("input", { type: "datetime-local", required: true, value: nextWeek });
+  const limit = select(
+    MINUTES.map((minutes) => [`${minutes * 60}`, duration(minutes * 60)]),
+    "7200",
+  );
+  const points = h("input", { placeholder: "Such as 10, 6, 4", autocomplete: "off" });
+  const create = async () => {
+    const { id } = await send("POST", `clubs/${club}/events`, {
+      name: name.input.value,
+      games: deals.games(),
+      opens_at: opens.value ? new Date(opens.value) : undefined,
+      closes_at: new Date(closes.value),
+      time_limit: Number(limit.value),
+      points: pointsByPlace(points.value),
+    });
+    await app.router.go(`events/${id}`);
+  };
+  const more = [
+    field("Opens (empty for now)", opens),
+    field("Time limit for each deal", limit),
+    field("Points by place (empty for the daily’s points)", points),
+  ];
+  const fields = [
+    name.label,
+    deals.element,
+    field("Closes", closes),
+    h("details", {}, h("summary", {}, "Opening, time limit and points"), more),
+    h("button", { class: "primary" }, "Create the event"),
+  ];
+  openDialog("New event", form({ class: "stack" }, create, fields));
+  name.input.focus();
+}
+
+/** @param {App} app */
+function dealList(app) {
+  const list = h("ol", { class: "deal-list" });
+  const games = () => [...list.querySelectorAll("select")].map(({ value }) => value);
+  const more = button("Add a deal", add, { class: "small" });
+
+  function add() {
+    const game = select(
+      app.games.map(({ id, name }) => [id, name]),
+      games().at(-1) ?? app.game().id,
+      { "aria-label": "Game of this deal" },
+    );
+    const drop = () => {
+      row.remove();
+      more.disabled = false;
+      more.focus();
+    };
+    const row = h("li", {}, game, iconButton("close", "Remove this deal", drop));
+    list.append(row);
+    more.disabled = games().length === MOST_DEALS;
+  }
+  add();
+  const element = h("fieldset", { class: "choice" }, h("legend", {}, "Deals"), list, more);
+  return { element, games };
+}
+
+/** @param {string} typed such as "10, 6, 4" */
+function pointsByPlace(typed) {
+  const parts = typed.split(/[\s,;]+/).filter(Boolean);
+  if (parts.every((part) => /^\d+$/.test(part)))
+    return parts.length ? parts.map(Number) : undefined;
+  throw new Error("Points are whole numbers, first place first, such as 10, 6, 4.");
+}
+
+/** Local time, as a `datetime-local` field takes it. @param {Date} date */
+function inputTime(date) {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}

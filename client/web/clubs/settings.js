@@ -1,0 +1,60 @@
+/** What an organiser decides about a club. */
+
+import { send } from "../app/api.js";
+import { button, field, form, select } from "../ui/controls.js";
+import { confirmed, openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { isolated } from "../ui/format.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Club } from "./types.js" */
+
+const DELETE = {
+  title: "Delete this club?",
+  text: "Its events go too, and this cannot be undone. Players keep their own results.",
+  yes: "Delete the club",
+  no: "Keep it",
+};
+
+/** @param {string} label */
+export function nameField(label, value = "") {
+  const input = h("input", { value, required: true, dir: "auto", autocomplete: "off" });
+  return { input, label: field(label, input) };
+}
+
+/** @param {boolean} checked */
+export function approvalBox(checked) {
+  const input = h("input", { type: "checkbox", checked });
+  return { input, label: h("label", { class: "check" }, input, "I admit each new member myself") };
+}
+
+/** @param {App} app @param {Club} club */
+export function openClubSettings({ router }, club) {
+  const [name, approval] = [nameField("Club name", club.name), approvalBox(club.approval)];
+  const organiser = select(
+    club.members.map((member) => [member.player, isolated(member.name)]),
+    club.organiser,
+  );
+  const save = async () => {
+    await send("PATCH", `clubs/${club.id}`, {
+      name: name.input.value,
+      approval: approval.input.checked,
+      organiser: organiser.value === club.organiser ? undefined : organiser.value,
+    });
+    await router.show();
+  };
+  const erase = async () => {
+    if (!(await confirmed(DELETE))) return;
+    await send("DELETE", `clubs/${club.id}`);
+    await router.go("clubs", { replace: true });
+  };
+  const actions = h(
+    "div",
+    { class: "spread" },
+    button("Delete the club…", erase, { class: "danger" }),
+    h("button", { class: "primary" }, "Save"),
+  );
+  const handOver = field("Organiser (hand the club over before you leave)", organiser);
+  const fields = [name.label, approval.label, handOver, actions];
+  openDialog("Club settings", form({ class: "stack" }, save, fields));
+}

@@ -1,0 +1,49 @@
+/** The moment between a quick match being made and its countdown. */
+
+import { quickMatch } from "../app/new-race.js";
+import { live } from "../race/parts.js";
+import { button } from "../ui/controls.js";
+import { h, setText } from "../ui/dom.js";
+import { banner } from "../ui/layout.js";
+import { toast } from "../ui/toast.js";
+import { faceOff } from "./face-off.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Room, Stage } from "../race/room.js" */
+
+/** @type {Stage} */
+export function matchLobby(room, signal) {
+  const { app, game, session } = room;
+  const status = h("p", { class: "lead", role: "status" });
+  room.follow(signal, () => setText(status, matchStatus(room)));
+  session.addEventListener("requeued", () => backToQueue(app, game.id), { signal });
+  const cancel = () => {
+    session.resign();
+    return app.router.go("./", { replace: true });
+  };
+  const action = () =>
+    session.connection === "closed"
+      ? button("Find an opponent", () => quickMatch(app, game.id), { class: "primary" })
+      : button("Cancel", cancel);
+  const key = () => room.role === "player" && (session.connection === "closed" ? "over" : "on");
+  const [first, second] = [...room.race.standings].sort(
+    (a, b) => Number(b === room.mine) - Number(a === room.mine),
+  );
+  const actions = h("div", { class: "row" }, live(room, signal, key, action));
+  const head = banner(room.terms, game.name, faceOff(first.name, second.name), status, actions);
+  head.classList.add("centred");
+  return h("div", { class: "page narrow" }, head);
+}
+
+/** @param {App} app @param {string} game */
+export function backToQueue(app, game) {
+  toast("Your opponent did not come. You are at the front of the queue.");
+  return app.router.go(`quick/${game}`, { replace: true, intent: "join" });
+}
+
+/** @param {Room} room */
+function matchStatus({ race, session, mine }) {
+  if (session.connection === "closed") return "The match did not start. No rating has changed.";
+  if (race.waiting_for_deal) return "Waiting for a deal that is proven winnable…";
+  return mine ? "Opponent found. Waiting for them to arrive…" : "The match is about to start.";
+}

@@ -1,0 +1,46 @@
+/** A rating, and how a race moved it. */
+
+import { get } from "../app/api.js";
+import { fetched } from "../race/parts.js";
+import { h } from "../ui/dom.js";
+import { figures, note } from "../ui/layout.js";
+
+/** @import { Profile, RatingChange } from "../app/types.js" */
+/** @import { Room, Stage } from "../race/room.js" */
+
+/** @param {number} rating @param {boolean | undefined} provisional */
+export function ratingText(rating, provisional) {
+  const mark = { class: "provisional", role: "img", "aria-label": "provisional" };
+  return h("span", {}, rating, provisional && h("span", { ...mark, title: "Provisional" }, "?"));
+}
+
+/** @param {number} change */
+export function changeText(change) {
+  const sign = ["−", "±", "+"][Math.sign(change) + 1];
+  return h("b", { class: "change", "data-sign": sign }, `${sign}${Math.abs(change)}`);
+}
+
+/** @type {Stage} */
+export function ratingNews(room, signal) {
+  const key = () => room.race.rated && room.mine && room.race.status;
+  return fetched(room, signal, key, () => news(room));
+}
+
+/** @param {Room} room */
+async function news({ race, you }) {
+  if (race.status !== "finished") return note("Your rating changes when the race is over.");
+  /** @type {[Profile, {changes: RatingChange[]}]} */
+  const [{ ratings }, { changes }] = await Promise.all([
+    get(`players/${you}`),
+    get(`players/${you}/ratings/${race.game}`),
+  ]);
+  const own = changes.find(({ code }) => code === race.code);
+  if (own) {
+    const rating = ratingText(own.rating, ratings[race.game]?.provisional);
+    return figures([["Your rating", [rating, " ", changeText(own.change)]]]);
+  }
+  if (race.standings.some(({ held }) => held)) {
+    return note("A result is held for fair play. No rating changes until it is released.");
+  }
+  return race.standings.every(({ moves }) => moves === 0) && note("No rating has changed.");
+}

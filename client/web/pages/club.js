@@ -1,0 +1,104 @@
+import { get, send, withQuery } from "../app/api.js";
+import { Feed } from "../app/feed.js";
+import { eventTile } from "../clubs/events.js";
+import { invitationPanel, membersPanel } from "../clubs/members.js";
+import { openNewEvent } from "../clubs/new-event.js";
+import { openClubSettings } from "../clubs/settings.js";
+import { boardTable, loadBoard } from "../daily/boards.js";
+import { button } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { counted, isolated } from "../ui/format.js";
+import { banner, linkButton, note, panel } from "../ui/layout.js";
+import { nameText } from "../ui/people.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Game, Leaderboard } from "../app/types.js" */
+/** @import { Club, ClubEvent } from "../clubs/types.js" */
+/** @typedef {{total: number, events: ClubEvent[]}} Events */
+
+const EVENTS_SHOWN = 20;
+const LEAVE = {
+  title: "Leave this club?",
+  text: "You drop off its boards and events, and need an invitation to come back.",
+  yes: "Leave",
+  no: "Stay",
+};
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { params: { id }, query, signal }) {
+  const game = app.game();
+  const offset = Number(query.get("offset")) || 0;
+  /** @returns {Promise<[Club, Events, Leaderboard]>} */
+  const load = () =>
+    Promise.all([
+      get(`clubs/${id}`),
+      get(`clubs/${id}/events`, { offset, limit: EVENTS_SHOWN }),
+      loadBoard(game, "day", { limit: 5 }, id),
+    ]);
+  const feed = new Feed(app.router, await load(), load, signal);
+  const refresh = () => feed.refresh();
+  const head = feed.part(
+    ([club]) => club,
+    (club) => clubBanner(app, club),
+  );
+  const invitation = feed.part(
+    ([{ id, invitation, approval }]) => ({ id, invitation, approval }),
+    (club) => club.invitation && invitationPanel(app, club, refresh),
+  );
+  const events = feed.part(
+    ([, events]) => events,
+    (events) => eventsPanel(`${id}`, events, offset),
+  );
+  const today = feed.part(
+    ([, , board]) => board,
+    (board) => todayPanel(game, board),
+  );
+  const members = feed.part(
+    ([club]) => club,
+    (club) => membersPanel(app, club, refresh),
+  );
+  const panels = h("div", { class: "columns" }, invitation, members, events, today);
+  return { title: isolated(feed.data[0].name), content: h("div", { class: "page" }, head, panels) };
+}
+
+/** @param {App} app @param {Club} club */
+function clubBanner(app, club) {
+  const leave = async () => {
+    if (!(await confirmed(LEAVE))) return;
+    await send("DELETE", `clubs/${club.id}/members/${app.identity.id}`);
+    await app.router.go("clubs", { replace: true });
+  };
+  const organises = club.role === "organiser";
+  const actions = [
+    organises && button("New event", () => openNewEvent(app, club.id), { class: "primary" }),
+    linkButton(`clubs/${club.id}/leaderboards`, "Club boards"),
+    organises
+      ? button("Club settings", () => openClubSettings(app, club), { class: "link" })
+      : button("Leave the club", leave, { class: "link" }),
+  ];
+  const waiting = club.pending.length > 0 ? ` · ${club.pending.length} waiting` : "";
+  const eyebrow = `Club · ${counted(club.size, "member")}${waiting}`;
+  return banner(eyebrow, nameText(club.name), h("div", { class: "row" }, actions));
+}
+
+/** @param {string} id @param {Events} page @param {number} offset */
+function eventsPanel(id, { total, events }, offset) {
+  const older = withQuery(`clubs/${id}`, { offset: offset + EVENTS_SHOWN });
+  return panel(
+    "Events",
+    total === 0
+      ? note("None yet. An event is a set of fresh deals, played whenever it suits each member.")
+      : h("div", { class: "tiles" }, events.map(eventTile)),
+    offset + EVENTS_SHOWN < total && h("a", { href: older }, "Older events"),
+  );
+}
+
+/** @param {Game} game @param {Leaderboard} board */
+function todayPanel(game, board) {
+  return panel(
+    `Today’s ${game.name}`,
+    board.total ? boardTable(board, game) : note("No member has played it yet."),
+    !board.you && h("a", { href: `daily/${game.id}` }, "Play the daily"),
+  );
+}

@@ -1,0 +1,79 @@
+/** The person's clubs, and the two ways to another. */
+
+import { get, send } from "../app/api.js";
+import { Feed } from "../app/feed.js";
+import { approvalBox, nameField } from "../clubs/settings.js";
+import { button, field, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
+import { banner, panel } from "../ui/layout.js";
+import { avatar, nameText } from "../ui/people.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { ClubSummary } from "../clubs/types.js" */
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { signal }) {
+  /** @returns {Promise<ClubSummary[]>} */
+  const load = async () => (app.identity.id ? (await get("clubs")).clubs : []);
+  const feed = new Feed(app.router, await load(), load, signal);
+  /** @param {ClubSummary} club */
+  const withdraw = async (club) => {
+    await send("DELETE", `clubs/${club.id}/members/${app.identity.id}`);
+    await feed.refresh();
+  };
+  const mine = feed.part(
+    (clubs) => clubs,
+    (clubs) => {
+      const tiles = clubs.map((club) => tile(club, () => withdraw(club)));
+      return tiles.length > 0 && h("div", { class: "tiles" }, tiles);
+    },
+  );
+  const pitch = "Your own daily boards and events, for a family, a class or an office.";
+  const content = h(
+    "div",
+    { class: "page" },
+    banner("Among people you know", "Clubs", h("p", { class: "lead" }, pitch)),
+    mine,
+    h("div", { class: "columns" }, found(app), join(app)),
+  );
+  return { title: "Clubs", content };
+}
+
+/** @param {ClubSummary} club @param {() => unknown} withdraw */
+function tile({ id, name, size, role }, withdraw) {
+  const members = counted(size, "member") + (role === "organiser" ? " · You organise it" : "");
+  const status = role === "pending" ? "Waiting to be admitted" : members;
+  const parts = [avatar(name), h("span", {}, h("b", {}, nameText(name)), h("small", {}, status))];
+  if (role !== "pending") return h("a", { class: "tile club-tile", href: `clubs/${id}` }, parts);
+  const cancel = button("Withdraw", withdraw, { class: "small" });
+  return h("div", { class: "tile club-tile" }, parts, cancel);
+}
+
+/** @param {App} app */
+function found({ identity, router }) {
+  const [name, approval] = [nameField("Club name"), approvalBox(true)];
+  const create = async () => {
+    await identity.signIn();
+    const club = { name: name.input.value, approval: approval.input.checked };
+    await router.go(`clubs/${(await send("POST", "clubs", club)).id}`);
+  };
+  const submit = h("button", { class: "primary" }, "Create the club");
+  return panel(
+    "Start a club",
+    form({ class: "stack" }, create, name.label, approval.label, submit),
+  );
+}
+
+/** @param {App} app */
+function join({ router }) {
+  const input = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
+  const find = async () => {
+    const typed = /\/join\/([\w-]+)/.exec(input.value)?.[1] ?? input.value.trim();
+    const code = encodeURIComponent(typed);
+    await get(`invitations/${code}`);
+    await router.go(`clubs/join/${code}`);
+  };
+  const fields = [field("Invitation code or link", input), h("button", {}, "Find the club")];
+  return panel("Invited to one?", form({ class: "stack" }, find, fields));
+}

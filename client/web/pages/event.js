@@ -1,0 +1,141 @@
+/** A club's event: its deals to play, and its table. */
+
+import { download, get, send } from "../app/api.js";
+import { Feed } from "../app/feed.js";
+import { playEventDeal } from "../app/new-race.js";
+import { eventTiming } from "../clubs/events.js";
+import { button } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { duration, isolated } from "../ui/format.js";
+import { banner, dataTable, linkButton, note, panel, placeBadge } from "../ui/layout.js";
+import { briefOutcome } from "../ui/outcome.js";
+import { nameText, personLink } from "../ui/people.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Club, ClubEvent, EventDeal, EventEntry } from "../clubs/types.js" */
+/** @import { Column } from "../ui/layout.js" */
+/** @typedef {{event: ClubEvent, entries: EventEntry[]}} Results */
+
+const MOST_DEAL_COLUMNS = 5;
+const CLOSE = {
+  title: "Close the event now?",
+  text: "Nobody can start another deal. Games that are running may finish.",
+  yes: "Close it",
+  no: "Keep it open",
+};
+const DELETE = {
+  title: "Delete this event?",
+  text: "Its table goes for good. Players keep their own results.",
+  yes: "Delete it",
+  no: "Keep it",
+};
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { params: { id }, signal }) {
+  /** @returns {Promise<Results>} */
+  const load = () => get(`events/${id}/results`);
+  const feed = new Feed(app.router, await load(), load, signal);
+  /** @type {Club} */
+  const club = await get(`clubs/${feed.data.event.club}`);
+  const head = feed.part(
+    ({ event }) => event,
+    (event) => [eventBanner(app, club, event), dealsPanel(app, event)],
+  );
+  const table = feed.part(
+    (results) => results,
+    (results) => tablePanel(app, results),
+  );
+  const content = h("div", { class: "page" }, head, table);
+  return { title: isolated(feed.data.event.name), content };
+}
+
+/** @param {App} app @param {Club} club @param {ClubEvent} event */
+function eventBanner({ router }, club, event) {
+  const close = async () => {
+    if (!(await confirmed(CLOSE))) return;
+    await send("POST", `events/${event.id}/close`);
+    await router.show();
+  };
+  const erase = async () => {
+    if (!(await confirmed(DELETE))) return;
+    await send("DELETE", `events/${event.id}`);
+    await router.go(`clubs/${club.id}`, { replace: true });
+  };
+  const controls = [
+    event.status === "open" && button("Close now", close),
+    button("Delete the event", erase, { class: "link" }),
+  ];
+  return banner(
+    h("a", { href: `clubs/${club.id}` }, nameText(club.name)),
+    nameText(event.name),
+    h("p", { class: "lead" }, eventTiming(event)),
+    club.role === "organiser" && h("div", { class: "row" }, controls),
+  );
+}
+
+/** @param {App} app @param {ClubEvent} event */
+function dealsPanel(app, event) {
+  const tiles = event.deals.map((deal) =>
+    h(
+      "div",
+      { class: "tile club-tile" },
+      h("span", { class: "tile-card", "data-done": isPlayed(deal) }, h("b", {}, deal.number)),
+      h("span", {}, h("b", {}, app.game(deal.game).name)),
+      dealAction(app, event, deal),
+    ),
+  );
+  const terms = `One attempt at each, of up to ${duration(event.time_limit)}. The clock starts when you see the cards.`;
+  const scale = event.points?.length ? `Points by place: ${event.points.join(", ")}.` : "";
+  return panel("Deals", h("div", { class: "tiles" }, tiles), note(`${terms} ${scale}`));
+}
+
+/** @param {EventDeal} deal */
+function isPlayed({ attempt }) {
+  return attempt?.status === "finished";
+}
+
+/** @param {App} app @param {ClubEvent} event @param {EventDeal} deal */
+function dealAction(app, { id, status }, deal) {
+  const { attempt, number } = deal;
+  if (attempt && isPlayed(deal)) return linkButton(`r/${attempt.code}`, "Your result");
+  if (attempt && attempt.status !== "lobby") {
+    return linkButton(`r/${attempt.code}`, "Resume", "primary");
+  }
+  if (status !== "open") return h("small", {}, status === "upcoming" ? "Not open" : "Not played");
+  const props = { class: "primary", "aria-label": `Play deal ${number}` };
+  return button("Play", () => playEventDeal(app, id, number), props);
+}
+
+/** @param {App} app @param {Results} results */
+function tablePanel(app, { event, entries }) {
+  if (entries.length === 0) return panel("Table", note("No results yet."));
+  const you = app.identity.id;
+  /** @type {Column<EventEntry>[]} */
+  const deals = event.deals.map(({ number, game }, index) => ({
+    title: `Deal ${number}`,
+    kind: "minor",
+    cell: ({ results }) => {
+      const result = results[index];
+      if (!result) return "–";
+      const brief = event.deals.length > MOST_DEAL_COLUMNS;
+      const text = brief ? result.points : briefOutcome(result, app.game(game));
+      return h("a", { href: `r/${result.code}/watch` }, result.held ? "Held" : text);
+    },
+  }));
+  /** @type {Column<EventEntry>[]} */
+  const columns = [
+    { title: "Place", cell: ({ place }) => placeBadge(place) },
+    { title: "Player", cell: (entry) => personLink(entry, you), kind: "main" },
+    ...deals,
+    { title: "Played", cell: ({ results }) => results.filter(Boolean).length },
+    { title: "Points", cell: ({ points }) => h("b", {}, points.toLocaleString()) },
+  ];
+  const csv = () => download(`events/${event.id}/results.csv`, `${event.name}.csv`);
+  const table = dataTable(columns, entries, ({ player }) => player === you);
+  return panel(
+    "Table",
+    h("div", { class: "event-table" }, table),
+    h("div", { class: "row end" }, button("Download CSV", csv)),
+  );
+}

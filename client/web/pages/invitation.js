@@ -1,0 +1,45 @@
+/** A club's invitation. Opening it asks for nothing. */
+
+import { get, send, withQuery } from "../app/api.js";
+import { nameInput } from "../app/profile.js";
+import { field, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { counted, isolated } from "../ui/format.js";
+import { banner, note } from "../ui/layout.js";
+import { nameText } from "../ui/people.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { ClubSummary } from "../clubs/types.js" */
+
+/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+export async function render({ identity, router }, { params: { code }, signal }) {
+  /** @type {ClubSummary} */
+  const club = await get(`invitations/${code}`);
+  /** @param {ClubSummary} joined */
+  const proceed = async ({ id, role }) => {
+    await router.go(role === "pending" ? "clubs" : `clubs/${id}`, { replace: true });
+    if (role === "pending") toast("You have asked to join. The organiser will decide.");
+    return null;
+  };
+  signal.throwIfAborted();
+  if (club.role) return proceed(club);
+
+  const name = nameInput(identity);
+  const ask = async () => {
+    await identity.signIn(identity.claimed ? undefined : name.value);
+    await proceed(await send("POST", "memberships", { invitation: decodeURIComponent(`${code}`) }));
+  };
+  const controls = [
+    !identity.claimed && field("Your name", name),
+    h("button", { class: "primary" }, "Ask to join"),
+  ];
+  const signIn = h("a", { href: withQuery("sign-in", { next: `clubs/join/${code}` }) }, "Sign in");
+  const head = banner(
+    `Club · ${counted(club.size, "member")}`,
+    nameText(club.name),
+    h("p", { class: "lead" }, "You are invited to share its daily boards and its events."),
+    form({}, ask, h("div", { class: "row fields" }, controls)),
+    !identity.claimed && note("Have an account? ", signIn),
+  );
+  return { title: isolated(club.name), content: h("div", { class: "page narrow" }, head) };
+}

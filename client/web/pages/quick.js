@@ -1,0 +1,108 @@
+/** Waiting for an opponent. The address alone does not join the queue. */
+
+import { get } from "../app/api.js";
+import { quickMatch, raceGhost } from "../app/new-race.js";
+import { joinQueue } from "../live/queue.js";
+import { faceOff } from "../match/face-off.js";
+import { keepTicking } from "../race/clock.js";
+import { signedOutSign } from "../race/connection-sign.js";
+import { button } from "../ui/controls.js";
+import { fill, h, setText } from "../ui/dom.js";
+import { clock } from "../ui/format.js";
+import { howToPlay } from "../ui/games.js";
+import { banner, linkButton, note, panel } from "../ui/layout.js";
+import { toast } from "../ui/toast.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Game } from "../app/types.js" */
+
+const SEARCHING = "Looking for someone near your level…";
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { params, signal, intent }) {
+  const game = app.game(params.game);
+  const body = h("div", { class: "stack" });
+  const offer = h("div", { class: "contents", "aria-live": "polite" });
+  if (intent) search(app, game, body, offer, signal);
+  else fill(body, standBy(app, game, "A rated race against someone near your level."));
+  const head = banner("Quick match", game.name, body);
+  head.classList.add("centred");
+  const rules = h("div", { class: "panel" }, howToPlay(game));
+  const content = h("div", { class: "page narrow" }, head, offer, rules);
+  return { title: intent ? "Searching…" : "Quick match", content };
+}
+
+/** @param {App} app @param {Game} game @param {string} text */
+function standBy(app, game, text) {
+  const find = button("Find an opponent", () => quickMatch(app, game.id), { class: "primary" });
+  return [h("p", { class: "lead", role: "status" }, text), h("div", { class: "row" }, find)];
+}
+
+/**
+ * @param {App} app
+ * @param {Game} game
+ * @param {HTMLElement} body
+ * @param {HTMLElement} offer
+ * @param {AbortSignal} signal
+ */
+function search(app, game, body, offer, signal) {
+  const waiting = new AbortController();
+  signal.addEventListener("abort", () => waiting.abort());
+  const status = h("p", { class: "lead", role: "status" }, SEARCHING);
+  const timer = h("p", { class: "clock muted", role: "timer", "aria-label": "Time waited" });
+  const since = performance.now();
+  keepTicking(waiting.signal, () => setText(timer, clock(performance.now() - since)));
+  const cancel = h("div", { class: "row" }, linkButton("./", "Cancel"));
+  fill(body, faceOff(app.identity.name), h("div", {}, status, timer), cancel);
+
+  /** @param {HTMLElement[]} content */
+  const stop = (content) => {
+    waiting.abort();
+    fill(offer);
+    fill(body, content);
+  };
+  const acceptGhost = () => {
+    stop(standBy(app, game, "You have left the queue."));
+    return raceGhost(app, game.id, { replace: true });
+  };
+  // A page cannot see why a handshake failed.
+  const checkSignedIn = async () => {
+    const refused = await get("session").then(
+      ({ player }) => !player,
+      (error) => error.code === "banned",
+    );
+    if (refused && !waiting.signal.aborted) listener.onState("signed_out");
+  };
+  /** @type {import("../live/queue.js").QueueListener} */
+  const listener = {
+    onMessage(message) {
+      if (message.type === "matched") {
+        app.router.go(`r/${message.code}`, { replace: true, intent: "match" });
+      } else if (message.type === "requeued") toast("You are at the front of the queue.");
+      else if (message.type === "ghost_offer" && !offer.hasChildNodes()) {
+        fill(offer, ghostOffer(acceptGhost));
+      }
+    },
+    onState(state) {
+      if (state === "open") setText(status, SEARCHING);
+      else if (state === "reconnecting") {
+        setText(status, "Disconnected. Reconnecting…");
+        checkSignedIn();
+      } else if (state === "signed_out") stop([signedOutSign(app)]);
+      else if (state === "replaced") stop(standBy(app, game, "You are queuing somewhere else."));
+      else stop(standBy(app, game, "You are no longer in the queue."));
+    },
+  };
+  joinQueue(game.id, listener, waiting.signal);
+}
+
+/** @param {() => unknown} accept */
+function ghostOffer(accept) {
+  return panel(
+    "Nobody yet",
+    note(
+      "Keep waiting, or race a ghost now: a real player’s recorded run, or a bot if there is none. It is not rated.",
+    ),
+    h("div", { class: "row" }, button("Race a ghost", accept, { class: "primary" })),
+  );
+}

@@ -1,0 +1,110 @@
+import json
+
+from playwright.async_api import expect
+
+from tests.browser.pages import (
+    PASSWORD,
+    button,
+    claim,
+    guest_of,
+    heading,
+    link,
+    sees,
+    sees_cards,
+    visit_as,
+    win_daily,
+)
+
+
+async def submit(page, action, **fields):
+    """Fills fields by the names that a password manager goes by."""
+    for name, value in fields.items():
+        await page.locator(f"[autocomplete={name.replace('_', '-')}]").fill(value)
+    await button(page, action).last.click()
+
+
+async def test_a_guest_claims_a_name_signs_in_again_and_recovers_it(server, visit, problems):
+    problems.allow("403.*api/session")
+    north = await server.guest("North")
+    page = await visit_as(visit, server, north, "")
+    await button(page, "Your profile: North").click()
+    await link(page, "Claim your name").click()
+    await submit(page, "Claim this name", new_password=PASSWORD)
+    code = await page.get_by_label("Recovery code").input_value()
+    await button(page, "I have saved it").click()
+    await button(page, "Change password").click()
+    await submit(page, "Change it", current_password=PASSWORD, new_password="second password")
+    await sees(page, "Your password is changed")
+
+    await button(page, "Sign out").click()
+    await expect(heading(page)).to_have_text("Sign in")
+    await submit(page, "Sign in", username="north", current_password=PASSWORD)
+    await expect(page.locator(".problem")).not_to_be_empty()
+    await submit(page, "Sign in", current_password="second password")
+    await expect(button(page, "Your profile: North")).to_be_visible()
+
+    await page.context.clear_cookies()
+    await page.goto(f"{server.url}/sign-in")
+    await link(page, "Forgot your password?").click()
+    await expect(heading(page)).to_have_text("Reset your password")
+    proof = {"username": "North", "one_time_code": code.lower(), "new_password": PASSWORD}
+    await submit(page, "Reset and sign in", **proof)
+    await sees(page, "Save your recovery code")
+    assert await page.get_by_label("Recovery code").input_value() not in ("", code)
+    assert (await guest_of(page, server)).id == north.id
+
+
+async def test_an_account_is_exported_and_deleted(server, visit):
+    north = await claim(server, "North")
+    page = await visit_as(visit, server, north, "account")
+    async with page.expect_download() as saving:
+        await button(page, "Export my data").click()
+    export = json.loads((await (await saving.value).path()).read_bytes())
+    assert export["player"]["id"] == north.id
+    await button(page, "Delete my account").click()
+    await submit(page, "Delete for good", current_password=PASSWORD)
+    await sees(page, "You are deleted")
+    assert (await server.get(f"/api/players/{north.id}"))["name"] == "Deleted player"
+
+
+async def test_signing_out_everywhere_shows_in_a_game_on_another_device(server, visit):
+    north = await claim(server, "North")
+    phone = await visit_as(visit, server, north, "")
+    await button(phone, "Practise").click()
+    await sees_cards(phone)
+    page = await visit_as(visit, server, north, "account")
+    await button(page, "Sign out everywhere").click()
+    await button(page.get_by_role("dialog"), "Sign out everywhere").click()
+    await sees(phone, "You were signed out")
+    await link(phone, "Sign in").click()
+    await submit(phone, "Sign in", username="North", current_password=PASSWORD)
+    await sees_cards(phone)
+
+
+async def test_a_banned_player_is_told_so(server, visit, problems):
+    problems.allow("403")
+    north = await server.guest("North")
+    await server.sql("UPDATE players SET banned_at = seen_at")
+    page = await visit_as(visit, server, north, "")
+    await expect(heading(page)).to_have_text("You are banned")
+
+
+async def test_a_suggested_name_that_is_claimed_does_not_stop_a_first_game(server, visit, problems):
+    problems.allow("409.*api/session")
+    page = await visit(server.url)
+    await claim(server, await page.locator(".playing-as b").inner_text())
+    await button(page, "Practise").click()
+    await sees_cards(page)
+
+
+async def test_a_board_marks_claimed_names_and_filters_to_them(server, visit):
+    await win_daily(server, await server.guest("South"), 30)
+    await win_daily(server, await claim(server, "North"), 90)
+    page = await visit(f"{server.url}/leaderboards")
+    await expect(page.locator("td .name")).to_have_text(["South", "North"])
+    await expect(page.get_by_role("img", name="Claimed name")).to_have_count(1)
+    await page.get_by_label("Claimed names only").click()
+    await expect(page.locator("td .name")).to_have_text(["North"])
+    await link(page, "Ladder").click()
+    await expect(heading(page)).to_have_text("FreeCell ladder")
+    await expect(page.get_by_label("Claimed names only")).to_be_checked()
