@@ -12,10 +12,13 @@ from samedeal_client.errors import (
     BadAddress,
     ClientError,
     Closed,
+    LetDown,
     Replaced,
+    SignedOut,
     Unreachable,
 )
 from samedeal_client.links import parse_link
+from samedeal_client.matchmaking import QueueListener
 from samedeal_client.models import Board, Deal, Game, Guest, Race, Standing
 
 __all__ = [
@@ -32,10 +35,13 @@ __all__ = [
     "Draw",
     "Game",
     "Guest",
+    "LetDown",
     "Move",
+    "QueueListener",
     "Race",
     "Replaced",
     "Restart",
+    "SignedOut",
     "Standing",
     "Undo",
     "Unreachable",

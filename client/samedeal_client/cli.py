@@ -5,11 +5,21 @@ import sys
 
 import click
 
-from samedeal_client.terminal import daily_commands, options, player_commands, race_commands
+from samedeal_client.terminal import (
+    account_commands,
+    board_commands,
+    daily_commands,
+    match_commands,
+    options,
+    player_commands,
+    race_commands,
+)
 
 
 @click.group(
     commands=[
+        match_commands.quick,
+        match_commands.ghost,
         race_commands.race,
         race_commands.join,
         race_commands.solo,
@@ -18,11 +28,16 @@ from samedeal_client.terminal import daily_commands, options, player_commands, r
         race_commands.why,
         race_commands.rules,
         daily_commands.daily,
-        daily_commands.leaderboard,
+        board_commands.leaderboard,
+        board_commands.ladder,
         player_commands.history,
         player_commands.best,
         player_commands.versus,
         player_commands.rename,
+        account_commands.claim,
+        account_commands.login,
+        account_commands.logout,
+        account_commands.recover,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
@@ -32,7 +47,8 @@ from samedeal_client.terminal import daily_commands, options, player_commands, r
 def main(server: str | None, name: str | None) -> None:
     """Race other people on the same solitaire deal.
 
-    Start with `samedeal solo freecell`, or `samedeal race freecell` for a code to send to a friend.
+    Start with `samedeal quick freecell` for an opponent, `samedeal solo freecell` to practise, or
+    `samedeal race freecell` for a code to send to a friend.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe may be in an encoding that lacks some player's script.

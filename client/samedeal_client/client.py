@@ -7,11 +7,21 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 
-from samedeal_client import records, transport
+from samedeal_client import matchmaking, records, transport
 from samedeal_client.connection import Connection
 from samedeal_client.errors import Unreachable
 from samedeal_client.links import server_url
-from samedeal_client.models import Deal, Game, Guest, Player, Race, Session
+from samedeal_client.models import (
+    Claim,
+    Deal,
+    Game,
+    Guest,
+    Player,
+    Profile,
+    Race,
+    Recovered,
+    Session,
+)
 
 T = TypeVar("T")
 
@@ -25,6 +35,14 @@ class Client:
         """Resumes this player's seat, or takes a free one, or else spectates."""
         path = _path(f"/ws/{code}", watch=1 if watch else None)
         return Connection.open(lambda: transport.dial(self.server, self.token, path), watch)
+
+    async def find_match(self, game: str, listener: matchmaking.QueueListener | None = None) -> str:
+        """Waits in the queue, and returns the code of a rated race. Cancel it to leave."""
+        path = _path(f"/ws/queue/{game}")
+        return await matchmaking.find_match(
+            lambda: transport.open_socket(self.server, self.token, path),
+            listener or matchmaking.QueueListener(),
+        )
 
     async def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
         """Any route, with its answer decoded as `answer`."""
@@ -40,14 +58,35 @@ class Client:
         self.token = guest.token
         return guest
 
+    async def claim(self, password: str, name: str | None = None) -> Claim:
+        return await self.call("POST", "/api/me/claim", Claim, _given(password=password, name=name))
+
+    async def log_in(self, name: str, password: str) -> Guest:
+        account = await self.call(
+            "POST", "/api/tokens", Guest, {"name": name, "password": password}
+        )
+        self.token = account.token
+        return account
+
+    async def recover(self, name: str, recovery_code: str, new_password: str) -> Recovered:
+        """Signs in too. The answer has the next recovery code."""
+        body = {"name": name, "recovery_code": recovery_code, "password": new_password}
+        account = await self.call("POST", "/api/tokens", Recovered, body)
+        self.token = account.token
+        return account
+
+    async def log_out(self, *, everywhere: bool = False) -> None:
+        await self.call("DELETE", "/api/me/tokens" if everywhere else "/api/session", object)
+        self.token = None
+
     async def session(self) -> Session:
         return await self._get(Session, "/api/session")
 
     async def rename(self, name: str) -> Player:
         return await self.call("PATCH", "/api/me", Player, {"name": name})
 
-    async def player(self, player: str) -> Player:
-        return await self._get(Player, f"/api/players/{player}")
+    async def player(self, player: str) -> Profile:
+        return await self._get(Profile, f"/api/players/{player}")
 
     async def games(self) -> list[Game]:
         return await self._list(Game, "games", "/api/games")
@@ -73,6 +112,15 @@ class Client:
     async def series(self, code: str) -> records.Series:
         return await self._get(records.Series, f"/api/races/{code}/series")
 
+    async def race_ghost(self, game: str) -> Race:
+        return await self._post(Race, f"/api/ghosts/{game}")
+
+    async def run(self, code: str, player: str) -> records.Run:
+        return await self._get(records.Run, f"/api/races/{code}/runs/{player}")
+
+    async def race_run(self, code: str, player: str) -> Race:
+        return await self._post(Race, f"/api/races/{code}/runs/{player}")
+
     async def dailies(self) -> list[records.Daily]:
         return await self._list(records.Daily, "games", "/api/daily")
 
@@ -89,11 +137,20 @@ class Client:
         return await self._list(records.ArchivedDay, "days", path, before=before, limit=limit)
 
     async def day_board(self, game: str, **query: object) -> records.DayBoard:
-        """`query` is any of `date`, `limit`, `offset` and `around`."""
+        """`query` is any of `date`, `limit`, `offset`, `around` and `claimed`."""
         return await self._get(records.DayBoard, f"/api/daily/{game}/leaderboard", **query)
 
     async def period_board(self, game: str, period: str, **query: object) -> records.PeriodBoard:
         return await self._get(records.PeriodBoard, f"/api/leaderboards/{game}/{period}", **query)
+
+    async def ladder(self, game: str, **query: object) -> records.Ladder:
+        return await self._get(records.Ladder, f"/api/ladder/{game}", **query)
+
+    async def rating_history(
+        self, player: str, game: str, **query: object
+    ) -> records.RatingHistory:
+        path = f"/api/players/{player}/ratings/{game}"
+        return await self._get(records.RatingHistory, path, **query)
 
     async def history(self, player: str, **query: object) -> records.History:
         """`query` is any of `game`, `limit` and `before`."""
@@ -134,4 +191,5 @@ def _given(**fields: object) -> dict[str, object]:
 
 
 def _path(path: str, **query: object) -> str:
-    return f"{quote(path)}?{urlencode(_given(**query))}".removesuffix("?")
+    flags = {name: str(value).lower() for name, value in query.items() if isinstance(value, bool)}
+    return f"{quote(path)}?{urlencode(_given(**query) | flags)}".removesuffix("?")

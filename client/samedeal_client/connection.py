@@ -1,21 +1,18 @@
 """A `RaceState` on a websocket that mends itself."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import Final, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from websockets.asyncio.client import ClientConnection as Socket
 from websockets.exceptions import ConnectionClosed
 
 from samedeal_client.actions import Action
-from samedeal_client.errors import ApiError, Closed, Replaced, Unreachable
-from samedeal_client.messages import Message, Snapshot, decode
+from samedeal_client.errors import Closed, LetDown, Replaced, SignedOut
+from samedeal_client.messages import Message, Requeued, Snapshot, decode
 from samedeal_client.state import RaceState
-
-FIRST_PAUSE: Final = 0.1
-LONGEST_PAUSE: Final = 2.0
+from samedeal_client.transport import redial
 
 Dial: TypeAlias = Callable[[], Awaitable[tuple[Socket, Snapshot]]]
 
@@ -63,11 +60,13 @@ class Connection(RaceState):
                 await self._converse(socket)
                 if socket.close_code == 4001:
                     raise Replaced("you joined this race from somewhere else")
+                if socket.close_code == 4003:
+                    raise SignedOut
                 if socket.close_code == 1000:
                     raise Closed("the race is over")
                 self.online = False
                 self._announce(None)
-                socket, snapshot = await _redial(dial)
+                socket, snapshot = await redial(dial)
                 self.online = True
                 self.resume(snapshot)
                 self._announce(snapshot)
@@ -81,6 +80,8 @@ class Connection(RaceState):
                 async for frame in socket:
                     if (message := decode(frame)) and self.receive(message):
                         self._announce(message)
+                    if isinstance(message, Requeued):
+                        raise LetDown("the other player did not come")
         finally:
             writer.cancel()
             await socket.close()
@@ -109,19 +110,3 @@ class Connection(RaceState):
     def _wake(self) -> None:
         self._news.set()
         self._news.clear()
-
-
-async def _redial(dial: Dial) -> tuple[Socket, Snapshot]:
-    pause, asked = FIRST_PAUSE, 0.0
-    while True:
-        # The jitter keeps a restarted server's players from all returning at once.
-        await asyncio.sleep(max(asked, pause * random.uniform(0.5, 1)))
-        pause, asked = min(2 * pause, LONGEST_PAUSE), 0.0
-        try:
-            return await dial()
-        except Unreachable:
-            continue
-        except ApiError as error:
-            if not error.transient:
-                raise
-            asked = error.retry_after

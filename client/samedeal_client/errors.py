@@ -39,6 +39,15 @@ class Replaced(Closed):
     """The same player connected again elsewhere."""
 
 
+class SignedOut(Closed):
+    def __init__(self) -> None:
+        super().__init__("you were signed out everywhere, or banned")
+
+
+class LetDown(Closed):
+    """The other player of a quick match did not come. Queue again, to be at the front."""
+
+
 class _ErrorBody(msgspec.Struct):
     code: str
     message: str

@@ -23,10 +23,22 @@ def server_url(text: str) -> str:
 
 def parse_link(text: str) -> tuple[str | None, str]:
     """The server and the code in a race's link. A bare code names no server."""
-    server, typed = None, text.strip().strip("<>\"'.,")
+    server, typed = None, _unwrapped(text)
     if link := re.fullmatch(r"(.+)/r/([^/?#]+)([/?#].*)?", typed, re.IGNORECASE):
         server, typed = server_url(link[1]), link[2]
     code = re.sub(r"[\s-]", "", typed).upper()
-    if not re.fullmatch(r"[A-Z0-9]{6}", code):
+    if not re.fullmatch(r"[A-Z0-9]{6,12}", code):
         raise BadAddress(f"{text!r} is neither a race's code, of six characters, nor its link")
     return server, code
+
+
+def parse_run_link(text: str) -> tuple[str, str, str] | None:
+    """The server, the code and the player in a "beat my run" link. None for other text."""
+    pattern = r"(.+)/beat/([^/?#]+)/(\w+)([/?#].*)?"
+    if link := re.fullmatch(pattern, _unwrapped(text), re.IGNORECASE):
+        return server_url(link[1]), parse_link(link[2])[1], link[3].lower()
+    return None
+
+
+def _unwrapped(text: str) -> str:
+    return text.strip().strip("<>\"'.,")

@@ -1,4 +1,4 @@
-"""What the server sends on a race's websocket."""
+"""What the server sends on a race's websocket, and on the queue's."""
 
 from typing import Final, TypeAlias, get_args
 
@@ -54,9 +54,23 @@ class Error(Struct, frozen=True, tag="error"):
     message: str
 
 
-Message: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Error
+class Requeued(Struct, frozen=True, tag="requeued"):
+    pass
+
+
+class Matched(Struct, frozen=True, tag="matched"):
+    code: str
+
+
+class GhostOffer(Struct, frozen=True, tag="ghost_offer"):
+    pass
+
+
+Message: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Error | Requeued
+QueueMessage: TypeAlias = Matched | GhostOffer
 
 _KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(Message)}
+_QUEUE_KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(QueueMessage)}
 
 
 class _Envelope(Struct):
@@ -66,4 +80,9 @@ class _Envelope(Struct):
 def decode(frame: str | bytes) -> Message | None:
     """None for a kind of message that this client does not know."""
     kind = _KINDS.get(msgspec.json.decode(frame, type=_Envelope).type)
+    return msgspec.json.decode(frame, type=kind) if kind else None
+
+
+def decode_from_queue(frame: str | bytes) -> QueueMessage | None:
+    kind = _QUEUE_KINDS.get(msgspec.json.decode(frame, type=_Envelope).type)
     return msgspec.json.decode(frame, type=kind) if kind else None

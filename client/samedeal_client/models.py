@@ -26,14 +26,36 @@ class Player(Struct, frozen=True):
 
 class Guest(Player, frozen=True):
     token: str
+    claimed: bool = False
 
     def __repr__(self) -> str:
         # Keeps the token out of logs.
         return f"Guest(id={self.id!r}, name={self.name!r})"
 
 
+class Recovered(Guest, frozen=True, kw_only=True):
+    recovery_code: str
+
+
+class Claim(Player, frozen=True):
+    recovery_code: str
+
+
+class Rating(Struct, frozen=True):
+    rating: int
+    races: int
+    provisional: bool
+    on_ladder: bool
+
+
+class Profile(Player, frozen=True):
+    claimed: bool = False
+    ratings: dict[str, Rating] = {}
+    """By game. Only `Client.player` fills it."""
+
+
 class Session(Struct, frozen=True):
-    player: Player | None
+    player: Profile | None
     share_url: str | None = None
 
 
@@ -54,6 +76,7 @@ class Standing(Struct):
     moves: int
     time_ms: int | None
     held: str | None = None
+    kind: str = "person"
 
     @property
     def over(self) -> bool:
@@ -77,6 +100,17 @@ class Race(Struct, frozen=True):
     daily: date | None = None
     round: int = 1
     rematch: str | None = None
+    ends_ms: int | None = None
+
+    @property
+    def limit_ms(self) -> int:
+        """When time is up. The first win of a rated race brings it forward."""
+        return self.time_limit * 1000 if self.ends_ms is None else self.ends_ms
+
+    @property
+    def ghost(self) -> Standing | None:
+        """The ghost or the bot, if the race is against one."""
+        return next((each for each in self.standings if each.kind != "person"), None)
 
     def standing_of(self, player: str | None) -> Standing | None:
         return next((each for each in self.standings if each.player == player), None)

@@ -1,4 +1,4 @@
-"""Dailies, leaderboards, results and replays as the API describes them."""
+"""Dailies, leaderboards, ratings, results and replays as the API describes them."""
 
 from datetime import date, datetime
 from typing import Generic, TypeVar
@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from samedeal_client.actions import Action
-from samedeal_client.models import Board, Change, Deal, Standing
+from samedeal_client.models import Board, Change, Deal, Player, Standing
 
 Entry = TypeVar("Entry")
 
@@ -40,6 +40,7 @@ class Daily(Struct, frozen=True):
     players: int
     attempt: Attempt | None
     streak: int | None
+    left_running: str | None = None
 
 
 class ArchivedDay(Struct, frozen=True):
@@ -52,6 +53,7 @@ class ArchivedDay(Struct, frozen=True):
 class DayEntry(Standing, kw_only=True):
     points: int | None
     code: str
+    claimed: bool = False
 
 
 class PeriodEntry(Struct, frozen=True):
@@ -61,6 +63,16 @@ class PeriodEntry(Struct, frozen=True):
     points: int
     played: int
     won: int
+    claimed: bool = False
+
+
+class LadderEntry(Struct, frozen=True):
+    player: str
+    name: str
+    place: int
+    rating: int
+    races: int
+    claimed: bool = False
 
 
 class Page(Struct, Generic[Entry], frozen=True):
@@ -77,6 +89,28 @@ class DayBoard(Page[DayEntry], frozen=True):
 class PeriodBoard(Page[PeriodEntry], frozen=True):
     start: date | None
     end: date | None
+
+
+class Ladder(Page[LadderEntry], frozen=True):
+    pass
+
+
+class RatingChange(Struct, frozen=True):
+    code: str
+    rated_at: datetime
+    rating: int
+    change: int
+    opponent: Player
+
+
+class RatingHistory(Struct, frozen=True):
+    changes: list[RatingChange]
+    next: int | None
+
+
+class Run(Struct, frozen=True):
+    game: str
+    standing: Standing
 
 
 class Result(Struct, frozen=True):

@@ -56,7 +56,7 @@ class RaceState:
     @property
     def elapsed_ms(self) -> int:
         running = self._ms_since_told() if self.race.status == "running" else 0
-        return min(self._elapsed_ms + running, self.race.time_limit * 1000)
+        return min(self._elapsed_ms + running, self.race.limit_ms)
 
     @property
     def countdown_ms(self) -> int | None:
@@ -74,6 +74,9 @@ class RaceState:
 
     def start(self) -> None:
         self._post({"type": "start"})
+
+    def remove(self, player: str) -> None:
+        self._post({"type": "remove", "player": player})
 
     def resign(self) -> None:
         # A daily attempt keeps its seat in the lobby, so there resigning changes nothing to await.

@@ -1,9 +1,11 @@
 """HTTP requests and websocket handshakes, with every failure turned into a `ClientError`."""
 
 import asyncio
-from contextlib import AsyncExitStack
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from http.client import HTTPException
-from typing import Final
+from typing import Final, TypeVar
 from urllib.error import HTTPError, URLError
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
@@ -19,6 +21,10 @@ HANDSHAKE_TIMEOUT: Final = 10
 HEARTBEAT: Final = 5
 RETRIES: Final = 3
 LONGEST_RETRY_WAIT: Final = 5
+FIRST_PAUSE: Final = 0.1
+LONGEST_PAUSE: Final = 2.0
+
+T = TypeVar("T")
 
 
 async def request(
@@ -40,6 +46,35 @@ async def request(
 
 async def dial(server: str, token: str | None, path: str) -> tuple[ClientConnection, Snapshot]:
     """A race's socket, and the snapshot that it opens with."""
+    async with _opening(server, token, path) as socket:
+        return socket, msgspec.json.decode(await socket.recv(), type=Snapshot)
+
+
+async def open_socket(server: str, token: str | None, path: str) -> ClientConnection:
+    async with _opening(server, token, path) as socket:
+        return socket
+
+
+async def redial(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Tries until it succeeds, or is refused for good."""
+    pause, asked = FIRST_PAUSE, 0.0
+    while True:
+        # The jitter keeps a restarted server's players from all returning at once.
+        await asyncio.sleep(max(asked, pause * random.uniform(0.5, 1)))
+        pause, asked = min(2 * pause, LONGEST_PAUSE), 0.0
+        try:
+            return await attempt()
+        except Unreachable:
+            continue
+        except ApiError as error:
+            if not error.transient:
+                raise
+            asked = error.retry_after
+
+
+@asynccontextmanager
+async def _opening(server: str, token: str | None, path: str) -> AsyncIterator[ClientConnection]:
+    """The socket outlives the block, unless the block fails."""
     try:
         async with AsyncExitStack() as on_failure, asyncio.timeout(HANDSHAKE_TIMEOUT):
             socket = await connect(
@@ -51,9 +86,8 @@ async def dial(server: str, token: str | None, path: str) -> tuple[ClientConnect
                 close_timeout=1,
             )
             on_failure.callback(socket.transport.abort)
-            snapshot = msgspec.json.decode(await socket.recv(), type=Snapshot)
+            yield socket
             on_failure.pop_all()
-            return socket, snapshot
     except InvalidStatus as refusal:
         reply = refusal.response
         retry_after = reply.headers.get("Retry-After", "")

@@ -40,7 +40,7 @@ async def test_it_comes_back_after_a_passing_close(code):
         assert seat.online
 
 
-@pytest.mark.parametrize("code", [1000, 4001])
+@pytest.mark.parametrize("code", [1000, 4001, 4003])
 async def test_it_stays_away_after_a_final_close(code):
     async with connected(code) as seat:
         with pytest.raises(Closed):

@@ -97,6 +97,24 @@ async def test_a_spectator_stays_to_the_end(account):
     assert re.search(r"1  札遊び +resigned", await watcher.end())
 
 
+async def test_a_host_removes_a_player_who_is_told_so(account):
+    host, code = await open_race(account, "--seats", "3", "--name", "North")
+    other = await account.open("join", code, "--name", "Brisk Otter")
+    await host.line_with("Brisk Otter: waiting")
+    host.type("remove nobody", "Remove brisk  otter")
+    await other.line_with("The host has removed you.")
+    assert "Type remove and the name of another player" in await host.end()
+
+
+async def test_a_daily_left_running_at_midnight_is_resumed(server, account):
+    server.clock.advance(12 * 60 * 60 - 300)
+    await account.run("daily", "freecell", lines=["1c"])
+    server.clock.advance(300)
+    assert "FreeCell from before midnight is still running" in await account.run("daily")
+    resumed = await account.run("daily", "freecell", lines=["u", "resign"])
+    assert re.search(r"daily 2031-03-12\n.*\n.*resigned +\d+ +2 ", resumed)
+
+
 async def test_resigning_in_a_lobby_costs_nothing_and_does_not_hang(account):
     assert "did not confirm" not in await account.run("race", "athena", lines=["resign"])
     assert "did not confirm" not in await account.run("daily", "athena", lines=["resign"])

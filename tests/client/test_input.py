@@ -2,7 +2,7 @@ import click
 import pytest
 
 from samedeal_client import BadAddress, ClientError, Deal, Draw, Move, Restart, Undo, parse_link
-from samedeal_client.links import server_url
+from samedeal_client.links import parse_run_link, server_url
 from samedeal_client.terminal import options
 from samedeal_client.terminal.notation import parse_action, written
 from samedeal_client.terminal.visit import find_game
@@ -67,6 +67,12 @@ def test_any_hint_can_be_typed_back(game):
 )
 def test_a_code_or_a_link_is_read_as_pasted(typed, server):
     assert parse_link(typed) == (server, "ACDFHJ")
+
+
+def test_a_link_to_a_run_is_read_as_pasted():
+    typed = " <https://cards.test/patience/beat/acdfhj/3F9C/?from=chat>."
+    assert parse_run_link(typed) == ("https://cards.test/patience", "ACDFHJ", "3f9c")
+    assert parse_run_link("https://cards.test/r/ACDFHJ") is None
 
 
 @pytest.mark.parametrize("typed", ["", "ACDFH", "http://cards.test/", "ftp://cards.test/r/ACDFHJ"])

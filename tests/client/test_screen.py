@@ -25,9 +25,9 @@ CROWD = [standing(f"{number}" + "札" * 30, score=9) for number in range(99)] + 
 
 @pytest.fixture
 def sit(tmp_path):
-    def sit(game, standings=CROWD, board=None, status="running"):
+    def sit(game, standings=CROWD, board=None, status="running", **fields):
         board = board or (dealt(game) if status in ("running", "finished") else None)
-        snapshot = Snapshot(race_of(game, standings, status), 0, board, 0, you="North")
+        snapshot = Snapshot(race_of(game, standings, status, **fields), 0, board, 0, you="North")
         visit = Visit("http://127.0.0.1:8080", None, GuestFile(tmp_path))
         return Sitting(visit, game_named(game), Connection(snapshot, watch=False), auto=True)
 
@@ -96,6 +96,20 @@ async def test_a_lost_line_is_shown_with_the_moves_that_wait(sit):
     sitting.seat.online = False
     await sitting.obey("1c")
     assert "Reconnecting…  1 move waiting" in shown(sitting)
+
+
+def test_the_last_minute_is_counted_down(sit):
+    standings = [standing("South", "won"), standing("North")]
+    screen = shown(sit("freecell", standings, rated=True, ends_ms=60_000))
+    assert re.search(r"\d:\d\d left.*South has won", screen, re.DOTALL)
+
+
+@pytest.mark.parametrize("status", ["lobby", "running"])
+def test_a_ghost_is_labelled_by_its_kind_and_not_by_its_name(sit, status):
+    impostor, ghost = standing("Ghost of West"), standing("Ghost of East")
+    ghost.kind = "ghost"
+    screen = shown(sit("freecell", [impostor, ghost, standing("North")], status=status))
+    assert re.findall(r"\[ghost\] (\w+)", screen) == ["East"]
 
 
 def test_a_long_refusal_is_shown_whole(sit):

@@ -82,6 +82,19 @@ async def test_pasted_moves_are_played_and_ctrl_c_says_how_to_come_back(server, 
     assert f"To come back: samedeal join {code} --server" in capsys.readouterr().out
 
 
+async def test_the_offer_of_a_ghost_is_taken_with_one_key(server, tmp_path, capsys):
+    visit, game, _ = await practice(server.url, tmp_path)
+    async with on_screen(play.play(visit, game, None)) as screen:
+        await screen.shows("Looking for an opponent")
+        await eventually(lambda: server.sql("SELECT 1 FROM tickets"))
+        server.clock.advance(5)
+        await screen.shows("g ghost")
+        screen.press("g")
+        await screen.shows("0 moves")
+        screen.press("q\r")
+    assert "[bot]" in capsys.readouterr().out
+
+
 async def test_a_replay_is_stepped_through_with_the_arrow_keys(server, tmp_path):
     visit, game, code = await practice(server.url, tmp_path)
     async with on_screen(play.play(visit, game, code)) as screen:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -27,19 +28,19 @@ class GuestFile:
         return cls(Path(home).expanduser() if home else user_data_path("samedeal", appauthor=False))
 
     def on(self, server: str) -> list[Guest]:
-        """Oldest first."""
+        """The first is the one who plays when no name is given."""
         with self._explained():
             return self._read().get(_key(server), [])
 
-    def keep(self, server: str, guest: Guest) -> None:
-        with self._explained(), self._lock("guests"):
-            everyone = self._read()
-            by_id = {each.id: each for each in [*everyone.get(_key(server), []), guest]}
-            everyone[_key(server)] = list(by_id.values())
-            # A temporary file is private from its first byte, and a crash leaves the old file.
-            with tempfile.NamedTemporaryFile(dir=self._home, delete=False) as draft:
-                draft.write(msgspec.json.format(msgspec.json.encode(everyone)))
-            Path(draft.name).replace(self.path)
+    def keep(self, server: str, guest: Guest, *, first: bool = False) -> None:
+        with self._changing(server) as by_id:
+            by_id[guest.id] = guest
+            if first:
+                by_id.move_to_end(guest.id, last=False)
+
+    def forget(self, server: str, guest: Guest) -> None:
+        with self._changing(server) as by_id:
+            by_id.pop(guest.id, None)
 
     @contextmanager
     def seat(self, guest: Guest, code: str) -> Iterator[bool]:
@@ -55,6 +56,18 @@ class GuestFile:
                 lock.release()
                 with suppress(OSError):
                     Path(lock.lock_file).unlink()
+
+    @contextmanager
+    def _changing(self, server: str) -> Iterator[OrderedDict[str, Guest]]:
+        with self._explained(), self._lock("guests"):
+            everyone = self._read()
+            by_id = OrderedDict((each.id, each) for each in everyone.get(_key(server), []))
+            yield by_id
+            everyone[_key(server)] = list(by_id.values())
+            # A temporary file is private from its first byte, and a crash leaves the old file.
+            with tempfile.NamedTemporaryFile(dir=self._home, delete=False) as draft:
+                draft.write(msgspec.json.format(msgspec.json.encode(everyone)))
+            Path(draft.name).replace(self.path)
 
     def _lock(self, name: str) -> FileLock:
         self._home.mkdir(mode=0o700, parents=True, exist_ok=True)

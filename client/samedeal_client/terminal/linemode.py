@@ -1,42 +1,17 @@
 """A race without a screen, for pipes and screen readers: a line in, and its outcome printed."""
 
-import asyncio
-import sys
-import threading
-from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Final
 
 from samedeal_client.messages import Message, Snapshot
+from samedeal_client.terminal.keyboard import Keyboard
 from samedeal_client.terminal.notation import parse_action
-from samedeal_client.terminal.screen import body, title
+from samedeal_client.terminal.screen import body, last_call, title
 from samedeal_client.terminal.sitting import Sitting
-from samedeal_client.terminal.standings import state_in_words
+from samedeal_client.terminal.standings import labelled, state_in_words
 from samedeal_client.terminal.text import plain, say
 
 _ROWS: Final = 120
 _COLUMNS: Final = 80
-
-
-class Keyboard:
-    """Standard input, read a line at a time without holding up the race or the exit."""
-
-    def __init__(self) -> None:
-        # Not `sys.stdin` itself: Python cannot exit while a thread is reading that.
-        self._file = open(sys.stdin.fileno(), errors="replace", closefd=False)  # noqa: SIM115
-
-    async def __aiter__(self) -> AsyncIterator[str]:
-        loop, lines = asyncio.get_running_loop(), asyncio.Queue[str]()
-
-        def read() -> None:
-            with suppress(RuntimeError):  # The loop may have closed meanwhile.
-                loop.call_soon_threadsafe(lines.put_nowait, self._file.readline())
-
-        while True:
-            threading.Thread(target=read, daemon=True).start()
-            if not (line := await lines.get()):
-                return
-            yield line
 
 
 async def play_by_lines(sitting: Sitting, keyboard: Keyboard) -> None:
@@ -46,11 +21,12 @@ async def play_by_lines(sitting: Sitting, keyboard: Keyboard) -> None:
     say(title(sitting))
     _show(sitting)
     seat.listeners.append(_Commentary(sitting))
-    async for line in keyboard:
+    while line := await keyboard.peek():
         if seat.me and not seat.board and not seat.me.over and parse_action(line, sitting.auto):
             if seat.race.status == "lobby":
                 seat.ready()
             await seat.until(lambda: seat.race.status == "finished" or seat.board or not seat.me)
+        keyboard.take()
         seq = seat.seq
         await sitting.obey(line)
         await seat.until(lambda: seat.settled)
@@ -70,7 +46,7 @@ class _Commentary:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._states = {each.player: each.state for each in sitting.seat.race.standings}
-        self._online = True
+        self._online, self._warned = True, False
 
     def __call__(self, message: Message | None) -> None:
         seat = self._sitting.seat
@@ -80,7 +56,10 @@ class _Commentary:
         for each in seat.race.standings:
             if self._states.get(each.player) != each.state:
                 self._states[each.player] = each.state
-                say(f"{each.name}: {state_in_words(each)}")
+                say(f"{labelled(each)}: {state_in_words(each)}")
+        if not self._warned and (warning := last_call(self._sitting)):
+            self._warned = True
+            say(warning)
         if isinstance(message, Snapshot) and message.board:
             _show(self._sitting)
         _show_notice(self._sitting)

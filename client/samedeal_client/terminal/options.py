@@ -9,7 +9,7 @@ from typing import Any, Final
 
 import click
 
-from samedeal_client.errors import ClientError
+from samedeal_client.errors import ClientError, SignedOut
 from samedeal_client.models import Deal
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.text import clean
@@ -30,12 +30,18 @@ def visiting(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
     def run(server: str | None, name: str | None, **arguments: Any) -> None:
         outer = click.get_current_context().find_root().params
 
-        async def visit() -> None:
+        async def make_visit() -> None:
             address = server or outer["server"] or DEFAULT_SERVER
-            await command(Visit(address, name or outer["name"], GuestFile.at_home()), **arguments)
+            visit = Visit(address, name or outer["name"], GuestFile.at_home())
+            try:
+                await command(visit, **arguments)
+            except SignedOut:
+                await visit.recall()  # These two raise with the cause: a ban, or signing out.
+                await visit.known()
+                raise
 
         try:
-            asyncio.run(visit())
+            asyncio.run(make_visit())
         except ClientError as error:
             raise click.ClickException(clean(str(error))) from None
 

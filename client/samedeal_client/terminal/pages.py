@@ -4,7 +4,7 @@ import textwrap
 from typing import Final
 from urllib.parse import urlsplit
 
-from samedeal_client.models import Game
+from samedeal_client.models import Game, Race
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.standings import standings_table
 from samedeal_client.terminal.text import clock, counted, exact_time, sentence
@@ -35,7 +35,7 @@ def help_page(game: Game) -> list[str]:
         ("rematch", "once your game is over: the same players on a new deal"),
         ("why", "after a loss: the move that lost it"),
         ("rules, b, p", "show the rules, your board, or the players"),
-        ("ready, unready", "in the lobby, where the host may also start"),
+        ("ready, unready", "in the lobby, where the host may also start, or remove NAME"),
         ("q", "leave; your seat is kept and the clock runs on"),
     ]
     return [
@@ -65,6 +65,9 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
         return [*textwrap.wrap(terms, columns), "", *rules_page(sitting.game, columns)]
     if race.seats == 1:
         return rules_page(sitting.game, columns)
+    if race.rated or race.ghost:
+        terms = f"{sitting.intro} {_opponent(race)} {limit}".strip()
+        return [*textwrap.wrap(terms, columns), "", *standings_table(race, seat.you)]
     taken = len(race.standings)
     seats = f"{taken} of {race.seats} seats taken" if race.seats else f"{taken} seated"
     deal = f" Deal {race.deal.number}." if race.deal and race.deal.number else ""
@@ -87,11 +90,21 @@ def result_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
     lines = [_headline(sitting)]
     if seat.me and seat.me.held:
         lines += textwrap.wrap(fair_play_notice(seat.me.held), columns)
+    if sitting.rating:
+        lines.append(sitting.rating)
     return [*lines, "", *standings_table(seat.race, seat.you, rows - len(lines) - 3)]
 
 
 def fair_play_notice(reason: str) -> str:
     return sentence(f"fair play: {reason}")
+
+
+def _opponent(race: Race) -> str:
+    if not race.ghost:
+        return "A rated race. It starts as soon as you are both here."
+    if race.ghost.kind == "bot":
+        return "A bot plays a solver's line at a person's pace. This counts for no rating or board."
+    return "A ghost replays a person's recorded run. This counts for no rating or board."
 
 
 def _headline(sitting: Sitting) -> str:
@@ -106,4 +119,4 @@ def _headline(sitting: Sitting) -> str:
     }.get(me.state, "Your time is up.")
     if me.place == 1 and me.moves and len(race.standings) > 1:
         own += " First place."
-    return own if race.seats == 1 else f"{own} {others}"
+    return own if race.seats == 1 or race.ghost else f"{own} {others}"

@@ -1,13 +1,15 @@
-"""A player's name, history, best times and head-to-head scores."""
+"""A player's name, history, ratings, best times and head-to-head scores."""
 
+from datetime import datetime
 from typing import Final
 
 import click
 
 from samedeal_client.errors import ApiError, ClientError
-from samedeal_client.models import Guest, Player
+from samedeal_client.models import Player, Profile
 from samedeal_client.records import Result
 from samedeal_client.terminal import options
+from samedeal_client.terminal.ratings import rating_in_words
 from samedeal_client.terminal.standings import state_in_words
 from samedeal_client.terminal.text import exact_time, say, table
 from samedeal_client.terminal.visit import Visit, same_name
@@ -41,21 +43,26 @@ async def history(
 @options.player_option
 @options.visiting
 async def best(visit: Visit, game_name: str, player: str | None) -> None:
-    """Show your wins and best times, or the five best at GAME."""
-    subject = await _find(visit, player)
+    """Show your ratings, wins and best times, or more for one GAME."""
+    subject = await visit.client.player((await _find(visit, player)).id)
     stats = await visit.client.stats(subject.id)
     if game_name:
         game = await visit.game(game_name)
         rows = [
-            [exact_time(win.standing.time_ms), win.standing.moves, _ended(win), win.code]
+            [exact_time(win.standing.time_ms), win.standing.moves, _when(win.ended_at), win.code]
             for each in stats
             if each.game == game.id
             for win in each.best
         ]
         say(f"{subject.name} · {game.name}")
         say(*table([">Time", ">Moves", "Ended", "Race"], rows) if rows else ["No ranked wins yet."])
+        await _print_rating(visit, subject, game.id)
         return
     names = {game.id: game.name for game in await visit.client.games()}
+    ratings = {
+        game: f"{each.rating}{'?' if each.provisional else ''}"
+        for game, each in subject.ratings.items()
+    }
     rows = [
         [
             names.get(each.game, each.game),
@@ -63,11 +70,14 @@ async def best(visit: Visit, game_name: str, player: str | None) -> None:
             each.won,
             each.streak,
             exact_time(each.best[0].standing.time_ms if each.best else None),
+            ratings.get(each.game),
         ]
         for each in stats
     ]
-    say(f"{subject.name} · id {subject.id}")
-    say(*table(["Game", ">Played", ">Won", ">Streak", ">Best time"], rows))
+    say(f"{subject.name} · {'claimed name' if subject.claimed else 'guest'} · id {subject.id}")
+    say(*table(["Game", ">Played", ">Won", ">Streak", ">Best time", ">Rating"], rows))
+    if any(each.provisional for each in subject.ratings.values()):
+        say("? marks a provisional rating.")
 
 
 @click.command()
@@ -75,7 +85,7 @@ async def best(visit: Visit, game_name: str, player: str | None) -> None:
 @options.visiting
 async def versus(visit: Visit, opponent: str) -> None:
     """Show your score against one player, or recent opponents."""
-    me = await _me(visit)
+    me = await visit.known()
     rows = []
     others = [await _find(visit, opponent)] if opponent else await _opponents(visit, me)
     for other in others[:_RECENT_OPPONENTS]:
@@ -90,28 +100,33 @@ async def versus(visit: Visit, opponent: str) -> None:
 @options.visiting
 async def rename(visit: Visit, new_name: str) -> None:
     """Change your name and keep your results."""
-    me, server = await _me(visit), visit.client.server
-    if not same_name(me.name, new_name) and any(
-        same_name(other.name, new_name) for other in visit.guests.on(server)
+    me = await visit.known()
+    guest = await visit.sign_in()
+    if not same_name(guest.name, new_name) and any(
+        same_name(other.name, new_name) for other in visit.guests.on(visit.client.server)
     ):
         raise ClientError(f"another guest of yours is called {new_name}: --name chooses that one")
     renamed = await visit.client.rename(new_name)
-    for namesake in visit.guests.on(server):
-        if same_name(namesake.name, me.name):
-            visit.guests.keep(server, Guest(namesake.id, renamed.name, namesake.token))
+    visit.rename(guest, renamed.name)
     say(f"{me.name} is now {renamed.name}.")
 
 
-async def _me(visit: Visit) -> Guest:
-    if guest := visit.guest or await visit.recall():
-        return guest
-    raise ClientError(f"you have not played on {visit.client.server}")
+async def _print_rating(visit: Visit, subject: Profile, game: str) -> None:
+    if not (rating := subject.ratings.get(game)):
+        return
+    recent = await visit.client.rating_history(subject.id, game, limit=_RECENT_RACES)
+    rows = [
+        [_when(each.rated_at), each.opponent.name, f"{each.change:+}", each.rating, each.code]
+        for each in recent.changes
+    ]
+    say("", f"Rating {rating_in_words(rating)}.")
+    say(*table(["Ended", "Against", ">Change", ">Rating", "Race"], rows))
 
 
 async def _find(visit: Visit, who: str | None) -> Player:
     """Names are not unique on a server, so one is looked for among recent opponents."""
     if who is None:
-        return await _me(visit)
+        return await visit.known()
     if me := visit.guest or await visit.recall():
         for other in [*await _opponents(visit, me), me]:
             if same_name(other.name, who):
@@ -124,13 +139,14 @@ async def _find(visit: Visit, who: str | None) -> Player:
         raise ClientError(f"{who!r} is neither a recent opponent nor a player's id") from None
 
 
-async def _opponents(visit: Visit, me: Guest) -> list[Player]:
+async def _opponents(visit: Visit, me: Player) -> list[Player]:
     results = (await visit.client.history(me.id, limit=100)).results
     shared = [each for each in results if each.players > 1 and not each.daily]
     found: dict[str, Player] = {}
     for result in shared[:_RECENT_RACES]:
         for each in (await visit.client.race(result.code)).standings:
-            found.setdefault(each.player, Player(each.player, each.name))
+            if each.kind == "person":
+                found.setdefault(each.player, Player(each.player, each.name))
     return [player for player in found.values() if player.id != me.id]
 
 
@@ -138,7 +154,7 @@ def _result_row(result: Result) -> list[object]:
     standing = result.standing
     place = f"{standing.place or '-'}/{result.players}" if result.players > 1 else "solo"
     return [
-        _ended(result),
+        _when(result.ended_at),
         result.game,
         result.code,
         "daily" if result.daily else place,
@@ -148,5 +164,5 @@ def _result_row(result: Result) -> list[object]:
     ]
 
 
-def _ended(result: Result) -> str:
-    return f"{result.ended_at.astimezone():%Y-%m-%d %H:%M}"
+def _when(instant: datetime) -> str:
+    return f"{instant.astimezone():%Y-%m-%d %H:%M}"

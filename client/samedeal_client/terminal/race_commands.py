@@ -5,16 +5,18 @@ from pathlib import Path
 
 import click
 
+from samedeal_client.client import Client
 from samedeal_client.errors import ClientError
+from samedeal_client.links import parse_run_link
 from samedeal_client.models import Deal, Race, Standing
 from samedeal_client.terminal import options
 from samedeal_client.terminal.fullscreen import has_screen
 from samedeal_client.terminal.pages import rules_page
 from samedeal_client.terminal.play import play
 from samedeal_client.terminal.replay import ReplayWindow, move_list
-from samedeal_client.terminal.standings import standings_table
+from samedeal_client.terminal.standings import labelled, standings_table
 from samedeal_client.terminal.summary import deal_check
-from samedeal_client.terminal.text import say, sentence, table
+from samedeal_client.terminal.text import counted, exact_time, say, sentence, table
 from samedeal_client.terminal.visit import Visit, same_name
 
 _link = options.words("link", "CODE-OR-LINK", required=True)
@@ -61,7 +63,10 @@ async def race(
 @options.take_over_option
 @options.visiting
 async def join(visit: Visit, link: str, auto: bool, take_over: bool) -> None:
-    """Join a race, or come back to one."""
+    """Join a race, come back to one, or take on a "beat my run" link."""
+    if run := parse_run_link(link):
+        await _race_run(visit, *run, auto=auto)
+        return
     found = await _race_at(visit, link)
     await visit.sign_in()
     await play(visit, await visit.game(found.game), found.code, auto=auto, take_over=take_over)
@@ -119,12 +124,13 @@ async def replay(visit: Visit, link: str, player: str | None, save: Path | None)
     guest = await visit.recall()
     you = guest.id if guest else None
     fetch = partial(visit.client.replay, found.code)
-    first = await fetch(_chosen(found, player, you).player)
+    chosen = _chosen(found, player, you)
+    first = await fetch(chosen.player)
     game = await visit.game(found.game)
     if has_screen():
         await ReplayWindow(game, found, first, fetch).run()
     else:
-        say(f"The moves of {first.name}", *move_list(first), "")
+        say(f"The moves of {labelled(chosen)}", *move_list(first), "")
     say(f"{game.name} · {found.code}", *standings_table(found, you), "")
     say(*deal_check(found, found.commitment))
 
@@ -135,8 +141,7 @@ async def replay(visit: Visit, link: str, player: str | None, save: Path | None)
 async def why(visit: Visit, link: str) -> None:
     """Find the move that lost one of your games."""
     code = visit.follow(link)
-    if not await visit.recall():
-        raise ClientError(f"you have not played on {visit.client.server}")
+    await visit.known()
     say(sentence((await visit.client.analysis(code)).message))
 
 
@@ -155,6 +160,17 @@ async def rules(visit: Visit, game_name: str) -> None:
 async def _race_at(visit: Visit, link: str) -> Race:
     code = visit.follow(link)
     return await visit.client.race(code)
+
+
+async def _race_run(visit: Visit, server: str, code: str, player: str, *, auto: bool) -> None:
+    visit.client = Client(server)
+    run = await visit.client.run(code, player)
+    mark, time = run.standing, exact_time(run.standing.time_ms)
+    deed = "won" if mark.state == "won" else f"got {counted(mark.score, 'card')} home"
+    await visit.sign_in()
+    opened = await visit.client.race_run(code, player)
+    intro = f"{mark.name} {deed} in {time}."
+    await play(visit, await visit.game(run.game), opened.code, auto=auto, intro=intro)
 
 
 def _chosen(found: Race, who: str | None, you: str | None) -> Standing:

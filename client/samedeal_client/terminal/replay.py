@@ -14,6 +14,7 @@ from samedeal_client.records import Replay
 from samedeal_client.terminal import board
 from samedeal_client.terminal.fullscreen import window
 from samedeal_client.terminal.notation import written
+from samedeal_client.terminal.standings import labelled
 from samedeal_client.terminal.text import Line, beside, exact_time, fit, sentence, table, width
 
 _KEYS: Final = "←→ step · space play · + - speed · Home End · Tab next player · q leave"
@@ -105,7 +106,7 @@ class ReplayWindow:
         position, steps = playback.position, playback.replay.steps
         state = f"{'playing' if playback.playing else 'paused'} {playback.speed:g}x"
         right = f"  {state}  move {position}/{len(steps)}  {exact_time(int(playback.at_ms))} "
-        left = f" {self._game.name} · {self._race.code} · {playback.replay.name}"
+        left = f" {self._game.name} · {self._race.code} · {self._name}"
         changes = steps[position - 1].changes if position else []
         cards = board.draw_board(self._game, playback.boards[position], rows - 3, changes=changes)
         first = max(1, min(position - (rows - 4) // 2, len(steps) - rows + 5))
@@ -122,6 +123,8 @@ class ReplayWindow:
 
     def _load(self, replay: Replay) -> None:
         self._playback = Playback(replay)
+        standing = self._race.standing_of(replay.player)
+        self._name = labelled(standing) if standing else replay.name
         self._moves = table(
             [">", ">", ""],
             [

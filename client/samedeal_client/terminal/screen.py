@@ -11,7 +11,9 @@ from samedeal_client.terminal.text import Line, beside, block_width, clock, coun
 
 def race_screen(sitting: Sitting, rows: int, columns: int) -> list[Line]:
     """Exactly `rows` lines."""
-    style, text = sitting.notice or ("", advice(sitting))
+    style, text = sitting.notice or ("warning", last_call(sitting))
+    if not text:
+        style, text = "", advice(sitting)
     foot: list[Line] = [[(style, line)] for line in textwrap.wrap(text, columns - 2)[:3]]
     room = rows - 1 - max(2, len(foot))
     lines = body(sitting, room, columns - 2)[:room]
@@ -38,7 +40,18 @@ def title(sitting: Sitting) -> str:
     if race.daily:
         return f"{sitting.game.name} · daily {race.daily}"
     kind = "practice" if sitting.practice else race.code
+    if race.ghost:
+        kind = f"against a {race.ghost.kind}"
+    elif race.rated:
+        kind = f"{race.code} · rated"
     return f"{sitting.game.name} · {kind}" + (f" · round {race.round}" if race.round > 1 else "")
+
+
+def last_call(sitting: Sitting) -> str:
+    """Empty unless the other player's win has cut this one's time short."""
+    if not sitting.seat.playing or not (left := _time_left(sitting)):
+        return ""
+    return f"{sitting.seat.race.standings[0].name} has won. You have {left} to finish."
 
 
 def advice(sitting: Sitting) -> str:
@@ -70,6 +83,13 @@ def _words(sitting: Sitting, rows: int, columns: int) -> list[str]:
     return pages.result_page(sitting, rows, columns)
 
 
+def _time_left(sitting: Sitting) -> str:
+    race = sitting.seat.race
+    if race.status != "running" or race.limit_ms >= race.time_limit * 1000:
+        return ""
+    return clock(race.limit_ms - sitting.seat.elapsed_ms + 999)
+
+
 def _heading(sitting: Sitting, columns: int) -> Line:
     seat, race = sitting.seat, sitting.seat.race
     facts = []
@@ -79,12 +99,14 @@ def _heading(sitting: Sitting, columns: int) -> Line:
     elif seat.me and seat.board:
         facts += ["" if sitting.auto else "auto off", f"{seat.me.score}/{sitting.game.cards}"]
         facts.append(counted(seat.seq, "move"))
-    if race.status in ("running", "finished"):
+    if left := _time_left(sitting):
+        facts.append(f"{left} left")
+    elif race.status in ("running", "finished"):
         limit = "" if sitting.practice else f" / {clock(race.time_limit * 1000)}"
         facts.append(clock(seat.elapsed_ms) + limit)
     right = "  ".join(filter(None, facts)) + " "
-    left = fit(f" {title(sitting)}", max(1, columns - width(right)))
-    return [("heading" if seat.online else "offline", left + right)]
+    name = fit(f" {title(sitting)}", max(1, columns - width(right)))
+    return [("heading" if seat.online else "offline", name + right)]
 
 
 def _lobby_advice(sitting: Sitting) -> str:
@@ -97,18 +119,24 @@ def _lobby_advice(sitting: Sitting) -> str:
         state = "Press Enter when you are ready."
     else:
         state = "You are ready." + (" Waiting for the others." if race.seats != 1 else "")
-    if seat.you == race.host and race.seats != 1:
-        state += " Type start to begin with those who are ready."
+    if seat.you == race.host and race.seats != 1 and not race.rated and not race.ghost:
+        state += " Type start to begin with those who are ready, or remove NAME."
     return f"{state} ? help · rules · q leave"
 
 
 def _afterwards(sitting: Sitting) -> list[str]:
     me, race = sitting.seat.me, sitting.seat.race
     choices = []
-    if race.rematch:
+    if me and race.rated:
+        choices.append("Type new for another opponent")
+    if race.ghost:
+        choices += ["Type new for another ghost"] if me else []
+    elif race.rematch:
         choices.append("A rematch is open: type rematch")
     elif sitting.practice:
         choices.append("Type new for another deal")
+    elif me and race.rated:
+        choices.append("rematch (unrated)")
     elif not race.daily and (me or sitting.seat.you == race.host):
         choices.append("Type rematch to play again")
     if me and me.state != "won" and race.status == "finished" and race.deal:

@@ -7,11 +7,11 @@ from typing import Final, Literal
 from samedeal_client.actions import Action, Draw
 from samedeal_client.connection import Connection
 from samedeal_client.errors import ClientError
-from samedeal_client.messages import Diff, Error, Message, Refused, Snapshot
+from samedeal_client.messages import Diff, Error, Message, RaceChanged, Refused, Snapshot
 from samedeal_client.models import Change, Game
 from samedeal_client.terminal.notation import parse_action, written
 from samedeal_client.terminal.text import Span, sentence
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.visit import Visit, same_name
 
 Page = Literal["help", "rules", "board", "standings"]
 
@@ -24,7 +24,6 @@ _ALIASES: Final = {
     "p": "standings",
     "players": "standings",
     "again": "rematch",
-    "new": "rematch",
     "why": "analysis",
 }
 _PAGES: Final[dict[str, Page]] = {
@@ -37,15 +36,20 @@ _LAST_WAIT: Final = 2
 
 
 class Sitting:
-    def __init__(self, visit: Visit, game: Game, seat: Connection, auto: bool) -> None:
-        self.visit, self.game, self.seat, self.auto = visit, game, seat, auto
+    def __init__(
+        self, visit: Visit, game: Game, seat: Connection, auto: bool, intro: str = ""
+    ) -> None:
+        self.visit, self.game, self.seat, self.auto, self.intro = visit, game, seat, auto, intro
         self.page: Page | None = None
         """A page that was asked for, in place of what the race's status would show."""
         self.notice: Span | None = None
         self.changes: list[Change] = []
         self.next_code: str | None = None
+        self.wants_match = False
+        self.rating = ""
+        """What the race did to the player's rating, once that is known."""
         self.left = asyncio.Event()
-        self._status = seat.race.status
+        self._status, self._expects_seat = seat.race.status, seat.me is not None
         seat.listeners.append(self._hear)
 
     @property
@@ -86,6 +90,7 @@ class Sitting:
             case "start":
                 self._start()
             case "resign":
+                self._expects_seat = False
                 seat.resign()
             case "quit":
                 self.left.set()
@@ -97,8 +102,14 @@ class Sitting:
             case "analysis":
                 self._tell("Thinking…")
                 self._tell(sentence((await self.visit.client.analysis(seat.race.code)).message))
-            case "rematch":
+            case "new" if seat.race.rated and seat.me:
+                self._check_finished()
+                self.wants_match = True
+                self.left.set()
+            case "new" | "rematch":
                 await self._rematch()
+            case _ if word.partition(" ")[0] == "remove":
+                self._remove(word.partition(" ")[2])
             case _ if word in _PAGES:
                 self.page = _PAGES[word]
             case _ if action := parse_action(word, self.auto):
@@ -117,6 +128,20 @@ class Sitting:
         if self.seat.me and self.seat.you == self.seat.race.host:
             self.seat.ready()
         self.seat.start()
+
+    def _remove(self, who: str) -> None:
+        others = [each for each in self.seat.race.standings if each.player != self.seat.you]
+        found = [each.player for each in others if same_name(each.name, who) or each.player == who]
+        if len(found) == 1:
+            self.seat.remove(found[0])
+        elif found:
+            self._warn(f"several have that name: type remove and one of {', '.join(found)}")
+        else:
+            self._warn("type remove and the name of another player who has a seat")
+
+    def _check_finished(self) -> None:
+        if not self.finished:
+            raise ClientError("finish this game first, or resign")
 
     def _act(self, action: Action) -> None:
         if self.seat.playing:
@@ -141,7 +166,10 @@ class Sitting:
 
     async def _rematch(self) -> None:
         race = self.seat.race
-        if race.rematch and not self.seat.me:
+        if race.ghost and self.seat.me:
+            self._check_finished()
+            self.next_code = (await self.visit.client.race_ghost(race.game)).code
+        elif race.rematch and not self.seat.me:
             self.next_code = race.rematch
         else:
             self.next_code = (await self.visit.client.rematch(race.code)).code
@@ -155,6 +183,11 @@ class Sitting:
                 self.changes = message.changes
             case Snapshot():
                 self.changes = []
+                self._expects_seat = self.seat.me is not None
+            case RaceChanged() if message.race.status == "lobby":
+                if self._expects_seat and not self.seat.me:
+                    self._warn("the host has removed you. You may stay and watch")
+                self._expects_seat = self.seat.me is not None and self.seat.settled
         if self._status != self.seat.race.status:
             # An open page must not hide the start of the race.
             if self.seat.race.status != "finished":

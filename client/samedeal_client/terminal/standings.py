@@ -15,6 +15,14 @@ def state_in_words(standing: Standing) -> str:
     return standing.state.replace("_", " ")
 
 
+def labelled(standing: Standing) -> str:
+    """By `kind`, as anyone may be called Bot, and in front, where no narrow column cuts it."""
+    if standing.kind == "person":
+        return standing.name
+    whose = standing.name.removeprefix("Ghost of ") if standing.kind == "ghost" else ""
+    return f"[{standing.kind}] {whose}".rstrip()
+
+
 def mark(player: str, you: str | None) -> str:
     return ">" if player == you else ""
 
@@ -25,7 +33,7 @@ def standings_table(race: Race, you: str | None, most: int | None = None) -> lis
         lines = table(
             ["", "Player", ""],
             [
-                [mark(each.player, you), each.name, each.state.replace("waiting", "not ready")]
+                [mark(each.player, you), labelled(each), each.state.replace("waiting", "not ready")]
                 for each in shown
             ],
         )
@@ -36,7 +44,7 @@ def standings_table(race: Race, you: str | None, most: int | None = None) -> lis
                 [
                     mark(each.player, you),
                     each.place,
-                    each.name,
+                    labelled(each),
                     state_in_words(each),
                     each.score,
                     each.moves,
@@ -56,7 +64,7 @@ def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: 
         style = "you" if each.player == you else ""
         lines.append(
             [
-                (style, fit(each.name, columns - _BAR - 5) + " "),
+                (style, fit(labelled(each), columns - _BAR - 5) + " "),
                 ("bar", "█" * filled),
                 ("slot", "·" * (_BAR - filled)),
                 (style, f"{_SHORT_STATES.get(each.state, each.score):>4}"),

@@ -6,6 +6,7 @@ from samedeal_client.errors import ClientError
 from samedeal_client.models import Race
 from samedeal_client.records import Daily
 from samedeal_client.terminal.pages import fair_play_notice
+from samedeal_client.terminal.ratings import rating_change
 from samedeal_client.terminal.standings import mark, standings_table
 from samedeal_client.terminal.text import counted, say, table
 from samedeal_client.terminal.visit import Visit
@@ -14,22 +15,29 @@ from samedeal_client.terminal.visit import Visit
 async def print_summary(visit: Visit, race: Race, commitment: str | None, online: bool) -> None:
     """`race` is the last that was heard of it, and `commitment` the first that was shown."""
     you = visit.guest.id if visit.guest else None
+    me = race.standing_of(you)
     if race.status in ("running", "finished"):
         say(*standings_table(race, you), "")
-        if (me := race.standing_of(you)) and me.held:
+        if me and me.held:
             say(fair_play_notice(me.held))
         say(*deal_check(race, commitment))
     if race.status != "finished":
+        if race.rated and me and me.over:
+            say("Your rating changes when the other player's game is over too.")
         return
     if race.deal:
         say(f"To replay it: {visit.command('replay', race.code)}")
+        if me and me.moves:
+            say(f"Beat my run: {visit.run_link(race.code, me.player)}")
     if not online:
         return
     # These are extras, and not worth an error after the result.
     with suppress(ClientError):
+        if race.rated and me and (change := await rating_change(visit, race, me.player)):
+            say(change)
         if race.round > 1:
             await _print_series(visit, race.code, you)
-        if race.daily and race.standing_of(you):
+        if race.daily and me:
             daily = await visit.client.daily(race.game)
             if daily.date == race.daily:
                 say("", *daily_result(daily))

@@ -6,10 +6,12 @@ import shlex
 import unicodedata
 from typing import Final
 
+from msgspec.structs import replace
+
 from samedeal_client.client import Client
 from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.links import parse_link
-from samedeal_client.models import Game, Guest, Session
+from samedeal_client.models import Game, Guest, Profile, Session
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.text import say
 
@@ -23,9 +25,10 @@ class Visit:
     def __init__(self, server: str, name: str | None, guests: GuestFile) -> None:
         self.client = Client(server)
         self.guests = guests
+        self.name = " ".join((name or "").split())
         self.guest: Guest | None = None
         self.share_url: str | None = None
-        self._name = " ".join((name or "").split())
+        self._profile: Profile | None = None
 
     def follow(self, link: str) -> str:
         """The code in a link, whose server replaces the one that was set."""
@@ -34,61 +37,105 @@ class Visit:
             self.client = Client(server)
         return code
 
+    def remembered(self) -> Guest | None:
+        """The guest of the chosen name, without asking the server."""
+        return next(iter(self._namesakes()), None)
+
     async def recall(self) -> Guest | None:
         """Becomes the remembered guest of the chosen name, if the server still knows one."""
-        for guest in reversed(self._namesakes()):
+        self.guest = None
+        for guest in self._namesakes():
             self.client.token = guest.token
-            if (await self._session()).player:
+            await self._ask_who()
+            if self._profile:
                 self.guest = guest
                 return guest
         self.client.token = None
         return None
 
+    async def known(self) -> Profile:
+        """This player as the server has them, for commands that a new guest cannot use."""
+        if (self.guest or await self.recall()) and self._profile:
+            return self._profile
+        self._check_not_signed_out()
+        raise ClientError(f"you have not played on {self.client.server}")
+
     async def sign_in(self) -> Guest:
         """Like `recall`, but makes a guest if there is none."""
         if guest := await self.recall():
             return guest
-        forgotten = self._namesakes()
-        made_up = f"{random.choice(_MOODS)} {random.choice(_ANIMALS)}"
-        name = forgotten[0].name if forgotten else self._name or made_up
-        self.guest = await self.client.sign_up(name)
+        self._check_not_signed_out()
+        forgotten = self.remembered()
+        self.guest = await self._sign_up(forgotten.name if forgotten else self.name)
         self.guests.keep(self.client.server, self.guest)
+        name = self.guest.name
         if forgotten:
             say(
                 f"The server no longer knows {name}, so this is a new guest of that name.", err=True
             )
-        elif not self._name:
+        elif not self.name:
             say(f"You are {name}. To change that: {self.command('rename', 'NAME')}", err=True)
-        await self._session()
+        await self._ask_who()
         return self.guest
+
+    def rename(self, guest: Guest, name: str) -> None:
+        """Forgotten namesakes move too, so that the first guest's name still leads to `guest`."""
+        for each in [*self._namesakes(), guest]:
+            self.guests.keep(self.client.server, replace(each, name=name))
 
     async def game(self, typed: str) -> Game:
         return find_game(await self.client.games(), typed)
 
     def link(self, code: str) -> str:
-        return f"{self.share_url or self.client.server + '/'}r/{code}"
+        return f"{self._base()}r/{code}"
 
-    def command(self, *words: str) -> str:
-        """A command line that reaches this server as this guest."""
+    def run_link(self, code: str, player: str) -> str:
+        return f"{self._base()}beat/{code}/{player}"
+
+    def command(self, *words: str, named: bool = True) -> str:
+        """A command line that reaches this server and, if `named`, as this guest."""
         server = ["--server", self.client.server] if self.client.server != DEFAULT_SERVER else []
-        name = ["--name", self.guest.name] if self.guest and self._name else []
-        return shlex.join(["samedeal", *words, *server, *name])
+        name = self.guest.name if self.guest else self.name
+        chosen = ["--name", name] if named and self.name else []
+        return shlex.join(["samedeal", *words, *server, *chosen])
+
+    def _base(self) -> str:
+        return self.share_url or self.client.server + "/"
 
     def _namesakes(self) -> list[Guest]:
         """Without a chosen name it is the first guest's, whatever other terminals do later."""
         guests = self.guests.on(self.client.server)
-        name = self._name or (guests[0].name if guests else "")
-        return [guest for guest in guests if same_name(guest.name, name)]
+        name = self.name or (guests[0].name if guests else "")
+        newest_first = [guest for guest in reversed(guests) if same_name(guest.name, name)]
+        return sorted(newest_first, key=lambda guest: not guest.claimed)
 
-    async def _session(self) -> Session:
+    def _check_not_signed_out(self) -> None:
+        if (guest := self.remembered()) and guest.claimed:
+            login = self.command("login", guest.name, named=False)
+            raise ClientError(f"{guest.name} was signed out. To sign in again: {login}")
+
+    async def _sign_up(self, name: str) -> Guest:
+        made_up = f"{random.choice(_MOODS)} {random.choice(_ANIMALS)}"
+        try:
+            return await self.client.sign_up(name or made_up)
+        except ApiError as error:
+            if error.code != "name_taken":
+                raise
+        if not name:
+            return await self.client.sign_up(f"{made_up} {random.randrange(100, 1000)}")
+        login = self.command("login", name, named=False)
+        raise ClientError(f"{name} is a claimed name: choose another --name, or run: {login}")
+
+    async def _ask_who(self) -> None:
         try:
             session = await self.client.session()
         except ApiError as error:
+            if error.code == "banned" and (guest := self.remembered()):
+                raise ClientError(f"{guest.name} is banned from {self.client.server}") from None
             if error.status != 401:
                 raise
-            return Session(player=None)
-        self.share_url = session.share_url
-        return session
+            session = Session(player=None, share_url=self.share_url)
+        self._profile, self.share_url = session.player, session.share_url
 
 
 def same_name(one: str, other: str) -> bool:

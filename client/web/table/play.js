@@ -19,7 +19,6 @@ import { describeAction, describeChange } from "./words.js";
 /** @import { Action, Board } from "../rules/types.js" */
 /** @import { Option } from "./options.js" */
 
-const CONFIRM_MS = 4000;
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */
 const OUTLOOK_MS = 300;
@@ -60,7 +59,7 @@ class Table {
   #shown = null;
   #renderDue = false;
   #outlookTimer = 0;
-  #restartAskedAt = -Infinity;
+  #restartAsked = false;
   /** @type {(() => void) | null} */
   #stopCelebrating = null;
 
@@ -155,6 +154,7 @@ class Table {
     const { game, history } = this.#session;
     const before = this.#shown;
     this.#shown = board;
+    this.#restartAsked = false;
     this.#view.mark("hinted", []);
     const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
     const news = before ? describeChange(game, before, board) : ["the cards are on the table"];
@@ -188,13 +188,12 @@ class Table {
     for (const action of this.#finishingLine() ?? []) this.#session.act(action);
   }
 
-  /** A restart cannot be undone, so it takes two presses. */
+  /** A restart cannot be undone, so it takes two presses with no move between. */
   #restart() {
     if (!this.#hand.active || !this.#session.history?.canUndo) return;
-    const confirmed = performance.now() - this.#restartAskedAt < CONFIRM_MS;
-    this.#restartAskedAt = confirmed ? -Infinity : performance.now();
-    if (confirmed) this.#hand.play({ type: "restart" });
+    if (this.#restartAsked) this.#hand.play({ type: "restart" });
     else this.#voice.say("press Restart again to go back to the deal");
+    this.#restartAsked = !this.#restartAsked;
   }
 
   /** @param {Option} option */

@@ -97,7 +97,10 @@ export class Pointer {
     const press = this.#press;
     if (press?.pointer !== event.pointerId) return;
     this.#end();
-    if (press.stage === "down") this.#tap(event, press);
+    // On a busy device the hold's timer can run before a quick release is delivered.
+    const falseHold = press.stage === "holding" && event.timeStamp - press.at < HOLD_MS / 2;
+    if (falseHold) this.#hand.release();
+    if (falseHold || press.stage === "down") this.#tap(event, press);
     if (press.stage !== "dragging" || !this.#hand.held) return;
 
     const offset = this.#offsetOf(event, press);

@@ -1,6 +1,7 @@
 /** The places marked on the felt, and the counts of piles whose size cannot be seen. */
 
 import { isFoundation, isTableau, suitOf } from "../rules/board.js";
+import { KING } from "../rules/cards.js";
 import { iconMarkup } from "./art/icons.js";
 import { rankSign, suitSign } from "./art/signs.js";
 import { addElement } from "./element.js";
@@ -10,14 +11,16 @@ import { addElement } from "./element.js";
 
 export class Slot {
   #count;
+  #countsFrom;
 
   /** @param {HTMLElement} felt @param {Game} game @param {string} pile */
   constructor(felt, game, pile) {
     this.element = addElement(felt, "div", "slot");
     this.element.dataset.pile = pile;
     addElement(this.element, "div", "slot-mark").innerHTML = markFor(game, pile);
-    const counted =
-      pile === "stock" || pile === "reserve" || (isFoundation(pile) && game.decks > 1);
+    const counted = pile === "stock" || pile === "reserve" || isFoundation(pile);
+    // A foundation's top card tells its size, until a second Ace goes on.
+    this.#countsFrom = isFoundation(pile) ? KING + 1 : 1;
     this.#count = counted ? addElement(this.element, "span", "slot-count") : null;
     this.#count?.setAttribute("aria-hidden", "true");
   }
@@ -32,7 +35,7 @@ export class Slot {
     });
     if (!this.#count) return;
     this.#count.textContent = String(cards);
-    this.#count.hidden = cards === 0;
+    this.#count.hidden = cards < this.#countsFrom;
   }
 }
 

@@ -1,0 +1,152 @@
+"""The leaderboards of the daily, and the ladders of ratings."""
+
+from collections.abc import Awaitable, Callable
+from datetime import date
+from functools import partial
+from typing import Final, TypeAlias
+
+import click
+
+from samedeal_client.models import Game
+from samedeal_client.records import (
+    DayBoard,
+    DayEntry,
+    Ladder,
+    LadderEntry,
+    PeriodBoard,
+    PeriodEntry,
+)
+from samedeal_client.terminal import options
+from samedeal_client.terminal.ratings import rating_in_words
+from samedeal_client.terminal.standings import mark, state_in_words
+from samedeal_client.terminal.text import counted, exact_time, say, table
+from samedeal_client.terminal.visit import Visit
+
+Ranking: TypeAlias = DayBoard | PeriodBoard | Ladder
+Entry: TypeAlias = DayEntry | PeriodEntry | LadderEntry
+
+_PERIODS: Final = ("day", "week", "month", "all")
+_ROWS_IN_OVERVIEW: Final = 3
+_CLAIMED: Final = "✓"
+
+_claimed = click.option("--claimed", is_flag=True, help="Rank only claimed names.")
+_page = click.option("--page", type=click.IntRange(1, 1_000_000), default=1, metavar="N")
+_around_me = click.option("--around-me", is_flag=True, help="Show the players next to you.")
+
+
+@click.command()
+@options.words("subject", "[GAME] [day|week|month|all]")
+@click.option("--date", "day", type=options.day, metavar="DATE", help="Any day in the period.")
+@_claimed
+@_page
+@_around_me
+@options.limit_option
+@options.visiting
+async def leaderboard(
+    visit: Visit,
+    subject: str,
+    day: date | None,
+    claimed: bool,
+    page: int,
+    around_me: bool,
+    limit: int,
+) -> None:
+    """Show the best at the daily. Without GAME, the top of each."""
+    words = subject.lower().split()
+    period = next((word for word in words if word in _PERIODS), "day")
+    game_name = " ".join(word for word in words if word != period)
+    client = visit.client
+    board = client.day_board if period == "day" else partial(client.period_board, period=period)
+    fetch = partial(board, date=day, claimed=claimed or None)
+    await _print_boards(visit, game_name, fetch, page, around_me, limit)
+
+
+@click.command()
+@options.words("game_name", "[GAME]")
+@_claimed
+@_page
+@_around_me
+@options.limit_option
+@options.visiting
+async def ladder(
+    visit: Visit, game_name: str, claimed: bool, page: int, around_me: bool, limit: int
+) -> None:
+    """Show the highest ratings. Without GAME, the top of each."""
+    fetch = partial(visit.client.ladder, claimed=claimed or None)
+    await _print_boards(visit, game_name, fetch, page, around_me, limit)
+    rating = None
+    if game_name and visit.guest:
+        game = await visit.game(game_name)
+        rating = (await visit.client.player(visit.guest.id)).ratings.get(game.id)
+    if rating:
+        say(f"Your rating is {rating_in_words(rating)}.")
+    if not rating or not rating.on_ladder:
+        say("A place takes 10 quick matches, against 5 or more players who had each played 3.")
+
+
+async def _print_boards(
+    visit: Visit,
+    game_name: str,
+    fetch: Callable[..., Awaitable[Ranking]],
+    page: int,
+    around_me: bool,
+    limit: int,
+) -> None:
+    await visit.recall()
+    games = [await visit.game(game_name)] if game_name else await visit.client.games()
+    limit = limit if game_name else min(limit, _ROWS_IN_OVERVIEW)
+    where = {"around": (await visit.known()).id} if around_me else {"offset": (page - 1) * limit}
+    any_claimed = False
+    for game in games:
+        board = await fetch(game.id, limit=limit, **where)
+        any_claimed |= any(each.claimed for each in _shown(board))
+        say(*board_lines(game, board))
+        shown_to = board.offset + len(board.entries)
+        if not game_name:
+            say("")
+        elif board.entries and len(board.entries) < board.total:
+            more = f" Next: --page {page + 1}" if shown_to < board.total and not around_me else ""
+            say(f"Showing {board.offset + 1} to {shown_to}.{more}")
+    if any_claimed:
+        say(f"{_CLAIMED} marks a claimed name.")
+
+
+def board_lines(game: Game, board: Ranking) -> list[str]:
+    if isinstance(board, DayBoard):
+        span, heads = str(board.date), ["Result", ">Cards", ">Moves", ">Time", ">Points", "Race"]
+    elif isinstance(board, PeriodBoard):
+        span = f"{board.start} to {board.end}" if board.start else "all time"
+        heads = [">Points", ">Played", ">Won"]
+    else:
+        span, heads = "ladder", [">Rating", ">Races"]
+    lines = [f"{game.name} · {span} · {counted(board.total, 'player')}"]
+    if not board.entries:
+        return [*lines, "The board ends before that page."] if board.total else lines
+    you = board.you.player if board.you else None
+    rows = [[_marks(each, you), each.place, each.name, *_figures(each)] for each in _shown(board)]
+    lines += table(["", ">#", "Player", *heads], rows)
+    if len(rows) > len(board.entries):
+        lines.insert(-1, "   …")
+    return lines
+
+
+def _shown(board: Ranking) -> list[Entry]:
+    """The page, and after it one's own entry if that is on another."""
+    entries: list[Entry] = list(board.entries)
+    if entries and board.you and all(each.player != board.you.player for each in entries):
+        entries.append(board.you)
+    return entries
+
+
+def _marks(entry: Entry, you: str | None) -> str:
+    """They stand apart from the name, which could have any mark in it."""
+    return f"{mark(entry.player, you):1}{_CLAIMED if entry.claimed else ''}"
+
+
+def _figures(entry: Entry) -> list[object]:
+    if isinstance(entry, LadderEntry):
+        return [entry.rating, entry.races]
+    if isinstance(entry, PeriodEntry):
+        return [entry.points, entry.played, entry.won]
+    time = exact_time(entry.time_ms)
+    return [state_in_words(entry), entry.score, entry.moves, time, entry.points, entry.code]

@@ -1,0 +1,17 @@
+"""Listening to a player and a server at once."""
+
+import asyncio
+from collections.abc import Coroutine
+
+
+async def first_to_end(*jobs: Coroutine[object, object, object]) -> None:
+    """Runs until one of them returns or raises, and cancels the others."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -1,0 +1,100 @@
+"""The wait for a quick match, on a screen or by lines."""
+
+import asyncio
+import textwrap
+import time
+from typing import Final
+
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+
+from samedeal_client.errors import ClientError, Replaced
+from samedeal_client.matchmaking import QueueListener
+from samedeal_client.models import Game
+from samedeal_client.terminal.fullscreen import window
+from samedeal_client.terminal.jobs import first_to_end
+from samedeal_client.terminal.keyboard import Keyboard
+from samedeal_client.terminal.notation import parse_action
+from samedeal_client.terminal.ratings import own_rating
+from samedeal_client.terminal.text import Line, clock, fit, say, width
+from samedeal_client.terminal.visit import Visit
+
+_LOOKING: Final = "Looking for an opponent. The race starts by itself."
+_OFFER: Final = "Nobody yet. Wait on, or g races a ghost now: a recorded run or a bot, unrated."
+
+
+async def wait_for_match(
+    visit: Visit, game: Game, keyboard: Keyboard | None, news: str
+) -> str | None:
+    """The code of a match, or of a race with a ghost. None if the player leaves."""
+    wait = _Wait(game, [*filter(None, [news]), await own_rating(visit, game)], keyboard)
+    try:
+        await first_to_end(
+            wait.in_queue(visit), wait.by_lines(keyboard) if keyboard else wait.on_screen()
+        )
+    except Replaced as error:
+        raise ClientError(f"{error} (a second player needs --name NAME)") from None
+    if wait.code:
+        return wait.code
+    if wait.wants_ghost:
+        return (await visit.client.race_ghost(game.id)).code
+    say("You left the queue.")
+    return None
+
+
+class _Wait(QueueListener):
+    def __init__(self, game: Game, facts: list[str], keyboard: Keyboard | None) -> None:
+        self.code: str | None = None
+        self.wants_ghost = False
+        self._game, self._facts, self._prints = game, facts, keyboard is not None
+        self._title = f"{game.name} · quick match"
+        self._online, self._offered, self._since = True, False, time.monotonic()
+
+    def line_changed(self, online: bool) -> None:
+        self._online = online
+        if self._prints:
+            say(_LOOKING if online else "Reconnecting…")
+
+    def ghost_offered(self) -> None:
+        self._offered = True
+        if self._prints:
+            say(_OFFER)
+
+    async def in_queue(self, visit: Visit) -> None:
+        self.code = await visit.client.find_match(self._game.id, self)
+
+    async def by_lines(self, keyboard: Keyboard) -> None:
+        say(self._title, *self._facts)
+        while line := await keyboard.peek():
+            if parse_action(line, auto=False):
+                await asyncio.Event().wait()  # A move is kept for the race.
+            keyboard.take()
+            word = line.strip().lower()
+            self.wants_ghost = word in ("g", "ghost")
+            if self.wants_ghost or word in ("q", "quit", "exit"):
+                return
+            say("g races a ghost, and q leaves.")
+
+    async def on_screen(self) -> None:
+        keys = KeyBindings()
+
+        def choose(event: KeyPressEvent) -> None:
+            self.wants_ghost = event.data.lower() == "g"
+            app.exit()
+
+        for key in ("g", "G", "q", "Q", "c-c", "c-d", "<sigint>"):
+            keys.add(key)(choose)
+        keys.add("c-l")(lambda _: app.renderer.clear())
+        app = window(self._draw, keys)
+        await app.run_async()
+
+    def _draw(self, rows: int, columns: int) -> list[Line]:
+        waited = clock(int((time.monotonic() - self._since) * 1000))
+        right = f"{'waiting' if self._online else 'Reconnecting…'}  {waited} "
+        heading = fit(f" {self._title}", max(1, columns - width(right))) + right
+        paragraphs = [("", text) for text in (*self._facts, _LOOKING)]
+        paragraphs += [("notice", _OFFER)] if self._offered else []
+        lines: list[Line] = [[("heading" if self._online else "offline", heading)]]
+        for style, text in paragraphs:
+            lines += [[], *([(style, f" {part}")] for part in textwrap.wrap(text, columns - 2))]
+        lines += [[]] * (rows - 1 - len(lines))
+        return [*lines, [("", " g ghost · q leave" if self._offered else " q leave")]]

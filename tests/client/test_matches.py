@@ -1,0 +1,106 @@
+"""Quick matches, ghosts and ratings, in the library and through the `samedeal` command."""
+
+import asyncio
+import re
+
+from samedeal_client import Client
+from tests.client.samples import win_of
+from tests.support.matches import matched, queue
+from tests.support.wire import eventually
+
+DEAL, LINE = win_of("freecell")
+ON_THE_KNOWN_DEAL = ("--deal", str(DEAL.get("seed") or DEAL["number"]), "--no-auto")
+
+
+async def someone_queues(server):
+    await eventually(lambda: server.sql("SELECT 1 FROM tickets"))
+
+
+async def test_the_queue_is_joined_again_after_a_restart(server):
+    client = Client(server.url)
+    await client.sign_up("North")
+    finding = asyncio.create_task(client.find_match("freecell"))
+    await someone_queues(server)
+    await server.restart()
+    code, _ = await matched(server, await server.guest())
+    assert await finding == code
+
+
+async def test_two_people_are_matched_and_see_their_ratings_change(account):
+    north = await account.open("quick", "FreeCell", "--name", "North")
+    south = await account.open("quick", "freecell", "--name", "South")
+    north.type("1c", "resign")
+    south.type("1c", "resign")
+    await north.line_with("South: resigned")
+    await south.line_with("North: resigned")
+    outputs = [await north.end(), await south.end()]
+    changes = [re.search(r"Your rating: 1500 → (\d+) \(([-+]\d+)\)", each) for each in outputs]
+    assert [int(each[1]) - int(each[2]) for each in changes] == [1500, 1500]
+
+    rating, change = changes[0].groups()
+    assert re.search(rf"FreeCell .* {rating}\?", await account.run("best", "--name", "North"))
+    page = await account.run("best", "freecell", "--name", "South", "--player", "north")
+    assert re.search(rf"South +{re.escape(change)} +{rating}", page)
+
+
+async def test_the_ladder_lists_those_who_qualify(server, account):
+    code, _ = await matched(server, *(guests := [await server.guest(n) for n in ("West", "East")]))
+    west, east = await server.start(code, *guests)
+    await west.play(await server.winning_line(code))
+    await east.tell("resign")
+    assert "0 players\nA place takes" in await account.run("ladder", "freecell")
+    await server.sql("UPDATE ratings SET on_ladder = true")
+    assert re.search(r"1  West +15\d\d +1\n +2  East", await account.run("ladder", "freecell"))
+    assert "0 players" in await account.run("ladder", "freecell", "--claimed")
+
+
+async def test_when_the_other_does_not_come_the_wait_goes_on_and_no_typed_move_is_lost(
+    server, account
+):
+    north = await account.open("quick", "freecell", "--name", "North")
+    north.type("1c", "resign")
+    await someone_queues(server)
+    await queue(server, await server.guest("Absent"))
+    await north.line_with("North: ready")
+    server.clock.advance(20)
+    await north.line_with("back in the queue")
+    code, _ = await matched(server, south := await server.guest("South"))
+    await server.start(code, south)
+    assert re.search(r"North +resigned +\d+ +1 ", await north.end())
+
+
+async def test_the_first_win_leaves_a_minute_and_new_finds_another_opponent(server, account):
+    north = await account.open("quick", "freecell", "--name", "North")
+    await someone_queues(server)
+    code, _ = await matched(server, south := await server.guest("South"))
+    (winner,) = await server.start(code, south)
+    await winner.play(await server.winning_line(code))
+    await north.line_with("South has won. You have")
+    server.clock.advance(60)
+    await north.line_with("North: forfeit")
+    north.type("new")
+    assert "after 1 rated race, provisional" in await north.line_with("your rating is")
+    assert "You left the queue." in await north.end()
+
+
+async def test_someone_alone_takes_the_offer_and_races_a_labelled_bot(server, account):
+    north = await account.open("quick", "freecell")
+    await someone_queues(server)
+    server.clock.advance(5)
+    await north.line_with("g races a ghost")
+    north.type("g", "1c", "resign")
+    assert re.search(r"against a bot\n.*\[bot\]", await north.end(), re.DOTALL)
+
+
+async def test_new_after_a_ghost_brings_another(account):
+    output = await account.run("ghost", "freecell", lines=["1c", "resign", "new", "1c", "resign"])
+    assert len(set(re.findall(r"Beat my run: (\S+)", output))) == 2
+
+
+async def test_a_friend_races_the_run_behind_a_link(account):
+    won = await account.run("solo", "freecell", "--name", "North", *ON_THE_KNOWN_DEAL, lines=LINE)
+    link = re.search(r"Beat my run: (\S+)", won)[1]
+    del account.environment["SAMEDEAL_SERVER"]
+    output = await account.run("join", link, "--name", "South", lines=["1c", "resign"])
+    assert "North won in" in output
+    assert re.search(r"1  \[ghost\] North", output)
