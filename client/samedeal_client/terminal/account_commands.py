@@ -80,7 +80,7 @@ async def logout(visit: Visit, everywhere: bool) -> None:
 
 def _show_recovery_code(code: str) -> None:
     say("", f"    Recovery code: {code}", "")
-    say("Keep it safe: it is shown only now. If you forget the password, `recover` asks for it.")
+    say("Keep it safe: it is shown only now, and `recover` needs it to reset a password.")
 
 
 async def _become(visit: Visit, account: Guest) -> None:

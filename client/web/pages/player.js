@@ -95,6 +95,6 @@ function history(app, id) {
 /** @param {Result} result */
 function occasion({ daily, players, standing: { place } }) {
   if (daily) return "Daily";
-  if (players === 1) return "Practice";
+  if (players === 1) return "Solo";
   return place ? `Race, ${ordinal(place)} of ${players}` : "Race";
 }

@@ -16,7 +16,7 @@ import { toast } from "../ui/toast.js";
 /** @import { App } from "../app/app.js" */
 /** @import { Game } from "../app/types.js" */
 
-const SEARCHING = "Looking for someone near your level…";
+const SEARCHING = "Looking for someone…";
 
 /** @param {App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { params, signal, intent }) {
@@ -100,9 +100,12 @@ function search(app, game, body, offer, signal) {
 function ghostOffer(accept) {
   return panel(
     "Nobody yet",
-    note(
-      "Keep waiting, or race a ghost now: a real player’s recorded run, or a bot if there is none. It is not rated.",
+    h(
+      "div",
+      { class: "row" },
+      button("Race a ghost", accept, { class: "primary" }),
+      "or keep waiting.",
     ),
-    h("div", { class: "row" }, button("Race a ghost", accept, { class: "primary" })),
+    note("A ghost is a real player’s recorded run, or a bot if there is none. It is not rated."),
   );
 }
