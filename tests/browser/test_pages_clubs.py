@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 
 from playwright.async_api import expect
 
@@ -71,6 +72,8 @@ async def test_an_event_is_created_played_deal_by_deal_and_downloaded(server, vi
     await button(page, "New event").click()
     await page.get_by_label("Event name").fill("Winter Cup")
     await button(page, "Add a deal").click()
+    closes = server.clock.now() + timedelta(days=3)
+    await page.get_by_label("Closes").fill(f"{closes:%Y-%m-%dT%H:%M}")
     await page.get_by_text("Opening, time limit and points").click()
     await page.get_by_label("Points by place").fill(" 10, 6 4")
     await button(page, "Create the event").click()

@@ -98,7 +98,7 @@ async def test_a_beat_my_run_link_waits_for_a_click_and_races_a_ghost(server, vi
     assert (await server.race(code_of(page)))["deal"] == (await server.race(code))["deal"]
     await resign(page)
     await link(page, "Watch the replay").click()
-    await expect(page.locator("option:checked").last).to_contain_text("[ghost]")
+    await expect(page.get_by_label("Player").last.locator(":checked")).to_contain_text("[ghost]")
 
 
 async def test_a_host_removes_someone_who_can_then_only_watch(server, visit):

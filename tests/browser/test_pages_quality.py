@@ -107,6 +107,7 @@ async def community_screens(server, visit, size):
         await winner.play(await server.winning_line(winner.code))
         await loser.tell("resign")
         await winner.finished()
+    await server.sql("UPDATE ratings SET on_ladder = true")
     club, event = await busy_club(server, me, rival)
 
     page = await visit(None, size, reduced_motion="reduce")
@@ -122,7 +123,7 @@ async def community_screens(server, visit, size):
     for path, last_to_load in {
         f"r/{winner.code}": "Your rating",
         f"players/{rival.id}": "Rated races",
-        "leaderboards/freecell/ladder": "Claimed names only",
+        "leaderboards/freecell/ladder": "You are 1st, with a rating of",
         "clubs": "You organise it",
         f"events/{event['id']}": "Download CSV",
         f"clubs/{club['id']}": "Admit",
