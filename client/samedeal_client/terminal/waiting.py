@@ -79,13 +79,12 @@ class _Wait(QueueListener):
 
         def choose(event: KeyPressEvent) -> None:
             self.wants_ghost = event.data.lower() == "g"
-            app.exit()
+            event.app.exit()
 
         for key in ("g", "G", "q", "Q", "c-c", "c-d", "<sigint>"):
             keys.add(key)(choose)
-        keys.add("c-l")(lambda _: app.renderer.clear())
-        app = window(self._draw, keys)
-        await app.run_async()
+        keys.add("c-l")(lambda event: event.app.renderer.clear())
+        await window(self._draw, keys).run_async()
 
     def _draw(self, rows: int, columns: int) -> list[Line]:
         waited = clock(int((time.monotonic() - self._since) * 1000))
