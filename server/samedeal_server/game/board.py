@@ -27,7 +27,9 @@ def redeals_left(rules: Rules, board: Board) -> int | None:
 
 def shared_bottom(before: Pile, after: Pile) -> int:
     """How many cards, from the bottom, two versions of a pile have in common."""
-    keep = min(len(before), len(after))
-    while before[:keep] != after[:keep]:
+    if after.startswith(before):
+        return len(before)
+    keep = len(after)
+    while not before.startswith(after[:keep]):
         keep -= 1
     return keep

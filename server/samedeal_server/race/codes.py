@@ -4,7 +4,7 @@ import re
 import secrets
 from typing import Final
 
-# Without the characters that look alike (0 O, 1 I, 5 S, 8 B) and most of those that rhyme.
+# No two of these look alike (as 0 and O, or 5 and S), and few of them rhyme.
 _ALPHABET: Final = "ACDFHJKLMQRSUWXY234679"
 
 

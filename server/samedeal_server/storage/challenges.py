@@ -1,9 +1,10 @@
 """Challenges. Each is `open`, then `closed` to new attempts, and `archived` once all have ended."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, exists, insert, select, update
 
 from samedeal_server.game.deals import Deal
 from samedeal_server.race.points import par_ms
@@ -12,6 +13,19 @@ from samedeal_server.storage.deals import set_deal_state, winning_line
 from samedeal_server.storage.lease import Node, hold_lease
 from samedeal_server.storage.notices import ChallengeArchived, post_notice
 from samedeal_server.storage.tables import challenges, deals, races
+
+_CLOSED_DAYS: Final = (
+    select(challenges.c.day)
+    .where(challenges.c.game == bindparam("game"), challenges.c.day >= bindparam("day"))
+    .where(challenges.c.state != "open")
+)
+_OPEN_DAILY: Final = (
+    select(challenges, deals.c.seed, deals.c.grade)
+    .join(deals)
+    .where(challenges.c.game == bindparam("game"), challenges.c.day == bindparam("day"))
+    .where(challenges.c.state == "open")
+    .with_for_update(read=True, of=challenges)  # no other node may close it meanwhile
+)
 
 
 class Daily(Struct, frozen=True):
@@ -22,13 +36,7 @@ class Daily(Struct, frozen=True):
 def current_day(connection: Connection, game: str, now: datetime) -> date:
     """Today in UTC, unless the system clock has stepped back into a day that is closed."""
     day = now.astimezone(UTC).date()
-    closed = set(
-        connection.scalars(
-            select(challenges.c.day).where(
-                challenges.c.game == game, challenges.c.day >= day, challenges.c.state != "open"
-            )
-        )
-    )
+    closed = set(connection.scalars(_CLOSED_DAYS, {"game": game, "day": day}))
     while day in closed:
         day += timedelta(days=1)
     return day
@@ -40,12 +48,7 @@ def day_end(day: date) -> datetime:
 
 def current_daily(connection: Connection, game: str, now: datetime) -> Daily | None:
     day = current_day(connection, game, now)
-    row = connection.execute(
-        select(challenges, deals.c.seed, deals.c.grade)
-        .join(deals)
-        .where(challenges.c.game == game, challenges.c.day == day, challenges.c.state == "open")
-        .with_for_update(read=True, of=challenges)  # no other node may close it meanwhile
-    ).one_or_none()
+    row = connection.execute(_OPEN_DAILY, {"game": game, "day": day}).one_or_none()
     if row is None:
         return None
     return Daily(

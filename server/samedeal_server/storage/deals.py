@@ -1,8 +1,8 @@
 """Proven deals. Each is `pooled`, then `sealed` while in play, and then `open` for good."""
 
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from samedeal_server.game.actions import Action
 from samedeal_server.game.deals import Deal
@@ -11,6 +11,13 @@ from samedeal_server.race.terms import Dealing
 from samedeal_server.solver.proof import Grade, ProvenDeal
 from samedeal_server.storage.lease import Node, hold_lease
 from samedeal_server.storage.tables import deals
+
+# Every attempt at a challenge seals the same deal again. Only the first should lock its row.
+_SET_STATE: Final = (
+    update(deals)
+    .where(deals.c.id == bindparam("deal"), deals.c.state != bindparam("new_state"))
+    .values(state=bindparam("new_state"), node_id=None)
+)
 
 
 def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> Dealing:
@@ -42,7 +49,7 @@ def winning_line(connection: Connection, pool_id: int) -> list[Action]:
 
 
 def set_deal_state(connection: Connection, pool_id: int, state: Literal["sealed", "open"]) -> None:
-    connection.execute(update(deals).filter_by(id=pool_id).values(state=state, node_id=None))
+    connection.execute(_SET_STATE, {"deal": pool_id, "new_state": state})
 
 
 def _dealing(row: Row[Any]) -> Dealing:

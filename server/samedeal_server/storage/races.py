@@ -53,6 +53,10 @@ _SEATS: Final = (
     .where(seats.c.race_id == bindparam("race"))
     .order_by(seats.c.number)
 )
+_ATTEMPT: Final = select(races.c.code).where(
+    races.c.host_id == bindparam("host"), races.c.challenge_id == bindparam("challenge")
+)
+_ADD_SEAT: Final = insert(seats)
 _ADD_RACE: Final = insert(races).returning(races.c.id)
 _ID_BY_CODE: Final = select(races.c.id).where(races.c.code == bindparam("code"))
 
@@ -119,7 +123,7 @@ def add_race(
         taken.append((GHOST_SEAT, None, ghost.script))
     for number, player_id, record in taken:
         row = {"race_id": race_id, "number": number, "player_id": player_id, "record": record}
-        connection.execute(insert(seats), row)
+        connection.execute(_ADD_SEAT, row)
     return race_id, code
 
 
@@ -134,12 +138,13 @@ def find_or_add_race(
 
     Returns the race's code and whether it is new.
     """
-    same = None
+    code = None
     if terms.challenge:
-        same = {"host_id": terms.host, "challenge_id": terms.challenge.id}
+        code = connection.scalar(_ATTEMPT, {"host": terms.host, "challenge": terms.challenge.id})
     elif terms.series:
-        same = {"series_id": terms.series, "round": terms.round}
-    if same and (code := connection.scalar(select(races.c.code).filter_by(**same))):
+        same_round = select(races.c.code).filter_by(series_id=terms.series, round=terms.round)
+        code = connection.scalar(same_round)
+    if code:
         return code, False
     seated = [terms.host] if terms.is_reserved else []
     return add_race(connection, terms, dealing, placement, seated=seated, ghost=ghost)[1], True
