@@ -36,6 +36,11 @@ def main() -> None:
 @click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", help="Port to listen on.  [default: 8080]")
 @database_option
-def serve_command(host: str | None, port: str | None, database: str | None) -> None:
+@click.option(
+    "--workers",
+    metavar="N",
+    help="Processes on this port; needs Redis and PostgreSQL.  [default: 1]",
+)
+def serve_command(**options: str | None) -> None:
     """Migrate the database and serve races until stopped."""
-    serve(read_settings(os.environ, host=host, port=port, database=database))
+    serve(read_settings(os.environ, **options))

@@ -8,10 +8,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 import click
 import segno
+from msgspec.structs import replace
 from yarl import URL
 
 from samedeal_server.hosting.clock import Clock
@@ -19,10 +21,11 @@ from samedeal_server.hosting.site import open_site
 from samedeal_server.hosting.solver_process import SolverProcess
 from samedeal_server.logs import start_logging
 from samedeal_server.settings import Settings
-from samedeal_server.storage.database import DatabaseUnavailable
+from samedeal_server.storage.database import DatabaseUnavailable, parse_url, without_credentials
 from samedeal_server.storage.lease import Fenced
 from samedeal_server.web.server import listening
 from samedeal_server.web.sharing import ANY_HOST, is_local, lan_url
+from samedeal_server.workers import supervise
 
 logger = logging.getLogger(__name__)
 
@@ -32,8 +35,16 @@ _REJOIN_SECONDS: Final = 0.5
 
 def serve(settings: Settings) -> None:
     start_logging(settings)
+    if settings.workers > 1:
+        asyncio.run(supervise(settings, partial(_announce, settings)))
+    else:
+        run_node(settings, partial(_announce, settings))
+
+
+def run_node(settings: Settings, on_listening: Callable[[int], None]) -> None:
+    """Until SIGTERM or Ctrl-C. `on_listening` gets the port, once."""
     if sys.platform == "win32":
-        asyncio.run(_serve_until_stopped(settings))
+        asyncio.run(_serve_until_stopped(settings, on_listening))
     else:
         import resource
 
@@ -44,10 +55,10 @@ def serve(settings: Settings) -> None:
         if most_files != resource.RLIM_INFINITY:
             wanted = min(wanted, most_files)
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most_files))
-        uvloop.run(_serve_until_stopped(settings))
+        uvloop.run(_serve_until_stopped(settings, on_listening))
 
 
-async def _serve_until_stopped(settings: Settings) -> None:
+async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int], None]) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     # A thread that is stuck on a silent database would hold up the exit for ever.
     deadline = threading.Timer(_STOP_SECONDS, os._exit, [0])
@@ -65,27 +76,34 @@ async def _serve_until_stopped(settings: Settings) -> None:
     has_served = False
     while not stop.is_set():
         try:
-            await _serve_as_one_node(settings, stop)
+            async with (
+                open_site(settings, Clock(), SolverProcess()) as site,
+                listening(site) as port,
+            ):
+                _calm_the_collector()
+                if not has_served:
+                    has_served, settings = True, replace(settings, port=port)
+                    on_listening(port)
+                await stop.wait()
+                logger.info("stopping; races go on at the next start, or on the other nodes")
         except* (Fenced, DatabaseUnavailable) as failures:
             # A node of a cluster that was thought dead comes back as a new one.
             if settings.redis is None or not (has_served or failures.subgroup(Fenced)):
                 raise
-            has_served = True
             logger.warning("%s; joining the cluster again", failures.exceptions[0])
             await asyncio.sleep(_REJOIN_SECONDS)
 
 
-async def _serve_as_one_node(settings: Settings, stop: asyncio.Event) -> None:
-    async with open_site(settings, Clock(), SolverProcess()) as site, listening(site) as port:
-        # With the defaults, a full collection walks every socket's objects and stalls all races.
-        gc.freeze()
-        gc.set_threshold(50_000, 20, 100)
-        _announce(settings, port, str(site.database))
-        await stop.wait()
-        logger.info("stopping; races go on at the next start, or on the other nodes")
+def _calm_the_collector() -> None:
+    """With the defaults, a full collection walks every socket's objects and stalls all races."""
+    gc.unfreeze()  # a node that has joined again lets go of its former self
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
 
 
-def _announce(settings: Settings, port: int, database: str) -> None:
+def _announce(settings: Settings, port: int) -> None:
+    database = without_credentials(parse_url(settings.database))
     is_text = settings.log_format == "text"
     say: Callable[[str], None] = click.echo if is_text else logger.info
     shared = settings.public_url or (lan_url(settings.host, port) if settings.lan_links else None)

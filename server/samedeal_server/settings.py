@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8080
     database: str = "sqlite:///samedeal.db"
     redis: str | None = None
+    workers: Annotated[int, Meta(ge=1, le=256)] = 1
     public_url: Annotated[str, Meta(pattern=r"^https?://[^/?#\s]+(/[^?#\s]*)?$")] | None = None
     lan_links: bool = True
     trusted_proxies: str = ""

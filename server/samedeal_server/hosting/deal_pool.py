@@ -22,7 +22,7 @@ from samedeal_server.race.terms import Dealing
 from samedeal_server.solver.proof import GRADES, Grade, ProvenDeal
 from samedeal_server.storage.database import Database, StorageError
 from samedeal_server.storage.deals import add_deal, claim_deals, open_deals
-from samedeal_server.storage.lease import Node
+from samedeal_server.storage.lease import Node, hold_lease
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +65,7 @@ class DealPool:
 
     async def load(self) -> None:
         def read_shelves(connection: Connection) -> None:
+            hold_lease(connection, self._node)
             for key in self._fresh:
                 self._fresh[key] = claim_deals(connection, self._node.id, *key, self._size)
                 self._open[key] += open_deals(connection, *key, _OPEN_KEPT)

@@ -20,7 +20,7 @@ from samedeal_server.race.events import Event
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Seat
 from samedeal_server.storage.database import Database, DatabaseUnavailable
-from samedeal_server.storage.lease import Node
+from samedeal_server.storage.lease import Fenced, Node
 from samedeal_server.storage.log import LOG_ENTRY, commit_batch
 
 T = TypeVar("T")
@@ -98,7 +98,8 @@ class Journal:
         self.is_paused = True
         self.play_clock.pause()
         try:
-            await self.stored_clock()
+            if not self._is_finished:
+                await self.stored_clock()
         finally:
             self._is_finished = True
 
@@ -160,6 +161,9 @@ class Journal:
                 except DatabaseUnavailable as error:
                     self.pause(_NO_DATABASE, str(error))
                     await asyncio.sleep(_RETRY_AFTER)
+        except Fenced:
+            self._is_finished = True
+            raise
         finally:
             overdue.cancel()
         self.resume(_NO_DATABASE)

@@ -15,6 +15,7 @@ from samedeal_server.race.messages import FromQueue, GhostOffer, Matched, Requeu
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage import tickets
 from samedeal_server.storage.database import Database
+from samedeal_server.storage.lease import Node
 
 GHOST_AFTER_SECONDS: Final = 5
 
@@ -34,9 +35,9 @@ class Waiter:
 
 class Matchmaker:
     def __init__(
-        self, clock: Clock, database: Database, node_id: str, rooms: Rooms, limits: Limits
+        self, clock: Clock, database: Database, node: Node, rooms: Rooms, limits: Limits
     ) -> None:
-        self._clock, self._database, self._node_id = clock, database, node_id
+        self._clock, self._database, self._node = clock, database, node
         self._rooms, self._limits = rooms, limits
         self._waiters: dict[str, Waiter] = {}
         self._gone: list[Waiter] = []
@@ -44,7 +45,7 @@ class Matchmaker:
     async def join(self, player_id: str, game: str, connection: Connection) -> Waiter:
         waiter = Waiter(player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS)
         await self._database.write(
-            tickets.join_queue, player_id, game, self._node_id, waiter.socket, self._clock.now()
+            tickets.join_queue, player_id, game, self._node, waiter.socket, self._clock.now()
         )
         self.dismiss(player_id, REPLACED)
         self._waiters[player_id] = waiter
@@ -57,6 +58,10 @@ class Matchmaker:
 
     def dismiss(self, player_id: str, code: int) -> None:
         if waiter := self._waiters.get(player_id):
+            waiter.connection.close(code)
+
+    def dismiss_all(self, code: int) -> None:
+        for waiter in self._waiters.values():
             waiter.connection.close(code)
 
     async def tend(self) -> None:

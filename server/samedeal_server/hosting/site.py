@@ -1,6 +1,7 @@
 """Puts the live parts together, and runs their background work."""
 
 import asyncio
+import logging
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -18,6 +19,7 @@ from samedeal_server.hosting.cluster.leases import LeaseWatch
 from samedeal_server.hosting.cluster.link import Link
 from samedeal_server.hosting.cluster.member import Member
 from samedeal_server.hosting.cluster.owner import Owner
+from samedeal_server.hosting.cluster.pauses import LOOK_SECONDS, PauseWatch
 from samedeal_server.hosting.dailies import Dailies
 from samedeal_server.hosting.deal_pool import DealPool, Prover
 from samedeal_server.hosting.desk import Desk
@@ -38,6 +40,8 @@ from samedeal_server.storage.nodes import begin_alone, begin_epoch
 from samedeal_server.storage.schema import migrate
 from samedeal_server.storage.server_lock import take_server_lock
 
+logger = logging.getLogger(__name__)
+
 _LAST_COMMIT_SECONDS: Final = 1.5
 _HAND_OVER_SECONDS: Final = 1.5
 
@@ -56,13 +60,13 @@ class Site:
         self.pool = DealPool(database, node, prover, self.limits, settings.pool_size)
         self.rooms = rooms = Rooms(settings, clock, database, journal, self.pool, self.disk)
 
-        edge = Edge(Link(settings.redis, node.id)) if settings.redis else None
+        self._edge = edge = Edge(Link(settings.redis, node.id)) if settings.redis else None
         self.desk = desk = Desk(rooms, journal, edge)
         self.member = edge and Member(
             edge, Owner(edge.link, journal, rooms, desk), journal, self.limits
         )
 
-        self.matchmaker = Matchmaker(clock, database, node.id, rooms, self.limits)
+        self.matchmaker = Matchmaker(clock, database, node, rooms, self.limits)
         self.notices = Notices(database, node.id, rooms, self.matchmaker)
         self.dailies = Dailies(clock, database, node, self.pool, rooms, desk, self.notices)
         self.events = ClubEvents(clock, database, self.pool, rooms, self.limits)
@@ -86,7 +90,9 @@ class Site:
             *((60, partial(self.dailies.open_today, game)) for game in GAMES),
             (3600, partial(remove_unused_guests, self.clock, self.database, self.rooms)),
         ]
-        if self.member:
+        if self.member and self._edge:
+            pauses = PauseWatch(self.journal, self.rooms, self._edge, self.matchmaker)
+            chores.append((LOOK_SECONDS, pauses.look))
             chores.append((0.1, self.member.share_limits))
             chores.append((1, LeaseWatch(self.clock, self.database, self.journal).look))
         if isinstance(self.clock, DatabaseCalendar):
@@ -120,6 +126,7 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
             clock = DatabaseCalendar(clock, database)
             await clock.adjust()
             node = await database.write(begin_epoch, secrets.token_hex(4), clock.now())
+            logger.info("joined the cluster as node %s", node.id)
         else:
             node = await database.write(begin_alone, clock.now())
 

@@ -50,6 +50,10 @@ def parse_url(written: str) -> URL:
     raise StorageError("the database URL must be sqlite:///FILE or postgresql://USER@HOST/NAME")
 
 
+def without_credentials(url: URL) -> str:
+    return str(URL.create(url.get_backend_name(), None, None, url.host, url.port, url.database))
+
+
 class Database:
     def __init__(self, written_url: str, *, shared: bool = False) -> None:
         """`shared` is for a node of a cluster."""
@@ -65,9 +69,7 @@ class Database:
         self._write_turn = asyncio.Lock()
 
     def __str__(self) -> str:
-        """The URL without credentials."""
-        url = self.url
-        return str(URL.create(url.get_backend_name(), None, None, url.host, url.port, url.database))
+        return without_credentials(self.url)
 
     @contextmanager
     def transaction(self, *, writes: bool) -> Iterator[Connection]:

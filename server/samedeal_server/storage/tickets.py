@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from samedeal_server.game.rules import GAMES
 from samedeal_server.race.pairing import Seeker, pairs
 from samedeal_server.race.terms import Terms
+from samedeal_server.storage.lease import Node, hold_lease
 from samedeal_server.storage.races import Placement, add_race
 from samedeal_server.storage.ratings import current_rating
 from samedeal_server.storage.tables import races, rating_changes, tickets
@@ -30,9 +31,10 @@ class Ticket(Struct, frozen=True):
 
 
 def join_queue(
-    connection: Connection, player_id: str, game: str, node_id: str, socket: str, now: datetime
+    connection: Connection, player_id: str, game: str, node: Node, socket: str, now: datetime
 ) -> None:
     """Keeps a match that the player already has, and a place that they were let down in."""
+    hold_lease(connection, node)
     connection.execute(
         delete(tickets).where(
             tickets.c.race_id.is_(None),
@@ -40,7 +42,7 @@ def join_queue(
             | (tickets.c.player_id == player_id) & (tickets.c.game != game),
         )
     )
-    connected = {"node_id": node_id, "socket": socket}
+    connected = {"node_id": node.id, "socket": socket}
     if not connection.execute(
         update(tickets).filter_by(player_id=player_id).values(connected)
     ).rowcount:

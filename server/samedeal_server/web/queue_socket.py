@@ -6,6 +6,7 @@ from samedeal_server.hosting.audience import RECONNECT
 from samedeal_server.hosting.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.database import DatabaseUnavailable
+from samedeal_server.storage.lease import Fenced
 from samedeal_server.web.endpoints import CALLERS, SITE, rules_named
 from samedeal_server.web.sockets import SOCKETS
 
@@ -20,7 +21,7 @@ async def queue_socket(request: web.Request) -> web.WebSocketResponse:
     async with request.app[SOCKETS].accept(request, address) as socket:
         try:
             waiter = await site.matchmaker.join(player.id, rules.id, socket)
-        except DatabaseUnavailable:
+        except (DatabaseUnavailable, Fenced):
             socket.close(RECONNECT)
             return socket.frames
         try:

@@ -40,13 +40,23 @@ async def listening(site: Site) -> AsyncIterator[int]:
                 _bound(metrics, settings.metrics_host, settings.metrics_port, "METRICS_")
             )
             stack.callback(asyncio.create_task(site.metrics.watch_loop()).cancel)
-        port = await stack.enter_async_context(_bound(app, settings.host, settings.port))
+        port = await stack.enter_async_context(
+            _bound(app, settings.host, settings.port, shared=settings.workers > 1)
+        )
         stack.push_async_callback(_stop_play, site, app[SOCKETS])
         yield port
 
 
+async def free_port(host: str, port: int) -> int:
+    """Refuses one in use. Workers would not: they would share it with another site's workers."""
+    async with _bound(web.Application(), host, port) as bound:
+        return bound
+
+
 @asynccontextmanager
-async def _bound(app: web.Application, host: str, port: int, kind: str = "") -> AsyncIterator[int]:
+async def _bound(
+    app: web.Application, host: str, port: int, kind: str = "", *, shared: bool = False
+) -> AsyncIterator[int]:
     logger.addFilter(_is_our_fault)
     runner = web.AppRunner(
         app,
@@ -58,7 +68,7 @@ async def _bound(app: web.Application, host: str, port: int, kind: str = "") -> 
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, host, port, backlog=4096).start()
+            await web.TCPSite(runner, host, port, backlog=4096, reuse_port=shared).start()
         except (OSError, UnicodeError) as error:
             names = f"{PREFIX}{kind}HOST, {PREFIX}{kind}PORT"
             raise BadSetting(f"cannot listen on {host}:{port} ({names}): {error}") from None

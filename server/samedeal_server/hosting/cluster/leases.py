@@ -22,7 +22,6 @@ class LeaseWatch:
     def __init__(self, clock: Clock, database: Database, journal: Journal) -> None:
         self._clock, self._database, self._journal = clock, database, journal
         self._looks: dict[Lease, int] = {}
-        self._own_batch = -1
 
     async def look(self) -> None:
         journal, before = self._journal, self._looks
@@ -30,12 +29,8 @@ class LeaseWatch:
         if journal.is_paused:
             return
         found = await self._database.read(leases)
-        # While this node could not commit, the others probably could not either.
-        step, self._own_batch = journal.committed != self._own_batch, journal.committed
         self._looks = {
-            lease: before.get(lease, 0) + step
-            for lease in found
-            if lease.node_id != journal.node.id
+            lease: before.get(lease, 0) + 1 for lease in found if lease.node_id != journal.node.id
         }
         for lease, looks in self._looks.items():
             if looks >= LEASE_SECONDS and await self._database.write(

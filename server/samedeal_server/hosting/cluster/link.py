@@ -3,7 +3,8 @@
 Redis loses messages only when a connection breaks, and one end always notices that. A node then
 comes back as a new *peer*, with a channel of its own, and the old peer falls silent. So between two
 peers letters arrive in order and without gaps until one is lost, and then all that they shared is
-dropped: clients reconnect, and get a snapshot. Redis stores nothing.
+dropped: clients reconnect, and get a snapshot. A peer that was only slow is told that it has been
+given up, and starts again too. Redis stores nothing.
 """
 
 import asyncio
@@ -18,10 +19,10 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
-from samedeal_server.hosting.cluster.mail import Envelope, Goodbye, Hello, Letter, Send
+from samedeal_server.hosting.cluster.mail import Envelope, Forgotten, Goodbye, Hello, Letter, Send
 
 EVERYONE: Final = "everyone"
-_CHANNEL: Final = "samedeal:1:{}"
+_CHANNEL: Final = "samedeal:1:{}"  # the number changes with the mail's format
 _BEAT_SECONDS: Final = 0.5
 _SILENT_SECONDS: Final = 3.0
 _RETRY_SECONDS: Final = 0.25
@@ -75,7 +76,7 @@ class Link:
         while True:
             try:
                 await self._be_one_peer(listener)
-            except* (RedisError, OSError) as failures:
+            except* (RedisError, OSError, msgspec.DecodeError) as failures:
                 listener.link_down(f"cannot use Redis: {failures.exceptions[0]}")
             self._outbox.clear()
             self._is_sent.set()
@@ -102,6 +103,7 @@ class Link:
             if self._heard_at[own] < cutoff:
                 raise TimeoutError("it is not answering")
             for peer in [peer for peer, at in self._heard_at.items() if at < cutoff]:
+                self.send(peer, Forgotten())
                 self._lose(peer, listener)
 
     async def _write(self, redis: Redis, own: str) -> NoReturn:
@@ -131,10 +133,13 @@ class Link:
             self._peer_of_node[envelope.node], self._heard_at[peer] = peer, time.monotonic()
             if known != peer:
                 self.send(EVERYONE, Hello())  # so that a newcomer knows everyone at once
+                if peer == own:
+                    listener.link_up()
             if peer == own:
-                listener.link_up()
                 continue
             for letter in envelope.letters:
+                if isinstance(letter, Forgotten):
+                    raise ConnectionError("another node has not heard from this one in time")
                 if isinstance(letter, Goodbye):
                     self._lose(peer, listener)
                     break

@@ -31,6 +31,13 @@ class Spent(_Letter):
     """The sender's sockets by address, for the addresses that have many."""
 
 
+# To one peer
+
+
+class Forgotten(_Letter):
+    """The sender took the receiver for lost, and has dropped all that they shared."""
+
+
 # To a race's owner
 
 
@@ -74,7 +81,9 @@ class Close(_Letter):
     code: int
 
 
-Letter: TypeAlias = Hello | Goodbye | Spent | Ask | Join | Frame | Leave | Answer | Send | Close
+Letter: TypeAlias = (
+    Hello | Goodbye | Spent | Forgotten | Ask | Join | Frame | Leave | Answer | Send | Close
+)
 
 
 class Envelope(Struct, array_like=True):

@@ -55,6 +55,7 @@ class Member:
 
     def link_up(self) -> None:
         self._journal.resume(_NO_REDIS)
+        self._journal.tick()  # no room speaks until that has shown that the lease still holds
         self.has_tried.set()
 
     def link_down(self, why: str) -> None:
