@@ -6,7 +6,7 @@ UV ?= $(BIN)/uv
 LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--annotation-style line --custom-compile-command "make lock"
 
-.PHONY: run test test-slow lint format lock
+.PHONY: run test test-slow faults lint format lock
 
 run: $(VENV)/runtime-installed
 	$(BIN)/samedeal-server serve $(ARGS)
@@ -17,6 +17,10 @@ test: $(VENV)/dev-installed
 # The wheel, the image, the compose file and schemathesis.
 test-slow: $(VENV)/dev-installed
 	$(BIN)/pytest -m slow -rs $(ARGS)
+
+# Breaks a cluster on loopback 100 times while bots race on it.
+faults: $(VENV)/dev-installed
+	$(BIN)/python -m tests.cluster.faults $(ARGS)
 
 lint: $(VENV)/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check
