@@ -1,6 +1,7 @@
 # `docker compose up -d` serves on port 8080. docs/hosting.md explains the rest.
 # A file named .env beside this one may hold any SAMEDEAL_ setting, and these:
 #   DOMAIN     with COMPOSE_PROFILES=https, the name that Caddy gets a certificate for
+#              (or with COMPOSE_PROFILES=cluster: see docs/cluster.md)
 #   HTTP_PORT  the port to publish instead of 8080
 #   SUBNET     the first three numbers of the containers' addresses, if 172.29.213 is taken
 name: samedeal
@@ -12,7 +13,7 @@ x-service: &service
     options: { max-size: 10m, max-file: "3" }
 
 services:
-  server:
+  server: &server
     <<: *service
     build:
       context: .
@@ -33,10 +34,31 @@ services:
     volumes:
       - server:/data
       - socket:/run/postgresql
+      - redis:/run/redis
     depends_on:
       database: { condition: service_healthy }
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
+
+  server2: &further-node
+    <<: *server
+    profiles: [cluster]
+    ports: []
+
+  server3: *further-node
+
+  # It stores nothing. Its volume holds the socket, which is the one way in.
+  redis:
+    <<: *service
+    image: redis:7-alpine
+    profiles: [cluster]
+    network_mode: none
+    command: [redis-server, --port, "0", --unixsocket, /data/redis.sock, --unixsocketperm, "666", --save, ""]
+    volumes:
+      - redis:/data
+    healthcheck:
+      test: [CMD, redis-cli, -s, /data/redis.sock, ping]
+      interval: 30s
 
   # It has no network, so there is no password to keep: the one way in is the socket's volume.
   database:
@@ -58,9 +80,10 @@ services:
   caddy:
     <<: *service
     image: caddy:2-alpine
-    profiles: [https]
+    profiles: [https, cluster]
     environment:
       DOMAIN: ${DOMAIN:-localhost}
+      FURTHER_NODES: ${SAMEDEAL_REDIS:+server2:8080 server3:8080}
     ports: ["80:80", "443:443", "443:443/udp"]
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro,z
@@ -85,4 +108,5 @@ volumes:
   server:
   database:
   socket:
+  redis:
   certificates:

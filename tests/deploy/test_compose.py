@@ -1,26 +1,31 @@
 """The compose file as it stands, under Podman, with only the images exchanged."""
 
+import asyncio
 import json
 import secrets
 import shutil
+import subprocess
 
 import pytest
 
-from tests.deploy.programs import CHECKOUT, run
+from tests.deploy.visitor import START_SECONDS
 from tests.support.process import SCRIPTS, environment
+from tests.support.programs import CHECKOUT, run
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
 # Addresses in the test's own network. Caddy signs for a .localhost name by itself.
 MACHINE, GREEDY, OTHER = "192.0.2.1", "192.0.2.2", "192.0.2.3"
 DOMAIN = "club.localhost"
+NODES = ("server", "server2", "server3")
 
 
 @pytest.fixture(scope="session")
 def images(build, image):
     stand_ins = CHECKOUT / "tests" / "deploy" / "stand-ins"
     return {
-        "server": image,
+        **dict.fromkeys(NODES, image),
+        "redis": build("redis", "--target=redis", stand_ins),
         "database": build("postgres", "--target=postgres", stand_ins),
         "caddy": build("caddy", "--target=caddy", stand_ins),
     }
@@ -37,6 +42,12 @@ class Project:
     def container(self, service):
         return f"{self.name}_{service}_1"
 
+    async def until_healthy(self, service):
+        check = ("podman", "healthcheck", "run", self.container(service))
+        async with asyncio.timeout(START_SECONDS):
+            while subprocess.run(check, capture_output=True).returncode:
+                await asyncio.sleep(1)
+
     def published(self, service):
         return run("podman", "port", self.container(service)).decode().splitlines()
 
@@ -51,7 +62,7 @@ def project(images, own_network, tmp_path):
         run("ip", "address", "add", address, "dev", "lo")
     project = Project(tmp_path)
     yield project
-    project.compose("--profile=https", "down", "--volumes", "--timeout=0")
+    project.compose("--profile=cluster", "down", "--volumes", "--timeout=0")
 
 
 async def test_a_race_survives_an_upgrade_and_comes_back_from_a_backup(project, visit):
@@ -94,3 +105,29 @@ async def test_a_domain_is_all_that_https_needs_and_limits_stay_per_player(proje
     assert [await other.is_limited() for _ in range(5)] == [False] * 5
     # Nor is a forged address believed on the published port, which arrives from the gateway.
     await (await visit("http://127.0.0.1:8080")).use_up_sign_ins()
+
+
+async def test_a_cluster_is_one_site_behind_caddy_and_can_spare_any_node(project, visit):
+    (project.folder / ".env").write_text(
+        f"DOMAIN={DOMAIN}\nSAMEDEAL_REDIS=unix:///run/redis/redis.sock\nSAMEDEAL_COUNTDOWN=0\n"
+    )
+    project.compose("--profile=cluster", "up", "--detach", "--no-build")
+    for node in NODES:
+        await project.until_healthy(node)
+    greedy, other = [
+        await visit(f"https://{DOMAIN}", source=source, server=MACHINE)
+        for source in (GREEDY, OTHER)
+    ]
+    await project.until_healthy("redis")
+    assert [project.published(service) for service in ("redis", *NODES[1:])] == [[]] * 3
+
+    await greedy.use_up_sign_ins()  # sooner than if each node allowed the whole burst
+    assert [await other.is_limited() for _ in range(10)] == [False] * 10
+
+    sockets = await other.half_a_race()
+    for node in NODES:
+        run("podman", "stop", project.container(node))
+        assert (await other.race(sockets[0].code))["status"] == "running"
+        run("podman", "start", project.container(node))
+        await project.until_healthy(node)
+    await other.finish(sockets)
