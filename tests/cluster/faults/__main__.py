@@ -33,7 +33,7 @@ def main(faults, seed, only, nodes, dozens, logs):
             (logs / f"node-{number}.log").write_text(log)
 
     click.echo(f"\n{'':28}faults  rooms  playing again, s  clock charged, s  (median, longest)")
-    for name in _BY_NAME:
+    for name in filter(report.faults.get, _BY_NAME):
         row = f"{name:28}{report.faults[name]:6}"
         if rooms := report.recoveries[name]:
             row += f"{len(rooms):7}"

@@ -28,9 +28,10 @@ _MUST_FIND_NOTHING = {
     # A match that both give up without a move rates nobody.
     "a player has the wrong number of rating changes for a race": """
         SELECT code, results.player_id FROM results JOIN races ON races.id = results.race_id
-        WHERE (SELECT count(*) FROM rating_changes AS changes
-               WHERE changes.race_id = races.id AND changes.player_id = results.player_id)
-           <> (rated AND EXISTS (SELECT FROM results WHERE race_id = races.id AND moves > 0))::int
+        WHERE status = 'finished' AND (
+            SELECT count(*) FROM rating_changes AS changes
+            WHERE changes.race_id = races.id AND changes.player_id = results.player_id
+        ) <> (rated AND EXISTS (SELECT FROM results WHERE race_id = races.id AND moves > 0))::int
         """,
     "a rating is not the sum of its changes": f"""
         SELECT player_id FROM ratings FULL JOIN (
@@ -51,16 +52,14 @@ async def stored_seats(rig):
 
 
 async def check(rig, games):
-    """For when all races are over, so that every journal is folded into its seat's record."""
     seats, breaches = await stored_seats(rig), list(fresh_deals(games))
     for game in games:
-        if seat := seats.get((game.code, game.player)):
-            found = (
-                breach for each in (actions, boards, answers, result) for breach in each(game, seat)
-            )
-            breaches += [f"{game}: {breach}" for breach in found]
-        else:
-            breaches.append(f"{game}: the seat is not stored")
+        seat = seats.get((game.code, game.player))
+        if seat is None or seat.state is None:  # and so its journal may still be in the log
+            breaches.append(f"{game}: no result is stored")
+            continue
+        for each in (actions, boards, answers, result):
+            breaches += [f"{game}: {breach}" for breach in each(game, seat)]
     for breach, query in _MUST_FIND_NOTHING.items():
         breaches += [f"{breach}: {tuple(row)}" for row in await rig.sql(query)]
     for node in rig.nodes:

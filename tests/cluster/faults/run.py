@@ -27,22 +27,22 @@ async def run(faults, seed, *, kinds=FAULTS, nodes=3, dozens=1, say=print):
     report, chance, survived = Report(), random.Random(seed), []
     async with open_rig(nodes) as rig:
         bots = Bots(rig, seed)
+        players = [asyncio.create_task(bot) for _ in range(dozens) for bot in bots.dozen()]
         try:
-            async with asyncio.TaskGroup() as group:
-                players = [group.create_task(bot) for _ in range(dozens) for bot in bots.dozen()]
-                for number, fault in enumerate(schedule(faults, chance, kinds), 1):
-                    victim = chance.randrange(nodes)
-                    say(f"{number} {fault.__name__}")
-                    blow = Blow(rig, bots, rig.nodes[victim], random.Random(chance.random()))
-                    await _strike(fault, blow)
-                    survived.append((fault.__name__, blow))
-                bots.are_leaving = True
-                _, stuck = await asyncio.wait(players, timeout=PATIENCE)
-                assert not stuck, "some bots could not finish their games"
-        except* Exception as errors:
-            report.breaches += [f"the run broke off: {error!r}" for error in errors.exceptions]
+            for number, fault in enumerate(schedule(faults, chance, kinds), 1):
+                say(f"{number} {fault.__name__}")
+                blow = Blow(rig, bots, chance.choice(rig.nodes), random.Random(chance.random()))
+                await _strike(fault, blow)
+                survived.append((fault.__name__, blow))
+                assert not any(player.done() for player in players), "a bot gave up"
+        except AssertionError as error:
+            report.breaches.append(f"the run broke off: {error}")
+        bots.are_leaving = True
+        leaving = (asyncio.wait_for(player, PATIENCE) for player in players)
+        errors = await asyncio.gather(*leaving, return_exceptions=True)
+        report.breaches += [f"a bot could not go on: {error!r}" for error in errors if error]
         with suppress(TimeoutError):  # the checker names the races
-            await asyncio.wait_for(_races_end(rig), 1 if report.breaches else PATIENCE)
+            await asyncio.wait_for(_races_end(rig), PATIENCE)
         report.breaches += await check(rig, bots.games)
         seats = await stored_seats(rig)
         for name, blow in survived:
