@@ -53,11 +53,13 @@ class Game:
 
     def comeback(self, moment):
         """The last sight before reconnecting after `moment`, and the first move after, or None."""
+        if not self.sights or self.sights[0].at > moment:
+            return None  # it began afterwards, so any reconnection is another fault's
         has_reconnected, before = False, None
         for sight in self.sights:
             has_reconnected |= sight.is_snapshot and sight.at > moment
             if not has_reconnected:
                 before = sight
-            elif before and not sight.is_snapshot:
+            elif not sight.is_snapshot:
                 return before, sight
         return None
