@@ -9,14 +9,14 @@ from samedeal_server.solver.building import cards_taken
 from samedeal_server.solver.home import Home
 
 _NOT_HOME: Final = 4.7
-_USED_CELL: Final = 3.8
+_USED_CELL: Final = 5.5
 _WAIT_IN_CELL: Final = 0.25
 """For each card that has to go home before one in a cell can."""
 _COVERING: Final = (0.8, 0.35, 0.1)
 """For each card that covers one which its foundation wants now, next, or after that."""
 _OUTSIDE_BASE_RUN: Final = 1.1
-_BREAK: Final = 1.35
-_NO_KING_AT_BASE: Final = 3.0
+_BREAK: Final = 2.2
+_NO_KING_AT_BASE: Final = 5.0
 _ABOVE_LOWER_CARD: Final = 1.0
 """Only with one deck: with two, the lower card may well be needed later."""
 

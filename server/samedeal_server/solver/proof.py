@@ -35,7 +35,7 @@ class _Effort(Struct, frozen=True):
 
 
 _EFFORTS: Final = {
-    "double-forecell": _Effort(states=10_000, easy_dives=6, medium_dives=14),
+    "double-forecell": _Effort(states=10_000, easy_dives=10, medium_dives=24),
     "bakers-game": _Effort(states=2_000, easy_dives=5, medium_dives=20),
 }
 

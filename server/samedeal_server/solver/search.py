@@ -1,14 +1,14 @@
 """Best-first search, with one heap of positions for each depth.
 
 A *dive* takes the cheapest waiting position at each depth in turn, from the start downwards. So the
-first dive is greedy play, and every later one also reconsiders the opening, where a single heap
+first dive is greedy play, and later ones also reconsider the opening, where a single heap
 would spend its whole budget below one early mistake. Nothing is dropped from a heap unexamined: a
 search that runs out of positions has proved that there is no win.
 """
 
 from collections.abc import Iterable
 from heapq import heappop, heappush
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Final, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -19,6 +19,9 @@ from samedeal_server.solver.line import Line
 Position = TypeVar("Position")
 Step = TypeVar("Step")
 Verdict = Literal["winnable", "lost", "unknown"]
+
+_RUN_UP: Final = 10
+"""Every second dive starts only this many steps before the cheapest waiting position."""
 
 
 class Space(Protocol[Position, Step]):
@@ -53,6 +56,10 @@ class _Node(Struct, Generic[Position, Step], gc=False):
     came_by: "tuple[_Node[Position, Step], Step] | None" = None
 
 
+def _cheapest_depth(heaps: list[list[tuple[float, int, _Node[Position, Step]]]]) -> int:
+    return min((heap[0][0], depth) for depth, heap in enumerate(heaps) if heap)[1]
+
+
 class Search(Generic[Position, Step]):
     """Solves boards of one deal, and remembers the positions that it has proved lost."""
 
@@ -75,8 +82,9 @@ class Search(Generic[Position, Step]):
         states = dives = 0
         while any(heaps):
             dives += 1
+            first = 0 if dives % 2 else _cheapest_depth(heaps) - _RUN_UP
             for depth, heap in enumerate(heaps):
-                if not heap:
+                if depth < first or not heap:
                     continue
                 if states >= budget:
                     return Outcome("unknown", [], states, dives)
