@@ -1,10 +1,10 @@
 import logging
-import os
 
 import pytest
 
 from tests.support.postgresql import PostgreSQL, find_programs
 from tests.support.process import ServerProcess
+from tests.support.programs import missing
 from tests.support.server import LiveServer
 
 
@@ -12,7 +12,7 @@ from tests.support.server import LiveServer
 def postgresql():
     programs = find_programs()
     if programs is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+        missing("PostgreSQL is not installed")
     cluster = PostgreSQL(programs)
     yield cluster
     cluster.discard()

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from tests.support.programs import installed
+
 SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
 # Still loopback, but not a secure context: what a browser makes of plain HTTP on a LAN.
 LAN_HOST = "laptop.test"
@@ -62,9 +64,7 @@ class Problems:
 
 @pytest.fixture
 async def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.fail("The browser tests need `chromium` on PATH.")
+    chromium = shutil.which("chromium-browser") or installed("chromium")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=chromium,

@@ -23,6 +23,7 @@ from tests.browser.pages import (
     win_daily,
 )
 from tests.support.matches import queue, rated_race
+from tests.support.programs import missing
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = "<img src=x onerror=alert(1)>'\"&"
@@ -165,7 +166,8 @@ async def community_screens(server, visit, size):
 @pytest.mark.parametrize("size", ["phone", "desktop"])
 @pytest.mark.parametrize("tour", [every_screen, community_screens])
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
-    assert AXE.exists(), "Run `npm ci` first."
+    if not AXE.exists():
+        missing("axe is not installed: run `npm ci`")
     async for page in tour(server, visit, size):
         if not await page.evaluate("'axe' in window"):
             await page.evaluate(AXE.read_text(encoding="utf-8"))

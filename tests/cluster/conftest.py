@@ -1,16 +1,14 @@
 import asyncio
-import os
-import shutil
 
 import pytest
 
+from tests.support.programs import installed
 from tests.support.redis import Redis
 
 
 @pytest.fixture
 def redis():
-    if shutil.which("redis-server") is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Redis is not installed")
+    installed("redis-server")
     server = Redis()
     yield server
     server.stop()

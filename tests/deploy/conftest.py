@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.deploy.programs import CHECKOUT, installed, missing, run
 from tests.deploy.visitor import Visitor
+from tests.support.programs import CHECKOUT, installed, missing, run
 
 _CLONE_NEWNET = 0x40000000
 

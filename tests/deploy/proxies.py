@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from tests.deploy.programs import CHECKOUT, installed, run
+from tests.support.programs import CHECKOUT, installed, run
 
 NGINX_READ_SECONDS = 3
 

@@ -6,7 +6,7 @@ import secrets
 
 import pytest
 
-from tests.deploy.programs import run
+from tests.support.programs import run
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 

@@ -6,8 +6,8 @@ import sys
 import pytest
 from packaging.requirements import Requirement
 
-from tests.deploy.programs import CHECKOUT, installed, run
 from tests.support.process import ServerProcess
+from tests.support.programs import CHECKOUT, installed, run
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 

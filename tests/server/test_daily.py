@@ -75,6 +75,7 @@ async def test_the_deal_opens_only_when_the_last_attempt_has_ended_after_midnigh
 
     await late.play(line)
     await challenge_becomes(still, "archived")
+    await late.race_where(lambda race: race["deal"])
     for player in (early, late):
         race = await still.race(player.code)
         assert (race["daily"], list(race["deal"])) == (TODAY, ["seed"])
@@ -113,3 +114,12 @@ async def test_the_day_is_utcs_whatever_the_machines_zone(launch, monkeypatch, z
     before = datetime.now(UTC).date()
     day = (await enter(server, await server.guest()))["daily"]
     assert day in (str(before), str(datetime.now(UTC).date()))
+
+
+async def test_a_streak_stands_while_yesterdays_attempt_is_still_running(still):
+    player = await begin(still)
+    await player.play(await still.winning_line(player.code))
+    still.clock.step(TO_MIDNIGHT + 23 * 60 * 60)
+    await still.start((await enter(still, player.guest))["code"], player.guest)
+    still.clock.step(60 * 60)
+    assert (await still.get("/api/daily/freecell", by=player.guest))["streak"] == 1

@@ -113,7 +113,7 @@ async def test_any_date_and_any_offset_give_an_empty_page(server):
 
 
 async def test_a_bad_query_is_told_which_field(server):
-    for query in ("limit=0", "limit=101", "offset=-1", "offset=1e999", "date=2031-02-30"):
+    for query in ("limit=0", "limit=x", "offset=-1", "offset=1e999", "date=2031-02-30"):
         for path in BOARDS[:2]:
             answer = await server.request("GET", f"{path}?{query}")
             assert answer.error == (400, "bad_request")

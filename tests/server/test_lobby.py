@@ -113,11 +113,11 @@ async def test_an_empty_lobby_leaves_memory_but_lasts_a_day(still):
     still.clock.advance(2 * DAY)  # being there keeps it
     await north.close()
     await eventually(lambda: not any(room.audience for room in still.site.rooms))
-    still.clock.advance(DAY - 1)
-    await eventually(lambda: len(still.site.rooms) == 0)
+    still.clock.advance(DAY - 3600)
+    await eventually(lambda: still.clock.advance(1) or len(still.site.rooms) == 0)
     assert await states(still, north.code) == {"North": "waiting"}
 
-    still.clock.advance(100)
+    still.clock.advance(3600)
 
     async def gone():
         return await still.sql("SELECT * FROM races") == []
@@ -141,3 +141,11 @@ async def test_the_host_can_remove_someone_who_then_cannot_sit_again(server):
     await east.race_where(lambda race: len(race["standings"]) == 1)
     await server.connect(north.code, east.guest)
     assert await states(server, north.code) == {"North": "waiting"}
+
+
+async def test_someone_who_renames_and_then_sits_has_the_new_name(server):
+    north, east = await lobby(server)
+    await east.tell("resign")
+    await server.request("PATCH", "/api/me", {"name": "Far East"}, by=east.guest)
+    await east.tell("ready")
+    assert await states(server, north.code) == {"North": "waiting", "Far East": "ready"}

@@ -125,3 +125,13 @@ async def test_the_same_two_meet_only_five_times_a_day(serve):
     assert (await queues[0].next())["type"] == "ghost_offer"
     server.clock.step(24 * 60 * 60)
     await queues[0].next("matched")
+
+
+async def test_after_a_let_down_one_waits_for_the_game_last_asked_for(server):
+    keen, absent = await server.guest(), await server.guest()
+    code, _ = await matched(server, keen, absent)
+    athena = await queue(server, keen, "athena")
+    assert (await athena.next())["code"] == code
+    await (await server.connect(code, absent)).send({"type": "resign"})
+    await queue(server, await server.guest(), "athena")
+    assert (await server.race((await athena.next("matched"))["code"]))["game"] == "athena"

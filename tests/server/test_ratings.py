@@ -1,5 +1,7 @@
 import asyncio
+from unittest.mock import patch
 
+from samedeal_server.storage.accounts import delete_player
 from samedeal_server.storage.ratings import rate_race, unrate_race
 from tests.support.clock import NOON
 from tests.support.matches import rated_race, rating
@@ -88,3 +90,19 @@ async def test_the_ladder_takes_only_those_who_met_seasoned_opponents(server):
     ladder = await server.get("/api/ladder/freecell", by=regular)
     assert [(e["name"], e["place"], e["races"]) for e in ladder["entries"]] == [("Regular", 1, 10)]
     assert ladder["you"] == ladder["entries"][0]
+
+
+async def test_the_ladder_shows_one_game_and_never_a_deleted_player(server):
+    stays, leaves = await server.guest("Stays"), await server.guest("Leaves")
+    listed = "INSERT INTO ratings VALUES (:id, :game, 25, 8, 1500, 10, true)"
+    for player, game in [(stays, "freecell"), (stays, "athena"), (leaves, "freecell")]:
+        await server.sql(listed, id=player.id, game=game)
+    assert len((await server.get("/api/ladder/freecell?limit=1000"))["entries"]) == 2
+
+    winner, loser = await rated_race(server, stays, leaves)
+    await winner.play([RESTART])
+    await loser.tell("resign")
+    await server.site.database.write(delete_player, leaves.id, None)
+    with patch("samedeal_server.storage.ratings.is_on_ladder", return_value=True):
+        await winner.tell("resign")
+    assert [e["name"] for e in (await server.get("/api/ladder/freecell"))["entries"]] == ["Stays"]

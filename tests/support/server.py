@@ -5,14 +5,16 @@ import asyncio
 import msgspec
 from sqlalchemy import select, text
 
+from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.site import open_site
 from samedeal_server.settings import Settings
+from samedeal_server.solver.proof import GRADES
 from samedeal_server.storage.deals import winning_line
 from samedeal_server.storage.tables import races
 from samedeal_server.web.server import listening
 from tests.support.clock import MovableClock
 from tests.support.lines import KnownDeals
-from tests.support.wire import Wire
+from tests.support.wire import Wire, eventually
 
 TEST_SETTINGS = {
     "port": 0,
@@ -36,6 +38,8 @@ class LiveServer(Wire):
         await asyncio.wait([ready, self._task], return_when=asyncio.FIRST_COMPLETED)
         if not ready.done():
             await self.stop()  # raises what went wrong
+        if type(self.prover) is KnownDeals:
+            await eventually(self._is_stocked)
         return self
 
     async def stop(self):
@@ -68,6 +72,10 @@ class LiveServer(Wire):
             return msgspec.to_builtins(winning_line(connection, pool_id))
 
         return await self.site.database.read(read)
+
+    def _is_stocked(self):
+        """So that no race of a test has to wait for its deal."""
+        return all(self.site.pool.depth(game, grade) for game in GAMES for grade in GRADES)
 
     async def _run(self, ready):
         async with (

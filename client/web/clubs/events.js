@@ -36,16 +36,15 @@ export function eventTile(event) {
 }
 
 /**
- * An attempt in an event looks like practice. Only the club's members can learn which it is.
+ * The event that a race is an attempt in. Only the club's members can learn which it is.
  * @param {import("../app/app.js").App} app
  * @param {import("../app/types.js").Race} race
  * @returns {Promise<ClubEvent | null>}
  */
 export async function eventOf({ identity }, race) {
-  if (race.seats !== 1 || race.daily || !identity.id) return null;
+  if (!race.event || !identity.id) return null;
   try {
-    const { clubs } = await get("clubs");
-    return clubs.length > 0 ? await get(`races/${race.code}/event`) : null;
+    return await get(`races/${race.code}/event`);
   } catch (error) {
     if (error instanceof ApiError && !error.passing) return null;
     throw error;

@@ -31,6 +31,7 @@
  * @property {boolean} ranked
  * @property {boolean} rated
  * @property {string | null} daily
+ * @property {boolean} event
  * @property {number} round
  * @property {string | null} rematch
  * @property {Standing[]} standings

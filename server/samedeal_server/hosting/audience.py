@@ -87,6 +87,10 @@ class Audience:
         """The one connection on which a player can sit."""
         return self._by_player.get(player_id)
 
+    def all_of(self, player_id: str) -> list[Visitor]:
+        """Those that only watch included."""
+        return [v for v in self._visitors if v.player and v.player.id == player_id]
+
     def seat_of(self, visitor: Visitor) -> Seat | None:
         if visitor.player is None or visitor.watching:
             return None

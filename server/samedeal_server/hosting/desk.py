@@ -82,7 +82,7 @@ class Desk:
 
     async def _rematch(self, room: Room, player: Player) -> Outcome:
         """Gives the next round, with a seat held for a player."""
-        host_is_here = room.audience.of_player(room.race.terms.host) is not None
+        host_is_here = bool(room.audience.all_of(room.race.terms.host))
         terms = rematch_terms(room.race, player, host_is_here=host_is_here)
         code, is_new = await self._rooms.create(terms)
         room.amend(lambda race: setattr(race, "rematch", code))

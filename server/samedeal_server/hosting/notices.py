@@ -30,16 +30,18 @@ class Notices:
                 self._sign_out(notice.player_id)
                 continue
             for room in self._rooms:
+                if isinstance(notice, PlayerRenamed):  # they may yet take a seat
+                    for visitor in room.audience.all_of(notice.player.id):
+                        visitor.player = notice.player
                 if _apply(notice, room.race):
                     room.audience.note_change()
 
     def _sign_out(self, player_id: str) -> None:
         self._matchmaker.dismiss(player_id, SIGNED_OUT)
         for room in self._rooms:
-            for visitor in room.audience:
-                if visitor.player and visitor.player.id == player_id:
-                    room.leave(visitor)
-                    visitor.connection.close(SIGNED_OUT)
+            for visitor in room.audience.all_of(player_id):
+                room.leave(visitor)
+                visitor.connection.close(SIGNED_OUT)
 
 
 def _apply(notice: PlayerRenamed | ResultJudged | ChallengeArchived, race: Race) -> bool:

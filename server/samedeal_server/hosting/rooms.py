@@ -131,7 +131,7 @@ class Rooms:
                 nodes.claim_deserted, self._journal.node, clock_ms, _ORPHANS_PER_STEP
             )
 
-    async def fold_log(self) -> None:
+    async def fold_records(self) -> None:
         """A few rooms to a commit, so that no player's move waits behind thousands of records."""
         folded_batch = self._journal.committed
         for count, room in enumerate(self, 1):

@@ -85,7 +85,7 @@ class Site:
             (2, self.rooms.wake_due),
             (2, self.dailies.settle),
             (5, self.disk.measure),
-            (60, self.rooms.fold_log),
+            (60, self.rooms.fold_records),
             (60, self.limits.forget_full),
             *((60, partial(self.dailies.open_today, game)) for game in GAMES),
             (3600, partial(remove_unused_guests, self.clock, self.database, self.rooms)),

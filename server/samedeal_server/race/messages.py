@@ -33,6 +33,7 @@ class RaceView(Struct, frozen=True):
     ranked: bool
     rated: bool
     daily: date | None
+    event: bool
     round: int
     rematch: str | None
     standings: list[Standing]

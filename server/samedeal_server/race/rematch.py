@@ -19,10 +19,9 @@ def rematch_terms(race: Race, asked_by: Player, *, host_is_here: bool) -> Terms:
         raise Problem("not_in_race", "only a player or the host can ask for a rematch")
     if race.status == "lobby" or (seat and not seat.has_ended):
         raise Problem("no_rematch", "a rematch has to wait until your game is over")
-    host_stays = host_is_here or terms.host not in race.seats
     return replace(
         terms,
-        host=terms.host if host_stays else asked_by.id,
+        host=terms.host if host_is_here else asked_by.id,
         series=terms.series or race.id,
         round=terms.round + 1,
         rated=False,

@@ -38,7 +38,7 @@ class PlayerReplay(Struct):
 
 def check_open(race: Race) -> None:
     if race.sealed:
-        until = "the day's last attempt has ended" if race.terms.challenge else "the race is over"
+        until = "the last attempt at it has ended" if race.terms.challenge else "the race is over"
         raise Problem("sealed", f"this deal is sealed until {until}")
 
 

@@ -27,6 +27,7 @@ def race_view(race: Race) -> RaceView:
         ranked=race.ranked,
         rated=terms.rated,
         daily=terms.challenge.day if terms.challenge else None,
+        event=terms.challenge is not None and terms.challenge.day is None,
         round=terms.round,
         rematch=race.rematch,
         standings=standings(race),

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Column, Connection, LargeBinary, Row, Table, or_, select
 
 from samedeal_server.game.deals import Deal
+from samedeal_server.storage.races import is_sealed
 from samedeal_server.storage.ranking import hold_snapshot
 from samedeal_server.storage.tables import challenges, deals, metadata, players, races, seats
 
@@ -61,7 +62,7 @@ def _rows(
 
 
 def _game(row: Row[Any]) -> ExportedGame:
-    sealed = row.challenge_state != "archived" if row.challenge_id else row.sealed
+    sealed = is_sealed(row)
     if sealed or row.status != "finished":
         return ExportedGame(row.code, row.game, sealed)
     deal = Deal(row.chosen_number, row.seed or row.chosen_seed)

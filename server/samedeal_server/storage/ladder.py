@@ -89,7 +89,9 @@ def ladder(
     hold_snapshot(connection)
     banned = select(players.c.id).where(players.c.banned_at.is_not(None))
     ranking = Ranking(
-        details=select(ratings, players.c.name, IS_CLAIMED).join(players),
+        details=select(ratings, players.c.name, IS_CLAIMED)
+        .join(players)
+        .where(ratings.c.game == game),
         on_board=(ratings.c.game == game)
         & ratings.c.on_ladder
         & ratings.c.player_id.not_in(banned),

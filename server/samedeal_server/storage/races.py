@@ -162,7 +162,7 @@ def load_race(connection: Connection, code: str) -> Race | None:
         due_ms=row.due_ms or 0,
         status="countdown" if row.status == "started" else row.status,
         dealing=_dealing(row),
-        sealed=row.challenge_state != "archived" if row.challenge_id else row.sealed,
+        sealed=is_sealed(row),
         ranked=row.ranked,
         start_ms=row.start_ms or 0,
         end_ms=row.end_ms or 0,
@@ -185,6 +185,11 @@ def load_race(connection: Connection, code: str) -> Race | None:
     if race.status != "lobby":
         race.score_seats()
     return race
+
+
+def is_sealed(row: Row[Any]) -> bool:
+    """For a race's row with its `challenge_state`. An attempt follows its challenge."""
+    return bool(row.challenge_state != "archived" if row.challenge_id else row.sealed)
 
 
 def due_races(connection: Connection, node_id: str, clock_ms: int, limit: int) -> list[str]:

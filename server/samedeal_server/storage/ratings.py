@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, delete, exists, func, insert, select, up
 
 from samedeal_server.race.ratings import SEASONED_RACES, Skill, after_race, is_on_ladder
 from samedeal_server.race.standings import FORFEIT
-from samedeal_server.storage.tables import races, rating_changes, ratings, results
+from samedeal_server.storage.tables import players, races, rating_changes, ratings, results
 
 
 def rate_race(connection: Connection, race_id: int, now: datetime) -> None:
@@ -73,9 +73,10 @@ def _store(connection: Connection, own: Row[Any], skill: Skill, races_played: in
         .filter_by(**key)
         .where(rating_changes.c.opponent_races >= SEASONED_RACES)
     ).scalar_one()
+    still_exists = bool(connection.scalar(select(players.c.name_key).filter_by(id=own.player_id)))
     connection.execute(
         update(ratings)
         .filter_by(**key)
         .values(mu=skill.mu, sigma=skill.sigma, rating=skill.rating, races=races_played)
-        .values(on_ladder=is_on_ladder(races_played, opponents))
+        .values(on_ladder=is_on_ladder(races_played, opponents) and still_exists)
     )

@@ -5,7 +5,7 @@ from typing import Final
 
 from sqlalchemy import Connection, bindparam, select
 
-from samedeal_server.storage.tables import challenges, results
+from samedeal_server.storage.tables import challenges, races, results
 
 _WON: Final = (
     select((results.c.state == "won") & results.c.held.is_(None))
@@ -18,11 +18,17 @@ _DAYS: Final = (
     .where(challenges.c.game == bindparam("game"))
     .where(challenges.c.day.between(bindparam("first"), bindparam("last")))
 )
+_IS_RUNNING: Final = (
+    select(races.c.id)
+    .join(challenges)
+    .where(challenges.c.game == bindparam("game"), challenges.c.day == bindparam("day"))
+    .where(races.c.host_id == bindparam("player"), races.c.status == "started")
+)
 _DAYS_AT_ONCE: Final = 30
 
 
 def streak(connection: Connection, player: str, game: str, today: date) -> int:
-    """Until today's attempt has ended, the streak up to yesterday stands."""
+    """A day whose attempt can still be won does not break it."""
     length, day, span = 0, today, _DAYS_AT_ONCE
     while True:
         # Most streaks are short, so the past is read in growing steps.
@@ -32,7 +38,9 @@ def streak(connection: Connection, player: str, game: str, today: date) -> int:
         while day >= first:
             if won.get(day):
                 length += 1
-            elif day != today or won.get(day) is not None:
+            elif won.get(day) is not None or not (
+                day == today or connection.scalar(_IS_RUNNING, asked | {"day": day})
+            ):
                 return length
             day -= timedelta(days=1)
         span *= 4

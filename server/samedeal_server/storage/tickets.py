@@ -42,13 +42,11 @@ def join_queue(
             | (tickets.c.player_id == player_id) & (tickets.c.game != game),
         )
     )
-    connected = {"node_id": node.id, "socket": socket}
-    if not connection.execute(
-        update(tickets).filter_by(player_id=player_id).values(connected)
-    ).rowcount:
-        rating = current_rating(connection, game, player_id)
-        row = {"player_id": player_id, "game": game, "rating": rating, "joined_at": now}
-        connection.execute(insert(tickets), row | connected | {"let_down": False})
+    rating = current_rating(connection, game, player_id)
+    asked = {"game": game, "rating": rating, "node_id": node.id, "socket": socket}
+    if not connection.execute(update(tickets).filter_by(player_id=player_id), asked).rowcount:
+        row = {"player_id": player_id, "joined_at": now, "let_down": False}
+        connection.execute(insert(tickets), row | asked)
 
 
 def leave_queue(connection: Connection, player_id: str, socket: str) -> None:

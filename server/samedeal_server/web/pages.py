@@ -15,6 +15,7 @@ _CONTENT_TYPES: Final = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_SHARED_LINKS: Final = ("/r/", "/beat/", "/clubs/join/")
 _NOT_PAGES: Final = ("/api/", "/ws/", "/static/")
 
 
@@ -55,7 +56,9 @@ class Pages:
 def wants_page(request: web.Request) -> bool:
     if request.method not in ("GET", "HEAD") or request.path.startswith(_NOT_PAGES):
         return False
-    is_link = request.path == "/" or request.path.startswith("/r/")  # link previews accept */*
+    is_link = request.path == "/" or request.path.startswith(
+        _SHARED_LINKS
+    )  # link previews accept */*
     return is_link or "text/html" in request.headers.get(hdrs.ACCEPT, "")
 
 

@@ -1,7 +1,7 @@
 """The day's board and the longer ones."""
 
 import datetime
-from typing import Annotated, TypeAlias
+from typing import Annotated, Final, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -16,18 +16,22 @@ from samedeal_server.web.endpoints import Call, Routes
 
 routes = Routes()
 
-Limit: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
+_LONGEST_PAGE: Final = 100
+Limit: TypeAlias = Annotated[int, Meta(ge=1, le=_LONGEST_PAGE)]
 
 
 class PageQuery(Struct):
-    limit: Limit = 20
+    limit: Annotated[int, Meta(ge=1)] = 20
+    """More than 100 gives 100."""
     offset: Annotated[int, Meta(ge=0)] = 0
     around: str | None = None
     claimed: bool = False
 
     @property
     def window(self) -> Window:
-        return Window(self.limit, self.offset, self.around and self.around.lower())
+        return Window(
+            min(self.limit, _LONGEST_PAGE), self.offset, self.around and self.around.lower()
+        )
 
 
 class BoardQuery(PageQuery):
