@@ -4,6 +4,7 @@ import asyncio
 import random
 import signal
 import time
+from collections import Counter
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -27,6 +28,12 @@ class Blow:
         owned = "SELECT code FROM races WHERE node_id = %s AND status = 'started'"
         self.codes = frozenset(row.code for row in await self.rig.sql(owned, self.node.id))
         self.struck_at = time.monotonic()
+
+    async def aim_at_busiest(self):
+        """A node that has been retired owns little, so victims picked by chance are often idle."""
+        in_play = "SELECT node_id FROM races JOIN seats ON race_id = id WHERE status = 'started'"
+        seats = Counter(row.node_id for row in await self.rig.sql(in_play))
+        self.node = max(self.rig.nodes, key=lambda node: seats[node.id])
 
     async def everyone_plays(self):
         """Until each game in play has had an action acknowledged."""
@@ -72,6 +79,7 @@ class Blow:
 
 
 async def kill(blow):
+    await blow.aim_at_busiest()
     await blow.start_timing()
     await blow.node.server.kill()
     await blow.node.start()
@@ -85,6 +93,7 @@ async def kill_in_commit(blow):
 
 
 async def sigterm(blow):
+    await blow.aim_at_busiest()
     await blow.start_timing()
     status = await blow.node.server.terminate()
     assert status == 0, f"a node that was told to stop ended with {status}"
@@ -93,9 +102,11 @@ async def sigterm(blow):
 
 
 async def freeze_past_lease(blow):
+    """Long enough for its races to go on elsewhere, while it still has some of their players."""
+    await blow.aim_at_busiest()
     async with blow.frozen():
         await blow.is_retired()
-        await blow.linger(0, 3)
+        await blow.linger(2, 4)
 
 
 async def freeze_in_commit(blow):

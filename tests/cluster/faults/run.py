@@ -23,7 +23,7 @@ class Report:
 
 
 async def run(faults, seed, *, kinds=FAULTS, nodes=3, dozens=1, say=print):
-    """The seed settles the faults and their victims, but not how the system schedules them."""
+    """The seed settles the faults, their order and their lengths, but not how they fall."""
     report, chance, survived = Report(), random.Random(seed), []
     async with open_rig(nodes) as rig:
         bots = Bots(rig, seed)
