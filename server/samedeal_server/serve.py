@@ -30,6 +30,8 @@ from samedeal_server.workers import supervise
 logger = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 4.5
+# A commit takes the interpreter's lock back some twenty times, and by default waits 5 ms for each.
+_THREAD_TURN_SECONDS: Final = 0.0005
 _REJOIN_SECONDS: Final = 0.5
 
 
@@ -81,6 +83,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
                 listening(site) as port,
             ):
                 _calm_the_collector()
+                sys.setswitchinterval(_THREAD_TURN_SECONDS)
                 if not has_served:
                     has_served, settings = True, replace(settings, port=port)
                     on_listening(port)

@@ -40,7 +40,7 @@ class Dailies:
 
     async def attempt(self, game: str, player: Player) -> tuple[str, bool]:
         """The code of the player's one attempt today, and whether it is new."""
-        write = self._database.write
+        write = self._database.quick_write
         while not (entered := await write(_enter, game, player, self._rooms.placement())):
             await self.open_today(game)
         return entered

@@ -78,7 +78,7 @@ class Rooms:
     async def stored_race(self, typed_code: str) -> Race:
         """A copy to read, on any node. A game's record is whole only once that game has ended."""
         code = clean_code(typed_code)
-        race = await self._database.read(load_race, code)
+        race = await self._database.quick_read(load_race, code)
         if race is None:
             raise _no_such_race(code)
         return race
@@ -97,7 +97,9 @@ class Rooms:
         self, terms: Terms, dealing: Dealing | None = None, ghost: Ghost | None = None
     ) -> tuple[str, bool]:
         """Its code, and whether it is new: see `find_or_add_race`."""
-        return await self._database.write(find_or_add_race, terms, dealing, self.placement(), ghost)
+        return await self._database.quick_write(
+            find_or_add_race, terms, dealing, self.placement(), ghost
+        )
 
     def close(self) -> None:
         for room in self:

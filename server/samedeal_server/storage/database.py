@@ -15,6 +15,8 @@ from typing import Concatenate, Final, ParamSpec, TypeVar
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 
+from samedeal_server.storage.carpool import Carpool
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -67,6 +69,8 @@ class Database:
         # Callers queue here rather than in the executors, where they could not be cancelled.
         self._read_turns = asyncio.Semaphore(_READERS)
         self._write_turn = asyncio.Lock()
+        self.quick_read = Carpool(self.read, DatabaseUnavailable)
+        self.quick_write = Carpool(self.write, DatabaseUnavailable)
 
     def __str__(self) -> str:
         return without_credentials(self.url)

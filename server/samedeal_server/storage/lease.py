@@ -1,10 +1,18 @@
 """A node's right to write: its row in `nodes`, with the epoch that it began."""
 
+from typing import Final
+
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from samedeal_server.storage.database import StorageError
 from samedeal_server.storage.tables import nodes
+
+_OWN_ROW: Final = (
+    select(nodes.c.id)
+    .where(nodes.c.id == bindparam("node"), nodes.c.epoch == bindparam("epoch"))
+    .with_for_update(read=True, key_share=True)
+)
 
 
 class Node(Struct, frozen=True):
@@ -21,6 +29,5 @@ class Fenced(StorageError):
 
 def hold_lease(connection: Connection, node: Node) -> None:
     """Fences a write outside the journal: the node cannot be retired until it has committed."""
-    own_row = select(nodes.c.id).filter_by(id=node.id, epoch=node.epoch)
-    if not connection.scalar(own_row.with_for_update(read=True, key_share=True)):
+    if not connection.scalar(_OWN_ROW, {"node": node.id, "epoch": node.epoch}):
         raise Fenced

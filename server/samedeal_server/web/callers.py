@@ -89,7 +89,7 @@ class Callers:
 
     async def _holder(self, token: str) -> Player | None:
         database, now = self._site.database, self._site.clock.now()
-        found = await database.read(token_holder, token)
+        found = await database.quick_read(token_holder, token)
         if found is None:
             return None
         player, seen_at = found

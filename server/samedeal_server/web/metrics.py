@@ -1,5 +1,6 @@
 """`/metrics` for Prometheus. It has a port of its own, so no proxy can publish it by mistake."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
@@ -53,6 +54,7 @@ class _Gauges(Collector):
         )
         yield GaugeMetricFamily("samedeal_players", "Players connected to their seats", seated)
         yield GaugeMetricFamily("samedeal_sockets", "Open websockets", len(self._sockets))
+        yield GaugeMetricFamily("samedeal_tasks", "asyncio tasks", len(asyncio.all_tasks()))
         yield GaugeMetricFamily(
             "samedeal_paused", "1 while the database or Redis is away", site.journal.is_paused
         )

@@ -33,7 +33,7 @@ async def create_guest(call: Call, body: Name) -> Guest:
     """Makes a guest. Its token is shown only here."""
     site, name = call.site, clean_name(body.name)
     site.limits.charge((GUESTS_PER_ADDRESS, call.address))
-    player, token = await site.database.write(players.add_guest, name, site.clock.now())
+    player, token = await site.database.quick_write(players.add_guest, name, site.clock.now())
     return Guest(player.id, player.name, token)
 
 

@@ -1,0 +1,34 @@
+import asyncio
+
+from sqlalchemy import event, select
+
+from samedeal_server.race.problems import Problem
+from samedeal_server.storage.players import add_guest
+from samedeal_server.storage.schema import migrate
+from samedeal_server.storage.tables import players
+from tests.support.clock import NOON
+
+
+def add_and_refuse(connection):
+    add_guest(connection, "Refused", NOON)
+    raise Problem("bad_name", "no")
+
+
+async def test_writes_that_come_together_share_a_commit(database):
+    migrate(database)
+    commits = []
+    event.listen(database.engine, "commit", commits.append)
+    added = await asyncio.gather(*(database.quick_write(add_guest, n, NOON) for n in "ABCDE"))
+    assert ([player.name for player, _ in added], len(commits)) == (list("ABCDE"), 1)
+
+
+async def test_one_that_fails_leaves_nothing_and_costs_the_others_nothing(database):
+    migrate(database)
+    first, refused, last = await asyncio.gather(
+        database.quick_write(add_guest, "First", NOON),
+        database.quick_write(add_and_refuse),
+        database.quick_write(add_guest, "Last", NOON),
+        return_exceptions=True,
+    )
+    stored = await database.read(lambda connection: set(connection.scalars(select(players.c.id))))
+    assert (stored, refused.code) == ({first[0].id, last[0].id}, "bad_name")
