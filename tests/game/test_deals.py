@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from samedeal_server.game.board import is_won
+from samedeal_server.game.cards import NAMES
 from samedeal_server.game.deals import Deal, commitment, lay_out
 from samedeal_server.game.rules import GAMES
 from tests.game.drawing import drawn, played, recorded
@@ -54,3 +55,9 @@ def test_anything_else_is_not_a_deal(fields):
 
 def test_the_commitment_hashes_game_and_seed():
     assert commitment("athena", SEED) == sha256(b"athena:" + SEED.encode()).hexdigest()
+
+
+@pytest.mark.parametrize(("number", "card"), [(2**31, "QH"), (2**32, "TS")])
+def test_each_range_of_numbers_begins_where_the_rules_say(number, card):
+    """The first roll is 32806 for 2^31, and 38 + 1 for 2^32."""
+    assert NAMES[lay_out(GAMES["freecell"], Deal(number)).piles["t1"][0]] == card

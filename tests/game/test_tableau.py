@@ -134,6 +134,15 @@ def test_with_one_cell_three_cards_do_not_move_into_the_empty_pile():
     )
 
 
+def test_each_empty_pile_doubles_the_group():
+    start = "t1: 9S 8H 7S 6H 5S | t2: 9C | t3: TD | t4: KC | t5: KD | t6: KH"
+    start += " | c1: 2C | c2: 2D | c3: 2H | c4: 2S"
+    assert drawn(played(FREECELL, start, "t1-t2").piles["t2"]) == "9C 8H 7S 6H 5S"
+    assert refusal(FREECELL, start, "t1-t3") == (
+        "only 4 cards can move with no free cells and 2 empty piles"
+    )
+
+
 def test_double_forecell_moves_one_card_more_than_its_free_cells_and_empty_piles_do_not_help():
     start = "t1: 9S 8H 7S | t2: 9C | t3: TD | c1: 2C | c2: 2C | c3: 2D | c4: 2D | c5: 2H"
     assert drawn(played(DOUBLE_FORECELL, start, "t1-t2").piles["t2"]) == "9C 8H 7S"
