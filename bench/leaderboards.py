@@ -45,10 +45,6 @@ def main(url: str | None, size: int) -> None:
             try:
                 fill(database, size)
                 slowest = report(database)
-                if not database.is_sqlite:
-                    click.echo("\nAfter a vacuum")
-                    vacuum(database)
-                    slowest = max(slowest, report(database))
             finally:
                 database.close()
         except StorageError as error:
@@ -66,10 +62,9 @@ def fill(database: Database, size: int) -> None:
     year = PastYear(size)
     with database.transaction(writes=True) as connection:
         year.store_earlier_days(connection)
-    if not database.is_sqlite:
-        vacuum(database)  # today's rows come after this, as autovacuum may not have seen to them
-    with database.transaction(writes=True) as connection:
         year.store_today(connection)
+    if not database.is_sqlite:
+        vacuum(database)  # as autovacuum does after each thousand results
     database.engine.dispose()  # so that queries run with the server's own cache size
 
 

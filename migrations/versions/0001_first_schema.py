@@ -354,3 +354,15 @@ def upgrade() -> None:
         ["player_id", "game", "state", "rank_key"],
     )
     op.create_index("ix_results_player_id_id", "results", ["player_id", "id"])
+    if op.get_bind().dialect.name == "postgresql":
+        _vacuum_boards_often()
+
+
+def _vacuum_boards_often() -> None:
+    """Places are counted in an index alone, but only over rows that a vacuum has seen."""
+    for table in ("results", "totals"):
+        op.execute(
+            f"ALTER TABLE {table} SET ("
+            "autovacuum_vacuum_insert_scale_factor = 0, autovacuum_vacuum_insert_threshold = 1000, "
+            "autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000)"
+        )
