@@ -6,7 +6,7 @@ UV ?= $(BIN)/uv
 LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--annotation-style line --custom-compile-command "make lock"
 
-.PHONY: run test test-slow faults lint format lock
+.PHONY: run test test-slow faults bench lint format lock
 
 run: $(VENV)/runtime-installed
 	$(BIN)/samedeal-server serve $(ARGS)
@@ -21,6 +21,10 @@ test-slow: $(VENV)/dev-installed
 # Breaks a cluster on loopback 100 times while bots race on it.
 faults: $(VENV)/dev-installed
 	$(BIN)/python -m tests.cluster.faults $(ARGS)
+
+# ARGS names other scenarios, such as "soak" or "--database URL compare".
+bench: $(VENV)/dev-installed bench/colyseus/node_modules/.package-lock.json
+	$(BIN)/python -m bench.load $(or $(ARGS),compare crowd stadium rush)
 
 lint: $(VENV)/dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check
@@ -55,3 +59,6 @@ $(VENV)/dev-installed: $(VENV)/runtime-installed requirements-dev.txt
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci
+
+bench/colyseus/node_modules/.package-lock.json: bench/colyseus/package-lock.json
+	cd bench/colyseus && npm ci

@@ -65,6 +65,7 @@ async def test_the_deal_opens_only_when_the_last_attempt_has_ended_after_midnigh
     early = await begin(still)
     line = await still.winning_line(early.code)
     await early.play(line)
+    assert (await early.finished())["deal"] is None
     still.clock.advance(TO_MIDNIGHT - 60)
     late = await begin(still)
     still.clock.advance(60)

@@ -1,0 +1,71 @@
+import gc
+import resource
+from pathlib import Path
+
+import click
+import uvloop
+
+from bench.load import scenarios
+from bench.load.plot import bar_chart
+from bench.load.servers import Colyseus, Echo, Samedeal
+
+
+@click.group(chain=True)
+@click.option("--database", metavar="URL", help="A scratch PostgreSQL database, not SQLite.")
+@click.pass_context
+def main(context: click.Context, database: str | None) -> None:
+    """Runs one or more scenarios, each on a new server."""
+    context.obj = database
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
+    gc.set_threshold(1_000_000)  # a pause here would count as the server's
+
+
+@main.command()
+@click.option("--plot", type=click.Path(path_type=Path), help="Writes an SVG chart there.")
+@click.pass_obj
+def compare(database: str | None, plot: Path | None) -> None:
+    """CPU per move, beside a bare echo and Colyseus."""
+    medians = uvloop.run(scenarios.compare([Echo(), Colyseus(), Samedeal(database)]))
+    if plot:
+        plot.write_text(bar_chart(medians), encoding="utf-8")
+
+
+@main.command()
+@click.pass_obj
+def crowd(database: str | None) -> None:
+    """1,000 and 10,000 players, and coming back from kill -9."""
+    uvloop.run(scenarios.crowd(Samedeal(database)))
+
+
+@main.command()
+@click.pass_obj
+def stadium(database: str | None) -> None:
+    """100 seats and 1,000 spectators in one race."""
+    uvloop.run(scenarios.stadium(Samedeal(database)))
+
+
+@main.command()
+@click.pass_obj
+def rush(database: str | None) -> None:
+    """5,000 players start the daily within 10 s."""
+    uvloop.run(scenarios.rush(Samedeal(database)))
+
+
+@main.command()
+@click.option("--minutes", default=20, type=click.IntRange(1, 120))
+@click.pass_obj
+def soak(database: str | None, minutes: int) -> None:
+    """Races start and end, while memory, rooms and tasks are watched."""
+    uvloop.run(scenarios.soak(Samedeal(database, metrics=True), minutes))
+
+
+@main.command()
+@click.option("--redis", metavar="URL", required=True)
+@click.pass_obj
+def relay(database: str | None, redis: str) -> None:
+    """A local and a relayed move in a cluster. Needs --database."""
+    uvloop.run(scenarios.relay(Samedeal(database, redis), Samedeal(database, redis)))
+
+
+main()

@@ -1,0 +1,28 @@
+"""What the players play: a solver's win in each of the six games, with auto-play."""
+
+from functools import cache
+from itertools import count
+
+import msgspec
+
+from samedeal_server.game.actions import Action, Restart
+from samedeal_server.game.rules import GAMES
+from samedeal_server.solver.proof import ProvenDeal, prove
+
+
+@cache
+def deals() -> list[ProvenDeal]:
+    return [
+        next(proven for n in count() if (proven := prove(rules, f"{n:032x}")))
+        for rules in GAMES.values()
+    ]
+
+
+def endless(proven: ProvenDeal) -> list[Action]:
+    """A restart in place of the winning move, so that it can be played over and over."""
+    return [*proven.line[:-1], Restart()]
+
+
+def templates(line: list[Action]) -> list[bytes]:
+    """Each action's JSON, with `%d` for its seq."""
+    return [msgspec.json.encode(action)[:-1] + b',"seq":%d}' for action in line]

@@ -1,0 +1,157 @@
+"""One function for each target in `docs/performance.md`."""
+
+import asyncio
+import statistics
+import time
+from contextlib import AsyncExitStack
+from typing import Final
+
+from click import echo
+
+from bench.load.games import deals, templates
+from bench.load.measure import Sample, described, measure
+from bench.load.players import SamedealPlayer, Tally
+from bench.load.servers import Samedeal, Server, for_each
+
+ROUNDS: Final = 3
+RATES: Final = {"2,000 moves/s": 2000, "saturated": None}
+
+
+async def compare(servers: list[Server]) -> dict[str, dict[str, float]]:
+    """The servers take turns, so that a change in the machine's load reaches them all."""
+    medians: dict[str, dict[str, float]] = {}
+    async with AsyncExitStack() as stack:
+        for server in servers:
+            await stack.enter_async_context(server.running())
+            await server.seat(2000)
+            await measure(server, None, 1)  # warms up
+        for label, rate in RATES.items():
+            samples: dict[str, list[Sample]] = {server.name: [] for server in servers}
+            for server in servers * ROUNDS:
+                samples[server.name].append(await measure(server, rate, 3))
+            for name, taken in samples.items():
+                echo(f"{label}, {name}: {described(taken)}")
+                medians.setdefault(label, {})[name] = statistics.median(s.cpu_us for s in taken)
+    return medians
+
+
+async def crowd(server: Samedeal) -> None:
+    """Each player moves every 2 s. Then, 100 moves into their games, the server is killed."""
+    async with server.running():
+        empty = server.memory()
+        for size in (1000, 10_000):
+            await server.seat(size - len(server.players))
+            samples = [await measure(server, size / 2, 4) for _ in range(ROUNDS)]
+            each = (server.memory() - empty) / size / 1000
+            echo(f"{size} players: {described(samples)}, {each:.0f} KB a player")
+        while min(player.seq for player in server.players) < 100:
+            await measure(server, None, 1)
+        echo(f"100 moves in: {(server.memory() - empty) / size / 1000:.0f} KB a player")
+
+        acknowledged = [player.seq for player in server.players]
+        server.kill()
+        killed_at = time.perf_counter()
+        await server.start()
+        started_at = time.perf_counter()
+
+        async def come_back(player: SamedealPlayer) -> None:
+            await player.enter(server.port)
+            await player.has_board.wait()
+
+        await for_each([p for p in server.players if isinstance(p, SamedealPlayer)], come_back)
+        echo(
+            f"kill -9: listening after {started_at - killed_at:.1f} s, "
+            f"all have their boards after {time.perf_counter() - killed_at:.1f} s"
+        )
+        if [player.seq for player in server.players] != acknowledged:
+            raise RuntimeError("an acknowledged action was lost")
+
+
+async def stadium(server: Samedeal) -> None:
+    """100 seats, each moving twice a second, without and then with 1,000 spectators."""
+    async with server.running():
+        await server.seat(100, seats=100)
+        await measure(server, 200, 3)  # until cards are going home
+        alone = [await measure(server, 200, 4) for _ in range(ROUNDS)]
+        first = server.players[0]
+        assert isinstance(first, SamedealPlayer)
+        spectators = [SamedealPlayer(Tally(), [], first.code, None) for _ in range(1000)]
+        await for_each(spectators, lambda spectator: spectator.enter(server.port))
+        watched = [await measure(server, 200, 4) for _ in range(ROUNDS)]
+        extra = _share_of_a_core(watched) - _share_of_a_core(alone)
+        echo(f"100 seats, 1,000 spectators: {described(watched)}")
+        echo(f"a spectator costs {extra / len(spectators) * 1e6:.0f} µs of CPU a second")
+
+
+async def rush(server: Samedeal) -> None:
+    """5,000 players start the daily over 10 s, while 1,000 others race."""
+    async with server.running():
+        tokens = await for_each(range(5000), lambda _: server.guest())
+        await server.seat(1000)
+        began, rushers = time.perf_counter(), []
+
+        async def start_daily(number: int, token: str) -> None:
+            await asyncio.sleep(began + 10 * number / len(tokens) - time.perf_counter())
+            code = (await server.post("/api/daily/freecell", None, token))["code"]
+            rushers.append(player := SamedealPlayer(Tally(), [], code, token))
+            await player.enter(server.port)
+            await player.has_board.wait()
+
+        starts = asyncio.gather(*map(start_daily, range(5000), tokens), return_exceptions=True)
+        racing = await measure(server, 500, 13)
+        errors = sum(outcome is not None for outcome in await starts)
+        echo(
+            f"daily rush: {errors} errors, the last board after {time.perf_counter() - began:.1f} s"
+        )
+        echo(f"races meanwhile: {described([racing])}")
+
+
+async def soak(server: Samedeal, minutes: int) -> None:
+    """Five two-seat races start each second. One player wins, and the other resigns."""
+    async with server.running():
+        tokens = await for_each(range(2), lambda _: server.guest())
+        sockets_before = len(server.process.net_connections())
+
+        async def race(number: int) -> None:
+            await asyncio.sleep(number / 5)
+            winner, loser = await server.new_race(tokens, number)
+            winner.line = templates(list(deals()[number % len(deals())].line))
+            await asyncio.gather(winner.enter(server.port), loser.enter(server.port))
+            await winner.has_board.wait()
+            loser.socket.send(b'{"type":"resign"}')
+            while winner.seq < len(winner.line) or winner.unanswered:
+                if winner.seq < len(winner.line):
+                    winner.move(time.perf_counter())
+                await asyncio.sleep(0.1)
+            for player in (winner, loser):
+                player.socket.abort()
+
+        racing = asyncio.gather(*map(race, range(minutes * 60 * 5)))
+        for minute in range(1, minutes + 1):
+            await asyncio.sleep(60)
+            server.tally.waits.clear()
+            echo(f"minute {minute}: {server.memory() / 1e6:.1f} MB, {await server.gauges()}")
+        await racing
+        await server.http.close()
+        await asyncio.sleep(100)  # until the last room is deserted
+        left = len(server.process.net_connections()) - sockets_before
+        echo(
+            f"afterwards: {server.memory() / 1e6:.1f} MB, {left:+} sockets, {await server.gauges()}"
+        )
+
+
+async def relay(owner: Samedeal, edge: Samedeal) -> None:
+    """The CPU of both nodes, with the players on the races' own node and then on the other."""
+    async with owner.running(), edge.running():
+        for label, port in {"local": owner.port, "relayed": edge.port}.items():
+            for player in owner.players:
+                player.socket.abort()
+            owner.players.clear()
+            await owner.seat(2000, port=port)
+            for name, rate in RATES.items():
+                samples = [await measure(owner, rate, 3, [edge]) for _ in range(ROUNDS)]
+                echo(f"{label}, {name}: {described(samples)}")
+
+
+def _share_of_a_core(samples: list[Sample]) -> float:
+    return statistics.median(sample.cpu_seconds / sample.seconds for sample in samples)

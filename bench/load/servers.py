@@ -1,0 +1,225 @@
+"""The servers under test, each a process of its own, and seating players on them."""
+
+import asyncio
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Final, Self, TypeVar
+
+import aiohttp
+import msgspec
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import insert
+
+from bench.load.games import deals, endless, templates
+from bench.load.players import ColyseusPlayer, Player, SamedealPlayer, Tally
+from samedeal_server.game.deals import Deal, lay_out
+from samedeal_server.game.rules import GAMES
+from samedeal_server.game.solitaire import Solitaire
+from samedeal_server.game.view import diff, view
+from samedeal_server.race.record import pack_line
+from samedeal_server.settings import Settings
+from samedeal_server.solver.proof import GRADES
+from samedeal_server.storage import tables
+from samedeal_server.storage.database import Database
+from samedeal_server.storage.schema import migrate
+
+T = TypeVar("T")
+R = TypeVar("R")
+_AT_ONCE: Final = 64
+
+
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[R]]) -> list[R]:
+    turns = asyncio.Semaphore(_AT_ONCE)
+
+    async def in_turn(item: T) -> R:
+        async with turns:
+            return await work(item)
+
+    return await asyncio.gather(*map(in_turn, items))
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+class Server:
+    name: str
+
+    def __init__(self) -> None:
+        self.port = _free_port()
+        self.tally = Tally()
+        self.players: list[Player] = []
+        self.environment = {k: v for k, v in os.environ.items() if not k.startswith("SAMEDEAL_")}
+
+    def command(self) -> Sequence[str | Path]:
+        raise NotImplementedError
+
+    async def seat(self, count: int) -> None:
+        """Adds players, two to a race, each with a board."""
+        raise NotImplementedError
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[Self]:
+        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)  # Node waits 5 s
+        async with aiohttp.ClientSession(
+            f"http://127.0.0.1:{self.port}", connector=connector
+        ) as http:
+            self.http = http
+            try:
+                await self.start()
+                yield self
+            finally:
+                self.kill()
+
+    async def start(self) -> None:
+        self.process = psutil.Popen(self.command(), env=self.environment, stdout=subprocess.DEVNULL)
+        async with asyncio.timeout(120):
+            while self.process.poll() is None:
+                with suppress(aiohttp.ClientConnectionError):
+                    async with self.http.get("/healthz"):
+                        return
+                await asyncio.sleep(0.02)
+        raise RuntimeError(f"{self.name} did not start")
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            self.process.kill()
+        self.process.wait()
+        for player in self.players:
+            player.socket.abort()
+
+    def cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    def memory(self) -> int:
+        return self.process.memory_info().rss
+
+    async def post(self, path: str, body: object = None, token: str | None = None) -> Any:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        async with self.http.post(
+            path, json=body, headers=headers, raise_for_status=True
+        ) as answer:
+            return await answer.json()
+
+
+class Echo(Server):
+    name = "aiohttp echo"
+
+    def command(self) -> Sequence[str | Path]:
+        return [sys.executable, "-m", "bench.load.echo", str(self.port)]
+
+    async def seat(self, count: int) -> None:
+        lines = [templates(endless(proven)) for proven in deals()]
+        players = [Player(self.tally, lines[n % len(lines)]) for n in range(count)]
+        await for_each(players, lambda player: player.open(self.port, "/"))
+        self.players += players
+
+
+class Colyseus(Server):
+    """It knows no rules: a move comes as the changes that the engine says it makes."""
+
+    name = "Colyseus"
+
+    def command(self) -> Sequence[str | Path]:
+        self.environment["NODE_ENV"] = "production"
+        return ["node", Path(__file__).parents[1] / "colyseus" / "server.js", str(self.port)]
+
+    async def seat(self, count: int) -> None:
+        games = [self._as_changes(index) for index in range(len(deals()))]
+
+        async def seat_race(number: int) -> None:
+            board, line = games[number % len(games)]
+            path = "/matchmake/create/race"
+            for _ in range(2):
+                seat = await self.post(path, {"board": board})
+                path = f"/matchmake/joinById/{seat['roomId']}"
+                player = ColyseusPlayer(self.tally, line)
+                room = f"/{seat['processId']}/{seat['roomId']}?sessionId={seat['sessionId']}"
+                await player.join(self.port, room)
+                self.players.append(player)
+
+        await for_each(range(count // 2), seat_race)
+
+    def _as_changes(self, index: int) -> tuple[list[list[str]], list[bytes]]:
+        proven = deals()[index]
+        rules = GAMES[proven.game]
+        game = Solitaire(rules, lay_out(rules, Deal(seed=proven.seed)))
+        board, line = list(view(game.board).values()), []
+        for action in endless(proven):
+            before = game.board
+            game.apply(action)
+            changes = [(rules.piles.index(c.pile), c.keep, c.add) for c in diff(before, game.board)]
+            line.append(msgspec.msgpack.encode([game.board.cards_home, changes]))
+        return board, line
+
+
+class Samedeal(Server):
+    """With default settings but for the rate limits, and a pool that is already full."""
+
+    name = "Samedeal"
+
+    def __init__(
+        self, database: str | None, redis: str | None = None, *, metrics: bool = False
+    ) -> None:
+        super().__init__()
+        self._folder = TemporaryDirectory()
+        self.database = database or f"sqlite:///{self._folder.name}/bench.db"
+        self.environment |= {"SAMEDEAL_RATE_LIMITS": "off", "SAMEDEAL_REDIS": redis or ""}
+        if metrics:
+            self.environment["SAMEDEAL_METRICS_PORT"] = str(_free_port())
+        self._fill_pool()
+
+    def command(self) -> Sequence[str | Path]:
+        program = Path(sys.executable).with_name("samedeal-server")
+        return [program, "serve", "--port", str(self.port), "--database", self.database]
+
+    async def gauges(self) -> str:
+        url = f"http://127.0.0.1:{self.environment['SAMEDEAL_METRICS_PORT']}/metrics"
+        async with aiohttp.request("GET", url) as answer:
+            families = list(text_string_to_metric_families(await answer.text()))
+        totals = {family.name: sum(s.value for s in family.samples) for family in families}
+        return ", ".join(
+            f"{totals[f'samedeal_{n}']:.0f} {n}" for n in ("rooms", "sockets", "tasks")
+        )
+
+    async def guest(self) -> str:
+        return str((await self.post("/api/players", {"name": "Load"}))["token"])
+
+    async def new_race(self, tokens: list[str], number: int = 0) -> list[SamedealPlayer]:
+        """Its players, who have yet to `enter`."""
+        proven = deals()[number % len(deals())]
+        terms = {"game": proven.game, "deal": {"seed": proven.seed}, "seats": len(tokens)}
+        code = (await self.post("/api/races", terms, tokens[0]))["code"]
+        line = templates(endless(proven))
+        return [SamedealPlayer(self.tally, line, code, token) for token in tokens]
+
+    async def seat(self, count: int, seats: int = 2, port: int | None = None) -> None:
+        async def seat_race(number: int) -> None:
+            for player in await self.new_race([await self.guest() for _ in range(seats)], number):
+                await player.enter(port or self.port)
+                self.players.append(player)
+
+        await for_each(range(count // seats), seat_race)
+        for player in self.players:
+            await player.has_board.wait()
+
+    def _fill_pool(self) -> None:
+        copies = Settings().pool_size + 1  # the daily takes one
+        rows = [
+            {"game": p.game, "seed": p.seed, "grade": grade, "line": pack_line(p.line)}
+            for p in deals()
+            for grade in GRADES * copies
+        ]
+        with closing(Database(self.database)) as database:
+            migrate(database)
+            with database.transaction(writes=True) as connection:
+                connection.execute(insert(tables.deals).values(state="pooled"), rows)
