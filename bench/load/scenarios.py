@@ -3,15 +3,16 @@
 import asyncio
 import statistics
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from typing import Final
 
 from click import echo
 
 from bench.load.games import deals, templates
 from bench.load.measure import Sample, described, measure
-from bench.load.players import SamedealPlayer, Tally
+from bench.load.players import Player, SamedealPlayer, Tally
 from bench.load.servers import Samedeal, Server, for_each
+from samedeal_server.storage.database import Database
 
 ROUNDS: Final = 3
 RATES: Final = {"2,000 moves/s": 2000, "saturated": None}
@@ -44,8 +45,7 @@ async def crowd(server: Samedeal) -> None:
             samples = [await measure(server, size / 2, 4) for _ in range(ROUNDS)]
             each = (server.memory() - empty) / size / 1000
             echo(f"{size} players: {described(samples)}, {each:.0f} KB a player")
-        while min(player.seq for player in server.players) < 100:
-            await measure(server, None, 1)
+        await for_each(server.players, _play_to_100)
         echo(f"100 moves in: {(server.memory() - empty) / size / 1000:.0f} KB a player")
 
         acknowledged = [player.seq for player in server.players]
@@ -143,6 +143,16 @@ async def soak(server: Samedeal, minutes: int) -> None:
 async def relay(owner: Samedeal, edge: Samedeal) -> None:
     """The CPU of both nodes, with the players on the races' own node and then on the other."""
     async with owner.running(), edge.running():
+        await owner.seat(1000)
+        before = _written(owner.database)
+        sample = await measure(owner, 500, 10)
+        commits, wal = (
+            (now - then) / sample.seconds
+            for now, then in zip(_written(owner.database), before, strict=True)
+        )
+        echo(
+            f"1,000 players on two nodes: {commits:.0f} commits and {wal / 1000:.0f} KB of WAL a second"
+        )
         for label, port in {"local": owner.port, "relayed": edge.port}.items():
             for player in owner.players:
                 player.socket.abort()
@@ -151,6 +161,21 @@ async def relay(owner: Samedeal, edge: Samedeal) -> None:
             for name, rate in RATES.items():
                 samples = [await measure(owner, rate, 3, [edge]) for _ in range(ROUNDS)]
                 echo(f"{label}, {name}: {described(samples)}")
+
+
+async def _play_to_100(player: Player) -> None:
+    while player.seq < 100:
+        player.move(time.perf_counter())
+    while player.unanswered:
+        await asyncio.sleep(0.02)
+
+
+def _written(url: str) -> tuple[int, int]:
+    """PostgreSQL's count of writing transactions, and the bytes of its write-ahead log."""
+    with closing(Database(url)) as database, database.transaction(writes=True) as connection:
+        position = "SELECT txid_current(), (pg_current_wal_lsn() - '0/0')::bigint"
+        commits, wal = connection.exec_driver_sql(position).one()
+    return commits, wal
 
 
 def _share_of_a_core(samples: list[Sample]) -> float:

@@ -1,10 +1,13 @@
 import asyncio
 from contextlib import suppress
+from unittest.mock import patch
 
 import aiohttp
 import psutil
 
 from samedeal_server.game.rules import GAMES
+from samedeal_server.hosting.rooms import Rooms
+from samedeal_server.storage.log import trim_log
 from samedeal_server.storage.nodes import begin_alone
 from tests.support.clock import NOON
 from tests.support.lines import winning_line
@@ -149,3 +152,28 @@ async def test_a_server_that_has_been_replaced_acknowledges_nothing_and_stops(la
     await play_until_cut_off(player, LINE)
     assert (player.seq, await server.process.wait()) == (0, 1)
     assert "another server has taken over" in server.output
+
+
+async def test_an_action_that_comes_between_folding_and_trimming_stays_in_the_log(still):
+    (player,) = await still.running_race(1, deal=DEAL)
+    write = still.site.database.write
+
+    async def play_first(query, *arguments):
+        if query is trim_log:
+            await player.play(LINE[player.seq : player.seq + 1])
+        return await write(query, *arguments)
+
+    with patch.object(still.site.database, "write", play_first):
+        await still.site.rooms.fold_records()
+    await still.restart()
+    assert (await still.connect(player.code, player.guest)).seq == player.seq > 0
+
+
+async def test_a_room_stores_its_records_as_it_leaves_memory(serve):
+    with patch.object(Rooms, "fold_records", lambda _: None):
+        server = await serve(frozen=True)
+    (player,) = await server.running_race(1, deal=DEAL)
+    await player.play(LINE[:3])
+    await player.close()
+    await eventually(lambda: server.clock.advance(1) or len(server.site.rooms) == 0)
+    assert (await server.connect(player.code, player.guest)).seq == 3

@@ -26,7 +26,7 @@ from samedeal_server.storage.log import LOG_ENTRY, commit_batch
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
-_COMMIT_SPACING: Final = 0.005
+_COMMIT_SPACING: Final = 0.01  # a commit costs as much CPU as a dozen moves
 _RETRY_AFTER: Final = 0.25
 _STALLED_AFTER: Final = 2.0
 _NO_DATABASE: Final = "the database"
