@@ -28,7 +28,8 @@ _COLUMNS: Final = {
     "players": "id name created_at seen_at",
     "deals": "id game seed grade line state",
     "challenges": "id game day deal_id par_ms closes_at state",
-    "races": "id code game host_id time_limit challenge_id round status sealed ranked created_at",
+    "races": "id code game host_id time_limit challenge_id round status sealed ranked created_at "
+    "rated against_ghost",
     "seats": "race_id number player_id record",
     "results": "race_id seat player_id game challenge_id state score moves time_ms rank_key place "
     "points ranked held ended_at",
@@ -86,9 +87,8 @@ class PastYear:
         """Of the crowd's games, 60% are won, 5% are forfeits, which all tie, and 1% are held."""
         self._races = race = self._races + 1
         at, cards, pick = f"{day} 12:00:00", GAMES[game].cards, self._random
-        self._rows["races"].append(
-            (race, f"R{race}", game, players[0], 7200, challenge, 1, "finished", False, True, at)
-        )
+        terms = (race, f"R{race}", game, players[0], 7200, challenge, 1)
+        self._rows["races"].append((*terms, "finished", False, True, at, False, False))
         luck = [0.5 if player == REGULAR else pick.random() for player in players]
         games = [
             (cards if roll < 0.6 else pick.randrange(cards), pick.randint(60_000, 900_000), 120)

@@ -150,9 +150,7 @@ async def relay(owner: Samedeal, edge: Samedeal) -> None:
             (now - then) / sample.seconds
             for now, then in zip(_written(owner.database), before, strict=True)
         )
-        echo(
-            f"1,000 players on two nodes: {commits:.0f} commits and {wal / 1000:.0f} KB of WAL a second"
-        )
+        echo(f"1,000 players: {commits:.0f} commits and {wal / 1000:.0f} KB of WAL a second")
         for label, port in {"local": owner.port, "relayed": edge.port}.items():
             for player in owner.players:
                 player.socket.abort()

@@ -1,0 +1,44 @@
+"""The reference pages keep up with the code."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from samedeal_server.race.problems import Code
+from samedeal_server.settings import Settings
+from samedeal_server.web.app import ENDPOINTS
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)$", PAGES[page], re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_error_code_is_explained():
+    assert [c for c in get_args(Code) if f"`{c}`" not in PAGES[ROOT / "docs/errors.md"]] == []
+
+
+def test_every_setting_is_listed():
+    page = PAGES[ROOT / "docs/settings.md"]
+    assert [name for name in Settings.__struct_fields__ if f"`{name.upper()}`" not in page] == []
+
+
+def test_every_route_is_described():
+    def without_names(text):
+        return re.sub(r"\{\w+\}", "{}", text)
+
+    described = without_names("".join(PAGES.values()))
+    assert [e.path for e in ENDPOINTS if without_names(e.path) not in described] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (page.parent / path).resolve() if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
