@@ -135,6 +135,9 @@ def upgrade() -> None:
         "totals",
         ["game", "period", "start", "points", "player_id"],
     )
+    op.create_index(
+        "ix_totals_game_period_start_points", "totals", ["game", "period", "start", "points"]
+    )
     op.create_index("ix_totals_player_id", "totals", ["player_id"])
     op.create_table(
         "transfers",

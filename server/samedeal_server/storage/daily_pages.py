@@ -25,12 +25,19 @@ _ATTEMPT: Final = (
     .outerjoin(results, results.c.race_id == races.c.id)
     .where(races.c.host_id == bindparam("player"), races.c.challenge_id == bindparam("challenge"))
 )
-_LEFT_RUNNING: Final = (
+_RUNNING: Final = (
     select(races.c.code)
-    .join(challenges)
+    .where(races.c.host_id == bindparam("player"), races.c.challenge_id == challenges.c.id)
+    .where(races.c.status == "started")
+    .scalar_subquery()
+)
+# As a join, PostgreSQL reads all of the player's races first.
+_LEFT_RUNNING: Final = (
+    select(_RUNNING)
+    .select_from(challenges)
     .where(challenges.c.game == bindparam("game"), challenges.c.day < bindparam("today"))
-    .where(challenges.c.state != "archived")
-    .where(races.c.host_id == bindparam("player"), races.c.status == "started")
+    .where(challenges.c.state.in_(("open", "closed")))
+    .order_by(challenges.c.day.desc())
 )
 
 

@@ -220,6 +220,7 @@ totals = Table(
     Column("played", Integer, nullable=False),
     Column("won", Integer, nullable=False),
     Index(None, "game", "period", "start", "points", "player_id"),
+    Index(None, "game", "period", "start", "points"),  # PostgreSQL packs ties, and counts faster
 )
 
 notices = Table(
