@@ -149,7 +149,7 @@ async def _play_and_resign(seat: Connection) -> None:
 
 async def _size(site: Site) -> int:
     """Without the journal's spent rows, whose room is used again."""
-    await site.rooms.fold_log()
+    await site.rooms.fold_records()
     pages = "(page_count - freelist_count) * page_size"
     in_use = f"SELECT {pages} FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
     with site.database.engine.connect() as connection:

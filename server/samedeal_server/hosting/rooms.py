@@ -7,7 +7,6 @@ the end of a race that nobody returns to are all the same thing: `get`.
 import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Final
 
 from samedeal_server.hosting.clock import Clock
@@ -164,8 +163,8 @@ class Rooms:
         self._in_transit.pop(code).set()
 
     def _release(self, room: Room) -> None:
-        # Only once all of it is stored can the race be loaded again.
-        self._journal.after_commit(asyncio.get_running_loop().call_soon, partial(self._drop, room))
+        # Later, since the room is in the middle of a change, and may be wanted again by then.
+        asyncio.get_running_loop().call_soon(self._drop, room)
 
     def _drop(self, room: Room) -> None:
         race = room.race
@@ -174,9 +173,10 @@ class Rooms:
         room.close()
         del self._rooms[race.code]
         if race.status == "finished":
-            self._in_transit[race.code] = asyncio.Event()
             self._journal.log_events([RaceReleased(race.id)])
-            self._journal.after_commit(self._end_transit, race.code)
+        # Only once all of it is stored can the race be loaded again.
+        self._in_transit[race.code] = asyncio.Event()
+        self._journal.after_commit(self._end_transit, race.code)
 
 
 def _no_such_race(code: str) -> Problem:
