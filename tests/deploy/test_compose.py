@@ -5,12 +5,14 @@ import json
 import secrets
 import shutil
 import subprocess
+from contextlib import suppress
 
 import pytest
 
 from tests.deploy.visitor import START_SECONDS
 from tests.support.process import SCRIPTS, environment
 from tests.support.programs import CHECKOUT, run
+from tests.support.wire import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
@@ -125,9 +127,18 @@ async def test_a_cluster_is_one_site_behind_caddy_and_can_spare_any_node(project
     assert [await other.is_limited() for _ in range(10)] == [False] * 10
 
     sockets = await other.half_a_race()
+
+    async def race_status():
+        """As a client does, ask again if Caddy had not yet noticed that the node is gone."""
+        with suppress(TimeoutError):
+            answer = await asyncio.wait_for(
+                other.request("GET", f"/api/races/{sockets[0].code}"), 3
+            )
+            return answer.status not in (502, 503) and answer.body["status"]
+
     for node in NODES:
         run("podman", "stop", project.container(node))
-        assert (await other.race(sockets[0].code))["status"] == "running"
+        assert await eventually(race_status) == "running"
         run("podman", "start", project.container(node))
         await project.until_healthy(node)
     await other.finish(sockets)
