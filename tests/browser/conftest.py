@@ -1,12 +1,19 @@
-"""Chromium for the browser tests. Any error that a page reports fails its test."""
+"""Chromium for the browser tests. Any error that a page reports fails its test.
+
+A worker has one Chromium, which is tied to its event loop. So these tests all run in the session's
+loop, and an async fixture here must too: `@pytest_asyncio.fixture(loop_scope="session")`.
+"""
 
 import re
 import shutil
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from tests import conftest as common
 from tests.support.programs import installed
 
 SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
@@ -62,7 +69,13 @@ class Problems:
             self._seen.append(f"Outside request: {request.url}")
 
 
-@pytest.fixture
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent == Path(__file__).parent:
+            item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     chromium = shutil.which("chromium-browser") or installed("chromium")
     async with async_playwright() as playwright:
@@ -79,7 +92,7 @@ def problems():
     return Problems()
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def visit(browser, problems):
     """`await visit(url, size)` opens a page as a new person, with cookies of their own.
 
@@ -99,10 +112,24 @@ async def visit(browser, problems):
         return page
 
     yield visit
+    for context in browser.contexts:
+        await context.close()
     assert problems.unexpected() == []
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
+async def serve(database_url, caplog):
+    async for serve in common.serve.__wrapped__(database_url, caplog):
+        yield serve
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def launch(database_url):
+    async for launch in common.launch.__wrapped__(database_url):
+        yield launch
+
+
+@pytest_asyncio.fixture(loop_scope="session")
 async def server(serve):
     """A rival on a bare socket answers no heartbeat while the test drives a page."""
     return await serve(heartbeat=600)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.bad_line import bad_line_to
@@ -15,14 +16,14 @@ SET_HIDDEN = """(hidden) => {
 }"""
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def line(server, visit, problems):
     problems.allow("WebSocket|net::ERR_")
     async with bad_line_to(server.url) as line:
         yield line
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def table(line, visit):
     return await practise(await visit(reduced_motion="reduce"), line.url, "freecell")
 

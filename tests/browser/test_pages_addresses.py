@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.pages import button, code_of, heading, join, link, sees, sees_cards
@@ -11,7 +11,7 @@ from tests.browser.pages import button, code_of, heading, join, link, sees, sees
 PREFIX = "/games/cards"
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def behind_proxy(server):
     """The app's address behind a proxy that strips `PREFIX`, and hangs up on any other path."""
 

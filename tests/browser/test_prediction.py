@@ -5,6 +5,7 @@ from collections import deque
 
 import msgspec
 import pytest
+import pytest_asyncio
 
 from samedeal_server.game.actions import Action, Draw, IllegalMove, Move, Restart, Undo
 from samedeal_server.game.board import redeals_left
@@ -72,7 +73,7 @@ class Engine:
         return Draw(auto=rng.random() < 0.5)
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def predictor(server, visit, problems):
     problems.allow("favicon.ico")
     page = await visit(f"{server.url}/static/icon.svg")

@@ -3,12 +3,13 @@
 import asyncio
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.table import eventually, practise
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="session")
 async def table(server, visit):
     page = await visit(has_touch=True, reduced_motion="reduce")
     return await practise(page, server.url, "freecell", {"number": 1})
