@@ -8,6 +8,7 @@ import pytest
 
 from samedeal_server.web.app import ENDPOINTS
 from tests.operating.contents import DEAL, LINE, play_a_little
+from tests.support.matches import matched
 from tests.support.process import SCRIPTS
 
 CHECKS = (
@@ -48,6 +49,13 @@ async def test_the_frames_of_a_race_fit_their_schemas(server):
     assert from_client.is_valid({"seq": 1, **LINE[0]})
     assert not from_client.is_valid(LINE[0])
     assert not from_server.is_valid({"type": "diff"})
+
+
+async def test_the_frames_of_the_queue_fit_their_schema(server):
+    from_queue = jsonschema_rs.validator_for(await server.get("/api/schemas/from-queue.json"))
+    _, (socket, _) = await matched(server, await server.guest(), await server.guest())
+    assert from_queue.is_valid(socket.received[-1])
+    assert not from_queue.is_valid({"type": "matched"})
 
 
 @pytest.mark.slow

@@ -20,10 +20,16 @@ from samedeal_server.web.routes.session import VERSION
 Json: TypeAlias = dict[str, Any]
 
 _JSON: Final = "application/json"
+_OPENAPI: Final = "/api/openapi.json"
 _ABOUT: Final = (
     "Race other people on the same solitaire deal. A race is played on the websocket `/ws/{code}`, "
     "whose messages `/api/schemas/from-client.json` and `/api/schemas/from-server.json` describe."
 )
+_FRAMES: Final[dict[str, tuple[str, object]]] = {
+    "/api/schemas/from-client.json": ("A frame from a client", FromClient),
+    "/api/schemas/from-server.json": ("A frame from the server", FromServer),
+    "/api/schemas/from-queue.json": ("A frame from the quick-match queue", FromQueue),
+}
 _SIGN_INS: Final = {
     "token": {"type": "http", "scheme": "bearer"},
     "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
@@ -37,22 +43,16 @@ class Descriptions:
         self._endpoints, self._public_url = endpoints, public_url
 
     def routes(self) -> list[web.RouteDef]:
-        names = ("openapi.json", "schemas/from-client.json", "schemas/from-server.json")
-        return [web.get(f"/api/{name}", self._answer) for name in names]
+        return [web.get(path, self._answer) for path in (_OPENAPI, *_FRAMES)]
 
     async def _answer(self, request: web.Request) -> web.Response:
-        document = self._documents[request.path.rpartition("/")[2]]
-        return web.Response(body=document, content_type=_JSON)
+        return web.Response(body=self._documents[request.path], content_type=_JSON)
 
     @cached_property
     def _documents(self) -> dict[str, bytes]:
-        documents = {
-            "openapi.json": _openapi(self._endpoints, self._public_url),
-            "from-client.json": _json_schema("A frame from a client", FromClient),
-            "from-server.json": _json_schema("A frame from the server", FromServer),
-            "from-queue.json": _json_schema("A frame from the quick-match queue", FromQueue),
-        }
-        return {name: msgspec.json.encode(document) for name, document in documents.items()}
+        documents = {path: _json_schema(*frames) for path, frames in _FRAMES.items()}
+        documents[_OPENAPI] = _openapi(self._endpoints, self._public_url)
+        return {path: msgspec.json.encode(document) for path, document in documents.items()}
 
 
 class _Schemas:
