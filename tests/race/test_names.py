@@ -18,6 +18,7 @@ def test_spaces_and_accents_are_tidied():
     [
         ("", "visible"),
         (" \u200d\u3164\u0301", "visible"),
+        ("\u2065\ufffc\U0001d159", "visible"),
         ("x" * 33, "at most 32"),
         ("a\x00b", "U\\+0000"),
         ("\x1b[31mred", "U\\+001B"),

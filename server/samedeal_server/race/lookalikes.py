@@ -4,16 +4,14 @@ Letter case and likeness do not mix into one equivalence. Greek N is like Latin 
 letter is like v, yet n is not like v. So a name has two keys, and sharing either makes a likeness.
 """
 
-import re
 import unicodedata
 from typing import Final, NamedTuple
 
 from confusable_homoglyphs.confusables import confusables_data
 
+from samedeal_server.race.players import BLANKS
+
 _UNSEEN_CATEGORIES: Final = ("Mn", "Me", "Cf", "Zs")
-_BLANKS: Final = re.compile(
-    "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufffc\U0001d159\U000e0000-\U000e0fff]"
-)
 
 
 class NameKeys(NamedTuple):
@@ -33,7 +31,7 @@ def _key(name: str) -> str:
 
 
 def _skeleton(text: str) -> str:
-    text = _BLANKS.sub("", text)
+    text = BLANKS.sub("", text)
     for form in ("NFD", "NFKD"):
         text = unicodedata.normalize(form, text).translate(_PROTOTYPES)
     return "".join(c for c in text if unicodedata.category(c) not in _UNSEEN_CATEGORIES)

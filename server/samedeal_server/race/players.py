@@ -1,5 +1,6 @@
 """Who plays, and what they may be called."""
 
+import re
 import unicodedata
 from typing import Final
 
@@ -8,9 +9,12 @@ from msgspec import Struct
 from samedeal_server.race.problems import Problem
 
 LONGEST_NAME: Final = 32
+BLANKS: Final = re.compile(
+    "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufffc\U0001d159\U000e0000-\U000e0fff]"
+)
+"""Characters that show nothing, though their category does not say so."""
 
 _JOINERS: Final = "\u200c\u200d"  # Persian, Indic scripts and emoji need them
-_BLANK_LETTERS: Final = "\u115f\u1160\u3164\uffa0\u2800"
 _CONTROL_CATEGORIES: Final = ("Cc", "Cf", "Cs", "Co", "Zl", "Zp")
 
 
@@ -36,4 +40,4 @@ def clean_name(typed: str, longest: int = LONGEST_NAME) -> str:
 
 def _is_visible(character: str) -> bool:
     category = unicodedata.category(character)
-    return category[0] not in "ZM" and character not in _JOINERS + _BLANK_LETTERS
+    return category[0] not in "ZM" and character not in _JOINERS and not BLANKS.match(character)
