@@ -43,6 +43,14 @@ async def test_without_approval_the_invitation_admits_until_it_is_replaced(still
     assert (await join(still, renewed, late)).body["role"] == "member"
 
 
+async def test_once_approval_is_off_the_invitation_admits_someone_who_was_waiting(still, trio):
+    organiser, guest, _ = trio
+    club = await new_club(still, organiser)
+    await join(still, club, guest)
+    await still.request("PATCH", f"/api/clubs/{club['id']}", {"approval": False}, by=organiser)
+    assert (await join(still, club, guest)).body["role"] == "member"
+
+
 async def test_only_the_organiser_runs_the_club_and_only_members_see_it(still, trio):
     organiser, member, stranger = trio
     path = f"/api/clubs/{(await new_club(still, organiser, member))['id']}"

@@ -13,6 +13,7 @@ from samedeal_server.race.problems import Problem
 from samedeal_server.storage.members import (
     Role,
     add_member,
+    admit,
     club_row,
     count_members,
     joined_club,
@@ -101,8 +102,11 @@ def invited_to(connection: Connection, invitation: str, viewer: str | None) -> C
 
 def join(connection: Connection, invitation: str, player_id: str, now: datetime) -> ClubSummary:
     club = club_row(connection, invited_to(connection, invitation, None).id, lock=True)
-    if role_in(connection, club, player_id) is None:
+    role = role_in(connection, club, player_id)
+    if role is None:
         add_member(connection, club.id, player_id, now, admitted=not club.approval)
+    elif role == "pending" and not club.approval:
+        admit(connection, club.id, club.organiser_id, player_id, now)
     return _summary(connection, club, player_id)
 
 
