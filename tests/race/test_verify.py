@@ -109,6 +109,17 @@ def test_nothing_follows_a_win():
     assert "their game was over" in verdict(saved)
 
 
+def test_in_a_rated_race_no_action_comes_a_minute_after_the_first_win():
+    saved = saved_race()
+    last_call_ms = saved["race"]["standings"][0]["time_ms"] + 60_000
+    saved["players"].reverse()
+    saved["players"][1]["actions"][-1]["at_ms"] = last_call_ms
+    assert verdict(saved).startswith("Valid")
+    assert "when time was up" in verdict(changed(saved, "race.rated", True))
+    saved["players"][1]["actions"][-1]["at_ms"] = last_call_ms - 1
+    assert verdict(saved).startswith("Valid")
+
+
 def test_standings_must_be_in_order_and_list_nobody_twice():
     saved = saved_race()
     saved["race"]["standings"].reverse()

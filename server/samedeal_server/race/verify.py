@@ -5,6 +5,7 @@ the standings that the replay states.
 """
 
 import json
+import math
 from collections import Counter
 from typing import Final
 
@@ -73,7 +74,8 @@ def verify(replay: Replay) -> None:
     assert race.dealing is not None
     race.start(race.dealing, 0)
     race.advance(0)
-    for run in replay.players:
+    # A rated race's first win brings the end forward for the other, so it is played first.
+    for run in sorted(replay.players, key=lambda run: _won_at(race, run)):
         _play(race, run)
     race.advance(race.due_ms)
 
@@ -98,7 +100,11 @@ def _dealt_race(stated: RaceView) -> Race:
     if not 1 <= stated.time_limit <= LONGEST_TIME_LIMIT:
         raise Fault(f"no race has a time limit of {stated.time_limit} seconds")
     terms = Terms(
-        game=stated.game, host=stated.host, seats=stated.seats, time_limit=stated.time_limit
+        game=stated.game,
+        host=stated.host,
+        seats=stated.seats,
+        time_limit=stated.time_limit,
+        rated=stated.rated,
     )
     dealing = Dealing(stated.deal)
     return Race(id=0, code=stated.code, terms=terms, due_ms=0, dealing=dealing, fair_play=False)
@@ -112,6 +118,11 @@ def _check_players(replay: Replay) -> None:
         raise Fault("a player is listed twice")
     if not 1 <= len(ids) <= min(replay.race.seats or MOST_SEATS, MOST_SEATS):
         raise Fault(f"this race cannot have had {len(ids)} players")
+
+
+def _won_at(race: Race, run: Run) -> float:
+    wins = (entry.at_ms for entry in run.actions if entry.score == race.rules.cards)
+    return min(wins, default=math.inf)
 
 
 def _play(race: Race, run: Run) -> None:
