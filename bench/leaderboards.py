@@ -116,7 +116,7 @@ def _queries(database: Database) -> dict[str, Query]:
         **_on_board(database, "week", partial(longer, period="week")),
         **_on_board(database, "month", partial(longer, period="month")),
         **_on_board(database, "all time", partial(longer, period="all")),
-        "all six dailies, with streaks": partial(daily_pages, games=GAMES, viewer=regular, now=NOW),
+        "all the dailies, with streaks": partial(daily_pages, games=GAMES, viewer=regular, now=NOW),
         "archive, 100 days": partial(archived_days, game=BIG_GAME, before=None, limit=100),
         "results, 100": partial(history, player=regular, game=None, before=None, limit=100),
         "results in one game, 100": partial(

@@ -1,7 +1,11 @@
 import asyncio
 
+from samedeal_server.game.rules import GAMES
+from samedeal_server.solver.proof import GRADES
 from tests.support.lines import KnownDeals
 from tests.support.wire import eventually
+
+SHELVES = len(GAMES) * len(GRADES)
 
 
 class Tap(KnownDeals):
@@ -21,7 +25,7 @@ class Tap(KnownDeals):
 async def stocked(serve, **settings):
     """A server with a full pool, which is not refilled."""
     server = await serve(prover=Tap(is_open=True), **settings)
-    full = [(18 * server.settings.pool_size, 6)]
+    full = [(SHELVES * server.settings.pool_size, len(GAMES))]
 
     async def is_full():
         return full == await server.sql(
@@ -62,7 +66,7 @@ async def test_a_room_that_never_starts_takes_no_deal(serve):
     server = await stocked(serve)
     guest = await server.guest()
     await (await server.connect(await server.new_race(guest, seats=2), guest)).tell("ready")
-    assert await server.sql("SELECT count(*) FROM deals WHERE state = 'pooled'") == [(36,)]
+    assert await server.sql("SELECT count(*) FROM deals WHERE state = 'pooled'") == [(SHELVES * 2,)]
 
 
 async def test_each_deal_goes_to_one_race_across_restarts(serve):
@@ -72,7 +76,7 @@ async def test_each_deal_goes_to_one_race_across_restarts(serve):
         await server.running_race(2)
         await server.restart()
     used = await server.sql("SELECT deal_id FROM races UNION SELECT deal_id FROM challenges")
-    assert len(used) == 6 + 6
+    assert len(used) == 6 + len(GAMES)
     assert (await server.race((await ready_race(server, 2)).code))["waiting_for_deal"]
 
 

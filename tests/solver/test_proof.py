@@ -7,7 +7,7 @@ import msgspec
 from samedeal_server.game.board import Board, is_won
 from samedeal_server.game.deals import Deal, lay_out
 from samedeal_server.game.moves import play
-from samedeal_server.game.rules import ATHENA, BAKERS_GAME, CANDIKE, GAMES, MUNGER
+from samedeal_server.game.rules import BAKERS_GAME, CANDIKE, GAMES, MUNGER
 from samedeal_server.game.solitaire import Solitaire
 from samedeal_server.game.view import view
 from samedeal_server.solver import blind_player
@@ -67,12 +67,13 @@ def test_a_deal_that_only_the_solver_wins_is_passed_over():
     assert any(Solver(MUNGER).solve(board, 2000).verdict == "winnable" for board in boards)
 
 
-@each(CANDIKE, ATHENA, MUNGER)
+@each(*(rules for rules in GAMES.values() if rules.draw))
 def test_the_blind_player_acts_alike_on_deals_that_have_looked_alike_so_far(rules):
     for number in range(1, 30):
         dealt = lay_out(rules, Deal(number=number))
-        first, second = dealt.piles["t1"], dealt.piles["t2"]
-        swapped = Board(dealt.piles | {"t1": second[:1] + first[1:], "t2": first[:1] + second[1:]})
+        *_, left, right = rules.tableau_piles
+        first, second = dealt.piles[left], dealt.piles[right]
+        swapped = Board(dealt.piles | {left: second[:1] + first[1:], right: first[:1] + second[1:]})
         lines = [blind_player.try_to_win(rules, board, Random(1)) for board in (dealt, swapped)]
         for action, other in zip_longest(lines[0].actions, lines[1].actions):
             if view(dealt) != view(swapped):

@@ -1,9 +1,12 @@
+from dataclasses import replace
 from random import Random
+
+import pytest
 
 from samedeal_server.game.board import is_won
 from samedeal_server.game.deals import Deal, lay_out
 from samedeal_server.game.moves import play
-from samedeal_server.game.rules import BAKERS_GAME, DOUBLE_FORECELL, FREECELL, GAMES
+from samedeal_server.game.rules import ATHENA, BAKERS_GAME, FREECELL, GAMES
 from samedeal_server.solver.cell_games import CellGame
 from samedeal_server.solver.line import Line
 from samedeal_server.solver.search import Search
@@ -33,7 +36,7 @@ def test_every_verdict_on_small_endgames_matches_trying_every_legal_move(rules):
     assert min(verdicts.count("winnable"), verdicts.count("lost")) >= 15
 
 
-@each(FREECELL, DOUBLE_FORECELL, BAKERS_GAME)
+@each(*(rules for rules in GAMES.values() if not rules.draw))
 def test_the_exhaustive_search_finds_by_itself_each_win_that_the_hasty_one_does(rules):
     rules, chance = cramped(rules), Random(2)
     starts = [endgame(rules, chance) for _ in range(300)]
@@ -77,3 +80,19 @@ def test_a_loss_once_proved_costs_nothing_again():
     first, second = solver.solve(start, PLENTY), solver.solve(start, PLENTY)
     assert (first.verdict, second.verdict) == ("lost", "lost")
     assert first.states > second.states == 0
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        replace(ATHENA, cells=1),
+        replace(ATHENA, group="single"),
+        replace(ATHENA, decks=2),
+        replace(FREECELL, group="any"),
+        replace(FREECELL, face_down_rows=(0,)),
+        replace(FREECELL, reserve=4),
+    ],
+)
+def test_a_game_of_neither_family_is_refused_rather_than_misjudged(rules):
+    with pytest.raises(ValueError, match="a stock must"):
+        Solver(rules)

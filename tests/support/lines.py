@@ -10,13 +10,19 @@ from samedeal_server.game.actions import Draw, Move
 from samedeal_server.game.rules import GAMES
 from samedeal_server.solver.proof import GRADES, ProvenDeal
 
-WINS = json.loads((Path(__file__).parents[1] / "data" / "wins.json").read_text())["wins"]
+WINS_FILE = Path(__file__).parents[1] / "data" / "wins.json"
+WINS = json.loads(WINS_FILE.read_text())["wins"]
 
 
 def winning_line(game, which=0):
     """A deal, as `POST /api/races` takes it, and messages without `seq` that win it."""
     win = [win for win in WINS if win["game"] == game][which]
     return win["deal"], [_message(step) for step in win["line"].split()]
+
+
+def first_score(line):
+    """How many of its messages it takes to send a card home."""
+    return next(n for n, step in enumerate(line, 1) if step.get("to", "").startswith("f"))
 
 
 def _message(step):

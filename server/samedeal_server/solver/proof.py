@@ -50,12 +50,12 @@ class ProvenDeal(Struct, frozen=True):
 
 def prove(rules: Rules, seed: str) -> ProvenDeal | None:
     """None if the deal is lost, undecided within the budget, or too blind a gamble."""
-    board = lay_out(rules, Deal(seed=seed))
+    solver, board = Solver(rules), lay_out(rules, Deal(seed=seed))
     grade = None
     if rules.draw and not (grade := _grade_by_blind_play(rules, board)):
         return None
     effort = _EFFORTS.get(rules.id, _Effort())
-    outcome = Solver(rules).look_for_win(board, effort.states)
+    outcome = solver.look_for_win(board, effort.states)
     for action in outcome.line:
         board = play(rules, board, action)
     if not is_won(rules, board):

@@ -14,6 +14,7 @@ class Solver:
     """For the boards of one deal: what it proves about one speeds up the next."""
 
     def __init__(self, rules: Rules) -> None:
+        _check_family(rules)
         self._rules = rules
         self._full = Search(StockGame(rules)) if rules.draw else Search(CellGame(rules))
         self._hasty = None if rules.draw else Search(CellGame(rules, hasty=True))
@@ -33,3 +34,11 @@ class Solver:
             spent = outcome.states
         outcome = self._full.solve(Line(self._rules, board), budget - spent)
         return replace(outcome, states=spent + outcome.states)
+
+
+def _check_family(rules: Rules) -> None:
+    """Outside its family a search makes illegal moves, or calls a game lost that can be won."""
+    if rules.draw and (rules.cells or rules.group != "any" or rules.decks != 1):
+        raise ValueError("a game with a stock must have one deck, no cells and the group `any`")
+    if not rules.draw and (rules.face_down_rows or rules.reserve or rules.group == "any"):
+        raise ValueError("a game without a stock must show every card and limit its groups")

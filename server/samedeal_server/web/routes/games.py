@@ -26,7 +26,7 @@ class Games(Struct):
 
 @routes.get("/api/games")
 async def list_games() -> Games:
-    """The six games, with their rules as data."""
+    """Every game, with its rules as data."""
     return Games(
         [
             Game(
