@@ -1,9 +1,16 @@
 import random
+from dataclasses import replace
+from datetime import date
 
 import pytest
+from sqlalchemy import select
 
 from samedeal_server.race.points import points_for_win
+from samedeal_server.storage.leaderboards import period_ranking
+from samedeal_server.storage.ranking import Window
+from samedeal_server.storage.tables import totals
 from tests.server.daily_play import attempt, pass_days, play_daily
+from tests.server.people import placed
 
 DAY_BOARD = "/api/daily/freecell/leaderboard"
 BOARDS = [DAY_BOARD, *(f"/api/leaderboards/freecell/{p}" for p in ("week", "month", "all"))]
@@ -12,10 +19,6 @@ BOARDS = [DAY_BOARD, *(f"/api/leaderboards/freecell/{p}" for p in ("week", "mont
 @pytest.fixture
 async def server(serve):
     return await serve(frozen=True)
-
-
-def placed(board):
-    return [(entry["place"], entry["name"]) for entry in board["entries"]]
 
 
 async def test_the_days_board_ranks_winners_then_scores_then_forfeits_after_a_restart(server):
@@ -120,3 +123,10 @@ async def test_a_bad_query_is_told_which_field(server):
             assert query.partition("=")[0] in answer.body["message"]
     answer = await server.request("GET", "/api/leaderboards/freecell/year")
     assert (answer.status, "week, month, all" in answer.body["message"]) == (400, True)
+
+
+async def test_a_ranking_whose_details_span_several_boards_fails_rather_than_repeat_rows(server):
+    await play_daily(server, await server.guest())
+    careless = replace(period_ranking("freecell", "all", date.min), details=select(totals))
+    with pytest.raises(ValueError, match="one row for each"):
+        await server.site.database.read(careless.page, Window(limit=20), None)

@@ -20,6 +20,7 @@ from samedeal_server.storage.schema import (
     is_newer,
     refuse_if_newer,
 )
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.tables import metadata, nodes, races
 
 _ROWS_PER_STEP: Final = 2000
@@ -61,8 +62,7 @@ def _snapshot(database: Database) -> Iterator[tuple[Connection, str]]:
     if database.is_sqlite and not Path(str(database.url.database)).exists():
         raise StorageError(f"the database {database} does not exist")
     with database.transaction(writes=False) as connection:
-        if not database.is_sqlite:
-            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        hold_snapshot(connection)
         revision = current_revision(connection)
         if revision is None or not _is_ours(connection):
             raise StorageError(f"the database {database} is not Samedeal's")

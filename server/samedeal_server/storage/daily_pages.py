@@ -16,7 +16,8 @@ from samedeal_server.race.standings import Standing
 from samedeal_server.solver.proof import Grade
 from samedeal_server.storage.challenges import current_day, day_end
 from samedeal_server.storage.leaderboards import day_ranking, on_day_board, stored_standing
-from samedeal_server.storage.ranking import Window, hold_snapshot
+from samedeal_server.storage.ranking import Window
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.streaks import streak
 from samedeal_server.storage.tables import challenges, deals, races, results
 

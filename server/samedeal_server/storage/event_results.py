@@ -13,7 +13,7 @@ from samedeal_server.storage.club_events import ClubEvent, event_for
 from samedeal_server.storage.leaderboards import stored_standing
 from samedeal_server.storage.members import member_ids
 from samedeal_server.storage.names import IS_CLAIMED
-from samedeal_server.storage.ranking import hold_snapshot
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.tables import event_deals, players, races, results
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import Column, Connection, LargeBinary, Row, Table, or_, select
 
 from samedeal_server.game.deals import Deal
 from samedeal_server.storage.races import is_sealed
-from samedeal_server.storage.ranking import hold_snapshot
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.tables import challenges, deals, metadata, players, races, seats
 
 

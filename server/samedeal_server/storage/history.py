@@ -12,7 +12,7 @@ from samedeal_server.race.players import Player
 from samedeal_server.race.standings import Standing
 from samedeal_server.storage.challenges import current_day
 from samedeal_server.storage.leaderboards import stored_standing
-from samedeal_server.storage.ranking import hold_snapshot
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.streaks import streak
 from samedeal_server.storage.tables import challenges, races, results, seats
 

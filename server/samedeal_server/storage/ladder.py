@@ -9,7 +9,8 @@ from samedeal_server.race.players import Player
 from samedeal_server.race.ratings import PROVISIONAL_RACES
 from samedeal_server.storage.among import EVERYONE, Among
 from samedeal_server.storage.names import IS_CLAIMED
-from samedeal_server.storage.ranking import Placed, Ranking, Window, hold_snapshot
+from samedeal_server.storage.ranking import Placed, Ranking, Window
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.tables import players, races, rating_changes, ratings
 
 

@@ -12,7 +12,8 @@ from samedeal_server.race.standings import Standing
 from samedeal_server.storage.among import EVERYONE, Among
 from samedeal_server.storage.challenges import current_day
 from samedeal_server.storage.names import IS_CLAIMED
-from samedeal_server.storage.ranking import Placed, Ranking, Window, hold_snapshot
+from samedeal_server.storage.ranking import Placed, Ranking, Window
+from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.tables import challenges, players, races, results, totals
 
 

@@ -34,7 +34,8 @@ class Page:
 @dataclass(frozen=True, kw_only=True)
 class Ranking:
     details: Select[Any]
-    """What to read of each entry. It has `key`, and one row for each `tiebreak`."""
+    """What to read of each entry, with `key` and `tiebreak`. A page is read by `tiebreak` alone,
+    as `on_board` could draw the planner to scan the board, so this must give one row for each."""
     on_board: ColumnElement[bool]
     """Which rows take part. A further condition here narrows the whole board."""
     player: Column[Any]
@@ -43,6 +44,7 @@ class Ranking:
     highest_first: bool
 
     def page(self, connection: Connection, window: Window, viewer: str | None) -> Page:
+        """Its queries agree only after `hold_snapshot`."""
         own = self._row_of(connection, viewer)
         centre = own if window.around == viewer else self._row_of(connection, window.around)
         keys = {self._key_of(row) for row in (own, centre) if row}
@@ -85,7 +87,9 @@ class Ranking:
     def _entries(self, connection: Connection, tiebreaks: list[Any], offset: int) -> list[Placed]:
         if not tiebreaks:
             return []
-        rows = connection.execute(self.details.where(self.tiebreak.in_(tiebreaks)))
+        rows = connection.execute(self.details.where(self.tiebreak.in_(tiebreaks))).all()
+        if len(rows) != len(tiebreaks):
+            raise ValueError(f"`details` must give one row for each {self.tiebreak}")
         ordered = sorted(rows, key=self._position, reverse=self.highest_first)
         place = offset + 1 - (self._tied_ahead(connection, ordered[0]) if offset else 0)
         entries: list[Placed] = []
@@ -122,9 +126,3 @@ class Ranking:
     def _position(self, row: Row[Any]) -> tuple[int, int | str]:
         values = row._mapping
         return values[self.key], values[self.tiebreak]
-
-
-def hold_snapshot(connection: Connection) -> None:
-    """Makes a transaction's queries all see the same rows, as on SQLite. It must come first."""
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
