@@ -6,10 +6,10 @@ from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.terms import Dealing, Terms
-from tests.support.lines import winning_line
+from tests.support.lines import first_score, winning_line
 
 DEAL, LINE = winning_line("freecell")
-FIRST_SCORE = next(n for n, step in enumerate(LINE, 1) if step["to"].startswith("f"))
+FIRST_SCORE = first_score(LINE)
 
 
 def solo_starting_at(start_ms):

@@ -9,9 +9,12 @@ async def attempt(server, guest, game="freecell"):
     return (await server.start(code, guest))[0]
 
 
-async def play_daily(server, guest, game="freecell", *, seconds=0, moves=None):
+async def play_daily(server, guest, game="freecell", **how):
+    return await play_out(server, await attempt(server, guest, game), **how)
+
+
+async def play_out(server, socket, *, seconds=0, moves=None):
     """Thinks for `seconds`, then wins, or resigns after `moves`. Returns the attempt's code."""
-    socket = await attempt(server, guest, game)
     server.clock.advance(seconds)
     await socket.play((await server.winning_line(socket.code))[:moves])
     if moves is not None:

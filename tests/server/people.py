@@ -7,6 +7,7 @@ from datetime import timedelta
 from click.testing import CliRunner
 
 from samedeal_server.cli import main
+from tests.server.daily_play import play_out
 
 PASSWORD = "seven of clubs"
 
@@ -55,16 +56,8 @@ async def start_deal(server, event, guest, number=1):
     return (await server.start(code, guest))[0]
 
 
-async def play_deal(server, event, guest, number=1, *, seconds=0, moves=None):
-    """Thinks for `seconds`, then wins, or resigns after `moves`. Returns the attempt's code."""
-    socket = await start_deal(server, event, guest, number)
-    server.clock.advance(seconds)
-    await socket.play((await server.winning_line(socket.code))[:moves])
-    if moves is not None:
-        await socket.send({"type": "resign"})
-    await socket.finished()
-    await socket.close()
-    return socket.code
+async def play_deal(server, event, guest, number=1, **how):
+    return await play_out(server, await start_deal(server, event, guest, number), **how)
 
 
 async def operate(server, *arguments, exit_code=0):

@@ -1,6 +1,7 @@
 import json
 
 from samedeal_server.race.verify import read_replay, verify
+from tests.support.lines import first_score
 
 
 async def recorded_win(server, seconds=100):
@@ -8,11 +9,10 @@ async def recorded_win(server, seconds=100):
     north = await server.guest("North")
     (player,) = await server.start(await server.new_race(north, seats=1), north)
     line = await server.winning_line(player.code)
-    first_score = next(n for n, step in enumerate(line, 1) if step["to"].startswith("f"))
     server.clock.advance(10)
-    await player.play(line[:first_score])
+    await player.play(line[: first_score(line)])
     server.clock.advance(seconds - 10)
-    await player.play(line[first_score:])
+    await player.play(line[first_score(line) :])
     return player, line
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from tests.support.lines import winning_line
+from tests.support.lines import first_score, winning_line
 from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")
-FIRST_SCORE = next(n for n, step in enumerate(LINE, 1) if step["to"].startswith("f"))
+FIRST_SCORE = first_score(LINE)
 DRAW, RESTART = {"type": "draw"}, {"type": "restart"}
 
 

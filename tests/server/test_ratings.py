@@ -4,7 +4,7 @@ from unittest.mock import patch
 from samedeal_server.storage.accounts import delete_player
 from samedeal_server.storage.ratings import rate_race, unrate_race
 from tests.support.clock import NOON
-from tests.support.matches import rated_race, rating
+from tests.support.matches import queue, rated_race, rating
 
 RESTART = {"type": "restart"}
 
@@ -29,14 +29,26 @@ async def test_a_rated_race_moves_both_ratings_once_and_is_in_the_history(server
     assert (change["change"], change["opponent"]["name"]) == (lost["rating"] - 1500, "North")
 
 
-async def test_equals_stay_equal_and_idling_counts_for_nothing(server):
+async def test_equals_stay_equal(server):
     north, east = await server.guest(), await server.guest()
-    for moves in (0, 0, 1):
-        for socket in await rated_race(server, north, east):
-            await socket.play([RESTART] * moves)
-            await socket.tell("resign")
+    for socket in await rated_race(server, north, east):
+        await socket.play([RESTART])
+        await socket.tell("resign")
     even = {"rating": 1500, "races": 1, "provisional": True, "on_ladder": False}
     assert await rating(server, north) == await rating(server, east) == even
+
+
+async def test_thirty_races_in_which_neither_moves_lift_not_even_the_weaker(server):
+    north, east = await server.guest(), await server.guest()
+    await beat(server, north, east)
+    before = [await rating(server, guest) for guest in (north, east)]
+    for _ in range(30):
+        queues = [await queue(server, guest) for guest in (north, east)]
+        server.clock.advance(1)  # to the matchmaker's next turn
+        code = (await queues[0].next("matched"))["code"]
+        for socket in await server.start(code, north, east):
+            await socket.tell("resign")
+    assert [await rating(server, guest) for guest in (north, east)] == before
 
 
 async def test_a_race_between_friends_and_the_rematch_of_a_match_are_not_rated(server):

@@ -24,7 +24,7 @@ def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> Dealing:
     hold_lease(connection, node)
     row = {"game": proven.game, "seed": proven.seed, "grade": proven.grade, "node_id": node.id}
     added = insert(deals).values(**row, line=pack_line(proven.line), state="pooled")
-    return _dealing(connection.execute(added.returning(deals)).one())
+    return stored_dealing(connection.execute(added.returning(deals)).one())
 
 
 def claim_deals(
@@ -34,14 +34,14 @@ def claim_deals(
     unclaimed = select(deals.c.id).filter_by(state="pooled", game=game, grade=grade, node_id=None)
     ids = connection.scalars(unclaimed.limit(limit).with_for_update(skip_locked=True)).all()
     claim = update(deals).where(deals.c.id.in_(ids)).values(node_id=node_id)
-    return [_dealing(row) for row in connection.execute(claim.returning(deals))]
+    return [stored_dealing(row) for row in connection.execute(claim.returning(deals))]
 
 
 def open_deals(connection: Connection, game: str, grade: Grade, limit: int) -> list[Dealing]:
     newest = (
         select(deals).filter_by(state="open", game=game, grade=grade).order_by(deals.c.id.desc())
     )
-    return [_dealing(row) for row in connection.execute(newest.limit(limit))]
+    return [stored_dealing(row) for row in connection.execute(newest.limit(limit))]
 
 
 def winning_line(connection: Connection, pool_id: int) -> list[Action]:
@@ -52,5 +52,6 @@ def set_deal_state(connection: Connection, pool_id: int, state: Literal["sealed"
     connection.execute(_SET_STATE, {"deal": pool_id, "new_state": state})
 
 
-def _dealing(row: Row[Any]) -> Dealing:
+def stored_dealing(row: Row[Any]) -> Dealing:
+    """From a row of `deals`."""
     return Dealing(Deal(seed=row.seed), row.id, row.grade, row.state == "pooled", row.line)

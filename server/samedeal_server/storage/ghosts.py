@@ -5,9 +5,9 @@ from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from samedeal_server.game.deals import Deal
 from samedeal_server.race.ratings import Skill
 from samedeal_server.race.terms import Dealing
+from samedeal_server.storage.deals import stored_dealing
 from samedeal_server.storage.ratings import current_rating
 from samedeal_server.storage.tables import deals, players, races, ratings, results, seats
 
@@ -47,7 +47,7 @@ def unplayed_open_deal(connection: Connection, game: str, player_id: str) -> Dea
         .order_by(deals.c.id.desc())
         .limit(1)
     ).one_or_none()
-    return None if row is None else Dealing(Deal(seed=row.seed), row.id, row.grade, line=row.line)
+    return None if row is None else stored_dealing(row)
 
 
 def _is_open_and_new_to(player_id: str) -> ColumnElement[bool]:

@@ -6,6 +6,7 @@ nobody gets two matches. `node_id` is set while they are connected to the queue.
 
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import islice
 from typing import Final
 
 from msgspec import Struct
@@ -94,7 +95,7 @@ def make_matches(
     ]
     may_meet = partial(_may_meet, connection, now) if limit_meetings else lambda *_: True
     codes = []
-    for _, pair in zip(range(_PAIRS_PER_WRITE), pairs(seekers, may_meet), strict=False):
+    for pair in islice(pairs(seekers, may_meet), _PAIRS_PER_WRITE):
         ids = [seeker.player for seeker in pair]
         terms = Terms(
             game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, rated=True

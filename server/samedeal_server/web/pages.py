@@ -56,9 +56,8 @@ class Pages:
 def wants_page(request: web.Request) -> bool:
     if request.method not in ("GET", "HEAD") or request.path.startswith(_NOT_PAGES):
         return False
-    is_link = request.path == "/" or request.path.startswith(
-        _SHARED_LINKS
-    )  # link previews accept */*
+    # Link previews accept */*.
+    is_link = request.path == "/" or request.path.startswith(_SHARED_LINKS)
     return is_link or "text/html" in request.headers.get(hdrs.ACCEPT, "")
 
 
