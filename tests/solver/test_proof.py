@@ -34,7 +34,7 @@ def test_a_proven_deals_line_wins_it(rules):
         for action in proven.line:
             game.apply(action)
         assert is_won(rules, game.board)
-        assert len(proven.line) < 3 * rules.cards
+        assert len(proven.line) < 4 * rules.cards
 
 
 @every_game

@@ -22,8 +22,6 @@ GRADES: Final[tuple[Grade, ...]] = ("easy", "medium", "hard")
 
 _TRIES: Final = 20
 _TRIES_FOR_A_FIRST_WIN: Final = 10
-_EASY_WINS: Final = 12
-_MEDIUM_WINS: Final = 5
 
 
 class _Effort(Struct, frozen=True):
@@ -32,12 +30,16 @@ class _Effort(Struct, frozen=True):
     easy_dives: int = 2
     medium_dives: int = 5
     """Where every card shows, a deal is graded by the dives that the search needed."""
+    easy_wins: int = 12
+    medium_wins: int = 5
+    """With a stock, it is graded by how many of its tries the blind player wins."""
 
 
 _EFFORTS: Final = {
     "double-forecell": _Effort(states=10_000, easy_dives=10, medium_dives=24),
     "bakers-game": _Effort(states=2_000, easy_dives=5, medium_dives=20),
 }
+"""Every grade must come up often, as the pool proves deals until it has enough of each."""
 
 
 class ProvenDeal(Struct, frozen=True):
@@ -51,10 +53,9 @@ class ProvenDeal(Struct, frozen=True):
 def prove(rules: Rules, seed: str) -> ProvenDeal | None:
     """None if the deal is lost, undecided within the budget, or too blind a gamble."""
     solver, board = Solver(rules), lay_out(rules, Deal(seed=seed))
-    grade = None
-    if rules.draw and not (grade := _grade_by_blind_play(rules, board)):
+    effort, grade = _EFFORTS.get(rules.id, _Effort()), None
+    if rules.draw and not (grade := _grade_by_blind_play(effort, rules, board)):
         return None
-    effort = _EFFORTS.get(rules.id, _Effort())
     outcome = solver.look_for_win(board, effort.states)
     for action in outcome.line:
         board = play(rules, board, action)
@@ -63,14 +64,16 @@ def prove(rules: Rules, seed: str) -> ProvenDeal | None:
     return ProvenDeal(rules.id, seed, grade or _grade_by_dives(effort, outcome.dives), outcome.line)
 
 
-def _grade_by_blind_play(rules: Rules, board: Board) -> Grade | None:
+def _grade_by_blind_play(effort: _Effort, rules: Rules, board: Board) -> Grade | None:
     chance = Random(0)  # so that a deal always gets the same grade
     wins = 0
     for tried in range(_TRIES):
         if tried == _TRIES_FOR_A_FIRST_WIN and not wins:
             return None
         wins += is_won(rules, blind_player.try_to_win(rules, board, chance).board)
-    return "easy" if wins >= _EASY_WINS else "medium" if wins >= _MEDIUM_WINS else "hard"
+    if wins >= effort.easy_wins:
+        return "easy"
+    return "medium" if wins >= effort.medium_wins else "hard"
 
 
 def _grade_by_dives(effort: _Effort, dives: int) -> Grade:
