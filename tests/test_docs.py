@@ -4,8 +4,11 @@ import re
 from pathlib import Path
 from typing import get_args
 
+import click
 import pytest
 
+from samedeal_client.cli import main as player_command
+from samedeal_server.cli import main as operator_command
 from samedeal_server.race.problems import Code
 from samedeal_server.settings import Settings
 from samedeal_server.web.app import ENDPOINTS
@@ -17,6 +20,15 @@ PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.gl
 def anchors(page):
     headings = re.findall(r"^#+ (.+)$", PAGES[page], re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def words_of(command):
+    """The names of its options, and of its subcommands and theirs."""
+    options = (p for p in command.params if isinstance(p, click.Option))
+    yield from (max(p.opts + p.secondary_opts, key=len) for p in options)
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield name
+        yield from words_of(subcommand)
 
 
 def test_every_error_code_is_explained():
@@ -34,6 +46,19 @@ def test_every_route_is_described():
 
     described = without_names("".join(PAGES.values()))
     assert [e.path for e in ENDPOINTS if without_names(e.path) not in described] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "pages"),
+    [
+        (player_command, ["terminal"]),
+        (operator_command, ["hosting", "moderation", "settings", "api"]),
+    ],
+)
+def test_every_command_and_option_is_described(command, pages):
+    text = "".join(PAGES[ROOT / f"docs/{page}.md"] for page in pages)
+    code = " ".join(re.findall(r"```.*?```|`.*?`", text, re.DOTALL))
+    assert set(words_of(command)) - set(re.findall(r"[\w-]+", code)) <= {"--version"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
