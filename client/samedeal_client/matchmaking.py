@@ -8,7 +8,7 @@ from websockets.asyncio.client import ClientConnection as Socket
 from websockets.exceptions import ConnectionClosed
 
 from samedeal_client.errors import Replaced, SignedOut
-from samedeal_client.messages import GhostOffer, Matched, decode_from_queue
+from samedeal_client.messages import GhostOffer, Matched, decode
 from samedeal_client.transport import redial
 
 
@@ -32,7 +32,7 @@ async def find_match(open_socket: Open, listener: QueueListener) -> str:
             listener.line_changed(True)
             with suppress(ConnectionClosed):
                 async for frame in socket:
-                    match decode_from_queue(frame):
+                    match decode(frame):
                         case Matched(code):
                             return code
                         case GhostOffer():

@@ -66,11 +66,11 @@ class GhostOffer(Struct, frozen=True, tag="ghost_offer"):
     pass
 
 
-Message: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Error | Requeued
-QueueMessage: TypeAlias = Matched | GhostOffer
+Message: TypeAlias = (
+    Snapshot | Diff | Refused | Progress | RaceChanged | Error | Requeued | Matched | GhostOffer
+)
 
 _KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(Message)}
-_QUEUE_KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(QueueMessage)}
 
 
 class _Envelope(Struct):
@@ -80,9 +80,4 @@ class _Envelope(Struct):
 def decode(frame: str | bytes) -> Message | None:
     """None for a kind of message that this client does not know."""
     kind = _KINDS.get(msgspec.json.decode(frame, type=_Envelope).type)
-    return msgspec.json.decode(frame, type=kind) if kind else None
-
-
-def decode_from_queue(frame: str | bytes) -> QueueMessage | None:
-    kind = _QUEUE_KINDS.get(msgspec.json.decode(frame, type=_Envelope).type)
     return msgspec.json.decode(frame, type=kind) if kind else None

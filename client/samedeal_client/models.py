@@ -98,6 +98,7 @@ class Race(Struct, frozen=True):
     ranked: bool = False
     rated: bool = False
     daily: date | None = None
+    event: bool = False
     round: int = 1
     rematch: str | None = None
     ends_ms: int | None = None
@@ -106,6 +107,11 @@ class Race(Struct, frozen=True):
     def limit_ms(self) -> int:
         """When time is up. The first win of a rated race brings it forward."""
         return self.time_limit * 1000 if self.ends_ms is None else self.ends_ms
+
+    @property
+    def attempt(self) -> bool:
+        """It is someone's one try at a daily, or at a deal of a club's event."""
+        return self.daily is not None or self.event
 
     @property
     def ghost(self) -> Standing | None:

@@ -79,8 +79,8 @@ class RaceState:
         self._post({"type": "remove", "player": player})
 
     def resign(self) -> None:
-        # A daily attempt keeps its seat in the lobby, so there resigning changes nothing to await.
-        keeps_seat = self.race.daily is not None and self.race.status == "lobby"
+        # A reserved seat is kept in the lobby, so there resigning changes nothing to await.
+        keeps_seat = self.race.status == "lobby" and (self.race.attempt or self.race.ghost)
         self._wants_ready, self._wants_out = False, not keeps_seat
         self._post({"type": "resign"})
 

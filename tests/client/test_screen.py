@@ -147,3 +147,9 @@ def test_a_replay_plays_at_the_recorded_pace_and_stops_at_its_end():
     now = 4.5
     playback.tick()
     assert (playback.position, playback.at_ms, playback.playing) == (2, 5000, False)
+
+
+def test_an_attempt_in_an_event_is_not_taken_for_practice(sit):
+    sitting = sit("freecell", [standing("North", "waiting")], status="lobby", event=True)
+    assert not sitting.practice  # or its clock would start unasked
+    assert re.search(r"club event.*One ranked attempt", shown(sitting), re.DOTALL)

@@ -78,3 +78,12 @@ def test_the_first_commitment_is_the_one_kept():
 def test_unknown_messages_and_fields_are_ignored():
     assert decode('{"type": "fireworks"}') is None
     assert decode('{"type": "diff", "seq": 1, "changes": [], "glitter": 3}') == Diff(1, [])
+
+
+@pytest.mark.parametrize(("event", "kind"), [(True, "person"), (False, "ghost")])
+def test_resigning_from_a_reserved_seat_in_the_lobby_leaves_nothing_to_await(event, kind):
+    lobby = snapshot(status="lobby", event=event)
+    lobby.race.standings.append(msgspec.structs.replace(standing("South"), kind=kind))
+    state = RaceState(lobby)
+    state.resign()
+    assert state.settled

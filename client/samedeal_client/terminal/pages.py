@@ -60,7 +60,7 @@ def rules_page(game: Game, columns: int) -> list[str]:
 def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
     seat, race = sitting.seat, sitting.seat.race
     limit = f"Time limit {clock(race.time_limit * 1000)}."
-    if race.daily:
+    if race.attempt:
         terms = f"One ranked attempt. The clock starts with the cards. {limit}"
         return [*textwrap.wrap(terms, columns), "", *rules_page(sitting.game, columns)]
     if race.seats == 1:

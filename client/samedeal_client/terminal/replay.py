@@ -15,7 +15,7 @@ from samedeal_client.terminal import board
 from samedeal_client.terminal.fullscreen import window
 from samedeal_client.terminal.notation import written
 from samedeal_client.terminal.standings import labelled
-from samedeal_client.terminal.text import Line, beside, exact_time, fit, sentence, table, width
+from samedeal_client.terminal.text import Line, beside, exact_time, heading, sentence, table
 
 _KEYS: Final = "←→ step · space play · + - speed · Home End · Tab next player · q leave"
 _SPEEDS: Final = (0.5, 1, 2, 4, 8, 16, 32)
@@ -105,8 +105,8 @@ class ReplayWindow:
         playback.tick()
         position, steps = playback.position, playback.replay.steps
         state = f"{'playing' if playback.playing else 'paused'} {playback.speed:g}x"
-        right = f"  {state}  move {position}/{len(steps)}  {exact_time(int(playback.at_ms))} "
-        left = f" {self._game.name} · {self._race.code} · {self._name}"
+        facts = f"  {state}  move {position}/{len(steps)}  {exact_time(int(playback.at_ms))}"
+        title = f"{self._game.name} · {self._race.code} · {self._name}"
         changes = steps[position - 1].changes if position else []
         cards = board.draw_board(self._game, playback.boards[position], rows - 3, changes=changes)
         first = max(1, min(position - (rows - 4) // 2, len(steps) - rows + 5))
@@ -117,7 +117,7 @@ class ReplayWindow:
         lines = beside(cards, moves, gap=2)
         lines += [[]] * (rows - 2 - len(lines))
         return [
-            [("heading", fit(left, max(1, columns - width(right))) + right)],
+            heading(title, facts, columns),
             *([("", " "), *line] for line in [*lines, [("", self._foot)]]),
         ]
 

@@ -6,7 +6,7 @@ import textwrap
 from samedeal_client.terminal import board, pages
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.standings import progress_panel, standings_table
-from samedeal_client.terminal.text import Line, beside, block_width, clock, counted, fit, width
+from samedeal_client.terminal.text import Line, beside, block_width, clock, counted, heading
 
 
 def race_screen(sitting: Sitting, rows: int, columns: int) -> list[Line]:
@@ -42,6 +42,8 @@ def title(sitting: Sitting) -> str:
     kind = "practice" if sitting.practice else race.code
     if race.ghost:
         kind = f"against a {race.ghost.kind}"
+    elif race.event:
+        kind = "club event"
     elif race.rated:
         kind = f"{race.code} · rated"
     return f"{sitting.game.name} · {kind}" + (f" · round {race.round}" if race.round > 1 else "")
@@ -104,9 +106,7 @@ def _heading(sitting: Sitting, columns: int) -> Line:
     elif race.status in ("running", "finished"):
         limit = "" if sitting.practice else f" / {clock(race.time_limit * 1000)}"
         facts.append(clock(seat.elapsed_ms) + limit)
-    right = "  ".join(filter(None, facts)) + " "
-    name = fit(f" {title(sitting)}", max(1, columns - width(right)))
-    return [("heading" if seat.online else "offline", name + right)]
+    return heading(title(sitting), "  ".join(filter(None, facts)), columns, online=seat.online)
 
 
 def _lobby_advice(sitting: Sitting) -> str:
@@ -137,7 +137,7 @@ def _afterwards(sitting: Sitting) -> list[str]:
         choices.append("Type new for another deal")
     elif me and race.rated:
         choices.append("rematch (unrated)")
-    elif not race.daily and (me or sitting.seat.you == race.host):
+    elif not race.attempt and (me or sitting.seat.you == race.host):
         choices.append("Type rematch to play again")
     if me and me.state != "won" and race.status == "finished" and race.deal:
         choices.append("why finds the losing move")

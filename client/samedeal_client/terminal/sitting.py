@@ -26,12 +26,6 @@ _ALIASES: Final = {
     "again": "rematch",
     "why": "analysis",
 }
-_PAGES: Final[dict[str, Page]] = {
-    "help": "help",
-    "rules": "rules",
-    "board": "board",
-    "standings": "standings",
-}
 _LAST_WAIT: Final = 2
 
 
@@ -60,7 +54,7 @@ class Sitting:
     @property
     def practice(self) -> bool:
         race = self.seat.race
-        return race.seats == 1 and not race.daily
+        return race.seats == 1 and not race.attempt
 
     async def obey(self, typed: str) -> None:
         """Actions are sent before the first pause, so lines typed fast stay in order."""
@@ -110,8 +104,8 @@ class Sitting:
                 await self._rematch()
             case _ if word.partition(" ")[0] == "remove":
                 self._remove(word.partition(" ")[2])
-            case _ if word in _PAGES:
-                self.page = _PAGES[word]
+            case "help" | "rules" | "board" | "standings":
+                self.page = word
             case _ if action := parse_action(word, self.auto):
                 self._act(action)
             case _:

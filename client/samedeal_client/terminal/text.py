@@ -41,6 +41,12 @@ def fit(text: str, columns: int, *, right: bool = False) -> str:
     return padding + text if right else text + padding
 
 
+def heading(title: str, facts: str, columns: int, *, online: bool = True) -> Line:
+    """A window's top line. The title gives way to the facts at its right."""
+    left = fit(f" {title}", max(1, columns - width(facts) - 1))
+    return [("heading" if online else "offline", f"{left}{facts} ")]
+
+
 def plain(line: Line) -> str:
     return "".join(text for _, text in line)
 

@@ -15,7 +15,7 @@ from samedeal_client.terminal.jobs import first_to_end
 from samedeal_client.terminal.keyboard import Keyboard
 from samedeal_client.terminal.notation import parse_action
 from samedeal_client.terminal.ratings import own_rating
-from samedeal_client.terminal.text import Line, clock, fit, say, width
+from samedeal_client.terminal.text import Line, clock, heading, say
 from samedeal_client.terminal.visit import Visit
 
 _LOOKING: Final = "Looking for an opponent. The race starts by itself."
@@ -88,11 +88,10 @@ class _Wait(QueueListener):
 
     def _draw(self, rows: int, columns: int) -> list[Line]:
         waited = clock(int((time.monotonic() - self._since) * 1000))
-        right = f"{'waiting' if self._online else 'Reconnecting…'}  {waited} "
-        heading = fit(f" {self._title}", max(1, columns - width(right))) + right
+        facts = f"{'waiting' if self._online else 'Reconnecting…'}  {waited}"
         paragraphs = [("", text) for text in (*self._facts, _LOOKING)]
         paragraphs += [("notice", _OFFER)] if self._offered else []
-        lines: list[Line] = [[("heading" if self._online else "offline", heading)]]
+        lines = [heading(self._title, facts, columns, online=self._online)]
         for style, text in paragraphs:
             lines += [[], *([(style, f" {part}")] for part in textwrap.wrap(text, columns - 2))]
         lines += [[]] * (rows - 1 - len(lines))
