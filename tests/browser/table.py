@@ -192,7 +192,7 @@ class Table:
 def key_of(pile):
     if pile[0] == "t":
         return pile[-1]
-    return "qwerty"[int(pile[1]) - 1] if pile[0] == "c" else pile[0]
+    return "qwertyiop"[int(pile[1]) - 1] if pile[0] == "c" else pile[0]
 
 
 async def eventually(read, expected, key=lambda value: value):

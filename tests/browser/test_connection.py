@@ -7,8 +7,9 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.bad_line import bad_line_to
-from tests.browser.pages import join
+from tests.browser.pages import button, join, sees
 from tests.browser.table import Table, eventually, open_race, practise, win_of
+from tests.support.matches import queue
 
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -177,3 +178,15 @@ async def test_a_ready_player_is_ready_again_after_a_lost_connection(line, visit
     await table.stored("state", "waiting")
     line.up.set()
     await table.stored("state", "ready")
+
+
+async def test_a_phone_that_wakes_with_a_dead_place_in_the_queue_is_still_matched(
+    server, line, visit
+):
+    page = await visit(f"{line.url}/quick/freecell")
+    await button(page, "Find an opponent").click()
+    await sees(page, "Nobody yet")
+    line.go_dead()
+    await page.evaluate(SET_HIDDEN, False)
+    await queue(server, await server.guest("South"))
+    await sees(page, "Opponent found")

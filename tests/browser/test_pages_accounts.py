@@ -1,4 +1,5 @@
 import json
+from urllib.parse import urlencode
 
 from playwright.async_api import expect
 
@@ -108,3 +109,13 @@ async def test_a_board_marks_claimed_names_and_filters_to_them(server, visit):
     await link(page, "Ladder").click()
     await expect(heading(page)).to_have_text("FreeCell ladder")
     await expect(page.get_by_label("Claimed names only")).to_be_checked()
+
+
+async def test_signing_in_leads_back_to_an_address_with_a_query(server, visit):
+    await claim(server, "North")
+    wanted = "leaderboards/athena/week?claimed=true"
+    page = await visit(f"{server.url}/sign-in?{urlencode({'next': wanted})}")
+    await page.get_by_label("Name", exact=True).fill("North")
+    await page.get_by_label("Password").fill(PASSWORD)
+    await button(page, "Sign in").click()
+    await expect(page).to_have_url(f"{server.url}/{wanted}")

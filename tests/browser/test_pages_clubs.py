@@ -85,6 +85,7 @@ async def test_an_event_is_created_played_deal_by_deal_and_downloaded(server, vi
     await socket.play(await server.winning_line(socket.code))
     await page.reload()
     await sees(page, "Winter Cup")
+    await sees(await visit(page.url), "Club event")
     await link(page, "Back to the event").click()
     await button(page, "Play deal 2").click()
     await resign(page)

@@ -114,3 +114,10 @@ async def test_a_players_page_has_history_best_times_and_the_score_against_me(se
     await expect(panel(page, "History").locator("small")).to_have_text(["Race, 1st of 2", "Daily"])
     await panel(page, "History").get_by_role("link").first.click()
     await expect(heading(page)).to_contain_text(re.compile("North.? wins"))
+
+
+async def test_the_games_tabs_wrap_in_a_window_too_narrow_for_them(server, visit):
+    page = await visit(f"{server.url}/daily", (720, 500))
+    tabs = page.get_by_role("navigation", name="Game")
+    await tabs.evaluate("tabs => tabs.append(tabs.lastChild.cloneNode(true))")  # a seventh game
+    assert await tabs.evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")

@@ -119,3 +119,27 @@ async def test_a_link_moves_a_guest_to_another_browser_once(server, visit, probl
     assert (await guest_of(phone, server)).id == north.id
     await button(stranger, "Use the code").click()
     await sees(stranger, "That code is wrong, used")
+
+
+async def test_a_browser_that_blocks_storage_still_plays_and_takes_settings(server, visit):
+    page = await visit()
+    await page.add_init_script("Object.defineProperty(window, 'localStorage', { value: null })")
+    await page.goto(server.url)
+    await button(page, "Practise").click()
+    await sees_cards(page)
+    await button(page, "Auto-play").click()
+    await expect(button(page, "Auto-play")).to_have_attribute("aria-pressed", "false")
+
+
+async def test_going_home_during_an_outage_still_offers_the_unfinished_game(
+    server, visit, problems
+):
+    problems.allow("WebSocket|net::ERR_")
+    page = await visit(server.url)
+    await button(page, "Practise").click()
+    await sees_cards(page)
+    await server.stop()
+    await link(page, "Home").click()
+    await sees(page, "Waiting for the server")
+    await server.open()
+    await expect(link(page, "Resume")).to_be_visible()

@@ -1,6 +1,7 @@
 """What the table looks like, at every size and with every preference."""
 
 import base64
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -40,6 +41,13 @@ SHOW_LONGEST_PILE = """async (id) => {
     mountBoard(area, game).show(board);
 }"""
 
+SHOW_NEW_GAME = """async (game) => {
+    const { BoardView } = await import("./static/table/board-view.js");
+    const area = document.querySelector(".table-area");
+    area.replaceChildren();
+    new BoardView(area, game);
+}"""
+
 NOTE_FLIGHTS = """
 window.flown = false;
 addEventListener("transitionrun", ({ target }) => { flown ||= target.matches(".playing-card") });
@@ -68,6 +76,22 @@ async def test_the_deal_and_the_longest_pile_fit_every_screen_in_either_hand(ser
     await fits_every_screen(page)
     await page.evaluate("document.documentElement.dataset.hand = 'left'")
     await page.evaluate(SHOW_LONGEST_PILE, game)
+    await fits_every_screen(page)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        replace(GAMES["freecell"], cells=8),
+        replace(GAMES["freecell"], cells=2),
+        replace(GAMES["candike"], draw=3),
+    ],
+    ids=["more cells", "fewer cells", "a reserve and a fanned waste"],
+)
+async def test_a_new_game_of_either_family_fits_every_screen(server, visit, rules):
+    page = await visit(reduced_motion="reduce")
+    await practise(page, server.url, "freecell")
+    await page.evaluate(SHOW_NEW_GAME, asdict(rules) | {"piles": rules.piles})
     await fits_every_screen(page)
 
 

@@ -22,22 +22,16 @@ export async function hostRace(app, request, { watch = false } = {}) {
 }
 
 /** @param {App} app @param {RaceRequest} request */
-export async function practise(app, request) {
-  const { code } = await create(app, "races", { ...request, seats: 1 });
-  await app.router.go(`r/${code}`, { intent: "ready" });
-}
+export const practise = (app, request) => playAtOnce(app, "races", { ...request, seats: 1 });
 
 /** @param {App} app @param {string} game */
-export async function playDaily(app, game) {
-  const { code } = await create(app, `daily/${game}`);
-  await app.router.go(`r/${code}`, { intent: "ready" });
-}
+export const playDaily = (app, game) => playAtOnce(app, `daily/${game}`);
 
 /** @param {App} app @param {string} event @param {number} deal */
-export async function playEventDeal(app, event, deal) {
-  const { code } = await create(app, `events/${event}/deals/${deal}`);
-  await app.router.go(`r/${code}`, { intent: "ready" });
-}
+export const playEventDeal = (app, event, deal) => playAtOnce(app, `events/${event}/deals/${deal}`);
+
+/** @param {App} app @param {string} source a race's code @param {string} player */
+export const raceRun = (app, source, player) => playAtOnce(app, `races/${source}/runs/${player}`);
 
 /** @param {App} app @param {string} game */
 export async function quickMatch(app, game) {
@@ -52,9 +46,9 @@ export async function raceGhost(app, game, { replace = false } = {}) {
   await app.router.go(`r/${code}`, { replace, intent: "ready" });
 }
 
-/** @param {App} app @param {string} source a race's code @param {string} player */
-export async function raceRun(app, source, player) {
-  const { code } = await create(app, `races/${source}/runs/${player}`);
+/** @param {App} app @param {string} path @param {RaceRequest} [request] */
+async function playAtOnce(app, path, request) {
+  const { code } = await create(app, path, request);
   await app.router.go(`r/${code}`, { intent: "ready" });
 }
 

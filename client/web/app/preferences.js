@@ -1,25 +1,40 @@
 /** What this browser remembers. The first three are also attributes of <html>, for the styles. */
 
-const DEFAULTS = {
+/** At first the defaults. Where storage is blocked, a choice lasts here until the next reload. */
+const unstored = {
   theme: "system",
   deck: "two",
   hand: "right",
   game: "freecell",
   name: "",
   race: "",
+  autoPlay: "on",
+  oneTap: "on",
 };
 const DARK = "(prefers-color-scheme: dark)";
 
-/** @typedef {keyof typeof DEFAULTS} Preference */
+/** @typedef {keyof typeof unstored} Preference */
+/** @typedef {"autoPlay" | "oneTap"} Switch */
 
 /** @param {Preference} name */
 export function preference(name) {
-  return localStorage.getItem(`samedeal.${name}`) ?? DEFAULTS[name];
+  try {
+    return localStorage.getItem(`samedeal.${name}`) ?? unstored[name];
+  } catch {
+    return unstored[name];
+  }
 }
+
+/** @param {Switch} name */
+export const isOn = (name) => preference(name) === "on";
 
 /** @param {Preference} name @param {string} value */
 export function prefer(name, value) {
-  localStorage.setItem(`samedeal.${name}`, value);
+  try {
+    localStorage.setItem(`samedeal.${name}`, value);
+  } catch {
+    unstored[name] = value;
+  }
   apply();
 }
 

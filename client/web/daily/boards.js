@@ -1,13 +1,11 @@
 /** Leaderboards as tables. */
 
 import { get } from "../app/api.js";
-import { dataTable, placeBadge } from "../ui/layout.js";
 import { briefOutcome } from "../ui/outcome.js";
-import { personLink } from "../ui/people.js";
+import { rankingTable } from "../ui/people.js";
 
 /** @import { Query } from "../app/api.js" */
 /** @import { BoardEntry, Game, Leaderboard } from "../app/types.js" */
-/** @import { Column } from "../ui/layout.js" */
 
 /**
  * @param {Game} game
@@ -32,21 +30,16 @@ function merit(entry) {
  * @param {Game} game
  */
 export function boardTable({ entries, you }, game) {
-  const isMine = (/** @type {BoardEntry} */ entry) => entry.player === you?.player;
   const rows = [...entries];
-  if (you && !entries.some(isMine)) {
+  if (you && !entries.some(({ player }) => player === you.player)) {
     if ((you.place ?? 0) < (entries[0]?.place ?? 0)) rows.unshift(you);
     else rows.push(you);
   }
   const isLadder = rows.some((entry) => "rating" in entry);
-  /** @type {Column<BoardEntry>[]} */
-  const columns = [
-    { title: "Place", cell: (entry) => placeBadge(entry.place) },
-    { title: "Player", cell: (entry) => personLink(entry, you?.player), kind: "main" },
+  return rankingTable(rows, you?.player, [
     { title: isLadder ? "Races" : "Result", cell: (entry) => record(entry, game) },
     { title: isLadder ? "Rating" : "Points", cell: merit },
-  ];
-  return dataTable(columns, rows, isMine);
+  ]);
 }
 
 /** @param {BoardEntry} entry @param {Game} game */

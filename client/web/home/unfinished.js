@@ -5,8 +5,12 @@ import { resumeNotice } from "../ui/layout.js";
 /** The way back to a game that the person walked away from. @param {import("../app/app.js").App} app */
 export async function unfinishedGame(app) {
   const code = preference("race");
+  if (!code) return null;
   /** @type {import("../app/types.js").Race | null} */
-  const race = code ? await get(`races/${code}`).catch(() => null) : null;
+  const race = await get(`races/${code}`).catch((error) => {
+    if (error.passing) throw error; // An outage must not make the game forgotten.
+    return null;
+  });
   const mine = race?.standings.find(({ player }) => player === app.identity.id);
   if (!race || mine?.state !== "playing") {
     prefer("race", "");

@@ -7,6 +7,7 @@
  * "requeued" when the other player of a quick match did not come.
  */
 
+import { get } from "../app/api.js";
 import { isWon } from "../rules/board.js";
 import { Line, socketUrl } from "./line.js";
 import { Prediction } from "./prediction.js";
@@ -264,12 +265,13 @@ export class RaceSession extends EventTarget {
 
   /** A page cannot see why a handshake failed, so it asks whether the race is still there. */
   async #closeIfGone() {
-    const url = new URL(`api/races/${encodeURIComponent(this.code)}`, document.baseURI);
-    const response = await fetch(url, { signal: this.#closing.signal }).catch(() => null);
-    if (response?.status !== 404 && response?.status !== 403) return;
-    // A proxy with no server behind it may answer 404 too, but not with one of our errors.
-    const problem = await response.json().catch(() => null);
-    if (!problem?.code) return;
+    const problem = await get(`races/${this.code}`).then(
+      () => null,
+      (error) => error,
+    );
+    // A proxy with no server behind it may answer 404 too, but not with one of our codes.
+    if (!problem?.code || ![403, 404].includes(problem.status)) return;
+    if (this.#closing.signal.aborted) return;
     this.#closing.abort();
     this.#line.close(problem.code === "banned" ? "signed_out" : "closed");
     this.#report("error", problem);

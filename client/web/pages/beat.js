@@ -24,7 +24,6 @@ export async function render(app, { params: { code, player } }) {
     h("div", { class: "row" }, button("Race the ghost", start, { class: "primary" })),
     note("You get the same cards, and a recording of the run plays beside you. It is not rated."),
   );
-  const rules = h("div", { class: "panel" }, howToPlay(game));
-  const content = h("div", { class: "page" }, illustrated(head, gameSketch(game)), rules);
+  const content = h("div", { class: "page" }, illustrated(head, gameSketch(game)), howToPlay(game));
   return { title, content };
 }

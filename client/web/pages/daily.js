@@ -52,7 +52,7 @@ export async function render(app, { params, signal }) {
       share && panel("Share your result", share),
       panel("Archive", pastDays),
     ),
-    h("div", { class: "panel" }, howToPlay(game)),
+    howToPlay(game),
   );
   return { title, content };
 }

@@ -8,9 +8,9 @@ import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { duration, isolated } from "../ui/format.js";
-import { banner, dataTable, linkButton, note, panel, placeBadge } from "../ui/layout.js";
+import { banner, linkButton, note, panel } from "../ui/layout.js";
 import { briefOutcome } from "../ui/outcome.js";
-import { nameText, personLink } from "../ui/people.js";
+import { nameText, rankingTable } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Club, ClubEvent, EventDeal, EventEntry } from "../clubs/types.js" */
@@ -110,7 +110,6 @@ function dealAction(app, { id, status }, deal) {
 /** @param {App} app @param {Results} results */
 function tablePanel(app, { event, entries }) {
   if (entries.length === 0) return panel("Table", note("No results yet."));
-  const you = app.identity.id;
   /** @type {Column<EventEntry>[]} */
   const deals = event.deals.map(({ number, game }, index) => ({
     title: `Deal ${number}`,
@@ -123,16 +122,12 @@ function tablePanel(app, { event, entries }) {
       return h("a", { href: `r/${result.code}/watch` }, result.held ? "Held" : text);
     },
   }));
-  /** @type {Column<EventEntry>[]} */
-  const columns = [
-    { title: "Place", cell: ({ place }) => placeBadge(place) },
-    { title: "Player", cell: (entry) => personLink(entry, you), kind: "main" },
+  const table = rankingTable(entries, app.identity.id, [
     ...deals,
     { title: "Played", cell: ({ results }) => results.filter(Boolean).length },
     { title: "Points", cell: ({ points }) => h("b", {}, points.toLocaleString()) },
-  ];
+  ]);
   const csv = () => download(`events/${event.id}/results.csv`, `${event.name}.csv`);
-  const table = dataTable(columns, entries, ({ player }) => player === you);
   return panel(
     "Table",
     h("div", { class: "event-table" }, table),

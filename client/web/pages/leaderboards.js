@@ -1,11 +1,10 @@
 import { get, withQuery } from "../app/api.js";
 import { quickMatch } from "../app/new-race.js";
 import { boardTable, loadBoard } from "../daily/boards.js";
-import { button, tabs } from "../ui/controls.js";
+import { button, iconLink, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
 import { gameTabs } from "../ui/games.js";
-import { icon } from "../ui/icons.js";
 import { banner, linkButton, note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 
@@ -101,19 +100,12 @@ function myPlace({ you, entries }, link) {
 function dates({ date, start = date, end = date }, asked, link) {
   if (!start || !end) return null;
   const isPast = asked !== null && end < new Date().toISOString().slice(0, 10);
-  /** @param {"back" | "forward"} arrow @param {string} label @param {string} to */
-  const step = (arrow, label, to) =>
-    h(
-      "a",
-      { class: "button icon-button", href: link({ date: to }), "aria-label": label },
-      icon(arrow),
-    );
   return h(
     "div",
     { class: "row dates" },
-    step("back", "Earlier", addDays(start, -1)),
+    iconLink("back", "Earlier", link({ date: addDays(start, -1) })),
     h("b", {}, day(start, end)),
-    isPast && step("forward", "Later", addDays(end, 1)),
+    isPast && iconLink("forward", "Later", link({ date: addDays(end, 1) })),
   );
 }
 

@@ -27,8 +27,7 @@ export async function render(app, { params, signal, intent }) {
   else fill(body, standBy(app, game, "A rated race against someone near your level."));
   const head = banner("Quick match", game.name, body);
   head.classList.add("centred");
-  const rules = h("div", { class: "panel" }, howToPlay(game));
-  const content = h("div", { class: "page narrow" }, head, offer, rules);
+  const content = h("div", { class: "page narrow" }, head, offer, howToPlay(game));
   return { title: intent ? "Searching…" : "Quick match", content };
 }
 

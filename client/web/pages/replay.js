@@ -7,8 +7,8 @@ import { Playhead } from "../replay/playhead.js";
 import { Recording } from "../replay/recording.js";
 import { Screen } from "../replay/screen.js";
 import { transport } from "../replay/transport.js";
+import { iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 
 /** @import { Race } from "../app/types.js" */
 
@@ -40,18 +40,13 @@ export async function render(app, { params, query, signal }) {
   });
 
   const title = `${game.name} replay`;
-  const back = {
-    class: "button icon-button",
-    href: `r/${race.code}/watch`,
-    "aria-label": "Results",
-  };
   const content = h(
     "div",
     { class: "fullscreen baize replay" },
     h(
       "div",
       { class: "replay-head" },
-      h("a", back, icon("back")),
+      iconLink("back", "Results", `r/${race.code}/watch`),
       h("h1", {}, title),
       h("p", { class: "eyebrow" }, terms(race, event)),
     ),

@@ -38,7 +38,7 @@ function signIn({ identity, router }, next) {
   const [name, password] = [usernameInput(), passwordInput("current-password")];
   const submit = async () => {
     await identity.authenticate({ name: name.value, password: password.value });
-    await router.go(next && /^\w[\w/-]*$/.test(next) ? next : "./", { replace: true });
+    await router.go(next && /^\w[\w/-]*(\?.*)?$/.test(next) ? next : "./", { replace: true });
   };
   return [
     accountForm("Sign in", submit, field("Name", name), field("Password", password)),

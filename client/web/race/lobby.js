@@ -34,7 +34,7 @@ export function lobby(room, signal) {
     illustrated(head, gameSketch(room.game)),
     h("div", { class: "columns" }, room.hosting ? [invite, players] : [players, invite]),
     seriesPanel(room, signal),
-    h("div", { class: "panel" }, howToPlay(room.game)),
+    howToPlay(room.game),
   );
 }
 
@@ -57,12 +57,7 @@ export function soloLobby(room, signal) {
   });
   const rival = room.ghost && person(room.ghost, room.you);
   const head = banner(room.terms, room.game.name, rival, body);
-  return h(
-    "div",
-    { class: "page narrow" },
-    head,
-    h("div", { class: "panel" }, howToPlay(room.game)),
-  );
+  return h("div", { class: "page narrow" }, head, howToPlay(room.game));
 }
 
 /** @param {Room} room @param {Race} race */

@@ -2,12 +2,11 @@
 
 import { prefer } from "../app/preferences.js";
 import { openSettings } from "../app/settings.js";
-import { mountPlay } from "../table/play.js";
-import { button, iconButton } from "../ui/controls.js";
+import { Table } from "../table/play.js";
+import { button, iconButton, iconLink } from "../ui/controls.js";
 import { closeDialogs, confirmed } from "../ui/dialog.js";
 import { h, region, setText } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
-import { icon } from "../ui/icons.js";
 import { outcome } from "../ui/outcome.js";
 import { raceClock } from "./clock.js";
 import { hintAsker } from "./help.js";
@@ -26,7 +25,7 @@ export function playing(room, signal) {
   const onHint = room.practice
     ? hintAsker(room, signal, (action) => table.showHint(action))
     : undefined;
-  const table = mountPlay(felt, room.session, { onHint });
+  const table = new Table(felt, room.session, onHint);
   signal.addEventListener("abort", () => table.destroy());
   const title = h("h1", { class: "visually-hidden" }, room.game.name);
   const parts = [title, bar(room, signal), felt, victory(room, signal), rivalNews(room, signal)];
@@ -47,11 +46,7 @@ function bar(room, signal) {
   return h(
     "div",
     { class: "race-bar baize" },
-    h(
-      "a",
-      { class: "button icon-button", href: "./", "aria-label": "Home", title: "Home" },
-      icon("back"),
-    ),
+    iconLink("back", "Home", "./"),
     raceClock(room, signal),
     lanes(room, signal, youAndLeaders),
     iconButton("sliders", "Settings", openSettings),

@@ -4,9 +4,9 @@ import { get } from "../app/api.js";
 import { dailyFigures, dailyShare } from "../daily/result.js";
 import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
-import { dataTable, note, panel, placeBadge } from "../ui/layout.js";
+import { note, panel } from "../ui/layout.js";
 import { briefOutcome } from "../ui/outcome.js";
-import { personLink } from "../ui/people.js";
+import { rankingTable } from "../ui/people.js";
 import { linkToShare } from "../ui/share.js";
 import { scoreChart } from "./chart.js";
 import { analysisPanel } from "./help.js";
@@ -15,7 +15,7 @@ import { fetched, live } from "./parts.js";
 import { resultBanner } from "./result-banner.js";
 import { seriesPanel } from "./series.js";
 
-/** @import { Daily, Standing } from "../app/types.js" */
+/** @import { Daily } from "../app/types.js" */
 /** @import { Room, Stage } from "./room.js" */
 
 /** @type {Stage} */
@@ -59,14 +59,10 @@ async function chartPanel({ race, game, you }) {
 
 /** @param {Room} room */
 function finalTable({ race, game, you }) {
-  /** @type {import("../ui/layout.js").Column<Standing>[]} */
-  const columns = [
-    { title: "Place", cell: ({ place }) => placeBadge(place) },
-    { title: "Player", cell: (standing) => personLink(standing, you), kind: "main" },
+  return rankingTable(race.standings, you, [
     { title: "Result", cell: (standing) => briefOutcome(standing, game) },
     { title: "Moves", cell: ({ moves }) => moves, kind: "minor" },
-  ];
-  return dataTable(columns, race.standings, ({ player }) => player === you);
+  ]);
 }
 
 /** @param {Room} room */

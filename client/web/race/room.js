@@ -61,7 +61,12 @@ export class Room extends EventTarget {
   }
 
   get practice() {
-    return this.solo && !this.race.daily && !this.event;
+    return this.solo && !this.race.daily && !this.race.event;
+  }
+
+  /** Whether rematches add up to a series. */
+  get hasRounds() {
+    return !this.solo && !this.ghost && !this.race.rated;
   }
 
   /** The ghost's or bot's standing, in a race against one. */

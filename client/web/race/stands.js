@@ -1,8 +1,7 @@
 /** A running race for those who watch, large enough for a projector. */
 
-import { iconButton } from "../ui/controls.js";
+import { iconButton, iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
 import { linkButton } from "../ui/layout.js";
 import { raceClock } from "./clock.js";
 import { scanOrType } from "./invite.js";
@@ -20,18 +19,17 @@ export function stands(room, signal) {
   const head = h(
     "div",
     { class: "stands-head" },
-    h("a", { class: "button icon-button", href: "./", "aria-label": "Home" }, icon("back")),
+    iconLink("back", "Home", "./"),
     h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, game.name)),
     raceClock(room, signal),
     document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
   );
-  const hasRounds = !room.solo && !room.ghost && !race.rated;
-  const late = room.role !== "watcher" && hasRounds;
+  const late = room.role !== "watcher" && room.hasRounds;
   const foot = h(
     "div",
     { class: "spread wrap" },
     late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
-    !late && hasRounds && scanOrType(room),
+    !late && room.hasRounds && scanOrType(room),
     room.mine?.state === "playing"
       ? linkButton(`r/${race.code}`, "Back to your game", "primary")
       : whatNext(room, signal),

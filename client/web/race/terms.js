@@ -9,7 +9,7 @@ const DAY_S = 24 * 60 * 60;
 
 /** @param {Race} race @param {ClubEvent | null} event */
 function occasion(race, event) {
-  if (event) return isolated(event.name);
+  if (race.event) return event ? isolated(event.name) : "Club event";
   if (race.rated) return "Rated match";
   if (race.standings.some(({ kind }) => kind === "ghost")) return "Against a ghost";
   if (race.standings.some(({ kind }) => kind === "bot")) return "Against a bot";

@@ -5,7 +5,7 @@
 
 export const UNSEEN = "??";
 export const RANKS = "A23456789TJQK";
-export const SUITS = "CDHS";
+const SUITS = "CDHS";
 export const KING = 13;
 
 const SUIT_WORDS = ["clubs", "diamonds", "hearts", "spades"];

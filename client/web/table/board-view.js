@@ -4,7 +4,7 @@
  */
 
 import { isTableau } from "../rules/board.js";
-import { addElement } from "./element.js";
+import { h } from "../ui/dom.js";
 import { distance, layOut, spread } from "./layout.js";
 import { departures, rearrange } from "./matching.js";
 import { Slot } from "./slots.js";
@@ -37,7 +37,7 @@ export class BoardView {
   sprites;
 
   #game;
-  #cards;
+  #cards = h("div", { class: "cards", "aria-hidden": "true" });
   #layer = 0;
   #dealDue = false;
   /** @type {(Group & {offset: Point}) | null} */
@@ -48,12 +48,11 @@ export class BoardView {
   /** @param {HTMLElement} parent @param {Game} game */
   constructor(parent, game) {
     this.#game = game;
-    this.felt = addElement(parent, "div", "felt");
+    this.felt = parent.appendChild(h("div", { class: "felt" }));
     this.slots = Object.fromEntries(
       game.piles.map((pile) => [pile, new Slot(this.felt, game, pile)]),
     );
-    this.#cards = addElement(this.felt, "div", "cards");
-    this.#cards.setAttribute("aria-hidden", "true");
+    this.felt.append(this.#cards);
     this.board = Object.fromEntries(game.piles.map((pile) => [pile, []]));
     this.sprites = Object.fromEntries(game.piles.map((pile) => [pile, []]));
     this.layout = this.#fit();

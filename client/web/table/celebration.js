@@ -1,7 +1,7 @@
 /** The win: the cards stream off the foundations, wheel in two rings, and settle back. */
 
 import { FOUNDATIONS } from "../rules/board.js";
-import { addElement } from "./element.js";
+import { h } from "../ui/dom.js";
 import { prefersStillness } from "./sprite.js";
 
 /** @import { BoardView } from "./board-view.js" */
@@ -18,7 +18,7 @@ const APPROACH = 0.13;
  * @returns {() => void} Stops it.
  */
 export function celebrate(view, parent, delayMs) {
-  const banner = addElement(parent, "div", "table-triumph", "Solved!");
+  const banner = parent.appendChild(h("div", { class: "table-triumph" }, "Solved!"));
   if (prefersStillness()) return () => banner.remove();
 
   view.felt.classList.add("celebrating");

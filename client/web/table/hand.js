@@ -1,5 +1,6 @@
 /** The player's hand: what pointer and keys both do with cards, and what it holds meanwhile. */
 
+import { isOn } from "../app/preferences.js";
 import { isCell, isFoundation, isTableau } from "../rules/board.js";
 import { isFaceUp } from "../rules/cards.js";
 import { groupFault } from "../rules/check.js";
@@ -10,7 +11,6 @@ import { describeAction, describeGroup } from "./words.js";
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Action } from "../rules/types.js" */
 /** @import { BoardView } from "./board-view.js" */
-/** @import { Options } from "./options.js" */
 /** @import { Voice } from "./voice.js" */
 
 export class Hand {
@@ -20,16 +20,14 @@ export class Hand {
   #session;
   #view;
   #voice;
-  #options;
   /** Where taps in a row have sent one card, so that the next tries somewhere new. */
   #tour = { card: "", piles: [""] };
 
-  /** @param {RaceSession} session @param {BoardView} view @param {Voice} voice @param {Options} options */
-  constructor(session, view, voice, options) {
+  /** @param {RaceSession} session @param {BoardView} view @param {Voice} voice */
+  constructor(session, view, voice) {
     this.#session = session;
     this.#view = view;
     this.#voice = voice;
-    this.#options = options;
   }
 
   get active() {
@@ -53,16 +51,14 @@ export class Hand {
     this.release();
     this.#voice.hush();
     this.#tour = { card: "", piles: [] };
-    const played = this.#session.act(
-      takesAuto ? { ...action, auto: this.#options.autoPlay } : action,
-    );
+    const played = this.#session.act(takesAuto ? { ...action, auto: isOn("autoPlay") } : action);
     if (played) this.#voice.announce(describeAction(this.#session.game, before, action));
     return played;
   }
 
   /** A tap sends a card, unless one is held or the player prefers two taps. @param {Group} group */
   tap(group) {
-    if (this.#options.oneTap && !this.held) this.send(group);
+    if (isOn("oneTap") && !this.held) this.send(group);
     else this.choose(group);
   }
 

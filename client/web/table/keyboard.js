@@ -16,7 +16,7 @@ import { describeGroup, describePile } from "./words.js";
 export function keyOf(pile) {
   const number = Number(pile.slice(1));
   if (isTableau(pile)) return String(number % 10);
-  if (isCell(pile)) return "qwerty"[number - 1];
+  if (isCell(pile)) return "qwertyiop"[number - 1]; // U is for undo.
   return { stock: "d", waste: "w", reserve: "r" }[pile];
 }
 

@@ -97,36 +97,42 @@ function spreadDown({ card, face, floor }, slot, cards) {
 
 /** @param {Game} game @param {Size} box @param {number} margin @param {boolean} homeFirst */
 function pilesAbove(game, box, margin, homeFirst) {
-  const columns = game.tableau.length;
-  const longPile = (Math.max(...game.tableau, 6) + 6) * 0.27;
-  const width = cardWidth(
-    (box.width - 2 * margin) / (columns + (columns - 1) * MIN_GAP),
-    (box.height - 2 * margin) / (2 * HEIGHT + MAX_GAP + longPile),
-  );
-  const pitch = Math.min((box.width - 2 * margin - width) / (columns - 1), width * (1 + MAX_GAP));
-  const left = (box.width - width - pitch * (columns - 1)) / 2;
-  const top = Math.max(margin, Math.min(box.height * 0.015, 10));
-  /** @param {number} column @param {number} y */
-  const at = (column, y) => ({ x: Math.round(left + column * pitch), y: Math.round(y) });
-
   // A fanned waste spreads rightwards over the column after its own.
   const waste = game.draw > 1 ? ["waste", ""] : ["waste"];
   const reserve = game.reserve ? ["reserve"] : [];
   const dealt = homeFirst ? [...reserve, ...waste, "stock"] : ["stock", ...waste, ...reserve];
   const others = game.draw ? dealt : game.piles.filter(isCell);
-  const row = homeFirst ? [...FOUNDATIONS, ...others] : [...others, ...FOUNDATIONS];
-  const below = top + width * HEIGHT + Math.max(width * MAX_GAP, Math.min(box.height * 0.025, 16));
-  // The row above closes up towards both ends, which sets the foundations apart.
-  const closer = (pitch - width) * 0.45;
-  const split = homeFirst ? FOUNDATIONS.length : others.length;
-  /** @param {number} column */
-  const closedUp = (column) =>
-    column + ((column < split ? -column : columns - 1 - column) * closer) / pitch;
+  const tableau = game.piles.filter(isTableau);
+  const columns = Math.max(tableau.length, others.length, FOUNDATIONS.length);
+  // Where there are too many to share a row with the foundations, they get the next one.
+  const othersRow = Number(others.length + FOUNDATIONS.length > columns);
+
+  const longPile = (Math.max(...game.tableau, 6) + 6) * 0.27;
+  const width = cardWidth(
+    (box.width - 2 * margin) / (columns + (columns - 1) * MIN_GAP),
+    (box.height - 2 * margin) / ((1 + othersRow) * (HEIGHT + MAX_GAP) + HEIGHT + longPile),
+  );
+  const pitch = Math.min((box.width - 2 * margin - width) / (columns - 1), width * (1 + MAX_GAP));
+  const left = (box.width - width - pitch * (columns - 1)) / 2;
+  const top = Math.max(margin, Math.min(box.height * 0.015, 10));
+  const rowPitch = width * HEIGHT + Math.max(width * MAX_GAP, Math.min(box.height * 0.025, 16));
+  /** @param {number} x @param {number} row */
+  const at = (x, row) => ({ x: Math.round(left + x), y: Math.round(top + row * rowPitch) });
+
+  // The piles above close up towards their own end, which sets the foundations apart.
+  const closePitch = pitch - (pitch - width) * 0.45;
+  /** @param {string[]} piles @param {boolean} atLeft @param {number} row */
+  function closedUp(piles, atLeft, row) {
+    const first = atLeft ? 0 : pitch * (columns - 1) - closePitch * (piles.length - 1);
+    return piles.map((pile, n) => [pile, at(first + n * closePitch, row)]);
+  }
+  const indent = (columns - tableau.length) / 2;
   const slots = Object.fromEntries([
-    ...row.map((pile, column) => [pile, at(closedUp(column), top)]),
-    ...game.piles.filter(isTableau).map((pile, column) => [pile, at(column, below)]),
+    ...closedUp(FOUNDATIONS, homeFirst, 0),
+    ...closedUp(others, !homeFirst, othersRow),
+    ...tableau.map((pile, column) => [pile, at((indent + column) * pitch, 1 + othersRow)]),
   ]);
-  return { width, slots, wasteFan: { x: Math.floor((pitch - closer) / 2), y: 0 } };
+  return { width, slots, wasteFan: { x: Math.floor(closePitch / 2), y: 0 } };
 }
 
 /** @param {Game} game @param {Size} box @param {number} margin @param {boolean} homeFirst */

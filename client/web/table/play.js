@@ -1,23 +1,23 @@
 /** The playable table: a session's board, with pointer, keys, toolbar and messages wired to it. */
 
+import { isOn, prefer } from "../app/preferences.js";
 import { isWon } from "../rules/board.js";
 import { checkMove } from "../rules/check.js";
 import { finishingLine, movesLeft } from "../rules/outlook.js";
+import { h } from "../ui/dom.js";
 import { BoardView } from "./board-view.js";
 import { celebrate } from "./celebration.js";
-import { addElement } from "./element.js";
 import { Hand } from "./hand.js";
 import { Keyboard } from "./keyboard.js";
-import { Options } from "./options.js";
 import { Pointer } from "./pointer.js";
-import { addRulesDialog } from "./rules-dialog.js";
+import { openRules } from "./rules-dialog.js";
 import { Toolbar } from "./toolbar.js";
 import { Voice } from "./voice.js";
 import { describeAction, describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
 /** @import { Action, Board } from "../rules/types.js" */
-/** @import { Option } from "./options.js" */
+/** @import { Switch } from "../app/preferences.js" */
 
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */
@@ -29,22 +29,12 @@ const DEAD_ENDS = {
   open: "",
 };
 
-const OPTION_NEWS = {
+const SWITCH_NEWS = {
   autoPlay: ["auto-play is off", "auto-play is on: safe cards go home after each move"],
   oneTap: ["tap a card, then tap where it goes", "a tap sends a card to its best place"],
 };
 
-/**
- * Fills `element`, which needs a size of its own. It may be mounted before there is a board.
- * @param {HTMLElement} element @param {RaceSession} session
- * @param {{onHint?: () => void}} [options] With `onHint` there is a Hint button that calls it.
- * @returns {{destroy(): void, showHint(action: Action): void}}
- */
-export function mountPlay(element, session, { onHint } = {}) {
-  return new Table(element, session, onHint);
-}
-
-class Table {
+export class Table {
   #session;
   #frame;
   #area;
@@ -53,7 +43,6 @@ class Table {
   #hand;
   #keyboard;
   #toolbar;
-  #options = new Options();
   #closing = new AbortController();
   /** @type {Board | null} */
   #shown = null;
@@ -63,29 +52,32 @@ class Table {
   /** @type {(() => void) | null} */
   #stopCelebrating = null;
 
-  /** @param {HTMLElement} element @param {RaceSession} session @param {(() => void) | undefined} onHint */
+  /**
+   * Fills `element`, which needs a size of its own. There need not be a board yet.
+   * @param {HTMLElement} element @param {RaceSession} session
+   * @param {() => void} [onHint] With it there is a Hint button that calls it.
+   */
   constructor(element, session, onHint) {
     const { game } = session;
     const { signal } = this.#closing;
     this.#session = session;
-    this.#frame = addElement(element, "div", "table-frame");
-    const grid = addElement(this.#frame, "div", "table-play");
-    this.#area = addElement(grid, "div", "table-area");
-    const notices = addElement(this.#area, "div", "table-notices");
-    const dialog = addRulesDialog(this.#frame, game);
+    const notices = h("div", { class: "table-notices" });
+    this.#area = h("div", { class: "table-area" });
+    const grid = h("div", { class: "table-play" }, this.#area);
+    this.#frame = element.appendChild(h("div", { class: "table-frame" }, grid));
     const commands = {
       undo: () => this.#hand.play({ type: "undo" }),
       restart: () => this.#restart(),
       finish: () => this.#finish(),
-      rules: () => dialog.showModal(),
-      toggle: (/** @type {Option} */ option) => this.#toggle(option),
+      rules: () => openRules(game),
+      toggle: (/** @type {Switch} */ name) => this.#toggle(name),
       hint: onHint && (() => session.playing && onHint()),
     };
     this.#voice = new Voice(notices);
     this.#toolbar = new Toolbar(grid, notices, commands);
     this.#view = new BoardView(this.#area, game);
     this.#area.append(notices);
-    this.#hand = new Hand(session, this.#view, this.#voice, this.#options);
+    this.#hand = new Hand(session, this.#view, this.#voice);
     const { undo, finish, hint, rules } = commands;
     const keys = { u: undo, z: undo, a: finish, h: hint, "?": rules };
     this.#keyboard = new Keyboard(game, this.#view, this.#hand, this.#voice, keys, signal);
@@ -146,7 +138,7 @@ class Table {
     this.#view.felt.classList.toggle("no-redeal", history?.redealsLeft === 0);
     const canUndo = playing && Boolean(history?.canUndo);
     const canFinish = Boolean(this.#finishingLine()?.length);
-    this.#toolbar.update({ playing, canUndo, canFinish }, this.#options);
+    this.#toolbar.update({ playing, canUndo, canFinish });
   }
 
   /** @param {Board} board */
@@ -196,10 +188,10 @@ class Table {
     this.#restartAsked = !this.#restartAsked;
   }
 
-  /** @param {Option} option */
-  #toggle(option) {
-    this.#options.toggle(option);
-    this.#voice.say(OPTION_NEWS[option][Number(this.#options[option])]);
+  /** @param {Switch} name */
+  #toggle(name) {
+    prefer(name, isOn(name) ? "off" : "on");
+    this.#voice.say(SWITCH_NEWS[name][Number(isOn(name))]);
     this.#render();
   }
 }

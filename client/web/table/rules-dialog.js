@@ -1,7 +1,8 @@
 /** The game's rules and the table's controls, one tap away. */
 
 import { isCell, isTableau } from "../rules/board.js";
-import { addElement } from "./element.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
 import { keyOf } from "./keyboard.js";
 
 /** @import { Game } from "../rules/types.js" */
@@ -12,34 +13,23 @@ const GESTURES = [
   "Auto-play sends a card to its foundation once no other can need it.",
 ];
 
-/** @param {HTMLElement} parent @param {Game} game */
-export function addRulesDialog(parent, game) {
-  const dialog = addElement(parent, "dialog", "table-rules");
-  dialog.setAttribute("aria-label", `How to play ${game.name}`);
-  const header = addElement(dialog, "header", "");
-  addElement(header, "h2", "", game.name);
-  addElement(header, "button", "", "Close").addEventListener("click", () => dialog.close());
-  addList(dialog, game.how_to_play);
-  addElement(dialog, "h3", "", "Moving cards");
-  addList(dialog, GESTURES);
-  addElement(dialog, "h3", "", "Keys");
-  const list = addElement(dialog, "dl", "");
-  for (const [keys, meaning] of keysOf(game)) {
-    addElement(list, "dt", "", keys);
-    addElement(list, "dd", "", meaning);
-  }
-  dialog.addEventListener("click", ({ clientX, clientY, target }) => {
-    const { left, right, top, bottom } = dialog.getBoundingClientRect();
-    const outside = clientX < left || clientX > right || clientY < top || clientY > bottom;
-    if (target === dialog && outside) dialog.close();
-  });
-  return dialog;
+/** @param {Game} game */
+export function openRules(game) {
+  const keys = keysOf(game).flatMap(([key, meaning]) => [h("dt", {}, key), h("dd", {}, meaning)]);
+  openDialog(
+    `How to play ${game.name}`,
+    list(game.how_to_play),
+    h("h3", {}, "Moving cards"),
+    list(GESTURES),
+    h("h3", {}, "Keys"),
+    h("dl", {}, keys),
+  ).classList.add("table-rules");
 }
 
-/** @param {HTMLElement} parent @param {string[]} items */
-function addList(parent, items) {
-  const list = addElement(parent, "ul", "");
-  for (const item of items) addElement(list, "li", "", item);
+/** @param {string[]} sentences */
+function list(sentences) {
+  const items = sentences.map((sentence) => h("li", {}, sentence));
+  return h("ul", {}, items);
 }
 
 /** @param {Game} game */
@@ -68,5 +58,6 @@ function keysOf(game) {
     ["Esc", "Let go"],
     ["U or Z", "Undo"],
     ["A", "Finish, when all that is left is forced"],
+    ["H", "Hint, in practice"],
   ];
 }

@@ -2,9 +2,9 @@
 
 import { isFoundation, isTableau, suitOf } from "../rules/board.js";
 import { KING } from "../rules/cards.js";
-import { iconMarkup } from "./art/icons.js";
+import { h, svg } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { rankSign, suitSign } from "./art/signs.js";
-import { addElement } from "./element.js";
 
 /** @import { Game } from "../rules/types.js" */
 /** @import { Rect } from "./layout.js" */
@@ -15,14 +15,13 @@ export class Slot {
 
   /** @param {HTMLElement} felt @param {Game} game @param {string} pile */
   constructor(felt, game, pile) {
-    this.element = addElement(felt, "div", "slot");
-    this.element.dataset.pile = pile;
-    addElement(this.element, "div", "slot-mark").innerHTML = markFor(game, pile);
     const counted = pile === "stock" || pile === "reserve" || isFoundation(pile);
+    this.#count = counted ? h("span", { class: "slot-count", "aria-hidden": "true" }) : null;
     // A foundation's top card tells its size, until a second Ace goes on.
     this.#countsFrom = isFoundation(pile) ? KING + 1 : 1;
-    this.#count = counted ? addElement(this.element, "span", "slot-count") : null;
-    this.#count?.setAttribute("aria-hidden", "true");
+    const mark = h("div", { class: "slot-mark" }, markFor(game, pile));
+    this.element = h("div", { class: "slot", "data-pile": pile }, mark, this.#count);
+    felt.append(this.element);
   }
 
   /** @param {Rect} bounds Of the pile's cards. @param {number} cards */
@@ -41,10 +40,10 @@ export class Slot {
 
 /** @param {Game} game @param {string} pile */
 function markFor(game, pile) {
+  const frame = { viewBox: "0 0 100 140", "aria-hidden": "true" };
   /** @param {string} sign */
-  const drawing = (sign) => `<svg viewBox="0 0 100 140" aria-hidden="true">${sign}</svg>`;
+  const drawing = (sign) => Object.assign(svg("svg", frame), { innerHTML: sign });
   if (isFoundation(pile)) return drawing(suitSign(suitOf(pile), 50, 70, 50, "etched"));
   if (isTableau(pile) && game.empty_pile === "king") return drawing(rankSign("K", 37, 52, 36));
-  if (pile !== "stock") return "";
-  return game.redeals === 0 ? iconMarkup("spent") : iconMarkup("redeal") + iconMarkup("spent");
+  return pile === "stock" && [game.redeals !== 0 && icon("redeal"), icon("spent")];
 }

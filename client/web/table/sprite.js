@@ -1,8 +1,8 @@
 /** One card on the screen. CSS moves it, so a new destination simply takes over from the last. */
 
 import { isFaceUp, suit, UNSEEN } from "../rules/cards.js";
+import { h } from "../ui/dom.js";
 import { faceMarkup } from "./art/face.js";
-import { addElement } from "./element.js";
 
 /** @import { Point } from "./layout.js" */
 
@@ -10,13 +10,12 @@ export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduc
 
 export class Sprite {
   card = UNSEEN;
-  #paper;
+  #paper = h("div", { class: "paper" });
   #drawn = "";
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
-    this.element = addElement(parent, "div", "playing-card");
-    this.#paper = addElement(this.element, "div", "paper");
+    this.element = parent.appendChild(h("div", { class: "playing-card" }, this.#paper));
     this.element.addEventListener("transitionend", ({ propertyName }) => {
       if (propertyName === "transform") this.element.style.transitionDelay = "";
     });

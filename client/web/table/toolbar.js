@@ -1,9 +1,10 @@
 /** The table's buttons. */
 
-import { iconMarkup } from "./art/icons.js";
-import { addElement } from "./element.js";
+import { isOn } from "../app/preferences.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
-/** @import { Option, Options } from "./options.js" */
+/** @import { Switch } from "../app/preferences.js" */
 
 /**
  * @typedef {object} Commands
@@ -11,7 +12,7 @@ import { addElement } from "./element.js";
  * @property {() => void} restart
  * @property {() => void} finish
  * @property {() => void} rules
- * @property {(option: Option) => void} toggle
+ * @property {(name: Switch) => void} toggle
  * @property {(() => void) | undefined} hint
  */
 
@@ -28,9 +29,8 @@ export class Toolbar {
    * @param {Commands} commands
    */
   constructor(parent, notices, commands) {
-    const bar = addElement(parent, "div", "table-tools");
-    bar.setAttribute("role", "group");
-    bar.setAttribute("aria-label", "Table controls");
+    const bar = h("div", { class: "table-tools", role: "group", "aria-label": "Table controls" });
+    parent.append(bar);
     this.#undo = addButton(bar, "undo", "Undo", commands.undo);
     this.#restart = addButton(bar, "restart", "Restart", commands.restart);
     this.#hint = commands.hint && addButton(bar, "hint", "Hint", commands.hint);
@@ -44,26 +44,22 @@ export class Toolbar {
 
   /**
    * Buttons are never `disabled`, which would drop the focus of whoever just pressed one.
-   * @param {{playing: boolean, canUndo: boolean, canFinish: boolean}} state @param {Options} options
+   * @param {{playing: boolean, canUndo: boolean, canFinish: boolean}} state
    */
-  update({ playing, canUndo, canFinish }, options) {
+  update({ playing, canUndo, canFinish }) {
     this.#undo.setAttribute("aria-disabled", String(!canUndo));
     this.#restart.setAttribute("aria-disabled", String(!canUndo));
     this.#hint?.setAttribute("aria-disabled", String(!playing));
-    this.#autoPlay.setAttribute("aria-pressed", String(options.autoPlay));
-    this.#oneTap.setAttribute("aria-pressed", String(options.oneTap));
+    this.#autoPlay.setAttribute("aria-pressed", String(isOn("autoPlay")));
+    this.#oneTap.setAttribute("aria-pressed", String(isOn("oneTap")));
     this.#finish.hidden = !canFinish;
   }
 }
 
 /**
- * @param {HTMLElement} parent @param {Parameters<typeof iconMarkup>[0]} icon @param {string} label
- * @param {() => void} command
+ * @param {HTMLElement} parent @param {import("../ui/icons.js").IconName} name
+ * @param {string} label @param {() => void} command
  */
-function addButton(parent, icon, label, command) {
-  const button = addElement(parent, "button", "", label);
-  button.type = "button";
-  button.insertAdjacentHTML("afterbegin", iconMarkup(icon));
-  button.addEventListener("click", () => command());
-  return button;
+function addButton(parent, name, label, command) {
+  return parent.appendChild(h("button", { type: "button", onclick: command }, icon(name), label));
 }

@@ -1,24 +1,20 @@
 /** What the table says: messages for everyone, and a running commentary for screen readers. */
 
-import { addElement } from "./element.js";
-import { sentence } from "./words.js";
+import { h, setText } from "../ui/dom.js";
+import { sentence } from "../ui/format.js";
 
 const MESSAGE_MS = 4000;
 const LINES_KEPT = 8;
 
 export class Voice {
-  #message;
-  #log;
+  #message = h("p", { class: "table-message", role: "status" });
+  #log = h("div", { class: "table-log visually-hidden", role: "log", "aria-live": "polite" });
   #standing = "";
   #timer = 0;
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
-    this.#message = addElement(parent, "p", "table-message");
-    this.#message.setAttribute("role", "status");
-    this.#log = addElement(parent, "div", "table-log visually-hidden");
-    this.#log.setAttribute("role", "log");
-    this.#log.setAttribute("aria-live", "polite");
+    parent.append(this.#message, this.#log);
   }
 
   /** Shows a message for a few seconds. @param {string} words */
@@ -37,12 +33,12 @@ export class Voice {
   hush() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (this.#message.textContent !== this.#standing) this.#message.textContent = this.#standing;
+    setText(this.#message, this.#standing);
   }
 
   /** @param {string} words */
   announce(words) {
-    addElement(this.#log, "p", "", sentence(words));
+    this.#log.append(h("p", {}, sentence(words)));
     if (this.#log.childElementCount > LINES_KEPT) this.#log.firstElementChild?.remove();
   }
 }

@@ -7,11 +7,8 @@ import { checkMove } from "../rules/check.js";
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Action, Board, Game } from "../rules/types.js" */
 
-/** @param {string} words */
-export const sentence = (words) => `${words[0].toUpperCase()}${words.slice(1)}.`;
-
 /** @param {string} pile */
-export function pileName(pile) {
+function pileName(pile) {
   if (isTableau(pile)) return `pile ${pile.slice(1)}`;
   if (isCell(pile)) return `cell ${pile.slice(1)}`;
   return isFoundation(pile) ? `${suitInWords(suitOf(pile))} foundation` : pile;

@@ -5,6 +5,7 @@ import { icon } from "./icons.js";
 import { messageOf, toast } from "./toast.js";
 
 /** @import { Child, Props } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
 
 /**
  * A button whose action may take a while or fail: it runs once at a time, and says what failed.
@@ -18,13 +19,15 @@ export function button(label, action, props = {}) {
   return element;
 }
 
-/**
- * @param {Parameters<typeof icon>[0]} name
- * @param {string} label
- * @param {() => unknown} action
- */
+/** @param {IconName} name @param {string} label @param {() => unknown} action */
 export function iconButton(name, label, action) {
   return button(icon(name), action, { class: "icon-button", "aria-label": label, title: label });
+}
+
+/** @param {IconName} name @param {string} label @param {string} href */
+export function iconLink(name, label, href) {
+  const props = { class: "button icon-button", href, "aria-label": label, title: label };
+  return h("a", props, icon(name));
 }
 
 /**

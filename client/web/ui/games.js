@@ -1,5 +1,6 @@
 /** Games in a line and in a picture, both made from their rules. */
 
+import { counted } from "../rules/cards.js";
 import { tabs } from "./controls.js";
 import { h, svg } from "./dom.js";
 
@@ -8,17 +9,19 @@ import { h, svg } from "./dom.js";
 /** @param {Game} game */
 export function gameSummary(game) {
   if (game.draw) {
-    const redeals = { 0: "no redeal", 1: "one redeal" }[game.redeals ?? -1] ?? "free redeals";
+    const redeals = game.redeals === null ? "free redeals" : counted(game.redeals, "redeal");
     return `Draw ${game.draw}, ${redeals}`;
   }
-  if (game.decks > 1) return `${game.decks} decks, ${game.cells} cells`;
-  return game.build === "in_suit" ? "Build in suit" : `All face up, ${game.cells} cells`;
+  const cells = counted(game.cells, "cell");
+  if (game.decks > 1) return `${game.decks} decks, ${cells}`;
+  return `${game.build === "in_suit" ? "In suit" : "Red on black"}, ${cells}`;
 }
 
 /** @param {Game} game */
 export function howToPlay(game) {
   const sentences = game.how_to_play.map((sentence) => h("li", {}, sentence));
-  return h("details", {}, h("summary", {}, `How to play ${game.name}`), h("ul", {}, sentences));
+  const summary = h("summary", {}, `How to play ${game.name}`);
+  return h("details", { class: "panel" }, summary, h("ul", {}, sentences));
 }
 
 /** @param {Game[]} games @param {Game} current @param {(game: Game) => string} href */
@@ -33,17 +36,18 @@ export function gameTabs(games, current, href) {
 
 /** The opening layout in miniature. @param {Game} game */
 export function gameSketch(game) {
-  const columns = game.tableau.length;
   const cells = Array(game.cells).fill(game.cells_dealt ? "face" : "slot");
   const spares = game.draw ? ["back", "slot", game.reserve ? "face" : null] : cells;
   const foundations = Array(4).fill(game.aces_dealt ? "face" : "slot");
+  const columns = Math.max(game.tableau.length, spares.length + foundations.length);
+  const indent = (columns - game.tableau.length) / 2;
   const step = Math.min(4, 20 / Math.max(...game.tableau));
   const cards = [
     ...spares.map((kind, column) => kind && card(column, 0, kind)),
     ...foundations.map((kind, index) => card(columns - 4 + index, 0, kind)),
     ...game.tableau.flatMap((height, column) =>
       Array.from({ length: height }, (_, row) =>
-        card(column, 14 + row * step, game.face_down_rows.includes(row) ? "back" : "face"),
+        card(indent + column, 14 + row * step, game.face_down_rows.includes(row) ? "back" : "face"),
       ),
     ),
   ];

@@ -88,11 +88,6 @@ export function dataTable(columns, rows, isMine = () => false) {
   return h("table", { class: "data" }, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, lines));
 }
 
-/** @param {number | null} place */
-export function placeBadge(place) {
-  return h("span", { class: "place", "data-place": place }, place ?? "–");
-}
-
 /**
  * A table that grows by a page at a time.
  * @template Row

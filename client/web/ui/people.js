@@ -4,7 +4,9 @@ import { iconButton } from "./controls.js";
 import { h } from "./dom.js";
 import { isolated } from "./format.js";
 import { icon } from "./icons.js";
+import { dataTable } from "./layout.js";
 
+/** @import { Column } from "./layout.js" */
 /** @typedef {{player: string, name: string, kind?: string, claimed?: boolean}} Named */
 
 /** @param {string} name */
@@ -42,6 +44,23 @@ export function person(who, you) {
 export function personLink(who, you) {
   if (!isPerson(who)) return person(who, you);
   return h("a", { class: "person-link", href: `players/${who.player}` }, person(who, you));
+}
+
+/**
+ * Players by place, with the viewer's row marked.
+ * @template {Named & {place: number | null}} Row
+ * @param {Row[]} rows @param {string | null | undefined} you
+ * @param {Column<Row>[]} columns Those after the place and the name.
+ */
+export function rankingTable(rows, you, columns) {
+  /** @param {Row} row */
+  const badge = ({ place }) => h("span", { class: "place", "data-place": place }, place ?? "–");
+  /** @type {Column<Row>[]} */
+  const first = [
+    { title: "Place", cell: badge },
+    { title: "Player", cell: (row) => personLink(row, you), kind: "main" },
+  ];
+  return dataTable([...first, ...columns], rows, ({ player }) => player === you);
 }
 
 /** @param {string} verb @param {Named} who @param {() => unknown} action */
