@@ -115,6 +115,10 @@ async def cluster(project):
     project.compose("--profile=cluster", "up", "--detach", "--no-build")
     for service in (*NODES, "redis"):
         await project.until_healthy(service)
+    # Debian's netavark lets the bridge borrow a container's MAC address. When that container
+    # stops, the others lose their gateway and their DNS for up to a minute.
+    (bridge,) = json.loads(run("ip", "-json", "link", "show", "type", "bridge"))
+    run("ip", "link", "set", bridge["ifname"], "address", bridge["address"])
     return project
 
 
@@ -129,13 +133,13 @@ async def test_a_cluster_is_one_site_behind_caddy(cluster, visit):
     await other.finish(await other.half_a_race())
 
 
-@pytest.mark.xfail(reason="under Podman, Caddy often answers 502 while a node is stopped")
 async def test_a_cluster_behind_caddy_can_spare_any_node(cluster, visit):
     visitor = await visit(f"https://{DOMAIN}", source=OTHER, server=MACHINE)
     sockets = await visitor.half_a_race()
     for node in NODES:
         run("podman", "stop", cluster.container(node))
-        assert (await visitor.race(sockets[0].code))["status"] == "running"
+        for _ in range(10):  # Caddy picks at random, so some of these try the stopped node first
+            assert (await visitor.race(sockets[0].code))["status"] == "running"
         run("podman", "start", cluster.container(node))
         await cluster.until_healthy(node)
     await visitor.finish(sockets)
