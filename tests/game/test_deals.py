@@ -6,7 +6,8 @@ import pytest
 from samedeal_server.game.board import is_won
 from samedeal_server.game.cards import NAMES
 from samedeal_server.game.deals import Deal, commitment, lay_out
-from samedeal_server.game.rules import GAMES
+from samedeal_server.game.rules import GAMES, Rules
+from samedeal_server.game.view import view
 from tests.game.drawing import drawn, played, recorded
 
 SEED = "0123456789abcdef" * 2
@@ -61,3 +62,16 @@ def test_the_commitment_hashes_game_and_seed():
 def test_each_range_of_numbers_begins_where_the_rules_say(number, card):
     """The first roll is 32806 for 2^31, and 38 + 1 for 2^32."""
     assert NAMES[lay_out(GAMES["freecell"], Deal(number)).piles["t1"][0]] == card
+
+
+def test_a_new_row_can_deal_piles_of_uneven_depth_face_down():
+    sizes, rows = tuple(range(1, 8)), tuple(range(7))
+    klondike = Rules(id="klondike", name="Klondike", tableau=sizes, face_down_rows=rows, draw=1)
+    seen = view(lay_out(klondike, Deal(seed=SEED)))
+    assert [seen[pile].count("??") for pile in klondike.tableau_piles] == list(rows)
+
+
+def test_a_new_row_can_fill_only_some_of_its_cells():
+    eight_off = Rules(id="eight-off", name="Eight Off", tableau=(6,) * 8, cells=8, cells_dealt=True)
+    piles = lay_out(eight_off, Deal(seed=SEED)).piles
+    assert [len(piles[cell]) for cell in eight_off.cell_piles] == [1] * 4 + [0] * 4

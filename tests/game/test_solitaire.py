@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from samedeal_server.game.actions import Draw, IllegalMove, Restart, Undo
@@ -5,6 +7,7 @@ from samedeal_server.game.deals import Deal, lay_out
 from samedeal_server.game.rules import CANDIKE, GAMES
 from samedeal_server.game.solitaire import Solitaire
 from tests.game.drawing import action, board, recorded
+from tests.game.random_play import wander
 
 
 def candike(text):
@@ -56,3 +59,32 @@ def test_a_whole_game_can_be_undone_as_far_as_the_deal(case):
     while game.can_undo:
         game.apply(Undo())
     assert game.board == lay_out(rules, deal)
+
+
+@pytest.mark.parametrize("rules", GAMES.values(), ids=GAMES)
+def test_a_resumed_game_is_the_same_and_undoes_the_same(rules):
+    dealt, chance = lay_out(rules, Deal(number=1)), Random(6)
+    game, so_far = Solitaire(rules, dealt), []
+    for taking_back in ([Undo()], [Restart()], [Undo(), Undo()], []):
+        steps = [step for step, _ in wander(rules, game.board, chance, 5)] + taking_back
+        for step in steps:
+            game.apply(step)
+        so_far += steps
+    resumed = Solitaire(rules, dealt, so_far)
+    while game.can_undo:
+        assert (resumed.board, resumed.can_undo) == (game.board, True)
+        game.apply(Undo())
+        resumed.apply(Undo())
+    assert (resumed.board, resumed.can_undo) == (dealt, False)
+
+
+def test_a_resumed_game_undoes_new_moves_first_and_restarts_for_good():
+    dealt = lay_out(CANDIKE, Deal(number=1))
+    game = Solitaire(CANDIKE, dealt, [Draw(), Draw()])
+    game.apply(Draw())
+    for cards in (2, 1):
+        game.apply(Undo())
+        assert len(game.board.piles["waste"]) == cards
+    game = Solitaire(CANDIKE, dealt, [Draw()])
+    game.apply(Restart())
+    assert (game.board, game.can_undo) == (dealt, False)

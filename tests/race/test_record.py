@@ -5,6 +5,7 @@ from samedeal_server.game.actions import Draw, Move, Restart, Undo
 from samedeal_server.game.rules import GAMES
 from samedeal_server.race.record import (
     TimedAction,
+    actions_of,
     best_score,
     pack_entry,
     pack_line,
@@ -42,3 +43,13 @@ def test_the_best_score_is_the_first_time_at_the_highest():
     entries = [TimedAction(at, score, Draw()) for at, score in [(10, 4), (20, 6), (30, 4), (40, 6)]]
     assert best_score(record(*entries), 4) == (6, 20)
     assert best_score(record(*entries[:1]), 4) == best_score(b"", 4) == (4, 0)
+
+
+def test_actions_to_play_again_keep_auto_only_where_it_may_have_done_something():
+    entries = [TimedAction(0, score, Draw(auto=True)) for score in (1, 1, 3, 3)]
+    assert [draw.auto for draw in actions_of(record(*entries))] == [True, False, True, False]
+
+
+def test_every_pile_of_every_game_can_be_stored():
+    line = [Move(pile, pile) for pile in PILES]
+    assert unpack_line(pack_line(line)) == line

@@ -46,9 +46,10 @@ export function gameSketch(game) {
     ...spares.map((kind, column) => kind && card(column, 0, kind)),
     ...foundations.map((kind, index) => card(columns - 4 + index, 0, kind)),
     ...game.tableau.flatMap((height, column) =>
-      Array.from({ length: height }, (_, row) =>
-        card(indent + column, 14 + row * step, game.face_down_rows.includes(row) ? "back" : "face"),
-      ),
+      Array.from({ length: height }, (_, row) => {
+        const isHidden = row < height - 1 && game.face_down_rows.includes(row);
+        return card(indent + column, 14 + row * step, isHidden ? "back" : "face");
+      }),
     ),
   ];
   const frame = { class: "sketch", viewBox: `0 0 ${columns * 10} 44`, "aria-hidden": "true" };

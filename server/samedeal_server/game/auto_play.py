@@ -8,16 +8,16 @@ from samedeal_server.game.rules import Rules
 
 def safe_source(rules: Rules, piles: dict[str, Pile]) -> str | None:
     """The first pile whose top card auto-play would take."""
-    heights = (len(piles["fc"]), len(piles["fd"]), len(piles["fh"]), len(piles["fs"]))
+    heights = c, d, h, s = len(piles["fc"]), len(piles["fd"]), len(piles["fh"]), len(piles["fs"])
+    wanted = {c % KING * 4, d % KING * 4 + 1, h % KING * 4 + 2, s % KING * 4 + 3}
     for source in rules.sources:
-        if cards := piles[source]:
-            card = cards[-1]
-            if (
-                card // 4 == heights[card % 4] % KING
-                and is_safe(rules, card, heights)
-                and (source != "waste" or rules.auto_from_waste)
-            ):
-                return source
+        if (
+            (cards := piles[source])
+            and cards[-1] in wanted
+            and is_safe(rules, cards[-1], heights)
+            and (source != "waste" or rules.auto_from_waste)
+        ):
+            return source
     return None
 
 

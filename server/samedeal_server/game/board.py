@@ -1,5 +1,9 @@
 """Where every card lies, face-down ones included. A board is a value: moves make new ones."""
 
+from collections.abc import Iterator
+from itertools import compress
+from operator import ne
+
 from msgspec import Struct
 
 from samedeal_server.game.cards import Pile
@@ -25,11 +29,6 @@ def redeals_left(rules: Rules, board: Board) -> int | None:
     return None if rules.redeals is None else rules.redeals - board.redeals_used
 
 
-def shared_bottom(before: Pile, after: Pile) -> int:
-    """How many cards, from the bottom, two versions of a pile have in common."""
-    if after.startswith(before):
-        return len(before)
-    keep = len(after)
-    while not before.startswith(after[:keep]):
-        keep -= 1
-    return keep
+def changed_piles(before: Board, after: Board) -> Iterator[str]:
+    """All the boards of a game keep their piles in one order."""
+    return compress(after.piles, map(ne, before.piles.values(), after.piles.values()))

@@ -11,7 +11,6 @@ Pile: TypeAlias = bytes
 
 RANKS: Final = "A23456789TJQK"
 SUITS: Final = "CDHS"
-ACE: Final = 1
 KING: Final = 13
 FACE_DOWN: Final = 64
 

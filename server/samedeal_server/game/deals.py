@@ -1,6 +1,7 @@
 """From a seed or a number to a board. Stored races depend on this never changing."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
 from typing import Annotated, Final
@@ -32,6 +33,7 @@ def commitment(game: str, seed: str) -> str:
     return sha256(f"{game}:{seed}".encode()).hexdigest()
 
 
+@lru_cache(maxsize=64)  # all attempts at a challenge start from one board
 def lay_out(rules: Rules, deal: Deal) -> Board:
     piles = dict.fromkeys(rules.piles, b"")
     deck = list(range(52)) * rules.decks
@@ -41,13 +43,13 @@ def lay_out(rules: Rules, deal: Deal) -> Board:
 
     cards = _by_number(deck, deal.number) if deal.number else _by_seed(deck, str(deal.seed))
     for row in range(max(rules.tableau)):
-        face = FACE_DOWN if row in rules.face_down_rows else 0
         for name, size in zip(rules.tableau_piles, rules.tableau, strict=True):
             if row < size:
-                piles[name] += bytes([next(cards) | face])
+                hidden = row in rules.face_down_rows and row < size - 1
+                piles[name] += bytes([next(cards) | (FACE_DOWN if hidden else 0)])
     if rules.cells_dealt:
-        for name in rules.cell_piles:
-            piles[name] = bytes([next(cards)])
+        for name, card in zip(rules.cell_piles, cards, strict=False):
+            piles[name] = bytes([card])
     if rules.reserve:
         *covered, top = islice(cards, rules.reserve)
         piles["reserve"] = bytes([*(card | FACE_DOWN for card in covered), top])

@@ -1,11 +1,11 @@
-"""The pure move function: a board and a move or draw give the next board, or `IllegalMove`.
+"""The pure move function: a board and moves or draws give the next board, or `IllegalMove`.
 
 No check looks at a face-down card, so a refusal gives nothing away.
 """
 
 from samedeal_server.game.actions import Draw, IllegalMove, Move
 from samedeal_server.game.auto_play import safe_source
-from samedeal_server.game.board import Board, redeals_left
+from samedeal_server.game.board import Board
 from samedeal_server.game.cards import (
     FACE_DOWN,
     KING,
@@ -13,7 +13,6 @@ from samedeal_server.game.cards import (
     Card,
     Pile,
     in_words,
-    is_red,
     rank,
     suit,
     turned_over,
@@ -23,42 +22,33 @@ from samedeal_server.game.rules import FOUNDATIONS, Rules
 Piles = dict[str, Pile]
 
 
-def play(rules: Rules, board: Board, action: Move | Draw) -> Board:
-    piles = board.piles.copy()
-    redeals_used = board.redeals_used
-    if isinstance(action, Move):
-        target, count = _checked_move(rules, piles, action)
-        _carry(piles, action.source, target, count)
-    elif not rules.draw:
-        raise IllegalMove(f"{rules.name} has no stock to draw from")
-    elif stock := piles["stock"]:
-        piles["stock"] = stock[: -rules.draw]
-        piles["waste"] += turned_over(stock[-rules.draw :])
-    elif not piles["waste"]:
-        raise IllegalMove("the stock and the waste are both empty")
-    elif redeals_left(rules, board) == 0:
-        raise IllegalMove("the stock is empty and no redeal is left")
-    else:
-        piles["stock"], piles["waste"] = turned_over(piles["waste"]), b""
-        redeals_used += 1
-    if action.auto:
-        _auto_play(rules, piles)
+def play(rules: Rules, board: Board, *actions: Move | Draw) -> Board:
+    piles, redeals_used = board.piles.copy(), board.redeals_used
+    for action in actions:
+        if isinstance(action, Move):
+            target, count = _checked_move(rules, piles, action)
+            _carry(piles, action.source, target, count)
+        elif not rules.draw:
+            raise IllegalMove(f"{rules.name} has no stock to draw from")
+        elif stock := piles["stock"]:
+            piles["stock"] = stock[: -rules.draw]
+            piles["waste"] += turned_over(stock[-rules.draw :])
+        elif not piles["waste"]:
+            raise IllegalMove("the stock and the waste are both empty")
+        elif redeals_used == rules.redeals:
+            raise IllegalMove("the stock is empty and no redeal is left")
+        else:
+            piles["stock"], piles["waste"] = turned_over(piles["waste"]), b""
+            redeals_used += 1
+        while action.auto and (source := safe_source(rules, piles)):
+            _carry(piles, source, FOUNDATIONS[suit(piles[source][-1])], 1)
     return Board(piles, redeals_used)
-
-
-def builds_on(rules: Rules, card: Card, below: Card) -> bool:
-    if rank(card) + 1 != rank(below):
-        return False
-    return suit(card) == suit(below) if rules.build == "in_suit" else is_red(card) != is_red(below)
 
 
 def run_length(rules: Rules, cards: Pile) -> int:
     """How many top cards are face up and in sequence."""
     run = 1
-    while run < len(cards):
-        below = cards[-run - 1]
-        if below & FACE_DOWN or not builds_on(rules, cards[-run], below):
-            break
+    while run < len(cards) and cards[-run - 1] in rules.goes_on[cards[-run]]:
         run += 1
     return run
 
@@ -146,7 +136,7 @@ def _checked_group(rules: Rules, piles: Piles, cards: Pile, target: str, count: 
         raise IllegalMove(f"those {count} cards are not in sequence")
 
     lead = cards[-count]
-    if onto and not builds_on(rules, lead, onto[-1]):
+    if onto and onto[-1] not in rules.goes_on[lead]:
         order = "in suit" if rules.build == "in_suit" else "in alternate colours"
         raise IllegalMove(
             f"{in_words(lead)} cannot go on {in_words(onto[-1])}: piles build down {order}"
@@ -194,11 +184,6 @@ def _why_limited(rules: Rules, piles: Piles, target: str) -> str:
     if rules.group == "cells_and_piles" and not piles[target]:
         reason += " (the pile they go to does not count)"
     return reason
-
-
-def _auto_play(rules: Rules, piles: Piles) -> None:
-    while source := safe_source(rules, piles):
-        _carry(piles, source, FOUNDATIONS[suit(piles[source][-1])], 1)
 
 
 def _no_such_pile(rules: Rules, name: str) -> IllegalMove:

@@ -1,8 +1,10 @@
-"""The six games as data. Everything else in the engine reads these rows."""
+"""The games as data. Everything else in the engine reads these rows."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, Literal
+
+from samedeal_server.game.cards import Card, is_red, rank, suit
 
 FOUNDATIONS: Final = ("fc", "fd", "fh", "fs")
 """In the order of `cards.SUITS`."""
@@ -16,6 +18,7 @@ class Rules:
     tableau: tuple[int, ...]
     """How many cards each pile is dealt."""
     face_down_rows: tuple[int, ...] = ()
+    """A pile's top card is face up in any row."""
     build: Literal["alternate_colours", "in_suit"] = "alternate_colours"
     empty_pile: Literal["king", "any"] = "king"
     group: Literal["any", "cells_and_piles", "cells", "single"] = "any"
@@ -59,6 +62,18 @@ class Rules:
     def piles(self) -> tuple[str, ...]:
         stock = ("stock",) if self.draw else ()
         return self.sources + stock + FOUNDATIONS
+
+    @cached_property
+    def goes_on(self) -> tuple[bytes, ...]:
+        """For each card, those that it may lie on in the tableau."""
+
+        def fits(card: Card, below: Card) -> bool:
+            in_suit = self.build == "in_suit"
+            matches = suit(card) == suit(below) if in_suit else is_red(card) != is_red(below)
+            return matches and rank(card) + 1 == rank(below)
+
+        deck = range(52)
+        return tuple(bytes(below for below in deck if fits(card, below)) for card in deck)
 
 
 CANDIKE: Final = Rules(

@@ -4,12 +4,12 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from samedeal_server.game.board import Board, shared_bottom
+from samedeal_server.game.board import Board, changed_piles
 from samedeal_server.game.cards import FACE_DOWN, NAMES, Pile
 
 View: TypeAlias = dict[str, list[str]]
 
-_LABELS: Final = (*NAMES, *["??"] * (FACE_DOWN + 1 - len(NAMES)))
+_label: Final = (dict(enumerate(NAMES)) | {FACE_DOWN: "??"}).__getitem__
 _BLANKED: Final = bytes(min(card, FACE_DOWN) for card in range(256))
 
 
@@ -22,20 +22,19 @@ class Change(Struct, frozen=True, gc=False):
 
 
 def view(board: Board) -> View:
-    return {name: [_LABELS[card] for card in seen(pile)] for name, pile in board.piles.items()}
+    return {name: [*map(_label, seen(pile))] for name, pile in board.piles.items()}
 
 
 def diff(before: Board, after: Board) -> list[Change]:
     """What turns the view of one board into the view of another."""
     changes = []
-    old_piles = before.piles
-    for name, pile in after.piles.items():
-        if pile is old_piles[name]:
-            continue
-        old, new = seen(old_piles[name]), seen(pile)
+    for name in changed_piles(before, after):
+        old, new = seen(before.piles[name]), seen(after.piles[name])
         if old != new:
-            keep = shared_bottom(old, new)
-            changes.append(Change(name, keep, [_LABELS[card] for card in new[keep:]]))
+            keep = min(len(old), len(new))
+            while old[:keep] != new[:keep]:
+                keep -= 1
+            changes.append(Change(name, keep, [*map(_label, new[keep:])]))
     return changes
 
 

@@ -35,7 +35,7 @@ from samedeal_server.race.fair_play import why_held
 from samedeal_server.race.messages import ActionRequest, Diff, Status
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.race.record import best_score, pack_entry, unpack_record
+from samedeal_server.race.record import actions_of, best_score, pack_entry
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.standings import State, places
 from samedeal_server.race.terms import MOST_MOVES, Dealing, Terms
@@ -93,9 +93,7 @@ class Race:
 
     def game_of(self, seat: Seat) -> Solitaire:
         if seat.game is None:
-            seat.game = Solitaire(self.rules, self.dealt)
-            for entry in unpack_record(seat.record):
-                seat.game.apply(entry.action)
+            seat.game = Solitaire(self.rules, self.dealt, actions_of(seat.record))
         return seat.game
 
     def score_seats(self) -> None:

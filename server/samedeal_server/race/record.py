@@ -24,6 +24,7 @@ _PILES: Final = (
     *("", "f", "c", "waste", "reserve", "fc", "fd", "fh", "fs"),
     *(f"c{n}" for n in range(1, 7)),
     *(f"t{n}" for n in range(1, 11)),
+    *("c7", "c8", "c9"),
 )
 _INDEX: Final = {name: index for index, name in enumerate(_PILES)}
 _DRAW, _UNDO, _RESTART = 1, 2, 3
@@ -43,6 +44,15 @@ def pack_entry(at_ms: int, action: Action, cards_home: int) -> bytes:
 def unpack_record(record: bytes | bytearray) -> Iterator[TimedAction]:
     for at_ms, bits, cards_home in _ENTRY.iter_unpack(record):
         yield TimedAction(at_ms, cards_home, _from_bits(bits))
+
+
+def actions_of(record: bytes | bytearray) -> list[Action]:
+    """To play again. One that sent no card home comes without `auto`, which spares a search."""
+    actions, home_before = [], None
+    for _, bits, cards_home in _ENTRY.iter_unpack(record):
+        actions.append(_from_bits(bits & ~1 if cards_home == home_before else bits))
+        home_before = cards_home
+    return actions
 
 
 def best_score(record: bytes | bytearray, dealt_home: int) -> tuple[int, int]:

@@ -3,7 +3,6 @@
 from functools import cache
 
 from samedeal_server.game.cards import FACE_DOWN, Card
-from samedeal_server.game.moves import builds_on
 from samedeal_server.game.rules import Rules
 
 
@@ -12,6 +11,6 @@ def cards_taken(rules: Rules) -> tuple[tuple[Card, ...], ...]:
     """For each card, those that it takes on top of it. A face-down card takes none."""
     deck = range(52)
     return tuple(
-        tuple(card for card in deck if below in deck and builds_on(rules, card, below))
+        tuple(card for card in deck if below in rules.goes_on[card])
         for below in range(2 * FACE_DOWN)
     )

@@ -136,9 +136,12 @@ class Routes:
 
 def rules_named(typed: str) -> Rules:
     """By id or name, in any letter case."""
-    letters = re.sub(r"[^a-z]", "", typed.lower())
+
+    def plain(text: str) -> str:
+        return re.sub(r"[^a-z0-9]", "", text.lower())
+
     for rules in GAMES.values():
-        if letters == rules.id.replace("-", ""):
+        if plain(typed) in (plain(rules.id), plain(rules.name)):
             return rules
     raise Problem("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
 
