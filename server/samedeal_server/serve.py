@@ -102,7 +102,7 @@ def _calm_the_collector() -> None:
     gc.unfreeze()  # a node that has joined again lets go of its former self
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(10_000, 2, 100)
 
 
 def _announce(settings: Settings, port: int) -> None:

@@ -1,32 +1,19 @@
 import asyncio
-import socket
 from collections import Counter
 
 import aiohttp
 import pytest
 
 from tests.support.lines import winning_line
+from tests.support.raw_socket import handshake, masked
 from tests.support.wire import eventually
 
 
 async def stalled_connection(server, code, guest):
     """Completes the handshake, and never reads again."""
-    raw = socket.socket()
-    raw.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
-    raw.connect(("127.0.0.1", int(server.url.rpartition(":")[2])))
-    reader, writer = await asyncio.open_connection(sock=raw)
-    writer.write(
-        f"GET /ws/{code} HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-        f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n"
-        f"Authorization: Bearer {guest.token}\r\n\r\n".encode()
-    )
-    assert b" 101 " in await reader.readuntil(b"\r\n\r\n")
+    _, writer = await handshake(server, code, guest)
     writer.transport.pause_reading()
     return writer
-
-
-def masked(text):
-    return bytes([0x81, 0x80 | len(text), 0, 0, 0, 0]) + text
 
 
 async def test_a_client_that_stops_reading_is_dropped_alone(serve, sqlite_url):

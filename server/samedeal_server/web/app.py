@@ -1,5 +1,6 @@
 """The aiohttp application: every route, and the checks that come before them."""
 
+from http import HTTPStatus
 from typing import Final
 
 from aiohttp import web
@@ -101,6 +102,6 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    if not isinstance(response, web.WebSocketResponse):
+    if response.status != HTTPStatus.SWITCHING_PROTOCOLS:
         for name, value in _HEADERS.items():
             response.headers.setdefault(name, value)

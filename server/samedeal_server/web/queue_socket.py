@@ -11,22 +11,21 @@ from samedeal_server.web.endpoints import CALLERS, SITE, rules_named
 from samedeal_server.web.sockets import SOCKETS
 
 
-async def queue_socket(request: web.Request) -> web.WebSocketResponse:
+async def queue_socket(request: web.Request) -> web.StreamResponse:
     site, callers = request.app[SITE], request.app[CALLERS]
     player, address = await callers.player(request), callers.address(request)
     if player is None:
         raise Problem("unauthorized", "the queue needs a token from POST /api/players")
     rules = rules_named(request.match_info["game"])
     site.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, address))
-    async with request.app[SOCKETS].accept(request, address) as socket:
+    async with request.app[SOCKETS].accept(request, address) as (response, socket):
         try:
             waiter = await site.matchmaker.join(player.id, rules.id, socket)
         except (DatabaseUnavailable, Fenced):
             socket.close(RECONNECT)
-            return socket.frames
+            return response
         try:
-            async for _ in socket.frames:  # nothing is asked of a client, but pongs must be read
-                await site.clock.sleep(0.1)
+            await socket.read()
         finally:
             site.matchmaker.leave(waiter)
-    return socket.frames
+    return response
