@@ -20,6 +20,7 @@ from samedeal_server.race.record import (
     unpack_record,
 )
 from samedeal_server.race.seat import Seat
+from samedeal_server.race.terms import MOST_MOVES
 
 GHOST_SEAT: Final = 1
 _GHOST_ID: Final = "ghost"
@@ -46,8 +47,10 @@ def follow_script(seat: Seat, rules: Rules, dealt: Board, elapsed_ms: float) -> 
     played = first_entries(seat.script, elapsed_ms)
     seat.record = bytearray(played)
     seat.score, seat.score_ms = best_score(played, dealt.cards_home)
-    if played == seat.script:
-        seat.state = "won" if seat.score == rules.cards else "resigned"
+    if seat.score == rules.cards:
+        seat.state = "won"
+    elif played == seat.script:
+        seat.state = "timed_out" if seat.moves == MOST_MOVES else "resigned"
 
 
 def next_news_ms(seat: Seat) -> int:
