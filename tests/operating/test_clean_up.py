@@ -14,7 +14,8 @@ def database_url(either_database_url):
 
 async def players_after(server, days):
     server.clock.step(days * DAY)
-    await remove_unused_guests(server.clock, server.site.database, server.site.rooms)
+    site = server.site
+    await remove_unused_guests(server.clock, site.database, site.rooms, site.journal)
     return {player_id for (player_id,) in await server.sql("SELECT id FROM players")}
 
 

@@ -26,4 +26,4 @@ async def play_out(server, socket, *, seconds=0, moves=None):
 
 async def pass_days(server, days=1):
     server.clock.step(days * DAY)
-    await server.site.dailies.settle()
+    await server.site.challenges.settle()

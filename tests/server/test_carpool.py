@@ -32,3 +32,17 @@ async def test_one_that_fails_leaves_nothing_and_costs_the_others_nothing(databa
     )
     stored = await database.read(lambda connection: set(connection.scalars(select(players.c.id))))
     assert (stored, refused.code) == ({first[0].id, last[0].id}, "bad_name")
+
+
+async def test_a_merged_query_is_asked_once_and_each_gets_their_own_answer(database):
+    asked = []
+
+    def doubled(connection, keys):
+        asked.append(keys)
+        return [2 * key for key in keys]
+
+    read = database.quick_read
+    answers = await asyncio.gather(
+        read.merged(doubled, 1), read(lambda connection: "other"), read.merged(doubled, 2)
+    )
+    assert (answers, asked) == ([2, "other", 4], [[1, 2]])

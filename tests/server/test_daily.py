@@ -49,6 +49,16 @@ async def test_requests_that_race_each_other_get_one_attempt(server):
     assert (await enter(server, guest))["code"] == code
 
 
+async def test_a_crowd_that_enters_at_once_each_get_their_own_attempts(server):
+    guests = await asyncio.gather(*(server.guest() for _ in range(40)))
+    early = await enter(server, guests[7])
+    wanted = [(game, guest) for guest in guests for game in ("freecell", "munger")]
+    races = await asyncio.gather(*(server.post(f"/api/daily/{g}", by=by) for g, by in wanted))
+    seated = [(race["game"], *(s["player"] for s in race["standings"])) for race in races]
+    assert seated == [(game, guest.id) for game, guest in wanted]
+    assert races[14]["code"] == early["code"]
+
+
 async def test_an_attempts_seat_is_reserved_and_its_clock_waits_for_the_cards(still):
     owner, other = await still.guest("Owner"), await still.guest("Other")
     code = (await enter(still, owner))["code"]

@@ -105,7 +105,7 @@ async def test_a_day_is_archived_only_when_its_last_attempt_has_ended(server):
     assert (await server.request("GET", f"/api/races/{code}/replay")).error == (403, "sealed")
 
     await socket.play(await server.winning_line(socket.code))
-    await server.site.dailies.settle()
+    await server.site.challenges.settle()
     [day] = await archived(server)
     assert (day["date"], day["players"]) == ("2031-03-12", 2)
     assert day["commitment"] == socket.snapshot["race"]["commitment"]

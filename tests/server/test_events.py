@@ -31,7 +31,7 @@ async def club(still, trio):
 
 async def pass_hours(server, hours):
     server.clock.step(hours * 3600)
-    await server.site.dailies.settle()
+    await server.site.challenges.settle()
 
 
 async def test_members_who_enter_at_once_get_one_attempt_each_at_one_deal(still, trio, club):
@@ -81,7 +81,7 @@ async def test_a_deal_is_sealed_from_the_organiser_until_the_last_attempt_ends(s
     assert (await still.post(f"{event}/deals/1", by=trio[1]))["code"] == last.code
     await last.send({"type": "resign"})
     await last.finished()
-    await still.site.dailies.settle()
+    await still.site.challenges.settle()
     assert await status_and_secrets() == ("finished", {True})
 
 

@@ -33,6 +33,8 @@ RECONNECT: Final = 1012
 REPLACED: Final = 4001
 SIGNED_OUT: Final = 4003
 
+_FEW: Final = 4
+"""So few hear of each score at once, which costs less than a timer."""
 _NEWS_DELAY: Final = 0.05
 _NEWS_DELAY_PER_VISITOR: Final = 0.001
 
@@ -118,9 +120,13 @@ class Audience:
             self.send_snapshot(visitor, public)
 
     def note_score(self, seat: Seat) -> None:
-        if len(self._visitors) > 1 or seat is self._race.ghost:
+        if len(self._visitors) > _FEW:
             self._scored[seat] = None
             self._plan_news()
+        elif others := [v for v in self._visitors if self.seat_of(v) is not seat]:
+            frame = _encode(Progress([_progress_of(seat)]))
+            for visitor in others:
+                self._journal.after_commit(visitor.connection.send, frame)
 
     def note_change(self) -> None:
         self._race_changed = True
@@ -148,9 +154,7 @@ class Audience:
             self._timer = asyncio.get_running_loop().call_later(delay, self.send_news)
 
     def _send_progress(self) -> None:
-        rows = {
-            seat: PlayerProgress(seat.player.id, seat.score, seat.moves) for seat in self._scored
-        }
+        rows = {seat: _progress_of(seat) for seat in self._scored}
         frame = _encode(Progress(list(rows.values())))
         for visitor in self._visitors:
             own = self.seat_of(visitor)
@@ -158,3 +162,7 @@ class Audience:
                 self._journal.after_commit(visitor.connection.send, frame)
             elif len(rows) > 1:
                 self.tell(visitor, Progress([row for seat, row in rows.items() if seat is not own]))
+
+
+def _progress_of(seat: Seat) -> PlayerProgress:
+    return PlayerProgress(seat.player.id, seat.score, seat.moves)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Final
 
 from samedeal_server.hosting.clock import Clock
+from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.storage.database import Database
 from samedeal_server.storage.unused_guests import mark_all_seen, remove_if_unused, unused_guests
@@ -16,13 +17,15 @@ UNUSED_GUEST_LIFE: Final = timedelta(days=90)
 _PLAYERS_PER_WRITE: Final = 200  # the journal's commits go in between
 
 
-async def remove_unused_guests(clock: Clock, database: Database, rooms: Rooms) -> None:
+async def remove_unused_guests(
+    clock: Clock, database: Database, rooms: Rooms, journal: Journal
+) -> None:
     now = clock.now()
     # A socket signs in only once, however long it lasts, and may take a seat at any moment.
     connected = {v.player.id for room in rooms for v in room.audience if v.player}
     for ids in _in_steps(list(connected)):
         await database.write(mark_all_seen, ids, now)
-    await rooms.stored()  # the seat of someone who has just left
+    await journal.stored()  # the seat of someone who has just left
 
     removed, unseen_since = 0, now - UNUSED_GUEST_LIFE
     for ids in _in_steps(await database.read(unused_guests, unseen_since)):

@@ -1,4 +1,4 @@
-"""Attempts in a club's events. `Dailies.settle` closes and archives their challenges too."""
+"""Attempts in a club's events."""
 
 import asyncio
 from collections import defaultdict

@@ -13,7 +13,7 @@ from samedeal_server.race.seat import Seat
 from samedeal_server.race.terms import LONGEST_TIME_LIMIT, Terms
 from samedeal_server.storage.database import Database
 from samedeal_server.storage.ghosts import run_near, unplayed_open_deal
-from samedeal_server.storage.races import Ghost
+from samedeal_server.storage.new_races import Ghost
 
 
 def recorded_run(race: Race, player_id: str) -> Seat:

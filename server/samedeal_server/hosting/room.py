@@ -6,11 +6,12 @@ hands the race's events to the journal, tells the audience and sets the room's o
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, assert_never
 
 from samedeal_server.hosting.audience import CLOSED_FOR_GOOD, REPLACED, Audience, Visitor
 from samedeal_server.hosting.clock import Clock, Timer
-from samedeal_server.hosting.deal_pool import DealPool, Order, Payer
+from samedeal_server.hosting.deal_pool import DealPool
+from samedeal_server.hosting.dealer import fetch_deal
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.race.events import DealOpened
 from samedeal_server.race.lobby import Lobby
@@ -27,10 +28,12 @@ from samedeal_server.race.messages import (
     Requeued,
     Resign,
     Start,
+    Unready,
 )
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Seat
 
 DESERTED_AFTER_MS: Final = 90 * 1000
 RESULTS_SHOWN_MS: Final = 30 * 60 * 1000
@@ -173,29 +176,33 @@ class Room:
             self._settle()
 
     def _obey(self, visitor: Visitor, command: Command, now: int) -> None:
-        race, lobby, seat = self.race, self._lobby, self.audience.seat_of(visitor)
-        in_lobby = race.status == "lobby"
-        if isinstance(command, (Start, Remove)):
-            if not in_lobby:
-                raise Problem("already_started", "the race has already started")
-            if isinstance(command, Start):
+        race, lobby, in_lobby = self.race, self._lobby, self.race.status == "lobby"
+        match command:
+            case Start():
                 lobby.order_start(visitor.player)
-            else:
-                lobby.remove(visitor.player, command.player)
-            return
-        if isinstance(command, Ready) and in_lobby and visitor.player and not visitor.watching:
-            seat = lobby.sit(visitor.player)
-        if seat is None:
-            raise Problem("not_seated", "you have no seat in this race")
-        if not isinstance(command, Resign):
-            if in_lobby:  # it may have crossed with the start, which is no fault of the sender
-                lobby.set_ready(seat, isinstance(command, Ready))
-        elif in_lobby and race.terms.rated:
-            self.lapse(race.seats.keys() - {seat.player.id})
-        elif in_lobby:
-            lobby.stand_up(seat)
-        else:
-            race.resign(seat, now)
+            case Remove(player_id):
+                lobby.remove(visitor.player, player_id)
+            case Ready() | Unready() if not in_lobby:
+                self._own_seat(visitor)  # it may have crossed with the start, which is no fault
+            case Ready():
+                if visitor.player and not visitor.watching:
+                    lobby.sit(visitor.player)
+                lobby.set_ready(self._own_seat(visitor), True)
+            case Unready():
+                lobby.set_ready(self._own_seat(visitor), False)
+            case Resign() if not in_lobby:
+                race.resign(self._own_seat(visitor), now)
+            case Resign() if race.terms.rated:
+                self.lapse(race.seats.keys() - {self._own_seat(visitor).player.id})
+            case Resign():
+                lobby.stand_up(self._own_seat(visitor))
+            case _:
+                assert_never(command)
+
+    def _own_seat(self, visitor: Visitor) -> Seat:
+        if seat := self.audience.seat_of(visitor):
+            return seat
+        raise Problem("not_seated", "you have no seat in this race")
 
     def _on_time(self) -> None:
         self._settle(changed=False)
@@ -231,35 +238,18 @@ class Room:
 
     def _tend_lobby(self, now: int) -> bool:
         """Returns whether the race has begun or ceased to wait for a deal."""
-        race, pool, challenge = self.race, self._venue.pool, self.race.terms.challenge
+        race, challenge = self.race, self.race.terms.challenge
         if now >= race.due_ms and self.audience:
             self._lobby.keep(now)
         if now >= race.due_ms or (challenge and self._venue.clock.now() >= challenge.closes_at):
             self.lapse([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
             return False
         self._lobby.advance(now)
-        was_waiting, race.waiting_for_deal = race.waiting_for_deal, False
-        if self._lobby.can_start:
-            order = self._deal_order()
-            if dealing := race.dealing or pool.take(order):
-                self._lobby.drop_unready()
-                race.start(dealing, now + self._venue.countdown_ms)
-            else:
-                race.waiting_for_deal = True
-                pool.wait(order, self._on_time)
-        if not race.waiting_for_deal:
-            pool.stop_waiting(self._on_time)
+        was_waiting = race.waiting_for_deal
+        if dealing := fetch_deal(race, self._lobby, self.audience, self._venue.pool, self._on_time):
+            self._lobby.drop_unready()
+            race.start(dealing, now + self._venue.countdown_ms)
         return race.waiting_for_deal != was_waiting
-
-    def _deal_order(self) -> Order:
-        """The first player who is ready pays for the deal."""
-        terms = self.race.terms
-        player, visitor = next(
-            (id_, visitor)
-            for id_, seat in self.race.seats.items()
-            if seat.state == "ready" and (visitor := self.audience.of_player(id_))
-        )
-        return Order(terms.game, terms.grade, terms.is_practice, Payer(player, visitor.address))
 
     def _log_events(self) -> bool:
         race = self.race

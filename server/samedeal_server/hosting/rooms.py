@@ -23,7 +23,8 @@ from samedeal_server.settings import Settings
 from samedeal_server.storage import nodes
 from samedeal_server.storage.database import Database
 from samedeal_server.storage.log import trim_log
-from samedeal_server.storage.races import Ghost, Placement, due_races, find_or_add_race, load_race
+from samedeal_server.storage.new_races import Ghost, NewRace, Placement, find_or_add_race
+from samedeal_server.storage.races import due_races, load_races
 
 _ROOMS_PER_STEP: Final = 50
 _ORPHANS_PER_STEP: Final = 1000
@@ -77,7 +78,7 @@ class Rooms:
     async def stored_race(self, typed_code: str) -> Race:
         """A copy to read, on any node. A game's record is whole only once that game has ended."""
         code = clean_code(typed_code)
-        race = await self._database.quick_read(load_race, code)
+        race = await self._database.quick_read.merged(load_races, code)
         if race is None:
             raise _no_such_race(code)
         return race
@@ -97,15 +98,12 @@ class Rooms:
     ) -> tuple[str, bool]:
         """Its code, and whether it is new: see `find_or_add_race`."""
         return await self._database.quick_write(
-            find_or_add_race, terms, dealing, self.placement(), ghost
+            find_or_add_race, NewRace(terms, dealing, ghost), self.placement()
         )
 
     def close(self) -> None:
         for room in self:
             room.close()
-
-    async def stored(self) -> None:
-        await self._journal.stored()
 
     async def wake_due(self) -> None:
         """Lapses lobbies and ends races that are not in memory to do so themselves."""

@@ -10,6 +10,7 @@ from typing import Final, NoReturn
 
 from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.advice import Adviser
+from samedeal_server.hosting.challenges import Challenges
 from samedeal_server.hosting.clean_up import remove_unused_guests
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.club_events import ClubEvents
@@ -68,7 +69,8 @@ class Site:
 
         self.matchmaker = Matchmaker(clock, database, node, rooms, self.limits)
         self.notices = Notices(database, node.id, rooms, self.matchmaker)
-        self.dailies = Dailies(clock, database, node, self.pool, rooms, desk, self.notices)
+        self.dailies = Dailies(clock, database, node, self.pool, rooms)
+        self.challenges = Challenges(clock, database, journal, desk, self.notices)
         self.events = ClubEvents(clock, database, self.pool, rooms, self.limits)
         self.sign_ins = SignIns(database, self.limits)
         self.adviser = Adviser(SolverProcess(), rooms, desk, self.limits)
@@ -83,12 +85,15 @@ class Site:
             (1, self.notices.deliver),
             (1, self.rooms.adopt_orphans),
             (2, self.rooms.wake_due),
-            (2, self.dailies.settle),
+            (2, self.challenges.settle),
             (5, self.disk.measure),
             (60, self.rooms.fold_records),
             (60, self.limits.forget_full),
             *((60, partial(self.dailies.open_today, game)) for game in GAMES),
-            (3600, partial(remove_unused_guests, self.clock, self.database, self.rooms)),
+            (
+                3600,
+                partial(remove_unused_guests, self.clock, self.database, self.rooms, self.journal),
+            ),
         ]
         if self.member and self._edge:
             pauses = PauseWatch(self.journal, self.rooms, self._edge, self.matchmaker)

@@ -9,7 +9,9 @@ _ALPHABET: Final = "ACDFHJKLMQRSUWXY234679"
 
 
 def new_code(length: int) -> str:
-    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+    base = len(_ALPHABET)
+    number = secrets.randbelow(base**length)  # one draw, as each lets other threads in
+    return "".join(_ALPHABET[number // base**place % base] for place in range(length))
 
 
 def clean_code(typed: str) -> str:

@@ -96,6 +96,8 @@ class Lobby:
 
     def _check_host(self, player: Player | None, deed: str) -> None:
         terms = self._race.terms
+        if self._race.status != "lobby":
+            raise Problem("already_started", "the race has already started")
         if terms.rated or terms.against_ghost:
             raise Problem("not_host", f"nobody can {deed} here; it starts when all are ready")
         if player is None or player.id != terms.host:

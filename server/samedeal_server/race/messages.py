@@ -83,8 +83,8 @@ class RestartRequest(Restart, frozen=True, kw_only=True, tag="restart"):
 
 
 ActionRequest: TypeAlias = MoveRequest | DrawRequest | UndoRequest | RestartRequest
-Command: TypeAlias = Ready | Unready | Start | Resign | Remove | Ping
-FromClient: TypeAlias = ActionRequest | Command
+Command: TypeAlias = Ready | Unready | Start | Resign | Remove
+FromClient: TypeAlias = ActionRequest | Command | Ping
 
 
 # From the server

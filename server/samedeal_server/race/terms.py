@@ -11,6 +11,7 @@ from samedeal_server.solver.proof import Grade
 MOST_SEATS: Final = 100
 MOST_MOVES: Final = 5000
 LONGEST_TIME_LIMIT: Final = 24 * 60 * 60
+ATTEMPT_SECONDS: Final = 2 * 60 * 60
 
 
 class Dealing(Struct, frozen=True):

@@ -63,18 +63,22 @@ def add_daily(connection: Connection, node: Node, game: str, pool_id: int, now: 
     day = current_day(connection, game, now)
     if connection.scalar(select(challenges.c.id).filter_by(game=game, day=day)):
         return False
-    connection.execute(
-        insert(challenges).values(
-            game=game,
-            day=day,
-            deal_id=pool_id,
-            par_ms=par_ms(winning_line(connection, pool_id)),
-            closes_at=day_end(day),
-            state="open",
-        )
-    )
-    set_deal_state(connection, pool_id, "sealed")
+    add_challenge(connection, game, pool_id, day_end(day), day)
     return True
+
+
+def add_challenge(
+    connection: Connection, game: str, pool_id: int, closes_at: datetime, day: date | None = None
+) -> int:
+    """Seals its deal, and returns its id."""
+    set_deal_state(connection, pool_id, "sealed")
+    challenge_id: int = connection.execute(
+        insert(challenges)
+        .values(game=game, day=day, deal_id=pool_id, closes_at=closes_at, state="open")
+        .values(par_ms=par_ms(winning_line(connection, pool_id)))
+        .returning(challenges.c.id)
+    ).scalar_one()
+    return challenge_id
 
 
 def any_to_settle(connection: Connection, now: datetime) -> bool:

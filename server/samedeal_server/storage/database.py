@@ -69,7 +69,9 @@ class Database:
         # Callers queue here rather than in the executors, where they could not be cancelled.
         self._read_turns = asyncio.Semaphore(_READERS)
         self._write_turn = asyncio.Lock()
-        self.quick_read = Carpool(self.read, DatabaseUnavailable)
+        self.quick_read = Carpool(
+            self._read_here if self.is_sqlite else self.read, DatabaseUnavailable
+        )
         self.quick_write = Carpool(self.write, DatabaseUnavailable)
 
     def __str__(self) -> str:
@@ -114,6 +116,10 @@ class Database:
         self._readers.shutdown()
         self._writer.shutdown()
         self.engine.dispose()
+
+    async def _read_here(self, query: Callable[[Connection], T]) -> T:
+        """A SQLite reader waits for no lock, and a lookup takes less than changing threads."""
+        return self._run(query, writes=False)
 
     def _submit(self, query: Callable[[Connection], T], *, writes: bool) -> asyncio.Future[T]:
         threads = self._writer if writes else self._readers

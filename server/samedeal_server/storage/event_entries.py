@@ -4,17 +4,16 @@ from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, select, update
 
 from samedeal_server.game.deals import Deal
-from samedeal_server.race.points import par_ms
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.terms import Challenge, Dealing, Terms
+from samedeal_server.storage.challenges import add_challenge
 from samedeal_server.storage.club_events import event_row
-from samedeal_server.storage.deals import set_deal_state, winning_line
 from samedeal_server.storage.lease import Node, hold_lease
 from samedeal_server.storage.members import joined_club
-from samedeal_server.storage.races import Placement, find_or_add_race
+from samedeal_server.storage.new_races import NewRace, Placement, add_race
 from samedeal_server.storage.tables import challenges, deals, event_deals, races
 
 
@@ -44,13 +43,7 @@ def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> 
         return False
     if slot.challenge_id is not None:
         return False
-    challenge_id = connection.scalar(
-        insert(challenges)
-        .values(game=slot.game, deal_id=pool_id, closes_at=event.closes_at, state="open")
-        .values(par_ms=par_ms(winning_line(connection, pool_id)))
-        .returning(challenges.c.id)
-    )
-    set_deal_state(connection, pool_id, "sealed")
+    challenge_id = add_challenge(connection, slot.game, pool_id, event.closes_at)
     the_slot = update(event_deals).filter_by(event_id=event.id, number=slot.number)
     connection.execute(the_slot.values(challenge_id=challenge_id))
     return True
@@ -80,7 +73,7 @@ def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tup
         challenge=Challenge(row.id, None, row.closes_at, row.par_ms),
     )
     dealing = Dealing(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True)
-    return find_or_add_race(connection, terms, dealing, placement)
+    return add_race(connection, NewRace(terms, dealing), placement)[1], True
 
 
 def _slot(connection: Connection, event: Row[Any], entrant: Entrant) -> Row[Any]:

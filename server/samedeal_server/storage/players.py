@@ -5,6 +5,7 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Final
 
+from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.race.codes import clean_code, new_code
@@ -16,10 +17,16 @@ from samedeal_server.storage.tables import players, tokens, transfers
 
 _TRANSFER_LENGTH: Final = 10
 _BY_TOKEN: Final = (
-    select(players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
-    .join(tokens)
-    .where(tokens.c.hash == bindparam("hash"))
+    select(tokens.c.hash, players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
+    .join_from(tokens, players)
+    .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
 )
+
+
+class Holder(Struct, frozen=True):
+    player: Player
+    seen_at: datetime
+    is_banned: bool
 
 
 def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:
@@ -43,12 +50,15 @@ def find_player(connection: Connection, player_id: str) -> Player | None:
     return None if name is None else Player(player_id, name)
 
 
-def token_holder(connection: Connection, token: str) -> tuple[Player, datetime] | None:
-    """The player, and when they were last marked as seen."""
-    row = connection.execute(_BY_TOKEN, {"hash": hashed(token)}).one_or_none()
-    if row and row.banned_at:
-        raise _banned()
-    return None if row is None else (Player(row.id, row.name), row.seen_at)
+def token_holders(connection: Connection, sent: list[str]) -> list[Holder | None]:
+    hashes = [hashed(token) for token in sent]
+    holders = {
+        hash_: Holder(Player(id_, name), seen_at, banned_at is not None)
+        for hash_, id_, name, seen_at, banned_at in connection.execute(
+            _BY_TOKEN, {"hashes": hashes}
+        ).all()
+    }
+    return [holders.get(hash_) for hash_ in hashes]
 
 
 def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
@@ -59,7 +69,7 @@ def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
 
 def refuse_if_banned(connection: Connection, player_id: str) -> None:
     if connection.scalar(select(players.c.banned_at).filter_by(id=player_id)):
-        raise _banned()
+        raise banned()
 
 
 def remove_token(connection: Connection, token: str) -> None:
@@ -102,5 +112,5 @@ def hashed(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _banned() -> Problem:
+def banned() -> Problem:
     return Problem("banned", "the operator of this server has banned this player")

@@ -36,16 +36,38 @@ _SET_PLACE: Final = update(results).where(
 
 
 def store_events(connection: Connection, events: Sequence[Event], now: datetime) -> None:
-    # Folds come by the thousand, so a run of them is one statement.
-    for _, run in groupby(events, lambda event: isinstance(event, RecordFolded)):
-        records = []
+    # Folds and starts come by the thousand, so a run of them is one statement.
+    for _, run in groupby(events, type):
+        records, starts = [], []
         for event in run:
             if isinstance(event, RecordFolded):
                 records.append({"race": event.race_id, "at": event.seat, "record": event.record})
+            elif isinstance(event, RaceStarted):
+                starts.append(event)
             else:
                 _store(connection, event, now)
         if records:
             connection.execute(_SET_RECORD, records)
+        if starts:
+            _store_starts(connection, starts)
+
+
+def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
+    rows = [
+        {
+            "race": start.race_id,
+            "status": "started",
+            "deal_id": start.dealing.pool_id,
+            "ranked": start.ranked,
+            "start_ms": start.start_ms,
+            "due_ms": start.due_ms,
+        }
+        for start in starts
+    ]
+    connection.execute(_UPDATE_RACE, rows)
+    for pool_id in {start.dealing.pool_id for start in starts if start.dealing.fresh}:
+        assert pool_id is not None
+        set_deal_state(connection, pool_id, "sealed")
 
 
 def _store(connection: Connection, event: Event, now: datetime) -> None:
@@ -67,16 +89,6 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
                 .values(race_id=None, let_down=True, joined_at=now)
             )
             connection.execute(delete(races).where(races.c.id == race_id))
-        case RaceStarted(_, dealing, ranked, start_ms, due_ms):
-            update_race(
-                status="started",
-                deal_id=dealing.pool_id,
-                ranked=ranked,
-                start_ms=start_ms,
-                due_ms=due_ms,
-            )
-            if dealing.pool_id is not None and dealing.fresh:
-                set_deal_state(connection, dealing.pool_id, "sealed")
         case GameEnded():
             _store_result(connection, event, now)
         case RaceFinished(race_id, places, end_ms, rated):

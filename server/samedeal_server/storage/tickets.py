@@ -16,7 +16,7 @@ from samedeal_server.game.rules import GAMES
 from samedeal_server.race.pairing import Seeker, pairs
 from samedeal_server.race.terms import Terms
 from samedeal_server.storage.lease import Node, hold_lease
-from samedeal_server.storage.races import Placement, add_race
+from samedeal_server.storage.new_races import NewRace, Placement, add_race
 from samedeal_server.storage.ratings import current_rating
 from samedeal_server.storage.tables import races, rating_changes, tickets
 
@@ -100,7 +100,7 @@ def make_matches(
         terms = Terms(
             game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, rated=True
         )
-        race_id, code = add_race(connection, terms, None, placement, seated=ids)
+        race_id, code = add_race(connection, NewRace(terms, opponent=ids[1]), placement)
         connection.execute(
             update(tickets).where(tickets.c.player_id.in_(ids)).values(race_id=race_id)
         )

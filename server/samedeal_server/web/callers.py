@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 from datetime import timedelta
+from functools import lru_cache
 from typing import Final
 
 from aiohttp import hdrs, web
@@ -11,7 +12,7 @@ from yarl import URL
 from samedeal_server.hosting.site import Site
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.players import mark_seen, token_holder
+from samedeal_server.storage.players import banned, mark_seen, token_holders
 
 logger = logging.getLogger(__name__)
 
@@ -89,13 +90,15 @@ class Callers:
 
     async def _holder(self, token: str) -> Player | None:
         database, now = self._site.database, self._site.clock.now()
-        found = await database.quick_read(token_holder, token)
-        if found is None:
+        holder = await database.quick_read.merged(token_holders, token)
+        if holder is None:
             return None
-        player, seen_at = found
-        if now - seen_at > _SEEN_PRECISION and not await database.write(mark_seen, player.id, now):
+        if holder.is_banned:
+            raise banned()
+        is_back = now - holder.seen_at > _SEEN_PRECISION
+        if is_back and not await database.quick_write(mark_seen, holder.player.id, now):
             return None
-        return player
+        return holder.player
 
     def _warn_if_untrusted(self, peer: _Address | None) -> None:
         if not self._has_warned and not self._is_proxy(peer):
@@ -125,6 +128,7 @@ def _bearer_token(request: web.Request) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+@lru_cache(maxsize=256)  # a request asks several times
 def _parsed(written: str | None) -> _Address | None:
     try:
         address = ipaddress.ip_address((written or "").strip())

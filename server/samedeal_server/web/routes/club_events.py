@@ -6,13 +6,12 @@ from typing import Annotated, Final, TypeAlias
 from aiohttp import hdrs
 from msgspec import Meta, Struct
 
-from samedeal_server.hosting.dailies import ATTEMPT_SECONDS
 from samedeal_server.hosting.limits import EVENTS_PER_ADDRESS, EVENTS_PER_PLAYER, TABLES_PER_PLAYER
 from samedeal_server.race.codes import clean_code
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
-from samedeal_server.race.terms import LONGEST_TIME_LIMIT
+from samedeal_server.race.terms import ATTEMPT_SECONDS, LONGEST_TIME_LIMIT
 from samedeal_server.storage import club_events
 from samedeal_server.storage.club_events import ClubEvent, EventList, EventPlan
 from samedeal_server.storage.event_entries import Entrant
@@ -138,7 +137,7 @@ async def close_event(call: Call, player: Player, id: str) -> ClubEvent:
     site = call.site
     charge_for_change(call, player)
     await site.database.write(club_events.close_event, clean_id(id), player.id, site.clock.now())
-    await site.dailies.settle()
+    await site.challenges.settle()
     return await show_event(call, player, id)
 
 
