@@ -1,4 +1,4 @@
-"""What the players play: a solver's win in each of the six games, with auto-play."""
+"""What the players play: a solver's win in each game, with auto-play."""
 
 from functools import cache
 from itertools import count

@@ -34,7 +34,11 @@ class Sample:
 
 
 async def measure(
-    server: Server, rate: float | None, seconds: float, others: Sequence[Server] = ()
+    server: Server,
+    rate: float | None,
+    seconds: float,
+    others: Sequence[Server] = (),
+    is_over: Callable[[], bool] = lambda: False,
 ) -> Sample:
     """At a fixed rate, or with None as fast as answers come. The CPU of `others` is added."""
     tally, players = server.tally, random.Random(1).sample(server.players, len(server.players))
@@ -53,6 +57,8 @@ async def measure(
     else:
         # Open loop: a move that is sent or answered late still counts from when it was due.
         for number in range(round(rate * seconds)):
+            if is_over():
+                break
             due = began + number / rate
             if (early := due - time.perf_counter()) > 0:
                 await asyncio.sleep(max(early, 0.001))

@@ -38,6 +38,7 @@ async def compare(servers: list[Server]) -> dict[str, dict[str, float]]:
 
 async def crowd(server: Samedeal) -> None:
     """Each player moves every 2 s. Then, 100 moves into their games, the server is killed."""
+    server.deals = [deal for deal in deals() if len(deal.line) > 100]  # no restart shortens these
     async with server.running():
         empty = server.memory()
         for size in (1000, 10_000):
@@ -58,7 +59,8 @@ async def crowd(server: Samedeal) -> None:
             await player.enter(server.port)
             await player.has_board.wait()
 
-        await for_each([p for p in server.players if isinstance(p, SamedealPlayer)], come_back)
+        players = [player for player in server.players if isinstance(player, SamedealPlayer)]
+        await for_each(players, come_back, at_once=2000)
         echo(
             f"kill -9: listening after {started_at - killed_at:.1f} s, "
             f"all have their boards after {time.perf_counter() - killed_at:.1f} s"
@@ -98,12 +100,11 @@ async def rush(server: Samedeal) -> None:
             await player.has_board.wait()
 
         starts = asyncio.gather(*map(start_daily, range(5000), tokens), return_exceptions=True)
-        racing = await measure(server, 500, 13)
+        racing = asyncio.create_task(measure(server, 500, 120, is_over=starts.done))
         errors = sum(outcome is not None for outcome in await starts)
-        echo(
-            f"daily rush: {errors} errors, the last board after {time.perf_counter() - began:.1f} s"
-        )
-        echo(f"races meanwhile: {described([racing])}")
+        took = time.perf_counter() - began
+        echo(f"daily rush: {errors} errors, the last board after {took:.1f} s")
+        echo(f"races meanwhile: {described([await racing])}")
 
 
 async def soak(server: Samedeal, minutes: int) -> None:

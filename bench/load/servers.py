@@ -1,6 +1,7 @@
 """The servers under test, each a process of its own, and seating players on them."""
 
 import asyncio
+import itertools
 import os
 import socket
 import subprocess
@@ -32,11 +33,13 @@ from samedeal_server.storage.schema import migrate
 
 T = TypeVar("T")
 R = TypeVar("R")
-_AT_ONCE: Final = 64
+_NUMBERS: Final = itertools.count()
 
 
-async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[R]]) -> list[R]:
-    turns = asyncio.Semaphore(_AT_ONCE)
+async def for_each(
+    items: Iterable[T], work: Callable[[T], Awaitable[R]], at_once: int = 200
+) -> list[R]:
+    turns = asyncio.Semaphore(at_once)
 
     async def in_turn(item: T) -> R:
         async with turns:
@@ -171,6 +174,7 @@ class Samedeal(Server):
         self, database: str | None, redis: str | None = None, *, metrics: bool = False
     ) -> None:
         super().__init__()
+        self.deals = deals()
         self._folder = TemporaryDirectory()
         self.database = database or f"sqlite:///{self._folder.name}/bench.db"
         self.environment |= {"SAMEDEAL_RATE_LIMITS": "off", "SAMEDEAL_REDIS": redis or ""}
@@ -192,11 +196,11 @@ class Samedeal(Server):
         )
 
     async def guest(self) -> str:
-        return str((await self.post("/api/players", {"name": "Load"}))["token"])
+        return str((await self.post("/api/players", {"name": f"Load {next(_NUMBERS)}"}))["token"])
 
     async def new_race(self, tokens: list[str], number: int = 0) -> list[SamedealPlayer]:
         """Its players, who have yet to `enter`."""
-        proven = deals()[number % len(deals())]
+        proven = self.deals[number % len(self.deals)]
         terms = {"game": proven.game, "deal": {"seed": proven.seed}, "seats": len(tokens)}
         code = (await self.post("/api/races", terms, tokens[0]))["code"]
         line = templates(endless(proven))
