@@ -14,7 +14,7 @@ from bench.load.players import Player, SamedealPlayer, Tally
 from bench.load.servers import Samedeal, Server, for_each
 from samedeal_server.storage.database import Database
 
-ROUNDS: Final = 3
+ROUNDS: Final = 5
 RATES: Final = {"2,000 moves/s": 2000, "saturated": None}
 
 

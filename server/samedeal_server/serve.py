@@ -31,7 +31,7 @@ logger = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 4.5
 # A commit takes the interpreter's lock back some twenty times, and by default waits 5 ms for each.
-_THREAD_TURN_SECONDS: Final = 0.0005
+_THREAD_TURN_SECONDS: Final = 0.0002
 _REJOIN_SECONDS: Final = 0.5
 
 
@@ -102,7 +102,7 @@ def _calm_the_collector() -> None:
     gc.unfreeze()  # a node that has joined again lets go of its former self
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000, 2, 100)
+    gc.set_threshold(3000, 0, 1000)  # short pauses for the young, and a full one seldom
 
 
 def _announce(settings: Settings, port: int) -> None:

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 _SEATS: Final = 16  # few enough that the journal's next commit is not kept waiting
 _SPACING: Final = 0.02
+_BREATHER: Final = 0.002
+"""Between full trips, so that a move's way through the event loop is clear."""
 _BURST: Final = 50
 """So many trips may go without `_SPACING`, so that only a crowd is made to wait."""
 
@@ -58,7 +60,8 @@ class Carpool:
                 self._next_at = max(self._next_at, now - _BURST * _SPACING) + _SPACING
                 await asyncio.sleep(self._next_at - now)
             else:
-                await asyncio.sleep(0)
+                await asyncio.sleep(0)  # the last trip's riders go on
+                await asyncio.sleep(_BREATHER)
             next_up = (self._waiting.popleft() for _ in range(min(_SEATS, len(self._waiting))))
             if riders := [rider for rider in next_up if not rider.answer.cancelled()]:
                 await self._take(riders)
