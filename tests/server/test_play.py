@@ -42,9 +42,10 @@ async def test_answers_come_in_the_order_sent_with_refusals_behind_their_diffs(s
     assert len(player.board["waste"]) == 2
 
 
-async def test_opponents_and_spectators_hear_of_scores_but_not_their_own(server):
+@pytest.mark.parametrize("watching", [1, 5], ids=["at once", "coalesced"])
+async def test_opponents_and_spectators_hear_of_scores_but_not_their_own(server, watching):
     player, opponent = await server.running_race(2, deal=DEAL)
-    spectator = await server.connect(player.code)
+    spectator, *_ = [await server.connect(player.code) for _ in range(watching)]
     await player.play(LINE[:FIRST_SCORE])
     expected = [{"player": player.guest.id, "score": 1, "moves": FIRST_SCORE}]
     for socket in (opponent, spectator):
