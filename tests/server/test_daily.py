@@ -59,6 +59,15 @@ async def test_a_crowd_that_enters_at_once_each_get_their_own_attempts(server):
     assert races[14]["code"] == early["code"]
 
 
+async def test_entering_beside_someone_else_does_not_start_their_daily_for_you(server):
+    wanted = [(game, await server.guest()) for game in ("freecell", "munger")]
+    for game, _ in wanted:
+        await server.site.dailies.open_today(game)
+    await asyncio.gather(*(server.post(f"/api/daily/{game}", by=by) for game, by in wanted))
+    attempts = await server.sql("SELECT game, host_id FROM races ORDER BY game")
+    assert attempts == [(game, guest.id) for game, guest in wanted]
+
+
 async def test_an_attempts_seat_is_reserved_and_its_clock_waits_for_the_cards(still):
     owner, other = await still.guest("Owner"), await still.guest("Other")
     code = (await enter(still, owner))["code"]

@@ -35,8 +35,14 @@ class RawClient:
 
 
 @pytest.fixture
-async def watcher(serve, sqlite_url):
-    server = await serve(sqlite_url)
+def heartbeat():
+    """So long that no silence is what ends a socket."""
+    return 600
+
+
+@pytest.fixture
+async def watcher(serve, sqlite_url, heartbeat):
+    server = await serve(sqlite_url, heartbeat=heartbeat)
     client = RawClient(*await handshake(server, await server.new_race(await server.guest())))
     client.server = server
     assert await client.next_type() == "snapshot"
@@ -87,24 +93,39 @@ async def test_the_server_closes_with_a_code_that_says_why(watcher, data, code):
 async def test_a_flood_of_frames_that_are_no_messages_is_cut_off(watcher):
     watcher.writer.write(masked(b"", PONG) * 1000 + masked(PING_MESSAGE))
     assert await watcher.next_type() == "pong"
-    watcher.writer.write(masked(b"", PONG) * 2001)  # even if a heartbeat comes between
+    watcher.writer.write(masked(b"", PONG))
     await eventually(lambda: not any(room.audience for room in watcher.server.site.rooms))
 
 
-async def test_a_socket_whose_message_waits_is_pinged_and_not_dropped(serve, sqlite_url):
-    server = await serve(sqlite_url, heartbeat=0.5)
-    code = await server.new_race(await server.guest())
-    client = RawClient(*await handshake(server, code))
-    client.writer.write(masked(PING_MESSAGE))
-    server.site.journal.pause("the test", "it wants to")
-    assert await client.next_type() == "snapshot"
-    assert [(await client.next()).opcode for _ in range(4)] == [PING] * 4
-    client.writer.write(masked(b"", PONG))
-    server.site.journal.resume("the test")
-    while (frame := await client.next()).opcode is PING:
+@pytest.mark.parametrize("heartbeat", [1])
+async def test_a_client_that_answers_pings_stays_and_is_forgiven_its_idle_frames(watcher):
+    for _ in range(2):
+        assert (await watcher.next()).opcode is PING
+        watcher.writer.write(masked(b"", PONG) * 600)
+    watcher.writer.write(masked(PING_MESSAGE))
+    assert await watcher.next_type() == "pong"
+
+
+@pytest.mark.parametrize("heartbeat", [0.5])
+async def test_a_socket_whose_message_waits_is_pinged_and_not_dropped(watcher):
+    journal = watcher.server.site.journal
+    journal.pause("the test", "it wants to")
+    watcher.writer.write(masked(PING_MESSAGE))
+    assert [(await watcher.next()).opcode for _ in range(4)] == [PING] * 4
+    watcher.writer.write(masked(b"", PONG))
+    journal.resume("the test")
+    while (frame := await watcher.next()).opcode is PING:
         pass
     assert json.loads(frame.data)["type"] == "pong"
-    client.writer.transport.abort()
+
+
+async def test_what_is_sent_behind_a_waiting_message_stays_with_the_sender(watcher):
+    watcher.server.site.journal.pause("the test", "it wants to")
+    watcher.writer.write(masked(bytes(4000)) * 8000)  # more than the kernel's buffers hold
+    for _ in range(100):  # turns enough to read it all
+        await watcher.server.get("/healthz")
+    assert watcher.writer.transport.get_write_buffer_size() > 0
+    watcher.server.site.journal.resume("the test")
 
 
 async def test_a_closed_socket_is_freed_without_the_collector(watcher):

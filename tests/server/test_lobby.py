@@ -1,3 +1,4 @@
+from samedeal_server.storage import new_races
 from tests.support.wire import eventually
 
 DAY = 24 * 60 * 60
@@ -18,6 +19,12 @@ async def states_become(server, code, expected):
         return await states(server, code) == expected
 
     await eventually(agree)
+
+
+async def test_codes_grow_longer_once_the_short_ones_are_taken(server, monkeypatch):
+    monkeypatch.setattr(new_races, "new_code", lambda length: "A" * length)
+    host = await server.guest()
+    assert [await server.new_race(host) for _ in range(2)] == ["A" * 6, "A" * 7]
 
 
 async def test_time_limits_default_by_game_and_seats(server):

@@ -6,7 +6,7 @@ from sqlalchemy import event, text
 
 from samedeal_server.storage import log
 from samedeal_server.storage.database import DatabaseUnavailable
-from tests.support.lines import winning_line
+from tests.support.lines import first_score, winning_line
 from tests.support.process import run_command
 from tests.support.wire import eventually
 
@@ -81,6 +81,22 @@ async def test_an_outage_pauses_play_and_costs_no_action_or_time(still, outage, 
     await still.get("/readyz")
     await still.restart()
     assert (await still.connect(player.code, player.guest)).board == player.board
+
+
+@pytest.mark.parametrize("watching", [0, 5], ids=["at once", "coalesced"])
+async def test_nobody_hears_of_a_score_before_it_is_stored(server, watching):
+    deal, line = winning_line("freecell")
+    *before, scoring = line[: first_score(line)]
+    player, opponent = await server.running_race(2, deal=deal)
+    for _ in range(watching):
+        await server.connect(player.code)
+    await player.play(before)
+    async with hanging(server, None):
+        await player.send({"seq": player.seq + 1, **scoring})
+        heard = asyncio.create_task(opponent.next("progress"))
+        await eventually(lambda: server.site.journal.is_paused)
+        assert not heard.done()
+    assert (await heard)["players"][0]["score"] == 1
 
 
 async def test_a_commit_whose_answer_was_lost_counts_once(server, monkeypatch):
