@@ -142,6 +142,19 @@ async def test_a_win_offers_the_rematch_at_once_and_then_the_results(server, vis
     await sees_rows(panel(page, "Series"), [(1, "Northyou", 1, 1), (2, "South", 0, 0)])
 
 
+async def test_a_panel_refused_in_a_hand_over_comes_with_the_reconnection(server, visit, problems):
+    problems.allow("status of 503|WebSocket connection|net::ERR_CONNECTION")
+    page, rival = await racing_a_rival(server, visit)
+    paused = {"code": "unavailable", "message": "play is paused"}
+    await page.route("**/series", lambda route: route.fulfill(status=503, json=paused))
+    await rival.tell("resign")
+    await resign(page)
+    await sees(page, paused["message"])
+    await page.unroute("**/series")
+    await server.restart()
+    await expect(panel(page, "Series")).to_be_visible()
+
+
 async def test_a_teacher_runs_rounds_and_a_latecomer_on_the_old_link_joins_the_next(server, visit):
     teacher = await visit(server.url)
     await button(teacher, "Group or class…").click()

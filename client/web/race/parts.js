@@ -23,7 +23,7 @@ export function live(room, signal, key, build) {
 }
 
 /**
- * The same for a part that needs a request. One that got no answer is tried at the next change.
+ * The same for a part that needs a request. One that may yet succeed is tried at the next change.
  * @param {Room} room
  * @param {AbortSignal} signal
  * @param {() => unknown} key
@@ -42,7 +42,7 @@ export function fetched(room, signal, key, load) {
       if (loadedFor === wanted) fill(element, content);
     } catch (error) {
       fill(element, note(messageOf(error)));
-      if (error instanceof ApiError && error.status === 0) loadedFor = null;
+      if (error instanceof ApiError && error.passing) loadedFor = null;
     }
   });
   return element;
