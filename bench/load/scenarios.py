@@ -9,7 +9,7 @@ from typing import Final
 from click import echo
 
 from bench.load.games import deals, templates
-from bench.load.measure import Sample, described, measure
+from bench.load.measure import Sample, described, measure, spread
 from bench.load.players import Player, SamedealPlayer, Tally
 from bench.load.servers import Samedeal, Server, for_each
 from samedeal_server.storage.database import Database
@@ -70,19 +70,27 @@ async def crowd(server: Samedeal) -> None:
 
 
 async def stadium(server: Samedeal) -> None:
-    """100 seats, each moving twice a second, without and then with 1,000 spectators."""
+    """100 seats, each moving twice a second, without and with 1,000 spectators in turn."""
     async with server.running():
         await server.seat(100, seats=100)
         await measure(server, 200, 3)  # until cards are going home
-        alone = [await measure(server, 200, 4) for _ in range(ROUNDS)]
         first = server.players[0]
         assert isinstance(first, SamedealPlayer)
         spectators = [SamedealPlayer(Tally(), [], first.code, None) for _ in range(1000)]
-        await for_each(spectators, lambda spectator: spectator.enter(server.port))
-        watched = [await measure(server, 200, 4) for _ in range(ROUNDS)]
-        extra = _share_of_a_core(watched) - _share_of_a_core(alone)
+        alone, watched = [], []
+        for _ in range(ROUNDS):
+            alone.append(await measure(server, 200, 4))
+            await for_each(spectators, lambda spectator: spectator.enter(server.port))
+            await asyncio.sleep(1)  # so that their coming and going is not counted
+            watched.append(await measure(server, 200, 4))
+            for spectator in spectators:
+                spectator.socket.abort()
+            await asyncio.sleep(1)
         echo(f"100 seats, 1,000 spectators: {described(watched)}")
-        echo(f"a spectator costs {extra / len(spectators) * 1e6:.0f} µs of CPU a second")
+        echo(
+            f"ms of CPU a second: {spread(watched, _cpu_ms_a_second)} with them, "
+            f"{spread(alone, _cpu_ms_a_second)} without"
+        )
 
 
 async def rush(server: Samedeal) -> None:
@@ -177,5 +185,5 @@ def _written(url: str) -> tuple[int, int]:
     return commits, wal
 
 
-def _share_of_a_core(samples: list[Sample]) -> float:
-    return statistics.median(sample.cpu_seconds / sample.seconds for sample in samples)
+def _cpu_ms_a_second(sample: Sample) -> float:
+    return sample.cpu_seconds / sample.seconds * 1000
