@@ -30,13 +30,14 @@ async def test_writes_that_come_together_share_a_commit(database):
 
 async def test_one_that_fails_leaves_nothing_and_costs_the_others_nothing(database):
     migrate(database)
-    _, refused, _ = await asyncio.gather(
+    first, refused, last = await asyncio.gather(
         database.quick_write(add_guest, "First", NOON),
         database.quick_write(add_and_refuse),
         database.quick_write(add_guest, "Last", NOON),
         return_exceptions=True,
     )
-    assert (await database.read(names), refused.code) == (["First", "Last"], "bad_name")
+    stored = await database.read(lambda connection: set(connection.scalars(select(players.c.id))))
+    assert (stored, refused.code) == ({first[0].id, last[0].id}, "bad_name")
 
 
 async def test_writes_whose_commit_is_in_doubt_are_not_made_again(database):
