@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
+from samedeal_server.hosting.audience import SIGNED_OUT
 from samedeal_server.hosting.limits import CHANGES_PER_PLAYER
 from samedeal_server.settings import BadSetting
 from samedeal_server.storage.server_lock import AlreadyServed
+from tests.server.people import operate
 from tests.support.lines import winning_line
 from tests.support.matches import queue, rating
 from tests.support.wire import eventually
@@ -76,6 +78,17 @@ async def test_a_rename_and_a_hint_reach_the_owner(start_nodes):
     await player.play((await owner.winning_line(player.code))[:3])
     assert (await other.post(f"/api/races/{player.code}/hint", by=player.guest))["seq"] == 3
     await player.race_where(lambda race: race["deal"])
+
+
+async def test_a_ban_closes_local_and_relayed_sockets_and_holds_on_every_node(start_nodes):
+    nodes = await start_nodes()
+    cheat = await nodes[0].guest()
+    codes = [await owner.new_race(cheat) for owner in nodes]
+    sockets = [await nodes[0].connect(code, cheat) for code in codes]
+    await operate(nodes[0], "player", "ban", cheat.id)
+    assert [await socket.close_code() for socket in sockets] == [SIGNED_OUT] * 2
+    for node in nodes:
+        assert (await node.request("POST", "/api/daily/munger", by=cheat)).error == (403, "banned")
 
 
 async def test_what_is_spent_on_one_node_counts_on_the_others(start_nodes):
