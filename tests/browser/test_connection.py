@@ -55,11 +55,21 @@ async def test_moves_and_undo_show_before_any_answer(table, line):
 
 
 async def test_draws_run_ahead_and_cards_once_seen_need_no_answer(line, visit):
-    table = await practise(await visit(), line.url, "athena")
+    page, heard = await visit(), []
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame))
+    )
+
+    async def answers():
+        return sum('"type":"diff"' in frame for frame in heard)
+
+    table = await practise(page, line.url, "athena")
     line.down.clear()
     await table.keys(*"d" * 9, "d")
     assert (await table.board())["waste"] == ["??"] * 3
     line.down.set()
+    # The first answer already shows this board, but the later ones name the rest of the stock.
+    await eventually(answers, 10)
     second_draw = win_of("athena").views[2]
     await table.shows(win_of("athena").views[1])
     line.down.clear()

@@ -136,7 +136,7 @@ async def test_yesterdays_daily_can_be_played_from_the_archive(server, account):
     day = re.search(r"daily (\S+)", played)[1]
     server.clock.advance(24 * 60 * 60)
     assert re.search(rf"{day} +\w+ +1", await account.run("daily", "freecell", "--archive"))
-    again = await account.run("daily", "freecell", "--date", day, lines=["b"])
+    again = await account.run("daily", "freecell", "--date", day, lines=["1c"])
     first_row = re.compile(r" 7 +8\n(.*)")
     assert first_row.search(again)[1] == first_row.search(played)[1]
 
