@@ -20,7 +20,11 @@ class _Commands(click.Group):
         try:
             super().invoke(ctx)
         except* (BadSetting, StorageError, OSError) as failures:
-            raise click.ClickException(str(failures.exceptions[0])) from None
+            cause = str(failures.exceptions[0])
+        else:
+            return
+        # Before Python 3.11.4, what is raised inside `except*` comes out wrapped in a group.
+        raise click.ClickException(cause)
 
 
 @click.group(
