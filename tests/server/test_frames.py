@@ -3,6 +3,7 @@
 import gc
 import json
 import weakref
+from socket import SHUT_RDWR
 
 import pytest
 from hypothesis import given, settings
@@ -88,6 +89,16 @@ async def test_the_server_closes_with_a_code_that_says_why(watcher, data, code):
     assert Close.parse((await watcher.next()).data).code == code
     assert await watcher.reader.read() == b""
     await eventually(lambda: not any(room.audience for room in watcher.server.site.rooms))
+
+
+async def test_a_client_may_close_and_go_without_waiting_for_the_answer(watcher):
+    [room] = watcher.server.site.rooms
+    [socket] = [visitor.connection for visitor in room.audience]
+    # With no turn of the event loop between these, so that the loss is not noticed first.
+    watcher.writer.get_extra_info("socket").shutdown(SHUT_RDWR)
+    socket.data_received(masked(Close(1001, "").serialize(), CLOSE))
+    socket.send(b"{}")
+    await eventually(lambda: not room.audience)
 
 
 async def test_a_flood_of_frames_that_are_no_messages_is_cut_off(watcher):

@@ -7,6 +7,7 @@ holds the sender back and no queue grows.
 """
 
 import asyncio
+from contextlib import suppress
 from typing import Final, Protocol
 
 from samedeal_server.web.frames import Frames, lone_text, text_header
@@ -106,7 +107,8 @@ class Socket(asyncio.Protocol):
     def _send_replies(self) -> None:
         for reply in self._frames.data_to_send():
             if not reply:
-                self._transport.write_eof()
+                with suppress(OSError):  # the client may have gone without waiting for it
+                    self._transport.write_eof()
             elif self._is_open:
                 self._write(reply)
         if self._is_open and not self._frames.is_open:
