@@ -131,6 +131,16 @@ export class RaceSession extends EventTarget {
     this.#order({ type: "remove", player });
   }
 
+  /** Lets a removed player sit again. @param {string} player */
+  readmit(player) {
+    this.#order({ type: "readmit", player });
+  }
+
+  /** Leaves those who are still playing a last few seconds. */
+  end() {
+    this.#order({ type: "end" });
+  }
+
   /** Gives up the game, as soon as there is a connection, or the seat in a lobby. */
   resign() {
     this.#wantsReady = false;
