@@ -32,6 +32,11 @@ WIDE_AND_RIGHT_TO_LEFT = "ש" + "W" * 30 + "!"
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false }))
     .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))"""
+NOTE_BYTES_AT_FIRST_SCREEN = """window.bytesAtFirstScreen = new Promise((resolve) => {
+    new MutationObserver(() => document.querySelector("main > *") && resolve(
+        performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)
+    )).observe(document, { childList: true, subtree: true });
+})"""
 
 
 async def every_screen(server, visit, size):
@@ -179,10 +184,11 @@ async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, v
         await expect(page.locator("img[src=x]")).to_have_count(0)
 
 
-async def test_every_page_and_a_first_game_load_in_under_150_kb(server, visit):
-    page = await visit(server.url)
-    await page.wait_for_load_state("networkidle")
-    await button(page, "Practise").click()
-    await sees_cards(page)
-    sizes = await page.evaluate("performance.getEntries().map((each) => each.encodedBodySize ?? 0)")
-    assert 50_000 < sum(sizes) < 150_000
+@pytest.mark.parametrize("screen", ["home", "invitation"])
+async def test_a_first_screen_loads_in_under_150_kb(server, visit, screen):
+    """The other pages are fetched once it shows, and do not count."""
+    code = await server.new_race(await server.guest("Host"), seats=2, deal=DEAL)
+    page = await visit(None)
+    await page.add_init_script(NOTE_BYTES_AT_FIRST_SCREEN)
+    await page.goto(server.url if screen == "home" else f"{server.url}/r/{code}")
+    assert 20_000 < await page.evaluate("bytesAtFirstScreen") < 150_000

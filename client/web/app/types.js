@@ -48,8 +48,15 @@
  * @property {BoardEntry | null} you
  */
 
-/** @typedef {Placing & {wins: number, races: number}} SeriesEntry */
-/** @typedef {{rounds: number, latest: string, entries: SeriesEntry[]}} Series */
+/** @typedef {Placing & {wins: number, races: number, removed: boolean}} SeriesEntry */
+
+/**
+ * @typedef {object} Series
+ * @property {number} rounds
+ * @property {string} latest
+ * @property {{code: string, round: number}[]} playing
+ * @property {SeriesEntry[]} entries
+ */
 
 /**
  * @typedef {object} Result

@@ -1,6 +1,7 @@
+import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
-import { figures } from "../ui/layout.js";
+import { figures, panel } from "../ui/layout.js";
 import { shareButtons } from "../ui/share.js";
 
 /** @import { App } from "../app/app.js" */
@@ -28,4 +29,12 @@ export function dailyShare(app, { attempt, game }) {
   );
   const buttons = h("div", { class: "row" }, shareButtons(source, "Copy result"));
   return h("div", { class: "stack share" }, source, buttons);
+}
+
+/** What an attempt earned, on its own page. @param {import("../race/room.js").Room} room */
+export async function dailyPanel({ app, race }) {
+  /** @type {Daily} */
+  const daily = await get(`daily/${race.game}`);
+  if (daily.attempt?.code !== race.code) return null;
+  return panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
 }

@@ -1,7 +1,7 @@
 /** After one's own game, or after everyone's. It fills in as the others finish. */
 
 import { get } from "../app/api.js";
-import { dailyFigures, dailyShare } from "../daily/result.js";
+import { dailyPanel } from "../daily/result.js";
 import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
 import { note, panel } from "../ui/layout.js";
@@ -15,7 +15,6 @@ import { fetched, live } from "./parts.js";
 import { resultBanner } from "./result-banner.js";
 import { seriesPanel } from "./series.js";
 
-/** @import { Daily } from "../app/types.js" */
 /** @import { Room, Stage } from "./room.js" */
 
 /** @type {Stage} */
@@ -63,14 +62,6 @@ function finalTable({ race, game, you }) {
     { title: "Result", cell: (standing) => briefOutcome(standing, game) },
     { title: "Moves", cell: ({ moves }) => moves, kind: "minor" },
   ]);
-}
-
-/** @param {Room} room */
-async function dailyPanel({ app, race }) {
-  /** @type {Daily} */
-  const daily = await get(`daily/${race.game}`);
-  if (daily.attempt?.code !== race.code) return null;
-  return panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
 }
 
 /** @param {Room} room */
