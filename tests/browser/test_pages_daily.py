@@ -1,5 +1,7 @@
 import re
+from datetime import timedelta
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages import (
@@ -16,6 +18,7 @@ from tests.browser.pages import (
     visit_as,
     win_daily,
 )
+from tests.server.daily_play import pass_days
 from tests.support.wire import eventually
 
 
@@ -62,6 +65,56 @@ async def test_an_attempt_begun_before_midnight_can_be_resumed_after_it(server, 
     await link(page, "Resume").click()
     await sees_cards(page)
     assert code_of(page) == code
+
+
+async def test_a_result_page_belongs_to_its_own_day(server, visit):
+    north = await server.guest("North")
+    await win_daily(server, await server.guest("South"))
+    server.clock.advance(DAY / 2 - 660)
+    code = await win_daily(server, north, seconds=1200)
+    page = await visit_as(visit, server, north, "daily/freecell", "phone")
+    await sees(page, "2nd of 2")
+    await link(page, "See your result").click()
+    attempt = (await server.get("/api/daily/freecell?date=2031-03-12", by=north))["attempt"]
+    for _ in "that night", "the day after":
+        figures = ["2nd of 2", str(attempt["points"]), "1"]
+        await expect(page.locator(".figures dd")).to_have_text(figures)
+        await expect(page.get_by_label("Your result to share")).to_have_value(
+            re.compile("^Samedeal FreeCell 2031-03-12")
+        )
+        assert code_of(page) == code
+        server.clock.advance(DAY)
+        await page.reload()
+
+
+@pytest.mark.parametrize("hours_ahead", [0, 13])
+async def test_the_daily_page_follows_the_servers_midnight(server, visit, hours_ahead):
+    page = await visit(None, locale="en-GB")
+    await page.clock.install(time=server.clock.now() + timedelta(hours=hours_ahead))
+    await page.goto(f"{server.url}/daily/freecell")
+    await sees(page, "12 Mar 2031")
+    server.clock.advance(DAY / 2 + 60)
+    await page.clock.fast_forward("12:01:00")
+    await expect(page.locator(".eyebrow")).to_have_text("13 Mar 2031")
+
+
+async def test_the_archive_and_a_past_days_board_link_to_replays(server, visit):
+    slower = await win_daily(server, await server.guest("South"), seconds=200)
+    best = await win_daily(server, await server.guest("North"))
+    page = await visit(f"{server.url}/leaderboards/freecell/day", "phone")
+    await sees(page, "South")
+    await expect(page.get_by_role("link", name="Replay")).to_have_count(0)
+
+    await pass_days(server)
+    await page.goto(f"{server.url}/daily/freecell")
+    await panel(page, "Archive").get_by_role("link", name="Replay").click()
+    await sees(page, "Move 0 of")
+    assert code_of(page) == best
+    await page.go_back()
+    await panel(page, "Archive").get_by_role("link", name="results").click()
+    await page.get_by_role("link", name=re.compile("Replay .South")).click()
+    await sees(page, "Move 0 of")
+    assert code_of(page) == slower
 
 
 async def test_yesterdays_daily_can_be_played_from_the_archive(server, visit):

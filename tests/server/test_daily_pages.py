@@ -4,7 +4,7 @@ import pytest
 
 from samedeal_server.game.rules import GAMES
 from samedeal_server.storage import streaks
-from tests.server.daily_play import attempt, pass_days, play_daily
+from tests.server.daily_play import attempt, pass_days, play_daily, play_out
 
 DAILY = "/api/daily/freecell"
 
@@ -113,6 +113,49 @@ async def test_a_day_is_archived_only_when_its_last_attempt_has_ended(server):
     assert (await server.get(f"/api/races/{code}/replay"))["race"]["deal"] == day["deal"]
     daily = await server.get(DAILY, by=late)
     assert (daily["streak"], daily["left_running"]) == (1, None)
+
+
+async def test_a_past_day_keeps_its_place_points_streak_and_share(server):
+    early, late = await server.guest(), await server.guest()
+    await play_daily(server, late)
+    await pass_days(server)
+    await play_daily(server, early, seconds=100)
+    before_midnight = await server.get(DAILY, by=early)
+    socket = await attempt(server, late)
+    await pass_days(server)
+    path = f"{DAILY}?date=2031-03-13"
+    assert (await server.get(path, by=late))["attempt"]["status"] == "running"
+    assert (await server.get(path, by=early))["attempt"] == before_midnight["attempt"]
+
+    await play_out(server, socket, seconds=200)
+    await play_daily(server, late, moves=1)  # which ends the streak
+    await pass_days(server, 40)
+    daily = await server.get(path, by=late)
+    own = daily["attempt"]
+    assert (daily["date"], daily["players"], daily["streak"]) == ("2031-03-13", 2, 2)
+    assert (own["code"], own["standing"]["place"]) == (socket.code, 2)
+    assert own["share"].startswith("Samedeal FreeCell 2031-03-13")
+    assert own["share"].endswith(f"#2 of 2 · {own['points']} points · 2-day streak")
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "2031-03-11", "2031-03-13", "9999-12-31"])
+async def test_a_day_without_a_daily_is_empty(server, day):
+    guest = await server.guest()
+    await play_daily(server, guest)
+    daily = await server.get(f"{DAILY}?date={day}", by=guest)
+    assert (daily["date"], daily["players"], daily["streak"], daily["attempt"]) == (day, 0, 0, None)
+
+
+async def test_an_archived_day_leads_to_its_replays(server):
+    await play_daily(server, await server.guest(), seconds=200)
+    best = await play_daily(server, await server.guest(), seconds=100)
+    board = f"{DAILY}/leaderboard?date=2031-03-12"
+    assert not (await server.get(board))["archived"]
+    await pass_days(server)
+    await server.site.dailies.open_today("freecell")
+    await pass_days(server)
+    assert (await server.get(board))["archived"]
+    assert [day["best"] for day in await archived(server)] == [None, best]
 
 
 async def test_the_archive_pages_back_from_the_newest_day(server):

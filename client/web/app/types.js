@@ -30,16 +30,25 @@
  * @property {string | null} left_running The code of an attempt from before midnight.
  */
 
-/** @typedef {{date: string, deal: Race["deal"], grade: Race["grade"], players: number}} ArchivedDay */
+/**
+ * @typedef {object} ArchivedDay
+ * @property {string} date
+ * @property {Race["deal"]} deal
+ * @property {Race["grade"]} grade
+ * @property {number} players
+ * @property {string | null} best The code of the attempt at the top of the day's board.
+ */
 
 /** @typedef {{player: string, name: string, place: number, points: number}} Placing */
 /** @typedef {{player: string, name: string, place: number, rating: number, races: number}} Rung */
-/** @typedef {(Standing & {points: number}) | (Placing & {played: number, won: number}) | Rung} BoardEntry */
+/** @typedef {Standing & {points: number, code: string}} DayEntry */
+/** @typedef {DayEntry | (Placing & {played: number, won: number}) | Rung} BoardEntry */
 
 /**
  * A day's board has `date`, a longer one `start` and `end`, and a ladder neither.
  * @typedef {object} Leaderboard
  * @property {string} [date]
+ * @property {boolean} [archived] The day's deal is open, so each entry has a replay.
  * @property {string | null} [start]
  * @property {string | null} [end]
  * @property {number} total

@@ -4,12 +4,13 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capitalised, counted, day } from "../ui/format.js";
 import { growingTable } from "../ui/layout.js";
+import { replayLink } from "./boards.js";
 
 /** @import { ArchivedDay, Game } from "../app/types.js" */
 
 const PAGE = 7;
 
-/** Past dailies, to play unranked. @param {import("../app/app.js").App} app @param {Game} game */
+/** Past dailies, to watch or play unranked. @param {import("../app/app.js").App} app @param {Game} game */
 export function archive(app, game) {
   /** @type {import("../ui/layout.js").Column<ArchivedDay>[]} */
   const columns = [
@@ -19,6 +20,10 @@ export function archive(app, game) {
       title: "Board",
       cell: ({ date, players }) =>
         h("a", { href: `leaderboards/${game.id}/day?date=${date}` }, counted(players, "result")),
+    },
+    {
+      title: "Best",
+      cell: ({ date, best }) => best && replayLink(best, `the best game of ${day(date)}`),
     },
     {
       title: "Deal",

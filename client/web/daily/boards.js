@@ -1,6 +1,8 @@
 /** Leaderboards as tables. */
 
 import { get } from "../app/api.js";
+import { h } from "../ui/dom.js";
+import { isolated } from "../ui/format.js";
 import { briefOutcome } from "../ui/outcome.js";
 import { rankingTable } from "../ui/people.js";
 
@@ -29,17 +31,31 @@ function merit(entry) {
  * @param {Leaderboard} board
  * @param {Game} game
  */
-export function boardTable({ entries, you }, game) {
+export function boardTable({ entries, you, archived }, game) {
   const rows = [...entries];
   if (you && !entries.some(({ player }) => player === you.player)) {
     if ((you.place ?? 0) < (entries[0]?.place ?? 0)) rows.unshift(you);
     else rows.push(you);
   }
   const isLadder = rows.some((entry) => "rating" in entry);
-  return rankingTable(rows, you?.player, [
+  /** @type {import("../ui/layout.js").Column<BoardEntry>[]} */
+  const columns = [
     { title: isLadder ? "Races" : "Result", cell: (entry) => record(entry, game) },
     { title: isLadder ? "Rating" : "Points", cell: merit },
-  ]);
+  ];
+  if (archived) columns.push({ title: "Game", cell: replayOf });
+  return rankingTable(rows, you?.player, columns);
+}
+
+/** @param {string} code @param {string} what names the game for a screen reader */
+export function replayLink(code, what) {
+  return h("a", { href: `r/${code}/replay`, "aria-label": `Replay ${what}` }, "Replay");
+}
+
+/** @param {BoardEntry} entry */
+function replayOf(entry) {
+  const hasMoves = "code" in entry && entry.moves > 0;
+  return hasMoves && replayLink(entry.code, `${isolated(entry.name)}’s game`);
 }
 
 /** @param {BoardEntry} entry @param {Game} game */

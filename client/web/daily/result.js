@@ -1,7 +1,8 @@
 import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
-import { ordinal } from "../ui/format.js";
-import { figures, panel } from "../ui/layout.js";
+import { addDays, ordinal } from "../ui/format.js";
+import { figures, linkButton, panel } from "../ui/layout.js";
+import { outcome } from "../ui/outcome.js";
 import { shareButtons } from "../ui/share.js";
 
 /** @import { App } from "../app/app.js" */
@@ -11,7 +12,7 @@ import { shareButtons } from "../ui/share.js";
 export function dailyFigures({ attempt, players, streak }) {
   const place = attempt?.standing?.place;
   return figures([
-    ["Place today", place ? `${ordinal(place)} of ${players}` : "–"],
+    ["Place", place ? `${ordinal(place)} of ${players}` : "–"],
     ["Points", attempt?.points ?? "–"],
     ["Streak", streak ?? 0],
   ]);
@@ -31,10 +32,29 @@ export function dailyShare(app, { attempt, game }) {
   return h("div", { class: "stack share" }, source, buttons);
 }
 
+/** The way to a result that midnight has taken off the daily's page.
+ * @param {App} app
+ * @param {Daily} today
+ */
+export async function yesterdaysResult(app, { game, date }) {
+  if (!app.identity.id) return null;
+  /** @type {Daily} */
+  const { attempt, players } = await get(`daily/${game}`, { date: addDays(date, -1) });
+  if (attempt?.status !== "finished" || !attempt.standing) return null;
+  const { place } = attempt.standing;
+  const rank = place && ` · ${ordinal(place)} of ${players}`;
+  return h(
+    "div",
+    { class: "panel spread wrap" },
+    h("p", {}, h("b", {}, "Yesterday: "), outcome(attempt.standing, app.game(game)), rank),
+    linkButton(`r/${attempt.code}`, "See your result"),
+  );
+}
+
 /** What an attempt earned, on its own page. @param {import("../race/room.js").Room} room */
 export async function dailyPanel({ app, race }) {
   /** @type {Daily} */
-  const daily = await get(`daily/${race.game}`);
+  const daily = await get(`daily/${race.game}`, { date: race.daily });
   if (daily.attempt?.code !== race.code) return null;
   return panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
 }

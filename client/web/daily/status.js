@@ -1,3 +1,4 @@
+import { get } from "../app/api.js";
 import { h, setText } from "../ui/dom.js";
 import { duration, localTime } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -13,14 +14,20 @@ const REFRESH_MS = 30_000;
 export function nextDaily(app, nextAt, signal) {
   const line = h("p", { class: "muted" });
   const secondsLeft = () => (Date.parse(nextAt) - Date.now()) / 1000;
-  // A device whose clock runs ahead must not reload the page over and over.
-  const wasAhead = secondsLeft() > 0;
   const update = () => {
     const wait = secondsLeft() > 0 ? `, in ${duration(Math.max(60, secondsLeft()))}` : "";
     setText(line, `Next deal at ${localTime(nextAt)}${wait}`);
-    if (wasAhead && !wait && !document.querySelector("dialog")) app.router.show();
   };
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : update()), REFRESH_MS);
+  const refresh = async () => {
+    update();
+    if (secondsLeft() > 0 || document.hidden) return;
+    // The device's clock may run ahead, so the server says whether the day is over.
+    const daily = await get(`daily/${app.game().id}`).catch(() => null);
+    const isOver = daily && daily.next_at !== nextAt;
+    if (isOver && !signal.aborted && !document.querySelector("dialog")) app.router.show();
+  };
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), REFRESH_MS);
+  document.addEventListener("visibilitychange", refresh, { signal });
   update();
   return line;
 }

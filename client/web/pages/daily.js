@@ -2,7 +2,7 @@ import { get } from "../app/api.js";
 import { playDaily } from "../app/new-race.js";
 import { archive } from "../daily/archive.js";
 import { boardTable, loadBoard } from "../daily/boards.js";
-import { dailyFigures, dailyShare } from "../daily/result.js";
+import { dailyFigures, dailyShare, yesterdaysResult } from "../daily/result.js";
 import { nextDaily } from "../daily/status.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -44,6 +44,7 @@ export async function render(app, { params, signal }) {
     illustrated(today, gameSketch(game)),
     daily.left_running &&
       resumeNotice("Your attempt from before midnight is still on.", daily.left_running),
+    !daily.attempt && (await yesterdaysResult(app, daily)),
     fairPlayNotice(daily.attempt?.standing?.held),
     h(
       "div",

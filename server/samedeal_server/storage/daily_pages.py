@@ -1,4 +1,4 @@
-"""Today's dailies as one player sees them, and the days that are over."""
+"""A day's dailies as one player sees them, and the archive."""
 
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -67,22 +67,36 @@ class ArchivedDay(Struct):
     commitment: str
     grade: Grade
     players: int
+    best: str | None
+    """The code of the attempt at the top of the day's board."""
 
 
 def daily_pages(
-    connection: Connection, games: Iterable[str], viewer: Player | None, now: datetime
+    connection: Connection,
+    games: Iterable[str],
+    viewer: Player | None,
+    now: datetime,
+    day: date | None = None,
 ) -> list[DailyPage]:
-    """An unfinished attempt comes without its standing, which only its room knows."""
+    """The day is today by default. An unfinished attempt's standing is left to its room."""
     hold_snapshot(connection)
-    return [_daily_page(connection, game, viewer, now) for game in games]
+    return [_daily_page(connection, game, viewer, now, day) for game in games]
 
 
 def archived_days(
     connection: Connection, game: str, before: date | None, limit: int
 ) -> list[ArchivedDay]:
     players = select(func.count()).where(on_day_board(challenges.c.id)).scalar_subquery()
+    top = (
+        select(results.c.race_id)
+        .where(on_day_board(challenges.c.id))
+        .order_by(results.c.rank_key, results.c.id)
+        .limit(1)
+        .correlate(challenges)
+    )
+    best = select(races.c.code).where(races.c.id == top.scalar_subquery()).scalar_subquery()
     days = (
-        select(challenges.c.day, deals.c.seed, deals.c.grade, players)
+        select(challenges.c.day, deals.c.seed, deals.c.grade, players, best)
         .join(deals)
         .where(challenges.c.game == game, challenges.c.state == "archived")
         .where(challenges.c.day < (before or date.max))
@@ -90,21 +104,22 @@ def archived_days(
         .limit(limit)
     )
     return [
-        ArchivedDay(day, Deal(seed=seed), commitment(game, seed), grade, count)
-        for day, seed, grade, count in connection.execute(days)
+        ArchivedDay(day, Deal(seed=seed), commitment(game, seed), grade, count, code)
+        for day, seed, grade, count, code in connection.execute(days)
     ]
 
 
 def _daily_page(
-    connection: Connection, game: str, viewer: Player | None, now: datetime
+    connection: Connection, game: str, viewer: Player | None, now: datetime, day: date | None
 ) -> DailyPage:
     today = current_day(connection, game, now)
-    page = DailyPage(game, today, day_end(today))
+    day = day or today
+    page = DailyPage(game, day, day_end(today))
     if viewer:
-        page.streak = streak(connection, viewer.id, game, today)
+        page.streak = streak(connection, viewer.id, game, today) if day == today else 0
         asked = {"player": viewer.id, "game": game, "today": today}
         page.left_running = connection.scalar(_LEFT_RUNNING, asked)
-    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=today))
+    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=day))
     if challenge_id is None:
         return page
 
@@ -115,9 +130,11 @@ def _daily_page(
     if viewer is None:
         return page
     row = connection.execute(_ATTEMPT, {"player": viewer.id, "challenge": challenge_id}).first()
+    if row and day != today:
+        page.streak = streak(connection, viewer.id, game, day)
     if row and row.status == "finished":
         standing = stored_standing(row, viewer.name, board.you and board.you.place)
-        share = share_text(GAMES[game], today, standing, row.points, board.total, page.streak or 0)
+        share = share_text(GAMES[game], day, standing, row.points, board.total, page.streak or 0)
         points = None if row.held else row.points
         page.attempt = Attempt(row.code, "finished", standing, points, share)
     elif row:

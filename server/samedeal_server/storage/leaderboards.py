@@ -30,6 +30,8 @@ class DayBoard(Struct):
     offset: int
     entries: list[DayEntry]
     you: DayEntry | None
+    archived: bool = False
+    """The deal is open, so each entry has a replay."""
 
 
 class PeriodEntry(Struct):
@@ -93,12 +95,13 @@ def day_board(
 ) -> DayBoard:
     hold_snapshot(connection)
     day = day or current_day(connection, game, now)
-    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=day))
-    if challenge_id is None:
+    daily = connection.execute(select(challenges).filter_by(game=game, day=day)).first()
+    if daily is None:
         return DayBoard(day, 0, window.offset, [], None)
-    page = among.narrow(day_ranking(challenge_id)).page(connection, window, viewer)
+    page = among.narrow(day_ranking(daily.id)).page(connection, window, viewer)
     entries = [_day_entry(placed) for placed in page.entries]
-    return DayBoard(day, page.total, page.offset, entries, page.you and _day_entry(page.you))
+    you = page.you and _day_entry(page.you)
+    return DayBoard(day, page.total, page.offset, entries, you, daily.state == "archived")
 
 
 def period_board(

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import date, datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from samedeal_server.game.rules import GAMES, Rules
 from samedeal_server.hosting.site import Site
@@ -24,6 +24,10 @@ class Today(Struct):
     games: list[DailyPage]
 
 
+class DayQuery(Struct):
+    day: date | None = field(default=None, name="date")
+
+
 class ArchiveQuery(Struct):
     before: date | None = None
     limit: Limit = 20
@@ -41,9 +45,9 @@ async def show_dailies(call: Call, viewer: Player | None) -> Today:
 
 
 @routes.get("/api/daily/{game}")
-async def show_daily(call: Call, viewer: Player | None, rules: Rules) -> DailyPage:
-    """Today's daily, with the caller's attempt and streak."""
-    return (await _pages(call.site, [rules.id], viewer))[0]
+async def show_daily(call: Call, viewer: Player | None, rules: Rules, query: DayQuery) -> DailyPage:
+    """One day's daily, today's by default, with the caller's attempt and streak."""
+    return (await _pages(call.site, [rules.id], viewer, query.day))[0]
 
 
 @routes.post("/api/daily/{game}", 201, 200)
@@ -61,8 +65,10 @@ async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive
     )
 
 
-async def _pages(site: Site, games: Collection[str], viewer: Player | None) -> list[DailyPage]:
-    pages = await site.database.read(daily_pages, games, viewer, site.clock.now())
+async def _pages(
+    site: Site, games: Collection[str], viewer: Player | None, day: date | None = None
+) -> list[DailyPage]:
+    pages = await site.database.read(daily_pages, games, viewer, site.clock.now(), day)
     for page in pages:
         if page.attempt is None or page.attempt.status == "finished":
             continue
@@ -73,7 +79,7 @@ async def _pages(site: Site, games: Collection[str], viewer: Player | None) -> l
                 page.attempt = None
             continue
         if race.status == "finished":  # since it was read, or by waking it
-            return await _pages(site, games, viewer)
+            return await _pages(site, games, viewer, day)
         page.attempt.status = race.status
         page.attempt.standing = race.standings[0] if race.standings else None
     return pages
