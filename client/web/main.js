@@ -17,4 +17,5 @@ async function start(attempt = new AbortController()) {
   }
 }
 
-start();
+// base.css shows this message in a browser that lacks something that the client needs.
+if (!document.querySelector(".old-browser")?.getClientRects().length) start();
