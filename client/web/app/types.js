@@ -8,7 +8,7 @@
 /** @typedef {{rating: number, races: number, provisional: boolean, on_ladder: boolean}} Rating */
 /** @typedef {Player & {ratings: Record<string, Rating>}} Profile */
 /** @typedef {{code: string, rated_at: string, rating: number, change: number, opponent: Player}} RatingChange */
-/** @typedef {{player: Player | null, share_url: string | null, version: string}} Session */
+/** @typedef {{player: Player | null, share_url: string | null, version: string, signed_out: boolean}} Session */
 
 /**
  * @typedef {object} Attempt
