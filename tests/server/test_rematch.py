@@ -32,11 +32,11 @@ async def test_a_rematch_is_for_those_whose_own_game_is_over(server):
     assert (await ask(server, done.code, done.guest)).status == 201
 
 
-async def test_the_first_to_ask_hosts_if_the_host_played_and_left(server):
-    _, other = await server.running_race(2, deal=DEAL)
+async def test_a_series_keeps_a_host_who_played_and_left(server):
+    host, other = await server.running_race(2, deal=DEAL)
     await other.tell("resign")
     await server.restart()
-    assert (await ask(server, other.code, other.guest)).body["host"] == other.guest.id
+    assert (await ask(server, other.code, other.guest)).body["host"] == host.guest.id
 
 
 async def test_a_classroom_series_sums_points_with_a_watching_host_and_a_latecomer(server):

@@ -22,6 +22,10 @@ class MovableClock(Clock):
     def monotonic(self):
         return self._flow() + self._offset
 
+    def uptime(self):
+        """`advance` is time in which the server ran, not a freeze."""
+        return self.monotonic()
+
     def now(self):
         return self._epoch + timedelta(seconds=self.monotonic())
 

@@ -35,6 +35,12 @@
  * @property {number} round
  * @property {string | null} rematch
  * @property {Standing[]} standings
+ * @property {"practice" | "friendly" | "quick_match" | "daily" | "event" | "ghost"} kind
+ * @property {number} finished_rounds
+ * @property {{id: string, name: string}[]} missing
+ * @property {{id: string, name: string}[]} removed
+ * @property {boolean} host_away
+ * @property {boolean} can_end
  */
 
 /** @typedef {{code: string, message: string}} Problem The `detail` of "refused" and "error". */

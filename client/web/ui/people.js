@@ -7,7 +7,40 @@ import { icon } from "./icons.js";
 import { dataTable } from "./layout.js";
 
 /** @import { Column } from "./layout.js" */
-/** @typedef {{player: string, name: string, kind?: string, claimed?: boolean}} Named */
+/** @typedef {{player: string, name: string, kind?: string, claimed?: boolean, tag?: string}} Named */
+
+const TAG_LENGTH = 4;
+
+/**
+ * The same rows, with a `tag` for each player who shares their name with another. It is the start
+ * of their id, so it is the same in every list, and they see their own beside "you".
+ * @template {Named} Row
+ * @param {Row[]} rows
+ * @returns {(Row & {tag?: string})[]}
+ */
+export function toldApart(rows) {
+  /** @param {Named} who */
+  const key = ({ name }) => name.normalize("NFKC").toLowerCase();
+  /** @type {Map<string, Set<string>>} */
+  const bearers = new Map();
+  for (const row of rows)
+    bearers.set(key(row), (bearers.get(key(row)) ?? new Set()).add(row.player));
+  return rows.map((row) =>
+    bearers.get(key(row))?.size === 1
+      ? row
+      : { ...row, tag: row.player.slice(0, TAG_LENGTH).toUpperCase() },
+  );
+}
+
+/** A name for use inside a sentence. @param {Named} who */
+export function spokenName({ name, tag }) {
+  return tag ? `${isolated(name)} (${tag})` : isolated(name);
+}
+
+/** @param {Named} who */
+export function namesakeTag({ tag }) {
+  return tag && h("span", { class: "tag", title: "Tells apart players with one name" }, tag);
+}
 
 /** @param {string} name */
 export function nameText(name) {
@@ -37,7 +70,8 @@ export function claimedMark() {
 export function person(who, you) {
   const mark = who.player === you && h("span", { class: "tag" }, "you");
   const claimed = who.claimed && claimedMark();
-  return h("span", { class: "person" }, avatar(who.name), labelledName(who), claimed, mark);
+  const name = [labelledName(who), claimed, namesakeTag(who)];
+  return h("span", { class: "person" }, avatar(who.name), ...name, mark);
 }
 
 /** @param {Named} who @param {string | null | undefined} you */
@@ -60,12 +94,12 @@ export function rankingTable(rows, you, columns) {
     { title: "Place", cell: badge },
     { title: "Player", cell: (row) => personLink(row, you), kind: "main" },
   ];
-  return dataTable([...first, ...columns], rows, ({ player }) => player === you);
+  return dataTable([...first, ...columns], toldApart(rows), ({ player }) => player === you);
 }
 
 /** @param {string} verb @param {Named} who @param {() => unknown} action */
 export function removeButton(verb, who, action) {
-  return iconButton("close", `${verb} ${isolated(who.name)}`, action);
+  return iconButton("close", `${verb} ${spokenName(who)}`, action);
 }
 
 /** A tiny card with the name's initial, in a colour of its own. @param {string} name */

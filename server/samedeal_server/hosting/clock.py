@@ -1,10 +1,15 @@
 """Time. Everything that depends on it gets a `Clock`, which tests replace."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import Final, Protocol
+
+PULSE_SECONDS: Final = 0.5
+"""How often a running server reads `Clock.uptime`, at the least."""
+_LONGEST_GAP: Final = 1.5
 
 
 class Timer(Protocol):
@@ -12,8 +17,22 @@ class Timer(Protocol):
 
 
 class Clock:
+    _read_at = math.inf
+    _frozen_for = 0.0
+
     def monotonic(self) -> float:
         return time.monotonic()
+
+    def uptime(self) -> float:
+        """`monotonic`, less the time for which the process was frozen, as in a paused machine.
+
+        A freeze shows as a long gap between two readings, of which only the beginning counts.
+        """
+        now = self.monotonic()
+        if (excess := now - self._read_at - _LONGEST_GAP) > 0:
+            self._frozen_for += excess
+        self._read_at = now
+        return now - self._frozen_for
 
     def now(self) -> datetime:
         """For the calendar only: it may step."""
@@ -35,7 +54,8 @@ class PlayClock:
     """The milliseconds for which this server has been able to host play, over all its runs.
 
     Every commit stores the reading, and the next run starts from there. It also stands still
-    while the database is away. Races are timed by it, so no outage is charged to a player.
+    while the database is away or the process is frozen. Races are timed by it, so no outage is
+    charged to a player.
     """
 
     def __init__(self, clock: Clock, start_ms: int) -> None:
@@ -46,13 +66,13 @@ class PlayClock:
     def now(self) -> int:
         if self._stopped_at is not None:
             return self._stopped_at
-        return round((self._clock.monotonic() - self._zero) * 1000)
+        return round((self._clock.uptime() - self._zero) * 1000)
 
     def pause(self) -> None:
         self._stopped_at = self.now()
 
     def resume(self) -> None:
-        self._zero = self._clock.monotonic() - self.now() / 1000
+        self._zero = self._clock.uptime() - self.now() / 1000
         self._stopped_at = None
 
     def call_at(self, when_ms: int, callback: Callable[[], object]) -> Timer:

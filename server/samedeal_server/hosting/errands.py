@@ -4,8 +4,10 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from samedeal_server.hosting.hints import SeatHint
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player
+from samedeal_server.solver.hints import IndexedLine
 
 
 class _Errand(Struct, frozen=True, tag=True):
@@ -14,6 +16,12 @@ class _Errand(Struct, frozen=True, tag=True):
 
 class Wake(_Errand, frozen=True):
     """Only loads the room, and lets it do what is due."""
+
+
+class Look(_Errand, frozen=True):
+    """The same on behalf of someone, who must be allowed to see the race."""
+
+    player: Player | None
 
 
 class HoldSeat(_Errand, frozen=True):
@@ -28,13 +36,24 @@ class OpenForHint(_Errand, frozen=True):
     player: Player
 
 
+class FindKnownHint(_Errand, frozen=True):
+    player: Player
+
+
+class KeepHintedLine(_Errand, frozen=True):
+    line: IndexedLine
+
+
 class Lapse(_Errand, frozen=True):
     pass
 
 
-Errand: TypeAlias = Wake | HoldSeat | Rematch | OpenForHint | Lapse
+Errand: TypeAlias = (
+    Wake | Look | HoldSeat | Rematch | OpenForHint | FindKnownHint | KeepHintedLine | Lapse
+)
 
 
 class Outcome(Struct, frozen=True):
     race: RaceView
     is_new: bool = False
+    hint: SeatHint | None = None

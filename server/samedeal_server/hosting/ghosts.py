@@ -7,7 +7,7 @@ from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
-from samedeal_server.race.record import unpack_record
+from samedeal_server.race.record import ENTRY_SIZE, unpack_record
 from samedeal_server.race.replay import check_replayable
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.terms import LONGEST_TIME_LIMIT, Terms
@@ -26,13 +26,14 @@ def recorded_run(race: Race, player_id: str) -> Seat:
 
 async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) -> str:
     """Returns the new race's code."""
-    source = await rooms.stored_race(code)
+    source = await rooms.visible_race(code, player.id)
     run = recorded_run(source, runner_id)
     assert source.dealing is not None
-    *_, last = unpack_record(run.record)
+    (last,) = unpack_record(run.record[-ENTRY_SIZE:])
     terms = _terms(source.terms.game, player, at_least=last.at_ms // 1000 + 60)
     dealing = replace(source.dealing, fresh=False)
-    return (await rooms.create(terms, dealing, Ghost(run.player.id, bytes(run.record))))[0]
+    ghost = Ghost(run.player.id, source.id, source.private_to)
+    return (await rooms.create(terms, dealing, ghost))[0]
 
 
 async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game: str) -> str:

@@ -1,59 +1,92 @@
-"""Brings this node's rooms into line with changes that were made in the database."""
+"""Brings this node's rooms and sockets into line with changes that were made in the database.
 
-from samedeal_server.hosting.audience import SIGNED_OUT
-from samedeal_server.hosting.matchmaker import Matchmaker
+A notice is handled first and deleted afterwards, so no failed or unanswered commit can lose one.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import assert_never
+
+from samedeal_server.hosting.audience import CLOSED_FOR_GOOD
 from samedeal_server.hosting.rooms import Rooms
-from samedeal_server.race.race import Race
-from samedeal_server.storage.database import Database
+from samedeal_server.hosting.signed_in import SignedInSockets
+from samedeal_server.storage.database import Database, DatabaseUnavailable
 from samedeal_server.storage.notices import (
+    AccessChanged,
     ChallengeArchived,
+    Notice,
     PlayerRenamed,
     PlayerSignedOut,
+    Posted,
     ResultJudged,
-    has_notices,
-    take_notices,
+    SeriesScored,
+    TokenRevoked,
+    clear_notices,
+    read_inbox,
 )
 
 
 class Notices:
     def __init__(
-        self, database: Database, node_id: str, rooms: Rooms, matchmaker: Matchmaker
+        self, database: Database, node_id: str, rooms: Rooms, signed_in: SignedInSockets
     ) -> None:
         self._database, self._node_id = database, node_id
-        self._rooms, self._matchmaker = rooms, matchmaker
+        self._rooms, self._signed_in = rooms, signed_in
+        self._turn = asyncio.Lock()
+        self._handled: set[Posted] = set()
 
     async def deliver(self) -> None:
-        if not await self._database.read(has_notices, self._node_id):
-            return
-        for notice in await self._database.write(take_notices, self._node_id):
-            if isinstance(notice, PlayerSignedOut):
-                self._sign_out(notice.player_id)
-                continue
-            for room in self._rooms:
-                if isinstance(notice, PlayerRenamed):  # they may yet take a seat
-                    for visitor in room.audience.all_of(notice.player.id):
-                        visitor.player = notice.player
-                if _apply(notice, room.race):
+        """An outage does not fail the caller, whose change is stored. A periodic call follows."""
+        async with self._turn:
+            with suppress(DatabaseUnavailable):
+                await self._empty_inbox()
+
+    async def _empty_inbox(self) -> None:
+        inbox = await self._database.read(read_inbox, self._node_id)
+        self._handled.intersection_update(inbox)
+        for posted in inbox:
+            if posted not in self._handled:
+                await self._handle(posted.notice)
+                self._handled.add(posted)
+        if inbox:
+            await self._database.write(clear_notices, inbox)
+            self._handled.clear()
+
+    async def _handle(self, notice: Notice) -> None:
+        index = self._rooms.index
+        match notice:
+            case PlayerSignedOut(player_id):
+                self._signed_in.sign_out(player_id)
+            case TokenRevoked(player_id, token_hash):
+                self._signed_in.sign_out(player_id, token_hash)
+            case PlayerRenamed(player):
+                for room in index.rooms("player", player.id):
+                    room.race.rename(player)
+                    for visitor in room.audience.all_of(player.id):  # they may yet take a seat
+                        visitor.player = player
                     room.audience.note_change()
+            case ResultJudged(code, player_id, held):
+                if (judged := self._rooms.in_memory(code)) and player_id in judged.race.seats:
+                    judged.race.seats[player_id].held = held
+                    judged.audience.note_change()
+            case ChallengeArchived(challenge_id):
+                for room in index.rooms("challenge", challenge_id):
+                    room.race.sealed = False
+                    room.audience.note_change()
+            case SeriesScored(series_id, finished_rounds):
+                for room in index.rooms("series", series_id):
+                    if (series := room.race.series) and series.finished_rounds < finished_rounds:
+                        series.finished_rounds = finished_rounds
+                        room.audience.note_change()
+            case AccessChanged():
+                await self._dismiss_outsiders()
+            case _:
+                assert_never(notice)
 
-    def _sign_out(self, player_id: str) -> None:
-        self._matchmaker.dismiss(player_id, SIGNED_OUT)
-        for room in self._rooms:
-            for visitor in room.audience.all_of(player_id):
-                room.leave(visitor)
-                visitor.connection.close(SIGNED_OUT)
-
-
-def _apply(notice: PlayerRenamed | ResultJudged | ChallengeArchived, race: Race) -> bool:
-    """Returns whether it concerned this race."""
-    challenge = race.terms.challenge
-    match notice:
-        case PlayerRenamed(player) if player.id in race.seats:
-            race.seats[player.id].player = player
-        case ResultJudged(race.code, player_id, held) if player_id in race.seats:
-            race.seats[player_id].held = held
-        case ChallengeArchived(challenge_id) if challenge and challenge.id == challenge_id:
-            race.sealed = False
-        case _:
-            return False
-    return True
+    async def _dismiss_outsiders(self) -> None:
+        for room in self._rooms.index.rooms("private", True):
+            for visitor in room.audience:
+                viewer_id = visitor.player.id if visitor.player else None
+                if not await self._rooms.may_see(room.race, viewer_id):
+                    room.leave(visitor)
+                    visitor.connection.close(CLOSED_FOR_GOOD)

@@ -2,26 +2,35 @@
 
 Nothing here awaits, so a room is never seen half changed. Every change ends in `_settle`, which
 hands the race's events to the journal, tells the audience and sets the room's one timer.
+
+A room that raises cannot be trusted. It keeps only what it had handed to the journal, and sends
+everyone away to reconnect, which loads it again from the database.
 """
 
+import logging
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Final, assert_never
+from functools import cached_property, wraps
+from typing import Concatenate, Final, ParamSpec, assert_never
 
-from samedeal_server.hosting.audience import CLOSED_FOR_GOOD, REPLACED, Audience, Visitor
+from samedeal_server.hosting.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Visitor
 from samedeal_server.hosting.clock import Clock, Timer
 from samedeal_server.hosting.deal_pool import DealPool
 from samedeal_server.hosting.dealer import fetch_deal
 from samedeal_server.hosting.journal import Journal
-from samedeal_server.race.events import DealOpened
+from samedeal_server.hosting.room_index import RoomIndex
+from samedeal_server.race import ending
+from samedeal_server.race.events import DealOpened, RecordFolded
 from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.messages import (
     ActionRequest,
     Command,
+    End,
     Error,
     FromClient,
     Ping,
     Pong,
+    Readmit,
     Ready,
     Refused,
     Remove,
@@ -33,7 +42,12 @@ from samedeal_server.race.messages import (
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
+from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Seat
+from samedeal_server.solver.hints import HintedLines
+
+P = ParamSpec("P")
+logger = logging.getLogger(__name__)
 
 DESERTED_AFTER_MS: Final = 90 * 1000
 RESULTS_SHOWN_MS: Final = 30 * 60 * 1000
@@ -46,32 +60,60 @@ class Venue:
     clock: Clock
     journal: Journal
     pool: DealPool
+    index: "RoomIndex[Room]"
     countdown_ms: int
     release: Callable[["Room"], None]
     """Called when a room no longer needs to be in memory."""
+
+
+def room_failed() -> Problem:
+    return Problem("unavailable", "this race is being loaded again after a fault", retry_after=1)
+
+
+def _contained(
+    method: Callable[Concatenate["Room", P], None],
+) -> Callable[Concatenate["Room", P], None]:
+    """Marks a way into a room. A failure behind it stops that room and nothing else."""
+
+    @wraps(method)
+    def contained(room: "Room", /, *args: P.args, **kwargs: P.kwargs) -> None:
+        if room.has_failed:
+            return
+        try:
+            method(room, *args, **kwargs)
+        except Problem:
+            raise
+        except Exception:
+            logger.exception("race %s failed, and will be loaded again", room.race.code)
+            room._fail()
+
+    return contained
 
 
 class Room:
     def __init__(self, race: Race, venue: Venue) -> None:
         self.race = race
         self.audience = Audience(race, venue.journal)
-        self.lapsed = False
+        self.lapsed = self.has_failed = False
         self._venue = venue
         self._now = venue.journal.play_clock.now
         self._lobby = Lobby(race)
         self._used_at = self._finished_at = self._now()
         self._timer: Timer | None = None
-        if race.status == "lobby":
-            for seat in race.seats.values():
-                if seat is not race.ghost:
-                    self._lobby.step_away(seat, self._now())
-        race.advance(self._now())
         self._announced = race.status
-        self._settle(changed=False)
+        self._open()
 
     @property
     def is_deserted(self) -> bool:
         return not self.audience and self._now() >= self._used_at + DESERTED_AFTER_MS
+
+    @cached_property
+    def hinted_lines(self) -> HintedLines:
+        return HintedLines()
+
+    def check_sound(self) -> None:
+        if self.has_failed:
+            raise room_failed()
 
     def wake(self) -> None:
         """Keeps the room in memory for a while, and does whatever is due."""
@@ -79,34 +121,33 @@ class Room:
         self._on_time()
 
     def join(self, visitor: Visitor) -> None:
-        if self.lapsed:
-            visitor.connection.close(CLOSED_FOR_GOOD)
+        if self.lapsed or self.has_failed:
+            visitor.connection.close(CLOSED_FOR_GOOD if self.lapsed else RECONNECT)
             return
         player = None if visitor.watching else visitor.player
         if player and (replaced := self.audience.of_player(player.id)):
             self.audience.dismiss(replaced, REPLACED)
         self.audience.add(visitor)
-        seat = self._lobby.sit(player) if player and self.race.status == "lobby" else None
-        if seat:
-            seat.away_since = None
-            self._lobby.set_ready(seat, False)
-        self._log_events()
-        self.audience.send_snapshot(visitor)
-        self._settle(changed=seat is not None)
+        self._welcome(visitor)
 
+    @_contained
     def leave(self, visitor: Visitor) -> None:
         if visitor not in self.audience:
             return
         self.audience.remove(visitor)
-        self._used_at = self._now()
-        seat = None
-        if self.race.status == "lobby":
-            if seat := self.audience.seat_of(visitor):
-                self._lobby.step_away(seat, self._now())
+        now = self._used_at = self._now()
+        seat, in_lobby = self.audience.seat_of(visitor), self.race.status == "lobby"
+        if in_lobby:
+            self._look_for_host(visitor)
+            if seat:
+                self._lobby.step_away(seat, now)
             if not self.audience:
-                self._lobby.keep(self._now())
-        self._settle(changed=seat is not None)
+                self._lobby.keep(now)
+        elif seat:
+            seat.away_since = now
+        self._settle(changed=in_lobby and seat is not None)
 
+    @_contained
     def receive(self, visitor: Visitor, message: FromClient) -> None:
         if visitor not in self.audience:
             return
@@ -125,22 +166,27 @@ class Room:
             else:
                 self._settle()
 
+    @_contained
     def hold_seat(self, player: Player) -> None:
         """For a player who is about to connect."""
         is_new = self.race.status == "lobby" and player.id not in self.race.seats
         if is_new and (seat := self._lobby.sit(player)):
+            self._venue.index.add(self, "player", player.id)
             self._lobby.step_away(seat, self._now())
             self._settle()
 
+    @_contained
     def amend(self, change: Callable[[Race], object]) -> None:
         """Changes the race from outside, then stores and announces it."""
         change(self.race)
         self._settle()
 
+    @_contained
     def fold(self) -> None:
         self.race.fold()
         self._log_events()
 
+    @_contained
     def lapse(self, let_down: Collection[str] = ()) -> None:
         """Ends a lobby for good. Those whom a quick match has `let_down` go back to the queue."""
         if self.race.status != "lobby" or self.lapsed:
@@ -155,20 +201,90 @@ class Room:
         self._venue.release(self)
 
     def close(self) -> None:
+        self._venue.index.remove(self)
         self._venue.pool.stop_waiting(self._on_time)
         if self._timer:
             self._timer.cancel()
 
+    @_contained
+    def _open(self) -> None:
+        race, index, now = self.race, self._venue.index, self._now()
+        series = race.series
+        for player_id in (*race.seats, *((*series.roster, *series.removed) if series else ())):
+            index.add(self, "player", player_id)
+        if series:
+            index.add(self, "series", series.id)
+        if race.terms.challenge:
+            index.add(self, "challenge", race.terms.challenge.id)
+        if race.private_to is not None:
+            index.add(self, "private", True)
+
+        self._lobby.note_host(is_here=False, now=now)
+        for seat in race.seats.values():
+            if race.status != "lobby":
+                seat.away_since = now
+            elif seat is not race.ghost:
+                self._lobby.step_away(seat, now)
+        race.advance(now)
+        self._announced = race.status
+        self._settle(changed=False)
+
+    def _fail(self) -> None:
+        """The log is read only when a server starts, so the records are stored with the seats."""
+        race, self.has_failed = self.race, True
+        people = (seat for seat in race.seats.values() if seat.kind == "person" and seat.record)
+        self._venue.journal.log_events(
+            [RecordFolded(race.id, seat.number, bytes(seat.record)) for seat in people]
+        )
+        self._dismiss_everyone(RECONNECT)
+        self._venue.release(self)
+
+    @_contained
+    def _welcome(self, visitor: Visitor) -> None:
+        player, in_lobby = visitor.player, self.race.status == "lobby"
+        if player:
+            self._venue.index.add(self, "player", player.id)
+        if in_lobby:
+            self._look_for_host(visitor)
+            if player and not visitor.watching:
+                self._lobby.sit(player)
+        if seat := self.audience.seat_of(visitor):
+            seat.away_since = None
+            if in_lobby:
+                self._lobby.set_ready(seat, False)
+        changed = self._note_waits(self._now())
+        self._log_events()
+        self.audience.send_snapshot(visitor)
+        self._settle(changed=changed or (in_lobby and seat is not None))
+
+    def _look_for_host(self, came_or_went: Visitor) -> None:
+        host = self.race.terms.host
+        if came_or_went.player and came_or_went.player.id == host:
+            self._lobby.note_host(is_here=bool(self.audience.all_of(host)), now=self._now())
+
+    def _note_waits(self, now: int) -> bool:
+        """Updates what an absence allows the others to do. Returns whether that has changed."""
+        race = self.race
+        before = race.host_away, race.can_end
+        race.host_away = race.status == "lobby" and self._lobby.is_host_away(now)
+        race.can_end = ending.can_end(race, now)
+        return (race.host_away, race.can_end) != before
+
     def _act(self, visitor: Visitor, request: ActionRequest, now: int) -> None:
         seat = self.audience.seat_of(visitor)
-        score = seat.score if seat else 0
+        score, moves = (seat.score, seat.moves) if seat else (0, 0)
         try:
             answer = self.race.act(seat, request, now)
         except Problem as problem:
             self.audience.refuse(visitor, Refused(request.seq, problem.code, problem.message))
             return
+        except Exception:
+            if seat:  # a winning move must not be stored without its result
+                del seat.record[moves * ENTRY_SIZE :]
+            raise
         assert seat is not None
         self._venue.journal.log_action(self.race.id, seat)
+        self._log_events()
         self.audience.tell(visitor, answer)
         if seat.score != score:
             self.audience.note_score(seat)
@@ -182,6 +298,12 @@ class Room:
                 lobby.order_start(visitor.player)
             case Remove(player_id):
                 lobby.remove(visitor.player, player_id)
+            case Readmit(player_id):
+                is_back = lobby.readmit(visitor.player, player_id)
+                if is_back and (back := self.audience.of_player(player_id)) and back.player:
+                    lobby.sit(back.player)
+            case End():
+                ending.end(race, visitor.player, now)
             case Ready() | Unready() if not in_lobby:
                 self._own_seat(visitor)  # it may have crossed with the start, which is no fault
             case Ready():
@@ -195,7 +317,7 @@ class Room:
             case Resign() if race.terms.rated:
                 self.lapse(race.seats.keys() - {self._own_seat(visitor).player.id})
             case Resign():
-                lobby.stand_up(self._own_seat(visitor))
+                lobby.leave(self._own_seat(visitor))
             case _:
                 assert_never(command)
 
@@ -204,6 +326,7 @@ class Room:
             return seat
         raise Problem("not_seated", "you have no seat in this race")
 
+    @_contained
     def _on_time(self) -> None:
         self._settle(changed=False)
 
@@ -214,7 +337,7 @@ class Room:
         if self.lapsed:
             return
         self._advance(now)
-        changed |= self._log_events()
+        changed |= self._log_events() | self._note_waits(now)
         if race.status != self._announced:
             self._announce_status(now)
         elif changed:
@@ -255,10 +378,10 @@ class Room:
         race = self.race
         if not race.events:
             return False
-        if race.dealing and any(isinstance(event, DealOpened) for event in race.events):
+        events, race.events = race.events, []
+        self._venue.journal.log_events(events)
+        if race.dealing and any(isinstance(event, DealOpened) for event in events):
             self._venue.pool.reuse(race.terms.game, race.dealing)
-        self._venue.journal.log_events(race.events)
-        race.events.clear()
         return True
 
     def _announce_status(self, now: int) -> None:
@@ -270,13 +393,14 @@ class Room:
         self.audience.note_change()
         self.audience.send_news()
 
-    def _dismiss_everyone(self) -> None:
+    def _dismiss_everyone(self, code: int = CLOSED_FOR_GOOD) -> None:
         for visitor in self.audience:
-            self.audience.dismiss(visitor, CLOSED_FOR_GOOD)
+            self.audience.dismiss(visitor, code)
 
     def _set_timer(self, now: int) -> None:
         status = self.race.status
         times = [self._lobby.next_due() if status == "lobby" else self.race.next_due()]
+        times.append(ending.can_end_from(self.race))
         if not self.audience:
             times.append(self._used_at + DESERTED_AFTER_MS)
         elif status == "finished":

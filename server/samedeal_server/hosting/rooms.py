@@ -5,6 +5,7 @@ the end of a race that nobody returns to are all the same thing: `get`.
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Final
@@ -13,7 +14,8 @@ from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.deal_pool import DealPool
 from samedeal_server.hosting.disk import Disk
 from samedeal_server.hosting.journal import Journal
-from samedeal_server.hosting.room import Room, Venue
+from samedeal_server.hosting.room import Room, Venue, room_failed
+from samedeal_server.hosting.room_index import RoomIndex
 from samedeal_server.race.codes import clean_code
 from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.problems import Problem
@@ -25,9 +27,13 @@ from samedeal_server.storage.database import Database
 from samedeal_server.storage.log import trim_log
 from samedeal_server.storage.new_races import Ghost, NewRace, Placement, find_or_add_race
 from samedeal_server.storage.races import due_races, load_races
+from samedeal_server.storage.visibility import may_see
 
 _ROOMS_PER_STEP: Final = 50
 _ORPHANS_PER_STEP: Final = 1000
+_QUICK_RELOADS: Final = 3
+_RELOAD_DELAY_MS: Final = 60 * 1000
+"""For a room that keeps failing, once its quick reloads are used up."""
 
 
 class Elsewhere(Problem):
@@ -50,9 +56,13 @@ class Rooms:
     ) -> None:
         self._settings, self._clock, self._database = settings, clock, database
         self._journal, self._disk = journal, disk
-        self._venue = Venue(clock, journal, pool, round(settings.countdown * 1000), self._release)
+        self.index = RoomIndex[Room]()
+        countdown_ms = round(settings.countdown * 1000)
+        self._venue = Venue(clock, journal, pool, self.index, countdown_ms, self._release)
         self._rooms: dict[str, Room] = {}
         self._in_transit: dict[str, asyncio.Event] = {}
+        self._failures = Counter[str]()
+        self._reload_at: dict[str, int] = {}
         self._saw_orphans = False
 
     def __len__(self) -> int:
@@ -71,6 +81,7 @@ class Rooms:
             await arrived.wait()
         room = self._rooms[code] if code in self._rooms else await self._load(code)
         room.wake()
+        room.check_sound()
         if room.lapsed:
             raise _no_such_race(code)
         return room
@@ -83,6 +94,22 @@ class Rooms:
             raise _no_such_race(code)
         return race
 
+    async def visible_race(self, typed_code: str, viewer_id: str | None) -> Race:
+        """The same, on behalf of someone."""
+        race = await self.stored_race(typed_code)
+        await self.check_visible(race, viewer_id)
+        return race
+
+    async def may_see(self, race: Race, viewer_id: str | None) -> bool:
+        return race.private_to is None or await self._database.quick_read(
+            may_see, race.id, viewer_id
+        )
+
+    async def check_visible(self, race: Race, viewer_id: str | None) -> None:
+        """The refusal does not tell a private race from one that does not exist."""
+        if not await self.may_see(race, viewer_id):
+            raise _no_such_race(race.code)
+
     def placement(self) -> Placement:
         """For a race made now."""
         no_room = None
@@ -94,11 +121,15 @@ class Rooms:
         return Placement(journal.node, journal.play_clock.now(), self._clock.now(), no_room)
 
     async def create(
-        self, terms: Terms, dealing: Dealing | None = None, ghost: Ghost | None = None
+        self,
+        terms: Terms,
+        dealing: Dealing | None = None,
+        ghost: Ghost | None = None,
+        roster: tuple[str, ...] = (),
     ) -> tuple[str, bool]:
         """Its code, and whether it is new: see `find_or_add_race`."""
         return await self._database.quick_write(
-            find_or_add_race, NewRace(terms, dealing, ghost), self.placement()
+            find_or_add_race, NewRace(terms, dealing, ghost, roster=roster), self.placement()
         )
 
     def close(self) -> None:
@@ -110,11 +141,15 @@ class Rooms:
         journal = self._journal
         while not journal.is_paused and (
             codes := await self._database.read(
-                due_races, journal.node.id, journal.play_clock.now(), _ROOMS_PER_STEP
+                due_races,
+                journal.node.id,
+                journal.play_clock.now(),
+                _ROOMS_PER_STEP,
+                but=self._awaiting_reload(),
             )
         ):
             for code in codes:
-                with suppress(Problem):  # it has lapsed
+                with suppress(Problem):  # it has lapsed, or failed
                     await self.get(code)
             await journal.stored()
 
@@ -142,6 +177,8 @@ class Rooms:
 
     async def _load(self, code: str) -> Room:
         node = self._journal.node
+        if code in self._awaiting_reload():
+            raise room_failed()
         self._in_transit[code] = asyncio.Event()
         try:
             race = await self.stored_race(code)
@@ -157,6 +194,10 @@ class Rooms:
         self._rooms[code] = room = Room(race, self._venue)
         return room
 
+    def _awaiting_reload(self) -> list[str]:
+        now = self._journal.play_clock.now()
+        return [code for code, at in self._reload_at.items() if now < at]
+
     def _end_transit(self, code: str) -> None:
         self._in_transit.pop(code).set()
 
@@ -166,12 +207,20 @@ class Rooms:
 
     def _drop(self, room: Room) -> None:
         race = room.race
-        if self._rooms.get(race.code) is not room or not (room.lapsed or room.is_deserted):
+        is_over = room.lapsed or room.has_failed or room.is_deserted
+        if self._rooms.get(race.code) is not room or not is_over:
             return
         room.close()
         del self._rooms[race.code]
-        if race.status == "finished":
-            self._journal.log_events([RaceReleased(race.id)])
+        if room.has_failed:
+            self._failures[race.code] += 1
+            if self._failures[race.code] > _QUICK_RELOADS:
+                self._reload_at[race.code] = self._journal.play_clock.now() + _RELOAD_DELAY_MS
+        else:
+            del self._failures[race.code]
+            self._reload_at.pop(race.code, None)
+            if race.status == "finished":
+                self._journal.log_events([RaceReleased(race.id)])
         # Only once all of it is stored can the race be loaded again.
         self._in_transit[race.code] = asyncio.Event()
         self._journal.after_commit(self._end_transit, race.code)

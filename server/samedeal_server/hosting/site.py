@@ -12,7 +12,7 @@ from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting.advice import Adviser
 from samedeal_server.hosting.challenges import Challenges
 from samedeal_server.hosting.clean_up import remove_unused_guests
-from samedeal_server.hosting.clock import Clock
+from samedeal_server.hosting.clock import PULSE_SECONDS, Clock
 from samedeal_server.hosting.club_events import ClubEvents
 from samedeal_server.hosting.cluster.calendar import DatabaseCalendar
 from samedeal_server.hosting.cluster.edge import Edge
@@ -33,6 +33,7 @@ from samedeal_server.hosting.notices import Notices
 from samedeal_server.hosting.replays import Replays
 from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.hosting.sign_ins import SignIns
+from samedeal_server.hosting.signed_in import SignedInSockets
 from samedeal_server.hosting.solver_process import SolverProcess
 from samedeal_server.settings import BadSetting, Settings
 from samedeal_server.storage.database import Database, DatabaseUnavailable
@@ -68,7 +69,8 @@ class Site:
         )
 
         self.matchmaker = Matchmaker(clock, database, node, rooms, self.limits)
-        self.notices = Notices(database, node.id, rooms, self.matchmaker)
+        self.signed_in = SignedInSockets()
+        self.notices = Notices(database, node.id, rooms, self.signed_in)
         self.dailies = Dailies(clock, database, node, self.pool, rooms)
         self.challenges = Challenges(clock, database, journal, desk, self.notices)
         self.events = ClubEvents(clock, database, self.pool, rooms, self.limits)
@@ -80,6 +82,7 @@ class Site:
         """Each with the seconds between its runs."""
         chores: list[tuple[float, Chore]] = [
             (0.25, self.matchmaker.tend),
+            (PULSE_SECONDS, self._pulse),
             (1, self.journal.tick),
             (1, self.pool.serve_waiting),
             (1, self.notices.deliver),
@@ -103,6 +106,9 @@ class Site:
         if isinstance(self.clock, DatabaseCalendar):
             chores.append((10, self.clock.adjust))
         return chores
+
+    def _pulse(self) -> None:
+        self.clock.uptime()
 
     async def stop_play(self) -> None:
         """Stores where the clocks stand, and in a cluster leaves the races to the other nodes."""

@@ -25,6 +25,18 @@ class DueMoved(_Event, frozen=True):
     due_ms: int
 
 
+class RosterChanged(_Event, frozen=True):
+    series_id: int
+    player: str
+    removed: bool
+    """If not, they have given up their kept seat or been let back, and are like any newcomer."""
+
+
+class EndCalled(_Event, frozen=True):
+    due_ms: int
+    ends_ms: int
+
+
 class LobbyLapsed(_Event, frozen=True):
     showed_up: list[str]
 
@@ -57,8 +69,17 @@ class RaceFinished(_Event, frozen=True):
     rated: bool
 
 
+class RoundFinished(_Event, frozen=True):
+    series_id: int
+    has_other_rounds: bool
+
+
 class RaceReleased(_Event, frozen=True):
     """A finished race has left memory, and needs no owner."""
+
+
+class HintTaken(_Event, frozen=True):
+    pass
 
 
 class DealOpened(_Event, frozen=True):
@@ -70,11 +91,15 @@ Event: TypeAlias = (
     SeatTaken
     | SeatFreed
     | DueMoved
+    | RosterChanged
+    | EndCalled
     | LobbyLapsed
     | RaceStarted
     | RecordFolded
     | GameEnded
     | RaceFinished
+    | RoundFinished
+    | HintTaken
     | DealOpened
     | RaceReleased
 )

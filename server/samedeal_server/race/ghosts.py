@@ -43,21 +43,19 @@ def bot_script(rules: Rules, dealt: Board, packed_line: bytes) -> bytes:
     return bytes(script)
 
 
-def follow_script(seat: Seat, rules: Rules, dealt: Board, elapsed_ms: float) -> None:
-    played = first_entries(seat.script, elapsed_ms)
-    seat.record = bytearray(played)
-    seat.score, seat.score_ms = best_score(played, dealt.cards_home)
+def follow_script(seat: Seat, rules: Rules, elapsed_ms: float) -> None:
+    """Reads each entry of the script a fixed number of times, however often it is called."""
+    played = first_entries(memoryview(seat.script)[len(seat.record) :], elapsed_ms)
+    seat.record += played
+    score, score_ms = best_score(played, seat.score)
+    if score > seat.score:
+        seat.score, seat.score_ms = score, score_ms
     if seat.score == rules.cards:
         seat.state = "won"
-    elif played == seat.script:
+    elif len(seat.record) == len(seat.script):
         seat.state = "timed_out" if seat.moves == MOST_MOVES else "resigned"
-
-
-def next_news_ms(seat: Seat) -> int:
-    """When a ghost that is still playing will next score, or else stop."""
-    at_ms = 0
-    for entry in unpack_record(seat.script[len(seat.record) :]):
-        at_ms = entry.at_ms
-        if entry.score > seat.score:
-            break
-    return at_ms
+    elif elapsed_ms >= seat.news_ms:
+        for entry in unpack_record(memoryview(seat.script)[len(seat.record) :]):
+            seat.news_ms = entry.at_ms
+            if entry.score > seat.score:
+                break

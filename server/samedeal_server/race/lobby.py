@@ -2,16 +2,18 @@
 
 from typing import Final
 
-from samedeal_server.race.events import DueMoved, LobbyLapsed, SeatFreed, SeatTaken
+from samedeal_server.race.events import DueMoved, LobbyLapsed, RosterChanged, SeatFreed, SeatTaken
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
+from samedeal_server.race.series import MAX_REMOVED
 from samedeal_server.race.terms import MOST_SEATS
 
 LIFE_MS: Final = 24 * 60 * 60 * 1000
 MATCH_LIFE_MS: Final = 20 * 1000
 SEAT_KEPT_MS: Final = 60 * 1000
+HOST_AWAITED_MS: Final = 60 * 1000
 
 
 class Lobby:
@@ -20,7 +22,7 @@ class Lobby:
     def __init__(self, race: Race) -> None:
         self._race = race
         self._start_ordered = False
-        self._removed: set[str] = set()
+        self._host_left_at: int | None = None
 
     @property
     def can_start(self) -> bool:
@@ -32,8 +34,9 @@ class Lobby:
         race, terms = self._race, self._race.terms
         if player.id in race.seats:
             return race.seats[player.id]
-        is_full = len(race.seats) >= (terms.seats or MOST_SEATS)
-        if is_full or player.id in self._removed:
+        kept_for_others = sum(other.id != player.id for other in race.missing())
+        is_full = len(race.seats) + kept_for_others >= (terms.seats or MOST_SEATS)
+        if is_full or (race.series and player.id in race.series.removed):
             return None
         taken = {seat.number for seat in race.seats.values()}
         number = min(set(range(len(taken) + 1)) - taken)
@@ -56,19 +59,50 @@ class Lobby:
             del self._race.seats[seat.player.id]
             self._race.events.append(SeatFreed(self._race.id, seat.number))
 
+    def leave(self, seat: Seat) -> None:
+        """Gives up the seat, and any claim to it from the last round."""
+        self.stand_up(seat)
+        if self._race.series and self._race.series.roster.pop(seat.player.id, None):
+            self._note_roster(seat.player.id, removed=False)
+
+    def note_host(self, *, is_here: bool, now: int) -> None:
+        """A host who only watches is here too."""
+        self._host_left_at = None if is_here or self._race.terms.kind != "friendly" else now
+
+    def is_host_away(self, now: int) -> bool:
+        return self._host_left_at is not None and now >= self._host_left_at + HOST_AWAITED_MS
+
     def order_start(self, player: Player | None) -> None:
-        self._check_host(player, "start the race")
+        race = self._race
+        stands_in = race.host_away and player and player.id in race.seats
+        if not stands_in:
+            self._check_host(player, "start the race")
         if not any(seat.state == "ready" for seat in self._race.seats.values()):
             raise Problem("nobody_ready", "nobody is ready yet")
         self._start_ordered = True
 
     def remove(self, by: Player | None, player_id: str) -> None:
-        """They may stay and watch."""
+        """They are out for the rest of the series, but may stay and watch."""
         self._check_host(by, "remove a player")
-        if player_id not in self._race.seats or player_id == self._race.terms.host:
+        series, seat = self._race.series, self._race.seats.get(player_id)
+        player = seat.player if seat else series and series.roster.get(player_id)
+        if not series or not player or player_id == self._race.terms.host:
             raise Problem("not_seated", "no other player with that id has a seat")
-        self._removed.add(player_id)
-        self.stand_up(self._race.seats[player_id])
+        if len(series.removed) >= MAX_REMOVED:
+            raise Problem("limit_reached", f"{MAX_REMOVED} players are out; start a new race")
+        series.roster.pop(player_id, None)
+        series.removed[player_id] = player
+        self._note_roster(player_id, removed=True)
+        if seat:
+            self.stand_up(seat)
+
+    def readmit(self, by: Player | None, player_id: str) -> bool:
+        """Returns whether they were out."""
+        self._check_host(by, "let a player back")
+        if not self._race.series or not self._race.series.removed.pop(player_id, None):
+            return False
+        self._note_roster(player_id, removed=False)
+        return True
 
     def drop_unready(self) -> None:
         for seat in list(self._race.seats.values()):
@@ -77,7 +111,10 @@ class Lobby:
 
     def next_due(self) -> int:
         away = [s.away_since for s in self._race.seats.values() if s.away_since is not None]
-        return min([self._race.due_ms, *(since + SEAT_KEPT_MS for since in away)])
+        times = [self._race.due_ms, *(since + SEAT_KEPT_MS for since in away)]
+        if self._host_left_at is not None and not self._race.host_away:
+            times.append(self._host_left_at + HOST_AWAITED_MS)
+        return min(times)
 
     def advance(self, now: int) -> None:
         for seat in list(self._race.seats.values()):
@@ -93,6 +130,11 @@ class Lobby:
 
     def lapse(self, showed_up: list[str]) -> None:
         self._race.events.append(LobbyLapsed(self._race.id, showed_up))
+
+    def _note_roster(self, player_id: str, *, removed: bool) -> None:
+        race = self._race
+        assert race.series is not None
+        race.events.append(RosterChanged(race.id, race.series.id, player_id, removed))
 
     def _check_host(self, player: Player | None, deed: str) -> None:
         terms = self._race.terms

@@ -1,6 +1,6 @@
 """The frames of a race's socket, by direction. Validation and the JSON Schemas come from here."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -8,8 +8,10 @@ from msgspec import Struct
 from samedeal_server.game.actions import Draw, Move, Restart, Undo
 from samedeal_server.game.deals import Deal
 from samedeal_server.game.view import Change, View
+from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Code
 from samedeal_server.race.standings import Standing
+from samedeal_server.race.terms import RaceKind
 from samedeal_server.solver.proof import Grade
 
 Status: TypeAlias = Literal["lobby", "countdown", "running", "finished"]
@@ -24,7 +26,7 @@ class RaceView(Struct, frozen=True):
     seats: int | None
     time_limit: int
     ends_ms: int
-    """The `elapsed_ms` at which time is up. The first win of a rated race brings it forward."""
+    """The `elapsed_ms` at which time is up. A rated race's first win, or `end`, moves it."""
     host: str
     deal: Deal | None
     commitment: str | None
@@ -37,6 +39,18 @@ class RaceView(Struct, frozen=True):
     round: int
     rematch: str | None
     standings: list[Standing]
+    # These have defaults so that a replay which was saved without them can be read.
+    kind: RaceKind = "friendly"
+    finished_rounds: int = 0
+    """Of its series. The series' table changes when this does."""
+    missing: list[Player] = []
+    """In a lobby, the last round's players who are not here. Their seats are kept."""
+    removed: list[Player] = []
+    """In a lobby, those who are out of the series."""
+    host_away: bool = False
+    """The lobby has been without its host for a minute, so any seated player may start."""
+    can_end: bool = False
+    """The host may send `end`."""
 
 
 # From a client
@@ -62,6 +76,14 @@ class Remove(Struct, tag="remove"):
     player: str
 
 
+class Readmit(Struct, tag="readmit"):
+    player: str
+
+
+class End(Struct, tag="end"):
+    pass
+
+
 class Ping(Struct, tag="ping"):
     pass
 
@@ -83,7 +105,7 @@ class RestartRequest(Restart, frozen=True, kw_only=True, tag="restart"):
 
 
 ActionRequest: TypeAlias = MoveRequest | DrawRequest | UndoRequest | RestartRequest
-Command: TypeAlias = Ready | Unready | Start | Resign | Remove
+Command: TypeAlias = Ready | Unready | Start | Resign | Remove | Readmit | End
 FromClient: TypeAlias = ActionRequest | Command | Ping
 
 
@@ -158,4 +180,11 @@ class GhostOffer(Struct, tag="ghost_offer"):
     game: str
 
 
-FromQueue: TypeAlias = Matched | GhostOffer | Requeued
+class MatchLimit(Struct, tag="match_limit"):
+    """Another player in the queue has had the day's last match with you, so you are not paired."""
+
+    matches: int
+    until: datetime
+
+
+FromQueue: TypeAlias = Matched | GhostOffer | MatchLimit | Requeued

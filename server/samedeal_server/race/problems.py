@@ -16,6 +16,7 @@ Code: TypeAlias = Literal[
     "not_host",
     "nobody_ready",
     "already_started",
+    "cannot_end",
     # Over HTTP
     "bad_request",
     "bad_name",
@@ -43,6 +44,7 @@ Code: TypeAlias = Literal[
     "limit_reached",
     "organiser_stays",
     "not_open",
+    "wrong_player",
     "too_slow",
     "too_large",
     "rate_limited",

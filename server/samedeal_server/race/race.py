@@ -27,9 +27,11 @@ from samedeal_server.race.events import (
     DueMoved,
     Event,
     GameEnded,
+    HintTaken,
     RaceFinished,
     RaceStarted,
     RecordFolded,
+    RoundFinished,
 )
 from samedeal_server.race.fair_play import why_held
 from samedeal_server.race.messages import ActionRequest, Diff, Status
@@ -37,6 +39,7 @@ from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.record import actions_of, best_score, pack_entry
 from samedeal_server.race.seat import Seat
+from samedeal_server.race.series import Series
 from samedeal_server.race.standings import State, places
 from samedeal_server.race.terms import MOST_MOVES, Dealing, Terms
 
@@ -58,10 +61,17 @@ class Race:
     ranked: bool = True
     start_ms: int = 0
     end_ms: int = 0
+    called_ms: int | None = None
+    """The `elapsed_ms` to which the host has brought the end forward."""
     rematch: str | None = None
+    series: Series | None = None
+    private_to: int | None = None
+    """The id of a club's challenge, if the race is not for everyone to see."""
     owner: str | None = None
     """The node that had it when it was read."""
     waiting_for_deal: bool = False
+    host_away: bool = False
+    can_end: bool = False
     fair_play: bool = True
     seats: dict[str, Seat] = field(default_factory=dict)
     """By player id."""
@@ -82,9 +92,21 @@ class Race:
 
     @property
     def ends_ms(self) -> int:
-        limit = self.terms.time_limit * 1000
+        limit = self.called_ms or self.terms.time_limit * 1000
         wins = [seat.score_ms for seat in self.seats.values() if seat.state == "won"]
         return min(limit, min(wins) + LAST_CALL_MS) if wins and self.terms.rated else limit
+
+    def missing(self) -> list[Player]:
+        """Those for whom a seat is kept, and who have not taken it."""
+        roster = self.series.roster.values() if self.series else ()
+        return [player for player in roster if player.id not in self.seats]
+
+    def rename(self, player: Player) -> None:
+        if player.id in self.seats:
+            self.seats[player.id].player = player
+        for listed in (self.series.roster, self.series.removed) if self.series else ():
+            if player.id in listed:
+                listed[player.id] = player
 
     def elapsed_ms(self, now: int) -> int:
         if self.status == "running":
@@ -122,7 +144,7 @@ class Race:
         if self.status != "running":
             return None
         if self.ghost and not self.ghost.has_ended:
-            return min(self.due_ms, self.start_ms + ghosts.next_news_ms(self.ghost))
+            return min(self.due_ms, self.start_ms + self.ghost.news_ms)
         return self.due_ms
 
     def advance(self, now: int) -> None:
@@ -181,6 +203,7 @@ class Race:
         if seat.state != "playing":
             raise Problem("not_playing", "hints are for a game that is in play")
         self._fold(seat)  # the solver reads it from the database
+        self.events.append(HintTaken(self.id))
         if self.sealed or self.ranked:
             self.ranked = False
             self._open_deal()
@@ -196,7 +219,7 @@ class Race:
 
     def _move_ghost(self, elapsed_ms: float) -> None:
         if self.ghost and not self.ghost.has_ended:
-            ghosts.follow_script(self.ghost, self.rules, self.dealt, elapsed_ms)
+            ghosts.follow_script(self.ghost, self.rules, elapsed_ms)
 
     def _fold(self, seat: Seat) -> None:
         if seat.folded < len(seat.record) and seat is not self.ghost:
@@ -226,6 +249,10 @@ class Race:
         numbers = (seat.number for seat in self.seats.values())
         by_seat = dict(zip(numbers, self.places(), strict=True))
         self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.terms.rated))
+        if self.series:
+            self.series.finished_rounds += 1
+            has_other_rounds = self.terms.round > 1 or self.rematch is not None
+            self.events.append(RoundFinished(self.id, self.series.id, has_other_rounds))
         if self.sealed and self.terms.challenge is None:
             self._open_deal()
 

@@ -41,7 +41,7 @@ def pack_entry(at_ms: int, action: Action, cards_home: int) -> bytes:
     return _ENTRY.pack(at_ms, _to_bits(action), cards_home)
 
 
-def unpack_record(record: bytes | bytearray) -> Iterator[TimedAction]:
+def unpack_record(record: bytes | bytearray | memoryview) -> Iterator[TimedAction]:
     for at_ms, bits, cards_home in _ENTRY.iter_unpack(record):
         yield TimedAction(at_ms, cards_home, _from_bits(bits))
 
@@ -64,10 +64,10 @@ def best_score(record: bytes | bytearray, dealt_home: int) -> tuple[int, int]:
     return best, _ENTRY.unpack_from(record, scores.index(best) * ENTRY_SIZE)[0]
 
 
-def first_entries(record: bytes, until_ms: float) -> bytes:
+def first_entries(record: bytes | memoryview, until_ms: float) -> bytes:
     starts = range(0, len(record), ENTRY_SIZE)
     count = bisect_right(starts, until_ms, key=lambda start: _ENTRY.unpack_from(record, start)[0])
-    return record[: count * ENTRY_SIZE]
+    return bytes(record[: count * ENTRY_SIZE])
 
 
 def pack_line(line: Iterable[Action]) -> bytes:

@@ -19,7 +19,7 @@ class Seat:
     score_ms: int = 0
     """When `score` was first reached. For a winner that is the time of the win."""
     away_since: int | None = None
-    """In the lobby, the time since which the player has had no connection."""
+    """The time since which the player has had no connection."""
     folded: int = 0
     """How much of `record` is stored with the seat rather than only in the log."""
     game: Solitaire | None = None
@@ -27,6 +27,8 @@ class Seat:
     kind: Kind = "person"
     script: bytes = b""
     """All that a ghost or bot will play."""
+    news_ms: int = -1
+    """When a ghost or bot will next score, or else stop."""
 
     @property
     def moves(self) -> int:

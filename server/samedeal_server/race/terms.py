@@ -1,7 +1,7 @@
 """What a race is played on and under."""
 
 from datetime import date, datetime
-from typing import Final
+from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -12,6 +12,20 @@ MOST_SEATS: Final = 100
 MOST_MOVES: Final = 5000
 LONGEST_TIME_LIMIT: Final = 24 * 60 * 60
 ATTEMPT_SECONDS: Final = 2 * 60 * 60
+
+RaceKind: TypeAlias = Literal["practice", "friendly", "quick_match", "daily", "event", "ghost"]
+
+
+def kind_of(
+    *, seats: int | None, rated: bool, against_ghost: bool, is_attempt: bool, day: date | None
+) -> RaceKind:
+    if is_attempt:
+        return "daily" if day else "event"
+    if rated:
+        return "quick_match"
+    if against_ghost:
+        return "ghost"
+    return "practice" if seats == 1 else "friendly"
 
 
 class Dealing(Struct, frozen=True):
@@ -55,10 +69,25 @@ class Terms(Struct, frozen=True, kw_only=True):
     against_ghost: bool = False
 
     @property
+    def kind(self) -> RaceKind:
+        return kind_of(
+            seats=self.seats,
+            rated=self.rated,
+            against_ghost=self.against_ghost,
+            is_attempt=self.challenge is not None,
+            day=self.challenge.day if self.challenge else None,
+        )
+
+    @property
+    def has_series(self) -> bool:
+        """A rematch can follow it."""
+        return self.kind in ("practice", "friendly", "quick_match")
+
+    @property
     def is_reserved(self) -> bool:
         """Its players are settled when it is made, and it has no host to speak of."""
         return self.rated or self.against_ghost or self.challenge is not None
 
     @property
     def is_practice(self) -> bool:
-        return self.seats == 1 and self.challenge is None
+        return self.kind == "practice"

@@ -74,6 +74,8 @@ def verify(replay: Replay) -> None:
     assert race.dealing is not None
     race.start(race.dealing, 0)
     race.advance(0)
+    if race.terms.kind == "friendly":  # its host may have ended it early
+        race.due_ms = min(race.due_ms, stated.ends_ms)
     # A rated race's first win brings the end forward for the other, so it is played first.
     for run in sorted(replay.players, key=lambda run: _won_at(race, run)):
         _play(race, run)

@@ -10,7 +10,7 @@ from samedeal_server.race.standings import Standing
 
 
 def race_view(race: Race) -> RaceView:
-    terms, dealing = race.terms, race.dealing
+    terms, dealing, in_lobby = race.terms, race.dealing, race.status == "lobby"
     picked_seed = dealing.deal.seed if dealing and dealing.pool_id is not None else None
     return RaceView(
         code=race.code,
@@ -31,6 +31,12 @@ def race_view(race: Race) -> RaceView:
         round=terms.round,
         rematch=race.rematch,
         standings=standings(race),
+        kind=terms.kind,
+        finished_rounds=race.series.finished_rounds if race.series else 0,
+        missing=race.missing() if in_lobby else [],
+        removed=list(race.series.removed.values()) if race.series and in_lobby else [],
+        host_away=race.host_away,
+        can_end=race.can_end,
     )
 
 

@@ -10,6 +10,7 @@ from samedeal_server.race.terms import Dealing
 from samedeal_server.storage.deals import stored_dealing
 from samedeal_server.storage.ratings import current_rating
 from samedeal_server.storage.tables import deals, players, races, ratings, results, seats
+from samedeal_server.storage.visibility import visible_to
 
 _RECENT_RESULTS: Final = 20_000
 _NEAREST: Final = 5
@@ -29,7 +30,7 @@ def run_near(connection: Connection, game: str, player_id: str) -> tuple[str, st
         .where(results.c.id > newest - _RECENT_RESULTS, results.c.game == game)
         .where(results.c.state == "won", results.c.ranked, results.c.held.is_(None))
         .where(races.c.status == "finished", players.c.banned_at.is_(None))
-        .where(_is_open_and_new_to(player_id))
+        .where(_is_open_and_new_to(player_id), visible_to(player_id))
         .order_by(func.abs(their_rating - current_rating(connection, game, player_id)))
         .order_by(results.c.id.desc())
         .limit(_NEAREST)

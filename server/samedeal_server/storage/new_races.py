@@ -13,7 +13,8 @@ from samedeal_server.race.lobby import LIFE_MS, MATCH_LIFE_MS
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.terms import Dealing, Terms
 from samedeal_server.storage.lease import Node, hold_lease
-from samedeal_server.storage.tables import races, seats
+from samedeal_server.storage.series import set_roster
+from samedeal_server.storage.tables import races, seats, series
 
 _CODE_LENGTH: Final = 6
 
@@ -22,6 +23,7 @@ _ATTEMPTS: Final = select(races.c.host_id, races.c.code).where(
     races.c.challenge_id == bindparam("challenge"),
 )
 _ADD_SEAT: Final = insert(seats)
+_ADD_SERIES: Final = insert(series)
 _ADD_RACE: Final = insert(races).returning(races.c.code, races.c.id)
 _USED_CODES: Final = select(races.c.code).where(
     races.c.code.in_(bindparam("codes", expanding=True))
@@ -41,7 +43,10 @@ class Placement(Struct, frozen=True):
 class Ghost(Struct, frozen=True):
     of: str | None = None
     """The id of the person whose run it is. None for a bot, whose script is made at the start."""
-    script: bytes = b""
+    race_id: int | None = None
+    """The finished race that holds the run."""
+    private_to: int | None = None
+    """As that race is, since the ghost shows its run."""
 
 
 class NewRace(Struct, frozen=True):
@@ -51,6 +56,8 @@ class NewRace(Struct, frozen=True):
     ghost: Ghost | None = None
     opponent: str | None = None
     """Whom a quick match seats beside the host."""
+    roster: tuple[str, ...] = ()
+    """For a rematch, the ids of the last round's players."""
 
 
 def add_races(
@@ -65,6 +72,12 @@ def add_races(
     ids: dict[str, int] = dict(connection.execute(_ADD_RACE, rows).all())
     if taken := [row for code, race in by_code.items() for row in _seat_rows(ids[code], race)]:
         connection.execute(_ADD_SEAT, taken)
+    if begun := [
+        {"id": ids[code], "host_id": race.terms.host, "finished_rounds": 0}
+        for code, race in by_code.items()
+        if race.terms.has_series and race.terms.series is None
+    ]:
+        connection.execute(_ADD_SERIES, begun)
     return [(ids[code], code) for code in by_code]
 
 
@@ -76,10 +89,11 @@ def find_or_add_race(
     connection: Connection, race: NewRace, placement: Placement
 ) -> tuple[str, bool]:
     """Its code and whether it is new: there is one race for each round of a series."""
-    if series := race.terms.series:
-        same_round = select(races.c.code).filter_by(series_id=series, round=race.terms.round)
+    if series_id := race.terms.series:
+        same_round = select(races.c.code).filter_by(series_id=series_id, round=race.terms.round)
         if code := connection.scalar(same_round):
             return code, False
+        set_roster(connection, series_id, race.roster)
     return add_race(connection, race, placement)[1], True
 
 
@@ -103,6 +117,7 @@ def _unused_codes(connection: Connection, count: int) -> set[str]:
 def _race_row(code: str, race: NewRace, placement: Placement) -> dict[str, object]:
     terms, dealing, ghost = race.terms, race.dealing, race.ghost
     chosen = dealing.deal if dealing and dealing.pool_id is None else None
+    event = terms.challenge if terms.kind == "event" else None
     return {
         "code": code,
         "game": terms.game,
@@ -116,6 +131,8 @@ def _race_row(code: str, race: NewRace, placement: Placement) -> dict[str, objec
         "rated": terms.rated,
         "against_ghost": terms.against_ghost,
         "ghost_of": ghost and ghost.of,
+        "ghost_race_id": ghost and ghost.race_id,
+        "private_to": event.id if event else ghost and ghost.private_to,
         "deal_id": dealing and dealing.pool_id,
         "chosen_number": chosen and chosen.number,
         "chosen_seed": chosen and chosen.seed,
@@ -132,5 +149,5 @@ def _seat_rows(race_id: int, race: NewRace) -> Iterator[dict[str, object]]:
     reserved_for = (race.terms.host, race.opponent) if race.terms.is_reserved else ()
     for number, player_id in enumerate(filter(None, reserved_for)):
         yield {"race_id": race_id, "number": number, "player_id": player_id, "record": b""}
-    if ghost := race.ghost:
-        yield {"race_id": race_id, "number": GHOST_SEAT, "player_id": None, "record": ghost.script}
+    if race.ghost:
+        yield {"race_id": race_id, "number": GHOST_SEAT, "player_id": None, "record": b""}

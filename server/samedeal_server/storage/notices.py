@@ -3,11 +3,11 @@
 A notice is put in every node's inbox by the transaction that makes the change.
 """
 
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, LargeBinary, delete, exists, insert, literal, select
+from sqlalchemy import Connection, LargeBinary, bindparam, delete, insert, literal, select
 
 from samedeal_server.race.players import Player
 from samedeal_server.storage.tables import nodes, notices
@@ -21,6 +21,20 @@ class PlayerSignedOut(Struct, tag=True):
     player_id: str
 
 
+class TokenRevoked(Struct, tag=True):
+    player_id: str
+    token_hash: str
+
+
+class AccessChanged(Struct, tag=True):
+    """Someone may have lost the right to see a private race."""
+
+
+class SeriesScored(Struct, tag=True):
+    series_id: int
+    finished_rounds: int
+
+
 class ResultJudged(Struct, tag=True):
     code: str
     player_id: str
@@ -31,7 +45,28 @@ class ChallengeArchived(Struct, tag=True):
     challenge_id: int
 
 
-Notice: TypeAlias = PlayerRenamed | PlayerSignedOut | ResultJudged | ChallengeArchived
+Notice: TypeAlias = (
+    PlayerRenamed
+    | PlayerSignedOut
+    | TokenRevoked
+    | AccessChanged
+    | SeriesScored
+    | ResultJudged
+    | ChallengeArchived
+)
+_DECODER: Final = msgspec.json.Decoder(Notice)
+
+
+class Posted(Struct, frozen=True):
+    """A row of an inbox. SQLite reuses ids, so only both fields together identify it."""
+
+    id: int
+    encoded: bytes
+
+    @property
+    def notice(self) -> Notice:
+        notice: Notice = _DECODER.decode(self.encoded)
+        return notice
 
 
 def post_notice(connection: Connection, notice: Notice) -> None:
@@ -39,11 +74,11 @@ def post_notice(connection: Connection, notice: Notice) -> None:
     connection.execute(insert(notices).from_select(["node_id", "notice"], inboxes))
 
 
-def has_notices(connection: Connection, node_id: str) -> bool:
-    return bool(connection.scalar(select(exists().where(notices.c.node_id == node_id))))
+def read_inbox(connection: Connection, node_id: str) -> list[Posted]:
+    inbox = select(notices.c.id, notices.c.notice).filter_by(node_id=node_id)
+    return [Posted(*row) for row in connection.execute(inbox.order_by(notices.c.id))]
 
 
-def take_notices(connection: Connection, node_id: str) -> list[Notice]:
-    taken = delete(notices).filter_by(node_id=node_id).returning(notices.c.id, notices.c.notice)
-    decoder = msgspec.json.Decoder(Notice)
-    return [decoder.decode(notice) for _, notice in sorted(connection.execute(taken))]
+def clear_notices(connection: Connection, handled: list[Posted]) -> None:
+    same = delete(notices).filter_by(id=bindparam("row"), notice=bindparam("encoded"))
+    connection.execute(same, [{"row": each.id, "encoded": each.encoded} for each in handled])

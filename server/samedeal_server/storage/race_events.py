@@ -10,19 +10,24 @@ from sqlalchemy import Connection, bindparam, delete, insert, update
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,
+    EndCalled,
     Event,
     GameEnded,
+    HintTaken,
     LobbyLapsed,
     RaceFinished,
     RaceReleased,
     RaceStarted,
     RecordFolded,
+    RosterChanged,
+    RoundFinished,
     SeatFreed,
     SeatTaken,
 )
 from samedeal_server.storage.deals import set_deal_state
 from samedeal_server.storage.moderation import held_by_ban
 from samedeal_server.storage.ratings import rate_race
+from samedeal_server.storage.series import change_roster, count_round
 from samedeal_server.storage.tables import races, results, seats, tickets
 from samedeal_server.storage.totals import add_to_totals
 
@@ -82,6 +87,12 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
             connection.execute(_FREE_SEAT, {"race": race_id, "at": seat})
         case DueMoved(_, due_ms):
             update_race(due_ms=due_ms)
+        case EndCalled(_, due_ms, ends_ms):
+            update_race(due_ms=due_ms, ends_ms=ends_ms)
+        case RosterChanged():
+            change_roster(connection, event)
+        case RoundFinished():
+            count_round(connection, event)
         case LobbyLapsed(race_id, showed_up):
             connection.execute(
                 update(tickets)
@@ -97,6 +108,8 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
             connection.execute(_SET_PLACE, rows)
             if rated:
                 rate_race(connection, race_id, now)
+        case HintTaken():
+            update_race(hinted=True)
         case DealOpened(_, pool_id, ranked):
             update_race(sealed=False, ranked=ranked)
             if pool_id is not None:

@@ -1,54 +1,59 @@
-"""The running score of a race and its rematches."""
+"""What a series keeps from round to round: its roster, those removed, and a count of rounds."""
 
-from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Final
 
-from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from samedeal_server.race.standings import FORFEIT, places
-from samedeal_server.storage.tables import players, races, results
+from samedeal_server.race.events import RosterChanged, RoundFinished
+from samedeal_server.race.players import Player
+from samedeal_server.race.series import Series
+from samedeal_server.storage.notices import SeriesScored, post_notice
+from samedeal_server.storage.tables import players, rosters, series
+
+_CAN_RETURN: Final = players.c.banned_at.is_(None) & players.c.name_key.is_not(None)
+_ROSTERS: Final = (
+    select(rosters, players.c.name)
+    .join(players)
+    .where(rosters.c.series_id.in_(bindparam("ids", expanding=True)), _CAN_RETURN)
+    .order_by(players.c.name, players.c.id)
+)
+_COUNT_ROUND: Final = (
+    update(series)
+    .where(series.c.id == bindparam("series"))
+    .values(finished_rounds=series.c.finished_rounds + 1)
+    .returning(series.c.finished_rounds)
+)
 
 
-class SeriesEntry(Struct):
-    player: str
-    name: str
-    place: int
-    points: int
-    """One for each player placed below, in each race."""
-    wins: int
-    races: int
+def load_rosters(connection: Connection, wanted: list[Series]) -> None:
+    """Fills in their lists. No seat is kept for a banned or deleted player."""
+    if not wanted:
+        return
+    for row in connection.execute(_ROSTERS, {"ids": [each.id for each in wanted]}):
+        for each in wanted:
+            if each.id == row.series_id:
+                listed = each.removed if row.removed else each.roster
+                listed[row.player_id] = Player(row.player_id, row.name)
 
 
-class Series(Struct):
-    rounds: int
-    latest: str
-    entries: list[SeriesEntry]
+def set_roster(connection: Connection, series_id: int, player_ids: Sequence[str]) -> None:
+    """Those removed stay so."""
+    connection.execute(delete(rosters).filter_by(series_id=series_id, removed=False))
+    removed = set(connection.scalars(select(rosters.c.player_id).filter_by(series_id=series_id)))
+    if kept := set(player_ids) - removed:
+        rows = [{"series_id": series_id, "player_id": id_, "removed": False} for id_ in kept]
+        connection.execute(insert(rosters), rows)
 
 
-def series_score(connection: Connection, first_race_id: int) -> Series:
-    in_series = (races.c.id == first_race_id) | (races.c.series_id == first_race_id)
-    latest = select(races.c.code).where(in_series).order_by(races.c.round.desc()).limit(1)
-    rows = connection.execute(
-        select(races.c.round, results.c.place, results.c.rank_key, players.c.id, players.c.name)
-        .select_from(races)
-        .join(results, results.c.race_id == races.c.id)
-        .join(players, players.c.id == results.c.player_id)
-        .where(in_series, races.c.status == "finished")
-        .order_by(races.c.round, results.c.seat)
-    ).all()
+def change_roster(connection: Connection, change: RosterChanged) -> None:
+    key = {"series_id": change.series_id, "player_id": change.player}
+    connection.execute(delete(rosters).filter_by(**key))
+    if change.removed:
+        connection.execute(insert(rosters), key | {"removed": True})
 
-    places_in_round: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for row in rows:
-        places_in_round[row.round][row.place] += 1
-    entries: dict[str, SeriesEntry] = {}
-    for row in rows:
-        entry = entries.setdefault(row.id, SeriesEntry(row.id, row.name, 0, 0, 0, 0))
-        field = places_in_round[row.round]
-        entry.points += field.total() - (row.place - 1) - field[row.place]
-        entry.wins += row.place == 1 and row.rank_key != FORFEIT
-        entry.races += 1
 
-    ordered = sorted(entries.values(), key=lambda entry: -entry.points)
-    for entry, place in zip(ordered, places([-entry.points for entry in ordered]), strict=True):
-        entry.place = place
-    return Series(len(places_in_round), connection.execute(latest).scalar_one(), ordered)
+def count_round(connection: Connection, finished: RoundFinished) -> None:
+    count = connection.execute(_COUNT_ROUND, {"series": finished.series_id}).scalar_one()
+    if finished.has_other_rounds:
+        post_notice(connection, SeriesScored(finished.series_id, count))

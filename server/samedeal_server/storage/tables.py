@@ -21,6 +21,7 @@ from sqlalchemy import (
     Table,
     TypeDecorator,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -131,6 +132,8 @@ challenges = Table(
     UniqueConstraint("game", "day"),
 )
 
+_UNFINISHED = text("status <> 'finished'")
+
 races = Table(
     "races",
     metadata,
@@ -142,26 +145,32 @@ races = Table(
     Column("time_limit", Integer, nullable=False),
     Column("grade", String),  # the one asked for
     Column("challenge_id", ForeignKey("challenges.id")),
-    Column("series_id", BigInteger),
+    Column("series_id", BigInteger),  # null in the first round, whose id the series takes
     Column("round", Integer, nullable=False),
     Column("rated", Boolean, nullable=False, default=False),
     Column("against_ghost", Boolean, nullable=False, default=False),
     Column("ghost_of", ForeignKey("players.id"), index=True),  # nobody for a bot
+    Column("ghost_race_id", BigInteger),  # where that run is, unless the ghost's seat has a copy
+    Column("private_to", BigInteger),  # a challenge's id: see `visibility.py`
     Column("deal_id", ForeignKey("deals.id")),
     Column("chosen_number", BigInteger),
     Column("chosen_seed", String),
     Column("status", String, nullable=False),  # lobby, started or finished
     Column("sealed", Boolean, nullable=False),  # an attempt follows its challenge instead
     Column("ranked", Boolean, nullable=False),
+    Column("hinted", Boolean, nullable=False, server_default=false()),
     Column("node_id", ForeignKey("nodes.id")),
     Column("start_ms", BigInteger),  # these three are on that node's play clock
     Column("end_ms", BigInteger),
     Column("due_ms", BigInteger),
+    Column("ends_ms", Integer),  # from the start, if the host brought the end forward
     Column("created_at", Instant, nullable=False),
     UniqueConstraint("host_id", "challenge_id"),
     UniqueConstraint("series_id", "round"),
     Index(None, "challenge_id", "status"),
     Index(None, "node_id", "due_ms"),
+    Index(None, "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
+    Index(None, "host_id", "id"),
 )
 
 seats = Table(
@@ -169,8 +178,25 @@ seats = Table(
     metadata,
     Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("player_id", ForeignKey("players.id"), index=True),
+    Column("player_id", ForeignKey("players.id")),
     Column("record", LargeBinary, nullable=False),
+    Index(None, "player_id", "race_id"),
+)
+
+series = Table(
+    "series",
+    metadata,
+    Column("id", ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
+    Column("host_id", ForeignKey("players.id"), nullable=False, index=True),
+    Column("finished_rounds", Integer, nullable=False),
+)
+
+rosters = Table(
+    "rosters",
+    metadata,
+    Column("series_id", ForeignKey("series.id", ondelete="CASCADE"), primary_key=True),
+    Column("player_id", ForeignKey("players.id"), primary_key=True, index=True),
+    Column("removed", Boolean, nullable=False),
 )
 
 _ON_A_BOARD = text("challenge_id IS NOT NULL AND held IS NULL")

@@ -43,6 +43,7 @@ STATUSES: Final[dict[Code, int]] = {
     "limit_reached": 409,
     "organiser_stays": 409,
     "not_open": 409,
+    "wrong_player": 409,
     "too_large": 413,
     "rate_limited": 429,
     "internal_error": 500,
@@ -72,7 +73,8 @@ async def answer_errors(request: web.Request, handler: Handler) -> web.StreamRes
         response.headers[hdrs.ALLOW] = allowed
         return response
     except Exception:
-        logger.exception("%s %r failed", request.method, request.path)
+        # The route's pattern is logged, since a path may hold an invitation.
+        logger.exception("%s %s failed", request.method, request.match_info.route.resource)
         return _answer(Problem("internal_error", "the server failed; its log says why"))
 
 

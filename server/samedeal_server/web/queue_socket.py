@@ -7,18 +7,20 @@ from samedeal_server.hosting.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.database import DatabaseUnavailable
 from samedeal_server.storage.lease import Fenced
-from samedeal_server.web.endpoints import CALLERS, SITE, rules_named
-from samedeal_server.web.sockets import SOCKETS
+from samedeal_server.web.endpoints import SITE, rules_named
+from samedeal_server.web.socket_caller import SocketCaller
 
 
 async def queue_socket(request: web.Request) -> web.StreamResponse:
-    site, callers = request.app[SITE], request.app[CALLERS]
-    player, address = await callers.player(request), callers.address(request)
+    site, caller = request.app[SITE], await SocketCaller.of(request)
+    player, address = caller.player, caller.address
     if player is None:
         raise Problem("unauthorized", "the queue needs a token from POST /api/players")
     rules = rules_named(request.match_info["game"])
     site.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, address))
-    async with request.app[SOCKETS].accept(request, address) as (response, socket):
+    async with caller.accept() as (response, socket):
+        if socket is None:
+            return response
         try:
             waiter = await site.matchmaker.join(player.id, rules.id, socket)
         except (DatabaseUnavailable, Fenced):

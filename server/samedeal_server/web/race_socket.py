@@ -10,19 +10,21 @@ from samedeal_server.hosting.audience import Visitor
 from samedeal_server.hosting.limits import FRAMES_PER_PLAYER
 from samedeal_server.hosting.site import Site
 from samedeal_server.hosting.visits import Visit
-from samedeal_server.web.endpoints import CALLERS, SITE
-from samedeal_server.web.sockets import SOCKETS
+from samedeal_server.web.endpoints import SITE
+from samedeal_server.web.socket_caller import SocketCaller
 
 _MOST_UNANSWERED: Final = 128
 
 
 async def race_socket(request: web.Request) -> web.StreamResponse:
-    site, callers = request.app[SITE], request.app[CALLERS]
-    player, address = await callers.player(request), callers.address(request)
-    enter = await site.desk.entrance(request.match_info["code"])
+    site, caller = request.app[SITE], await SocketCaller.of(request)
+    player = caller.player
+    enter = await site.desk.entrance(request.match_info["code"], player)
     watching = request.query.get("watch", "").lower() not in ("", "0", "false")
-    async with request.app[SOCKETS].accept(request, address) as (response, socket):
-        visit = enter(Visitor(socket, player, address, watching))
+    async with caller.accept() as (response, socket):
+        if socket is None:
+            return response
+        visit = enter(Visitor(socket, player, caller.address, watching))
         try:
             sender = player.id if player else f"socket {id(socket)}"
             await socket.read(_Turnstile(site, visit, sender))

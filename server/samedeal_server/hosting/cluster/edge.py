@@ -9,7 +9,7 @@ from itertools import count
 from samedeal_server.hosting.audience import RECONNECT, Visitor
 from samedeal_server.hosting.cluster.link import Link
 from samedeal_server.hosting.cluster.mail import Answer, Ask, Close, Frame, Join, Leave, Send
-from samedeal_server.hosting.errands import Errand, Outcome, Wake
+from samedeal_server.hosting.errands import Errand, Look, Outcome, Wake
 from samedeal_server.hosting.rooms import Elsewhere
 from samedeal_server.hosting.visits import Entrance
 from samedeal_server.race.problems import Problem
@@ -38,8 +38,8 @@ class Edge:
             del self._asked[number]
         return outcome
 
-    async def entrance(self, owner: str, code: str) -> Entrance:
-        return partial(self._enter, owner, (await self.ask(owner, Wake(code))).race.code)
+    async def entrance(self, owner: str, look: Look) -> Entrance:
+        return partial(self._enter, owner, (await self.ask(owner, look)).race.code)
 
     def receive(self, letter: Answer | Send | Close) -> None:
         match letter:

@@ -15,7 +15,7 @@ from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
 from samedeal_server.race.terms import LONGEST_TIME_LIMIT, MOST_SEATS, Dealing, Terms
 from samedeal_server.solver.proof import Grade
-from samedeal_server.storage.series import Series, series_score
+from samedeal_server.storage.series_table import SeriesTable, series_table
 from samedeal_server.web.endpoints import Call, Routes, rules_named
 from samedeal_server.web.sharing import share_url
 
@@ -63,9 +63,9 @@ async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
 
 
 @routes.get("/api/races/{code}")
-async def show_race(call: Call, code: str) -> RaceView:
-    """What anyone may know of a race."""
-    return await call.site.desk.view(code)
+async def show_race(call: Call, viewer: Player | None, code: str) -> RaceView:
+    """All that a spectator may know of a race."""
+    return await call.site.desk.view(code, viewer)
 
 
 @routes.post("/api/races/{code}/rematch", 201, 200)
@@ -78,9 +78,9 @@ async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
 
 
 @routes.get("/api/races/{code}/series")
-async def show_series(call: Call, race: Race) -> Series:
+async def show_series(call: Call, race: Race) -> SeriesTable:
     """The running score of this race and its rematches."""
-    return await call.site.database.read(series_score, race.terms.series or race.id)
+    return await call.site.database.read(series_table, race.terms.series or race.id)
 
 
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")

@@ -1,0 +1,51 @@
+"""The host's `end`, which keeps a friendly race from waiting for those who will not finish."""
+
+from typing import Final
+
+from samedeal_server.race.events import EndCalled
+from samedeal_server.race.players import Player
+from samedeal_server.race.problems import Problem
+from samedeal_server.race.race import Race
+
+NOTICE_MS: Final = 15 * 1000
+"""What `end` leaves those who are still playing."""
+OFFLINE_MS: Final = 60 * 1000
+
+
+def can_end_from(race: Race) -> int | None:
+    """The time from which the host may end the race, unless someone comes back."""
+    if race.status != "running" or race.terms.kind != "friendly":
+        return None
+    seats = race.seats.values()
+    if race.terms.host not in race.seats or any(seat.state == "won" for seat in seats):
+        return race.start_ms
+    away = [seat.away_since for seat in seats if not seat.has_ended]
+    return None if None in away else max(since or 0 for since in away) + OFFLINE_MS
+
+
+def can_end(race: Race, now: int) -> bool:
+    allowed_from = can_end_from(race)
+    return allowed_from is not None and now >= allowed_from
+
+
+def end(race: Race, by: Player | None, now: int) -> None:
+    """Never moves the end later, so sending it twice is harmless."""
+    if by is None or by.id != race.terms.host:
+        raise Problem("not_host", "only the host can end the round")
+    if not can_end(race, now):
+        raise Problem("cannot_end", _why_not(race))
+    if now + NOTICE_MS < race.due_ms:
+        race.due_ms = now + NOTICE_MS
+        race.called_ms = race.due_ms - race.start_ms
+        race.events.append(EndCalled(race.id, race.due_ms, race.called_ms))
+
+
+def _why_not(race: Race) -> str:
+    if race.terms.kind != "friendly":
+        return "only a race between friends can be ended early"
+    if race.status != "running":
+        return "the round is over" if race.status == "finished" else "the round has not started"
+    return (
+        "a host who plays can end the round once someone has won, "
+        "or everyone still playing has been offline for a minute"
+    )
