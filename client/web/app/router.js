@@ -3,6 +3,7 @@
 import { closeDialogs } from "../ui/dialog.js";
 import { ApiError } from "./api.js";
 import { failurePage } from "./failure.js";
+import { findPage } from "./input.js";
 import { ROUTES } from "./routes.js";
 
 /** @import { App } from "./app.js" */
@@ -56,8 +57,7 @@ export class Router {
     this.#visit.abort();
     this.#visit = new AbortController();
     const { signal } = this.#visit;
-    const root = new URL(document.baseURI).pathname;
-    const path = location.pathname.slice(root.length).replace(/\/$/, "");
+    const path = cleanAddress();
     closeDialogs();
     this.#shell.showLoading();
     const page = await this.#render(path, signal, intent).catch((error) =>
@@ -86,4 +86,15 @@ export class Router {
     event.preventDefault();
     this.go(link.href);
   }
+}
+
+/** Drops what a chat has added to the address, such as a full stop, and returns the page's path. */
+function cleanAddress() {
+  const root = new URL(document.baseURI).pathname;
+  const path = () => location.pathname.slice(root.length).replace(/\/$/, "");
+  const isHome = path() && !/[a-z0-9]/i.test(path().replace(/%\w\w/g, ""));
+  const page = isHome ? "" : findPage(`/${path()}${location.search}${location.hash}`);
+  const url = page === null ? location.href : new URL(page, document.baseURI).href;
+  if (url !== location.href) history.replaceState(history.state, "", url);
+  return path();
 }

@@ -1,4 +1,5 @@
 import { get } from "../app/api.js";
+import { cleanCode, findPage } from "../app/input.js";
 import { form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
@@ -13,17 +14,19 @@ export function joinForm(app) {
     spellcheck: "false",
   });
   const join = async () => {
-    const { code } = await get(`races/${raceCode(input.value)}`);
-    await app.router.go(`r/${code}`);
+    const page = findPage(input.value) ?? racePage(input.value);
+    // A mistyped code is refused here, where it can be corrected.
+    const race = /^r\/[^/]+$/.test(page) && (await get(`races/${cleanCode(input.value)}`));
+    await app.router.go(race ? `r/${race.code}` : page);
   };
   const label = h("label", { for: input.id }, "Invited to a race?");
   return form({ class: "panel join" }, join, label, input, h("button", {}, "Find it"));
 }
 
-/** @param {string} typed a code, or a message with a race's link in it */
-function raceCode(typed) {
-  const code = (/.*\/r\/([\w-]+)/.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, "");
-  if (/^[a-z\d]{6,}$/i.test(code)) return code;
+/** @param {string} typed */
+function racePage(typed) {
+  const code = cleanCode(typed);
+  if (code.length >= 6 && !typed.includes("://")) return `r/${code}`;
   throw new Error(
     "A race’s code has at least six letters and digits. You can also paste its link.",
   );

@@ -1,5 +1,6 @@
 /** Dialogs for a race or a practice game that is not the usual one. */
 
+import { cleanNumber } from "../app/input.js";
 import { hostRace, practise } from "../app/new-race.js";
 import { choice, field, form, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -71,9 +72,8 @@ function dealFields() {
 
 /** @param {string} typed such as "617" or "#11,982" */
 function dealNumber(typed) {
-  const digits = typed.replace(/[#,\s]/g, "");
-  const number = Number(digits);
-  if (/^\d+$/.test(digits) && number >= 1 && number <= HIGHEST_DEAL) return number;
+  const number = cleanNumber(typed);
+  if (number && number <= HIGHEST_DEAL) return number;
   throw new Error(
     `A deal number is a whole number from 1 to ${HIGHEST_DEAL.toLocaleString("en")}.`,
   );
