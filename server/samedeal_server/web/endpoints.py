@@ -5,7 +5,7 @@
 
 `body` and `query` are validated against their types. `player` needs a token or cookie, and `viewer`
 takes one if there is any. `rules` is the game that `{game}` names, and `race` is the one stored
-under `{code}`. Any other parameter is the part of the path with that name.
+under `{code}`, if the caller may see it. Any other parameter is that part of the path.
 """
 
 import asyncio
@@ -103,7 +103,9 @@ class Endpoint:
             case "rules":
                 return rules_named(request.match_info["game"])
             case "race":
-                return await call.site.rooms.stored_race(request.match_info["code"])
+                viewer = await request.app[CALLERS].player(request)
+                code = request.match_info["code"]
+                return await call.site.rooms.visible_race(code, viewer.id if viewer else None)
         if not request.match_info[name].isprintable():
             raise Problem("not_found", "there is nothing at this address")
         return request.match_info[name]

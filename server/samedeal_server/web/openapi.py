@@ -113,7 +113,7 @@ def _operation(endpoint: Endpoint, schemas: _Schemas) -> Json:
     }
     if "body" in types:
         operation["requestBody"] = {"required": True, "content": schemas.content(types["body"])}
-    if "player" in types or "viewer" in types:
+    if types.keys() & {"player", "viewer", "race"}:
         nobody: list[Json] = [] if "player" in types else [{}]
         operation["security"] = [{name: []} for name in _SIGN_INS] + nobody
     return operation
