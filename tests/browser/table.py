@@ -147,6 +147,15 @@ class Table:
     async def touch(self, pile, count=1):
         await self.page.touchscreen.tap(*await self.spot(pile, count))
 
+    async def touch_twice(self, first, second, pause):
+        """Two taps whose events are stamped `pause` seconds apart, however busy the machine is."""
+        devtools = await self.page.context.new_cdp_session(self.page)
+        now = time.time()
+        for (x, y), at in (first, now - pause), (second, now):
+            for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+                event = {"type": kind, "touchPoints": points, "timestamp": at}
+                await devtools.send("Input.dispatchTouchEvent", event)
+
     async def drag(self, start, end):
         await self.page.mouse.move(*start)
         await self.page.mouse.down()

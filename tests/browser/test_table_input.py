@@ -81,6 +81,52 @@ async def test_a_double_click_moves_one_card(table):
     assert [await top(table, cell) for cell in ("c1", "c2")] == [["6S"], []]
 
 
+async def test_a_double_click_leaves_a_card_that_could_go_home(table):
+    await table.keys("6", "c")
+    await table.page.mouse.dblclick(*await table.spot("t6"))
+    assert await top(table, "t6") == ["AC"]
+
+
+@pytest.mark.parametrize(
+    ("pause", "slip", "played"),
+    [(0.1, 0, ["6S"]), (0.25, 12, ["6S"]), (0.4, 0, ["6S", "6D"]), (0.1, -30, ["6S", "6D"])],
+    ids=["double tap", "sloppy double tap", "two taps", "a quick tap on the next card"],
+)
+async def test_a_double_tap_plays_one_card_and_two_taps_play_two(
+    server, visit, pause, slip, played
+):
+    page = await visit(size="phone", has_touch=True, is_mobile=True)
+    table = await practise(page, server.url, "freecell", {"number": 1})
+    x, y = await table.spot("t1")
+    await table.touch_twice((x, y), (x, y + slip), pause)
+    board = await table.board()
+    assert board["c1"] + board["c2"] == played
+
+
+async def test_quick_taps_on_neighbouring_piles_both_play(server, visit):
+    page = await visit(size="phone", has_touch=True, is_mobile=True)
+    table = await practise(page, server.url, "freecell", {"number": 1})
+    await table.touch_twice(await table.spot("t1"), await table.spot("t2"), 0.05)
+    assert [await top(table, cell) for cell in ("c1", "c2")] == [["6S"], ["9C"]]
+
+
+async def test_a_covered_card_of_the_waste_does_not_stand_for_the_top_one(server, visit):
+    page = await visit(size="phone", has_touch=True, reduced_motion="reduce")
+    table = await practise(page, server.url, "athena", {"number": 617})
+    await table.touch("stock")
+    await eventually(lambda: top(table, "waste"), ["4D"])
+    before = await table.board()
+    for card in (await table.cards())["waste"][:2]:
+        covered = card["x"] + 10, card["y"] + 30
+        await page.touchscreen.tap(*covered)
+        await expect(table.message).to_have_text("Only the top card of the waste can be played.")
+        await table.drag(covered, await table.spot("t5"))
+        await expect(page.locator(".held")).to_have_count(0)
+    assert await table.board() == before
+    await table.touch("waste")
+    await expect(table.message).to_have_text("The 4 of diamonds has nowhere to go.")
+
+
 async def test_a_held_card_goes_where_the_next_tap_says(table):
     await table.page.mouse.move(*await table.spot("t1"))
     await table.page.mouse.down()
@@ -106,6 +152,28 @@ async def test_restart_takes_two_presses_and_undo_one(table):
     await table.button("Restart").click()
     assert await table.board() == dealt
     await table.stored("moves", 4)
+
+
+async def test_restart_asks_again_once_its_warning_has_gone(server, visit):
+    page = await visit(reduced_motion="reduce")
+    await page.clock.install()
+    table = await practise(page, server.url, "freecell", {"number": 1})
+    await table.keys("1", "c")
+    warning = "Press Restart again to go back to the deal."
+    for take_away in (lambda: page.clock.fast_forward(4500), table.button("One tap").click):
+        await table.button("Restart").click()
+        await expect(table.message).to_have_text(warning)
+        await take_away()
+        await expect(table.message).not_to_have_text(warning)
+    await table.button("Restart").click()
+    assert await top(table, "c1") == ["6S"]
+
+
+async def test_a_double_click_on_restart_only_warns(table):
+    await table.keys("1", "c")
+    await table.button("Restart").dblclick()
+    await expect(table.message).to_contain_text("Press Restart again")
+    assert await top(table, "c1") == ["6S"]
 
 
 async def test_auto_play_takes_safe_cards_home_and_its_switch_is_remembered(table):
@@ -142,6 +210,40 @@ async def test_a_hint_marks_a_card_and_its_place(table):
     await table.button("Hint").click()
     await expect(table.message).to_contain_text("Hint:")
     await expect(table.page.locator(".hinted")).to_have_count(2)
+
+
+async def hint(table, source, target):
+    """Has the server hint at this move, which no plain tap would choose."""
+    action = {"type": "move", "from": source, "to": target}
+    answer = {"verdict": "winnable", "action": action, "seq": (await table.standing())["moves"]}
+    await table.page.route("**/hint", lambda route: route.fulfill(json=answer))
+    await table.button("Hint").click()
+    await expect(table.message).to_contain_text("Hint:")
+
+
+@pytest.mark.parametrize(
+    "follow",
+    [
+        lambda table: table.touch("t1"),
+        lambda table: table.touch("c3"),
+        lambda table: table.keys("1", "1"),
+    ],
+    ids=["a tap on the card", "a tap on its place", "its key twice"],
+)
+async def test_a_hinted_card_makes_the_hinted_move(table, follow):
+    await hint(table, "t1", "c3")
+    await expect(table.message).to_have_text("Hint: 6 of spades from pile 1 to cell 3.")
+    for pile, label in {"t1": "Pile 1", "c3": "Cell 3"}.items():
+        await expect(table.page.locator(f'[data-pile="{pile}"]').get_by_text(label)).to_be_visible()
+    await follow(table)
+    assert await top(table, "c3") == ["6S"]
+
+
+async def test_a_hint_is_forgotten_after_another_move(table):
+    await hint(table, "t1", "c3")
+    await table.touch("t2")
+    await table.touch("t1")
+    assert [await top(table, cell) for cell in ("c1", "c2", "c3")] == [["9C"], ["6S"], []]
 
 
 async def test_the_table_says_when_no_move_is_left_until_an_undo(server, visit):

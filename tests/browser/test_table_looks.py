@@ -22,12 +22,13 @@ FITS = """() => {
         a === b || a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
     return {
         unscrolled: page.scrollWidth <= innerWidth && page.scrollHeight <= innerHeight,
-        inside: boxes(".playing-card, .slot").every(inside),
+        inside: boxes(".playing-card, .slot, .slot-label").every(inside),
         apart: slots.every((a) => slots.every((b) => apart(a, b))),
+        named: boxes(".slot-label").every((a) => slots.every((b) => apart(a, b))),
         readable: slots[0].width >= 32,
     };
 }"""
-ALL_WELL = {"unscrolled": True, "inside": True, "apart": True, "readable": True}
+ALL_WELL = {"unscrolled": True, "inside": True, "apart": True, "named": True, "readable": True}
 
 SHOW_LONGEST_PILE = """async (id) => {
     const { mountBoard } = await import("./static/table/board-view.js");
@@ -70,11 +71,13 @@ async def fits_every_screen(page):
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_the_deal_and_the_longest_pile_fit_every_screen_in_either_hand(server, visit, game):
+async def test_the_deal_and_the_longest_pile_fit_every_screen_either_way_round(server, visit, game):
     page = await visit(reduced_motion="reduce")
     await practise(page, server.url, game)
     await fits_every_screen(page)
-    await page.evaluate("document.documentElement.dataset.hand = 'left'")
+    await page.evaluate(
+        "Object.assign(document.documentElement.dataset, { hand: 'left', layout: 'mirrored' })"
+    )
     await page.evaluate(SHOW_LONGEST_PILE, game)
     await fits_every_screen(page)
 
@@ -101,13 +104,6 @@ async def test_cards_fly_in_at_the_deal_unless_motion_is_reduced(server, visit):
         await page.add_init_script(NOTE_FLIGHTS)
         await practise(page, server.url, "athena")
         assert await page.evaluate("window.flown") is flies
-
-
-async def test_the_stock_changes_sides_with_the_hand(server, visit):
-    table = await practise(await visit(size="phone"), server.url, "athena")
-    assert (await table.spot("stock"))[0] > 300
-    await table.page.evaluate("document.documentElement.dataset.hand = 'left'")
-    assert (await table.spot("stock"))[0] < 60
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -1,13 +1,15 @@
-/** What this browser remembers. The first three are also attributes of <html>, for the styles. */
+/** What this browser remembers. The first four are also attributes of <html>, for the styles. */
 
 /** At first the defaults. Where storage is blocked, a choice lasts here until the next reload. */
 const unstored = {
   theme: "system",
   deck: "two",
+  layout: "standard",
   hand: "right",
   game: "freecell",
   name: "",
   race: "",
+  unsavedCode: "",
   autoPlay: "on",
   oneTap: "on",
 };
@@ -50,6 +52,7 @@ function apply() {
   const wanted = {
     theme: preference("theme") === "system" ? system : preference("theme"),
     deck: preference("deck"),
+    layout: preference("layout"),
     hand: preference("hand"),
   };
   Object.assign(document.documentElement.dataset, wanted);

@@ -7,7 +7,8 @@ export function openSettings() {
     "Settings",
     setting("theme", "Theme", { system: "System", light: "Light", dark: "Dark" }),
     setting("deck", "Deck", { two: "Two colours", four: "Four colours" }),
-    setting("hand", "Layout", { left: "Left-handed", right: "Right-handed" }),
+    setting("layout", "Piles", { standard: "Standard", mirrored: "Mirrored" }),
+    setting("hand", "Buttons beside a wide table", { left: "Left-handed", right: "Right-handed" }),
   );
 }
 

@@ -9,6 +9,7 @@ import { Screen } from "../replay/screen.js";
 import { transport } from "../replay/transport.js";
 import { iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { gameTitle } from "../ui/games.js";
 
 /** @import { Race } from "../app/types.js" */
 
@@ -26,7 +27,7 @@ export async function render(app, { params, query, signal }) {
 
   const screens = players.map((player, index) => new Screen(race, game, player, recordings[index]));
   const playhead = new Playhead();
-  const controls = transport(playhead);
+  const controls = transport(playhead, signal);
   const followScreens = () => playhead.follow(screens.map((screen) => screen.recording));
   for (const screen of screens) {
     screen.addEventListener("change", followScreens);
@@ -39,7 +40,7 @@ export async function render(app, { params, query, signal }) {
     for (const screen of screens) screen.destroy();
   });
 
-  const title = `${game.name} replay`;
+  const title = `${gameTitle(game)} replay`;
   const content = h(
     "div",
     { class: "fullscreen baize replay" },
@@ -47,8 +48,7 @@ export async function render(app, { params, query, signal }) {
       "div",
       { class: "replay-head" },
       iconLink("back", "Results", `r/${race.code}/watch`),
-      h("h1", {}, title),
-      h("p", { class: "eyebrow" }, terms(race, event)),
+      h("div", {}, h("h1", {}, title), h("p", { class: "eyebrow" }, terms(race, event))),
     ),
     h(
       "div",

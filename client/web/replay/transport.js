@@ -2,26 +2,36 @@ import { button, iconButton, select } from "../ui/controls.js";
 import { h, region, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { isMeantElsewhere, shortcutOf } from "../ui/keys.js";
 
 const SPEEDS = [1, 2, 4, 8, 16, 32];
-const ARROW_STEPS = /** @type {const} */ ({ ArrowLeft: -1, ArrowRight: 1 });
 
-/** Play, step, scrubber and speed. @param {import("./playhead.js").Playhead} playhead */
-export function transport(playhead) {
-  const toggle = button([], () => (playhead.playing ? playhead.pause() : playhead.play()), {
-    class: "icon-button primary",
-  });
+/**
+ * Play, step, scrubber and speed, and their keys.
+ * @param {import("./playhead.js").Playhead} playhead @param {AbortSignal} signal
+ */
+export function transport(playhead, signal) {
+  const playOrPause = () => (playhead.playing ? playhead.pause() : playhead.play());
+  const toggle = button([], playOrPause, { class: "icon-button primary" });
   const showToggle = region(toggle, (playing) => [
     icon(playing ? "pause" : "play"),
     h("span", { class: "visually-hidden" }, playing ? "Pause" : "Play"),
   ]);
   const scrubber = h("input", { type: "range", min: 0, "aria-label": "Time in the race" });
   scrubber.addEventListener("input", () => playhead.seek(scrubber.valueAsNumber));
-  scrubber.addEventListener("keydown", (event) => {
-    if (event.altKey || !(event.key === "ArrowLeft" || event.key === "ArrowRight")) return;
-    event.preventDefault();
-    playhead.step(ARROW_STEPS[event.key]);
+  const keys = /** @type {Record<string, (() => void) | undefined>} */ ({
+    arrowleft: () => playhead.step(-1),
+    arrowright: () => playhead.step(1),
+    " ": playOrPause,
   });
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    const job = keys[shortcutOf(event)];
+    if (!job || event.ctrlKey || event.metaKey || isMeantElsewhere(event)) return;
+    event.preventDefault();
+    if (!event.repeat || job !== playOrPause) job();
+  }
+  document.addEventListener("keydown", press, { signal });
   const time = h("span", { class: "clock" });
   const speed = select(
     SPEEDS.map((each) => [`${each}`, `${each}×`]),

@@ -17,6 +17,7 @@
  * @property {boolean} cells_dealt
  * @property {boolean} aces_dealt
  * @property {number} reserve
+ * @property {"below_stock" | "left_of_tableau"} reserve_place
  * @property {number} draw
  * @property {number | null} redeals
  * @property {number} auto_always_up_to

@@ -57,7 +57,7 @@ export class BoardView {
     this.sprites = Object.fromEntries(game.piles.map((pile) => [pile, []]));
     this.layout = this.#fit();
     this.#resizes.observe(this.felt);
-    this.#preferences.observe(document.documentElement, { attributeFilter: ["data-hand"] });
+    this.#preferences.observe(document.documentElement, { attributeFilter: ["data-layout"] });
   }
 
   /**
@@ -129,11 +129,11 @@ export class BoardView {
       .map((name) => ({ pile: name, away: distance(point, this.boundsOf(name)) }))
       .sort((a, b) => a.away - b.away);
     if (away > this.layout.card.width * 0.2) return null;
-    const covering = isTableau(pile)
-      ? this.#points(pile)
-          .slice(1)
-          .filter(({ y }) => y > point.y)
-      : [];
+    // A card that lies squarely on another hides it, so only fanned cards count.
+    const covering = this.#points(pile).filter(({ x, y }, index, points) => {
+      const below = points[index - 1];
+      return below && (x > Math.max(point.x, below.x) || y > Math.max(point.y, below.y));
+    });
     return { pile, count: covering.length + 1 };
   }
 
@@ -171,15 +171,25 @@ export class BoardView {
 
   #fit() {
     const box = { width: this.felt.clientWidth, height: this.felt.clientHeight };
-    const layout = layOut(this.#game, box, document.documentElement.dataset.hand === "left");
+    const layout = layOut(this.#game, box, document.documentElement.dataset.layout === "mirrored");
     if (JSON.stringify(layout) === JSON.stringify(this.layout)) return layout;
     this.layout = layout;
     this.felt.style.setProperty("--card-width", `${layout.card.width}px`);
     this.felt.style.setProperty("--card-height", `${layout.card.height}px`);
+    this.felt.style.setProperty("--label-height", `${layout.label}px`);
     this.felt.dataset.face = layout.face;
+    this.#arrangeSlots();
     this.#withoutTransitions(() => this.#placeAll());
     this.#dealIfDue();
     return layout;
+  }
+
+  /** A screen reader meets the piles in the order in which they lie. */
+  #arrangeSlots() {
+    const { slots, card } = this.layout;
+    const ordered = Object.keys(slots).map((pile) => this.slots[pile].element);
+    if (ordered.some((slot, n) => slot !== this.felt.children[n])) this.felt.prepend(...ordered);
+    this.felt.style.setProperty("--foundations-width", `${slots.fs.x - slots.fc.x + card.width}px`);
   }
 
   #placeAll() {

@@ -3,9 +3,9 @@
 import { isOn } from "../app/preferences.js";
 import { isCell, isFoundation, isTableau } from "../rules/board.js";
 import { isFaceUp } from "../rules/cards.js";
-import { groupFault } from "../rules/check.js";
+import { checkMove, groupFault } from "../rules/check.js";
 import { destinations, legalTargets, whyNowhere } from "../rules/destinations.js";
-import { describeAction, describeGroup } from "./words.js";
+import { describeAction, describeGroup, describeHint } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
 /** @import { Group } from "../rules/destinations.js" */
@@ -22,6 +22,8 @@ export class Hand {
   #voice;
   /** Where taps in a row have sent one card, so that the next tries somewhere new. */
   #tour = { card: "", piles: [""] };
+  /** The move that is marked on the table. @type {{from: string, to: string, count: number} | null} */
+  #hinted = null;
 
   /** @param {RaceSession} session @param {BoardView} view @param {Voice} voice */
   constructor(session, view, voice) {
@@ -56,6 +58,39 @@ export class Hand {
     return played;
   }
 
+  /** Marks and names an action, until `dropHint`. @param {Action} action */
+  showHint(action) {
+    const { game } = this.#session;
+    this.release();
+    this.dropHint();
+    if (action.type !== "move") {
+      if (action.type === "draw") this.#view.mark("hinted", [{ pile: "stock", count: 1 }]);
+      const draw = this.board.stock?.length ? "draw from the stock" : "turn the waste over";
+      this.#voice.say(`hint: ${action.type === "draw" ? draw : action.type}`);
+      return;
+    }
+    const move = checkMove(game, this.board, action);
+    if (typeof move === "string") return;
+    this.#hinted = { from: action.from, to: move.to, count: move.count };
+    this.#view.mark("hinted", [
+      { pile: action.from, count: move.count },
+      { pile: move.to, count: 1 },
+    ]);
+    this.#voice.say(`hint: ${describeHint(this.board, this.#hinted)}`);
+  }
+
+  dropHint() {
+    this.#hinted = null;
+    this.#view.mark("hinted", []);
+  }
+
+  /** Whether a hint has marked the lowest of these cards, or this empty place. @param {Group} group */
+  isHinted({ pile, count }) {
+    const hint = this.#hinted;
+    if (!hint) return false;
+    return pile === hint.from ? count <= hint.count : pile === hint.to && count === 1;
+  }
+
   /** A tap sends a card, unless one is held or the player prefers two taps. @param {Group} group */
   tap(group) {
     if (isOn("oneTap") && !this.held) this.send(group);
@@ -71,10 +106,14 @@ export class Hand {
     else this.pickUp(group);
   }
 
-  /** Sends cards to their best place. @param {Group} group */
+  /** Sends cards to their best place, or makes the hinted move that they are part of. @param {Group} group */
   send(group) {
     if (group.pile === "stock") {
       this.play({ type: "draw" });
+      return;
+    }
+    if (this.#hinted && this.isHinted(group)) {
+      this.play({ type: "move", ...this.#hinted });
       return;
     }
     const card = this.#movableLead(group);
@@ -141,6 +180,8 @@ export class Hand {
     // A top card that is not face up is on its way from the server.
     if (!this.active || !lead || (group.count === 1 && !isFaceUp(lead))) return null;
     if (isFoundation(group.pile)) return this.#refuse(group, "no card leaves a foundation");
+    if (group.pile === "waste" && group.count > 1)
+      return this.#refuse(group, "only the top card of the waste can be played");
     const fault = isTableau(group.pile) && groupFault(this.#session.game, cards, group.count);
     return fault ? this.#refuse(group, fault) : lead;
   }

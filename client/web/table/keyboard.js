@@ -4,6 +4,7 @@ import { isCell, isTableau } from "../rules/board.js";
 import { runLength } from "../rules/check.js";
 import { destinations } from "../rules/destinations.js";
 import { canGoHome } from "../rules/moves.js";
+import { isMeantElsewhere, shortcutOf } from "../ui/keys.js";
 import { describeGroup, describePile } from "./words.js";
 
 /** @import { Group } from "../rules/destinations.js" */
@@ -44,9 +45,10 @@ export class Keyboard {
     this.#commands = commands;
     view.felt.setAttribute("role", "application");
     view.felt.setAttribute("aria-label", `${game.name} table. Press question mark for the keys.`);
-    for (const [pile, { element }] of Object.entries(view.slots)) {
+    for (const [pile, { element, label }] of Object.entries(view.slots)) {
       const key = keyOf(pile);
-      if (key) element.dataset.key = key.toUpperCase();
+      // A pile whose number is its key needs no reminder.
+      if (key && label && pile !== `t${key}`) label.dataset.key = key.toUpperCase();
       element.setAttribute("role", "button");
       element.addEventListener("focus", () => this.#follow(pile), { signal });
       // A screen reader presses a button with a click that no pointer made.
@@ -77,17 +79,10 @@ export class Keyboard {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const target = /** @type {Element} */ (event.target);
-    const typing = target.closest("input, textarea, select") || document.querySelector(":modal");
-    if (typing || event.altKey || event.defaultPrevented) return;
-    // Digits go by position, as some layouts need Shift for them.
-    const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+    if (isMeantElsewhere(event)) return;
+    const key = shortcutOf(event);
     if ((event.ctrlKey || event.metaKey) && (key !== "z" || event.shiftKey)) return;
-    const onTable = this.#view.felt.contains(target);
-    const elsewhere = !onTable && target.closest("button, a, summary");
-    if (elsewhere && (key === "enter" || key === " ")) return;
-
-    const job = this.#commands[event.key.toLowerCase()] ?? (this.#hand.active && this.#jobFor(key));
+    const job = this.#commands[key] ?? (this.#hand.active && this.#jobFor(key));
     if (!job) return;
     event.preventDefault();
     if (!event.repeat || /^(arrow.*|u|z)$/.test(key)) job();
@@ -147,15 +142,9 @@ export class Keyboard {
     if (this.#hand.held || this.#hand.pickUp(this.#cursor)) this.#hand.putOn(place);
   }
 
-  /** Along the tableau and then the other piles, and round again. @param {number} by */
+  /** Along each row as it lies, and round again. @param {number} by */
   #step(by) {
-    const { slots } = this.#view.layout;
-    const ring = this.#game.piles.toSorted(
-      (a, b) =>
-        Number(isTableau(b)) - Number(isTableau(a)) ||
-        slots[a].x - slots[b].x ||
-        slots[a].y - slots[b].y,
-    );
+    const ring = Object.keys(this.#view.layout.slots);
     const pile = ring[(ring.indexOf(this.#cursor.pile) + by + ring.length) % ring.length];
     this.#moveCursor({ pile, count: 1 });
   }
@@ -165,17 +154,14 @@ export class Keyboard {
     const { pile } = this.#cursor;
     const { held } = this.#hand;
     const count = this.#cursor.count + by;
+    const neighbour = this.#nearestPile(pile, by);
     if (count >= 1 && count <= this.#deepest(pile) && (!held || held.pile === pile)) {
       this.#moveCursor({ pile, count });
       this.#anyCount = false;
       if (held) this.#hand.pickUp(this.#cursor);
       else this.#voice.announce(describeGroup(this.#hand.board, this.#cursor));
-    } else if (isTableau(pile) === by > 0) {
-      const { slots } = this.#view.layout;
-      /** @param {string} name */
-      const across = (name) => Math.abs(slots[name].x - slots[pile].x);
-      const otherRow = this.#game.piles.filter((name) => isTableau(name) !== isTableau(pile));
-      this.#moveCursor({ pile: otherRow.sort((a, b) => across(a) - across(b))[0], count: 1 });
+    } else if (neighbour) {
+      this.#moveCursor({ pile: neighbour, count: 1 });
     } else {
       // Down at a pile's top card: one card is meant, and no more.
       this.#anyCount = false;
@@ -183,10 +169,23 @@ export class Keyboard {
     }
   }
 
-  /** The top card if it can go home, or else the longest group with somewhere to go. @param {string} pile */
+  /** The pile most nearly straight above another, or below it. @param {string} pile @param {number} up 1 or -1 */
+  #nearestPile(pile, up) {
+    const { slots, card } = this.#view.layout;
+    const { x, y } = slots[pile];
+    /** @param {string} name */
+    const columnsAway = (name) => Math.round(Math.abs(slots[name].x - x) / card.width);
+    return Object.keys(slots)
+      .filter((name) => (y - slots[name].y) * up > 0)
+      .sort((a, b) => columnsAway(a) - columnsAway(b) || (slots[b].y - slots[a].y) * up)
+      .at(0);
+  }
+
+  /** The top card if it is hinted or can go home, or else the longest group with somewhere to go. @param {string} pile */
   #likeliestGroup(pile) {
     const { board } = this.#hand;
-    for (let count = canGoHome(board, pile) ? 1 : this.#deepest(pile); count > 1; count -= 1) {
+    const topCard = this.#hand.isHinted({ pile, count: 1 }) || canGoHome(board, pile);
+    for (let count = topCard ? 1 : this.#deepest(pile); count > 1; count -= 1) {
       if (destinations(this.#game, board, { pile, count }).length) return { pile, count };
     }
     return { pile, count: 1 };

@@ -15,41 +15,38 @@ import { INDEX_HEIGHT } from "./art/face.js";
  * @property {Size} box
  * @property {Size} card
  * @property {"small" | "large"} face
- * @property {Record<string, Point>} slots The top left corner of each pile.
+ * @property {number} label The height of the band above each pile, which holds its name.
+ * @property {Record<string, Point>} slots The top left corner of each pile, in reading order.
  * @property {number} floor Piles squeeze to stay above this.
- * @property {Point} wasteFan From one fanned card of the waste to the next.
+ * @property {number} wasteFan From one fanned card of the waste to the next.
+ */
+
+/**
+ * Which piles share a row. An empty name keeps a column free.
+ * @typedef {object} Row
+ * @property {string[]} near Piles that start from the stock's or the cells' side.
+ * @property {string[]} [far] Piles that end on the other side.
  */
 
 // Lengths without a unit are in card widths.
 const HEIGHT = 1.4;
 const MIN_GAP = 0.07;
 const MAX_GAP = 0.22;
-const SIDE_GAP = 0.2;
+/** The strip of each covered card that a long pile has room for. Small cards give up more of it. */
+const STRIP = { small: 0.22, large: 0.27 };
 const LARGEST_PX = 190;
 const LARGE_FACE_FROM_PX = 70;
 const FINGER_PX = 30;
 
 /**
- * The other piles go above the tableau, or beside it where height is short.
- * @param {Game} game @param {Size} box @param {boolean} leftHanded
+ * The piles lie as the published rules place them, and the cards are as large as that allows.
+ * @param {Game} game @param {Size} box @param {boolean} mirrored
  * @returns {Layout}
  */
-export function layOut(game, box, leftHanded) {
-  const margin = Math.min(Math.max(Math.min(box.width, box.height) * 0.025 - 5, 3), 18);
-  // The stock lies under the thumb. Cells keep their customary place for the right-handed.
-  const homeFirst = game.draw ? !leftHanded : leftHanded;
-  const above = pilesAbove(game, box, margin, homeFirst);
-  const beside = pilesBeside(game, box, margin, homeFirst);
-  const cramped = above.width < LARGE_FACE_FROM_PX && beside.width > above.width * 0.9;
-  const { width, slots, wasteFan } = cramped ? beside : above;
-  return {
-    box,
-    card: { width, height: Math.round(width * HEIGHT) },
-    face: width < LARGE_FACE_FROM_PX ? "small" : "large",
-    slots,
-    floor: box.height - margin,
-    wasteFan,
-  };
+export function layOut(game, box, mirrored) {
+  return arrangements(game)
+    .map((rows) => fit(game, rows, box, mirrored))
+    .reduce((best, other) => (other.card.width > best.card.width ? other : best));
 }
 
 /**
@@ -61,10 +58,10 @@ export function spread(game, layout, pile, cards) {
   const { x, y } = layout.slots[pile];
   if (isTableau(pile)) return spreadDown(layout, { x, y }, cards);
   const firstFanned = pile === "waste" ? Math.max(cards.length - game.draw, 0) : cards.length;
-  const points = cards.map((_, index) => {
-    const steps = Math.max(index - firstFanned, 0);
-    return { x: x + steps * layout.wasteFan.x, y: y + steps * layout.wasteFan.y };
-  });
+  const points = cards.map((_, index) => ({
+    x: x + Math.max(index - firstFanned, 0) * layout.wasteFan,
+    y,
+  }));
   return { points, indexScale: 1 };
 }
 
@@ -92,83 +89,70 @@ function spreadDown({ card, face, floor }, slot, cards) {
     y += isFaceUp(name) ? step : step * downShare;
     return point;
   });
-  return { points, indexScale: Math.max(Math.min(step / index, 1), 0.5) };
+  return { points, indexScale: Math.max(Math.min(step / index, 1), 0.4) };
 }
 
-/** @param {Game} game @param {Size} box @param {number} margin @param {boolean} homeFirst */
-function pilesAbove(game, box, margin, homeFirst) {
+/** The ways to follow the published rules. The tableau ends the last row. @param {Game} game @returns {Row[][]} */
+function arrangements(game) {
   // A fanned waste spreads rightwards over the column after its own.
   const waste = game.draw > 1 ? ["waste", ""] : ["waste"];
-  const reserve = game.reserve ? ["reserve"] : [];
-  const dealt = homeFirst ? [...reserve, ...waste, "stock"] : ["stock", ...waste, ...reserve];
-  const others = game.draw ? dealt : game.piles.filter(isCell);
+  const near = game.draw ? ["stock", ...waste] : game.piles.filter(isCell);
   const tableau = game.piles.filter(isTableau);
-  const columns = Math.max(tableau.length, others.length, FOUNDATIONS.length);
-  // Where there are too many to share a row with the foundations, they get the next one.
-  const othersRow = Number(others.length + FOUNDATIONS.length > columns);
+  const crowded = near.length + FOUNDATIONS.length > tableau.length;
+  const top = crowded ? [{ near: [], far: FOUNDATIONS }, { near }] : [{ near, far: FOUNDATIONS }];
+  if (!game.reserve) return [[...top, { near: [], far: tableau }]];
+  const beside = [...top, { near: ["reserve"], far: tableau }];
+  if (game.reserve_place === "left_of_tableau") return [beside];
+  // A row of its own saves a column, which is worth more on an upright phone.
+  return [beside, [...top, { near: ["reserve"] }, { near: [], far: tableau }]];
+}
 
-  const longPile = (Math.max(...game.tableau, 6) + 6) * 0.27;
-  const width = cardWidth(
-    (box.width - 2 * margin) / (columns + (columns - 1) * MIN_GAP),
-    (box.height - 2 * margin) / ((1 + othersRow) * (HEIGHT + MAX_GAP) + HEIGHT + longPile),
-  );
-  const pitch = Math.min((box.width - 2 * margin - width) / (columns - 1), width * (1 + MAX_GAP));
-  const left = (box.width - width - pitch * (columns - 1)) / 2;
-  const top = Math.max(margin, Math.min(box.height * 0.015, 10));
-  const rowPitch = width * HEIGHT + Math.max(width * MAX_GAP, Math.min(box.height * 0.025, 16));
-  /** @param {number} x @param {number} row */
-  const at = (x, row) => ({ x: Math.round(left + x), y: Math.round(top + row * rowPitch) });
+/** @param {Game} game @param {Row[]} rows @param {Size} box @param {boolean} mirrored @returns {Layout} */
+function fit(game, rows, box, mirrored) {
+  const span = Math.min(box.width, box.height);
+  const margin = clamp(span * 0.025 - 5, 3, 18);
+  const label = Math.round(clamp(span * 0.022 + 5, 11, 22));
+  const columns = Math.max(...rows.map(({ near, far = [] }) => near.length + far.length));
+  const across = box.width - 2 * margin;
+  const down = box.height - margin - rows.length * label - (rows.length - 1) * margin - margin / 2;
+  const longPile = Math.max(...game.tableau, 6) + 6;
+  /** @param {number} strip */
+  const widest = (strip) =>
+    Math.min(
+      across / (columns + (columns - 1) * MIN_GAP),
+      down / (rows.length * HEIGHT + longPile * strip),
+    );
+  const small = Math.min(widest(STRIP.small), LARGE_FACE_FROM_PX - 1);
+  const width = Math.floor(clamp(Math.max(widest(STRIP.large), small), 1, LARGEST_PX));
+  const height = Math.round(width * HEIGHT);
 
-  // The piles above close up towards their own end, which sets the foundations apart.
+  const pitch = Math.min((across - width) / (columns - 1), width * (1 + MAX_GAP));
+  // The piles above the tableau close up towards their own end, which sets the foundations apart.
   const closePitch = pitch - (pitch - width) * 0.45;
-  /** @param {string[]} piles @param {boolean} atLeft @param {number} row */
-  function closedUp(piles, atLeft, row) {
-    const first = atLeft ? 0 : pitch * (columns - 1) - closePitch * (piles.length - 1);
-    return piles.map((pile, n) => [pile, at(first + n * closePitch, row)]);
-  }
-  const indent = (columns - tableau.length) / 2;
-  const slots = Object.fromEntries([
-    ...closedUp(FOUNDATIONS, homeFirst, 0),
-    ...closedUp(others, !homeFirst, othersRow),
-    ...tableau.map((pile, column) => [pile, at((indent + column) * pitch, 1 + othersRow)]),
-  ]);
-  return { width, slots, wasteFan: { x: Math.floor(closePitch / 2), y: 0 } };
-}
-
-/** @param {Game} game @param {Size} box @param {number} margin @param {boolean} homeFirst */
-function pilesBeside(game, box, margin, homeFirst) {
-  const rows = FOUNDATIONS.length;
-  const dealt = ["stock", "waste", "", "reserve"];
-  const others = game.draw ? dealt : game.piles.filter(isCell);
-  const otherColumns = Math.ceil(others.length / rows);
-  const [before, after] = homeFirst ? [1, otherColumns] : [otherColumns, 1];
-  const columns = before + game.tableau.length + after;
-  const width = cardWidth(
-    (box.width - 2 * margin) / (columns + (columns - 1) * MIN_GAP + 2 * SIDE_GAP),
-    (box.height - 2 * margin) / (rows * HEIGHT + (rows - 1) * MIN_GAP),
-  );
-  const spare = box.width - 2 * margin - width;
-  const pitch = Math.min((spare - 2 * SIDE_GAP * width) / (columns - 1), width * (1 + MAX_GAP));
-  const aside = Math.min((spare - pitch * (columns - 1)) / 2, width * 0.6);
   const left = (box.width - width - pitch * (columns - 1)) / 2;
-  const rowPitch = width * (HEIGHT + MIN_GAP);
-  /** @param {number} column @param {number} row */
-  function at(column, row) {
-    const shift = (Number(column >= columns - after) - Number(column < before)) * aside;
-    return { x: Math.round(left + column * pitch + shift), y: Math.round(margin + row * rowPitch) };
-  }
-
-  const firstOther = homeFirst ? columns - otherColumns : 0;
-  const slots = Object.fromEntries([
-    ...FOUNDATIONS.map((pile, row) => [pile, at(homeFirst ? 0 : columns - 1, row)]),
-    ...others.map((pile, n) => [
-      pile,
-      at(firstOther + (n % otherColumns), Math.floor(n / otherColumns)),
-    ]),
-    ...game.piles.filter(isTableau).map((pile, column) => [pile, at(before + column, 0)]),
-  ]);
-  return { width, slots, wasteFan: { x: 0, y: Math.round(width * INDEX_HEIGHT.small * 1.1) } };
+  const slots = rows.flatMap(({ near, far = [] }, row) => {
+    const y = Math.round(margin / 2 + label + row * (height + margin + label));
+    const step = row === rows.length - 1 ? pitch : closePitch;
+    const [first, second] = mirrored ? [far, reflected(near)] : [near, far];
+    const secondLeft = left + pitch * (columns - 1) - step * (second.length - 1);
+    return [
+      ...first.map((pile, n) => [pile, { x: Math.round(left + n * step), y }]),
+      ...second.map((pile, n) => [pile, { x: Math.round(secondLeft + n * step), y }]),
+    ];
+  });
+  return {
+    box,
+    card: { width, height },
+    face: width < LARGE_FACE_FROM_PX ? "small" : "large",
+    label,
+    slots: Object.fromEntries(slots.filter(([pile]) => pile)),
+    floor: box.height - margin,
+    wasteFan: Math.floor(closePitch / 2),
+  };
 }
 
-/** @param {number[]} limits */
-const cardWidth = (...limits) => Math.max(Math.floor(Math.min(...limits, LARGEST_PX)), 1);
+/** The stock keeps to the edge. Numbered piles still count from the left, as their keys do. @param {string[]} piles */
+const reflected = (piles) => (piles[0] === "stock" ? [...piles.slice(1), "stock"] : piles);
+
+/** @param {number} value @param {number} least @param {number} most */
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -2,7 +2,6 @@
 
 import { isOn, prefer } from "../app/preferences.js";
 import { isWon } from "../rules/board.js";
-import { checkMove } from "../rules/check.js";
 import { finishingLine, movesLeft } from "../rules/outlook.js";
 import { h } from "../ui/dom.js";
 import { BoardView } from "./board-view.js";
@@ -13,7 +12,7 @@ import { Pointer } from "./pointer.js";
 import { openRules } from "./rules-dialog.js";
 import { Toolbar } from "./toolbar.js";
 import { Voice } from "./voice.js";
-import { describeAction, describeChange } from "./words.js";
+import { describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
 /** @import { Action, Board } from "../rules/types.js" */
@@ -22,6 +21,8 @@ import { describeAction, describeChange } from "./words.js";
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */
 const OUTLOOK_MS = 300;
+
+const RESTART_WARNING = "press Restart again to go back to the deal";
 
 const DEAD_ENDS = {
   none: "no move is left. Undo or restart",
@@ -48,7 +49,6 @@ export class Table {
   #shown = null;
   #renderDue = false;
   #outlookTimer = 0;
-  #restartAsked = false;
   /** @type {(() => void) | null} */
   #stopCelebrating = null;
 
@@ -67,7 +67,7 @@ export class Table {
     this.#frame = element.appendChild(h("div", { class: "table-frame" }, grid));
     const commands = {
       undo: () => this.#hand.play({ type: "undo" }),
-      restart: () => this.#restart(),
+      restart: (/** @type {Event} */ click) => this.#restart(click),
       finish: () => this.#finish(),
       rules: () => openRules(game),
       toggle: (/** @type {Switch} */ name) => this.#toggle(name),
@@ -94,20 +94,7 @@ export class Table {
 
   /** @param {Action} action */
   showHint(action) {
-    const { game, board } = this.#session;
-    if (!board) return;
-    if (action.type === "move") {
-      const move = checkMove(game, board, action);
-      if (typeof move === "string") return;
-      this.#view.mark("hinted", [
-        { pile: action.from, count: move.count },
-        { pile: move.to, count: 1 },
-      ]);
-    } else if (action.type === "draw") {
-      this.#view.mark("hinted", [{ pile: "stock", count: 1 }]);
-    }
-    const playable = action.type === "move" || action.type === "draw";
-    this.#voice.say(`hint: ${playable ? describeAction(game, board, action) : action.type}`);
+    this.#hand.showHint(action);
   }
 
   destroy() {
@@ -146,8 +133,7 @@ export class Table {
     const { game, history } = this.#session;
     const before = this.#shown;
     this.#shown = board;
-    this.#restartAsked = false;
-    this.#view.mark("hinted", []);
+    this.#hand.dropHint();
     const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
     const news = before ? describeChange(game, before, board) : ["the cards are on the table"];
     for (const words of news) this.#voice.announce(words);
@@ -180,12 +166,13 @@ export class Table {
     for (const action of this.#finishingLine() ?? []) this.#session.act(action);
   }
 
-  /** A restart cannot be undone, so it takes two presses with no move between. */
-  #restart() {
+  /** A restart cannot be undone, so it takes a second press while the warning shows. @param {Event} click */
+  #restart(click) {
     if (!this.#hand.active || !this.#session.history?.canUndo) return;
-    if (this.#restartAsked) this.#hand.play({ type: "restart" });
-    else this.#voice.say("press Restart again to go back to the deal");
-    this.#restartAsked = !this.#restartAsked;
+    // The second half of a double tap comes before anyone has read the warning.
+    const doubled = click instanceof UIEvent && click.detail === 2;
+    if (this.#voice.isSaying(RESTART_WARNING) && !doubled) this.#hand.play({ type: "restart" });
+    else this.#voice.say(RESTART_WARNING);
   }
 
   /** @param {Switch} name */

@@ -1,8 +1,8 @@
 /** Mouse, pen and touch: tap, hold and drag. */
 
+import { isOn } from "../app/preferences.js";
 import { isFoundation, isTableau } from "../rules/board.js";
 import { UNSEEN } from "../rules/cards.js";
-import { canGoHome } from "../rules/moves.js";
 import { distance } from "./layout.js";
 
 /** @import { Group } from "../rules/destinations.js" */
@@ -24,7 +24,8 @@ const DRAG_FROM_PX = 5;
 const HOLD_MS = 450;
 /** A quick press that slips no further than this was meant as a tap. */
 const SLIP = { px: 14, ms: 250 };
-const DOUBLE_CLICK_MS = 280;
+/** A press this soon after a release, and this near it, is the second half of a double tap. */
+const DOUBLE_TAP = { ms: 300, fingerPx: 24, mousePx: 5 };
 /** In card widths: how far off a pile a card lands, and the head start of piles that want it. */
 const REACH = 0.9;
 const PULL = 0.42;
@@ -35,7 +36,8 @@ export class Pointer {
   /** @type {Press | null} */
   #press = null;
   #holdTimer = 0;
-  #lastSend = { at: -Infinity, x: 0, y: 0 };
+  /** The last tap that moved cards. */
+  #lastMove = { at: -Infinity, x: 0, y: 0 };
 
   /** @param {BoardView} view @param {Hand} hand @param {AbortSignal} signal */
   constructor(view, hand, signal) {
@@ -126,17 +128,15 @@ export class Pointer {
   #tap(event, press) {
     const { group, start } = press;
     if (!this.#hand.held && !this.#stillThere(press)) return;
-    // The second half of a double click would send the card underneath, which is seldom wanted.
-    const { at, x, y } = this.#lastSend;
-    const doubled =
-      press.at - at < DOUBLE_CLICK_MS && Math.hypot(start.x - x, start.y - y) < DRAG_FROM_PX;
-    if (doubled && event.pointerType === "mouse" && !canGoHome(this.#hand.board, group.pile))
-      return;
-    const wasHolding = this.#hand.held;
+    // The second half of a double tap would send the card underneath.
+    const { at, x, y } = this.#lastMove;
+    const reach = event.pointerType === "mouse" ? DOUBLE_TAP.mousePx : DOUBLE_TAP.fingerPx;
+    if (press.at - at < DOUBLE_TAP.ms && Math.hypot(start.x - x, start.y - y) < reach) return;
     const before = this.#hand.board;
     this.#hand.tap(group);
-    const sent = !wasHolding && this.#hand.board !== before;
-    this.#lastSend = { ...start, at: sent ? press.at : -Infinity };
+    // With One tap off the second half only picks a card up.
+    const moved = isOn("oneTap") && this.#hand.board !== before;
+    this.#lastMove = { ...start, at: moved ? event.timeStamp : -Infinity };
   }
 
   /** @param {"holding" | "dragging"} stage */

@@ -1,10 +1,12 @@
-/** The places marked on the felt, and the counts of piles whose size cannot be seen. */
+/** The places marked on the felt, their names, and the counts of piles whose size cannot be seen. */
 
-import { isFoundation, isTableau, suitOf } from "../rules/board.js";
+import { FOUNDATIONS, isFoundation, isTableau, suitOf } from "../rules/board.js";
 import { KING } from "../rules/cards.js";
 import { h, svg } from "../ui/dom.js";
+import { capitalised } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { rankSign, suitSign } from "./art/signs.js";
+import { pileName } from "./words.js";
 
 /** @import { Game } from "../rules/types.js" */
 /** @import { Rect } from "./layout.js" */
@@ -20,7 +22,8 @@ export class Slot {
     // A foundation's top card tells its size, until a second Ace goes on.
     this.#countsFrom = isFoundation(pile) ? KING + 1 : 1;
     const mark = h("div", { class: "slot-mark" }, markFor(game, pile));
-    this.element = h("div", { class: "slot", "data-pile": pile }, mark, this.#count);
+    this.label = labelFor(pile);
+    this.element = h("div", { class: "slot", "data-pile": pile }, this.label, mark, this.#count);
     felt.append(this.element);
   }
 
@@ -36,6 +39,13 @@ export class Slot {
     this.#count.textContent = String(cards);
     this.#count.hidden = cards < this.#countsFrom;
   }
+}
+
+/** The foundations share one label, and their suits tell them apart. @param {string} pile */
+function labelFor(pile) {
+  if (FOUNDATIONS.indexOf(pile) > 0) return null;
+  const name = isFoundation(pile) ? "foundations" : pileName(pile);
+  return h("span", { class: "slot-label", "aria-hidden": "true" }, capitalised(name));
 }
 
 /** @param {Game} game @param {string} pile */

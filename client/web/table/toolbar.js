@@ -9,7 +9,7 @@ import { icon } from "../ui/icons.js";
 /**
  * @typedef {object} Commands
  * @property {() => void} undo
- * @property {() => void} restart
+ * @property {(click: Event) => void} restart
  * @property {() => void} finish
  * @property {() => void} rules
  * @property {(name: Switch) => void} toggle
@@ -58,7 +58,7 @@ export class Toolbar {
 
 /**
  * @param {HTMLElement} parent @param {import("../ui/icons.js").IconName} name
- * @param {string} label @param {() => void} command
+ * @param {string} label @param {(click: Event) => void} command
  */
 function addButton(parent, name, label, command) {
   return parent.appendChild(h("button", { type: "button", onclick: command }, icon(name), label));

@@ -24,6 +24,11 @@ export class Voice {
     this.#timer = window.setTimeout(() => this.hush(), MESSAGE_MS);
   }
 
+  /** Whether this message is on the screen now. @param {string} words */
+  isSaying(words) {
+    return this.#message.textContent === sentence(words);
+  }
+
   /** Sets what is shown whenever no passing message is. @param {string} words Empty for nothing. */
   stand(words) {
     this.#standing = words && sentence(words);

@@ -1,4 +1,4 @@
-/** The table in words, for screen readers. */
+/** The table in words, for labels, hints and screen readers. */
 
 import { cardsHome, isCell, isFoundation, isTableau, sources, suitOf } from "../rules/board.js";
 import { counted, inWords, isFaceUp, suitInWords } from "../rules/cards.js";
@@ -8,7 +8,7 @@ import { checkMove } from "../rules/check.js";
 /** @import { Action, Board, Game } from "../rules/types.js" */
 
 /** @param {string} pile */
-function pileName(pile) {
+export function pileName(pile) {
   if (isTableau(pile)) return `pile ${pile.slice(1)}`;
   if (isCell(pile)) return `cell ${pile.slice(1)}`;
   return isFoundation(pile) ? `${suitInWords(suitOf(pile))} foundation` : pile;
@@ -39,6 +39,12 @@ export function describeAction(game, board, action) {
   if (typeof checked === "string") return checked;
   const group = describeGroup(board, { pile: action.from, count: checked.count });
   return `${group} to ${pileName(checked.to)}`;
+}
+
+/** @param {Board} board @param {{from: string, to: string, count: number}} move */
+export function describeHint(board, { from, to, count }) {
+  const group = describeGroup(board, { pile: from, count });
+  return `${group} from ${pileName(from)} to ${pileName(to)}`;
 }
 
 /** The cards that a change uncovered, and the new score. @param {Game} game @param {Board} before @param {Board} after */

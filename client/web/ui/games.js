@@ -6,6 +6,14 @@ import { h, svg } from "./dom.js";
 
 /** @import { Game } from "../app/types.js" */
 
+/** Elsewhere a game built in suit lets any card fill an empty pile. @param {Game} game */
+const isKingsOnlyVariant = (game) => game.build === "in_suit" && game.empty_pile === "king";
+
+/** A game's name, with the rule that sets it apart from the usual game of that name. @param {Game} game */
+export function gameTitle(game) {
+  return isKingsOnlyVariant(game) ? `${game.name} (Kings only)` : game.name;
+}
+
 /** @param {Game} game */
 export function gameSummary(game) {
   if (game.draw) {
@@ -14,6 +22,7 @@ export function gameSummary(game) {
   }
   const cells = counted(game.cells, "cell");
   if (game.decks > 1) return `${game.decks} decks, ${cells}`;
+  if (isKingsOnlyVariant(game)) return "In suit, Kings only";
   return `${game.build === "in_suit" ? "In suit" : "Red on black"}, ${cells}`;
 }
 
@@ -37,13 +46,14 @@ export function gameTabs(games, current, href) {
 /** The opening layout in miniature. @param {Game} game */
 export function gameSketch(game) {
   const cells = Array(game.cells).fill(game.cells_dealt ? "face" : "slot");
-  const spares = game.draw ? ["back", "slot", game.reserve ? "face" : null] : cells;
+  const spares = game.draw ? ["back", "slot"] : cells;
   const foundations = Array(4).fill(game.aces_dealt ? "face" : "slot");
-  const columns = Math.max(game.tableau.length, spares.length + foundations.length);
-  const indent = (columns - game.tableau.length) / 2;
+  const indent = game.reserve ? 1 : 0;
+  const columns = Math.max(indent + game.tableau.length, spares.length + foundations.length);
   const step = Math.min(4, 20 / Math.max(...game.tableau));
   const cards = [
-    ...spares.map((kind, column) => kind && card(column, 0, kind)),
+    ...spares.map((kind, column) => card(column, 0, kind)),
+    game.reserve > 0 && card(0, 14, "face"),
     ...foundations.map((kind, index) => card(columns - 4 + index, 0, kind)),
     ...game.tableau.flatMap((height, column) =>
       Array.from({ length: height }, (_, row) => {

@@ -27,6 +27,8 @@ class Rules:
     cells_dealt: bool = False
     aces_dealt: bool = False
     reserve: int = 0
+    reserve_place: Literal["below_stock", "left_of_tableau"] = "below_stock"
+    """Where the published rules lay the reserve."""
     draw: int = 0
     """Cards turned by one draw; 0 in a game without a stock."""
     redeals: int | None = 0
@@ -88,7 +90,9 @@ CANDIKE: Final = Rules(
 ATHENA: Final = replace(
     CANDIKE, id="athena", name="Athena", reserve=0, draw=3, redeals=None, auto_from_waste=False
 )
-MUNGER: Final = replace(CANDIKE, id="munger", name="Munger", redeals=0)
+MUNGER: Final = replace(
+    CANDIKE, id="munger", name="Munger", reserve_place="left_of_tableau", redeals=0
+)
 FREECELL: Final = Rules(
     id="freecell",
     name="FreeCell",
