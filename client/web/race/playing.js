@@ -1,4 +1,4 @@
-/** The table, under one slim bar with the clock and everyone's progress. */
+/** The table, under a slim bar with its name, the clock, the moves and everyone's progress. */
 
 import { prefer } from "../app/preferences.js";
 import { openSettings } from "../app/settings.js";
@@ -6,7 +6,8 @@ import { Table } from "../table/play.js";
 import { button, iconButton, iconLink } from "../ui/controls.js";
 import { closeDialogs, confirmed } from "../ui/dialog.js";
 import { h, region, setText } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
+import { counted, isolated } from "../ui/format.js";
+import { gameTitle } from "../ui/games.js";
 import { outcome } from "../ui/outcome.js";
 import { raceClock } from "./clock.js";
 import { hintAsker } from "./help.js";
@@ -27,8 +28,7 @@ export function playing(room, signal) {
     : undefined;
   const table = new Table(felt, room.session, onHint);
   signal.addEventListener("abort", () => table.destroy());
-  const title = h("h1", { class: "visually-hidden" }, room.game.name);
-  const parts = [title, bar(room, signal), felt, victory(room, signal), rivalNews(room, signal)];
+  const parts = [bar(room, signal), felt, victory(room, signal), rivalNews(room, signal)];
   return h("div", { class: "fullscreen playing" }, parts);
 }
 
@@ -40,15 +40,23 @@ function bar(room, signal) {
     ...ranking.filter(({ player }) => player !== room.you).slice(0, MOST_RIVALS_SHOWN),
   ];
   const resign = iconButton("flag", "Resign", () => askToResign(room));
+  const terms = h("p");
+  const moves = h("span", { class: "move-count" });
   room.follow(signal, () => {
-    resign.disabled = !room.session.playing;
+    const { playing, standing, unanswered } = room.session;
+    resign.disabled = !playing;
+    setText(terms, room.terms);
+    setText(moves, counted((standing?.moves ?? 0) + unanswered, "move"));
   });
   return h(
     "div",
     { class: "race-bar baize" },
     iconLink("back", "Home", "./"),
     raceClock(room, signal),
+    moves,
+    h("div", { class: "race-title" }, h("h1", {}, gameTitle(room.game)), terms),
     lanes(room, signal, youAndLeaders),
+    h("div", { class: "sign-place" }),
     iconButton("sliders", "Settings", openSettings),
     resign,
   );
