@@ -23,8 +23,9 @@ from samedeal_server.logs import start_logging
 from samedeal_server.settings import Settings
 from samedeal_server.storage.database import DatabaseUnavailable, parse_url, without_credentials
 from samedeal_server.storage.lease import Fenced
+from samedeal_server.web.file_limit import fit_to_file_limit
 from samedeal_server.web.server import listening
-from samedeal_server.web.sharing import ANY_HOST, is_local, lan_url
+from samedeal_server.web.sharing import is_any_host, is_local, lan_url
 from samedeal_server.workers import supervise
 
 logger = logging.getLogger(__name__)
@@ -37,6 +38,9 @@ _REJOIN_SECONDS: Final = 0.5
 
 def serve(settings: Settings) -> None:
     start_logging(settings)
+    # An IPv6 address is often written as in a URL.
+    hosts = {name: getattr(settings, name).strip("[]") for name in ("host", "metrics_host")}
+    settings = replace(settings, **hosts)
     if settings.workers > 1:
         asyncio.run(supervise(settings, partial(_announce, settings)))
     else:
@@ -45,18 +49,12 @@ def serve(settings: Settings) -> None:
 
 def run_node(settings: Settings, on_listening: Callable[[int], None]) -> None:
     """Until SIGTERM or Ctrl-C. `on_listening` gets the port, once."""
+    settings = fit_to_file_limit(settings)
     if sys.platform == "win32":
         asyncio.run(_serve_until_stopped(settings, on_listening))
     else:
-        import resource
-
         import uvloop
 
-        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 4 * settings.max_sockets + 1024
-        if most_files != resource.RLIM_INFINITY:
-            wanted = min(wanted, most_files)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most_files))
         uvloop.run(_serve_until_stopped(settings, on_listening))
 
 
@@ -110,11 +108,11 @@ def _announce(settings: Settings, port: int) -> None:
     is_text = settings.log_format == "text"
     say: Callable[[str], None] = click.echo if is_text else logger.info
     shared = settings.public_url or (lan_url(settings.host, port) if settings.lan_links else None)
-    host = "127.0.0.1" if settings.host == "0.0.0.0" else settings.host
+    host = "127.0.0.1" if is_any_host(settings.host) else settings.host
     say(f"Samedeal is at {URL.build(scheme='http', host=host, port=port)} on {database}")
     if shared:
         say(f"Others can join at {shared}")
         if is_text and sys.stdout.isatty():
             segno.make_qr(shared).terminal(compact=True)
-    elif is_local(settings.host) and settings.host not in ANY_HOST:
+    elif is_local(settings.host) and not is_any_host(settings.host):
         say("Only this machine can reach it. To let others in, add --host 0.0.0.0")

@@ -1,6 +1,8 @@
 import pytest
 
 from samedeal_server.storage.database import Database
+from tests.support.clock import MovableClock
+from tests.support.raw_socket import Peers
 
 
 @pytest.fixture
@@ -20,3 +22,18 @@ def database(database_url):
     database = Database(database_url)
     yield database
     database.close()
+
+
+@pytest.fixture
+async def peers():
+    peers = Peers()
+    yield peers
+    peers.close()
+
+
+@pytest.fixture
+def network_clock(monkeypatch):
+    """The clock of the connections' deadlines, for servers that start after this. It is frozen."""
+    clock = MovableClock(frozen=True)
+    monkeypatch.setattr("samedeal_server.web.server.Clock", lambda: clock)
+    return clock

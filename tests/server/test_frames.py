@@ -9,30 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.frames import BINARY, CLOSE, CONT, PING, PONG, TEXT, Close, Frame
-from websockets.protocol import CLIENT, Protocol
 
 from samedeal_server.web.frames import Frames, lone_text
-from tests.support.raw_socket import handshake, masked
+from tests.support.raw_socket import RawClient, handshake, masked
 from tests.support.wire import eventually
 
 PING_MESSAGE = b'{"type":"ping"}'
-
-
-class RawClient:
-    def __init__(self, reader, writer):
-        self.reader, self.writer = reader, writer
-        self._protocol, self._frames = Protocol(CLIENT), []
-
-    async def next(self):
-        while not self._frames:
-            data = await self.reader.read(4096)
-            assert data, "the server has closed the connection"
-            self._protocol.receive_data(data)
-            self._frames += self._protocol.events_received()
-        return self._frames.pop(0)
-
-    async def next_type(self):
-        return json.loads((await self.next()).data)["type"]
 
 
 @pytest.fixture

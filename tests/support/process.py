@@ -10,7 +10,13 @@ from pathlib import Path
 from tests.support.wire import Wire, eventually
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
-TEST_SETTINGS = {"countdown": 0, "rate_limits": "off", "fair_play": "off", "pool_size": 1}
+TEST_SETTINGS = {
+    "countdown": 0,
+    "rate_limits": "off",
+    "fair_play": "off",
+    "pool_size": 1,
+    "max_sockets": 3000,  # which any machine's file limit allows, so that nothing is logged
+}
 
 
 def environment(**settings):
@@ -33,10 +39,12 @@ async def run_command(*arguments, **settings):
 
 
 class ServerProcess(Wire):
-    def __init__(self, database_url, *, scripts=SCRIPTS, **settings):
+    def __init__(self, database_url, *, scripts=SCRIPTS, max_files=None, **settings):
         self.settings = {"database": database_url, "port": 0, **TEST_SETTINGS, **settings}
         self.process = None
-        self._program = scripts / "samedeal-server"
+        self._command = [scripts / "samedeal-server", "serve"]
+        if max_files:
+            self._command[:0] = ["sh", "-c", f'ulimit -n {max_files} && exec "$@"', "sh"]
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
 
@@ -50,8 +58,7 @@ class ServerProcess(Wire):
         with self._log.open("a") as log:
             earlier = len(self.output)
             self.process = await asyncio.create_subprocess_exec(
-                self._program,
-                "serve",
+                *self._command,
                 env=environment(**self.settings),
                 cwd=self._folder.name,
                 stdout=log,

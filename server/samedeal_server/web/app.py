@@ -1,15 +1,18 @@
 """The aiohttp application: every route, and the checks that come before them."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Final
 
-from aiohttp import web
+from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from samedeal_server.hosting.limits import REQUESTS_PER_ADDRESS
 from samedeal_server.hosting.site import Site
 from samedeal_server.race.problems import play_is_paused
+from samedeal_server.web import handshake
 from samedeal_server.web.callers import Callers
+from samedeal_server.web.downloads import Downloads
 from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
 from samedeal_server.web.errors import answer_errors
 from samedeal_server.web.metrics import count_refusals
@@ -70,14 +73,21 @@ _HEADERS: Final = {
 
 
 def build_app(site: Site) -> web.Application:
+    callers = Callers(site)
+    downloads = Downloads(site.limits, callers)
     app = web.Application(
-        middlewares=[answer_errors, count_refusals, _admit], client_max_size=LARGEST_BODY
+        middlewares=[answer_errors, count_refusals, downloads.send_in_slices, _admit],
+        client_max_size=LARGEST_BODY,
     )
     app[SITE] = site
-    app[CALLERS] = Callers(site)
+    app[CALLERS] = callers
     app[SOCKETS] = Sockets(site.settings, site.limits, site.journal)
     app[_PAGES] = Pages()
-    app.add_routes(web.route(e.method, e.path, e.handle) for e in ENDPOINTS)
+    for endpoint in ENDPOINTS:
+        handler: Handler = endpoint.handle
+        if endpoint in replays.routes.endpoints:
+            handler = partial(downloads.prepare_in_turn, handler)
+        app.add_routes([web.route(endpoint.method, endpoint.path, handler)])
     app.add_routes(Descriptions(ENDPOINTS, site.settings.public_url).routes())
     app.router.add_get("/ws/{code}", race_socket, allow_head=False)
     app.router.add_get("/ws/queue/{game}", queue_socket, allow_head=False)
@@ -101,7 +111,9 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     return await handler(request)
 
 
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     if response.status != HTTPStatus.SWITCHING_PROTOCOLS:
         for name, value in _HEADERS.items():
             response.headers.setdefault(name, value)
+        if request.path.startswith("/ws/"):
+            response.headers[hdrs.SEC_WEBSOCKET_VERSION] = handshake.VERSION

@@ -17,13 +17,14 @@ from samedeal_server.hosting.site import Site
 from samedeal_server.race.messages import Status
 from samedeal_server.race.problems import Problem
 from samedeal_server.solver.proof import GRADES
+from samedeal_server.web.connections import Connections
 from samedeal_server.web.endpoints import SITE
 from samedeal_server.web.sockets import Sockets
 
 
-def build_metrics_app(site: Site, sockets: Sockets) -> web.Application:
+def build_metrics_app(site: Site, sockets: Sockets, connections: Connections) -> web.Application:
     registry = site.metrics.registry
-    registry.register(_Gauges(site, sockets))
+    registry.register(_Gauges(site, sockets, connections))
     ProcessCollector(registry=registry)
     app = web.Application()
     app.router.add_get("/metrics", make_aiohttp_handler(registry))
@@ -42,8 +43,8 @@ async def count_refusals(request: web.Request, handler: Handler) -> web.StreamRe
 class _Gauges(Collector):
     """Read from the live objects at each scrape."""
 
-    def __init__(self, site: Site, sockets: Sockets) -> None:
-        self._site, self._sockets = site, sockets
+    def __init__(self, site: Site, sockets: Sockets, connections: Connections) -> None:
+        self._site, self._sockets, self._connections = site, sockets, connections
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         site = self._site
@@ -54,6 +55,7 @@ class _Gauges(Collector):
         )
         yield GaugeMetricFamily("samedeal_players", "Players connected to their seats", seated)
         yield GaugeMetricFamily("samedeal_sockets", "Open websockets", len(self._sockets))
+        yield GaugeMetricFamily("samedeal_connections", "All connections", len(self._connections))
         yield GaugeMetricFamily("samedeal_tasks", "asyncio tasks", len(asyncio.all_tasks()))
         yield GaugeMetricFamily(
             "samedeal_paused", "1 while the database or Redis is away", site.journal.is_paused

@@ -2,23 +2,36 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
+from ipaddress import IPv6Address
 from typing import Final
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from samedeal_server.hosting.audience import RECONNECT
+from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.site import Site
 from samedeal_server.settings import PREFIX, BadSetting
+from samedeal_server.web.addresses import parse_address
 from samedeal_server.web.app import build_app
+from samedeal_server.web.connection import HttpConnection, close_after_chunks, handle_in_turn
+from samedeal_server.web.connections import Connections
+from samedeal_server.web.endpoints import LARGEST_BODY
+from samedeal_server.web.file_limit import MAX_METRICS_CONNECTIONS, max_connections
 from samedeal_server.web.metrics import build_metrics_app
 from samedeal_server.web.sockets import SOCKETS, Sockets
 
 logger = logging.getLogger(__name__)
 
-_IDLE_SECONDS: Final = 130  # longer than Caddy and nginx keep an idle connection to us
+_Accept = Callable[[], asyncio.Protocol]
+
+_BACKLOG: Final = 4096
+_MAX_UNSENT: Final = 32 * 1024
 _HANDLERS_SECONDS: Final = 0.6
 # The last is from an `Expect` header that aiohttp cannot quote in its refusal.
 _CLIENTS_FAULTS: Final = (
@@ -33,15 +46,19 @@ _CLIENTS_FAULTS: Final = (
 async def listening(site: Site) -> AsyncIterator[int]:
     """Yields the port."""
     settings, app = site.settings, build_app(site)
+    connections = Connections(max_connections(settings), site.limits, settings.proxy_networks())
     async with AsyncExitStack() as stack:
         if settings.metrics_port is not None:
-            metrics = build_metrics_app(site, app[SOCKETS])
+            metrics = build_metrics_app(site, app[SOCKETS], connections)
+            scrapers = Connections(MAX_METRICS_CONNECTIONS, site.limits, [])
+            accept = await stack.enter_async_context(_serving(metrics, scrapers))
             await stack.enter_async_context(
-                _bound(metrics, settings.metrics_host, settings.metrics_port, "METRICS_")
+                _bound(accept, settings.metrics_host, settings.metrics_port, "METRICS_")
             )
             stack.callback(asyncio.create_task(site.metrics.watch_loop()).cancel)
+        accept = await stack.enter_async_context(_serving(app, connections))
         port = await stack.enter_async_context(
-            _bound(app, settings.host, settings.port, shared=settings.workers > 1)
+            _bound(accept, settings.host, settings.port, shared=settings.workers > 1)
         )
         stack.push_async_callback(_stop_play, site, app[SOCKETS])
         yield port
@@ -49,32 +66,57 @@ async def listening(site: Site) -> AsyncIterator[int]:
 
 async def free_port(host: str, port: int) -> int:
     """Refuses one in use. Workers would not: they would share it with another site's workers."""
-    async with _bound(web.Application(), host, port) as bound:
+    async with _bound(asyncio.Protocol, host, port) as bound:
         return bound
 
 
 @asynccontextmanager
-async def _bound(
-    app: web.Application, host: str, port: int, kind: str = "", *, shared: bool = False
-) -> AsyncIterator[int]:
+async def _serving(app: web.Application, connections: Connections) -> AsyncIterator[_Accept]:
     logger.addFilter(_is_our_fault)
+    app.on_response_prepare.append(close_after_chunks)
     runner = web.AppRunner(
         app,
         logger=logger,
         access_log=None,
-        keepalive_timeout=_IDLE_SECONDS,
         shutdown_timeout=_HANDLERS_SECONDS,
+        read_bufsize=LARGEST_BODY,
     )
     await runner.setup()
     try:
-        try:
-            await web.TCPSite(runner, host, port, backlog=4096, reuse_port=shared).start()
-        except (OSError, UnicodeError) as error:
-            names = f"{PREFIX}{kind}HOST, {PREFIX}{kind}PORT"
-            raise BadSetting(f"cannot listen on {host}:{port} ({names}): {error}") from None
-        yield runner.addresses[0][1]
+        http = runner.server
+        assert http is not None
+        http.request_handler = partial(handle_in_turn, http.request_handler)
+        clock = Clock()  # not the site's, since how long a client takes is no part of play
+        yield lambda: HttpConnection(connections, http(), clock)
     finally:
         await runner.cleanup()
+
+
+@asynccontextmanager
+async def _bound(
+    accept: _Accept, host: str, port: int, kind: str = "", *, shared: bool = False
+) -> AsyncIterator[int]:
+    try:
+        server = await _listen(accept, host, port, shared)
+    except (OSError, ValueError) as error:
+        names = f"{PREFIX}{kind}HOST, {PREFIX}{kind}PORT"
+        raise BadSetting(f"cannot listen on {host}:{port} ({names}): {error}") from None
+    with closing(server):
+        if sys.platform != "win32":
+            # By itself the kernel takes megabytes for each client that does not read.
+            for listener in server.sockets:
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _MAX_UNSENT)
+        yield server.sockets[0].getsockname()[1]
+
+
+async def _listen(accept: _Accept, host: str, port: int, shared: bool) -> asyncio.Server:
+    loop = asyncio.get_running_loop()
+    if parse_address(host) == IPv6Address("::"):  # which asyncio would close to IPv4
+        both = socket.create_server(
+            (host, port), family=socket.AF_INET6, reuse_port=shared, dualstack_ipv6=True
+        )
+        return await loop.create_server(accept, sock=both, backlog=_BACKLOG)
+    return await loop.create_server(accept, host, port, backlog=_BACKLOG, reuse_port=shared)
 
 
 async def _stop_play(site: Site, sockets: Sockets) -> None:

@@ -10,8 +10,8 @@ from aiohttp import hdrs, web
 from yarl import URL
 
 from samedeal_server.settings import Settings
+from samedeal_server.web.addresses import parse_address
 
-ANY_HOST: Final = ("0.0.0.0", "::")
 _VIRTUAL_INTERFACES: Final = (
     "docker",
     "br-",
@@ -40,15 +40,19 @@ def share_url(settings: Settings, request: web.Request) -> str | None:
 
 
 def lan_url(bound_host: str, port: int) -> str | None:
-    host = _lan_address() if bound_host in ANY_HOST else bound_host
+    host = _lan_address() if is_any_host(bound_host) else bound_host
     if host is None or is_local(host):
         return None
     return str(URL.build(scheme="http", host=host, port=port, path="/"))
 
 
+def is_any_host(host: str) -> bool:
+    address = parse_address(host)
+    return address is not None and address.is_unspecified
+
+
 def is_local(host: str) -> bool:
-    with suppress(ValueError):
-        address = ipaddress.ip_address(host)
+    if address := parse_address(host):
         return address.is_loopback or address.is_unspecified
     return host == "localhost"
 

@@ -29,15 +29,18 @@ class Reader(Protocol):
 class Socket(asyncio.Protocol):
     """A room's `Connection`. It takes the transport over from aiohttp."""
 
-    def __init__(self, transport: asyncio.Transport, heartbeat: float) -> None:
+    def __init__(self, transport: asyncio.Transport, heartbeat: float, early: bytes) -> None:
+        """`early` is what the client sent before it had the answer to its handshake."""
         self._transport, self._http = transport, transport.get_protocol()
         self._frames = Frames()
         self._reader: Reader = _Ignorer()
-        self._unparsed = b""
+        self._unparsed = early
         self._untaken: list[str | None] = []
         self._is_stuck = asyncio.Event()
+        if early:
+            self._is_stuck.set()  # until `read` has a reader for it
         self._is_open, self._is_lost = True, False
-        self._is_idle = True
+        self._is_idle = not early
         """It is open, and the next byte begins a message that has none ahead of it."""
         self._beat_seconds, self._silent_beats = heartbeat / 2, 0
         self._timer = asyncio.get_running_loop().call_later(self._beat_seconds, self._beat)

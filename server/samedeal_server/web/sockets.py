@@ -1,17 +1,17 @@
 """The open websockets: admitting them, and closing them all."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from http import HTTPStatus
+from contextlib import asynccontextmanager, suppress
 from typing import Final
 
 from aiohttp import WSCloseCode, web
-from websockets.utils import accept_key
 
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.limits import Limits
 from samedeal_server.race.problems import Problem, play_is_paused
 from samedeal_server.settings import Settings
+from samedeal_server.web.connection import connection_of
+from samedeal_server.web.handshake import answer_handshake
 from samedeal_server.web.socket import Socket
 
 
@@ -28,16 +28,14 @@ class Sockets:
         self, request: web.Request, address: str
     ) -> AsyncIterator[tuple[web.StreamResponse, Socket]]:
         """The handler returns the response once it is done with the socket."""
-        transport = request.transport
-        if transport is None or not web.WebSocketResponse(compress=False).can_prepare(request):
-            raise Problem("bad_request", "this address takes only websocket connections")
+        response = answer_handshake(request)
         self._check_room_for(address)
-        response = _switching_protocols(request)
-        try:
+        with suppress(ConnectionError):
             await response.prepare(request)
-        except ConnectionError:
-            raise Problem("bad_request", "the connection closed during the handshake") from None
-        socket = Socket(transport, self._settings.heartbeat)
+        transport = request.transport
+        if transport is None or transport.is_closing():
+            raise Problem("bad_request", "the connection closed during the handshake")
+        socket = Socket(transport, self._settings.heartbeat, connection_of(transport).upgrade())
         self._open.add(socket)
         self._limits.count_socket(address, +1)
         try:
@@ -57,18 +55,9 @@ class Sockets:
         if self._journal.is_paused:
             raise play_is_paused()
         if len(self._open) >= self._settings.max_sockets:
+            self._limits.report(f"websockets ({self._settings.max_sockets})", None)
             raise Problem("server_full", "the server has no room for another connection", 10)
         self._limits.check_sockets(address)
 
 
 SOCKETS: Final = web.AppKey("sockets", Sockets)
-
-
-def _switching_protocols(request: web.Request) -> web.StreamResponse:
-    """It takes up no offer of compression, which would add 100 KB to each socket."""
-    headers = {
-        "Upgrade": "websocket",
-        "Connection": "upgrade",
-        "Sec-WebSocket-Accept": accept_key(request.headers["Sec-WebSocket-Key"]),
-    }
-    return web.StreamResponse(status=HTTPStatus.SWITCHING_PROTOCOLS, headers=headers)
