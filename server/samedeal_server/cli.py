@@ -1,6 +1,8 @@
 """`samedeal-server`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -11,6 +13,18 @@ from samedeal_server.commands.verify import verify_command
 from samedeal_server.serve import serve
 from samedeal_server.settings import BadSetting, read_settings
 from samedeal_server.storage.database import StorageError
+from samedeal_server.urls import may_hold_password
+
+
+@contextmanager
+def _keeping_passwords_out() -> Iterator[None]:
+    """An error about an argument repeats it, and it may be a database's URL in the wrong place."""
+    try:
+        yield
+    except click.ClickException as error:
+        if may_hold_password(error.format_message()):
+            raise click.UsageError("a URL is in the wrong place; write --database URL") from None
+        raise
 
 
 class _Commands(click.Group):
@@ -18,7 +32,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         try:
-            super().invoke(ctx)
+            with _keeping_passwords_out():
+                super().invoke(ctx)
         except* (BadSetting, StorageError, OSError) as failures:
             cause = str(failures.exceptions[0])
         else:

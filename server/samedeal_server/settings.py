@@ -2,19 +2,28 @@
 
 import difflib
 import ipaddress
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from redis.asyncio import ConnectionPool
+from redis.exceptions import RedisError
 from yarl import URL
 
 from samedeal_server.storage.database import StorageError, parse_url
+from samedeal_server.urls import ESCAPES, escape_password, may_hold_password
 
 PREFIX: Final = "SAMEDEAL_"
 _CLIENT_SETTINGS: Final = ("server", "name", "home")  # `samedeal` may run in the same shell
 _SWITCH: Final = {"on": True, "yes": True, "off": False, "no": False}
+# Kubernetes sets these in every pod, for each Service whose name begins with "samedeal".
+_SERVICE_VARIABLE: Final = re.compile(
+    r"\w+_(SERVICE_(HOST|PORT(_\w+)?)=|PORT=(tcp|udp|sctp)://"
+    r"|PORT_\d+_(TCP|UDP|SCTP)(_PROTO|_PORT|_ADDR)?=)"
+)
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
@@ -49,8 +58,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         self.proxy_networks()
         URL(self.public_url or "")
-        if self.redis and URL(self.redis).scheme not in ("redis", "rediss", "unix"):
-            raise ValueError("it is a URL such as redis://HOST:6379")
+        if self.redis:
+            _check_redis_url(self.redis)
         if self.disk_folder and not Path(self.disk_folder).is_dir():
             raise ValueError("there is no such folder")
 
@@ -64,7 +73,7 @@ def read_settings(environment: Mapping[str, str], **options: str | None) -> Sett
     written = {
         name.removeprefix(PREFIX).lower(): value
         for name, value in environment.items()
-        if name.startswith(PREFIX)
+        if name.startswith(PREFIX) and not _SERVICE_VARIABLE.match(f"{name}={value}")
     }
     written |= {name: value for name, value in options.items() if value is not None}
     return Settings(
@@ -74,6 +83,14 @@ def read_settings(environment: Mapping[str, str], **options: str | None) -> Sett
             if value.strip() and name not in _CLIENT_SETTINGS
         }
     )
+
+
+def _check_redis_url(url: str) -> None:
+    try:
+        pool = ConnectionPool.from_url(escape_password(url))
+        pool.connection_class(**pool.connection_kwargs)  # This does not connect yet.
+    except (ValueError, TypeError, RedisError):  # Their text may quote a part of the password.
+        raise ValueError(f"it is a URL such as redis://:PASSWORD@HOST:6379; {ESCAPES}") from None
 
 
 def _checked(name: str, written: str) -> Any:
@@ -104,6 +121,8 @@ def _checked(name: str, written: str) -> Any:
             reason = "it is on or off"
         elif isinstance(kind, msgspec.inspect.LiteralType):
             reason = f"it is one of {', '.join(map(str, kind.values))}"
-        shown = "that" if "@" in written else repr(written)  # a URL may hold a password
+        shown = repr(written)
+        if name == "redis" or "@" in written or may_hold_password(written):
+            shown, reason = "that", reason.replace(shown, "it")
         raise BadSetting(f"{variable} cannot be {shown}: {reason}") from None
     return getattr(settings, name)

@@ -1,5 +1,6 @@
 """`backup`, `restore` and `copy`."""
 
+import os
 import shutil
 import sys
 import time
@@ -13,9 +14,11 @@ import click
 
 from samedeal_server.commands.options import chosen_database, database_option
 from samedeal_server.storage.backups import restore_backup, write_backup
+from samedeal_server.storage.checks import check_readable, check_replaceable
 from samedeal_server.storage.copying import copy_database
 from samedeal_server.storage.database import Database
 from samedeal_server.storage.server_lock import AlreadyServed, take_server_lock
+from samedeal_server.storage.sqlite_file import move_durably
 
 _REPORT_SECONDS: Final = 2
 
@@ -36,16 +39,19 @@ def backup(file: Path, replace: bool, database: str | None) -> None:
         raise click.ClickException(f"{file} exists; add --replace to overwrite it")
     if not file.parent.is_dir():
         raise click.ClickException(f"there is no folder {file.parent}")
+    if not is_piped and not os.access(file.parent, os.W_OK):
+        raise click.ClickException(f"this user may not write in {file.parent}; choose another")
     with chosen_database(database) as source, _scratch(None if is_piped else file.parent) as made:
-        if source.is_sqlite and Path(str(source.url.database)).resolve() == file.resolve():
+        if source.file and file.resolve() in map(source.file.companion, ("", "-wal", "-shm")):
             raise click.ClickException(f"{file} is the database itself")
+        check_readable(source)
         rows = write_backup(source, made, Reporter())
         if is_piped:
             with made.open("rb") as content:
                 shutil.copyfileobj(content, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         else:
-            made.replace(file)
+            move_durably(made, file)
     click.echo(f"Saved {rows:,} rows of {source}", err=True)
 
 
@@ -83,6 +89,7 @@ def copy(source_url: str, target_url: str, replace: bool) -> None:
     with closing(Database(source_url)) as source, closing(Database(target_url)) as target:
         if source.url == target.url:
             raise click.ClickException("SOURCE and TARGET are the same database")
+        check_readable(source)
         with _unserved(target):
             rows = copy_database(source, target, Reporter(), replace=replace)
     click.echo(f"Copied {rows:,} rows from {source} to {target}", err=True)
@@ -103,6 +110,7 @@ class Reporter:
 
 @contextmanager
 def _unserved(database: Database) -> Iterator[None]:
+    check_replaceable(database)
     try:
         lock = take_server_lock(database)
     except AlreadyServed:

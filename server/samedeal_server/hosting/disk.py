@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import shutil
-from pathlib import Path
 from typing import Final
 
 from samedeal_server.settings import Settings
@@ -20,8 +19,8 @@ class Disk:
         """None for PostgreSQL, whose disk is out of sight unless a setting says where it is."""
         self._reserve = settings.disk_reserve_mb * _MEGABYTE
         self._folder = settings.disk_folder
-        if self._folder is None and database.is_sqlite:
-            self._folder = str(Path(str(database.url.database)).resolve().parent)
+        if self._folder is None and database.file:
+            self._folder = str(database.file.path.resolve().parent)
 
     @property
     def is_nearly_full(self) -> bool:

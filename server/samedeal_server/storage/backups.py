@@ -7,7 +7,8 @@ from typing import IO
 
 from sqlalchemy import URL, Connection, delete, exists, select
 
-from samedeal_server.storage.copying import Progress, check_is_ours, copy_database
+from samedeal_server.storage.checks import check_readable
+from samedeal_server.storage.copying import Progress, copy_database
 from samedeal_server.storage.database import Database, StorageError
 from samedeal_server.storage.schema import migrate
 from samedeal_server.storage.tables import challenges, deals, races
@@ -28,13 +29,16 @@ def restore_backup(
         shutil.copyfileobj(backup, file)
     with closing(_database_at(scratch)) as source:
         try:
-            check_is_ours(source)
+            check_readable(source)
             migrate(source)
             with source.transaction(writes=True) as connection:
                 _discard_unshown_deals(connection)
             return copy_database(source, target, progress, replace=replace)
         except StorageError as error:
-            raise StorageError(str(error).replace(str(source), "in the backup")) from None
+            if str(source) not in str(error):
+                raise
+            fault = str(error).replace(str(source), "in the backup").partition(";")[0]
+            raise StorageError(fault) from None
 
 
 def _discard_unshown_deals(connection: Connection) -> None:
@@ -49,4 +53,4 @@ def _discard_unshown_deals(connection: Connection) -> None:
 
 
 def _database_at(path: Path) -> Database:
-    return Database(URL.create("sqlite", database=str(path)).render_as_string())
+    return Database(URL.create("sqlite", database=str(path)))

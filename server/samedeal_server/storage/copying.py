@@ -5,40 +5,44 @@ the databases themselves. So this knows no table, and a later release can still 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Final
 
 from alembic import command
 from sqlalchemy import Connection, MetaData, Table, func, insert, inspect, select
 
+from samedeal_server.storage.checks import check_current
 from samedeal_server.storage.database import Database, StorageError
 from samedeal_server.storage.schema import (
+    VERSION_TABLE,
     alembic_config,
     changing_schema,
     current_revision,
     is_newer,
-    refuse_if_newer,
+    is_ours,
 )
 from samedeal_server.storage.snapshot import hold_snapshot
-from samedeal_server.storage.tables import metadata, nodes, races
+from samedeal_server.storage.tables import metadata
 
 _ROWS_PER_STEP: Final = 2000
-_VERSION_TABLE: Final = "alembic_version"
 
 Progress = Callable[[int, int], None]
 """Gets the rows copied so far, and how many there are."""
 
 
 def copy_database(source: Database, target: Database, progress: Progress, *, replace: bool) -> int:
-    """Returns the number of rows. A server may be using the source, but not the target."""
-    with _snapshot(source) as (reading, revision):
+    """Returns the number of rows. A server may be using the source, but not the target.
+
+    Both must have passed their checks.
+    """
+    with source.transaction(writes=False) as reading:
+        hold_snapshot(reading)
+        revision = str(current_revision(reading))
         # Counted first: with these read locks held, a target that is the source cannot be dropped.
         sources = _reflected(reading).tables
         sizes = {name: _count(reading, sources[name]) for name in sources}
         with changing_schema(target) as writing:
             _clear(writing, target, replace=replace)
-            foreign = {*inspect(writing).get_table_names(), _VERSION_TABLE}
+            foreign = {*inspect(writing).get_table_names(), VERSION_TABLE}
             command.upgrade(alembic_config(writing), revision)
             tables = [t for t in _reflected(writing).sorted_tables if t.name not in foreign]
             done, total = 0, sum(sizes[table.name] for table in tables)
@@ -49,25 +53,6 @@ def copy_database(source: Database, target: Database, progress: Progress, *, rep
                     progress(done, total)
                 _continue_numbering(writing, table)
     return total
-
-
-def check_is_ours(database: Database) -> None:
-    with _snapshot(database):
-        pass
-
-
-@contextmanager
-def _snapshot(database: Database) -> Iterator[tuple[Connection, str]]:
-    """A connection that sees no later commit, and the schema's revision."""
-    if database.is_sqlite and not Path(str(database.url.database)).exists():
-        raise StorageError(f"the database {database} does not exist")
-    with database.transaction(writes=False) as connection:
-        hold_snapshot(connection)
-        revision = current_revision(connection)
-        if revision is None or not _is_ours(connection):
-            raise StorageError(f"the database {database} is not Samedeal's")
-        refuse_if_newer(connection, database)
-        yield connection, revision
 
 
 def _rows(
@@ -82,9 +67,7 @@ def _rows(
 
 
 def _clear(connection: Connection, database: Database, *, replace: bool) -> None:
-    if not _is_ours(connection):
-        if {*metadata.tables, _VERSION_TABLE} & {*inspect(connection).get_table_names()}:
-            raise StorageError(f"{database} holds another program's tables; choose an empty one")
+    if not is_ours(connection):
         return
     if not replace:
         raise StorageError(f"{database} already holds data; add --replace to overwrite it")
@@ -95,7 +78,7 @@ def _clear(connection: Connection, database: Database, *, replace: bool) -> None
     else:
         command.upgrade(alembic_config(connection), "head")
         metadata.drop_all(connection)
-        Table(_VERSION_TABLE, MetaData()).drop(connection)
+        Table(VERSION_TABLE, MetaData()).drop(connection)
 
 
 def _continue_numbering(connection: Connection, table: Table) -> None:
@@ -106,10 +89,6 @@ def _continue_numbering(connection: Connection, table: Table) -> None:
         connection.execute(select(func.setval(sequence, func.max(column))))
 
 
-def _is_ours(connection: Connection) -> bool:
-    return {nodes.name, races.name, _VERSION_TABLE} <= {*inspect(connection).get_table_names()}
-
-
 def _reflected(connection: Connection) -> MetaData:
     found = MetaData()
     found.reflect(connection)
@@ -118,3 +97,7 @@ def _reflected(connection: Connection) -> MetaData:
 
 def _count(connection: Connection, table: Table) -> int:
     return connection.execute(select(func.count()).select_from(table)).scalar_one()
+
+
+def check_is_ours(database: Database) -> None:
+    check_current(database, writes=False)

@@ -16,12 +16,15 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from samedeal_server.storage.carpool import Carpool
+from samedeal_server.storage.sqlite_file import SQLiteFile
+from samedeal_server.urls import AmbiguousURL, escape_password
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _READERS: Final = 4
 _CONFLICT_RETRIES: Final = 3
+_INSUFFICIENT_PRIVILEGE: Final = "42501"
 _POSTGRESQL_OPTIONS: Final = {
     "connect_timeout": 5,
     "keepalives_idle": 5,
@@ -40,16 +43,25 @@ class DatabaseUnavailable(StorageError):
 
 
 def parse_url(written: str) -> URL:
+    written = written.strip()
+    scheme = written.lower().partition(":")[0].partition("+")[0]
     try:
-        url = make_url(written.strip())
+        if scheme in ("postgres", "postgresql"):
+            url = make_url(escape_password(written)).set(drivername="postgresql+psycopg")
+            if url.port is None or 0 < url.port < 2**16:
+                return url
+        elif scheme == "sqlite":
+            url = make_url(written).set(drivername="sqlite")
+            is_only_a_file = url == URL.create("sqlite", database=url.database)
+            if is_only_a_file and url.database not in (None, "", ":memory:"):
+                return url
+    except AmbiguousURL as error:
+        raise StorageError(str(error)) from None
     except (exc.ArgumentError, ValueError):
-        url = URL.create("")
-    scheme = url.drivername.lower().partition("+")[0]
-    if scheme in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg")
-    if scheme == "sqlite" and url.database not in (None, "", ":memory:"):
-        return url.set(drivername="sqlite")
-    raise StorageError("the database URL must be sqlite:///FILE or postgresql://USER@HOST/NAME")
+        pass  # Their text may quote a password.
+    raise StorageError(
+        "the database URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST:PORT/NAME"
+    )
 
 
 def without_credentials(url: URL) -> str:
@@ -57,11 +69,12 @@ def without_credentials(url: URL) -> str:
 
 
 class Database:
-    def __init__(self, written_url: str, *, shared: bool = False) -> None:
+    def __init__(self, url: str | URL, *, shared: bool = False) -> None:
         """`shared` is for a node of a cluster."""
-        self.url = parse_url(written_url)
+        self.url = parse_url(url) if isinstance(url, str) else url
         self.is_sqlite = self.url.drivername == "sqlite"
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
+        self.file = SQLiteFile(str(self.url.database)) if self.is_sqlite else None
+        self.engine = _sqlite_engine(self.file) if self.file else _postgresql_engine(self.url)
         if shared:
             event.listen(self.engine, "connect", _limit_idle_transactions)
         self._readers = ThreadPoolExecutor(_READERS, "reader")
@@ -80,21 +93,23 @@ class Database:
     @contextmanager
     def transaction(self, *, writes: bool) -> Iterator[Connection]:
         """Blocks. Commands that have no event loop use this directly."""
-        with self.translating_errors(), self.engine.begin() as connection:
-            if self.is_sqlite:
-                # A deferred transaction that reads and then writes fails at once when locked.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-            yield connection
+        with self.translating_errors():
+            with self.engine.begin() as connection:
+                if self.is_sqlite:
+                    # A deferred transaction that reads and then writes fails at once when locked.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                yield connection
+            if writes and self.file:
+                self.file.check_in_place()
 
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
         try:
             yield
-        except (exc.IntegrityError, exc.DataError, exc.ProgrammingError):
-            raise
-        except exc.DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
-            raise DatabaseUnavailable(f"cannot use the database {self}: {cause}") from None
+        except (exc.DBAPIError, sqlite3.OperationalError) as error:
+            if _is_the_querys_fault(error):
+                raise
+            raise DatabaseUnavailable(f"cannot use the database {self}: {cause(error)}") from None
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -116,6 +131,8 @@ class Database:
         self._readers.shutdown()
         self._writer.shutdown()
         self.engine.dispose()
+        if self.file:
+            self.file.close()
 
     async def _read_here(self, query: Callable[[Connection], T]) -> T:
         """A SQLite reader waits for no lock, and a lookup takes less than changing threads."""
@@ -134,23 +151,38 @@ class Database:
             return query(connection)
 
 
-def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(
-        url, hide_parameters=True, pool_size=_READERS + 2, connect_args={"timeout": 10}
-    )
+def cause(error: Exception) -> str:
+    """Returns the driver's first line, which has no statement or stored value."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.isolation_level = None  # `Database.transaction` says BEGIN itself
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-            connection.execute(f"PRAGMA {pragma}")
 
-    return engine
+def _is_the_querys_fault(error: Exception) -> bool:
+    if isinstance(error, exc.ProgrammingError):
+        return getattr(error.orig, "sqlstate", None) != _INSUFFICIENT_PRIVILEGE
+    return isinstance(error, exc.IntegrityError | exc.DataError)
+
+
+def _sqlite_engine(file: SQLiteFile) -> Engine:
+    url = URL.create("sqlite", database=str(file.path))
+    return create_engine(url, creator=file.connect, hide_parameters=True, pool_size=_READERS + 2)
 
 
 def _postgresql_engine(url: URL) -> Engine:
     options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
-    return create_engine(url, hide_parameters=True, pool_size=_READERS + 2, connect_args=options)
+    try:
+        return create_engine(
+            url,
+            hide_parameters=True,
+            pool_size=_READERS + 2,
+            # Otherwise a database made under the C locale (SQL_ASCII) gives bytes for text.
+            connect_args={**options, "client_encoding": "utf8"},
+        )
+    except ImportError:
+        raise StorageError(
+            "PostgreSQL's client library, libpq, is missing; install it, or use SQLite"
+        ) from None
+    except exc.ArgumentError:
+        raise StorageError("the hosts and ports in the database URL's options are wrong") from None
 
 
 def _limit_idle_transactions(connection: DBAPIConnection, _: object) -> None:

@@ -1,16 +1,21 @@
 """Bringing a database to the schema that this program expects."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.resources import files
+from typing import Final
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from samedeal_server.storage.database import Database, StorageError
+from samedeal_server.storage.tables import nodes, races
+
+VERSION_TABLE: Final = "alembic_version"
 
 
 def alembic_config(connection: Connection | None = None) -> Config:
@@ -20,11 +25,20 @@ def alembic_config(connection: Connection | None = None) -> Config:
     return config
 
 
-def migrate(database: Database, revision: str = "head") -> None:
-    """All or nothing. A database from a later release is refused before anything is written."""
+def migrate(database: Database, prepare: Callable[[Connection, str], None] | None = None) -> None:
+    """All or nothing. A database from a later release is refused before anything is written.
+
+    If there is an older schema to upgrade, `prepare` is first called with its revision.
+    """
+    if database.is_sqlite:
+        with database.translating_errors(), database.engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # The file remembers this.
     with changing_schema(database) as connection:
         refuse_if_newer(connection, database)
-        command.upgrade(alembic_config(connection), revision)
+        revision = current_revision(connection)
+        if prepare and revision and revision != latest_revision():
+            prepare(connection, revision)
+        command.upgrade(alembic_config(connection), "head")
 
 
 @contextmanager
@@ -48,9 +62,16 @@ def current_revision(connection: Connection) -> str | None:
     return MigrationContext.configure(connection).get_current_revision()
 
 
+def latest_revision() -> str:
+    return _revisions()[0]
+
+
 def is_newer(revision: str | None) -> bool:
-    scripts = ScriptDirectory.from_config(alembic_config())
-    return revision not in {None, *(script.revision for script in scripts.walk_revisions())}
+    return revision is not None and revision not in _revisions()
+
+
+def is_ours(connection: Connection) -> bool:
+    return {nodes.name, races.name, VERSION_TABLE} <= {*inspect(connection).get_table_names()}
 
 
 def refuse_if_newer(connection: Connection, database: Database) -> None:
@@ -59,3 +80,10 @@ def refuse_if_newer(connection: Connection, database: Database) -> None:
             f"the database {database} has schema {current}, from a newer Samedeal than this one; "
             "upgrade Samedeal, or restore a backup"
         )
+
+
+@cache
+def _revisions() -> list[str]:
+    """Returns them newest first."""
+    scripts = ScriptDirectory.from_config(alembic_config())
+    return [script.revision for script in scripts.walk_revisions()]

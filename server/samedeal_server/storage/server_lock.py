@@ -1,13 +1,14 @@
 """One server to a database, or else one cluster. The system frees a lock when its process dies."""
 
+import time
 from contextlib import suppress
-from pathlib import Path
 from typing import Final
 
 import filelock
 from sqlalchemy import Connection, exc, text
 
 from samedeal_server.storage.database import Database, DatabaseUnavailable, StorageError
+from samedeal_server.storage.sqlite_file import SQLiteFile
 
 _ADVISORY_KEY: Final = int.from_bytes(b"samedeal", "big")
 _WAIT_SECONDS: Final = 2  # for a server that was killed a moment ago
@@ -22,9 +23,8 @@ class AlreadyServed(StorageError):
 
 
 class _FileLock:
-    def __init__(self, database: Database) -> None:
-        path = Path(str(database.url.database)).resolve()
-        self._lock = filelock.FileLock(f"{path}.lock", thread_local=False)
+    def __init__(self, database: Database, file: SQLiteFile) -> None:
+        self._lock = filelock.FileLock(file.companion(".lock"), thread_local=False)
         try:
             self._lock.acquire(timeout=_WAIT_SECONDS)
         except filelock.Timeout:
@@ -85,4 +85,16 @@ ServerLock = _FileLock | _AdvisoryLock
 
 def take_server_lock(database: Database, *, shared: bool = False) -> ServerLock:
     """The nodes of a cluster share it."""
-    return _FileLock(database) if database.is_sqlite else _AdvisoryLock(database, shared=shared)
+    if database.file:
+        return _FileLock(database, database.file)
+    return _AdvisoryLock(database, shared=shared)
+
+
+def exclude_servers(connection: Connection) -> bool:
+    """Holds PostgreSQL's lock to the end of this transaction, unless a server or node has it."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_ADVISORY_KEY})")):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_WAIT_SECONDS / 20)
+    return True

@@ -20,6 +20,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from samedeal_server.hosting.cluster.mail import Envelope, Forgotten, Goodbye, Hello, Letter, Send
+from samedeal_server.urls import escape_password
 
 EVERYONE: Final = "everyone"
 _CHANNEL: Final = "samedeal:1:{}"  # the number changes with the mail's format
@@ -43,7 +44,7 @@ class Listener(Protocol):
 
 class Link:
     def __init__(self, url: str, node_id: str) -> None:
-        self._url, self._node_id = url, node_id
+        self._url, self._node_id = escape_password(url), node_id
         self._peer_of_node: dict[str, str] = {}
         self._heard_at: dict[str, float] = {}
         self._outbox: dict[str, list[Letter]] = {}
@@ -77,7 +78,9 @@ class Link:
             try:
                 await self._be_one_peer(listener)
             except* (RedisError, OSError, msgspec.DecodeError) as failures:
-                listener.link_down(f"cannot use Redis: {failures.exceptions[0]}")
+                # A Redis that lacks HELLO or AUTH repeats their arguments, and so the password.
+                why = str(failures.exceptions[0]).partition(", with args")[0]
+                listener.link_down(f"cannot use Redis: {why}")
             self._outbox.clear()
             self._is_sent.set()
             for peer in list(self._heard_at):

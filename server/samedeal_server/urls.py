@@ -1,0 +1,42 @@
+"""Passwords in the URLs of PostgreSQL and Redis, which people paste in without escaping them.
+
+A URL parser that meets a bare `@`, `/`, `?` or `#` takes the rest of the password for a host, a
+port or a name, and errors then print it. So a password is escaped before any parser sees it.
+"""
+
+import re
+from typing import Final
+from urllib.parse import quote, unquote
+
+ESCAPES: Final = "in a password, write @ as %40, / as %2F, ? as %3F, & as %26 and % as %25"
+
+_OPTION: Final = r"[?&][a-z_]{4,}="
+_WITH_PASSWORD: Final = re.compile(r"\w:/.*(@|password=)", re.DOTALL | re.IGNORECASE)
+
+
+class AmbiguousURL(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"the URL is ambiguous; {ESCAPES}")
+
+
+def escape_password(url: str) -> str:
+    """Returns the URL with its password percent-encoded. What is encoded already stays so."""
+    if not url.isprintable() or "\0" in unquote(url):
+        raise AmbiguousURL
+    scheme, separator, rest = url.partition("://")
+    credentials, at, place = rest.rpartition("@")
+    user, _, password = credentials.partition(":")
+    if not at or rest.startswith(("/", "?")):
+        return url
+    if re.search(r"[/?#]", user):
+        if not re.search(_OPTION, user):
+            raise AmbiguousURL
+        return url  # The last @ is in an option, as in HOST/NAME?password=a@b.
+    if re.search(rf"@.*[/?]|{_OPTION}", credentials):
+        raise AmbiguousURL  # The host may as well come before the last @.
+    login = f"{user}:{quote(password, safe='%')}" if password else credentials
+    return f"{scheme}{separator}{login}@{place}"
+
+
+def may_hold_password(text: str) -> bool:
+    return _WITH_PASSWORD.search(text) is not None
