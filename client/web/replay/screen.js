@@ -2,7 +2,7 @@ import { cardsHome } from "../rules/board.js";
 import { mountBoard } from "../table/board-view.js";
 import { select } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
+import { spokenName, toldApart } from "../ui/people.js";
 import { messageOf, toast } from "../ui/toast.js";
 import { Recording } from "./recording.js";
 
@@ -23,9 +23,9 @@ export class Screen extends EventTarget {
     this.#game = game;
     this.recording = recording;
     const players = select(
-      race.standings.map((each) => {
+      toldApart(race.standings).map((each) => {
         const kind = each.kind === "person" ? "" : `[${each.kind}] `;
-        return [each.player, `${each.place}. ${kind}${isolated(each.name)}`];
+        return [each.player, `${each.place}. ${kind}${spokenName(each)}`];
       }),
       player,
       { "aria-label": "Player" },
