@@ -7,8 +7,8 @@ from playwright.async_api import expect
 
 from samedeal_server.game.rules import FOUNDATIONS, GAMES
 from tests.browser.bad_line import bad_line_to
-from tests.browser.pages import button, resign, sees_cards
-from tests.browser.table import eventually, practise
+from tests.browser.pages import button, join, resign, sees_cards
+from tests.browser.table import eventually, open_race, practise
 
 SCREENS = [(320, 568), (360, 640), (640, 360), (844, 340), (768, 1024), (1024, 768), (1920, 1080)]
 
@@ -117,6 +117,18 @@ async def test_the_table_names_its_game_deal_and_piles_and_counts_moves(server, 
     await table.stored("moves", 2)
     await page.reload()
     await expect(page.locator(".move-count")).to_have_text("2 moves")
+
+
+async def test_the_game_s_name_leaves_room_for_a_rival_s_progress(server, visit):
+    north = await visit()
+    await open_race(north, server.url, "bakers-game", {"number": 2**33 - 1}, seats=2)
+    south = await visit(north.url)
+    await join(north)
+    await join(south, "South")
+    await sees_cards(north)
+    for width, height in SCREENS[1:]:
+        await north.set_viewport_size({"width": width, "height": height})
+        await expect(north.locator(".race-bar").get_by_text("South")).to_be_in_viewport(ratio=0.9)
 
 
 async def test_a_sealed_deal_is_named_by_its_day(server, visit):
