@@ -3,11 +3,13 @@ import asyncio
 import psutil
 import pytest
 
+from samedeal_server.game.rules import GAMES
 from samedeal_server.hosting import advice
 from samedeal_server.hosting.limits import Rate
 from samedeal_server.hosting.solver_process import SolverFailed
 from samedeal_server.solver.advice import Hint
 from tests.server.daily_play import attempt, pass_days, play_daily
+from tests.support.lines import winning_line
 from tests.support.wire import eventually
 
 
@@ -41,6 +43,32 @@ async def test_following_hints_wins_a_game_that_sets_no_record(server):
         await socket.play([answer.body["action"]])
     assert answer.error == (409, "not_playing")
     assert await server.sql("SELECT state FROM results WHERE NOT ranked") == [("won",)]
+
+
+@pytest.mark.parametrize("auto", [True, False])
+@pytest.mark.parametrize("game", GAMES)
+async def test_staying_on_a_line_is_free(serve, sqlite_url, monkeypatch, game, auto):
+    monkeypatch.setattr(advice, "ADVICE_PER_PLAYER", Rate("hints", 1, 3600, burst=1))
+    server = await serve(sqlite_url, rate_limits=True)
+    deal, line = winning_line(game)
+    [socket] = await server.running_race(1, game, deal=deal)
+    await socket.play(line[: len(line) // 2])
+    while (await server.race(socket.code))["status"] == "running":
+        answer = await hint(server, socket)
+        assert (answer.status, answer.body.get("seq")) == (200, socket.seq)
+        server.clock.advance(1.3)
+        await socket.play([answer.body["action"] | {"auto": auto}])
+    assert await server.sql("SELECT state FROM results") == [("won",)]
+
+
+async def test_a_known_line_needs_no_solver_and_is_for_its_own_game_only(server, monkeypatch):
+    [socket], [other] = [await server.running_race(1, deal={"number": 1}) for _ in range(2)]
+    first = (await hint(server, socket)).body["action"]
+    monkeypatch.setattr(advice, "MOST_WAITING", 0)
+    await socket.play([first, {"type": "undo"}])
+    assert (await hint(server, socket)).body == {"verdict": "winnable", "action": first, "seq": 2}
+    assert (await hint(server, socket, other.guest)).error == (503, "unavailable")
+    assert (await hint(server, other)).error == (503, "unavailable")
 
 
 async def test_the_solver_is_asked_only_once_the_record_is_given_up_in_the_database(server):

@@ -9,7 +9,8 @@ from samedeal_server.game.deals import Deal, lay_out
 from samedeal_server.game.rules import BAKERS_GAME, FREECELL, GAMES, MUNGER
 from samedeal_server.game.solitaire import Solitaire
 from samedeal_server.solver import advice
-from samedeal_server.solver.advice import Analysis, Hint, HintedLines, analyse, hint
+from samedeal_server.solver.advice import Analysis, Hint, analyse, hint
+from samedeal_server.solver.hints import HintedLines
 from tests.game.drawing import action, each, recorded
 from tests.game.random_play import wander
 
@@ -28,13 +29,15 @@ def game_after(rules, deal, actions):
     return game
 
 
-def follow_hints(rules, deal, actions, wants_auto):
-    game, lines = game_after(rules, deal, actions), HintedLines()
+def follow_hints(rules, deal, actions, wants_auto, lines):
+    """Searches once, and from then on keeps to the lines."""
+    game, first = game_after(rules, deal, actions), hint(rules, deal, actions)
+    lines.add(first.line)
+    assert lines.next_action(rules, game.board) == first.action
     for _ in range(4 * rules.cards):
-        if not (advised := hint(rules, deal, actions, lines).action):
+        if not (advised := lines.next_action(rules, game.board)):
             break
-        actions.append(replace(advised, auto=wants_auto()))
-        game.apply(actions[-1])
+        game.apply(replace(advised, auto=wants_auto()))
     return game.board
 
 
@@ -44,21 +47,26 @@ def test_following_hints_from_the_middle_of_a_game_wins_it(rules, share_with_aut
     deal, line = recorded_win(rules)
     chance = Random(1)
     end = follow_hints(
-        rules, deal, line[: len(line) // 3], lambda: chance.random() < share_with_auto
+        rules,
+        deal,
+        line[: len(line) // 3],
+        lambda: chance.random() < share_with_auto,
+        HintedLines(),
     )
     assert is_won(rules, end)
 
 
 def test_hints_still_win_after_the_player_has_strayed_from_them():
     deal, lines = Deal(number=1), HintedLines()
-    actions = [hint(FREECELL, deal, [], lines).action]
+    first = hint(FREECELL, deal, [])
+    lines.add(first.line)
+    actions = [first.action]
     actions += [
         step
         for step, _ in wander(FREECELL, game_after(FREECELL, deal, actions).board, Random(1), 2)
     ]
-    while advised := hint(FREECELL, deal, actions, lines).action:
-        actions.append(advised)
-    assert is_won(FREECELL, game_after(FREECELL, deal, actions).board)
+    assert is_won(FREECELL, follow_hints(FREECELL, deal, actions, lambda: False, lines))
+    assert lines.next_action(FREECELL, lay_out(FREECELL, deal)) == first.action
 
 
 def test_a_won_game_needs_no_hint_and_was_never_lost():

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-from msgspec import Struct
-
-from samedeal_server.game.actions import Action, Draw, Move
+from samedeal_server.game.actions import Action
 from samedeal_server.hosting.desk import Desk
-from samedeal_server.hosting.errands import OpenForHint
+from samedeal_server.hosting.errands import FindKnownHint, KeepHintedLine, OpenForHint
+from samedeal_server.hosting.hints import SeatHint
 from samedeal_server.hosting.limits import ADVICE_PER_ADDRESS, ADVICE_PER_PLAYER, Limits
 from samedeal_server.hosting.rooms import Rooms
 from samedeal_server.hosting.solver_process import SolverFailed, SolverProcess
@@ -20,19 +19,11 @@ from samedeal_server.race.record import unpack_record
 from samedeal_server.race.replay import check_open
 from samedeal_server.race.seat import Seat
 from samedeal_server.solver.advice import Analysis
-from samedeal_server.solver.search import Verdict
 
 logger = logging.getLogger(__name__)
 
 MOST_WAITING: Final = 32
 MOST_WAITING_PER_PLAYER: Final = 2
-
-
-class SeatHint(Struct):
-    verdict: Verdict
-    action: Move | Draw | None
-    seq: int
-    """The player's last action when they asked."""
 
 
 class Adviser:
@@ -42,12 +33,17 @@ class Adviser:
         self._waiting: list[str] = []
 
     async def hint(self, code: str, player: Player, address: str) -> SeatHint:
+        """Only a hint that needs a search waits for the solver and counts against the rates."""
+        if known := (await self._desk.run(FindKnownHint(code, player))).hint:
+            return known
         with self._place_in_queue(player, address):
             await self._desk.run(OpenForHint(code, player))
             race = await self._rooms.stored_race(code)
             assert race.dealing is not None
             actions = _actions(race.seat_of(player))
             hint = await self.solver.hint(race.terms.game, race.dealing.deal, actions)
+        if hint.line is not None:
+            await self._desk.run(KeepHintedLine(code, hint.line))
         return SeatHint(hint.verdict, hint.action, len(actions))
 
     async def analysis(self, race: Race, player: Player, address: str) -> Analysis:

@@ -17,7 +17,7 @@ import psutil
 from samedeal_server.game.actions import Action
 from samedeal_server.game.deals import Deal
 from samedeal_server.game.rules import GAMES
-from samedeal_server.solver.advice import Analysis, Hint, HintedLines, analyse, hint
+from samedeal_server.solver.advice import Analysis, Hint, analyse, hint
 from samedeal_server.solver.proof import ProvenDeal, prove
 
 _NICENESS: Final = 10
@@ -38,10 +38,9 @@ class AdviceJob(msgspec.Struct, frozen=True, tag=True):
 def main() -> None:
     _lower_priority()
     jobs = msgspec.json.Decoder(ProofJob | AdviceJob)
-    lines = HintedLines()
     for line in sys.stdin.buffer:
         if line.endswith(b"\n"):  # or the server ended while it wrote
-            Thread(target=_answer, args=(jobs.decode(line), lines), daemon=True).start()
+            Thread(target=_answer, args=(jobs.decode(line),), daemon=True).start()
     os._exit(0)
 
 
@@ -53,9 +52,9 @@ def _lower_priority() -> None:
         process.nice(max(process.nice(), _NICENESS))
 
 
-def _answer(job: ProofJob | AdviceJob, lines: HintedLines) -> None:
+def _answer(job: ProofJob | AdviceJob) -> None:
     try:
-        sys.stdout.buffer.write(msgspec.json.encode(_work(job, lines)) + b"\n")
+        sys.stdout.buffer.write(msgspec.json.encode(_work(job)) + b"\n")
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         os._exit(0)
@@ -64,14 +63,14 @@ def _answer(job: ProofJob | AdviceJob, lines: HintedLines) -> None:
         os._exit(1)
 
 
-def _work(job: ProofJob | AdviceJob, lines: HintedLines) -> ProvenDeal | Hint | Analysis:
+def _work(job: ProofJob | AdviceJob) -> ProvenDeal | Hint | Analysis:
     rules = GAMES[job.game]
     if isinstance(job, ProofJob):
         while not (proven := prove(rules, secrets.token_hex(16))):
             pass
         return proven
     if job.wanted == "hint":
-        return hint(rules, job.deal, job.actions, lines)
+        return hint(rules, job.deal, job.actions)
     return analyse(rules, job.deal, job.actions)
 
 

@@ -1,6 +1,6 @@
 """Help from the solver."""
 
-from samedeal_server.hosting.advice import SeatHint
+from samedeal_server.hosting.hints import SeatHint
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.solver.advice import Analysis
