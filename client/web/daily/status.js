@@ -1,4 +1,3 @@
-import { get } from "../app/api.js";
 import { h, setText } from "../ui/dom.js";
 import { duration, localTime } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -8,26 +7,20 @@ const REFRESH_MS = 30_000;
 /**
  * When the next dailies open, in local time. The page is shown afresh when they do.
  * @param {import("../app/app.js").App} app
- * @param {string} nextAt
+ * @param {import("../app/types.js").Daily} daily
  * @param {AbortSignal} signal
  */
-export function nextDaily(app, nextAt, signal) {
+export function nextDaily(app, { next_at, next_in }, signal) {
   const line = h("p", { class: "muted" });
-  const secondsLeft = () => (Date.parse(nextAt) - Date.now()) / 1000;
+  // The device's clock may be wrong, so it measures only the time since the server's answer.
+  const due = Date.now() + next_in * 1000;
   const update = () => {
-    const wait = secondsLeft() > 0 ? `, in ${duration(Math.max(60, secondsLeft()))}` : "";
-    setText(line, `Next deal at ${localTime(nextAt)}${wait}`);
+    const secondsLeft = (due - Date.now()) / 1000;
+    setText(line, `Next deal at ${localTime(next_at)}, in ${duration(Math.max(60, secondsLeft))}`);
+    if (secondsLeft <= 0 && !document.querySelector("dialog")) app.router.show();
   };
-  const refresh = async () => {
-    update();
-    if (secondsLeft() > 0 || document.hidden) return;
-    // The device's clock may run ahead, so the server says whether the day is over.
-    const daily = await get(`daily/${app.game().id}`).catch(() => null);
-    const isOver = daily && daily.next_at !== nextAt;
-    if (isOver && !signal.aborted && !document.querySelector("dialog")) app.router.show();
-  };
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), REFRESH_MS);
-  document.addEventListener("visibilitychange", refresh, { signal });
+  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : update()), REFRESH_MS);
+  document.addEventListener("visibilitychange", update, { signal });
   update();
   return line;
 }

@@ -7,7 +7,7 @@ import { outcome } from "../ui/outcome.js";
 /** @import { App } from "../app/app.js" */
 /** @import { Daily } from "../app/types.js" */
 
-/** @param {App} app @param {{next_at: string, games: Daily[]}} today @param {AbortSignal} signal */
+/** @param {App} app @param {{games: Daily[]}} today @param {AbortSignal} signal */
 export function dailyTiles(app, today, signal) {
   return h(
     "section",
@@ -16,7 +16,7 @@ export function dailyTiles(app, today, signal) {
       "div",
       { class: "spread wrap" },
       h("h2", {}, "Today’s dailies"),
-      nextDaily(app, today.next_at, signal),
+      nextDaily(app, today.games[0], signal),
     ),
     h(
       "div",

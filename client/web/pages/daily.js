@@ -28,7 +28,7 @@ export async function render(app, { params, signal }) {
     day(daily.date),
     title,
     attempt(app, game, daily),
-    nextDaily(app, daily.next_at, signal),
+    nextDaily(app, daily, signal),
   );
 
   const leaders = panel(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime
+from math import ceil
 from typing import Final
 
 from msgspec import Struct
@@ -54,6 +55,8 @@ class DailyPage(Struct):
     game: str
     date: date
     next_at: datetime
+    next_in: int
+    """Seconds until `next_at`, for a device whose clock may be wrong."""
     players: int = 0
     attempt: Attempt | None = None
     streak: int | None = None
@@ -114,7 +117,8 @@ def _daily_page(
 ) -> DailyPage:
     today = current_day(connection, game, now)
     day = day or today
-    page = DailyPage(game, day, day_end(today))
+    next_at = day_end(today)
+    page = DailyPage(game, day, next_at, ceil((next_at - now).total_seconds()))
     if viewer:
         page.streak = streak(connection, viewer.id, game, today) if day == today else 0
         asked = {"player": viewer.id, "game": game, "today": today}
