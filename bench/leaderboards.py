@@ -28,6 +28,7 @@ from samedeal_server.storage.leaderboards import DayBoard, PeriodBoard, day_boar
 from samedeal_server.storage.ranking import Window
 from samedeal_server.storage.schema import migrate
 from samedeal_server.storage.tables import results
+from samedeal_server.storage.unfinished import unfinished_races
 
 TARGET_MS: Final = 50
 RUNS: Final = 21
@@ -111,6 +112,7 @@ def _cpu_seconds(database: Database) -> float:
 def _queries(database: Database) -> dict[str, Query]:
     regular = Player(REGULAR, "Regular")
     longer = partial(period_board, game=BIG_GAME, day=None, now=NOW)
+    past = partial(history, player=regular, viewer=RIVAL, before=None, limit=100)
     return {
         **_on_board(database, "day", partial(day_board, game=BIG_GAME, day=None, now=NOW)),
         **_on_board(database, "week", partial(longer, period="week")),
@@ -118,12 +120,13 @@ def _queries(database: Database) -> dict[str, Query]:
         **_on_board(database, "all time", partial(longer, period="all")),
         "all the dailies, with streaks": partial(daily_pages, games=GAMES, viewer=regular, now=NOW),
         "archive, 100 days": partial(archived_days, game=BIG_GAME, before=None, limit=100),
-        "results, 100": partial(history, player=regular, game=None, before=None, limit=100),
-        "results in one game, 100": partial(
-            history, player=regular, game="munger", before=None, limit=100
+        "results, 100": partial(past, game=None),
+        "results in one game, 100": partial(past, game="munger"),
+        "stats": partial(stats, player=regular, viewer=RIVAL, now=NOW),
+        "versus": partial(versus, player=REGULAR, other=RIVAL, viewer=RIVAL),
+        "unfinished races": partial(
+            unfinished_races, player_id=REGULAR, before=None, limit=100, now=NOW
         ),
-        "stats": partial(stats, player=regular, now=NOW),
-        "versus": partial(versus, player=REGULAR, other=RIVAL),
     }
 
 

@@ -87,12 +87,13 @@ async def test_a_result_page_belongs_to_its_own_day(server, visit):
         await page.reload()
 
 
-@pytest.mark.parametrize("hours_ahead", [0, 13])
+@pytest.mark.parametrize("hours_ahead", [-30, 0, 13])
 async def test_the_daily_page_follows_the_servers_midnight(server, visit, hours_ahead):
     page = await visit(None, locale="en-GB")
     await page.clock.install(time=server.clock.now() + timedelta(hours=hours_ahead))
     await page.goto(f"{server.url}/daily/freecell")
     await sees(page, "12 Mar 2031")
+    await sees(page, re.compile("Next deal at .*, in (12 h|11 h 59 min)$"))
     server.clock.advance(DAY / 2 + 60)
     await page.clock.fast_forward("12:01:00")
     await expect(page.locator(".eyebrow")).to_have_text("13 Mar 2031")
@@ -164,7 +165,9 @@ async def test_a_players_page_has_history_best_times_and_the_score_against_me(se
     page = await visit_as(visit, server, south, f"players/{north.id}")
     await expect(page.locator(".figures dd")).to_have_text(["2", "2", "0–1"])
     await expect(panel(page, "Best times")).to_contain_text(re.compile(r"2:\d\d\.\d"))
-    await expect(panel(page, "History").locator("small")).to_have_text(["Race, 1st of 2", "Daily"])
+    await expect(panel(page, "History").get_by_role("listitem")).to_contain_text(
+        [re.compile("Race.*1st of 2"), "Daily"]
+    )
     await panel(page, "History").get_by_role("link").first.click()
     await expect(heading(page)).to_contain_text(re.compile("North.? wins"))
 

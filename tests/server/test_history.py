@@ -1,7 +1,9 @@
 import pytest
 
-from tests.server.daily_play import play_daily
+from tests.server.daily_play import pass_days, play_daily, play_out
+from tests.server.people import new_club, new_event, play_deal
 from tests.support.lines import winning_line
+from tests.support.matches import rated_race
 from tests.support.wire import eventually
 
 FRESH_DEALS_TO_SPARE = """
@@ -25,6 +27,97 @@ async def win_alone(server, guest, seconds, **terms):
     line = winning_line("freecell")[1] if terms else await server.winning_line(socket.code)
     await socket.play(line)
     await socket.close()
+
+
+async def results_of(server, guest, by=None):
+    """Oldest first."""
+    return (await server.get(f"/api/players/{guest.id}/results", by=by))["results"][::-1]
+
+
+async def race_run(server, guest, code, of):
+    ghost = await server.post(f"/api/races/{code}/runs/{of.id}", by=guest)
+    return await play_out(server, (await server.start(ghost["code"], guest))[0], seconds=10)
+
+
+async def test_a_result_names_its_kind_and_its_opponents(serve):
+    server = await serve()  # the queue needs time to pass
+    north, south = await server.guest("North"), await server.guest("South")
+    await win_alone(server, north, 10)
+    await play_daily(server, north)
+    await play_deal(server, await new_event(server, await new_club(server, north), north), north)
+    for sockets in await rated_race(server, north, south), await race(server, north, south):
+        await sockets[1].play([{"type": "restart"}])
+        for socket in sockets:
+            await socket.tell("resign")
+    await race_run(server, north, sockets[0].code, south)
+
+    results = await results_of(server, north, by=north)
+    kinds = ["practice", "daily", "event", "quick_match", "friendly", "ghost"]
+    assert [result["kind"] for result in results] == kinds
+    person = {"player": south.id, "name": "South", "kind": "person"}
+    ghost = {"player": "ghost", "name": "Ghost of South", "kind": "ghost"}
+    assert [result["opponents"] for result in results] == [[], [], [], [person], [person], [ghost]]
+
+
+async def test_a_large_race_names_its_three_best_placed_opponents(server):
+    sockets = await server.running_race(6)
+    line = await server.winning_line(sockets[0].code)
+    for socket in sockets[:1:-1]:
+        server.clock.advance(10)
+        await socket.play(line)
+    [result] = await results_of(server, sockets[4].guest)
+    assert [who["name"] for who in result["opponents"]] == ["Player 6", "Player 4", "Player 3"]
+    assert result["players"] == 6
+
+
+async def test_a_result_names_its_deal_only_once_that_is_open(server):
+    first, last = await server.running_race(2)
+    await first.tell("resign")
+    await play_daily(server, first.guest)
+    assert [result["deal"] for result in await results_of(server, first.guest)] == [None, None]
+
+    await last.tell("resign")
+    await pass_days(server)
+    await win_alone(server, first.guest, 10, deal=winning_line("freecell")[0])
+    for result in await results_of(server, first.guest):
+        assert result["deal"] == (await server.race(result["code"]))["deal"] is not None
+
+
+async def test_a_hint_is_told_apart_from_a_chosen_deal(server):
+    guest, chosen = await server.guest(), {"deal": winning_line("freecell")[0]}
+    for terms, hinted in ({}, False), ({}, True), (chosen, False), (chosen, True):
+        [socket] = await race(server, guest, **terms)
+        if hinted:
+            await server.post(f"/api/races/{socket.code}/hint", by=guest)
+        await socket.tell("resign")
+        result = (await results_of(server, guest))[-1]
+        assert (result["hinted"], result["ranked"]) == (hinted, not hinted and not terms)
+
+
+async def test_only_the_player_and_the_club_see_an_event_in_their_results_and_stats(server):
+    north, member, applicant, stranger = [await server.guest() for _ in range(4)]
+    club = await new_club(server, member, north, approval=True)
+    await server.post("/api/memberships", {"invitation": club["invitation"]}, by=applicant)
+    await new_club(server, stranger, north)
+    public = [await play_daily(server, north, seconds=90)]
+    attempt = await play_deal(server, await new_event(server, club, member), north, seconds=30)
+    await pass_days(server)
+    private = [attempt, await race_run(server, north, attempt, north)]
+
+    async def seen_by(viewer):
+        path = f"/api/players/{north.id}"
+        page = await server.get(f"{path}/results?limit=1&game=freecell", by=viewer)
+        games = (await server.get(f"{path}/stats", by=viewer))["games"]
+        [stats] = [game for game in games if game["played"]]
+        codes = [result["code"] for result in await results_of(server, north, viewer)]
+        assert (page["results"][0]["code"], page["next"] is None) == (codes[-1], len(codes) == 1)
+        assert stats["played"] == stats["won"] == len(codes)
+        return codes, stats["best"][0]["code"]
+
+    for viewer in north, member:
+        assert await seen_by(viewer) == (public + private, attempt)
+    for viewer in None, stranger, applicant:
+        assert await seen_by(viewer) == (public, public[0])
 
 
 async def test_results_page_back_from_the_newest_and_narrow_to_a_game(server):

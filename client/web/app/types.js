@@ -24,6 +24,7 @@
  * @property {string} game
  * @property {string} date
  * @property {string} next_at
+ * @property {number} next_in Seconds.
  * @property {number} players
  * @property {Attempt | null} attempt
  * @property {number | null} streak
@@ -73,8 +74,24 @@
  * @property {string} game
  * @property {string} ended_at
  * @property {string | null} daily
+ * @property {Race["kind"]} kind
+ * @property {Race["deal"]} deal Null while it is sealed.
+ * @property {boolean} hinted
  * @property {number} players
+ * @property {Pick<Standing, "player" | "name" | "kind">[]} opponents The best placed few.
  * @property {Standing} standing
+ */
+
+/**
+ * @typedef {object} UnfinishedRace
+ * @property {string} code
+ * @property {string} game
+ * @property {Race["kind"]} kind
+ * @property {"lobby" | "running" | "finished"} status
+ * @property {number} round
+ * @property {string | null} daily
+ * @property {string} created_at
+ * @property {"player" | "done" | "host"} role
  */
 
 /** @typedef {{game: string, played: number, won: number, streak: number, best: Result[]}} GameStats */

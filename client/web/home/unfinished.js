@@ -1,20 +1,62 @@
-import { get } from "../app/api.js";
-import { prefer, preference } from "../app/preferences.js";
-import { resumeNotice } from "../ui/layout.js";
+/** The way back to every game, lobby and round that the person walked away from. */
 
-/** The way back to a game that the person walked away from. @param {import("../app/app.js").App} app */
-export async function unfinishedGame(app) {
-  const code = preference("race");
-  if (!code) return null;
-  /** @type {import("../app/types.js").Race | null} */
-  const race = await get(`races/${code}`).catch((error) => {
-    if (error.passing) throw error; // An outage must not make the game forgotten.
-    return null;
-  });
-  const mine = race?.standings.find(({ player }) => player === app.identity.id);
-  if (!race || mine?.state !== "playing") {
-    prefer("race", "");
-    return null;
-  }
-  return resumeNotice(`Your game of ${app.game(race.game).name} is still on.`, code);
+import { get } from "../app/api.js";
+import { h } from "../ui/dom.js";
+import { day, localMoment } from "../ui/format.js";
+import { growingList, linkButton } from "../ui/layout.js";
+import { kindName } from "../ui/outcome.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { UnfinishedRace } from "../app/types.js" */
+
+const FIRST_PAGE = 3;
+
+/** @param {App} app */
+export async function unfinishedGames(app) {
+  if (!app.identity.id) return null;
+  /** @param {string | null} before */
+  const load = async (before) => {
+    const { races, next } = await get("me/races", { before, limit: before ? null : FIRST_PAGE });
+    return { rows: races, next };
+  };
+  /** @param {UnfinishedRace[]} races */
+  const build = (races) =>
+    h(
+      "ul",
+      {},
+      races.map((race) => item(app, race)),
+    );
+  const list = await growingList(load, build);
+  return (
+    list && h("section", { class: "notice unfinished", "aria-label": "Unfinished games" }, list)
+  );
+}
+
+/** @param {App} app @param {UnfinishedRace} race */
+function item(app, race) {
+  const [state, action] = wording(race);
+  const id = `unfinished-${race.code}`;
+  const watches = race.role === "host" && race.kind === "friendly";
+  const back = linkButton(
+    watches ? `r/${race.code}/watch` : `r/${race.code}`,
+    action,
+    action === "Resume" ? "primary" : "",
+  );
+  back.setAttribute("aria-describedby", id);
+  const name = [h("b", {}, app.game(race.game).name), ` · ${occasion(race)}`];
+  return h("li", { class: "spread" }, h("p", { id }, name, h("small", {}, state)), back);
+}
+
+/** @param {UnfinishedRace} race */
+function occasion({ kind, daily, round }) {
+  if (daily) return `Daily of ${day(daily)}`;
+  return round > 1 && kind === "friendly" ? `Round ${round}` : kindName(kind);
+}
+
+/** How the race stands, and what its button says. @param {UnfinishedRace} race */
+function wording({ status, role, kind, code, created_at }) {
+  if (status === "lobby") return [kind === "friendly" ? `Lobby ${code}` : "Not started", "Open"];
+  if (status === "finished") return ["You can open the next round", "Open"];
+  if (role === "player") return [`In play, from ${localMoment(created_at)}`, "Resume"];
+  return [role === "host" ? "You are hosting" : "Others are still playing", "Watch"];
 }

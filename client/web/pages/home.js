@@ -2,12 +2,12 @@ import { get } from "../app/api.js";
 import { dailyTiles } from "../home/daily-tiles.js";
 import { joinForm } from "../home/join-form.js";
 import { launcher } from "../home/launcher.js";
-import { unfinishedGame } from "../home/unfinished.js";
+import { unfinishedGames } from "../home/unfinished.js";
 import { h } from "../ui/dom.js";
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { signal }) {
-  const [today, unfinished] = await Promise.all([get("daily"), unfinishedGame(app)]);
+  const [today, unfinished] = await Promise.all([get("daily"), unfinishedGames(app)]);
   const content = h(
     "div",
     { class: "page" },

@@ -1,10 +1,10 @@
 import { get } from "../app/api.js";
 import { streakBadge } from "../daily/status.js";
 import { ratingsPanel } from "../match/history.js";
+import { resultList } from "../player/results.js";
 import { h } from "../ui/dom.js";
-import { isolated, localDay, ordinal, raceTime } from "../ui/format.js";
-import { banner, dataTable, figures, growingTable, panel } from "../ui/layout.js";
-import { outcome } from "../ui/outcome.js";
+import { isolated, raceTime } from "../ui/format.js";
+import { banner, dataTable, figures, panel } from "../ui/layout.js";
 import { claimedMark, nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
@@ -19,7 +19,7 @@ export async function render(app, { params: { id } }) {
     get(`players/${id}`),
     get(`players/${id}/stats`),
     you && you !== id ? get(`players/${you}/versus/${id}`) : null,
-    history(app, `${id}`),
+    resultList(app, `${id}`),
   ]);
   const played = stats.games.filter((game) => game.played > 0);
   /** @param {"played" | "won"} count */
@@ -66,35 +66,4 @@ function byGame(app, games) {
     },
   ];
   return dataTable(columns, games);
-}
-
-/** @param {App} app @param {string} id */
-function history(app, id) {
-  /** @type {Column<Result>[]} */
-  const columns = [
-    {
-      title: "Game",
-      cell: (result) => [
-        h("a", { href: `r/${result.code}/watch` }, app.game(result.game).name),
-        h("small", {}, occasion(result)),
-      ],
-      kind: "main",
-    },
-    { title: "Result", cell: ({ standing, game }) => outcome(standing, app.game(game)) },
-    { title: "Moves", cell: ({ standing }) => standing.moves, kind: "minor" },
-    { title: "Date", cell: (result) => localDay(result.ended_at), kind: "minor" },
-  ];
-  /** @param {string | null} before */
-  const load = async (before) => {
-    const { results, next } = await get(`players/${id}/results`, { before });
-    return { rows: results, next };
-  };
-  return growingTable(columns, load, "No finished games yet.");
-}
-
-/** @param {Result} result */
-function occasion({ daily, players, standing: { place } }) {
-  if (daily) return "Daily";
-  if (players === 1) return "Solo";
-  return place ? `Race, ${ordinal(place)} of ${players}` : "Race";
 }

@@ -89,24 +89,39 @@ export function dataTable(columns, rows, isMine = () => false) {
 }
 
 /**
- * A table that grows by a page at a time.
  * @template Row
- * @param {Column<Row>[]} columns
- * @param {(before: string | null) => Promise<{rows: Row[], next: string | null}>} load
- * @param {string} whenEmpty
+ * @typedef {(before: string | null) => Promise<{rows: Row[], next: string | null}>} Pager
  */
-export async function growingTable(columns, load, whenEmpty) {
+
+/**
+ * Rows that grow by a page at a time, or null if there are none.
+ * @template Row
+ * @param {Pager<Row>} load
+ * @param {(rows: Row[]) => HTMLElement} build
+ */
+export async function growingList(load, build) {
   let { rows, next } = await load(null);
-  if (rows.length === 0) return note(whenEmpty);
-  const list = h("div", {}, dataTable(columns, rows));
+  if (rows.length === 0) return null;
+  const list = h("div", {}, build(rows));
   const more = button("Show more", showMore, { hidden: next === null });
 
   async function showMore() {
     const page = await load(next);
     rows = [...rows, ...page.rows];
     next = page.next;
-    list.replaceChildren(dataTable(columns, rows));
+    list.replaceChildren(build(rows));
     more.hidden = next === null;
   }
   return h("div", { class: "stack" }, list, more);
+}
+
+/**
+ * A table that grows by a page at a time.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Pager<Row>} load
+ * @param {string} whenEmpty
+ */
+export async function growingTable(columns, load, whenEmpty) {
+  return (await growingList(load, (rows) => dataTable(columns, rows))) ?? note(whenEmpty);
 }

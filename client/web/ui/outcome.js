@@ -1,6 +1,19 @@
 import { raceTime } from "./format.js";
 
-/** @import { Game, Standing } from "../app/types.js" */
+/** @import { Game, Race, Standing } from "../app/types.js" */
+
+/** @type {Record<Race["kind"], string>} */
+const KINDS = {
+  practice: "Practice",
+  friendly: "Race",
+  quick_match: "Quick match",
+  daily: "Daily",
+  event: "Club event",
+  ghost: "Ghost race",
+};
+
+/** What kind of race it is, for a list. @param {Race["kind"]} kind */
+export const kindName = (kind) => KINDS[kind];
 
 /** For a table, where a time means a win. @param {Standing} standing @param {Game} game */
 export function briefOutcome({ state, score, moves, time_ms }, game) {

@@ -1,22 +1,32 @@
-"""One player's past: results, sums per game and the score against another player."""
+"""One player's past: results, sums per game and the score against another player.
 
-from collections.abc import Iterable
+Each list and count leaves out the races that its viewer may not see.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from typing import Final
+from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, Row, Select, case, func, select
 
+from samedeal_server.game.deals import Deal
 from samedeal_server.game.rules import GAMES
+from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.players import Player
-from samedeal_server.race.standings import Standing
+from samedeal_server.race.standings import Kind, Standing
+from samedeal_server.race.terms import RaceKind
 from samedeal_server.storage.challenges import current_day
 from samedeal_server.storage.leaderboards import stored_standing
+from samedeal_server.storage.races import is_sealed, race_kind
 from samedeal_server.storage.snapshot import hold_snapshot
 from samedeal_server.storage.streaks import streak
-from samedeal_server.storage.tables import challenges, races, results, seats
+from samedeal_server.storage.tables import challenges, deals, players, races, results, seats
+from samedeal_server.storage.visibility import visible_to
 
 BEST_TIMES: Final = 5
+MAX_OPPONENTS: Final = 3
 
 _rival: Final = results.alias()
 _IS_WON: Final = results.c.state == "won"
@@ -30,14 +40,32 @@ _SEATS_TAKEN: Final = select(func.count()).where(seats.c.race_id == results.c.ra
 _RESULTS: Final = (
     select(
         results,
-        races.c.code,
+        *races.c["code", "seats", "rated", "against_ghost", "sealed", "hinted"],
+        *races.c["chosen_number", "chosen_seed"],
         challenges.c.day,
+        challenges.c.state.label("challenge_state"),
+        deals.c.seed,
+        players.c.name.label("ghost_name"),
         _SEATS_TAKEN.scalar_subquery().label("players"),
         func.coalesce(results.c.place, case((_IS_WON, _WINNERS_PLACE))).label("known_place"),
     )
     .join(races, races.c.id == results.c.race_id)
     .outerjoin(challenges, challenges.c.id == results.c.challenge_id)
+    .outerjoin(deals, deals.c.id == races.c.deal_id)
+    .outerjoin(players, players.c.id == races.c.ghost_of)
 )
+_ORDER_IN_RACE: Final = func.row_number().over(
+    partition_by=seats.c.race_id, order_by=(results.c.rank_key.nulls_last(), seats.c.number)
+)
+_SEATED: Final = select(
+    seats.c.race_id, seats.c.player_id, _ORDER_IN_RACE.label("position")
+).outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
+
+
+class Opponent(Struct):
+    player: str
+    name: str
+    kind: Kind = "person"
 
 
 class Result(Struct):
@@ -47,6 +75,12 @@ class Result(Struct):
     daily: date | None
     players: int
     ranked: bool
+    kind: RaceKind
+    deal: Deal | None
+    """Null while it is sealed."""
+    hinted: bool
+    opponents: list[Opponent]
+    """The best placed three at most."""
     standing: Standing
 
 
@@ -74,11 +108,16 @@ class Versus(Struct):
 
 
 def history(
-    connection: Connection, player: Player, game: str | None, before: int | None, limit: int
+    connection: Connection,
+    player: Player,
+    viewer: str | None,
+    game: str | None,
+    before: int | None,
+    limit: int,
 ) -> History:
-    newest = select(results.c.id).filter_by(player_id=player.id).order_by(results.c.id.desc())
+    newest = _visible_results(viewer, player.id).order_by(results.c.id.desc())
     if game:
-        newest = newest.filter_by(game=game)
+        newest = newest.where(results.c.game == game)
     if before is not None:
         newest = newest.where(results.c.id < before)
     ids = connection.scalars(newest.limit(limit + 1)).all()
@@ -86,19 +125,20 @@ def history(
     return History([found[id_] for id_ in ids[:limit]], ids[limit - 1] if ids[limit:] else None)
 
 
-def stats(connection: Connection, player: Player, now: datetime) -> Stats:
+def stats(connection: Connection, player: Player, viewer: str | None, now: datetime) -> Stats:
     """For every game, played or not."""
     hold_snapshot(connection)
-    own = results.c.player_id == player.id
-    sums = select(results.c.game, func.count(), func.count().filter(_IS_WON)).where(own)
+    own = _visible_results(viewer, player.id)
+    sums = own.with_only_columns(results.c.game, func.count(), func.count().filter(_IS_WON))
     counts = {game: counts for game, *counts in connection.execute(sums.group_by(results.c.game))}
     fastest = (
-        select(results.c.id)
-        .where(own, _IS_WON, results.c.ranked, results.c.held.is_(None))
+        own.where(_IS_WON, results.c.ranked, results.c.held.is_(None))
         .order_by(results.c.rank_key, results.c.id)
         .limit(BEST_TIMES)
     )
-    best = {game: connection.scalars(fastest.filter_by(game=game)).all() for game in counts}
+    best = {
+        game: connection.scalars(fastest.where(results.c.game == game)).all() for game in counts
+    }
     found = _results(connection, player, (id_ for ids in best.values() for id_ in ids))
 
     def of_game(game: str) -> GameStats:
@@ -111,12 +151,13 @@ def stats(connection: Connection, player: Player, now: datetime) -> Stats:
     return Stats([of_game(game) for game in GAMES])
 
 
-def versus(connection: Connection, player: str, other: str) -> Versus:
+def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
     # Grouped rather than joined: PostgreSQL plans the join for players with a handful of results.
     lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
     shared = (
-        select(lead.label("lead"))
-        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
+        _visible_results(viewer, player, other)
+        .with_only_columns(lead.label("lead"))
+        .where(results.c.challenge_id.is_(None))
         .group_by(results.c.race_id)
         .having(func.count(results.c.place) == 2)  # places are null until the race is finished
         .subquery()
@@ -126,7 +167,17 @@ def versus(connection: Connection, player: str, other: str) -> Versus:
     return Versus(**connection.execute(score).mappings().one())
 
 
+def _visible_results(viewer: str | None, *player_ids: str) -> Select[int]:
+    return (
+        select(results.c.id)
+        .join(races, races.c.id == results.c.race_id)
+        .where(results.c.player_id.in_(player_ids), visible_to(viewer))
+    )
+
+
 def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict[int, Result]:
+    rows = connection.execute(_RESULTS.where(results.c.id.in_(list(ids)))).all()
+    opponents = _opponents(connection, player, rows)
     return {
         row.id: Result(
             code=row.code,
@@ -135,7 +186,33 @@ def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict
             daily=row.day,
             players=row.players,
             ranked=row.ranked,
+            kind=race_kind(row),
+            deal=None if is_sealed(row) else Deal(row.chosen_number, row.chosen_seed or row.seed),
+            hinted=row.hinted,
+            opponents=opponents[row.race_id],
             standing=stored_standing(row, player.name, row.known_place),
         )
-        for row in connection.execute(_RESULTS.where(results.c.id.in_(list(ids))))
+        for row in rows
     }
+
+
+def _opponents(
+    connection: Connection, player: Player, rows: Sequence[Row[Any]]
+) -> defaultdict[int, list[Opponent]]:
+    """By race, for rows of `_RESULTS`."""
+    by_race = defaultdict[int, list[Opponent]](list)
+    for row in rows:
+        if row.against_ghost:
+            ghost = ghost_seat(row.ghost_name, b"")
+            by_race[row.race_id].append(Opponent(ghost.player.id, ghost.player.name, ghost.kind))
+    shared = [row.race_id for row in rows if row.players > 1]
+    others = _SEATED.where(seats.c.race_id.in_(shared), seats.c.player_id != player.id).subquery()
+    best = (
+        select(others.c.race_id, players.c.id, players.c.name)
+        .join(players, players.c.id == others.c.player_id)
+        .where(others.c.position <= MAX_OPPONENTS)
+        .order_by(others.c.position)
+    )
+    for race_id, id_, name in connection.execute(best):
+        by_race[race_id].append(Opponent(id_, name))
+    return by_race

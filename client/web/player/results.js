@@ -1,0 +1,84 @@
+/** A player's finished games: what each was, against whom, on which deal, and how it went. */
+
+import { get } from "../app/api.js";
+import { h } from "../ui/dom.js";
+import { counted, day, localDay, ordinal, sentence } from "../ui/format.js";
+import { growingList, note } from "../ui/layout.js";
+import { kindName, outcome } from "../ui/outcome.js";
+import { labelledName, namesakeTag, toldApart } from "../ui/people.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Result } from "../app/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+
+/** Enough of a seed to tell one deal from another. The race's page has all of it. */
+const SEED_DIGITS = 6;
+
+/** @param {App} app @param {string} id the player's */
+export async function resultList(app, id) {
+  /** @param {string | null} before */
+  const load = async (before) => {
+    const { results, next } = await get(`players/${id}/results`, { before });
+    return { rows: results, next };
+  };
+  /** @param {Result[]} results */
+  const build = (results) =>
+    h(
+      "ul",
+      { class: "history" },
+      results.map((each) => item(app, each)),
+    );
+  return (await growingList(load, build)) ?? note("No finished games yet.");
+}
+
+/** @param {App} app @param {Result} result */
+function item(app, result) {
+  const { code, kind, daily, ended_at, deal, players, standing } = result;
+  const game = app.game(result.game);
+  const what = h(
+    "p",
+    {},
+    h("a", { href: `r/${code}/watch` }, h("b", {}, game.name)),
+    ` · ${kindName(kind)}`,
+    players > 1 && h("small", {}, "Against ", opponents(result)),
+    details(daily ? day(daily) : localDay(ended_at), dealName(deal)),
+  );
+  const place = players > 1 && standing.place && `${ordinal(standing.place)} of ${players}`;
+  const moves = standing.moves > 0 && counted(standing.moves, "move");
+  const how = h("p", {}, outcome(standing, game), details(place, moves), marks(result));
+  return h("li", {}, what, how);
+}
+
+/** @param {Child[]} parts */
+function details(...parts) {
+  return h("small", {}, parts.filter(Boolean).join(" · "));
+}
+
+/** @param {Result["deal"]} deal */
+function dealName(deal) {
+  if (deal?.number) return `Deal\u00a0${deal.number}`;
+  return deal?.seed && `Seed\u00a0${deal.seed.slice(0, SEED_DIGITS)}…`;
+}
+
+/** @param {Result} result */
+function opponents({ opponents, players }) {
+  const names = toldApart(opponents).flatMap((who, index) => {
+    const name = labelledName(who);
+    const shown = who.kind === "person" ? h("a", { href: `players/${who.player}` }, name) : name;
+    return [index > 0 && ", ", shown, namesakeTag(who)];
+  });
+  const others = players - 1 - opponents.length;
+  return [...names, others > 0 && ` and ${counted(others, "other")}`];
+}
+
+/** @param {Result} result */
+function marks({ hinted, standing: { state, held } }) {
+  /** @param {string} text @param {string} [title] */
+  const mark = (text, title) => [" ", h("span", { class: "tag", title }, text)];
+  return [
+    state === "resigned" && mark("Resigned"),
+    state === "timed_out" && mark("Timed out"),
+    hinted && mark("Hinted"),
+    held && mark("Held", sentence(held)),
+  ].flat();
+}
