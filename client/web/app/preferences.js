@@ -8,7 +8,6 @@ const unstored = {
   hand: "right",
   game: "freecell",
   name: "",
-  race: "",
   unsavedCode: "",
   autoPlay: "on",
   oneTap: "on",

@@ -1,6 +1,5 @@
 /** The table, under a slim bar with its name, the clock, the moves and everyone's progress. */
 
-import { prefer } from "../app/preferences.js";
 import { openSettings } from "../app/settings.js";
 import { Table } from "../table/play.js";
 import { button, iconButton, iconLink } from "../ui/controls.js";
@@ -21,7 +20,6 @@ const MOST_RIVALS_SHOWN = 5;
 
 /** @type {Stage} */
 export function playing(room, signal) {
-  prefer("race", room.race.code);
   const felt = h("div", { class: "play-area" });
   const onHint = room.practice
     ? hintAsker(room, signal, (action) => table.showHint(action))
