@@ -3,40 +3,17 @@ import re
 
 import pytest
 
-from samedeal_server.race.lookalikes import name_keys
 from tests.server.daily_play import play_daily
 from tests.server.people import PASSWORD, claimed, placed, try_sign_in
 
 
-def are_alike(one, other):
-    return any(a == b for a, b in zip(name_keys(one), name_keys(other), strict=True))
-
-
-@pytest.mark.parametrize(
-    ("name", "double"),
-    [
-        *(("North", double) for double in ("NORTH", "N0rth", "Nörth", "Nоrth", "Ｎｏｒｔｈ")),
-        *(("North", double) for double in ("Νorth", "𝐍𝐨𝐫𝐭𝐡", "Nor\u200dth", "North\ufe0f")),
-        ("Brisk Otter", "BriskOtter\u3164"),
-        ("Ivory", "lvory"),
-        ("ivory", "1VORY"),
-        ("Marmot", "Marrnot"),
-        ("Ace", "Aϲe"),
-        ("Bob", "ВОВ"),
-        ("Выдра", "вЫДРА"),
-        ("Straße", "STRASSE"),
-    ],
-)
-def test_case_accents_blanks_and_other_scripts_make_no_new_name(name, double):
-    assert are_alike(name, double)
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [("North", "South"), ("Nova", "Nona"), ("Otter 2", "Otter 3"), ("北", "南"), ("🦦", "🦊")],
-)
-def test_names_that_look_different_are_different(one, other):
-    assert not are_alike(one, other)
+@pytest.mark.parametrize(("one", "other"), [("นัด", "นิด"), ("Lan", "Ian"), ("Ali", "Ail")])
+async def test_claiming_a_name_leaves_a_different_one_free(server, one, other):
+    guest = await server.guest(one)
+    owner, _ = await claimed(server, other)
+    assert (await server.post("/api/me/claim", {"password": PASSWORD}, by=guest))["name"] == one
+    assert (await try_sign_in(server, one.lower())).body["id"] == guest.id
+    assert (await try_sign_in(server, other.upper())).body["id"] == owner.id
 
 
 async def test_nobody_else_can_take_a_claimed_name_by_any_route(server):

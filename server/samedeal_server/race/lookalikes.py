@@ -1,17 +1,24 @@
 """Whether one name could pass for another, by Unicode's table of confusable characters (UTS 39).
 
-Letter case and likeness do not mix into one equivalence. Greek N is like Latin N and its small
-letter is like v, yet n is not like v. So a name has two keys, and sharing either makes a likeness.
+Letter case and likeness do not mix into one equivalence: `Lan` is `lan`, which looks like `Ian`,
+yet `Lan` and `Ian` are two names. So a name has two keys, and sharing either makes a likeness.
+
+Keys are stored, so they come from a table that never changes, and not from Python's Unicode data,
+which does. `tools/make_name_table.py` explains the table.
 """
 
-import unicodedata
+import json
+import re
+from importlib.resources import files
 from typing import Final, NamedTuple
 
-from confusable_homoglyphs.confusables import confusables_data
-
-from samedeal_server.race.players import BLANKS
-
-_UNSEEN_CATEGORIES: Final = ("Mn", "Me", "Cf", "Zs")
+_TABLE: Final = json.loads((files("samedeal_server.migrations") / "name_table_1.json").read_bytes())
+_IGNORED: Final = re.compile(f"[{_TABLE['ignored']}]")
+_MARKED: Final = re.compile(f"([^{_TABLE['marks']}]?)([{_TABLE['marks']}]+)")
+_FRAGMENTS: Final = [
+    {ord(character): row[column] for row in _TABLE["fragments"] for character in row[2]}
+    for column in (0, 1)
+]
 
 
 class NameKeys(NamedTuple):
@@ -22,34 +29,13 @@ class NameKeys(NamedTuple):
 
 
 def name_keys(name: str) -> NameKeys:
-    return NameKeys(_key(name.casefold()), _key(name))
+    """Takes a name that `tidy_name` has been through."""
+    seen = _MARKED.sub(_with_own_marks, _IGNORED.sub("", name))
+    return NameKeys(*(seen.translate(fragments) or name for fragments in _FRAGMENTS))
 
 
-def _key(name: str) -> str:
-    # A capital I is like l, so without case i must be too.
-    return _skeleton(_skeleton(name).casefold()).replace("i", "l")
-
-
-def _skeleton(text: str) -> str:
-    text = BLANKS.sub("", text)
-    for form in ("NFD", "NFKD"):
-        text = unicodedata.normalize(form, text).translate(_PROTOTYPES)
-    return "".join(c for c in text if unicodedata.category(c) not in _UNSEEN_CATEGORIES)
-
-
-def _prototypes() -> dict[int, str]:
-    """The library lists each pair both ways, so a prototype is the side with more partners."""
-
-    def weight(text: str) -> tuple[int, int, int]:
-        return len(confusables_data[text]), len(text), -ord(text[0])
-
-    prototypes = {}
-    for written, partners in confusables_data.items():
-        prototype = max(written, partners[0]["c"], key=weight)
-        # Right-to-left characters come between left-to-right marks.
-        if len(character := written.strip("\u200e")) == 1:
-            prototypes[ord(character)] = prototype.strip("\u200e")
-    return prototypes
-
-
-_PROTOTYPES: Final = _prototypes()
+def _with_own_marks(marked: re.Match[str]) -> str:
+    """A mark counts once, in any order, and only on a letter from its own part of Unicode."""
+    letter, marks = marked.groups()
+    own = {mark for mark in marks if letter and ord(mark) >> 8 == ord(letter) >> 8}
+    return letter + "".join(sorted(own))

@@ -2,10 +2,12 @@
 
 import random
 from datetime import datetime, timedelta
+from operator import eq
 from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
+from samedeal_input import tidy_name
 from samedeal_server.race.lookalikes import name_keys
 from samedeal_server.race.players import LONGEST_NAME, Player
 from samedeal_server.race.problems import Problem
@@ -29,6 +31,21 @@ def name_columns(name: str) -> dict[str, str]:
 
 def is_claimed(connection: Connection, player_id: str) -> bool:
     return bool(connection.scalar(select(IS_CLAIMED).where(players.c.id == player_id)))
+
+
+def owner_of(connection: Connection, name: str) -> str | None:
+    """Returns the id of the account that signs in with this name, in any letter case.
+
+    Accounts that were claimed under earlier keys may share a key now. The closest name then wins.
+    """
+    owners = select(players.c.id, players.c.name).join(accounts).order_by(accounts.c.claimed_at)
+    found = connection.execute(owners.where(players.c.name_key == name_keys(name).name_key))
+    closest = min(
+        found,
+        key=lambda row: (row.name != name, row.name.upper().casefold() != name.upper().casefold()),
+        default=None,
+    )
+    return closest.id if closest else None
 
 
 def check_free(connection: Connection, name: str, player_id: str) -> None:
@@ -55,7 +72,7 @@ def check_claimable(name: str) -> None:
     keys = name_keys(name)
     if any("#" in key for key in keys):
         raise Problem("bad_name", "a name with # cannot be claimed; choose another")
-    if set(keys) & set(name_keys(DELETED_NAME)):
+    if any(map(eq, keys, name_keys(DELETED_NAME))):
         raise Problem("bad_name", f"{DELETED_NAME!r} cannot be claimed; choose another")
 
 
@@ -64,7 +81,7 @@ def _number_namesakes(connection: Connection, owner: Player, now: datetime) -> N
     rows = []
     for guest in guests:
         number = f" #{random.randrange(1000, 10_000)}"
-        name = guest.name[: LONGEST_NAME - len(number)].rstrip() + number
+        name = tidy_name(guest.name[: LONGEST_NAME - len(number)] + number)
         rows.append({"player": guest.id, **name_columns(name)})
         if now - guest.seen_at < _MAY_BE_IN_A_ROOM:
             post_notice(connection, PlayerRenamed(Player(guest.id, name)))
