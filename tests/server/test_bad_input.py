@@ -1,5 +1,11 @@
+from collections import defaultdict
+
 import aiohttp
 import pytest
+
+from samedeal_server.web.app import ENDPOINTS
+
+WRITES = [route for route in ENDPOINTS if route.method != "GET"]
 
 
 @pytest.fixture
@@ -23,6 +29,8 @@ def database_url(sqlite_url):
         ({"game": "athena", "deal": {"seed": "abc"}}, "bad_request", "seed"),
         ({"game": "athena", "deal": {"number": 1, "seed": "a" * 32}}, "bad_request", "either"),
         ({"game": "athena", "deal": {"number": 1}, "grade": "easy"}, "bad_request", "not both"),
+        ({"game": "athena", "undo": False}, "bad_request", "no field 'undo'"),
+        ({"game": "athena", "deal": {"number": 1, "hard": 1}}, "bad_request", "'deal.hard'"),
     ],
 )
 async def test_bad_terms_are_named_and_make_no_race(server, terms, code, cause):
@@ -30,6 +38,50 @@ async def test_bad_terms_are_named_and_make_no_race(server, terms, code, cause):
     assert answer.error == (400, code)
     assert cause in answer.body["message"]
     assert await server.sql("SELECT * FROM races") == []
+
+
+@pytest.mark.parametrize("route", WRITES, ids=lambda route: f"{route.method} {route.path}")
+async def test_every_write_names_an_unknown_field(server, route):
+    guest = await server.guest()
+    parts = defaultdict(lambda: "1", game="athena", code=await server.new_race(guest))
+    path = route.path.format_map(parts)
+    answer = await server.request(route.method, path, {"colour": "red"}, by=guest)
+    assert answer.error == (400, "bad_request")
+    assert "no field 'colour'" in answer.body["message"]
+
+
+@pytest.mark.parametrize("body", [b"", b" \n", b"{}", b"null"])
+async def test_a_write_that_takes_no_fields_takes_any_empty_body(server, body):
+    answer = await server.request("POST", "/api/me/transfer", data=body, by=await server.guest())
+    assert answer.status == 201
+
+
+async def test_a_bad_query_gets_a_sentence(server):
+    answer = await server.request("GET", "/api/daily/freecell/leaderboard?date=tomorrow")
+    assert answer.body["message"] == "'date' must be a date that exists, written as YYYY-MM-DD"
+
+
+async def test_codes_ids_games_and_dates_in_an_address_are_cleaned(server):
+    guest = await server.guest()
+    code = await server.new_race(guest)
+    wide = "".join(chr(ord(each) + 0xFEE0) for each in code.lower())
+    assert (await server.get(f"/api/races/{wide}."))["code"] == code
+    assert (await server.connect(wide)).race["code"] == code
+    assert (await server.get(f"/api/players/{guest.id.upper()}\u200f)"))["id"] == guest.id
+    board = await server.get("/api/leaderboards/Ｆree Cell/Week.?date=۲۰۲۶/۲/۴&offset=۳")
+    assert (board["start"], board["offset"]) == ("2026-02-02", 3)
+
+
+@pytest.mark.parametrize("accept", ["*/*", "text/*", ""])
+async def test_a_link_preview_gets_any_page_and_nothing_else(server, accept):
+    async def answer_to(path):
+        async with server.session.get(server.url + path, headers={"Accept": accept}) as answer:
+            return answer.status, answer.content_type
+
+    for path in "/", "/daily/freecell", "/daily/freecell.", "/players/3f9c", "/Clubs", "/r/A":
+        assert await answer_to(path) == (200, "text/html")
+    for path in "/favicon.ico", "/robots.txt", "/api/daily/freecell/nothing", "/static/daily":
+        assert await answer_to(path) == (404, "application/json")
 
 
 async def test_a_pasted_seed_may_have_capitals_and_spaces(server):

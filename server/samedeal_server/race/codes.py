@@ -4,6 +4,8 @@ import re
 import secrets
 from typing import Final
 
+from samedeal_input import clean_code as clean_code
+
 # No two of these look alike (as 0 and O, or 5 and S), and few of them rhyme.
 _ALPHABET: Final = "ACDFHJKLMQRSUWXY234679"
 
@@ -12,10 +14,6 @@ def new_code(length: int) -> str:
     base = len(_ALPHABET)
     number = secrets.randbelow(base**length)  # one draw, as each lets other threads in
     return "".join(_ALPHABET[number // base**place % base] for place in range(length))
-
-
-def clean_code(typed: str) -> str:
-    return re.sub(r"[^A-Z0-9]", "", typed.upper())
 
 
 def end_of_link(typed: str) -> str:

@@ -5,11 +5,11 @@
 
 `body` and `query` are validated against their types. `player` needs a token or cookie, and `viewer`
 takes one if there is any. `rules` is the game that `{game}` names, and `race` is the one stored
-under `{code}`, if the caller may see it. Any other parameter is that part of the path.
+under `{code}`, if the caller may see it. Any other parameter is that part of the path,
+cleaned as an id unless `_PATH_CLEANERS` says otherwise.
 """
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeVar, get_type_hints
@@ -17,9 +17,11 @@ from typing import Any, Final, TypeVar, get_type_hints
 import msgspec
 from aiohttp import web
 
+from samedeal_input import clean_code, clean_id, clean_word, plain_text
 from samedeal_server.game.rules import GAMES, Rules
 from samedeal_server.hosting.site import Site
-from samedeal_server.race.problems import Problem, decoded
+from samedeal_server.race.decoding import decoded_body, decoded_query
+from samedeal_server.race.problems import Problem
 from samedeal_server.web.callers import Callers, sent_token
 
 SITE: Final = web.AppKey("site", Site)
@@ -28,12 +30,17 @@ CALLERS: Final = web.AppKey("callers", Callers)
 LARGEST_BODY: Final = 16 * 1024
 _BODY_SECONDS: Final = 10
 _ANSWER_SECONDS: Final = 20
+_PATH_CLEANERS: Final = {"code": clean_code, "period": clean_word, "number": plain_text}
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
 
 
 class Done(msgspec.Struct):
     """An answer with nothing to tell."""
+
+
+class _NoFields(msgspec.Struct):
+    """The body of a write that takes none."""
 
 
 @dataclass
@@ -80,7 +87,10 @@ class Endpoint:
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
                 names = (name for name in self.types if name != "return")
-                answer = await self.handler(**{n: await self._argument(call, n) for n in names})
+                arguments = {name: await self._argument(call, name) for name in names}
+                if "body" not in self.types and request.method != "GET":
+                    decoded_body((await _read_body(request)).strip() or b"{}", _NoFields | None)
+                answer = await self.handler(**arguments)
         except TimeoutError:
             raise Problem("unavailable", "the server is too busy to answer", 5) from None
         response.body = answer if isinstance(answer, bytes) else msgspec.json.encode(answer)
@@ -92,9 +102,9 @@ class Endpoint:
             case "call":
                 return call
             case "body":
-                return decoded(await _read_body(request), msgspec.json.Decoder(self.types[name]))
+                return decoded_body(await _read_body(request), self.types[name])
             case "query":
-                return _decoded_query(request, self.types[name])
+                return decoded_query(request.query, self.types[name])
             case "player" | "viewer":
                 player = await request.app[CALLERS].player(request)
                 if player is None and name == "player":
@@ -106,9 +116,7 @@ class Endpoint:
                 viewer = await request.app[CALLERS].player(request)
                 code = request.match_info["code"]
                 return await call.site.rooms.visible_race(code, viewer.id if viewer else None)
-        if not request.match_info[name].isprintable():
-            raise Problem("not_found", "there is nothing at this address")
-        return request.match_info[name]
+        return _PATH_CLEANERS.get(name, clean_id)(request.match_info[name])
 
 
 @dataclass
@@ -137,13 +145,9 @@ class Routes:
 
 
 def rules_named(typed: str) -> Rules:
-    """By id or name, in any letter case."""
-
-    def plain(text: str) -> str:
-        return re.sub(r"[^a-z0-9]", "", text.lower())
-
+    """Finds a game by its id or name, whatever the case and punctuation."""
     for rules in GAMES.values():
-        if plain(typed) in (plain(rules.id), plain(rules.name)):
+        if clean_word(typed) in (clean_word(rules.id), clean_word(rules.name)):
             return rules
     raise Problem("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
 
@@ -158,13 +162,3 @@ async def _read_body(request: web.Request) -> bytes:
         raise Problem("too_large", f"a body has at most {LARGEST_BODY} bytes") from None
     except (ConnectionError, web.RequestPayloadError):
         raise Problem("bad_request", "the body is incomplete or badly encoded") from None
-
-
-def _decoded_query(request: web.Request, type_: Any) -> object:
-    given = {name: value.strip() for name, value in request.query.items() if value.strip()}
-    if not all(value.isprintable() for value in given.values()):
-        raise Problem("bad_request", "the query holds a control character")
-    try:
-        return msgspec.convert(given, type_, strict=False)
-    except msgspec.ValidationError as error:
-        raise Problem("bad_request", f"in the query: {error}") from None

@@ -9,13 +9,14 @@ from typing import Final
 
 from aiohttp import hdrs, web
 
+from samedeal_input import clean_word, find_link
+
 _CONTENT_TYPES: Final = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_SHARED_LINKS: Final = ("/r/", "/beat/", "/clubs/join/")
 _NOT_PAGES: Final = ("/api/", "/ws/", "/static/")
 
 
@@ -57,7 +58,8 @@ def wants_page(request: web.Request) -> bool:
     if request.method not in ("GET", "HEAD") or request.path.startswith(_NOT_PAGES):
         return False
     # Link previews accept */*.
-    is_link = request.path == "/" or request.path.startswith(_SHARED_LINKS)
+    link = find_link(request.path)
+    is_link = not clean_word(request.path) or (link is not None and not link.server)
     return is_link or "text/html" in request.headers.get(hdrs.ACCEPT, "")
 
 
