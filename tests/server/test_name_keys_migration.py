@@ -1,9 +1,10 @@
 import pytest
+from alembic import command
 from sqlalchemy import column, select, table
 
 from samedeal_server.race.lookalikes import name_keys
 from samedeal_server.storage import schema
-from samedeal_server.storage.accounts import account_named
+from samedeal_server.storage.names import owner_of
 from samedeal_server.storage.tables import players
 
 # The first two had different keys under the first schema, and now share one.
@@ -15,7 +16,8 @@ def migrated(database):
     def insert(connection, name, /, **row):
         connection.execute(table(name, *map(column, row)).insert().values(row))
 
-    schema.migrate(database, "0001")
+    with schema.changing_schema(database) as connection:
+        command.upgrade(schema.alembic_config(connection), "0001")
     when = "2026-01-01 12:00:00.000000"
     times = {"created_at": when, "seen_at": when}
     with database.transaction(writes=True) as connection:
@@ -37,6 +39,6 @@ def test_every_key_is_made_again_but_a_deleted_player_gets_none(migrated):
 
 def test_every_account_still_signs_in_with_its_name_in_any_case(migrated):
     assert name_keys(NAMES[0]).name_key == name_keys(NAMES[1]).name_key
-    for name in NAMES:
+    for number, name in enumerate(NAMES):
         for typed in name, name.upper(), name.lower():
-            assert account_named(migrated, typed).player.name == name
+            assert owner_of(migrated, typed) == str(number)

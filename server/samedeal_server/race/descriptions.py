@@ -28,7 +28,7 @@ def described(info: inspect.Type) -> str:
         case inspect.DateType():
             return "a date that exists, written as YYYY-MM-DD"
         case inspect.DateTimeType():
-            return "a date and time with its zone, such as 2026-12-24T18:00:00Z"
+            return "a date and time with its timezone, such as 2026-12-24T18:00:00Z"
     return "a JSON object"
 
 
