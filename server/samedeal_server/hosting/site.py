@@ -39,8 +39,7 @@ from samedeal_server.settings import BadSetting, Settings
 from samedeal_server.storage.database import Database, DatabaseUnavailable
 from samedeal_server.storage.lease import Fenced, Node
 from samedeal_server.storage.nodes import begin_alone, begin_epoch
-from samedeal_server.storage.schema import migrate
-from samedeal_server.storage.server_lock import take_server_lock
+from samedeal_server.storage.startup import serving, stop_if_file_lost
 
 logger = logging.getLogger(__name__)
 
@@ -130,9 +129,7 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
         stack.push_async_callback(prover.close)
         if in_cluster and database.is_sqlite:
             raise BadSetting("SAMEDEAL_REDIS is for a cluster, whose database must be PostgreSQL")
-        lock = await asyncio.to_thread(take_server_lock, database, shared=in_cluster)
-        stack.callback(lock.release)
-        await asyncio.to_thread(migrate, database)
+        lock = await stack.enter_async_context(serving(database, shared=in_cluster))
         if in_cluster:
             clock = DatabaseCalendar(clock, database)
             await clock.adjust()
@@ -150,6 +147,7 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
         async with asyncio.TaskGroup() as group:
             chores = site.chores()
             chores.append((5, partial(asyncio.to_thread, lock.keep)))
+            chores.append((0.25, partial(stop_if_file_lost, database)))
             tasks: list[asyncio.Task[None]] = [
                 group.create_task(site.journal.run()),
                 group.create_task(site.pool.run()),

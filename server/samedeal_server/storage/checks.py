@@ -29,6 +29,13 @@ MIN_SQLITE: Final = (3, 35)  # The first with RETURNING.
 MIN_POSTGRESQL: Final = 10  # The oldest that psycopg supports.
 
 _TABLE_NAMES: Final = frozenset({*metadata.tables, VERSION_TABLE})
+_NAMES: Final = {"names": sorted(metadata.tables)}
+_MISSING_SEQUENCE_GRANT: Final = text(
+    "SELECT 'GRANT USAGE ON ALL SEQUENCES IN SCHEMA ' || relnamespace::regnamespace || ' TO ' "
+    "|| quote_ident(current_user) FROM pg_class WHERE pg_table_is_visible(oid) "
+    "AND regexp_replace(relname, '_id_seq$', '') = ANY(:names) "
+    "AND CASE relkind WHEN 'S' THEN NOT has_sequence_privilege(oid, 'USAGE, UPDATE') END"
+)
 _SESSION_MODE: Final = "set the pooler's pool_mode to session, or connect to PostgreSQL itself"
 # libpq gives no code for a connection that fails, so these go by its text. The first match counts.
 _REMEDIES: Final = {
@@ -180,6 +187,8 @@ def _shares_sessions(database: Database) -> bool:
 
 def _require_ours(connection: Connection, database: Database) -> str:
     """Returns the schema's revision."""
+    if not database.is_sqlite and is_ours(connection):
+        _require_of_tables(connection, database, "has_table_privilege(oid, 'SELECT')")
     revision = current_revision(connection) if is_ours(connection) else None
     if revision is None:
         raise StorageError(f"the database {database} is not Samedeal's; check the URL")
@@ -190,10 +199,12 @@ def _require_ours(connection: Connection, database: Database) -> str:
 def _require_tables(connection: Connection, database: Database, *, writes: bool) -> None:
     if missing := _TABLE_NAMES - {*inspect(connection).get_table_names()}:
         raise _unusable(database, f"its table {min(missing)} is missing; restore a backup")
-    if not database.is_sqlite:
-        rights = ("SELECT", "INSERT", "UPDATE", "DELETE") if writes else ("SELECT",)
+    if writes and not database.is_sqlite:
+        rights = ("INSERT", "UPDATE", "DELETE")
         allowed = " AND ".join(f"has_table_privilege(oid, '{right}')" for right in rights)
-        _require_of_tables(connection, database, allowed, _TABLE_NAMES - {VERSION_TABLE})
+        _require_of_tables(connection, database, allowed)
+        if grant := connection.scalar(_MISSING_SEQUENCE_GRANT, _NAMES):
+            raise _unusable(database, f"the role may not number new rows; run {grant}")
 
 
 def _require_own_schema(connection: Connection, database: Database) -> None:
@@ -214,18 +225,16 @@ def _require_own_schema(connection: Connection, database: Database) -> None:
             f"the role {role} may not create tables; as the database's owner, connect to it and "
             f"run GRANT ALL ON SCHEMA {schema or 'public'} TO {role}",
         )
-    _require_of_tables(connection, database, "pg_has_role(relowner, 'USAGE')", _TABLE_NAMES)
+    _require_of_tables(connection, database, "pg_has_role(relowner, 'USAGE')")
 
 
-def _require_of_tables(
-    connection: Connection, database: Database, condition: str, names: frozenset[str]
-) -> None:
+def _require_of_tables(connection: Connection, database: Database, condition: str) -> None:
     query = text(
         "SELECT relname, relowner::regrole::text, quote_ident(current_user) FROM pg_class "
         "WHERE relkind = 'r' AND relname = ANY(:names) AND pg_table_is_visible(oid) "
         f"AND NOT ({condition}) ORDER BY relname"
     )
-    if row := connection.execute(query, {"names": sorted(names)}).first():
+    if row := connection.execute(query, _NAMES).first():
         table, owner, role = row
         raise _unusable(
             database,
