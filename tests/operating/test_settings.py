@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from samedeal_server.settings import read_settings
+from samedeal_server.settings import Settings, read_settings
 from tests.operating.contents import command
 from tests.support.process import run_command
 
@@ -11,6 +11,8 @@ from tests.support.process import run_command
     ("name", "value", "advice"),
     [
         ("SAMEDEAL_PUBLIC_ULR", "https://example.org", "did you mean SAMEDEAL_PUBLIC_URL?"),
+        ("SAMEDEAL_SERVICE_HOTS", "10.0.0.11", "not a setting"),
+        ("SAMEDEAL_REDIS_PORT", "6379", "not a setting"),
         ("SAMEDEAL_PUBLIC_URL", "example.org", "such as https://"),
         ("SAMEDEAL_PUBLIC_URL", "https://example.org:port", "such as https://"),
         ("SAMEDEAL_PORT", "65536", "<= 65535"),
@@ -33,6 +35,22 @@ def test_settings_are_taken_as_people_write_them():
     settings = read_settings({f"SAMEDEAL_{name}": v for name, v in written.items()}, port="2")
     assert (settings.lan_links, settings.metrics_port) == (False, 9100)
     assert (settings.public_url, settings.port) == (None, 2)
+
+
+@pytest.mark.parametrize("service", ["", "_DB", "_REDIS", "_METRICS", "_SERVER", "_WEB_2"])
+def test_what_kubernetes_sets_for_a_service_is_not_a_setting(service):
+    variables = {
+        "SERVICE_HOST": "10.0.0.11",
+        "SERVICE_PORT": "80",
+        "SERVICE_PORT_HTTP_ALT": "80",
+        "PORT": "tcp://10.0.0.11:80",
+        "PORT_80_TCP": "tcp://10.0.0.11:80",
+        "PORT_80_TCP_PROTO": "tcp",
+        "PORT_80_TCP_PORT": "80",
+        "PORT_443_UDP_ADDR": "fd00::11",
+    }
+    environment = {f"SAMEDEAL{service}_{name}": value for name, value in variables.items()}
+    assert read_settings(environment | {"SAMEDEAL_COUNTDOWN": "5"}) == Settings(countdown=5)
 
 
 @pytest.mark.parametrize("name", ["port", "metrics_port"])

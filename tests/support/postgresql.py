@@ -10,6 +10,9 @@ from pathlib import Path
 
 import psycopg
 
+GUARDED_ROLE = "guarded"
+"""The one role that needs a password, once a test has made it."""
+
 
 def find_programs():
     """The folder that holds `initdb`, or None. Debian keeps it off the PATH."""
@@ -28,20 +31,22 @@ class PostgreSQL:
         self.port = free_port()
         self._programs, self._fsync = programs, "on" if fsync else "off"
         self._numbers = itertools.count(1)
-        self._folder = Path(tempfile.mkdtemp(prefix="samedeal-postgresql-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="samedeal-postgresql-"))
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-        self._user = "nobody" if is_root else None  # PostgreSQL refuses to run as root
-        if self._user:
-            shutil.chown(self._folder, self._user)
+        self.user = "nobody" if is_root else None  # PostgreSQL refuses to run as root
+        if self.user:
+            shutil.chown(self.folder, self.user)
         self._run("initdb", "-U", "samedeal", "-A", "trust", "-E", "UTF8", "--no-sync")
+        rules = self.folder / "data" / "pg_hba.conf"
+        rules.write_text(f"host all {GUARDED_ROLE} 127.0.0.1/32 md5\n" + rules.read_text())
         self.start()
 
     def url(self, name):
         return f"postgresql://samedeal@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test_{next(self._numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} {options}")
         return self.url(name)
 
     def execute(self, statement):
@@ -49,21 +54,21 @@ class PostgreSQL:
             connection.execute(statement)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={self._fsync}"
-        self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self._folder / "log")
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self._fsync}"
+        self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.folder / "log")
 
     def stop(self, mode="fast"):
         self._run("pg_ctl", "stop", "--wait", "-m", mode)
 
     def discard(self):
         self.stop("immediate")
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
 
     def _run(self, program, *arguments):
         subprocess.run(
-            [self._programs / program, *arguments, "-D", self._folder / "data"],
-            user=self._user,
-            cwd=self._folder,
+            [self._programs / program, *arguments, "-D", self.folder / "data"],
+            user=self.user,
+            cwd=self.folder,
             stdout=subprocess.DEVNULL,
             check=True,
         )
