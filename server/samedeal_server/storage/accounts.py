@@ -9,14 +9,14 @@ from textwrap import wrap
 from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
-from samedeal_server.race.codes import clean_code, new_code
-from samedeal_server.race.lookalikes import name_keys
+from samedeal_input import clean_code
+from samedeal_server.race.codes import new_code
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.members import leave_all_clubs
-from samedeal_server.storage.names import DELETED_NAME, is_claimed, rename
+from samedeal_server.storage.names import DELETED_NAME, is_claimed, owner_of, rename
 from samedeal_server.storage.notices import PlayerRenamed, post_notice
 from samedeal_server.storage.players import add_token, hashed, refuse_if_banned, sign_out_everywhere
 from samedeal_server.storage.tables import accounts, players, ratings
@@ -35,11 +35,16 @@ class Account(Struct, frozen=True):
 
 
 def account_of(connection: Connection, player_id: str) -> Account | None:
-    return _account(connection, players.c.id == player_id)
+    own = select(accounts, players.c.name).join(players).where(players.c.id == player_id)
+    row = connection.execute(own).first()
+    if row is None:
+        return None
+    return Account(Player(row.player_id, row.name), row.password_hash, row.recovery_hash)
 
 
 def account_named(connection: Connection, name: str) -> Account | None:
-    return _account(connection, players.c.name_key == name_keys(name).name_key)
+    owner = owner_of(connection, name)
+    return account_of(connection, owner) if owner else None
 
 
 def claim(connection: Connection, player: Player, password_hash: str, now: datetime) -> str:
@@ -107,13 +112,6 @@ def delete_player(connection: Connection, player_id: str, checked: Account | Non
     leave_all_clubs(connection, player_id)
     post_notice(connection, PlayerRenamed(Player(player_id, DELETED_NAME)))
     sign_out_everywhere(connection, player_id)
-
-
-def _account(connection: Connection, whose: ColumnElement[bool]) -> Account | None:
-    row = connection.execute(select(accounts, players.c.name).join(players).where(whose)).first()
-    if row is None:
-        return None
-    return Account(Player(row.player_id, row.name), row.password_hash, row.recovery_hash)
 
 
 def _hold(connection: Connection, checked: Account) -> None:

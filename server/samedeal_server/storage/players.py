@@ -8,11 +8,12 @@ from typing import Final
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from samedeal_server.race.codes import clean_code, new_code
+from samedeal_input import clean_code
+from samedeal_server.race.codes import new_code
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.names import check_free, name_columns
-from samedeal_server.storage.notices import PlayerSignedOut, post_notice
+from samedeal_server.storage.names import check_free, is_claimed, name_columns
+from samedeal_server.storage.notices import PlayerSignedOut, TokenRevoked, post_notice
 from samedeal_server.storage.tables import players, tokens, transfers
 
 _TRANSFER_LENGTH: Final = 10
@@ -73,11 +74,27 @@ def refuse_if_banned(connection: Connection, player_id: str) -> None:
 
 
 def remove_token(connection: Connection, token: str) -> None:
-    connection.execute(delete(tokens).filter_by(hash=hashed(token)))
+    removal = delete(tokens).filter_by(hash=hashed(token)).returning(tokens.c.player_id)
+    if player_id := connection.scalar(removal):
+        post_notice(connection, TokenRevoked(player_id, hashed(token)))
+
+
+def replace_token(connection: Connection, token: str) -> None:
+    """Closes the sockets of a token whose cookie is about to be given another, and removes it.
+
+    A guest's token stays, since it is their only way in if the new cookie never arrives.
+    """
+    player_id = connection.scalar(select(tokens.c.player_id).filter_by(hash=hashed(token)))
+    if player_id is None:
+        return
+    if is_claimed(connection, player_id):
+        remove_token(connection, token)
+    else:
+        post_notice(connection, TokenRevoked(player_id, hashed(token)))
 
 
 def sign_out_everywhere(connection: Connection, player_id: str, but: str | None = None) -> None:
-    """`but` is a token to keep. Every socket is closed, as none knows which token opened it."""
+    """`but` is a token to keep. Every socket is closed, and that token's may open again."""
     others = tokens.c.hash != (but and hashed(but))
     connection.execute(delete(tokens).filter_by(player_id=player_id).where(others))
     connection.execute(delete(transfers).filter_by(player_id=player_id))

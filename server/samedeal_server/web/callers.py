@@ -1,9 +1,7 @@
 """Where a request comes from: its address, its origin and its player."""
 
-import ipaddress
 import logging
 from datetime import timedelta
-from functools import lru_cache
 from typing import Final
 
 from aiohttp import hdrs, web
@@ -12,15 +10,16 @@ from yarl import URL
 from samedeal_server.hosting.site import Site
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.players import banned, mark_seen, token_holders
+from samedeal_server.storage.players import Holder, banned, mark_seen, token_holders
+from samedeal_server.web.addresses import Address, is_in, limit_key, parse_address
 
 logger = logging.getLogger(__name__)
 
 COOKIE: Final = "samedeal"
+PLAYER_HEADER: Final = "Samedeal-Player"
+NOBODY: Final = "nobody"
 _COOKIE_LIFE: Final = timedelta(days=400)  # the most that browsers allow
 _SEEN_PRECISION: Final = timedelta(days=1)
-
-_Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
 class Callers:
@@ -32,17 +31,15 @@ class Callers:
         self._has_warned = False
 
     def address(self, request: web.Request) -> str:
-        """What per-address limits count by. Everyone on one IPv6 /64 is one caller."""
-        address = _parsed(request.remote)
+        """What per-address limits count by."""
+        address = parse_address(request.remote)
         if forwarded := request.headers.getall(hdrs.X_FORWARDED_FOR, ()):
             self._warn_if_untrusted(address)
             hops = ",".join(forwarded).split(",")
             # Whatever stands before a hop that is not an address may have come from the client.
-            while hops and self._is_proxy(address) and (hop := _parsed(hops.pop())):
+            while hops and self._is_proxy(address) and (hop := parse_address(hops.pop())):
                 address = hop
-        if isinstance(address, ipaddress.IPv6Address):
-            return str(ipaddress.IPv6Network((int(address), 64), strict=False))
-        return str(address)
+        return limit_key(address)
 
     def check_origin(self, request: web.Request) -> None:
         """A page on another site must not act with a visitor's cookie."""
@@ -63,14 +60,24 @@ class Callers:
             )
 
     async def player(self, request: web.Request) -> Player | None:
-        """A wrong token is an error, but a stale cookie is just nobody."""
-        token = _bearer_token(request)
-        if token is None:
-            cookie = request.cookies.get(COOKIE)
-            return await self._holder(cookie) if cookie else None
-        if player := await self._holder(token):
-            return player
-        raise Problem("unauthorized", "this server does not know that token")
+        """A wrong token is an error, but a stale cookie is just nobody, unless it is named."""
+        holder = await self._holder(request)
+        if holder and not holder.is_banned and not await self._mark_seen(holder):
+            holder = None
+        if holder is None and _bearer_token(request) is not None:
+            raise Problem("unauthorized", "this server does not know that token")
+        _check_named(request, holder)
+        if holder and holder.is_banned:
+            raise banned()
+        return holder.player if holder else None
+
+    async def check_named(self, request: web.Request, *, allow_signed_out: bool = False) -> None:
+        """Checks whom a request is meant for, in a route that needs no player."""
+        if _named_player(request) is None:
+            return
+        holder = await self._holder(request)
+        if holder or not allow_signed_out:
+            _check_named(request, holder)
 
     def set_cookie(self, request: web.Request, response: web.StreamResponse, token: str) -> None:
         origin = request.headers.get(hdrs.ORIGIN)
@@ -88,19 +95,18 @@ class Callers:
     def clear_cookie(self, response: web.StreamResponse) -> None:
         response.del_cookie(COOKIE, path=self._cookie_path)
 
-    async def _holder(self, token: str) -> Player | None:
-        database, now = self._site.database, self._site.clock.now()
-        holder = await database.quick_read.merged(token_holders, token)
-        if holder is None:
-            return None
-        if holder.is_banned:
-            raise banned()
-        is_back = now - holder.seen_at > _SEEN_PRECISION
-        if is_back and not await database.quick_write(mark_seen, holder.player.id, now):
-            return None
-        return holder.player
+    async def _holder(self, request: web.Request) -> Holder | None:
+        token = sent_token(request)
+        return await self._site.database.quick_read.merged(token_holders, token) if token else None
 
-    def _warn_if_untrusted(self, peer: _Address | None) -> None:
+    async def _mark_seen(self, holder: Holder) -> bool:
+        """Returns False if the player has just been removed as unused."""
+        now = self._site.clock.now()
+        if now - holder.seen_at <= _SEEN_PRECISION:
+            return True
+        return await self._site.database.quick_write(mark_seen, holder.player.id, now)
+
+    def _warn_if_untrusted(self, peer: Address | None) -> None:
         if not self._has_warned and not self._is_proxy(peer):
             self._has_warned = True
             logger.warning(
@@ -110,28 +116,38 @@ class Callers:
             )
 
     def _forwarded(self, request: web.Request, header: str) -> str | None:
-        if not self._is_proxy(_parsed(request.remote)):
+        if not self._is_proxy(parse_address(request.remote)):
             return None
         return request.headers.get(header, "").partition(",")[0].strip().lower() or None
 
-    def _is_proxy(self, address: _Address | None) -> bool:
-        return address is not None and any(address in network for network in self._proxies)
+    def _is_proxy(self, address: Address | None) -> bool:
+        return is_in(address, self._proxies)
 
 
 def sent_token(request: web.Request) -> str | None:
-    return _bearer_token(request) or request.cookies.get(COOKIE)
+    token = _bearer_token(request)
+    return request.cookies.get(COOKIE) if token is None else token
+
+
+def _named_player(request: web.Request) -> str | None:
+    """The id of the player whom the request is meant for, or `NOBODY`, if it says."""
+    named = request.headers.get(PLAYER_HEADER, "")
+    # A browser cannot add a header to a socket's handshake.
+    if not named and request.path.startswith("/ws/"):
+        named = request.query.get("player", "")
+    return named.strip().lower() or None
+
+
+def _check_named(request: web.Request, holder: Holder | None) -> None:
+    """All of a browser's tabs share one cookie, which may have changed since a tab last looked."""
+    if _named_player(request) in (None, holder.player.id if holder else NOBODY):
+        return
+    if holder is None:
+        raise Problem("unauthorized", "you were signed out")
+    raise Problem("wrong_player", "someone else has signed in here since, so nothing was done")
 
 
 def _bearer_token(request: web.Request) -> str | None:
     scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").strip().partition(" ")
     # Any other scheme is a proxy's own sign-in, passing through.
     return token.strip() if scheme.lower() == "bearer" else None
-
-
-@lru_cache(maxsize=256)  # a request asks several times
-def _parsed(written: str | None) -> _Address | None:
-    try:
-        address = ipaddress.ip_address((written or "").strip())
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address

@@ -83,6 +83,15 @@ async def sign_out_all(call: Call, player: Player) -> Done:
     return Done()
 
 
+@routes.add("DELETE", "/api/me/other-tokens")
+async def sign_out_others(call: Call, player: Player) -> Done:
+    """Signs the caller out everywhere but here."""
+    call.site.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await call.site.database.write(sign_out_everywhere, player.id, call.token)
+    await call.site.notices.deliver()
+    return Done()
+
+
 @routes.get("/api/me/export")
 async def export_data(call: Call, player: Player) -> Export:
     """All that is stored about the caller, less secrets and anything of a sealed deal."""

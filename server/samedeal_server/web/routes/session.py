@@ -10,9 +10,14 @@ from samedeal_server.hosting.limits import CHANGES_PER_PLAYER, SIGN_INS_PER_ADDR
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage import accounts
-from samedeal_server.storage.players import add_transfer, redeem_transfer, remove_token
+from samedeal_server.storage.players import (
+    add_transfer,
+    redeem_transfer,
+    remove_token,
+    replace_token,
+)
 from samedeal_server.web.callers import COOKIE
-from samedeal_server.web.endpoints import Call, Done, Routes
+from samedeal_server.web.endpoints import CALLERS, Call, Done, Routes
 from samedeal_server.web.routes.players import Me, Name, create_guest, described
 from samedeal_server.web.sharing import share_url
 
@@ -24,8 +29,15 @@ _TRANSFER_SECONDS: Final = 600
 
 class Session(Struct):
     player: Me | None
+    signed_out: bool
+    """The browser has a cookie that no longer signs anyone in."""
     share_url: str | None
     version: str
+
+
+class SessionQuery(Struct):
+    renew: bool = True
+    """Whether to set the cookie again, which could undo a sign-in that is under way."""
 
 
 class Credentials(Struct):
@@ -66,12 +78,15 @@ class Transfer(Struct):
 
 
 @routes.get("/api/session")
-async def show_session(call: Call, viewer: Player | None) -> Session:
+async def show_session(call: Call, viewer: Player | None, query: SessionQuery) -> Session:
     """Who the caller is, and the address to put in links."""
-    if viewer and COOKIE in call.request.cookies:
-        call.set_cookie(call.request.cookies[COOKIE])  # so that it lasts from the last visit
+    cookie = call.request.cookies.get(COOKIE)
+    if viewer and cookie and query.renew:
+        call.set_cookie(cookie)  # so that it lasts from the last visit
     me = await described(call, viewer) if viewer else None
-    return Session(me, share_url(call.site.settings, call.request), VERSION)
+    return Session(
+        me, bool(cookie and not me), share_url(call.site.settings, call.request), VERSION
+    )
 
 
 @routes.post("/api/tokens", 201)
@@ -92,6 +107,8 @@ async def create_token(call: Call, body: Credentials) -> Token:
 @routes.post("/api/session", 201)
 async def sign_in(call: Call, body: SignIn) -> SignedIn:
     """Sets the cookie: for a new guest, an account, or the player behind a transfer code."""
+    makes_guest = body.name is not None and body.password is None
+    await call.request.app[CALLERS].check_named(call.request, allow_signed_out=not makes_guest)
     if body.name is None:
         signed = await _transferred(call, str(body.transfer))
     elif body.password is None:
@@ -99,15 +116,20 @@ async def sign_in(call: Call, body: SignIn) -> SignedIn:
         signed = Token(guest.id, guest.name, False, token=guest.token)
     else:
         signed = await create_token(call, Credentials(body.name, body.password, body.recovery_code))
+    if replaced := call.request.cookies.get(COOKIE):
+        await call.site.database.write(replace_token, replaced)
+        await call.site.notices.deliver()
     call.set_cookie(signed.token)
     return SignedIn(signed.id, signed.name, signed.claimed, signed.recovery_code)
 
 
 @routes.add("DELETE", "/api/session")
 async def sign_out(call: Call) -> Done:
-    """Ends the token or cookie that was sent, if any."""
+    """Ends the token or cookie that was sent, if any, and closes its sockets."""
+    await call.request.app[CALLERS].check_named(call.request)
     if call.token:
         await call.site.database.write(remove_token, call.token)
+        await call.site.notices.deliver()
     call.clear_cookie()
     return Done()
 
