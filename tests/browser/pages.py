@@ -51,6 +51,13 @@ async def join(page, name=None):
     await button(page, "I’m ready").click()
 
 
+async def submit(page, action, **fields):
+    """Fills fields by the names that a password manager goes by."""
+    for name, value in fields.items():
+        await page.locator(f"[autocomplete={name.replace('_', '-')}]").fill(value)
+    await button(page, action).last.click()
+
+
 async def resign(page):
     await button(page, "Resign").click()
     await button(page.get_by_role("dialog"), "Resign").click()

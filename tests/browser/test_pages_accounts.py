@@ -12,16 +12,10 @@ from tests.browser.pages import (
     link,
     sees,
     sees_cards,
+    submit,
     visit_as,
     win_daily,
 )
-
-
-async def submit(page, action, **fields):
-    """Fills fields by the names that a password manager goes by."""
-    for name, value in fields.items():
-        await page.locator(f"[autocomplete={name.replace('_', '-')}]").fill(value)
-    await button(page, action).last.click()
 
 
 async def test_a_guest_claims_a_name_signs_in_again_and_recovers_it(server, visit, problems):

@@ -1,21 +1,28 @@
-/** Changes to an account that ask for its password. */
+/** Changes to an account that ask first, for its password or for a yes. */
 
 import { send } from "../app/api.js";
+import { discardAllOf } from "../live/unsent.js";
 import { field } from "../ui/controls.js";
-import { openDialog } from "../ui/dialog.js";
+import { confirmed, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { note } from "../ui/layout.js";
+import { nameText } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 import { accountForm, hiddenUsername, NEW_PASSWORD, passwordInput } from "./fields.js";
-import { showRecoveryCode } from "./recovery-code.js";
+import { askingForCode, survivingLostAnswers } from "./lost-answer.js";
+import { newRecoveryCode, showRecoveryCode } from "./recovery-code.js";
 
 /** @import { App } from "../app/app.js" */
 
 /** @param {App} app */
 export function openPasswordChange({ identity }) {
   const [current, next] = [passwordInput("current-password"), passwordInput("new-password")];
+  /** @param {HTMLInputElement} proof */
+  const request = (proof) => () =>
+    send("POST", "me/password", { password: proof.value, new_password: next.value });
+  const setPassword = survivingLostAnswers(request(current), request(next));
   const change = async () => {
-    await send("POST", "me/password", { password: current.value, new_password: next.value });
+    await setPassword();
     dialog.close();
     toast("Your password is changed, and your other devices are signed out.");
   };
@@ -30,10 +37,12 @@ export function openPasswordChange({ identity }) {
 /** @param {App} app @param {HTMLElement} page */
 export function openCodeChange(app, page) {
   const password = passwordInput("current-password");
+  const request = () => askingForCode(() => newRecoveryCode(password.value));
+  const makeCode = survivingLostAnswers(request, request);
   const replace = async () => {
-    const { recovery_code } = await send("POST", "me/recovery-code", { password: password.value });
+    const code = await makeCode();
     dialog.close();
-    showRecoveryCode(app, page, recovery_code);
+    showRecoveryCode(app, page, code);
   };
   const fields = [hiddenUsername(app.identity.name), field("Password", password)];
   const dialog = openDialog(
@@ -48,8 +57,9 @@ export function openCodeChange(app, page) {
 export function openDeletion({ identity, router }) {
   const password = identity.claimed ? passwordInput("current-password") : null;
   const erase = async () => {
-    await send("POST", "me/delete", { password: password?.value });
-    identity.forget();
+    const { id } = identity;
+    await identity.signOut(() => send("POST", "me/delete", { password: password?.value }));
+    discardAllOf(id);
     await router.go("./");
     toast("You are deleted from this server.");
   };
@@ -59,8 +69,17 @@ export function openDeletion({ identity, router }) {
     h(
       "p",
       {},
-      "Your name and club memberships go, and this cannot be undone. Your games stay, under “Deleted player”, so that others’ results stay whole.",
+      "This deletes ",
+      nameText(identity.name),
+      ". Your name and club memberships go, and this cannot be undone. Your games stay, under “Deleted player”, so that others’ results stay whole.",
     ),
     accountForm("Delete for good", erase, fields),
   );
+}
+
+/** @param {{title: string, text: string, yes: string, no: string}} question */
+export async function offerToSignOutOthers(question) {
+  if (!(await confirmed(question))) return;
+  await send("DELETE", "me/other-tokens");
+  toast("Only this browser is signed in now.");
 }

@@ -1,8 +1,15 @@
+import { send } from "../app/api.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { banner, note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 import { shareButtons } from "../ui/share.js";
+import { markCodeSaved } from "./lost-answer.js";
+
+/** Replaces the account's recovery code. @param {string} password @returns {Promise<string>} */
+export async function newRecoveryCode(password) {
+  return (await send("POST", "me/recovery-code", { password })).recovery_code;
+}
 
 /**
  * Takes over a page, since a dialog could be dismissed by a slip.
@@ -14,7 +21,10 @@ export function showRecoveryCode({ identity, router }, page, code) {
   const props = { class: "recovery-code", readonly: true, "aria-label": "Recovery code" };
   const text = h("textarea", { ...props, rows: 1 }, code);
   const [copy] = shareButtons(text, "Copy the code");
-  const done = () => router.go("account", { replace: true });
+  const done = () => {
+    markCodeSaved();
+    return router.go("account", { replace: true });
+  };
   fill(
     page,
     banner(

@@ -3,6 +3,9 @@
 import { h } from "../ui/dom.js";
 
 const TIMEOUT_MS = 30_000;
+/** For a question that is simply asked again if it gets no answer. */
+export const PROBE_TIMEOUT_MS = 8000;
+const PLAYER_HEADER = "Samedeal-Player";
 const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
 
 /** Its message is fit to show to a player. */
@@ -14,13 +17,36 @@ export class ApiError extends Error {
     this.code = code;
   }
 
+  /** Whether the server may have carried out the request all the same. */
+  get inDoubt() {
+    return this.status === 0 || this.status >= 500;
+  }
+
   /** Whether the same request may succeed later. */
   get passing() {
-    return this.status === 0 || this.status === 429 || this.status >= 500;
+    return this.inDoubt || this.status === 429;
   }
 }
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
+
+/** @type {{id: string | null, refresh(): Promise<void>} | null} */
+let caller = null;
+
+/**
+ * From now on writes and sockets name this identity's player, so that the server refuses them if
+ * the cookie has become someone else's.
+ * @param {NonNullable<typeof caller>} identity
+ */
+export function actFor(identity) {
+  caller = identity;
+}
+
+/** The player whom this tab takes itself for, as the server expects it to be named. */
+export const namedPlayer = () => caller && (caller.id ?? "nobody");
+
+/** Asks the server who is signed in, which interrupts the page if it is someone else. */
+export const checkPlayer = async () => caller?.refresh();
 
 /**
  * A path with those parameters that have a value.
@@ -33,9 +59,9 @@ export function withQuery(path, query) {
   return given.length ? `${path}?${search}` : path;
 }
 
-/** @param {string} path below `api/` @param {Query} [query] */
-export function get(path, query = {}) {
-  return request(withQuery(path, query), { method: "GET" });
+/** @param {string} path below `api/` @param {Query} [query] @param {number} [timeoutMs] */
+export function get(path, query = {}, timeoutMs = TIMEOUT_MS) {
+  return request(withQuery(path, query), { signal: AbortSignal.timeout(timeoutMs) });
 }
 
 /**
@@ -45,7 +71,7 @@ export function get(path, query = {}) {
  */
 export function send(method, path, body = {}) {
   const headers = { "Content-Type": "application/json" };
-  return request(path, { method, headers, body: JSON.stringify(body) });
+  return requestAsPlayer(path, { method, headers, body: JSON.stringify(body) });
 }
 
 /** Saves an answer as a file. Unlike a link, it can say why it failed.
@@ -53,20 +79,32 @@ export function send(method, path, body = {}) {
  * @param {string} name
  */
 export async function download(path, name) {
-  const href = URL.createObjectURL(await request(path, { method: "GET" }, "blob"));
+  const href = URL.createObjectURL(await requestAsPlayer(path, {}, "blob"));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), TIMEOUT_MS);
+}
+
+/** @param {string} path @param {RequestInit} options @param {"json" | "blob"} [form] */
+async function requestAsPlayer(path, options, form) {
+  const player = namedPlayer();
+  const headers = new Headers(options.headers);
+  if (player) headers.set(PLAYER_HEADER, player);
+  return request(path, { ...options, headers }, form).catch(async (error) => {
+    const mistaken = ["unauthorized", "wrong_player", "banned"].includes(error.code);
+    if (mistaken) await checkPlayer().catch(() => null);
+    throw error;
+  });
 }
 
 /** @param {string} path @param {RequestInit} options @param {"json" | "blob"} [form] @returns {Promise<any>} */
 async function request(path, options, form = "json") {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(`api/${path}`, { ...options, signal, cache: "no-store" }).catch(
+  const response = await fetch(`api/${path}`, { signal, ...options, cache: "no-store" }).catch(
     () => null,
   );
   // A proxy in front of a stopped server answers with a page of its own.
   const answer = await response?.[response.ok ? form : "json"]().catch(() => null);
   if (response?.ok && answer) return answer;
-  const status = answer ? (response?.status ?? 0) : 0;
-  throw new ApiError(status, answer?.message ?? UNREACHABLE, answer?.code);
+  if (!response || typeof answer?.code !== "string") throw new ApiError(0, UNREACHABLE);
+  throw new ApiError(response.status, answer.message, answer.code);
 }

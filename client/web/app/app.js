@@ -1,3 +1,4 @@
+import { deliverUnsentMoves } from "../live/outbox.js";
 import { ApiError, get } from "./api.js";
 import { Identity } from "./identity.js";
 import { preference } from "./preferences.js";
@@ -11,10 +12,12 @@ export class App {
   /** @param {Game[]} games @param {Session} session */
   constructor(games, session) {
     this.games = games;
-    this.identity = new Identity(session.player);
+    this.identity = new Identity(session);
     /** The address at which other devices reach the app. */
     this.shareRoot = session.share_url ?? document.baseURI;
     this.router = new Router(this, new Shell(this.identity, session.version));
+    this.identity.addEventListener("switch", () => this.router.show());
+    deliverUnsentMoves(this);
   }
 
   static async load() {

@@ -27,9 +27,8 @@ export function failurePage(error, retry, signal) {
     return page("You are banned", text, [button("Sign out", signOut)]);
   }
   if (error.status === 401) {
-    const next = location.href.slice(document.baseURI.length);
-    const signIn = linkButton(withQuery("sign-in", { next }), "Sign in", "primary");
-    return page("Members only", "Sign in, or ask the organiser for an invitation.", [signIn, home]);
+    const text = "Sign in, or ask the organiser for an invitation.";
+    return page("Members only", text, [signInButton(), home]);
   }
   if (!error.passing) {
     return page(error.status === 404 ? "Not found" : "Not available", messageOf(error), [home]);
@@ -40,8 +39,23 @@ export function failurePage(error, retry, signal) {
   return page("Waiting for the server", `${messageOf(error)} This page keeps trying.`, [again]);
 }
 
+/** A link to the sign-in page, which leads back here afterwards. */
+export function signInButton() {
+  const next = location.href.slice(document.baseURI.length);
+  return linkButton(withQuery("sign-in", { next }), "Sign in", "primary");
+}
+
+/**
+ * A page that says one thing, and offers the ways on.
+ * @param {string} eyebrow @param {string} title
+ * @param {(string | Node)[]} text @param {HTMLElement[]} actions
+ */
+export function noticePage(eyebrow, title, text, actions) {
+  const content = banner(eyebrow, title, h("p", {}, text), h("div", { class: "row" }, actions));
+  return { title, content: h("div", { class: "page narrow" }, content) };
+}
+
 /** @param {string} title @param {string} text @param {HTMLElement[]} actions */
 function page(title, text, actions) {
-  const content = banner("Sorry", title, h("p", {}, text), h("div", { class: "row" }, actions));
-  return { title, content: h("div", { class: "page narrow" }, content) };
+  return noticePage("Sorry", title, [text], actions);
 }

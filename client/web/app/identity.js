@@ -1,24 +1,50 @@
-import { ApiError, get, send } from "./api.js";
+import { ApiError, actFor, get, PROBE_TIMEOUT_MS, send } from "./api.js";
 import { prefer, preference } from "./preferences.js";
 
 /** @import { Player, Session } from "./types.js" */
+
+/**
+ * What became of the player behind this tab's back. Pages give way to it until it is dismissed.
+ * @typedef {"signed_out" | "replaced" | "banned"} Interruption
+ */
 
 const MOODS = "Bold Brisk Calm Clever Deft Eager Jolly Keen Lucky Merry Nimble Quiet Sly Swift";
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Lynx Marten Otter Puffin Wren";
 
 /**
  * Who is at this browser. Looking around makes no guest: until the first game the name is only a
- * suggestion, kept here. Dispatches "change".
+ * suggestion, kept here. All tabs share one cookie, so each tells the others when it changes it.
+ *
+ * Events: "change" after any change; "switch" when the page on show was made for someone else.
  */
 export class Identity extends EventTarget {
   /** @type {Player | null} */
   player = null;
+  /** @type {Interruption | null} */
+  interruption = null;
 
-  /** @param {Player | null} player */
-  constructor(player) {
+  #tabs = new BroadcastChannel(`samedeal.identity ${document.baseURI}`);
+  /** The last player whom this tab's user is known to have accepted. @type {string | null} */
+  #accepted = null;
+  /** An answer to `refresh` counts only if nothing newer has been heard since it was asked. */
+  #asked = 0;
+  #heard = 0;
+  #cookieChanges = 0;
+  #refreshAfterChange = false;
+  /** @type {Promise<void> | null} */
+  #makingGuest = null;
+
+  /** @param {Session} session */
+  constructor({ player, signed_out }) {
     super();
     if (!preference("name")) prefer("name", suggestion());
-    this.#become(player);
+    this.#accepted = player?.id ?? null;
+    if (signed_out) this.interruption = "signed_out";
+    this.#show(player);
+    actFor(this);
+    this.#tabs.addEventListener("message", () => this.#follow());
+    // A tab that was frozen has missed its messages, and another device sends none.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#follow());
   }
 
   get name() {
@@ -33,11 +59,32 @@ export class Identity extends EventTarget {
     return this.player?.claimed ?? false;
   }
 
-  /** Another tab or device may have signed in or out since this one loaded. */
+  /** Follows whatever another tab or device has done to the sign-in. */
   async refresh() {
-    /** @type {Session} */
-    const { player } = await get("session");
-    this.#become(player);
+    const asked = ++this.#asked;
+    const player = await signedInPlayer().catch((error) => {
+      if (error.code === "banned" && this.interruption !== "banned") this.#interrupt("banned");
+      throw error;
+    });
+    if (asked < this.#heard) return;
+    this.#heard = asked;
+    const switched = player?.id !== this.player?.id || this.interruption === "banned";
+    if (switched && this.#cookieChanges > 0) {
+      // The new cookie may be this tab's own doing, with the rest of the answer still to come.
+      this.#refreshAfterChange = true;
+      return;
+    }
+    this.#show(player);
+    if (!switched) return;
+    this.#accepted ??= this.id;
+    if (!player) this.#interrupt("signed_out");
+    else this.#interrupt(player.id === this.#accepted ? null : "replaced");
+  }
+
+  /** Goes on as whoever is signed in now. After a sign-out, that is a new guest at the next game. */
+  async dismissInterruption() {
+    if (this.player) this.#become(this.player);
+    else await this.signOut();
   }
 
   /**
@@ -45,16 +92,31 @@ export class Identity extends EventTarget {
    * @param {string} [name] to play under from now on
    */
   async signIn(name) {
-    const shown = this.name;
-    await this.refresh();
-    if (!this.player) this.#become(await this.#newGuest(name ?? this.name));
-    // A name left as it was shown must not rename whoever has signed in since.
-    else if (name && name !== shown) this.#become(await send("PATCH", "me", { name }));
+    if (this.interruption) {
+      const message = this.player ? "this browser’s player has changed" : "you were signed out";
+      throw new ApiError(401, message, "unauthorized");
+    }
+    if (!this.player) {
+      // Two quick clicks must not make two guests.
+      this.#makingGuest ??= this.#makeGuest(name ?? this.name).finally(() => {
+        this.#makingGuest = null;
+      });
+      await this.#makingGuest;
+    } else if (name && name !== this.name) {
+      this.#become(await send("PATCH", "me", { name }));
+    }
   }
 
-  /** Becomes the guest of another browser. @param {string} transfer */
-  async adopt(transfer) {
-    this.#become(await send("POST", "session", { transfer }));
+  /**
+   * Signs in as an account, as the guest of another browser, or with a name alone as a new guest.
+   * @param {{name: string, password?: string, recovery_code?: string} | {transfer: string}} proof
+   * @returns {Promise<string | undefined>} the next recovery code, if the answer had one
+   */
+  async authenticate(proof) {
+    const request = () => send("POST", "session", proof);
+    const { recovery_code, ...player } = await this.#changeCookie(request, { signsIn: true });
+    this.#become(player);
+    return recovery_code;
   }
 
   /** @param {string} name @param {string} password @returns {Promise<string>} the recovery code */
@@ -65,38 +127,74 @@ export class Identity extends EventTarget {
     return recovery_code;
   }
 
-  /**
-   * @param {{name: string, password: string, recovery_code?: string}} credentials
-   * @returns {Promise<string>} the next recovery code, if one was used
-   */
-  async authenticate(credentials) {
-    const { recovery_code, ...player } = await send("POST", "session", credentials);
-    this.#become(player);
-    return recovery_code;
-  }
-
-  /** After signing out or being deleted. */
-  forget() {
-    prefer("name", suggestion());
+  /** @param {() => Promise<unknown>} [request] Any that ends the sign-in, such as a deletion. */
+  async signOut(request = () => send("DELETE", "session")) {
+    await this.#changeCookie(request, { signsIn: false });
     this.#become(null);
   }
 
   /** A suggested name that someone has claimed must not stop a first game. @param {string} name */
-  #newGuest(name) {
-    return send("POST", "session", { name }).catch((error) => {
-      const taken = error instanceof ApiError && error.code === "name_taken";
-      if (!taken || name !== this.name) throw error;
-      return send("POST", "session", { name: `${suggestion()} #${Date.now() % 1000}` });
+  async #makeGuest(name) {
+    await this.authenticate({ name }).catch((error) => {
+      if (error.code !== "name_taken" || name !== this.name) throw error;
+      return this.authenticate({ name: `${suggestion()} #${Date.now() % 1000}` });
     });
   }
 
-  /** @param {Player | null} player */
+  /**
+   * Makes a request that signs in or out. If its answer is lost but it took effect, it succeeds.
+   * @param {() => Promise<any>} request @param {{signsIn: boolean}} effect
+   */
+  async #changeCookie(request, { signsIn }) {
+    this.#cookieChanges += 1;
+    try {
+      return await request().catch(async (error) => {
+        if (!error.inDoubt) throw error;
+        const player = await signedInPlayer().catch(() => this.player);
+        if (player?.id === this.player?.id || signsIn !== Boolean(player)) throw error;
+        return player;
+      });
+    } finally {
+      this.#cookieChanges -= 1;
+      if (this.#refreshAfterChange) this.#follow();
+      this.#refreshAfterChange = false;
+    }
+  }
+
+  /** If this fails, the server still refuses whatever is meant for someone else. */
+  #follow() {
+    this.refresh().catch(() => null);
+  }
+
+  /** Takes on a change that this tab's user has made. @param {Player | null} player */
   #become(player) {
+    this.#heard = ++this.#asked;
+    this.#accepted = player?.id ?? null;
+    this.interruption = null;
+    this.#show(player);
+    this.#tabs.postMessage("changed");
+  }
+
+  /** @param {Player | null} player */
+  #show(player) {
+    // Neither a claimed name nor that of someone who has left is of use to the next guest here.
+    const suggestsAnother = player ? player.claimed && !this.claimed : this.player !== null;
+    if (suggestsAnother) prefer("name", suggestion());
+    else if (player && !player.claimed) prefer("name", player.name);
     this.player = player;
-    // A claimed name is of no use to the next guest here.
-    if (player) prefer("name", player.claimed ? suggestion() : player.name);
     this.dispatchEvent(new Event("change"));
   }
+
+  /** @param {Interruption | null} interruption */
+  #interrupt(interruption) {
+    this.interruption = interruption;
+    this.dispatchEvent(new Event("switch"));
+  }
+}
+
+/** @returns {Promise<Player | null>} */
+async function signedInPlayer() {
+  return (await get("session", { renew: "false" }, PROBE_TIMEOUT_MS)).player;
 }
 
 function suggestion() {

@@ -32,12 +32,22 @@ export function openProfile(identity) {
 
 /** @param {Identity} identity */
 export function nameInput(identity) {
-  return h("input", {
-    value: identity.name,
-    required: true,
-    dir: "auto",
-    autocomplete: "nickname",
-  });
+  const props = { value: identity.name, required: true, dir: "auto", autocomplete: "nickname" };
+  return followingName(h("input", props), identity);
+}
+
+/**
+ * Until it is typed in, the field follows the player's name, so that it does not undo a rename
+ * that was made in another tab.
+ * @param {HTMLInputElement} input @param {Identity} identity
+ */
+export function followingName(input, identity) {
+  const follow = () => {
+    input.defaultValue = identity.name;
+    if (!input.isConnected) identity.removeEventListener("change", follow);
+  };
+  identity.addEventListener("change", follow);
+  return input;
 }
 
 /** @param {string} href @param {string} label */

@@ -1,5 +1,6 @@
 /** Shows the page for the address, and keeps links and the back button inside the app. */
 
+import { identityPage } from "../account/identity-page.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { ApiError } from "./api.js";
 import { failurePage } from "./failure.js";
@@ -72,6 +73,8 @@ export class Router {
     if (!route) throw new ApiError(404, "There is no page at this address.");
     const params = route.path.exec(path)?.groups ?? {};
     const query = new URLSearchParams(location.search);
+    const interruption = identityPage(this.#app, path);
+    if (interruption) return interruption;
     const { render } = await route.load();
     signal.throwIfAborted();
     return render(this.#app, { params, query, signal, intent });

@@ -3,6 +3,10 @@
  * wakes, because a socket that died in a pocket still looks open.
  */
 
+import { namedPlayer } from "../app/api.js";
+import { retryMs, whenServerAnswers } from "./retry.js";
+
+/** @import { ApiError } from "../app/api.js" */
 /** @import { ServerMessage } from "./messages.js" */
 
 /** @typedef {"connecting" | "open" | "reconnecting" | "replaced" | "signed_out" | "closed"} Connection */
@@ -11,49 +15,55 @@ const QUIET_MS = 4000;
 const PONG_MS = 4000;
 const PONG_ON_WAKE_MS = 2000;
 const HANDSHAKE_MS = 8000;
-const FIRST_RETRY_MS = 250;
-const LAST_RETRY_MS = 4000;
 
-/** @type {Record<number, Connection>} */
-const ENDINGS = { 1000: "closed", 4001: "replaced", 4003: "signed_out" };
+/**
+ * A sign-out, 4003, is not among them: the question before the next socket finds out whether this
+ * browser was signed out too.
+ * @type {Record<number, Connection>}
+ */
+const ENDINGS = { 1000: "closed", 4001: "replaced" };
 
 /** What a close code means, if it is one after which not to reconnect. @param {number} code */
 export function endingOf(code) {
   return ENDINGS[code] ?? null;
 }
 
-/** With jitter, so that a restarted server is not met by everyone at once. @param {number} failures */
-export function retryMs(failures) {
-  return Math.min(FIRST_RETRY_MS * 2 ** failures, LAST_RETRY_MS) * (0.5 + Math.random() / 2);
-}
-
-/** @param {string} path below `ws/` */
-export function socketUrl(path) {
+/** Opens a socket for this tab's player, and for no other. @param {string} path below `ws/` */
+export function openSocket(path) {
   const url = new URL(`ws/${path}`, document.baseURI);
   url.protocol = url.protocol.replace("http", "ws");
-  return url;
+  url.searchParams.set("player", namedPlayer() ?? "");
+  return new WebSocket(url);
 }
+
+/**
+ * @typedef {object} LineListener
+ * @property {(message: ServerMessage) => void} onMessage
+ * @property {() => void} onDown
+ * @property {(refusal: ApiError) => void} onRefused The line is closed, for this reason.
+ */
 
 export class Line {
   /** "open" from a socket's first message. @type {Connection} */
   state = "connecting";
 
-  #url;
+  #address;
   #listener;
   /** @type {WebSocket | null} */
   #socket = null;
   #failures = 0;
-  /** The one thing that is due next: a ping, giving up on the socket, or a retry. */
+  /** The one thing that is due next: a ping, or giving up on the socket. */
   #timer = 0;
+  #waiting = new AbortController();
   #closing = new AbortController();
 
   /**
-   * @param {URL} url
-   * @param {{onMessage(message: ServerMessage): void, onDown(): void, onRejected(): void}} listener
-   *   `onRejected` follows `onDown` when a socket ends before its first message.
+   * @param {{socket: string, probe: string}} address
+   *   The socket's path below `ws/`, and one below `api/` that answers whenever the socket would.
+   * @param {LineListener} listener
    */
-  constructor(url, listener) {
-    this.#url = url;
+  constructor(address, listener) {
+    this.#address = address;
     this.#listener = listener;
     const { signal } = this.#closing;
     document.addEventListener("visibilitychange", () => this.#wake(), { signal });
@@ -72,18 +82,16 @@ export class Line {
   /** Takes the seat back from the connection that replaced this one. */
   reopen() {
     if (this.state !== "replaced") return;
-    this.state = "reconnecting";
-    this.#connect();
+    this.#reconnect(0);
   }
 
-  /** @param {Connection} [state] */
-  close(state = "closed") {
+  close() {
     this.#closing.abort();
-    this.#hangUp(state);
+    this.#hangUp("closed");
   }
 
   #connect() {
-    const socket = new WebSocket(this.#url);
+    const socket = openSocket(this.#address.socket);
     this.#socket = socket;
     this.#after(HANDSHAKE_MS, () => this.#lost());
     socket.onmessage = (event) => {
@@ -114,23 +122,32 @@ export class Line {
     if (this.state === "open") {
       this.#ping(PONG_ON_WAKE_MS);
     } else if (this.state === "reconnecting") {
-      this.#hangUp("reconnecting");
-      this.#connect();
+      this.#reconnect(0);
     }
   }
 
   #lost() {
-    const rejected = this.state !== "open";
-    this.#hangUp("reconnecting");
-    this.#after(retryMs(this.#failures), () => this.#connect());
+    this.#reconnect(retryMs(this.#failures));
     this.#failures += 1;
     this.#listener.onDown();
-    if (rejected) this.#listener.onRejected();
+  }
+
+  /** @param {number} delayMs */
+  #reconnect(delayMs) {
+    this.#hangUp("reconnecting");
+    this.#waiting = new AbortController();
+    const wait = { delayMs, path: this.#address.probe, signal: this.#waiting.signal };
+    const giveUp = (/** @type {ApiError} */ refusal) => {
+      this.close();
+      this.#listener.onRefused(refusal);
+    };
+    whenServerAnswers(wait, () => this.#connect(), giveUp);
   }
 
   /** @param {Connection} state */
   #hangUp(state) {
     this.state = state;
+    this.#waiting.abort();
     clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onmessage = null;

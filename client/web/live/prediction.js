@@ -7,7 +7,7 @@
  * another card. So a later move shows at once but is sent after that answer, if it still applies.
  */
 
-import { applyChanges, sources, view } from "../rules/board.js";
+import { applyChanges, isFoundation, sources, view } from "../rules/board.js";
 import { UNSEEN } from "../rules/cards.js";
 import { checkMove } from "../rules/check.js";
 import { advance, confirm } from "../rules/history.js";
@@ -24,6 +24,11 @@ import { advance, confirm } from "../rules/history.js";
  * @property {boolean} certain Whether its outcome is known, but for the names of turned cards.
  */
 
+/**
+ * What it takes to go on from the same actions on another page.
+ * @typedef {{board: Board, news: GameNews, pending: Pending[]}} SavedPrediction
+ */
+
 const MAX_PENDING = 500;
 
 export class Prediction {
@@ -34,8 +39,8 @@ export class Prediction {
   /** @type {Pending[]} */
   #pending = [];
   #refusalsToIgnore = 0;
-  /** After an undo or restart into a past that this page never saw, until it is answered. */
-  #blind = false;
+  /** It leads into a past that this page never saw. @type {Action | null} */
+  #awaited = null;
 
   /** @param {Game} game @param {Board} board @param {GameNews} news */
   constructor(game, board, news) {
@@ -48,8 +53,33 @@ export class Prediction {
     this.board = view(board);
   }
 
+  /** It needs `resume` before anything is sent. @param {Game} game @param {SavedPrediction} saved */
+  static restore(game, { board, news, pending }) {
+    const prediction = new Prediction(game, board, news);
+    prediction.#pending = pending;
+    prediction.#replay();
+    return prediction;
+  }
+
+  /** @returns {SavedPrediction} */
+  save() {
+    const { board, redealsLeft, canUndo } = this.#confirmed;
+    const news = { seq: this.#seq, redeals_left: redealsLeft, can_undo: canUndo };
+    return { board, news, pending: this.#pending };
+  }
+
   get unanswered() {
     return this.#pending.length;
+  }
+
+  /** Whether every action has been handed out by `takeFrames`. */
+  get allSent() {
+    return this.#pending.every((entry) => entry.sent);
+  }
+
+  /** The undo or restart whose outcome only the server knows, until it is answered. */
+  get awaited() {
+    return this.#awaited;
   }
 
   /** Plays an action, or returns why not. @param {Action} action @returns {string | null} */
@@ -58,7 +88,7 @@ export class Prediction {
     /** @type {Pending} */
     const entry = { action, sent: false, certain: false };
     if (action.type === "move") {
-      if (this.#blind) return "the cards are still on their way back";
+      if (this.#awaited) return "the cards are still on their way back";
       const checked = checkMove(this.#game, this.now.board, action);
       if (typeof checked === "string") return checked;
       entry.action = { ...action, ...checked };
@@ -107,29 +137,53 @@ export class Prediction {
     return true;
   }
 
-  /** Starts over from a new connection's snapshot. @param {Board} board @param {GameNews} news */
+  /**
+   * Starts over from a new connection's snapshot. Returns false if the game has gone on elsewhere,
+   * and then drops the pending actions.
+   * @param {Board} board @param {GameNews} news
+   */
   resume(board, news) {
     const stored = news.seq - this.#seq;
-    const sent = this.#pending.filter((entry) => entry.sent).length;
-    const playedElsewhere = stored < 0 || stored > sent;
-    this.#pending = playedElsewhere ? [] : this.#pending.slice(stored);
+    const continues = stored === 0 || this.#leadsTo(board, stored);
+    this.#pending = continues ? this.#pending.slice(stored) : [];
     for (const entry of this.#pending) entry.sent = false;
     if (stored) this.#confirmed = { ...told(board, news), previous: null };
     this.#seq = news.seq;
     this.#refusalsToIgnore = 0;
     this.#replay();
+    return continues;
   }
 
   /** Takes back what was never sent, once the game is over. */
   dropUnsent() {
-    if (this.#pending.every((entry) => entry.sent)) return;
+    if (this.allSent) return;
     this.#pending = this.#pending.filter((entry) => entry.sent);
     this.#replay();
   }
 
+  /**
+   * Whether the first `count` pending actions explain this board. Their number alone would not tell
+   * them from as many made on another device.
+   * @param {Board} board @param {number} count
+   */
+  #leadsTo(board, count) {
+    if (count < 0 || count > this.#pending.length) return false;
+    const pending = this.#pending.slice(0, count).map((entry) => ({ ...entry }));
+    const expected = Prediction.restore(this.#game, { ...this.save(), pending });
+    if (expected.awaited) return pending.every((entry) => entry.sent);
+    const certain = pending.every((entry) => entry.certain);
+    return Object.entries(board).every(([pile, cards]) => {
+      const predicted = expected.board[pile];
+      // Auto-play may have taken more cards home, which also changes what a draw turns up.
+      if (!certain && (isFoundation(pile) || pile === "stock" || pile === "waste")) return true;
+      const fits = certain ? cards.length === predicted.length : cards.length <= predicted.length;
+      return fits && cards.every((card, index) => [card, UNSEEN].includes(predicted[index]));
+    });
+  }
+
   #replay() {
     this.now = this.#confirmed;
-    this.#blind = false;
+    this.#awaited = null;
     let dropped = 0;
     this.#pending = this.#pending.filter((entry) => {
       // An undo goes with the move that it took back, or it would take back another.
@@ -148,7 +202,7 @@ export class Prediction {
   #predict(entry) {
     const { action, card } = entry;
     entry.certain = false;
-    if (this.#blind) return null;
+    if (this.#awaited) return null;
     if (action.type === "move" && this.now.board[action.from].at(-(action.count ?? 1)) !== card) {
       return "that card has moved";
     }
@@ -159,7 +213,7 @@ export class Prediction {
       entry.certain = !(turning && "auto" in action && action.auto);
       this.now = next;
     } else {
-      this.#blind = true;
+      this.#awaited = action;
     }
     return null;
   }

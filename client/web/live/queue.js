@@ -1,9 +1,12 @@
 /** A place in the quick-match queue. Unlike a race's socket, this one answers no ping. */
 
-import { endingOf, retryMs, socketUrl } from "./line.js";
+import { endingOf, openSocket } from "./line.js";
+import { retryMs, whenServerAnswers } from "./retry.js";
 
 /**
- * @typedef {{type: "matched", code: string} | {type: "ghost_offer" | "requeued"}} QueueMessage
+ * @typedef {{type: "matched", code: string}
+ *   | {type: "ghost_offer" | "requeued"}
+ *   | {type: "match_limit", matches: number, until: string}} QueueMessage
  * @typedef {object} QueueListener
  * @property {(message: QueueMessage) => void} onMessage
  * @property {(connection: import("./line.js").Connection) => void} onState
@@ -15,19 +18,19 @@ import { endingOf, retryMs, socketUrl } from "./line.js";
  */
 export function joinQueue(game, { onMessage, onState }, signal) {
   let current = new AbortController();
+  let waiting = new AbortController();
   let failures = 0;
 
   /** An earlier socket is left for the server to replace, which keeps the place in the queue. */
   function connect() {
-    if (signal.aborted) return;
     current.abort();
     current = new AbortController();
     const heard = { signal: current.signal };
-    const socket = new WebSocket(socketUrl(`queue/${game}`));
+    const socket = openSocket(`queue/${game}`);
     signal.addEventListener("abort", () => socket.close());
     socket.addEventListener("open", () => onState("open"), heard);
     socket.addEventListener("message", receive, heard);
-    socket.addEventListener("close", (event) => recover(event, heard.signal), heard);
+    socket.addEventListener("close", recover, heard);
   }
 
   /** @param {MessageEvent} event */
@@ -36,16 +39,27 @@ export function joinQueue(game, { onMessage, onState }, signal) {
     onMessage(JSON.parse(data));
   }
 
-  /** @param {CloseEvent} event @param {AbortSignal} superseded */
-  function recover({ code }, superseded) {
+  /** @param {CloseEvent} event */
+  function recover({ code }) {
     const ending = endingOf(code);
+    waiting.abort();
     onState(ending ?? "reconnecting");
-    if (!ending) setTimeout(() => superseded.aborted || connect(), retryMs(failures++));
+    if (!ending) reconnect(retryMs(failures++));
+  }
+
+  function reconnect(delayMs = 0) {
+    waiting.abort();
+    if (signal.aborted) return;
+    waiting = new AbortController();
+    whenServerAnswers({ delayMs, signal: waiting.signal }, connect, () => onState("closed"));
   }
 
   // A socket that died in a pocket still looks open, and this one cannot be asked.
-  document.addEventListener("visibilitychange", () => document.hidden || connect(), { signal });
-  signal.addEventListener("abort", () => current.abort());
-  addEventListener("online", connect, { signal });
-  connect();
+  document.addEventListener("visibilitychange", () => document.hidden || reconnect(), { signal });
+  addEventListener("online", () => reconnect(), { signal });
+  signal.addEventListener("abort", () => {
+    current.abort();
+    waiting.abort();
+  });
+  if (!signal.aborted) connect();
 }

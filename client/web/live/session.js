@@ -1,25 +1,38 @@
 /**
  * One browser's part in one race: the race as last heard, the player's predicted board and the
- * clock, kept right across lost connections.
+ * clock, kept right across lost connections. What the server has yet to store outlasts the page.
  *
  * Events: "change" after anything here changed; "refused" when an action is not played, and "error"
  * for any other complaint. Those two are `CustomEvent`s whose `detail` is a `Problem`.
  * "requeued" when the other player of a quick match did not come.
  */
 
-import { get } from "../app/api.js";
+import { namedPlayer } from "../app/api.js";
 import { isWon } from "../rules/board.js";
-import { Line, socketUrl } from "./line.js";
+import { Line } from "./line.js";
 import { Prediction } from "./prediction.js";
+import { UnsentStore } from "./unsent.js";
 
-/** @import { Action, Game } from "../rules/types.js" */
+/** @import { Action, Board, Game } from "../rules/types.js" */
 /** @import { Problem, Progress, Race, RaceNews, ServerMessage, Snapshot } from "./messages.js" */
 
 const MOST_SEATS = 100;
+/** An answer that takes longer than this is worth a word to the player. */
+const SLOW_ANSWER_MS = 2000;
 
-/** @param {Race} race */
-export function isFull(race) {
-  return race.standings.length >= (race.seats ?? MOST_SEATS);
+/** Why actions that were made here will never be stored. */
+export const DROPPED = {
+  elsewhere: "the game went on elsewhere, so your unsent moves were dropped",
+  late: "the game ended before your last moves reached the server",
+};
+
+/**
+ * Whether there is no seat left to take. Those of last round's players are kept for them.
+ * @param {Race} race @param {string | null} [you]
+ */
+export function isFull(race, you) {
+  const keptForOthers = race.missing.filter(({ id }) => id !== you).length;
+  return race.standings.length + keptForOthers >= (race.seats ?? MOST_SEATS);
 }
 
 export class RaceSession extends EventTarget {
@@ -27,8 +40,6 @@ export class RaceSession extends EventTarget {
   race = null;
   /** The player's id, if signed in. @type {string | null} */
   you = null;
-  /** The host has taken the player's seat away. */
-  removed = false;
 
   #watch;
   #line;
@@ -36,6 +47,15 @@ export class RaceSession extends EventTarget {
   #prediction = null;
   #wantsReady = false;
   #resigning = false;
+  #resignSent = false;
+  /** @type {UnsentStore | null} */
+  #store = null;
+  /** Undos pressed while an earlier one is awaited. They count only if it is answered promptly.
+   * @type {Action[]}
+   */
+  #queued = [];
+  #slowTimer = 0;
+  #isSlow = false;
   /** The server's clock when last heard, and `performance.now()` then. */
   #clock = { elapsedMs: 0, at: 0 };
   /** @type {number | null} */
@@ -51,16 +71,20 @@ export class RaceSession extends EventTarget {
     this.code = code;
     this.game = game;
     this.#watch = watch;
-    const url = socketUrl(encodeURIComponent(code));
-    if (watch) url.searchParams.set("watch", "1");
-    this.#line = new Line(url, {
+    const path = encodeURIComponent(code);
+    const address = { socket: watch ? `${path}?watch=1` : path, probe: `races/${path}` };
+    this.#line = new Line(address, {
       onMessage: (message) => this.#receive(message),
       onDown: () => this.#changed(),
-      onRejected: () => this.#closeIfGone(),
+      onRefused: ({ code = "", message }) => {
+        this.#report("error", { code, message });
+        this.#changed();
+      },
     });
-    document.addEventListener("visibilitychange", () => this.#tellReadiness(), {
-      signal: this.#closing.signal,
-    });
+    const { signal } = this.#closing;
+    document.addEventListener("visibilitychange", () => this.#tellReadiness(), { signal });
+    addEventListener("pagehide", () => this.#store?.release(), { signal });
+    if (!watch) this.#restoreUnsent();
   }
 
   get connection() {
@@ -71,6 +95,11 @@ export class RaceSession extends EventTarget {
   get standing() {
     if (this.#watch) return null;
     return this.race?.standings.find(({ player }) => player === this.you) ?? null;
+  }
+
+  /** The host has taken the player's seat away, for the rest of the series. */
+  get removed() {
+    return this.race?.removed.some(({ id }) => id === this.you) ?? false;
   }
 
   get seated() {
@@ -97,6 +126,21 @@ export class RaceSession extends EventTarget {
   /** How many actions the server has yet to answer. */
   get unanswered() {
     return this.#prediction?.unanswered ?? 0;
+  }
+
+  /** The player has resigned, and the server has yet to store that. */
+  get resigning() {
+    return this.#resigning;
+  }
+
+  /** Whether this session is the one that is sending the device's unsent actions. */
+  get holdsUnsent() {
+    return this.#store?.isHeld ?? false;
+  }
+
+  /** What cannot be shown or announced without the server, while that is away or slow. */
+  get waiting() {
+    return this.#isStalled ? this.#awaited : null;
   }
 
   /** The race's clock. It runs for as long as anyone is playing. */
@@ -144,8 +188,9 @@ export class RaceSession extends EventTarget {
   /** Gives up the game, as soon as there is a connection, or the seat in a lobby. */
   resign() {
     this.#wantsReady = false;
-    this.#resigning ||= this.playing;
-    this.#line.send({ type: "resign" });
+    if (this.playing) this.#resigning = true;
+    else if (!this.#resigning) this.#line.send({ type: "resign" });
+    this.#flush();
     this.#changed();
   }
 
@@ -154,6 +199,16 @@ export class RaceSession extends EventTarget {
     if (!this.playing) {
       this.#report("refused", { code: "not_playing", message: "you are not playing" });
       return false;
+    }
+    const awaited = this.#prediction?.awaited;
+    if (awaited && this.#isStalled) {
+      const message = `one ${awaited.type} is already waiting for the server`;
+      this.#report("refused", { code: "offline", message });
+      return false;
+    }
+    if (awaited && action.type === "undo") {
+      this.#queued.push(action);
+      return true;
     }
     const message = this.#prediction?.act(action);
     if (message) {
@@ -174,6 +229,39 @@ export class RaceSession extends EventTarget {
   close() {
     this.#closing.abort();
     this.#line.close();
+    clearTimeout(this.#slowTimer);
+    this.#store?.release();
+  }
+
+  get #isStalled() {
+    return this.#isSlow || this.connection !== "open" || !navigator.onLine;
+  }
+
+  /** @returns {"undo" | "restart" | "win" | null} */
+  get #awaited() {
+    if (!this.#prediction || !this.#mayStillAct || this.standing?.state !== "playing") return null;
+    const { awaited, board } = this.#prediction;
+    if (awaited) return awaited.type === "restart" ? "restart" : "undo";
+    return isWon(this.game, board) ? "win" : null;
+  }
+
+  get #mayStillAct() {
+    return this.connection !== "replaced" && this.connection !== "closed";
+  }
+
+  #restoreUnsent() {
+    const race = { player: namedPlayer() ?? "", code: this.code, game: this.game.id };
+    this.#store = new UnsentStore(race);
+    const unsent = this.#store.take();
+    if (!unsent) return;
+    this.#prediction = Prediction.restore(this.game, unsent.prediction);
+    this.#resigning = unsent.resigning;
+  }
+
+  #saveUnsent() {
+    const prediction = this.#prediction;
+    const isDue = prediction && this.#mayStillAct && (prediction.unanswered || this.#resigning);
+    this.#store?.save(isDue ? { prediction: prediction.save(), resigning: this.#resigning } : null);
   }
 
   /** A host's command, which is not kept for later. @param {object} command */
@@ -199,9 +287,11 @@ export class RaceSession extends EventTarget {
         break;
       case "diff":
         this.#prediction?.accept(message);
+        this.#playQueued();
         this.#advance([{ player: this.you ?? "", score: message.score, moves: message.seq }]);
         break;
       case "refused":
+        this.#queued = [];
         if (this.#prediction?.refuse()) this.#report("refused", message);
         break;
       case "error":
@@ -219,33 +309,56 @@ export class RaceSession extends EventTarget {
   #resume(snapshot) {
     this.you = snapshot.you;
     this.#hear(snapshot);
-    // Connecting takes any free seat, unless the host has ruled that out.
-    this.removed = this.#lacksSeat && !isFull(snapshot.race);
     if (!snapshot.board) this.#prediction = null;
-    else if (this.#prediction) this.#prediction.resume(snapshot.board, snapshot);
+    else if (this.#prediction) this.#resumeGame(this.#prediction, snapshot.board, snapshot);
     else this.#prediction = new Prediction(this.game, snapshot.board, snapshot);
     this.#tellReadiness();
-    if (this.#resigning && this.standing?.state === "playing") {
-      this.#flush();
-      this.#line.send({ type: "resign" });
+    this.#resignSent = false;
+    this.#stopSlowTimer();
+  }
+
+  /** @param {Prediction} prediction @param {Board} board @param {Snapshot} snapshot */
+  #resumeGame(prediction, board, snapshot) {
+    const hadUnsent = prediction.unanswered > 0 || this.#resigning;
+    if (prediction.resume(board, snapshot) || !hadUnsent) return;
+    this.#resigning = false;
+    this.#report("error", { code: "dropped", message: DROPPED.elsewhere });
+  }
+
+  /** After an answer, which shows that the server is there. */
+  #playQueued() {
+    this.#stopSlowTimer();
+    while (this.#prediction && !this.#prediction.awaited) {
+      const action = this.#queued.shift();
+      if (!action) return;
+      this.#prediction.act(action);
     }
   }
 
-  get #lacksSeat() {
-    return !this.#watch && this.you !== null && this.race?.status === "lobby" && !this.seated;
+  #stopSlowTimer() {
+    clearTimeout(this.#slowTimer);
+    this.#slowTimer = 0;
+    this.#isSlow = false;
+  }
+
+  /** Whether `ready` would take a seat. */
+  get #maySit() {
+    if (this.#watch || !this.you || !this.race || this.seated) return false;
+    return !this.removed && !isFull(this.race, this.you);
   }
 
   /** @param {RaceNews} news */
   #update(news) {
-    const wasSeated = this.seated;
+    const couldSit = this.#maySit;
     this.#hear(news);
-    this.removed ||= wasSeated && this.#lacksSeat;
+    if (this.#maySit && !couldSit) this.#tellReadiness();
   }
 
   /** @param {RaceNews} news */
   #hear({ race, elapsed_ms, countdown_ms }) {
     const at = performance.now();
     this.race = race;
+    if (this.removed) this.#wantsReady = false;
     this.#clock = { elapsedMs: elapsed_ms, at };
     this.#startsAt = countdown_ms === null ? null : at + countdown_ms;
   }
@@ -263,29 +376,26 @@ export class RaceSession extends EventTarget {
 
   #flush() {
     if (!this.#prediction || this.connection !== "open") return;
-    if (this.standing?.state !== "playing") this.#prediction.dropUnsent();
+    if (this.standing?.state !== "playing") {
+      this.#resigning = false;
+      if (this.#prediction.allSent) return;
+      this.#prediction.dropUnsent();
+      // Auto-play may have won the game with fewer moves than were predicted.
+      if (this.standing?.state === "won") return;
+      this.#report("error", { code: "dropped", message: DROPPED.late });
+      return;
+    }
     for (const frame of this.#prediction.takeFrames()) this.#line.send(frame);
+    if (this.#resigning && !this.#resignSent && this.#prediction.allSent) {
+      this.#resignSent = this.#line.send({ type: "resign" });
+    }
   }
 
   /** A race must not start while its player is in another app, sending the link. */
   #tellReadiness() {
-    if (!this.#wantsReady || this.removed || this.race?.status !== "lobby") return;
+    if (!this.#wantsReady || this.race?.status !== "lobby") return;
+    if (!this.seated && (document.hidden || !this.#maySit)) return;
     this.#line.send({ type: document.hidden ? "unready" : "ready" });
-  }
-
-  /** A page cannot see why a handshake failed, so it asks whether the race is still there. */
-  async #closeIfGone() {
-    const problem = await get(`races/${this.code}`).then(
-      () => null,
-      (error) => error,
-    );
-    // A proxy with no server behind it may answer 404 too, but not with one of our codes.
-    if (!problem?.code || ![403, 404].includes(problem.status)) return;
-    if (this.#closing.signal.aborted) return;
-    this.#closing.abort();
-    this.#line.close(problem.code === "banned" ? "signed_out" : "closed");
-    this.#report("error", problem);
-    this.#changed();
   }
 
   /** @param {"refused" | "error"} type @param {Problem} problem */
@@ -294,6 +404,15 @@ export class RaceSession extends EventTarget {
   }
 
   #changed() {
+    if (this.#closing.signal.aborted) return;
+    if (this.#isStalled) this.#queued = [];
+    if (this.#awaited) {
+      this.#slowTimer ||= window.setTimeout(() => {
+        this.#isSlow = true;
+        this.#changed();
+      }, SLOW_ANSWER_MS);
+    }
+    this.#saveUnsent();
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,12 +1,19 @@
 /** A guest claims their name here, and anyone looks after their sign-in and their data. */
 
-import { openCodeChange, openDeletion, openPasswordChange } from "../account/dialogs.js";
+import {
+  offerToSignOutOthers,
+  openCodeChange,
+  openDeletion,
+  openPasswordChange,
+} from "../account/dialogs.js";
 import { accountForm, NEW_PASSWORD, passwordInput, usernameInput } from "../account/fields.js";
-import { showRecoveryCode } from "../account/recovery-code.js";
+import { askingForCode, isCodeUnsaved, survivingLostAnswers } from "../account/lost-answer.js";
+import { newRecoveryCode, showRecoveryCode } from "../account/recovery-code.js";
 import { download, send } from "../app/api.js";
-import { field } from "../ui/controls.js";
+import { followingName } from "../app/profile.js";
+import { button, field } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, region } from "../ui/dom.js";
 import { actionRow, banner, note, panel } from "../ui/layout.js";
 import { claimedMark, nameText } from "../ui/people.js";
 
@@ -19,22 +26,44 @@ const EVERYWHERE = {
   no: "Stay signed in",
 };
 
-/** @param {App} app */
-export async function render(app) {
+const OTHERS = {
+  title: "Sign out your other browsers?",
+  text: "This one becomes the only way to play as this guest.",
+  yes: "Sign them out",
+  no: "Not now",
+};
+
+/** @param {App} app @param {import("../app/router.js").Visit} visit */
+export async function render(app, { signal }) {
   const { identity } = app;
   await identity.refresh();
-  const content = h("div", { class: "page narrow" });
-  const top = identity.claimed ? signedIn(app, content) : claim(app, content);
-  fill(content, top, identity.player && data(app));
-  return { title: "Your account", content };
+  const page = h("div", { class: "page narrow" });
+  // The recovery code takes over `page`, and is then safe from any change that is shown here.
+  const body = h("div", { class: "contents" });
+  const show = region(body, () => [
+    ...(identity.claimed ? signedIn(app, page) : claim(app, page)),
+    identity.player && data(app),
+  ]);
+  const update = () => show(identity.claimed && identity.name);
+  identity.addEventListener("change", update, { signal });
+  update();
+  return { title: "Your account", content: fill(page, body) };
 }
 
 /** @param {App} app @param {HTMLElement} page */
 function claim(app, page) {
-  const [name, password] = [usernameInput(app.identity.name), passwordInput("new-password")];
-  const submit = async () => {
-    showRecoveryCode(app, page, await app.identity.claim(name.value, password.value));
-  };
+  const { identity } = app;
+  const name = followingName(usernameInput(identity.name), identity);
+  const password = passwordInput("new-password");
+  const claimName = survivingLostAnswers(
+    () => askingForCode(() => identity.claim(name.value, password.value)),
+    async () => {
+      await identity.refresh();
+      if (!identity.claimed) throw new Error("the name was not claimed");
+      return newRecoveryCode(password.value);
+    },
+  );
+  const submit = async () => showRecoveryCode(app, page, await claimName());
   const pitch = "Keep all your results, sign in on any device, and let nobody pass for you.";
   return [
     banner("No e-mail needed", "Claim your name", h("p", {}, pitch)),
@@ -44,6 +73,13 @@ function claim(app, page) {
       accountForm("Claim this name", submit, field("Name", name), field(NEW_PASSWORD, password)),
       note("Claimed one already? ", h("a", { href: "sign-in" }, "Sign in")),
     ),
+    identity.player &&
+      panel(
+        "Other browsers",
+        actionRow("If you have moved here from another.", "Sign out the others", () =>
+          offerToSignOutOthers(OTHERS),
+        ),
+      ),
   ];
 }
 
@@ -52,14 +88,20 @@ function signedIn(app, page) {
   const { identity, router } = app;
   /** @param {string} path */
   const signOut = async (path) => {
-    await send("DELETE", path);
-    identity.forget();
+    await identity.signOut(() => send("DELETE", path));
     await router.go("sign-in");
   };
   const everywhere = async () => (await confirmed(EVERYWHERE)) && signOut("me/tokens");
   const results = h("a", { href: `players/${identity.id}` }, "Your results and ratings");
   return [
     banner("Your account", [nameText(identity.name), " ", claimedMark()], h("p", {}, results)),
+    isCodeUnsaved() &&
+      h(
+        "div",
+        { class: "notice spread" },
+        h("p", {}, "You may not have your latest recovery code."),
+        button("Make a new one", () => openCodeChange(app, page), { class: "primary" }),
+      ),
     panel(
       "Signing in",
       actionRow("Signs out your other devices.", "Change password", () => openPasswordChange(app)),

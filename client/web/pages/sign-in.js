@@ -1,7 +1,8 @@
 /** Signing in with the password, or with the recovery code and a new password. */
 
 import { accountForm, NEW_PASSWORD, passwordInput, usernameInput } from "../account/fields.js";
-import { showRecoveryCode } from "../account/recovery-code.js";
+import { askingForCode, isCodeUnsaved, survivingLostAnswers } from "../account/lost-answer.js";
+import { newRecoveryCode, showRecoveryCode } from "../account/recovery-code.js";
 import { field } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { banner, note } from "../ui/layout.js";
@@ -61,10 +62,14 @@ function recovery(app, page) {
     autocapitalize: "characters",
     spellcheck: "false",
   });
-  const submit = async () => {
-    const proof = { name: name.value, recovery_code: code.value, password: password.value };
-    showRecoveryCode(app, page, await app.identity.authenticate(proof));
+  /** Without the code, this only signs in, by the new password. @param {string} [recovery_code] */
+  const reset = async (recovery_code) => {
+    const proof = { name: name.value, recovery_code, password: password.value };
+    return (await app.identity.authenticate(proof)) ?? newRecoveryCode(password.value);
   };
+  const request = () => askingForCode(() => reset(code.value));
+  const recover = survivingLostAnswers(request, reset, isCodeUnsaved());
+  const submit = async () => showRecoveryCode(app, page, await recover());
   const fields = [field("Name", name), field("Recovery code", code), field(NEW_PASSWORD, password)];
   return [
     accountForm("Reset and sign in", submit, fields),

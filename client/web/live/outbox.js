@@ -1,0 +1,92 @@
+/** Sends the moves that a closed race page has left on this device, from whichever page is open. */
+
+import { get, PROBE_TIMEOUT_MS } from "../app/api.js";
+import { sentence } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { DROPPED, RaceSession } from "./session.js";
+import { abandonedEntries, discard, leases } from "./unsent.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Race } from "./messages.js" */
+/** @import { Entry } from "./unsent.js" */
+
+const CHECK_MS = 2000;
+
+/** @param {App} app */
+export function deliverUnsentMoves(app) {
+  /** @type {Set<RaceSession>} */
+  const sending = new Set();
+  let player = app.identity.id;
+  let asking = false;
+
+  /** @param {RaceSession} session */
+  function stop(session) {
+    if (sending.delete(session)) session.close();
+  }
+
+  /** Opening a socket would take the seat from another device, so it first asks if that is needed. */
+  async function startNext() {
+    const [entry] = abandonedEntries(app.identity.id);
+    if (!entry || asking || app.identity.interruption) return;
+    asking = true;
+    const race = await get(`races/${entry.code}`, {}, PROBE_TIMEOUT_MS).catch((error) => {
+      if (error.status === 404) discard(entry);
+      return null;
+    });
+    asking = false;
+    const current = abandonedEntries(app.identity.id).find(({ code }) => code === entry.code);
+    if (!race || !current) return;
+    if (isSettled(current, race)) discard(current);
+    else start(current);
+  }
+
+  /** @param {Entry} entry */
+  function start({ code, game }) {
+    const session = new RaceSession(code, app.game(game));
+    let dropped = false;
+    sending.add(session);
+    session.addEventListener("error", (event) => {
+      dropped = true;
+      toast(sentence(/** @type {CustomEvent} */ (event).detail.message));
+    });
+    session.addEventListener("change", () => {
+      if (session.holdsUnsent) return;
+      const stored = !dropped && session.connection === "open";
+      const what = session.standing?.state === "won" ? "win is" : "last moves are";
+      if (stored) toast(`Your ${what} now stored.`);
+      stop(session);
+    });
+  }
+
+  function check() {
+    for (const session of sending) if (!session.holdsUnsent) stop(session);
+    startNext();
+  }
+
+  app.identity.addEventListener("change", () => {
+    if (app.identity.id !== player) sending.forEach(stop);
+    player = app.identity.id;
+  });
+  leases.addEventListener("change", check);
+  addEventListener("storage", check);
+  addEventListener("online", check);
+  setInterval(check, CHECK_MS);
+  check();
+}
+
+/** Whether nothing of the entry can still be sent. It says so if that loses any of it.
+ * @param {Entry} entry @param {Race} race
+ */
+function isSettled({ player, unsent }, race) {
+  const { news, pending } = unsent.prediction;
+  const standing = race.standings.find((each) => each.player === player);
+  const stored = (standing?.moves ?? 0) - news.seq;
+  const isOver = standing?.state !== "playing";
+  const sent = pending.filter((each) => each.sent).length;
+  if (stored > sent) {
+    toast(sentence(DROPPED.elsewhere));
+    return true;
+  }
+  if (isOver && standing?.state !== "won" && stored < pending.length) toast(sentence(DROPPED.late));
+  return isOver || (stored === pending.length && !unsent.resigning);
+}
