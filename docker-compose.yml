@@ -21,16 +21,17 @@ services:
     env_file:
       - { path: .env, required: false }
     environment:
+      # In .env these two say where the port is published. Inside the container they are fixed.
       SAMEDEAL_HOST: 0.0.0.0
       SAMEDEAL_PORT: "8080"
-      SAMEDEAL_DATABASE: postgresql://samedeal@/samedeal?host=/run/postgresql
+      SAMEDEAL_DATABASE: ${SAMEDEAL_DATABASE:-postgresql://samedeal@/samedeal?host=/run/postgresql}
       # Caddy alone, not the whole subnet: published ports can arrive from its gateway.
       SAMEDEAL_TRUSTED_PROXIES: ${SAMEDEAL_TRUSTED_PROXIES:-${SUBNET:-172.29.213}.2}
       # This volume is on the same disk as the database's.
-      SAMEDEAL_DISK_FOLDER: /data
+      SAMEDEAL_DISK_FOLDER: ${SAMEDEAL_DISK_FOLDER:-/data}
     ports:
-      # With a domain, plain HTTP is for this machine only.
-      - ${DOMAIN:+127.0.0.1:}${HTTP_PORT:-8080}:8080
+      # With a domain, plain HTTP is for this machine only, unless SAMEDEAL_HOST says otherwise.
+      - ${SAMEDEAL_HOST:-${DOMAIN:+127.0.0.1:}}${SAMEDEAL_HOST:+:}${HTTP_PORT:-${SAMEDEAL_PORT:-8080}}:8080
     volumes:
       - server:/data
       - socket:/run/postgresql

@@ -1,3 +1,4 @@
+import asyncio
 import re
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import pytest
 
 from tests.deploy.proxies import NGINX_READ_SECONDS, start_caddy, start_nginx
 from tests.support.postgresql import free_port
+from tests.support.wire import eventually
 
 HEARTBEAT = 1
 PROXIES = {
@@ -103,3 +105,24 @@ async def test_limits_count_each_players_own_address(behind_proxy, visit):
     greedy, other = [await visit(front.url, source=f"127.0.0.{n}") for n in (2, 3)]
     await greedy.use_up_sign_ins()
     assert not await other.is_limited()
+
+
+@pytest.mark.parametrize("file", ["Caddyfile", "subpath.Caddyfile"])
+async def test_caddy_passes_over_a_node_while_it_is_paused(serve, visit, tmp_path, file):
+    nodes = [await serve(f"sqlite:///{tmp_path}/{name}.db") for name in ("first", "second")]
+    port, upstreams = free_port(), " ".join(f"127.0.0.1:{node.settings.port}" for node in nodes)
+    caddy = start_caddy(file, tmp_path, port, upstreams)
+    try:
+        visitor = await visit(f"https://example.org:{port}{PROXIES[file][1]}")
+
+        async def all_succeed():
+            requests = (visitor.request("GET", "/readyz") for _ in range(24))
+            return {answer.status for answer in await asyncio.gather(*requests)} == {200}
+
+        for paused, other in (nodes, reversed(nodes)):
+            paused.site.journal.pause("the test", "it is this node's turn")
+            other.site.journal.resume("the test")
+            await eventually(all_succeed)
+    finally:
+        caddy.kill()
+        caddy.wait()
