@@ -275,7 +275,7 @@ ratings = Table(
     metadata,
     Column("player_id", ForeignKey("players.id"), primary_key=True),
     Column("game", String, primary_key=True),
-    Column("mu", Double, nullable=False),
+    Column("mu", Double, nullable=False),  # with reverted changes still in it
     Column("sigma", Double, nullable=False),
     Column("rating", Integer, nullable=False),
     Column("races", Integer, nullable=False),
@@ -296,6 +296,7 @@ rating_changes = Table(
     Column("rating", Integer, nullable=False),
     Column("change", Integer, nullable=False),
     Column("rated_at", Instant, nullable=False),
+    Column("reverted", Boolean, nullable=False, server_default=false()),  # its winner is struck
     UniqueConstraint("race_id", "player_id"),
     Index(None, "player_id", "game", "id"),
     Index(None, "opponent_id", "player_id", "rated_at"),
@@ -321,6 +322,16 @@ members = Table(
     Column("since", Instant, nullable=False),
 )
 
+club_removals = Table(
+    "club_removals",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("club_id", String, primary_key=True),  # the club may be gone
+    Column("name", String, nullable=False),  # the club's, at that time
+    Column("reason", String, nullable=False),  # declined, removed or club_deleted
+    Column("removed_at", Instant, nullable=False),
+)
+
 club_events = Table(
     "club_events",
     metadata,
@@ -340,4 +351,11 @@ event_deals = Table(
     Column("number", Integer, primary_key=True),
     Column("game", String, nullable=False),
     Column("challenge_id", ForeignKey("challenges.id", ondelete="SET NULL"), unique=True),
+)
+
+event_dropouts = Table(
+    "event_dropouts",
+    metadata,
+    Column("event_id", ForeignKey("club_events.id", ondelete="CASCADE"), primary_key=True),
+    Column("player_id", ForeignKey("players.id"), primary_key=True, index=True),
 )
