@@ -23,6 +23,17 @@ def test_those_who_may_not_meet_take_the_next_nearest():
     assert paired(*seekers, may_meet=lambda *pair: set(pair) != {"a", "b"}) == ["ac"]
 
 
+def test_a_tie_between_new_players_changes_neither_rating():
+    assert [skill.rating for skill in after_race([Skill(), Skill()], [1, 1])] == [1500, 1500]
+
+
+def test_a_tie_moves_unequal_ratings_towards_each_other_in_either_order():
+    strong, weak = Skill(30, 5), Skill(22, 8)
+    fallen, risen = after_race([strong, weak], [1, 1])
+    assert weak.rating < risen.rating < fallen.rating < strong.rating
+    assert after_race([weak, strong], [1, 1]) == [risen, fallen]
+
+
 def test_the_ladder_recovers_known_skills():
     """200 players, whose form on the day varies as much as their skills do, race 40 rounds."""
     chance = random.Random(1)

@@ -1,8 +1,8 @@
 import asyncio
 from unittest.mock import patch
 
-from samedeal_server.storage.accounts import delete_player
-from samedeal_server.storage.ratings import rate_race, unrate_race
+from samedeal_server.storage.ratings import rate_race
+from tests.server.people import operate
 from tests.support.clock import NOON
 from tests.support.matches import queue, rated_race, rating
 
@@ -76,16 +76,15 @@ async def test_two_races_of_one_player_that_end_together_count_in_order(server):
     assert await rating(server, busy) == await rating(server, steady)
 
 
-async def test_a_held_result_moves_no_rating_until_it_is_released(serve):
+async def test_a_held_winner_moves_no_rating_until_it_is_released(serve):
     server = await serve(fair_play=True)
     fast, other = await rated_race(server, await server.guest(), await server.guest())
     await fast.play(await server.winning_line(fast.code))
     await other.tell("resign")
     assert await rating(server, fast.guest) is await rating(server, other.guest) is None
-    await server.sql("UPDATE results SET held = NULL")
-    await server.site.database.write(rate_race, 1, NOON)
+    await operate(server, "result", "release", fast.code, fast.guest.id)
     assert (await rating(server, fast.guest))["rating"] > 1500
-    await server.site.database.write(unrate_race, 1)
+    await operate(server, "result", "strike", fast.code, fast.guest.id)
     assert await server.sql("SELECT rating, races FROM ratings") == [(1500, 0)] * 2
 
 
@@ -114,7 +113,7 @@ async def test_the_ladder_shows_one_game_and_never_a_deleted_player(server):
     winner, loser = await rated_race(server, stays, leaves)
     await winner.play([RESTART])
     await loser.tell("resign")
-    await server.site.database.write(delete_player, leaves.id, None)
+    assert (await server.request("POST", "/api/me/delete", {}, by=leaves)).status == 200
     with patch("samedeal_server.storage.ratings.is_on_ladder", return_value=True):
         await winner.tell("resign")
     assert [e["name"] for e in (await server.get("/api/ladder/freecell"))["entries"]] == ["Stays"]

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Final
+from typing import Any, Final
 
 import click
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from samedeal_server.commands.options import chosen_database, database_option
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage import accounts, moderation, names
-from samedeal_server.storage.copying import check_is_ours
+from samedeal_server.storage.checks import check_current
+from samedeal_server.storage.ratings import counts_for_ratings
 
 _MOST_FOUND: Final = 50
 _LONGEST_REASON: Final = 200
@@ -115,13 +116,14 @@ def held(limit: int, database: str | None) -> None:
 @click.option("--reason", help="Shown with the result, to anyone.")
 @database_option
 def strike(code: str, player: str | None, reason: str | None, database: str | None) -> None:
-    """Take a result off the boards and out of the ratings."""
+    """Take a result off the boards, and a win out of the ratings."""
     if reason and not (reason.isprintable() and len(reason) <= _LONGEST_REASON):
         raise click.ClickException(f"a reason is one line of up to {_LONGEST_REASON} characters")
     with _transaction(database) as connection:
         result = moderation.find_result(connection, code, player)
-        moderation.strike(connection, result, reason)
-    click.echo(f"Struck the result of {result.name} ({result.player_id}) in {result.code}")
+        moderation.strike(connection, result, reason, datetime.now(UTC))
+        outcome = _outcome(connection, result)
+    click.echo(f"Struck {outcome}")
 
 
 @result_commands.command()
@@ -133,13 +135,24 @@ def release(code: str, player: str | None, database: str | None) -> None:
     with _transaction(database) as connection:
         result = moderation.find_result(connection, code, player)
         moderation.release(connection, result, datetime.now(UTC))
-    click.echo(f"Released the result of {result.name} ({result.player_id}) in {result.code}")
+        outcome = _outcome(connection, result)
+    click.echo(f"Released {outcome}")
+
+
+def _outcome(connection: Connection, result: Row[Any]) -> str:
+    """Names the result, and for a finished quick match says whether it is rated now."""
+    named = f"the result of {result.name} ({result.player_id}) in {result.code}"
+    if not result.rated or result.place is None:
+        return named
+    if counts_for_ratings(connection, result.race_id):
+        return f"{named}\nThe race counts for ratings, as its winner's result is not held"
+    return f"{named}\nThe race does not count for ratings"
 
 
 @contextmanager
 def _transaction(option: str | None, *, writes: bool = True) -> Iterator[Connection]:
     with chosen_database(option) as database:
-        check_is_ours(database)
+        check_current(database, writes=writes)
         try:
             with database.transaction(writes=writes) as connection:
                 yield connection

@@ -68,6 +68,7 @@ def rating_history(
     newest = (
         select(rating_changes, races.c.code, players.c.name)
         .where(rating_changes.c.player_id == player_id, rating_changes.c.game == game)
+        .where(~rating_changes.c.reverted)
         .join(races, races.c.id == rating_changes.c.race_id)
         .join(players, players.c.id == rating_changes.c.opponent_id)
         .order_by(rating_changes.c.id.desc())

@@ -10,21 +10,22 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Row, select, update
 
-from samedeal_server.race.codes import clean_code, end_of_link
+from samedeal_input import clean_code, clean_id, tidy_name
+from samedeal_server.race.codes import end_of_link
 from samedeal_server.race.lookalikes import name_keys
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.names import IS_CLAIMED
+from samedeal_server.storage.names import IS_CLAIMED, owner_of
 from samedeal_server.storage.notices import PlayerSignedOut, ResultJudged, post_notice
 from samedeal_server.storage.players import find_player
-from samedeal_server.storage.ratings import rate_race, unrate_race
+from samedeal_server.storage.ratings import rate_race
 from samedeal_server.storage.tables import challenges, players, races, results
 from samedeal_server.storage.totals import recount_totals
 
 BANNED: Final = "the player is banned"
 
 _RESULTS: Final = (
-    select(results, races.c.code, players.c.name)
+    select(results, races.c.code, races.c.rated, players.c.name)
     .join(races, races.c.id == results.c.race_id)
     .join(players, players.c.id == results.c.player_id)
 )
@@ -32,8 +33,8 @@ _RESULTS: Final = (
 
 def search_players(connection: Connection, text: str, limit: int) -> Sequence[Row[Any]]:
     """Rows of `players`, with `claimed`. Whole matches come first."""
-    keys = name_keys(text)
-    is_exact = (players.c.id == end_of_link(text).lower()) | (players.c.name_key == keys.name_key)
+    keys = name_keys(tidy_name(text))
+    is_exact = (players.c.id == clean_id(text)) | (players.c.name_key == keys.name_key)
     found = is_exact
     for column, key in zip((players.c.name_key, players.c.look_key), keys, strict=True):
         if key:
@@ -45,9 +46,11 @@ def search_players(connection: Connection, text: str, limit: int) -> Sequence[Ro
 
 def named_player(connection: Connection, typed: str) -> Player:
     """By id or link, or by a name that only one player bears."""
-    if player := find_player(connection, end_of_link(typed).lower()):
-        return player
-    bearers = select(players.c.id, players.c.name).filter_by(name_key=name_keys(typed).name_key)
+    name = tidy_name(typed)
+    for player_id in filter(None, (clean_id(end_of_link(typed)), owner_of(connection, name))):
+        if player := find_player(connection, player_id):
+            return player
+    bearers = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)
     found = connection.execute(bearers.limit(2)).all()
     if not found:
         raise Problem("not_found", f"no player has the id or name {typed!r}")
@@ -90,8 +93,8 @@ def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
 
 
 def find_result(connection: Connection, typed_code: str, typed_player: str | None) -> Row[Any]:
-    """A row of `results`, with `code` and `name`."""
-    code = clean_code(end_of_link(typed_code))
+    """A row of `results`, with `code`, `rated` and `name`."""
+    code = clean_code(typed_code)
     of_race = _RESULTS.where(races.c.code == code)
     if typed_player is not None:
         of_race = of_race.where(results.c.player_id == named_player(connection, typed_player).id)
@@ -105,10 +108,9 @@ def find_result(connection: Connection, typed_code: str, typed_player: str | Non
     return found[0]
 
 
-def strike(connection: Connection, result: Row[Any], reason: str | None) -> None:
-    _lock_player(connection, result.player_id)
-    _set_held(connection, result, "struck by the operator" + (f": {reason}" if reason else ""))
-    unrate_race(connection, result.race_id)
+def strike(connection: Connection, result: Row[Any], reason: str | None, now: datetime) -> None:
+    _lock_result(connection, result)
+    _set_held(connection, result, "struck by the operator" + (f": {reason}" if reason else ""), now)
 
 
 def release(connection: Connection, result: Row[Any], now: datetime) -> None:
@@ -116,17 +118,26 @@ def release(connection: Connection, result: Row[Any], now: datetime) -> None:
         raise Problem("bad_request", "that result is not held")
     if result.held == BANNED:
         raise Problem("bad_request", "that result is held by a ban; use `player unban`")
-    _lock_player(connection, result.player_id)
+    _lock_result(connection, result)
     held = held_by_ban(connection, result.player_id) if result.challenge_id else None
-    _set_held(connection, result, held)
-    rate_race(connection, result.race_id, now)
+    _set_held(connection, result, held, now)
 
 
-def _set_held(connection: Connection, result: Row[Any], held: str | None) -> None:
+def _set_held(connection: Connection, result: Row[Any], held: str | None, now: datetime) -> None:
     connection.execute(update(results).filter_by(id=result.id).values(held=held))
     if result.challenge_id:
         recount_totals(connection, result.player_id)
+    rate_race(connection, result.race_id, now)
     post_notice(connection, ResultJudged(result.code, result.player_id, held))
+
+
+def _lock_result(connection: Connection, result: Row[Any]) -> None:
+    """Totals follow from all of a player's results, and ratings from all of a race's."""
+    if result.challenge_id:
+        _lock_player(connection, result.player_id)
+    else:
+        race = select(races.c.id).filter_by(id=result.race_id)
+        connection.execute(race.with_for_update(key_share=True))
 
 
 def _lock_player(connection: Connection, player_id: str) -> None:
