@@ -1,4 +1,5 @@
 import asyncio
+from datetime import datetime, timedelta
 
 import aiohttp
 import pytest
@@ -108,7 +109,7 @@ async def test_the_first_win_leaves_the_other_a_minute_even_across_a_restart(ser
     assert (await rating(server, winner.guest))["races"] == 1
 
 
-async def test_the_same_two_meet_only_five_times_a_day(serve):
+async def test_the_same_two_meet_only_five_times_a_day_and_are_told(serve):
     server = await serve(rate_limits=True)
     north, east = await server.guest(), await server.guest()
     for _ in range(5):
@@ -123,6 +124,11 @@ async def test_the_same_two_meet_only_five_times_a_day(serve):
     await eventually(both_wait)
     server.clock.advance(5)
     assert (await queues[0].next())["type"] == "ghost_offer"
+    [*_, first] = (await server.get(f"/api/players/{north.id}/ratings/freecell"))["changes"]
+    lifts_at = datetime.fromisoformat(first["rated_at"]) + timedelta(days=1)
+    for socket in queues:
+        limit = await socket.next("match_limit")
+        assert (limit["matches"], datetime.fromisoformat(limit["until"])) == (5, lifts_at)
     server.clock.step(24 * 60 * 60)
     await queues[0].next("matched")
 

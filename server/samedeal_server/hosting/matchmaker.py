@@ -11,7 +11,7 @@ from samedeal_server.hosting.audience import CLOSED_FOR_GOOD, REPLACED, Connecti
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.limits import Limits
 from samedeal_server.hosting.rooms import Rooms
-from samedeal_server.race.messages import FromQueue, GhostOffer, Matched, Requeued
+from samedeal_server.race.messages import FromQueue, GhostOffer, Matched, MatchLimit, Requeued
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage import tickets
 from samedeal_server.storage.database import Database
@@ -28,6 +28,7 @@ class Waiter:
     offer_at: float | None
     socket: str = field(default_factory=lambda: secrets.token_hex(8))
     match: str | None = None
+    knows_of_limit: bool = False
 
     def tell(self, message: FromQueue) -> None:
         self.connection.send(msgspec.json.encode(message))
@@ -71,7 +72,8 @@ class Matchmaker:
             del self._gone[0]
         if not self._waiters:
             return
-        for game in await database.read(tickets.games_to_match):
+        games = await database.read(tickets.games_to_match)
+        for game in games:
             with suppress(Problem):  # the server is full, and they wait
                 await database.write(
                     tickets.make_matches,
@@ -83,6 +85,24 @@ class Matchmaker:
         found = await database.read(tickets.tickets_of, list(waiters))
         for player_id, waiter in waiters.items():
             self._update(waiter, found.get(player_id))
+        if self._limits.enabled:
+            for game in games:
+                await self._tell_of_limit(game)
+
+    async def _tell_of_limit(self, game: str) -> None:
+        """Only those who have been offered a ghost are asked about, as most are matched sooner."""
+        unaware = {
+            waiter.player_id: waiter
+            for waiter in self._waiters.values()
+            if waiter.game == game and waiter.offer_at is None and not waiter.knows_of_limit
+        }
+        if not unaware:
+            return
+        now = self._clock.now()
+        limits = await self._database.read(tickets.kept_apart_until, game, list(unaware), now)
+        for player_id, until in limits.items():
+            unaware[player_id].knows_of_limit = True
+            unaware[player_id].tell(MatchLimit(tickets.MEETINGS_PER_DAY, until))
 
     def _update(self, waiter: Waiter, ticket: tickets.Ticket | None) -> None:
         if ticket is None or ticket.socket != waiter.socket:

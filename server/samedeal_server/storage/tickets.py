@@ -4,6 +4,7 @@ A player has at most one ticket, from joining the queue until their game in the 
 nobody gets two matches. `node_id` is set while they are connected to the queue.
 """
 
+from collections import defaultdict
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
@@ -21,8 +22,10 @@ from samedeal_server.storage.ratings import current_rating
 from samedeal_server.storage.tables import races, rating_changes, tickets
 
 MEETINGS_PER_DAY: Final = 5
+_MEETINGS_WINDOW: Final = timedelta(days=1)
 _PAIRS_PER_WRITE: Final = 50
 _PLACE_KEPT: Final = timedelta(minutes=5)
+_IS_WAITING: Final = tickets.c.race_id.is_(None) & tickets.c.node_id.is_not(None)
 
 
 class Ticket(Struct, frozen=True):
@@ -69,9 +72,7 @@ def tickets_of(connection: Connection, player_ids: list[str]) -> dict[str, Ticke
 
 
 def games_to_match(connection: Connection) -> list[str]:
-    waiting = select(tickets.c.game).where(
-        tickets.c.race_id.is_(None), tickets.c.node_id.is_not(None)
-    )
+    waiting = select(tickets.c.game).where(_IS_WAITING)
     return list(connection.scalars(waiting.group_by(tickets.c.game).having(func.count() > 1)))
 
 
@@ -81,9 +82,7 @@ def make_matches(
     """Returns the codes of the new races."""
     now = placement.now
     rows = connection.execute(
-        select(tickets)
-        .where(tickets.c.game == game, tickets.c.race_id.is_(None), tickets.c.node_id.is_not(None))
-        .with_for_update(skip_locked=True)
+        select(tickets).where(tickets.c.game == game, _IS_WAITING).with_for_update(skip_locked=True)
     )
     seekers = [
         Seeker(
@@ -108,11 +107,33 @@ def make_matches(
     return codes
 
 
+def kept_apart_until(
+    connection: Connection, game: str, player_ids: list[str], now: datetime
+) -> dict[str, datetime]:
+    """For those whom the daily limit keeps from someone else in the queue, when it next lifts."""
+    waiting = select(tickets.c.player_id).where(tickets.c.game == game, _IS_WAITING)
+    meetings = defaultdict(list)
+    for row in connection.execute(
+        select(rating_changes)
+        .where(rating_changes.c.player_id.in_(player_ids))
+        .where(rating_changes.c.opponent_id.in_(waiting))
+        .where(rating_changes.c.rated_at > now - _MEETINGS_WINDOW)
+        .order_by(rating_changes.c.rated_at)
+    ):
+        meetings[row.player_id, row.opponent_id].append(row.rated_at)
+    until: dict[str, datetime] = {}
+    for (player_id, _), times in meetings.items():
+        if len(times) >= MEETINGS_PER_DAY:
+            lifts_at = times[-MEETINGS_PER_DAY] + _MEETINGS_WINDOW
+            until[player_id] = min(lifts_at, until.get(player_id, lifts_at))
+    return until
+
+
 def _may_meet(connection: Connection, now: datetime, one: str, other: str) -> bool:
     meetings = (
         select(func.count())
         .select_from(rating_changes)
         .filter_by(player_id=one, opponent_id=other)
-        .where(rating_changes.c.rated_at > now - timedelta(days=1))
+        .where(rating_changes.c.rated_at > now - _MEETINGS_WINDOW)
     )
     return connection.execute(meetings).scalar_one() < MEETINGS_PER_DAY
