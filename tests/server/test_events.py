@@ -72,7 +72,8 @@ async def test_a_deal_is_sealed_from_the_organiser_until_the_last_attempt_ends(s
         shown = await still.get(event, by=organiser)
         replay = await still.request("GET", f"/api/races/{code}/replay", by=organiser)
         [game] = (await still.get("/api/me/export", by=organiser))["games"]
-        secrets = shown["deals"][0]["deal"], (await still.race(code))["deal"], game["record"]
+        race = await still.get(f"/api/races/{code}", by=organiser)
+        secrets = shown["deals"][0]["deal"], race["deal"], game["record"]
         return shown["status"], {replay.status == 200, *map(bool, secrets)}
 
     assert await status_and_secrets() == ("open", {False})
@@ -157,7 +158,8 @@ async def test_deleting_an_event_or_its_club_leaves_players_their_results(still,
     assert (await still.get(f"/api/clubs/{club['id']}/events", by=trio[1]))["total"] == 1
     await still.request("DELETE", f"/api/clubs/{club['id']}", by=trio[0])
     assert (await still.request("GET", events[1], by=trio[1])).status == 404
-    assert len((await still.get(f"/api/players/{trio[1].id}/results"))["results"]) == 2
+    own = await still.get(f"/api/players/{trio[1].id}/results", by=trio[1])
+    assert len(own["results"]) == 2
 
 
 async def test_a_restore_draws_again_each_deal_that_nobody_had_seen(still, trio, club, tmp_path):

@@ -13,7 +13,9 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 from samedeal_server.game.deals import Deal
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.members import joined_club, organised_club
+from samedeal_server.storage.notices import AccessChanged, post_notice
 from samedeal_server.storage.tables import challenges, club_events, deals, event_deals, races
+from samedeal_server.storage.visibility import visible_to
 
 EventStatus: TypeAlias = Literal["upcoming", "open", "closing", "finished"]
 
@@ -99,7 +101,7 @@ def event_of_race(connection: Connection, code: str, viewer: str, now: datetime)
     event_id = connection.scalar(
         select(event_deals.c.event_id)
         .join(races, races.c.challenge_id == event_deals.c.challenge_id)
-        .where(races.c.code == code)
+        .where(races.c.code == code, visible_to(viewer))
     )
     if event_id is None:
         raise Problem("not_found", "that race is not an attempt in an event")
@@ -131,6 +133,7 @@ def close_event(connection: Connection, event_id: str, by: str, now: datetime) -
 def delete_event(connection: Connection, event_id: str, by: str, now: datetime) -> None:
     close_event(connection, event_id, by, now)
     connection.execute(delete(club_events).filter_by(id=event_id))
+    post_notice(connection, AccessChanged())
 
 
 def _view(connection: Connection, event: Row[Any], viewer: str, now: datetime) -> ClubEvent:

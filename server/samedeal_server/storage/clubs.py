@@ -6,9 +6,10 @@ from typing import Any, Final
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
-from samedeal_server.race.codes import clean_code, new_code
+from samedeal_input import clean_code
+from samedeal_server.race.codes import new_code
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.members import (
     Role,
@@ -16,6 +17,7 @@ from samedeal_server.storage.members import (
     admit,
     club_row,
     count_members,
+    dissolve,
     joined_club,
     organised_club,
     role_in,
@@ -128,10 +130,9 @@ def replace_invitation(connection: Connection, club_id: str, by: str) -> Club:
     return club_for(connection, club_id, by)
 
 
-def delete_club(connection: Connection, club_id: str, by: str) -> None:
+def delete_club(connection: Connection, club_id: str, by: str, now: datetime) -> None:
     """The deals of its events stay sealed until those would have closed."""
-    organised_club(connection, club_id, by)
-    connection.execute(delete(clubs).filter_by(id=club_id))
+    dissolve(connection, organised_club(connection, club_id, by), now)
 
 
 def _summary(connection: Connection, club: Row[Any], viewer: str | None) -> ClubSummary:

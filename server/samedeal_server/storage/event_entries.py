@@ -12,7 +12,7 @@ from samedeal_server.race.terms import Challenge, Dealing, Terms
 from samedeal_server.storage.challenges import add_challenge
 from samedeal_server.storage.club_events import event_row
 from samedeal_server.storage.lease import Node, hold_lease
-from samedeal_server.storage.members import joined_club
+from samedeal_server.storage.members import hold_members, joined_club
 from samedeal_server.storage.new_races import NewRace, Placement, add_race
 from samedeal_server.storage.tables import challenges, deals, event_deals, races
 
@@ -51,6 +51,7 @@ def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> 
 
 def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tuple[str, bool]:
     """The code of the one attempt at a deal that has been drawn, and whether it is new."""
+    hold_members(connection, event_row(connection, entrant.event_id).club_id)
     event = event_row(connection, entrant.event_id, lock=True)
     challenge_id = _slot(connection, event, entrant).challenge_id
     own = select(races.c.code).filter_by(host_id=entrant.player_id, challenge_id=challenge_id)

@@ -1,4 +1,7 @@
-"""An event's table. It has at most ten results for each of 500 members, so it is read whole."""
+"""An event's table. It has at most ten results for each of 500 members, so it is read whole.
+
+It never asks who is in the club today: see `event_dropouts`.
+"""
 
 from collections import defaultdict
 from datetime import datetime
@@ -11,10 +14,9 @@ from sqlalchemy import Connection, Row, select
 from samedeal_server.race.standings import FORFEIT, Standing, places
 from samedeal_server.storage.club_events import ClubEvent, event_for
 from samedeal_server.storage.leaderboards import stored_standing
-from samedeal_server.storage.members import member_ids
 from samedeal_server.storage.names import IS_CLAIMED
 from samedeal_server.storage.snapshot import hold_snapshot
-from samedeal_server.storage.tables import event_deals, players, races, results
+from samedeal_server.storage.tables import event_deals, event_dropouts, players, races, results
 
 
 class DealResult(Standing, frozen=True, kw_only=True):
@@ -61,6 +63,7 @@ def event_results(
 
 
 def _results_by_deal(connection: Connection, event: ClubEvent) -> dict[int, list[Row[Any]]]:
+    dropouts = select(event_dropouts.c.player_id).filter_by(event_id=event.id)
     by_deal = defaultdict(list)
     for row in connection.execute(
         select(results, event_deals.c.number, races.c.code, players.c.name, IS_CLAIMED)
@@ -69,7 +72,7 @@ def _results_by_deal(connection: Connection, event: ClubEvent) -> dict[int, list
         .join(races, races.c.id == results.c.race_id)
         .join(players, players.c.id == results.c.player_id)
         .where(event_deals.c.event_id == event.id, results.c.held.is_(None))
-        .where(results.c.player_id.in_(member_ids(event.club)))
+        .where(results.c.player_id.not_in(dropouts))
     ):
         by_deal[row.number].append(row)
     return by_deal

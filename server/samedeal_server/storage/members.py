@@ -1,18 +1,38 @@
 """Who is in a club, and who may do what there."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Final, Literal, TypeAlias
 
+from msgspec import Struct
 from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
 
+from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.tables import clubs, members
+from samedeal_server.storage.club_removals import add_removals, forget_removal, removal_reason
+from samedeal_server.storage.event_dropouts import drop_out, reinstate
+from samedeal_server.storage.notices import AccessChanged, post_notice
+from samedeal_server.storage.tables import club_removals, clubs, members, players
 
 Role: TypeAlias = Literal["organiser", "member", "pending"]
 
 MOST_CLUBS: Final = 50
 MOST_MEMBERS: Final = 500
 MOST_PENDING: Final = 200
+
+_WHY_NOT_A_MEMBER: Final = {
+    "declined": "the club's organiser has declined your request to join",
+    "removed": "the club's organiser has removed you from the club",
+    None: "this is for the club's members; ask for an invitation",
+}
+
+
+class Handover(Struct):
+    """What becomes of a club if its organiser deletes their account."""
+
+    id: str
+    name: str
+    heir: Player | None
+    """The next organiser. Without one, the club is deleted."""
 
 
 def member_ids(club_id: str) -> Select[Any]:
@@ -36,11 +56,17 @@ def club_row(connection: Connection, club_id: str, *, lock: bool = False) -> Row
     return club
 
 
+def hold_members(connection: Connection, club_id: str) -> None:
+    """Nobody joins or leaves the club until this transaction ends."""
+    connection.execute(select(clubs.c.id).filter_by(id=club_id).with_for_update(read=True))
+
+
 def joined_club(connection: Connection, club_id: str, player_id: str) -> Row[Any]:
     club = club_row(connection, club_id)
     match role_in(connection, club, player_id):
         case None:
-            raise Problem("not_member", "this is for the club's members; ask for an invitation")
+            reason = removal_reason(connection, club_id, player_id)
+            raise Problem("not_member", _WHY_NOT_A_MEMBER[reason])
         case "pending":
             raise Problem("not_member", "the club's organiser has not admitted you yet")
     return club
@@ -66,6 +92,9 @@ def add_member(
     _check_room(connection, club_id, admitted=admitted)
     row = {"club_id": club_id, "player_id": player_id, "admitted": admitted, "since": now}
     connection.execute(insert(members), row)
+    forget_removal(connection, club_id, player_id)
+    if admitted:
+        reinstate(connection, club_id, player_id, now)
 
 
 def admit(connection: Connection, club_id: str, by: str, player_id: str, now: datetime) -> None:
@@ -76,31 +105,79 @@ def admit(connection: Connection, club_id: str, by: str, player_id: str, now: da
         _check_room(connection, club_id, admitted=True)
         waiting = update(members).filter_by(club_id=club_id, player_id=player_id)
         connection.execute(waiting.values(admitted=True, since=now))
+        reinstate(connection, club_id, player_id, now)
 
 
-def remove_member(connection: Connection, club_id: str, by: str, player_id: str) -> None:
+def remove_member(
+    connection: Connection, club_id: str, by: str, player_id: str, now: datetime
+) -> None:
     if by == player_id:
         club = club_row(connection, club_id, lock=True)
     else:
         club = organised_club(connection, club_id, by)
     if player_id == club.organiser_id:
         raise Problem("organiser_stays", "hand the club to another member first, or delete it")
-    removal = delete(members).filter_by(club_id=club_id, player_id=player_id)
-    if connection.execute(removal).rowcount == 0:
+    role = role_in(connection, club, player_id)
+    if role is None:
         raise Problem("not_found", "that player is not in the club")
+    _end_membership(connection, club_id, player_id, now)
+    if by != player_id:
+        add_removals(
+            connection, club, [player_id], "removed" if role == "member" else "declined", now
+        )
 
 
-def leave_all_clubs(connection: Connection, player_id: str) -> None:
+def dissolve(connection: Connection, club: Row[Any], now: datetime) -> None:
+    """Deletes a club that is locked, and tells those who were in it or waiting."""
+    others = select(members.c.player_id).where(
+        members.c.club_id == club.id, members.c.player_id != club.organiser_id
+    )
+    add_removals(connection, club, connection.scalars(others).all(), "club_deleted", now)
+    connection.execute(delete(clubs).filter_by(id=club.id))
+    post_notice(connection, AccessChanged())
+
+
+def handovers(connection: Connection, player_id: str) -> list[Handover]:
+    organised = (
+        select(clubs).filter_by(organiser_id=player_id).order_by(clubs.c.created_at, clubs.c.id)
+    )
+    return [
+        Handover(club.id, club.name, _heir(connection, club))
+        for club in connection.execute(organised).all()
+    ]
+
+
+def leave_all_clubs(connection: Connection, player_id: str, now: datetime | None = None) -> None:
     """Each club of theirs passes to its longest-standing member, or ends."""
-    organised = select(clubs.c.id).filter_by(organiser_id=player_id).with_for_update()
-    club_ids = connection.scalars(organised).all()
-    connection.execute(delete(members).filter_by(player_id=player_id))
-    for club_id in club_ids:
-        eldest = member_ids(club_id).order_by(members.c.since, members.c.player_id).limit(1)
-        if heir := connection.scalar(eldest):
-            connection.execute(update(clubs).filter_by(id=club_id).values(organiser_id=heir))
+    now = now or datetime.now(UTC)
+    own = select(clubs).join(members).where(members.c.player_id == player_id).order_by(clubs.c.id)
+    for club in connection.execute(own.with_for_update(of=clubs)).all():
+        _end_membership(connection, club.id, player_id, now)
+        if club.organiser_id != player_id:
+            continue
+        if heir := _heir(connection, club):
+            connection.execute(update(clubs).filter_by(id=club.id).values(organiser_id=heir.id))
         else:
-            connection.execute(delete(clubs).filter_by(id=club_id))
+            dissolve(connection, club, now)
+    connection.execute(delete(club_removals).filter_by(player_id=player_id))
+
+
+def _end_membership(connection: Connection, club_id: str, player_id: str, now: datetime) -> None:
+    removal = delete(members).filter_by(club_id=club_id, player_id=player_id)
+    if connection.scalar(removal.returning(members.c.admitted)):
+        drop_out(connection, club_id, player_id, now)
+        post_notice(connection, AccessChanged())
+
+
+def _heir(connection: Connection, club: Row[Any]) -> Player | None:
+    """The member of longest standing, other than the organiser."""
+    heir = connection.execute(
+        select(players.c.id, players.c.name)
+        .join(members)
+        .where(members.c.club_id == club.id, members.c.admitted, players.c.id != club.organiser_id)
+        .order_by(members.c.since, members.c.player_id)
+    ).first()
+    return Player(*heir) if heir else None
 
 
 def _check_room(connection: Connection, club_id: str, *, admitted: bool) -> None:

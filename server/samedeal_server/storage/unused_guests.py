@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, exists, select, update
 
-from samedeal_server.storage.tables import metadata, players, tokens, transfers
+from samedeal_server.storage.tables import club_removals, metadata, players, tokens, transfers
 
 
 def unused_guests(connection: Connection, unseen_since: datetime) -> Sequence[str]:
@@ -27,7 +27,7 @@ def _is_unused(unseen_since: datetime) -> ColumnElement[bool]:
     unmentioned = (
         ~exists().where(key.parent == key.column)
         for table in metadata.sorted_tables
-        if table not in (tokens, transfers)
+        if table not in (tokens, transfers, club_removals)
         for key in table.foreign_keys
         if key.references(players)
     )

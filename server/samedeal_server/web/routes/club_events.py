@@ -7,7 +7,6 @@ from aiohttp import hdrs
 from msgspec import Meta, Struct
 
 from samedeal_server.hosting.limits import EVENTS_PER_ADDRESS, EVENTS_PER_PLAYER, TABLES_PER_PLAYER
-from samedeal_server.race.codes import clean_code
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
@@ -17,7 +16,7 @@ from samedeal_server.storage.club_events import ClubEvent, EventList, EventPlan
 from samedeal_server.storage.event_entries import Entrant
 from samedeal_server.storage.event_results import EventResults, event_results
 from samedeal_server.web.endpoints import Call, Done, Routes, rules_named
-from samedeal_server.web.routes.clubs import LONGEST_TITLE, charge_for_change, clean_id
+from samedeal_server.web.routes.clubs import LONGEST_TITLE, charge_for_change
 from samedeal_server.web.routes.leaderboards import Limit
 from samedeal_server.web.routes.races import answer_with, charge_for_race
 from samedeal_server.web.spreadsheet import results_csv
@@ -72,7 +71,7 @@ async def create_event(call: Call, player: Player, id: str, body: NewEvent) -> C
     site, now = call.site, call.site.clock.now()
     plan = body.plan(now)
     site.limits.charge((EVENTS_PER_PLAYER, player.id), (EVENTS_PER_ADDRESS, call.address))
-    return await site.database.write(club_events.add_event, clean_id(id), player.id, plan, now)
+    return await site.database.write(club_events.add_event, id, player.id, plan, now)
 
 
 @routes.get("/api/clubs/{id}/events")
@@ -80,7 +79,7 @@ async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -
     """A club's events, the last to close first."""
     return await call.site.database.read(
         club_events.events_of,
-        clean_id(id),
+        id,
         player.id,
         call.site.clock.now(),
         limit=query.limit,
@@ -92,14 +91,14 @@ async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -
 async def show_event(call: Call, player: Player, id: str) -> ClubEvent:
     """An event, with the caller's attempts."""
     now = call.site.clock.now()
-    return await call.site.database.read(club_events.event_for, clean_id(id), player.id, now)
+    return await call.site.database.read(club_events.event_for, id, player.id, now)
 
 
 @routes.get("/api/races/{code}/event")
 async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent:
     """The event that a race is an attempt in."""
     site, now = call.site, call.site.clock.now()
-    return await site.database.read(club_events.event_of_race, clean_code(code), player.id, now)
+    return await site.database.read(club_events.event_of_race, code, player.id, now)
 
 
 @routes.post("/api/events/{id}/deals/{number}", 201, 200)
@@ -108,7 +107,7 @@ async def enter_event(call: Call, player: Player, id: str, number: str) -> RaceV
     if not (number.isdecimal() and len(number) < 4):
         raise Problem("not_found", f"the event has no deal {number[:32]!r}")
     charge_for_race(call, player)
-    entrant = Entrant(player.id, clean_id(id), int(number))
+    entrant = Entrant(player.id, id, int(number))
     return await answer_with(call, *await call.site.events.attempt(entrant, call.address))
 
 
@@ -117,7 +116,7 @@ async def show_event_results(call: Call, player: Player, id: str) -> EventResult
     """An event's table, best first."""
     site = call.site
     site.limits.charge((TABLES_PER_PLAYER, player.id))
-    return await site.database.read(event_results, clean_id(id), player.id, site.clock.now())
+    return await site.database.read(event_results, id, player.id, site.clock.now())
 
 
 @routes.get("/api/events/{id}/results.csv", content_type="text/csv")
@@ -136,7 +135,7 @@ async def close_event(call: Call, player: Player, id: str) -> ClubEvent:
     """Closes an event now. Attempts that have started can still be finished."""
     site = call.site
     charge_for_change(call, player)
-    await site.database.write(club_events.close_event, clean_id(id), player.id, site.clock.now())
+    await site.database.write(club_events.close_event, id, player.id, site.clock.now())
     await site.challenges.settle()
     return await show_event(call, player, id)
 
@@ -146,5 +145,6 @@ async def delete_event(call: Call, player: Player, id: str) -> Done:
     """Closes an event and removes it. Players keep their own results."""
     site = call.site
     charge_for_change(call, player)
-    await site.database.write(club_events.delete_event, clean_id(id), player.id, site.clock.now())
+    await site.database.write(club_events.delete_event, id, player.id, site.clock.now())
+    await site.notices.deliver()
     return Done()

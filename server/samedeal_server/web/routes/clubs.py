@@ -5,6 +5,7 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from samedeal_input import clean_id
 from samedeal_server.game.rules import Rules
 from samedeal_server.hosting.limits import (
     CLUB_CHANGES_PER_PLAYER,
@@ -15,9 +16,11 @@ from samedeal_server.hosting.limits import (
 from samedeal_server.race.codes import end_of_link
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage import clubs, members
+from samedeal_server.storage import club_removals, clubs, members
+from samedeal_server.storage.club_removals import ClubRemoval
 from samedeal_server.storage.clubs import Club, ClubChange, ClubSummary
 from samedeal_server.storage.leaderboards import DayBoard, PeriodBoard
+from samedeal_server.storage.members import Handover
 from samedeal_server.web.endpoints import Call, Done, Routes
 from samedeal_server.web.routes.leaderboards import BoardQuery, read_day_board, read_period_board
 
@@ -33,6 +36,14 @@ class NewClub(Struct):
 
 class ClubList(Struct):
     clubs: list[ClubSummary]
+
+
+class RemovalList(Struct):
+    removals: list[ClubRemoval]
+
+
+class HandoverList(Struct):
+    clubs: list[Handover]
 
 
 class Invitation(Struct):
@@ -58,7 +69,7 @@ async def list_clubs(call: Call, player: Player) -> ClubList:
 @routes.get("/api/clubs/{id}")
 async def show_club(call: Call, player: Player, id: str) -> Club:
     """A club, for its members."""
-    return await call.site.database.read(clubs.club_for, clean_id(id), player.id)
+    return await call.site.database.read(clubs.club_for, id, player.id)
 
 
 @routes.add("PATCH", "/api/clubs/{id}")
@@ -68,15 +79,19 @@ async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> 
         body = replace(body, name=clean_name(body.name, LONGEST_TITLE))
     if body.organiser is not None:
         body = replace(body, organiser=clean_id(body.organiser))
+        if not body.organiser:
+            raise Problem("bad_request", "'organiser' must be a member's id")
     charge_for_change(call, player)
-    return await call.site.database.write(clubs.change_club, clean_id(id), player.id, body)
+    return await call.site.database.write(clubs.change_club, id, player.id, body)
 
 
 @routes.add("DELETE", "/api/clubs/{id}")
 async def delete_club(call: Call, player: Player, id: str) -> Done:
     """Ends a club and its events. Players keep their own results."""
+    site = call.site
     charge_for_change(call, player)
-    await call.site.database.write(clubs.delete_club, clean_id(id), player.id)
+    await site.database.write(clubs.delete_club, id, player.id, site.clock.now())
+    await site.notices.deliver()
     return Done()
 
 
@@ -84,7 +99,7 @@ async def delete_club(call: Call, player: Player, id: str) -> Done:
 async def replace_invitation(call: Call, player: Player, id: str) -> Club:
     """Makes a new invitation, and the old one worthless."""
     charge_for_change(call, player)
-    return await call.site.database.write(clubs.replace_invitation, clean_id(id), player.id)
+    return await call.site.database.write(clubs.replace_invitation, id, player.id)
 
 
 @routes.get("/api/invitations/{code}")
@@ -97,26 +112,50 @@ async def show_invitation(call: Call, viewer: Player | None, code: str) -> ClubS
 @routes.post("/api/memberships")
 async def join_club(call: Call, player: Player, body: Invitation) -> ClubSummary:
     """Uses an invitation, as a code or a link. The organiser may still have to admit the caller."""
-    site, code = call.site, end_of_link(body.invitation)
+    site = call.site
     site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
-    return await site.database.write(clubs.join, code, player.id, site.clock.now())
+    return await site.database.write(
+        clubs.join, end_of_link(body.invitation), player.id, site.clock.now()
+    )
 
 
 @routes.add("PUT", "/api/clubs/{id}/members/{member}")
 async def admit_member(call: Call, player: Player, id: str, member: str) -> Club:
     """Admits someone who has used the invitation."""
-    site, club_id = call.site, clean_id(id)
+    site = call.site
     charge_for_change(call, player)
-    await site.database.write(members.admit, club_id, player.id, clean_id(member), site.clock.now())
+    await site.database.write(members.admit, id, player.id, member, site.clock.now())
     return await show_club(call, player, id)
 
 
 @routes.add("DELETE", "/api/clubs/{id}/members/{member}")
 async def remove_member(call: Call, player: Player, id: str, member: str) -> Done:
     """The caller leaves, or as the organiser removes or declines someone."""
+    site, now = call.site, call.site.clock.now()
     charge_for_change(call, player)
-    await call.site.database.write(members.remove_member, clean_id(id), player.id, clean_id(member))
+    await site.database.write(members.remove_member, id, player.id, member, now)
+    await site.notices.deliver()
     return Done()
+
+
+@routes.get("/api/me/club-removals")
+async def list_removals(call: Call, player: Player) -> RemovalList:
+    """The clubs that declined or removed the caller, or were deleted, newest first."""
+    return RemovalList(await call.site.database.read(club_removals.removals_of, player.id))
+
+
+@routes.add("DELETE", "/api/me/club-removals/{id}")
+async def dismiss_removal(call: Call, player: Player, id: str) -> Done:
+    """Takes one club off that list."""
+    charge_for_change(call, player)
+    await call.site.database.write(club_removals.forget_removal, id, player.id)
+    return Done()
+
+
+@routes.get("/api/me/club-handovers")
+async def list_handovers(call: Call, player: Player) -> HandoverList:
+    """Who would get each club that the caller organises, if they deleted their account."""
+    return HandoverList(await call.site.database.read(members.handovers, player.id))
 
 
 @routes.get("/api/clubs/{id}/daily/{game}/leaderboard")
@@ -124,7 +163,7 @@ async def show_club_day_board(
     call: Call, player: Player, id: str, rules: Rules, query: BoardQuery
 ) -> DayBoard:
     """One day's ranked results among a club's members."""
-    club = await call.site.database.read(members.joined_club, clean_id(id), player.id)
+    club = await call.site.database.read(members.joined_club, id, player.id)
     return await read_day_board(call, player, rules, query, club.id)
 
 
@@ -133,15 +172,9 @@ async def show_club_period_board(
     call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """The points of a `week`, a `month` or `all` time among a club's members."""
-    club = await call.site.database.read(members.joined_club, clean_id(id), player.id)
+    club = await call.site.database.read(members.joined_club, id, player.id)
     return await read_period_board(call, player, rules, period, query, club.id)
 
 
 def charge_for_change(call: Call, player: Player) -> None:
     call.site.limits.charge((CLUB_CHANGES_PER_PLAYER, player.id))
-
-
-def clean_id(typed: str) -> str:
-    if not typed.isprintable():
-        raise Problem("bad_request", "an id cannot hold a control character")
-    return typed.strip().lower()
