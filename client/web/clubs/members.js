@@ -4,9 +4,8 @@ import { send } from "../app/api.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
-import { personLink, removeButton } from "../ui/people.js";
+import { personLink, removeButton, spokenName, toldApart } from "../ui/people.js";
 import { linkToShare } from "../ui/share.js";
 
 /** @import { App } from "../app/app.js" */
@@ -27,32 +26,37 @@ export function membersPanel({ identity }, club, refresh) {
     send(method, `clubs/${club.id}/members/${player}`).then(refresh);
   /** @param {Member} member */
   const remove = async (member) => {
-    const text = "They drop off the club’s boards and events, until they join again.";
-    const question = { title: `Remove ${isolated(member.name)}?`, text, yes: "Remove", no: "Keep" };
+    const wayBack = club.approval ? "" : " Replace the invitation too, or it lets them back in.";
+    const text = `They are told, and drop off the club’s boards and unfinished events.${wayBack}`;
+    const question = { title: `Remove ${spokenName(member)}?`, text, yes: "Remove", no: "Keep" };
     if (await confirmed(question)) await change("DELETE", member);
   };
-  const pending = club.pending.map((member) =>
+  // Someone who asks to join may bear a member's name, so the two lists are compared as one.
+  const everyone = toldApart([...club.pending, ...club.members]);
+  const pending = everyone.slice(0, club.pending.length).map((member) =>
     h(
       "li",
       { class: "pending" },
       personLink(member, identity.id),
       button("Admit", () => change("PUT", member), {
         class: "small primary",
-        "aria-label": `Admit ${isolated(member.name)}`,
+        "aria-label": `Admit ${spokenName(member)}`,
       }),
       removeButton("Decline", member, () => change("DELETE", member)),
     ),
   );
-  const members = club.members.map((member) =>
-    h(
-      "li",
-      {},
-      personLink(member, identity.id),
-      member.player === club.organiser
-        ? h("span", { class: "tag" }, "organiser")
-        : club.role === "organiser" && removeButton("Remove", member, () => remove(member)),
-    ),
-  );
+  const members = everyone
+    .slice(club.pending.length)
+    .map((member) =>
+      h(
+        "li",
+        {},
+        personLink(member, identity.id),
+        member.player === club.organiser
+          ? h("span", { class: "tag" }, "organiser")
+          : club.role === "organiser" && removeButton("Remove", member, () => remove(member)),
+      ),
+    );
   return panel("Members", h("ul", { class: "roster members" }, pending, members));
 }
 

@@ -1,4 +1,5 @@
 import { send } from "../app/api.js";
+import { cleanNumbers } from "../app/input.js";
 import { button, field, form, iconButton, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -78,9 +79,8 @@ function dealList(app) {
 
 /** @param {string} typed such as "10, 6, 4" */
 function pointsByPlace(typed) {
-  const parts = typed.split(/[\s,;]+/).filter(Boolean);
-  if (parts.every((part) => /^\d+$/.test(part)))
-    return parts.length ? parts.map(Number) : undefined;
+  const points = cleanNumbers(typed);
+  if (points) return points.length ? points : undefined;
   throw new Error("Points are whole numbers, first place first, such as 10, 6, 4.");
 }
 

@@ -3,6 +3,7 @@
 /** @import { Race, Standing } from "../app/types.js" */
 
 /** @typedef {{id: string, name: string, size: number, role: "organiser" | "member" | "pending" | null}} ClubSummary */
+/** @typedef {{club: string, name: string, reason: "declined" | "removed" | "club_deleted"}} ClubRemoval */
 /** @typedef {{player: string, name: string, claimed: boolean, since: string}} Member */
 /** @typedef {{organiser: string, approval: boolean, invitation: string | null}} ClubTerms */
 /** @typedef {ClubSummary & ClubTerms & {members: Member[], pending: Member[]}} Club */
@@ -24,6 +25,6 @@
  */
 
 /** @typedef {Standing & {points: number, code: string}} DealResult */
-/** @typedef {import("../app/types.js").Placing & {results: (DealResult | null)[]}} EventEntry */
+/** @typedef {import("../app/types.js").Placing & {played: number, results: (DealResult | null)[]}} EventEntry */
 
 export {};

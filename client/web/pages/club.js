@@ -20,7 +20,7 @@ import { nameText } from "../ui/people.js";
 const EVENTS_SHOWN = 20;
 const LEAVE = {
   title: "Leave this club?",
-  text: "You drop off its boards and events, and need an invitation to come back.",
+  text: "You drop off its boards and unfinished events, and need an invitation to come back.",
   yes: "Leave",
   no: "Stay",
 };

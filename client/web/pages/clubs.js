@@ -2,6 +2,8 @@
 
 import { get, send } from "../app/api.js";
 import { Feed } from "../app/feed.js";
+import { cleanCode, findPage } from "../app/input.js";
+import { loadRemovals, removalText } from "../clubs/removals.js";
 import { approvalBox, nameField } from "../clubs/settings.js";
 import { button, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -10,20 +12,31 @@ import { banner, panel } from "../ui/layout.js";
 import { avatar, nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { ClubSummary } from "../clubs/types.js" */
+/** @import { ClubRemoval, ClubSummary } from "../clubs/types.js" */
 
 /** @param {App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { signal }) {
   /** @returns {Promise<ClubSummary[]>} */
-  const load = async () => (app.identity.id ? (await get("clubs")).clubs : []);
+  const loadClubs = async () => (app.identity.id ? (await get("clubs")).clubs : []);
+  const load = () => Promise.all([loadClubs(), loadRemovals(app)]);
   const feed = new Feed(app.router, await load(), load, signal);
   /** @param {ClubSummary} club */
   const withdraw = async (club) => {
     await send("DELETE", `clubs/${club.id}/members/${app.identity.id}`);
     await feed.refresh();
   };
+  /** @param {ClubRemoval} removal */
+  const dismiss = async ({ club }) => {
+    await send("DELETE", `me/club-removals/${club}`);
+    await feed.refresh();
+  };
+  const news = feed.part(
+    ([, removals]) => removals,
+    (removals) => removals.map((removal) => removalNotice(removal, () => dismiss(removal))),
+  );
+  news.setAttribute("aria-live", "polite");
   const mine = feed.part(
-    (clubs) => clubs,
+    ([clubs]) => clubs,
     (clubs) => {
       const tiles = clubs.map((club) => tile(club, () => withdraw(club)));
       return tiles.length > 0 && h("div", { class: "tiles" }, tiles);
@@ -34,10 +47,17 @@ export async function render(app, { signal }) {
     "div",
     { class: "page" },
     banner("Among people you know", "Clubs", h("p", { class: "lead" }, pitch)),
+    news,
     mine,
     h("div", { class: "columns" }, found(app), join(app)),
   );
   return { title: "Clubs", content };
+}
+
+/** @param {ClubRemoval} removal @param {() => unknown} dismiss */
+function removalNotice(removal, dismiss) {
+  const close = button("Dismiss", dismiss, { class: "small" });
+  return h("div", { class: "notice spread removal" }, h("p", {}, removalText(removal)), close);
 }
 
 /** @param {ClubSummary} club @param {() => unknown} withdraw */
@@ -69,8 +89,10 @@ function found({ identity, router }) {
 function join({ router }) {
   const input = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
   const find = async () => {
-    const typed = /\/join\/([\w-]+)/.exec(input.value)?.[1] ?? input.value.trim();
-    const code = encodeURIComponent(typed);
+    const page = findPage(input.value);
+    if (page && !page.startsWith("clubs/join/")) return router.go(page);
+    const code = cleanCode(input.value);
+    if (!code) throw new Error("An invitation is a link, or a code of letters and digits.");
     await get(`invitations/${code}`);
     await router.go(`clubs/join/${code}`);
   };

@@ -110,21 +110,22 @@ function dealAction(app, { id, status }, deal) {
 /** @param {App} app @param {Results} results */
 function tablePanel(app, { event, entries }) {
   if (entries.length === 0) return panel("Table", note("No results yet."));
+  const brief = event.deals.length > MOST_DEAL_COLUMNS;
   /** @type {Column<EventEntry>[]} */
   const deals = event.deals.map(({ number, game }, index) => ({
-    title: `Deal ${number}`,
-    kind: "minor",
+    title: brief ? `${number}` : `Deal ${number}`,
     cell: ({ results }) => {
       const result = results[index];
-      if (!result) return "–";
-      const brief = event.deals.length > MOST_DEAL_COLUMNS;
-      const text = brief ? result.points : briefOutcome(result, app.game(game));
-      return h("a", { href: `r/${result.code}/watch` }, result.held ? "Held" : text);
+      const text = result && (brief ? result.points : briefOutcome(result, app.game(game)));
+      return [
+        h("span", { class: "deal-number" }, `Deal ${number}`),
+        result ? h("a", { href: `r/${result.code}/watch` }, text) : "–",
+      ];
     },
   }));
   const table = rankingTable(entries, app.identity.id, [
     ...deals,
-    { title: "Played", cell: ({ results }) => results.filter(Boolean).length },
+    { title: "Played", cell: ({ played }) => played, kind: "minor" },
     { title: "Points", cell: ({ points }) => h("b", {}, points.toLocaleString()) },
   ]);
   const csv = () => download(`events/${event.id}/results.csv`, `${event.name}.csv`);

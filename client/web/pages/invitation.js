@@ -2,6 +2,7 @@
 
 import { get, send, withQuery } from "../app/api.js";
 import { nameInput } from "../app/profile.js";
+import { loadRemovals, removalText } from "../clubs/removals.js";
 import { field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { counted, isolated } from "../ui/format.js";
@@ -12,7 +13,8 @@ import { toast } from "../ui/toast.js";
 /** @import { ClubSummary } from "../clubs/types.js" */
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
-export async function render({ identity, router }, { params: { code }, signal }) {
+export async function render(app, { params: { code }, signal }) {
+  const { identity, router } = app;
   /** @type {ClubSummary} */
   const club = await get(`invitations/${code}`);
   /** @param {ClubSummary} joined */
@@ -24,6 +26,10 @@ export async function render({ identity, router }, { params: { code }, signal })
   signal.throwIfAborted();
   if (club.role) return proceed(club);
 
+  const removal = (await loadRemovals(app)).find((each) => each.club === club.id);
+  const lead = removal
+    ? `${removalText(removal)} You can ask again.`
+    : "You are invited to share its daily boards and its events.";
   const name = nameInput(identity);
   const ask = async () => {
     await identity.signIn(identity.claimed ? undefined : name.value);
@@ -37,7 +43,7 @@ export async function render({ identity, router }, { params: { code }, signal })
   const head = banner(
     `Club · ${counted(club.size, "member")}`,
     nameText(club.name),
-    h("p", { class: "lead" }, "You are invited to share its daily boards and its events."),
+    h("p", { class: "lead" }, lead),
     form({}, ask, h("div", { class: "row fields" }, controls)),
     !identity.claimed && note("Have an account? ", signIn),
   );

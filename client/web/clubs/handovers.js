@@ -1,0 +1,14 @@
+import { get } from "../app/api.js";
+import { isolated } from "../ui/format.js";
+
+/** What deleting the account would do to each club that the person organises, or "" if none. */
+export async function handoverWarning() {
+  /** @type {{clubs: {name: string, heir: {name: string} | null}[]}} */
+  const { clubs } = await get("me/club-handovers");
+  const sentences = clubs.map(({ name, heir }) =>
+    heir
+      ? `${isolated(heir.name)} becomes the organiser of your club ${isolated(name)}.`
+      : `Your club ${isolated(name)} has no other member, and is deleted.`,
+  );
+  return sentences.join(" ");
+}
