@@ -5,18 +5,40 @@ BIN := $(VENV)/bin
 UV ?= $(BIN)/uv
 LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--annotation-style line --custom-compile-command "make lock"
+PARALLEL := --numprocesses auto --maxprocesses 8 -rs
+TEST_TOOLS := --constraint requirements-dev.txt \
+	hypothesis pytest pytest-asyncio pytest-timeout pytest-xdist
+NEWEST := $(abspath $(VENV))/newest
+LOWEST := $(abspath $(VENV))/lowest
 
-.PHONY: run test test-slow faults bench lint format lock
+.PHONY: run test test-slow test-newest test-lowest faults bench lint format lock
 
 run: $(VENV)/runtime-installed
 	$(BIN)/samedeal-server serve $(ARGS)
 
 test: $(VENV)/dev-installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -rs $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # The wheel, the image, the compose file and schemathesis.
 test-slow: $(VENV)/dev-installed
 	$(BIN)/pytest -m slow -rs $(ARGS)
+
+# The server and the client on conda-forge's newest Python. The pattern leaves out free-threaded
+# builds, whose names end in "t".
+test-newest: $(VENV)/dev-installed
+	rm -rf $(NEWEST)
+	micromamba create --yes --quiet --prefix $(NEWEST) --channel conda-forge \
+		"python[build='^.*_cp[0-9]+$$']"
+	$(NEWEST)/bin/python -c 'import sys; print(sys.version); sys.exit(sys.version_info.releaselevel != "final")'
+	$(UV) pip install --quiet --python $(NEWEST)/bin/python --editable . $(TEST_TOOLS)
+	$(NEWEST)/bin/pytest $(PARALLEL) --ignore tests/browser --ignore tests/deploy $(ARGS)
+
+# The lowest version of each dependency that pyproject.toml allows.
+test-lowest: $(VENV)/dev-installed
+	$(UV) venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(UV) pip install --python $(LOWEST) --resolution lowest-direct --editable .
+	$(UV) pip install --quiet --python $(LOWEST) $(TEST_TOOLS)
+	$(LOWEST)/bin/pytest $(PARALLEL) $(or $(ARGS),$(LOWEST_TESTS))
 
 # Breaks a cluster on loopback 100 times while bots race on it.
 faults: $(VENV)/dev-installed
