@@ -1,7 +1,6 @@
 /** The playable table: a session's board, with pointer, keys, toolbar and messages wired to it. */
 
 import { isOn, prefer } from "../app/preferences.js";
-import { isWon } from "../rules/board.js";
 import { finishingLine, movesLeft } from "../rules/outlook.js";
 import { h } from "../ui/dom.js";
 import { BoardView } from "./board-view.js";
@@ -30,6 +29,12 @@ const DEAD_ENDS = {
   open: "",
 };
 
+const WAITING = {
+  undo: "one undo is waiting for the server",
+  restart: "the restart is waiting for the server",
+  win: "all the cards are home. The win counts once the server has stored it",
+};
+
 const SWITCH_NEWS = {
   autoPlay: ["auto-play is off", "auto-play is on: safe cards go home after each move"],
   oneTap: ["tap a card, then tap where it goes", "a tap sends a card to its best place"],
@@ -49,8 +54,10 @@ export class Table {
   #shown = null;
   #renderDue = false;
   #outlookTimer = 0;
-  /** @type {(() => void) | null} */
-  #stopCelebrating = null;
+  #deadEnd = "";
+  /** When the cards that are flying will have landed, by `performance.now()`. */
+  #landedAt = 0;
+  #celebrated = false;
 
   /**
    * Fills `element`, which needs a size of its own. There need not be a board yet.
@@ -116,9 +123,10 @@ export class Table {
   }
 
   #render() {
-    const { board, history, playing } = this.#session;
+    const { board, history, playing, standing } = this.#session;
     if (board && JSON.stringify(board) !== JSON.stringify(this.#shown)) this.#show(board);
-    if (!playing) this.#voice.stand("");
+    if (standing?.state === "won") this.#celebrate();
+    this.#showStatus();
     this.#hand.refresh();
     this.#keyboard.refresh();
     this.#frame.classList.toggle("in-play", playing);
@@ -138,21 +146,31 @@ export class Table {
     const news = before ? describeChange(game, before, board) : ["the cards are on the table"];
     for (const words of news) this.#voice.announce(words);
 
-    this.#stopCelebrating?.();
-    this.#stopCelebrating = null;
-    if (before && isWon(game, board)) {
-      this.#voice.announce("solved");
-      this.#stopCelebrating = celebrate(this.#view, this.#area, cascadeMs + LANDING_MS);
-    }
-    this.#voice.stand("");
+    this.#landedAt = performance.now() + cascadeMs + LANDING_MS;
+    this.#deadEnd = "";
     clearTimeout(this.#outlookTimer);
     this.#outlookTimer = window.setTimeout(() => this.#lookAhead(), OUTLOOK_MS);
+  }
+
+  /** A win is announced only once the server has stored it. */
+  #celebrate() {
+    if (this.#celebrated) return;
+    this.#celebrated = true;
+    this.#voice.announce("solved");
+    const stop = celebrate(this.#view, this.#area, Math.max(this.#landedAt - performance.now(), 0));
+    this.#closing.signal.addEventListener("abort", stop);
+  }
+
+  #showStatus() {
+    const { playing, waiting } = this.#session;
+    this.#voice.stand(waiting ? WAITING[waiting] : playing ? this.#deadEnd : "");
   }
 
   #lookAhead() {
     const { game, history, playing } = this.#session;
     if (!playing || !history) return;
-    this.#voice.stand(DEAD_ENDS[movesLeft(game, history)]);
+    this.#deadEnd = DEAD_ENDS[movesLeft(game, history)];
+    this.#showStatus();
     if (this.#finishingLine()?.length)
       this.#voice.announce("the rest is forced: press A to finish");
   }
