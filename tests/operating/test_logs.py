@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 
 from tests.operating.contents import DEAL, LINE, every_table
+from tests.support.raw_socket import HANDSHAKE, head
 
 MALFORMED = [
     b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03\r\n\r\n",
@@ -39,6 +40,27 @@ async def test_malformed_http_logs_nothing(server, caplog, sent):
     writer.close()
     await server.get("/healthz")
     assert [r.getMessage() for r in caplog.records if r.levelno >= logging.WARNING] == []
+
+
+async def test_no_part_of_a_request_is_logged_at_any_level(launch):
+    server = await launch(log_level="debug")
+    path = f"/ws/{await server.new_race(await server.guest())}"
+    names = [*HANDSHAKE, "Sec-WebSocket-Protocol", "Sec-WebSocket-Extensions", "Authorization"]
+    names += ["Cookie", "Host", "Origin", "Referer", "Expect", "X-Forwarded-For", "Forwarded"]
+    names += ["Content-Length", "Content-Encoding", "Transfer-Encoding", "SECRET SECRET"]
+    values = ["SECRET", "a,SECRET=\udcff; [SECRET]=1", "SECRET\0"]
+    requests = [head(path, HANDSHAKE | {name: value}) for name in names for value in values]
+    targets = ["/SECRET\0", "/api/x?token=SECRET", "http://a:SECRET/", "http://[SECRET/", "SECRET"]
+    requests += [head(target) for target in targets]
+    requests += [head("/", method="SECRET"), head("a:SECRET", method="CONNECT")]
+    for request in requests:
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.settings["port"])
+        writer.write(request)
+        with suppress(ConnectionError):
+            await asyncio.wait_for(reader.readline(), 30)
+        writer.close()
+    await server.terminate()
+    assert "SECRET" not in server.output
 
 
 async def test_every_line_of_a_json_log_is_json_and_holds_no_secret(launch, database_url):
