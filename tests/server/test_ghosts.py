@@ -91,3 +91,14 @@ async def test_with_no_recording_a_bot_wins_at_a_human_pace(still):
     bot = ghost_in(await still.race(player.code))
     assert bot["state"] == "won"
     assert 1000 < bot["time_ms"] / bot["moves"] < 4000
+
+
+async def test_a_ghost_race_stores_no_copy_of_the_run(still):
+    north, line = await recorded_win(still)
+    player = await race_ghost(still, await still.guest())
+    await player.tell("resign")
+    assert await still.sql("SELECT length(record) FROM seats WHERE player_id IS NULL") == [(0,)]
+    await still.restart()
+    replay = await still.get(f"/api/races/{player.code}/replay")
+    assert [len(run["actions"]) for run in replay["players"]] == [0, len(line)]
+    assert replay["board"] == north.snapshot["board"]
