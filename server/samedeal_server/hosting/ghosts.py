@@ -18,7 +18,7 @@ from samedeal_server.storage.new_races import Ghost
 
 def recorded_run(race: Race, player_id: str) -> Seat:
     check_replayable(race)
-    seat = race.seats.get(player_id.strip().lower())
+    seat = race.seats.get(player_id)
     if seat is None or seat is race.ghost or not seat.record:
         raise Problem("no_run", "that player made no move in this race")
     return seat

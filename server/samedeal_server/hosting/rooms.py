@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Final
 
+from samedeal_input import clean_code
 from samedeal_server.hosting.clock import Clock
 from samedeal_server.hosting.deal_pool import DealPool
 from samedeal_server.hosting.disk import Disk
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.room import Room, Venue, room_failed
 from samedeal_server.hosting.room_index import RoomIndex
-from samedeal_server.race.codes import clean_code
 from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race

@@ -8,8 +8,9 @@ import msgspec
 from samedeal_server.hosting.audience import Visitor
 from samedeal_server.hosting.journal import Journal
 from samedeal_server.hosting.room import Room
+from samedeal_server.race.decoding import decoded_frame
 from samedeal_server.race.messages import Error, FromClient
-from samedeal_server.race.problems import Problem, decoded
+from samedeal_server.race.problems import Problem
 
 _DECODER: Final = msgspec.json.Decoder(FromClient)
 
@@ -38,7 +39,7 @@ class LocalVisit:
         try:
             if text is None:
                 raise Problem("bad_message", "send JSON in text frames, not binary ones")
-            message = decoded(text, _DECODER)
+            message = decoded_frame(text, _DECODER)
         except Problem as problem:
             self._room.audience.refuse(self._visitor, Error("bad_message", problem.message))
         else:

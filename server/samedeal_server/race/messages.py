@@ -41,6 +41,7 @@ class RaceView(Struct, frozen=True):
     standings: list[Standing]
     # These have defaults so that a replay which was saved without them can be read.
     kind: RaceKind = "friendly"
+    requested_grade: Grade | None = None
     finished_rounds: int = 0
     """Of its series. The series' table changes when this does."""
     missing: list[Player] = []

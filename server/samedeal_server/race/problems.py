@@ -1,10 +1,6 @@
 """Every way in which the server says no. `docs/errors.md` explains each code."""
 
-from typing import Literal, TypeAlias, TypeVar
-
-import msgspec
-
-T = TypeVar("T")
+from typing import Literal, TypeAlias
 
 Code: TypeAlias = Literal[
     # On a socket
@@ -67,12 +63,3 @@ class Problem(Exception):
 def play_is_paused() -> Problem:
     message = "play is paused while the server cannot store moves; clocks are stopped"
     return Problem("unavailable", message, retry_after=1)
-
-
-def decoded(text: bytes | str, decoder: msgspec.json.Decoder[T]) -> T:
-    try:
-        return decoder.decode(text)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Problem("bad_request", str(error)[:200]) from None
-    except RecursionError:
-        raise Problem("bad_request", "the JSON is nested too deeply") from None

@@ -32,6 +32,7 @@ def race_view(race: Race) -> RaceView:
         rematch=race.rematch,
         standings=standings(race),
         kind=terms.kind,
+        requested_grade=terms.grade,
         finished_rounds=race.series.finished_rounds if race.series else 0,
         missing=race.missing() if in_lobby else [],
         removed=list(race.series.removed.values()) if race.series and in_lobby else [],

@@ -25,7 +25,12 @@ routes = Routes()
 class ChosenDeal(Deal, frozen=True):
     """A deal whose seed may be as it was pasted."""
 
-    seed: Annotated[str, Meta(pattern=r"^\s*[0-9a-fA-F]{32}\s*$")] | None = None
+    seed: (
+        Annotated[
+            str, Meta(pattern=r"^\s*[0-9a-fA-F]{32}\s*$", description="32 hexadecimal digits")
+        ]
+        | None
+    ) = None
 
     def dealing(self) -> Dealing:
         return Dealing(Deal(self.number, self.seed and self.seed.strip().lower()))
@@ -40,7 +45,17 @@ class NewRace(Struct):
 
 
 class QrQuery(Struct):
-    base: Annotated[str, Meta(pattern=r"^https?://[!-~]+$", max_length=300)] | None = None
+    base: (
+        Annotated[
+            str,
+            Meta(
+                pattern=r"^https?://[!-~]+$",
+                max_length=300,
+                description="an address that starts with http:// or https://",
+            ),
+        ]
+        | None
+    ) = None
 
 
 @routes.post("/api/races", 201)
