@@ -180,9 +180,10 @@ async def test_a_teacher_runs_rounds_and_a_latecomer_on_the_old_link_joins_the_n
     await sees_rows(panel(teacher, "Series"), [(1, "B", 1, 1), (2, "A", 0, 0)])
 
     await button(late, "Join the next round").click()
+    await join(late, "Late")
     later = await visit(old_link, "phone")
     await join(later)
-    await sees(teacher, "2 of 2 ready")
+    await sees(teacher, "2 of 2 ready, 2 missing")
     assert code_of(teacher) == code_of(late) == code_of(later) != pupils[0].code
 
 

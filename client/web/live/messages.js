@@ -36,6 +36,7 @@
  * @property {string | null} rematch
  * @property {Standing[]} standings
  * @property {"practice" | "friendly" | "quick_match" | "daily" | "event" | "ghost"} kind
+ * @property {Race["grade"]} requested_grade
  * @property {number} finished_rounds
  * @property {{id: string, name: string}[]} missing
  * @property {{id: string, name: string}[]} removed

@@ -5,7 +5,8 @@ import { eventOf } from "../clubs/events.js";
 import { backToQueue, matchLobby } from "../match/lobby.js";
 import { connectionSign } from "../race/connection-sign.js";
 import { countdown } from "../race/countdown.js";
-import { lobby, soloLobby } from "../race/lobby.js";
+import { attendNextRounds } from "../race/host-presence.js";
+import { expiredLobby, lobby, soloLobby } from "../race/lobby.js";
 import { playing } from "../race/playing.js";
 import { results } from "../race/results.js";
 import { Room } from "../race/room.js";
@@ -36,7 +37,8 @@ export async function render(app, { params, signal, intent }) {
   const series = latecomer ? await get(`races/${race.code}/series`) : null;
   signal.throwIfAborted();
   if (series) {
-    await app.router.go(`r/${series.latest}`, { replace: true });
+    const watch = race.host === app.identity.id ? "/watch" : "";
+    await app.router.go(`r/${series.latest}${watch}`, { replace: true });
     return null;
   }
 
@@ -46,13 +48,28 @@ export async function render(app, { params, signal, intent }) {
   room.session.addEventListener("error", (problem) => {
     toast(sentence(/** @type {CustomEvent} */ (problem).detail.message));
   });
-  const content = h("div", {}, stages(room, signal), connectionSign(room, signal));
-  return { title: `${room.game.name} ${race.code}`, content };
+  followSeries(room, signal);
+  return { title: `${room.game.name} ${race.code}`, content: stages(room, signal) };
+}
+
+/** @param {Room} room @param {AbortSignal} signal */
+function followSeries(room, signal) {
+  let { endCalled } = room;
+  let isAttending = false;
+  room.follow(signal, () => {
+    const { app, race } = room;
+    if (room.endCalled && !endCalled && race.status === "running")
+      toast("The host has ended the round. A few seconds are left.");
+    endCalled = room.endCalled;
+    if (race.rematch && !isAttending) attendNextRounds(app, race.rematch, race, signal);
+    isAttending = race.rematch !== null;
+  });
 }
 
 /** An element that holds the right stage at all times. @param {Room} room @param {AbortSignal} signal */
 function stages(room, signal) {
   const element = h("div", { class: "stage", tabindex: -1 });
+  const sign = connectionSign(room, signal);
   /** @type {Stage | null} */
   let shown = null;
   let staging = new AbortController();
@@ -65,6 +82,7 @@ function stages(room, signal) {
     staging = new AbortController();
     closeDialogs();
     element.replaceChildren(stage(room, staging.signal));
+    if (stage !== expiredLobby) (element.querySelector(".sign-place") ?? element).append(sign);
     scrollTo(0, 0);
     if (!element.contains(document.activeElement)) element.focus({ preventScroll: true });
   });
@@ -75,6 +93,7 @@ function stages(room, signal) {
 function stageFor(room) {
   const { status } = room.race;
   if (status === "lobby" && room.race.rated) return matchLobby;
+  if (status === "lobby" && room.session.connection === "closed") return expiredLobby;
   if (status !== "finished" && !room.session.race) return connecting;
   if (status === "lobby") return room.solo || room.ghost ? soloLobby : lobby;
   if (status === "countdown") return countdown;

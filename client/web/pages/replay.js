@@ -2,6 +2,7 @@
 
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
+import { attendNextRounds } from "../race/host-presence.js";
 import { terms } from "../race/terms.js";
 import { Playhead } from "../replay/playhead.js";
 import { Recording } from "../replay/recording.js";
@@ -24,6 +25,7 @@ export async function render(app, { params, query, signal }) {
   const players = featured(race, query.get("player") ?? app.identity.id);
   const recordings = await Promise.all(players.map((player) => Recording.load(race.code, player)));
   signal.throwIfAborted();
+  attendNextRounds(app, race.code, race, signal);
 
   const screens = players.map((player, index) => new Screen(race, game, player, recordings[index]));
   const playhead = new Playhead();

@@ -1,5 +1,5 @@
 import { h, region } from "../ui/dom.js";
-import { person } from "../ui/people.js";
+import { person, toldApart } from "../ui/people.js";
 import { keepTicking } from "./clock.js";
 
 const MOST_NAMES_SHOWN = 6;
@@ -12,7 +12,7 @@ export function countdown(room, signal) {
     h("span", { class: "count-card" }, seconds || "Go"),
   );
   keepTicking(signal, () => show(Math.ceil((session.countdownMs() ?? 0) / 1000)));
-  const names = race.standings.map((standing) => person(standing, room.you));
+  const names = toldApart(race.standings).map((standing) => person(standing, room.you));
   const field = names.length > MOST_NAMES_SHOWN ? `${names.length} players` : names;
   return h(
     "div",

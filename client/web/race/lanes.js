@@ -1,10 +1,11 @@
 /** Everyone's progress, as bars that keep their elements so that they can glide. */
 
-import { h, setText } from "../ui/dom.js";
+import { h, region, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
-import { labelledName, nameText } from "../ui/people.js";
+import { labelledName, namesakeTag, nameText, toldApart } from "../ui/people.js";
 
 /** @import { Standing } from "../app/types.js" */
+/** @import { Named } from "../ui/people.js" */
 /** @import { Room } from "./room.js" */
 
 /**
@@ -17,9 +18,9 @@ export function lanes(room, signal, choose = (all) => all) {
   /** @type {Map<string, Lane>} */
   const known = new Map();
   room.follow(signal, () => {
-    const ranking = [...room.race.standings].sort(leadersFirst);
+    const ranking = toldApart(room.race.standings).sort(leadersFirst);
     const items = choose(ranking).map((standing) => {
-      const lane = known.get(standing.player) ?? new Lane(standing, standing.player === room.you);
+      const lane = known.get(standing.player) ?? new Lane(standing.player === room.you);
       known.set(standing.player, lane);
       const place =
         standing.place ?? 1 + ranking.findIndex((other) => !leadersFirst(other, standing));
@@ -43,9 +44,14 @@ class Lane {
   #place = h("span", { class: "lane-place" });
   #score = h("span", { class: "lane-score" });
 
-  /** @param {Standing} standing @param {boolean} isMine */
-  constructor(standing, isMine) {
-    const who = isMine ? nameText("You") : labelledName(standing);
+  #showName;
+
+  /** @param {boolean} isMine */
+  constructor(isMine) {
+    const who = h("span", { class: "lane-who" });
+    this.#showName = region(who, (/** @type {Named} */ named) =>
+      isMine ? nameText("You") : [labelledName(named), namesakeTag(named)],
+    );
     const track = h("span", { class: "lane-track" });
     this.element = h(
       "li",
@@ -57,8 +63,9 @@ class Lane {
     );
   }
 
-  /** @param {Standing} standing @param {number} place @param {number} cards */
-  show({ state, score, time_ms }, place, cards) {
+  /** @param {Standing & Named} standing @param {number} place @param {number} cards */
+  show({ player, name, kind, tag, state, score, time_ms }, place, cards) {
+    this.#showName({ player, name, kind, tag });
     const unfinished = state === "playing" ? `${score}` : `${score} · out`;
     this.#score.dataset.total = state === "playing" ? `/${cards}` : "";
     setText(this.#place, `${place}`);

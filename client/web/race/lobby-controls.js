@@ -16,19 +16,22 @@ export function lobbyStatus(room) {
   const { race, mine } = room;
   const seated = race.standings.length;
   const ready = readyCount(race);
-  if (room.session.removed) return "The host has removed you from this race. You can still watch.";
+  if (room.removed) return "The host has removed you from this race. You can still watch.";
   if (race.waiting_for_deal)
     return "Waiting for a deal that is proven winnable. The game starts by itself.";
-  if (!mine && !room.hosting && isFull(race)) return "Every seat is taken, but you can watch.";
+  if (!mine && !room.hosting && isFull(race, room.you))
+    return "Every seat is taken, but you can watch.";
   if (room.role === "invited" && !room.hosting) {
     const host = race.standings.find(({ player }) => player === race.host);
     return host ? `${isolated(host.name)} invites you to race.` : "You are invited to race.";
   }
-  if (race.seats === null) {
-    return `${ready} of ${seated} ready. ${room.hosting ? "You start" : "The host starts"} the race.`;
-  }
+  const missing = race.missing.length > 0 ? `, ${race.missing.length} missing` : "";
+  const count = `${ready} of ${seated} ready${missing}.`;
+  if (race.host_away) return `${count} The host is away, so any player may start the race.`;
+  if (race.seats === null)
+    return `${count} ${room.hosting ? "You start" : "The host starts"} the race.`;
   if (seated < race.seats) return `Waiting for ${counted(race.seats - seated, "more player")}.`;
-  return `${ready} of ${seated} ready. The race starts when everyone is.`;
+  return `${count} The race starts when everyone is.`;
 }
 
 /** The buttons stay the same elements throughout, so that focus stays too. @type {Stage} */
@@ -42,13 +45,14 @@ export function lobbyControls(room, signal) {
   const join = joinForm(room);
   room.follow(signal, () => {
     const { race } = room;
-    const noSeat = session.removed || (!room.mine && isFull(race));
+    const noSeat = room.removed || (!room.mine && isFull(race, room.you));
     const others = race.standings.filter(({ player }) => player !== room.you);
     const worthStarting = others.some(({ state }) => state === "ready");
     setText(ready, isReady() ? "I’m not ready" : "I’m ready");
     ready.classList.toggle("primary", !isReady());
     ready.hidden = role !== "player" || noSeat;
-    start.hidden = !room.hosting || (race.seats === 2 && role === "player");
+    const standsIn = race.host_away && session.seated;
+    start.hidden = room.hosting ? race.seats === 2 && role === "player" : !standsIn;
     start.disabled = !worthStarting && !isReady();
     start.classList.toggle("primary", role === "watcher" || (isReady() && worthStarting));
     leave.hidden = !session.seated;
@@ -77,10 +81,10 @@ function joinForm({ app, race }) {
 
 /** @param {Room} room */
 async function startRace({ race, session }) {
-  const unready = race.standings.length - readyCount(race);
+  const unready = race.standings.length + race.missing.length - readyCount(race);
   const question = {
     title: "Start without everyone?",
-    text: `${counted(unready, "player")} who ${unready === 1 ? "is" : "are"} not ready will watch this round.`,
+    text: `${counted(unready, "player")} who ${unready === 1 ? "is" : "are"} not ready will sit out this round.`,
     yes: "Start anyway",
     no: "Wait",
   };

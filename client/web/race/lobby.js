@@ -1,39 +1,33 @@
 import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
 import { h, region, setText } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
 import { gameSketch, howToPlay } from "../ui/games.js";
-import { icon } from "../ui/icons.js";
-import { banner, illustrated, linkButton, panel } from "../ui/layout.js";
-import { person, removeButton } from "../ui/people.js";
+import { banner, illustrated, linkButton } from "../ui/layout.js";
+import { person } from "../ui/people.js";
 import { invitePanel } from "./invite.js";
 import { lobbyControls, lobbyStatus } from "./lobby-controls.js";
+import { rosterPanel } from "./roster.js";
 import { seriesPanel } from "./series.js";
 
-/** @import { Race, Standing } from "../app/types.js" */
-/** @import { Room, Stage } from "./room.js" */
-
-const MOST_EMPTY_SEATS_SHOWN = 3;
+/** @import { Stage } from "./room.js" */
 
 /** @type {Stage} */
 export function lobby(room, signal) {
   const status = h("p", { class: "lead", role: "status" });
   const head = banner(room.terms, room.game.name, status, lobbyControls(room, signal));
 
-  const seats = h("ul", { class: "roster" });
-  const showSeats = region(seats, (/** @type {Race} */ race) => roster(room, race));
-  room.follow(signal, () => {
-    setText(status, lobbyStatus(room));
-    showSeats(room.race);
-  });
-  const players = panel("Players", seats);
+  room.follow(signal, () => setText(status, lobbyStatus(room)));
+  const players = rosterPanel(room, signal);
   const invite = room.role !== "invited" && invitePanel(room);
   return h(
     "div",
     { class: room.role === "watcher" ? "page projected" : "page" },
     illustrated(head, gameSketch(room.game)),
-    h("div", { class: "columns" }, room.hosting ? [invite, players] : [players, invite]),
-    seriesPanel(room, signal),
+    h(
+      "div",
+      { class: "columns lobby-panels" },
+      room.hosting ? [invite, players] : [players, invite],
+      seriesPanel(room, signal),
+    ),
     howToPlay(room.game),
   );
 }
@@ -60,31 +54,17 @@ export function soloLobby(room, signal) {
   return h("div", { class: "page narrow" }, head, howToPlay(room.game));
 }
 
-/** @param {Room} room @param {Race} race */
-function roster(room, { standings, seats, host }) {
-  const taken = standings.map((standing) =>
-    h(
-      "li",
-      {},
-      person(standing, room.you),
-      standing.player === host && h("span", { class: "tag" }, "host"),
-      standing.state === "ready"
-        ? h("span", { class: "readiness ready" }, icon("check"), "Ready")
-        : h("span", { class: "readiness" }, "Not ready"),
-      room.hosting &&
-        standing.player !== host &&
-        removeButton("Remove", standing, () => askToRemove(room, standing)),
-    ),
-  );
-  const free = seats === null ? Number(taken.length === 0) : seats - taken.length;
-  const labels =
-    free > MOST_EMPTY_SEATS_SHOWN ? [`${free} free seats`] : Array(free).fill("Free seat");
-  return [...taken, ...labels.map((label) => h("li", { class: "free" }, label))];
-}
-
-/** @param {Room} room @param {Standing} standing */
-async function askToRemove({ session }, { player, name }) {
-  const text = "They can still watch this race, but not sit in it again.";
-  const question = { title: `Remove ${isolated(name)}?`, text, yes: "Remove", no: "Keep" };
-  if (await confirmed(question)) session.remove(player);
+/** A lobby that the server has given up, so that none of its buttons would work. @type {Stage} */
+export function expiredLobby(room) {
+  const { race, game, event } = room;
+  const why =
+    race.kind === "daily" || race.kind === "event"
+      ? "Its deal closed before the game began."
+      : "The game never began.";
+  let next = linkButton("./", "Start a new game", "primary");
+  if (race.kind === "daily") next = linkButton(`daily/${game.id}`, "Today’s deal", "primary");
+  if (event) next = linkButton(`events/${event.id}`, "Back to the event", "primary");
+  const body = [h("p", { class: "lead" }, why), h("div", {}, next)];
+  const head = banner(`${game.name} · ${room.terms}`, "This lobby has expired", body);
+  return h("div", { class: "page narrow" }, head);
 }

@@ -20,7 +20,7 @@ export function resultBanner(room, signal) {
   room.follow(signal, () => {
     setText(title, headline(room));
     setText(summary, ownResult(room));
-    setText(place, room.mine?.place && !room.solo ? ordinal(room.mine.place) : "");
+    setText(place, ownPlace(room));
   });
   const extras = live(
     room,
@@ -45,12 +45,18 @@ function headline({ race, mine, solo }) {
   return winners.length ? "It’s a tie" : "Nobody made a move";
 }
 
+/** A forfeit has no place to show. @param {Room} room */
+function ownPlace({ mine, solo }) {
+  return mine?.place && mine.moves > 0 && !solo ? ordinal(mine.place) : "";
+}
+
 /** @param {Room} room */
-function ownResult({ race, mine, game, solo }) {
+function ownResult(room) {
+  const { race, mine, game } = room;
   const standing = mine ?? race.standings[0];
   if (!standing) return "";
   const parts = [
-    mine?.place && !solo && `${ordinal(mine.place)} of ${race.standings.length}`,
+    ownPlace(room) && `${ownPlace(room)} of ${race.standings.length}`,
     outcome(standing, game),
     standing.moves > 0 && counted(standing.moves, "move"),
   ];

@@ -20,17 +20,17 @@ import { seriesPanel } from "./series.js";
 /** @type {Stage} */
 export function results(room, signal) {
   const held = () => room.mine?.held;
-  const fieldStatus = () => !room.solo && room.race.status;
+  const field = () => !room.solo && (room.race.status !== "finished" || room.race.standings);
   const dailyStatus = () => room.race.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
   const beatable = () => room.replayable && room.mine?.moves;
   const seal = () => (room.race.deal ? "open" : "sealed");
   const panels = [
-    live(room, signal, fieldStatus, () => standingsPanel(room, signal)),
+    live(room, signal, field, () => standingsPanel(room, signal)),
     fetched(room, signal, dailyStatus, () => dailyPanel(room)),
-    fetched(room, signal, replayable, () => chartPanel(room)),
     seriesPanel(room, signal),
+    fetched(room, signal, replayable, () => chartPanel(room)),
     live(room, signal, beatable, () => challengePanel(room)),
   ];
   return h(
@@ -58,7 +58,8 @@ async function chartPanel({ race, game, you }) {
 
 /** @param {Room} room */
 function finalTable({ race, game, you }) {
-  return rankingTable(race.standings, you, [
+  const placed = race.standings.map((each) => (each.moves ? each : { ...each, place: null }));
+  return rankingTable(placed, you, [
     { title: "Result", cell: (standing) => briefOutcome(standing, game) },
     { title: "Moves", cell: ({ moves }) => moves, kind: "minor" },
   ]);

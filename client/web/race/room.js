@@ -56,17 +56,27 @@ export class Room extends EventTarget {
     return this.race.host === this.you;
   }
 
+  /** The host has removed the person from the series. Only a lobby tells. */
+  get removed() {
+    return this.race.removed.some(({ id }) => id === this.you);
+  }
+
+  /** The host has brought the end forward. */
+  get endCalled() {
+    return this.race.kind === "friendly" && this.race.ends_ms < this.race.time_limit * 1000;
+  }
+
   get solo() {
     return this.race.seats === 1;
   }
 
   get practice() {
-    return this.solo && !this.race.daily && !this.race.event;
+    return this.race.kind === "practice";
   }
 
   /** Whether rematches add up to a series. */
   get hasRounds() {
-    return !this.solo && !this.ghost && !this.race.rated;
+    return this.race.kind === "friendly";
   }
 
   /** The ghost's or bot's standing, in a race against one. */

@@ -1,28 +1,56 @@
 import { get } from "../app/api.js";
+import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
 import { rankingTable } from "../ui/people.js";
-import { fetched } from "./parts.js";
+import { fetched, live } from "./parts.js";
 
-/** @import { Series } from "../app/types.js" */
+/** @import { Race, Series } from "../app/types.js" */
+/** @import { Room, Stage } from "./room.js" */
 
-/** The running score of a race and its rematches. @type {import("./room.js").Stage} */
+/** The running score of a race and its rematches, whichever of them finishes. @type {Stage} */
 export function seriesPanel(room, signal) {
   const key = () => {
-    const { round, status } = room.race;
-    return room.hasRounds && (round > 1 || status === "finished") && status;
+    const { round, finished_rounds, status, removed } = room.race;
+    const hasScore = room.hasRounds && (round > 1 || finished_rounds > 0);
+    return hasScore && `${finished_rounds} ${status} ${removed.length}`;
   };
   return fetched(room, signal, key, async () => {
     /** @type {Series} */
-    const { rounds, entries } = await get(`races/${room.race.code}/series`);
-    if (rounds === 0) return null;
-    return panel(
-      `Series after ${counted(rounds, "round")}`,
-      rankingTable(entries, room.you, [
-        { title: "Wins", cell: (entry) => entry.wins },
-        { title: "Points", cell: (entry) => entry.points },
-      ]),
-      note("A point for every player you finish ahead of."),
-    );
+    const series = await get(`races/${room.race.code}/series`);
+    const entries = () => withCurrentNames(series, room.race);
+    return live(room, signal, entries, () => scorePanel(room, { ...series, entries: entries() }));
   });
+}
+
+/** @param {Series} series @param {Race} race */
+function withCurrentNames({ entries }, { standings, missing, removed }) {
+  const names = new Map([...missing, ...removed].map(({ id, name }) => [id, name]));
+  for (const { player, name } of standings) names.set(player, name);
+  return entries.map((entry) => ({ ...entry, name: names.get(entry.player) ?? entry.name }));
+}
+
+/** @param {Room} room @param {Series} series */
+function scorePanel(room, { rounds, entries, playing }) {
+  const notices = playing
+    .filter(({ round }) => round <= room.race.round)
+    .map((round) => stillPlaying(room, round));
+  if (rounds === 0) return notices.length > 0 && panel("Series", notices);
+  const marked = entries.map((entry) => ({ ...entry, note: entry.removed ? "removed" : "" }));
+  return panel(
+    `Series after ${counted(rounds, "round")}`,
+    notices,
+    rankingTable(marked, room.you, [
+      { title: "Wins", cell: (entry) => entry.wins },
+      { title: "Points", cell: (entry) => entry.points },
+    ]),
+    note("A point for every player you finish ahead of."),
+  );
+}
+
+/** @param {Room} room @param {{code: string, round: number}} playing */
+function stillPlaying({ race, hosting }, { code, round }) {
+  const visit = h("a", { href: `r/${code}/watch` }, hosting ? "Watch or end it" : "Watch it");
+  const text = `Round ${round} is still being played, and counts when it is over. `;
+  return h("p", { class: "notice" }, text, code !== race.code && visit);
 }

@@ -24,7 +24,7 @@ export function stands(room, signal) {
     raceClock(room, signal),
     document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
   );
-  const late = room.role !== "watcher" && room.hasRounds;
+  const late = room.role !== "watcher" && !room.hosting && room.hasRounds;
   const foot = h(
     "div",
     { class: "spread wrap" },
@@ -32,7 +32,7 @@ export function stands(room, signal) {
     !late && room.hasRounds && scanOrType(room),
     room.mine?.state === "playing"
       ? linkButton(`r/${race.code}`, "Back to your game", "primary")
-      : whatNext(room, signal),
+      : h("div", { class: "row" }, whatNext(room, signal)),
   );
   const layout = { class: "fullscreen baize stands", "--rows": rows };
   const field = h(

@@ -9,20 +9,28 @@ const DAY_S = 24 * 60 * 60;
 
 /** @param {Race} race @param {ClubEvent | null} event */
 function occasion(race, event) {
-  if (race.event) return event ? isolated(event.name) : "Club event";
-  if (race.rated) return "Rated match";
+  if (race.kind === "event") return event ? isolated(event.name) : "Club event";
+  if (race.kind === "quick_match") return "Rated match";
   if (race.standings.some(({ kind }) => kind === "ghost")) return "Against a ghost";
   if (race.standings.some(({ kind }) => kind === "bot")) return "Against a bot";
   if (race.daily) return `Daily of ${day(race.daily)}`;
-  if (race.seats === 1) return "Practice";
+  if (race.kind === "practice") return "Practice";
   return race.round > 1 ? `Round ${race.round}` : "Race";
+}
+
+/** @param {Race} race @param {ClubEvent | null} event */
+function dealName({ code, kind, deal }, event) {
+  const ofEvent = event?.deals.find(({ attempt }) => attempt?.code === code);
+  if (ofEvent) return `Deal ${ofEvent.number} of ${event?.deals.length}`;
+  if (!deal || kind === "daily" || kind === "event") return null;
+  return `Deal ${deal.number ?? deal.seed?.slice(0, 8)}`;
 }
 
 /** @param {Race} race @param {ClubEvent | null} event */
 export function terms(race, event) {
   const parts = [
     occasion(race, event),
-    race.deal?.number && `Deal ${race.deal.number}`,
+    dealName(race, event),
     race.grade && capitalised(race.grade),
     race.time_limit < DAY_S && `${duration(race.time_limit)} limit`,
   ];

@@ -1,7 +1,9 @@
 import { get, send } from "../app/api.js";
 import { practise, quickMatch, raceGhost } from "../app/new-race.js";
 import { button } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
 
 /** @import { Room, Stage } from "./room.js" */
@@ -9,14 +11,19 @@ import { linkButton } from "../ui/layout.js";
 /** The one click to the next game. @type {Stage} */
 export function whatNext(room, signal) {
   const { app, game, race } = room;
-  if (race.daily) return linkButton(`daily/${game.id}`, "Today’s leaderboard", "primary");
+  if (race.daily) {
+    const board = `leaderboards/${game.id}/day?date=${race.daily}`;
+    return linkButton(board, "The day’s leaderboard", "primary");
+  }
   if (room.event) return linkButton(`events/${room.event.id}`, "Back to the event", "primary");
   if (room.ghost) {
     const label = room.mine ? "Another ghost" : "Race a ghost";
     return button(label, () => raceGhost(app, game.id), { class: "primary" });
   }
-  if (room.solo)
-    return button("New deal", () => practise(app, { game: game.id }), { class: "primary" });
+  if (room.solo) {
+    const request = { game: game.id, grade: race.requested_grade ?? undefined };
+    return button("New deal", () => practise(app, request), { class: "primary" });
+  }
 
   const staysWatching = room.role === "watcher" && !room.mine;
   const next = button("", () => nextRound(room, staysWatching), {
@@ -24,7 +31,9 @@ export function whatNext(room, signal) {
   });
   const queue = () => quickMatch(app, game.id);
   const again = button(room.mine ? "Play again" : "Quick match", queue, { class: "primary" });
+  const end = button("End the round", () => askToEnd(room));
   room.follow(signal, () => {
+    end.hidden = !room.hosting || !room.race.can_end || room.endCalled;
     const open = room.race.rematch !== null;
     const mayOpen = room.mine ? room.mine.state !== "playing" : room.hosting;
     next.hidden = !open && !mayOpen;
@@ -32,15 +41,24 @@ export function whatNext(room, signal) {
     else if (!room.mine) setText(next, "Join the next round");
     else setText(next, open ? "Join the rematch" : race.rated ? "Unrated rematch" : "Rematch");
   });
-  return h("span", { class: "contents", "aria-live": "polite" }, race.rated && again, next);
+  return h("span", { class: "contents", "aria-live": "polite" }, end, race.rated && again, next);
+}
+
+/** @param {Room} room */
+async function askToEnd({ race, session }) {
+  const playing = race.standings.filter(({ state }) => state === "playing").length;
+  const text = `The ${counted(playing, "player")} still in it will have 15 more seconds.`;
+  const question = { title: "End the round?", text, yes: "End the round", no: "Wait" };
+  if (await confirmed(question)) session.end();
 }
 
 /** @param {Room} room @param {boolean} watch */
-async function nextRound({ app, race }, watch) {
-  if (!watch) await app.identity.signIn();
+async function nextRound({ app, race, mine }, watch) {
   // Whoever comes back to an old round wants the newest one, not merely the one after it.
   const code = race.rematch
     ? (await get(`races/${race.code}/series`)).latest
     : (await send("POST", `races/${race.code}/rematch`)).code;
-  await app.router.go(watch ? `r/${code}/watch` : `r/${code}`, { intent: "ready" });
+  // Someone who did not play this round gets the invitation, which asks for their name.
+  const intent = mine ? "ready" : undefined;
+  await app.router.go(watch ? `r/${code}/watch` : `r/${code}`, { intent });
 }

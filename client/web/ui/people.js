@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 import { dataTable } from "./layout.js";
 
 /** @import { Column } from "./layout.js" */
-/** @typedef {{player: string, name: string, kind?: string, claimed?: boolean, tag?: string}} Named */
+/** @typedef {{player: string, name: string, kind?: string, claimed?: boolean, tag?: string, note?: string}} Named */
 
 const TAG_LENGTH = 4;
 
@@ -71,7 +71,8 @@ export function person(who, you) {
   const mark = who.player === you && h("span", { class: "tag" }, "you");
   const claimed = who.claimed && claimedMark();
   const name = [labelledName(who), claimed, namesakeTag(who)];
-  return h("span", { class: "person" }, avatar(who.name), ...name, mark);
+  const note = who.note && h("span", { class: "tag" }, who.note);
+  return h("span", { class: "person" }, avatar(who.name), ...name, note, mark);
 }
 
 /** @param {Named} who @param {string | null | undefined} you */

@@ -1,0 +1,42 @@
+/**
+ * A host who is looking at an earlier round, or at its replay, has not left the series. So their
+ * page also watches the newest round, whose players could otherwise start without them.
+ */
+
+import { RaceSession } from "../live/session.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { Race } from "../app/types.js" */
+
+/**
+ * @param {App} app
+ * @param {string} code of the first round to watch
+ * @param {Race} race any round of the series
+ * @param {AbortSignal} signal
+ */
+export function attendNextRounds(app, code, race, signal) {
+  if (race.kind !== "friendly" || race.host !== app.identity.id) return;
+  let newest = code;
+  /** @type {RaceSession | null} */
+  let session = null;
+
+  function attend() {
+    session?.close();
+    // A tab that was forgotten must not hold the others up.
+    session = document.hidden || signal.aborted ? null : watch();
+  }
+
+  function watch() {
+    const watching = new RaceSession(newest, app.game(race.game), { watch: true });
+    watching.addEventListener("change", () => {
+      if (watching !== session || !watching.race?.rematch) return;
+      newest = watching.race.rematch;
+      attend();
+    });
+    return watching;
+  }
+
+  document.addEventListener("visibilitychange", attend, { signal });
+  signal.addEventListener("abort", attend);
+  attend();
+}
