@@ -6,6 +6,7 @@ import sys
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from samedeal_server.game.board import is_won
 from samedeal_server.game.deals import Deal, lay_out
@@ -16,8 +17,11 @@ from samedeal_server.hosting.solver_process import SolverFailed, SolverProcess
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 PARENT = """
-import asyncio, sys
+import asyncio, signal, sys
 from samedeal_server.hosting.solver_process import SolverProcess
+
+# A shell starts a background job with SIGINT ignored, and the job's children inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 async def main():
     solver = SolverProcess()
@@ -113,9 +117,9 @@ async def test_calls_made_together_each_get_a_fresh_deal_of_their_own_game(solve
 
 
 async def test_following_the_workers_hints_wins(solver):
-    deal, actions = Deal(number=617), []
-    while action := (await solver.hint("freecell", deal, actions)).action:
-        actions.append(action)
+    deal = Deal(number=617)
+    line = (await solver.hint("freecell", deal, [])).line
+    actions = [replace(action, auto=True) for action in line.values()]
     assert (await solver.analyse("freecell", deal, actions)).message == "You won this game."
 
 
