@@ -7,9 +7,12 @@ LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.
 	--annotation-style line --custom-compile-command "make lock"
 PARALLEL := --numprocesses auto --maxprocesses 8 -rs
 TEST_TOOLS := --constraint requirements-dev.txt \
-	hypothesis pytest pytest-asyncio pytest-timeout pytest-xdist
+	hypothesis jsonschema-rs pytest pytest-asyncio pytest-timeout pytest-xdist
 NEWEST := $(abspath $(VENV))/newest
 LOWEST := $(abspath $(VENV))/lowest
+# Between them these use every dependency, on SQLite, on PostgreSQL and in a cluster.
+LOWEST_TESTS := tests/client tests/operating tests/race tests/hosting tests/cluster/test_one_site.py \
+	$(patsubst %,tests/server/test_%.py,accounts connections frames handshake leaderboards ratings schema)
 
 .PHONY: run test test-slow test-newest test-lowest faults bench lint format lock
 
