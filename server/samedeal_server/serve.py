@@ -23,7 +23,7 @@ from samedeal_server.logs import start_logging
 from samedeal_server.settings import Settings
 from samedeal_server.storage.database import DatabaseUnavailable, parse_url, without_credentials
 from samedeal_server.storage.lease import Fenced
-from samedeal_server.web.file_limit import fit_to_file_limit
+from samedeal_server.web.file_limit import raise_file_limit, warn_if_too_low
 from samedeal_server.web.server import listening
 from samedeal_server.web.sharing import is_any_host, is_local, lan_url
 from samedeal_server.workers import supervise
@@ -49,7 +49,7 @@ def serve(settings: Settings) -> None:
 
 def run_node(settings: Settings, on_listening: Callable[[int], None]) -> None:
     """Until SIGTERM or Ctrl-C. `on_listening` gets the port, once."""
-    settings = fit_to_file_limit(settings)
+    raise_file_limit(settings)
     if sys.platform == "win32":
         asyncio.run(_serve_until_stopped(settings, on_listening))
     else:
@@ -84,6 +84,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
                 sys.setswitchinterval(_THREAD_TURN_SECONDS)
                 if not has_served:
                     has_served, settings = True, replace(settings, port=port)
+                    warn_if_too_low(settings)
                     on_listening(port)
                 await stop.wait()
                 logger.info("stopping; races go on at the next start, or on the other nodes")

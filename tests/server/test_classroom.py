@@ -6,7 +6,6 @@ import logging
 from samedeal_server.hosting.limits import GUESTS_PER_ADDRESS, RACES_PER_PLAYER, Limits
 from tests.support.clock import MovableClock
 from tests.support.lines import winning_line
-from tests.support.raw_socket import head, read_response
 
 PUPILS = 100
 CONNECTIONS_PER_BROWSER = 6
@@ -18,20 +17,19 @@ async def test_a_class_plays_through_a_restart_and_reaches_no_limit(
     server = await serve(sqlite_url, frozen=True, rate_limits=True)  # so no bucket refills
     deal, line = winning_line("freecell", 1)
 
-    async def open_pages(paths):
-        for _ in range(PUPILS):
-            for reader, writer in [await peers.open(server) for _ in paths]:
-                writer.write(b"".join(map(head, paths)))
-                assert {(await read_response(reader)).status for _ in paths} == {200}
+    async def open_pages(path):
+        count = PUPILS * CONNECTIONS_PER_BROWSER
+        answers = await asyncio.gather(*(peers.get(server, path) for _ in range(count)))
+        assert {answer.status for answer in answers} == {200}
 
-    await open_pages(["/api/session"] * CONNECTIONS_PER_BROWSER)
+    await open_pages("/api/session")
     pupils = await server.running_race(PUPILS, deal=deal)
     code = pupils[0].code
     await asyncio.gather(*(pupil.play(line[:3]) for pupil in pupils))
     peers.close()
     await asyncio.gather(server.restart(), *(pupil.close_code() for pupil in pupils))
 
-    await open_pages([f"/api/races/{code}"] * CONNECTIONS_PER_BROWSER)
+    await open_pages(f"/api/races/{code}")
     pupils = await asyncio.gather(*(server.connect(code, pupil.guest) for pupil in pupils))
     await asyncio.gather(*(pupil.play(line[3:6]) for pupil in pupils))
     await asyncio.gather(*(pupil.tell("resign") for pupil in pupils))

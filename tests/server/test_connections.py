@@ -51,6 +51,14 @@ async def test_more_silent_connections_than_files_keep_nobody_out(launch, peers,
     assert server.output.count(f"{who} has reached its limit on connections") == 1
 
 
+async def test_websockets_leave_files_for_requests(launch, peers):
+    server = await launch(max_files=128)
+    path = f"/ws/{await server.new_race(await server.guest())}"
+    statuses = [(await peers.get(server, path, headers=HANDSHAKE)).status for _ in range(60)]
+    assert statuses == [101] * 42 + [503] * 18
+    await server.guest()
+
+
 @pytest.mark.parametrize(
     "sent", [b"", HEALTH, HEALTH[:-2], new_guest("A")[:-2]], ids=["silent", "idle", "head", "body"]
 )

@@ -4,8 +4,6 @@ import logging
 import sys
 from typing import Final
 
-from msgspec.structs import replace
-
 from samedeal_server.settings import PREFIX, Settings
 
 if sys.platform != "win32":
@@ -18,21 +16,26 @@ _OTHER_FILES: Final = 64  # the database, the solvers' pipes, Redis and the even
 _MAX_KEPT_FOR_HTTP: Final = 1000
 
 
-def fit_to_file_limit(settings: Settings) -> Settings:
-    """Raises the limit as far as is needed and allowed, and lowers `max_sockets` to match."""
+def raise_file_limit(settings: Settings) -> None:
+    """Raises the limit as far as is needed and allowed."""
     if sys.platform != "win32":
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (_wanted_within(hard, settings), hard))
+
+
+def warn_if_too_low(settings: Settings) -> None:
+    if max_sockets(settings) < settings.max_sockets:
+        logger.warning(
+            "%sMAX_SOCKETS is lowered from %d to %d, since this process may open only %d files; "
+            "raise the hard limit (ulimit -Hn, or LimitNOFILE under systemd) for more",
+            *(PREFIX, settings.max_sockets, max_sockets(settings), _files(settings)),
+        )
+
+
+def max_sockets(settings: Settings) -> int:
+    """Websockets never make room for others, so they must leave some for HTTP."""
     connections = max_connections(settings)
-    max_sockets = connections - min(connections // 8, _MAX_KEPT_FOR_HTTP)
-    if max_sockets >= settings.max_sockets:
-        return settings
-    logger.warning(
-        "%sMAX_SOCKETS is lowered from %d to %d, since this process may open only %d files; "
-        "raise the hard limit (ulimit -Hn, or LimitNOFILE under systemd) for more",
-        *(PREFIX, settings.max_sockets, max_sockets, _files(settings)),
-    )
-    return replace(settings, max_sockets=max_sockets)
+    return min(settings.max_sockets, connections - min(connections // 8, _MAX_KEPT_FOR_HTTP))
 
 
 def max_connections(settings: Settings) -> int:

@@ -11,6 +11,7 @@ from samedeal_server.hosting.limits import Limits
 from samedeal_server.race.problems import Problem, play_is_paused
 from samedeal_server.settings import Settings
 from samedeal_server.web.connection import connection_of
+from samedeal_server.web.file_limit import max_sockets
 from samedeal_server.web.handshake import answer_handshake
 from samedeal_server.web.socket import Socket
 
@@ -19,6 +20,7 @@ class Sockets:
     def __init__(self, settings: Settings, limits: Limits, journal: Journal) -> None:
         self._settings, self._limits, self._journal = settings, limits, journal
         self._open: set[Socket] = set()
+        self._max_sockets = max_sockets(settings)
 
     def __len__(self) -> int:
         return len(self._open)
@@ -54,8 +56,8 @@ class Sockets:
     def _check_room_for(self, address: str) -> None:
         if self._journal.is_paused:
             raise play_is_paused()
-        if len(self._open) >= self._settings.max_sockets:
-            self._limits.report(f"websockets ({self._settings.max_sockets})", None)
+        if len(self._open) >= self._max_sockets:
+            self._limits.report(f"websockets ({self._max_sockets})", None)
             raise Problem("server_full", "the server has no room for another connection", 10)
         self._limits.check_sockets(address)
 

@@ -22,7 +22,7 @@ async def show_replay(call: Call, race: Race) -> Replay:
 async def show_steps(call: Call, race: Race, id: str) -> PlayerReplay:
     """One player's actions with what each did to the board, for clients that know no rules."""
     check_replayable(race)
-    seat = race.seats.get(id.strip().lower())
+    seat = race.seats.get(id)
     if seat is None:
         raise Problem("not_found", f"nobody with the id {id[:32]!r} played in this race")
     written = await call.site.replays.of_seat(race, seat, call.address)
