@@ -16,7 +16,7 @@ from tests.browser.pages import (
     sees_cards,
     visit_as,
 )
-from tests.support.matches import queue, rating
+from tests.support.matches import queue, rated_race, rating
 
 
 async def meet(server, rival):
@@ -114,3 +114,16 @@ async def test_a_host_removes_someone_who_can_then_only_watch(server, visit):
     await theirs.reload()
     await button(theirs, "Join the race").click()
     await sees(theirs, "The host has removed you")
+
+
+async def test_two_players_at_their_daily_limit_are_told_so(serve, visit):
+    server = await serve(rate_limits=True, heartbeat=600)
+    me, rival = await server.guest("North"), await server.guest("South")
+    for _ in range(5):
+        for socket in await rated_race(server, me, rival):
+            await socket.play([{"type": "restart"}])
+            await socket.tell("resign")
+    page = await visit_as(visit, server, me, "quick/freecell", "phone")
+    await queue(server, rival)
+    await button(page, "Find an opponent").click()
+    await sees(page, "5 rated races in 24 hours")

@@ -1,14 +1,12 @@
 /** Waiting for an opponent. The address alone does not join the queue. */
 
-import { get } from "../app/api.js";
 import { quickMatch, raceGhost } from "../app/new-race.js";
 import { joinQueue } from "../live/queue.js";
 import { faceOff } from "../match/face-off.js";
 import { keepTicking } from "../race/clock.js";
-import { signedOutSign } from "../race/connection-sign.js";
 import { button } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
+import { clock, localMoment } from "../ui/format.js";
 import { howToPlay } from "../ui/games.js";
 import { banner, linkButton, note, panel } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
@@ -51,8 +49,9 @@ function search(app, game, body, offer, signal) {
   const timer = h("p", { class: "clock muted", role: "timer", "aria-label": "Time waited" });
   const since = performance.now();
   keepTicking(waiting.signal, () => setText(timer, clock(performance.now() - since)));
+  const limit = h("div", { class: "contents", "aria-live": "polite" });
   const cancel = h("div", { class: "row" }, linkButton("./", "Cancel"));
-  fill(body, faceOff(app.identity.name), h("div", {}, status, timer), cancel);
+  fill(body, faceOff(app.identity.name), h("div", {}, status, timer), limit, cancel);
 
   /** @param {HTMLElement[]} content */
   const stop = (content) => {
@@ -64,35 +63,34 @@ function search(app, game, body, offer, signal) {
     stop(standBy(app, game, "You have left the queue."));
     return raceGhost(app, game.id, { replace: true });
   };
-  // A page cannot see why a handshake failed.
-  const checkSignedIn = async () => {
-    const refused = await get("session").then(
-      ({ player }) => !player,
-      (error) => error.code === "banned",
-    );
-    if (refused && !waiting.signal.aborted) listener.onState("signed_out");
-  };
   /** @type {import("../live/queue.js").QueueListener} */
   const listener = {
     onMessage(message) {
       if (message.type === "matched") {
         app.router.go(`r/${message.code}`, { replace: true, intent: "match" });
       } else if (message.type === "requeued") toast("You are at the front of the queue.");
+      else if (message.type === "match_limit") fill(limit, limitNote(message));
       else if (message.type === "ghost_offer" && !offer.hasChildNodes()) {
         fill(offer, ghostOffer(acceptGhost));
       }
     },
     onState(state) {
       if (state === "open") setText(status, SEARCHING);
-      else if (state === "reconnecting") {
-        setText(status, "Disconnected. Reconnecting…");
-        checkSignedIn();
-      } else if (state === "signed_out") stop([signedOutSign(app)]);
+      else if (state === "reconnecting") setText(status, "Disconnected. Reconnecting…");
       else if (state === "replaced") stop(standBy(app, game, "You are queuing somewhere else."));
       else stop(standBy(app, game, "You are no longer in the queue."));
     },
   };
   joinQueue(game.id, listener, waiting.signal);
+}
+
+/** @param {{matches: number, until: string}} limit */
+function limitNote({ matches, until }) {
+  return note(
+    `You and another player who came to this queue have had ${matches} rated races in 24 hours, `,
+    `which is the limit. You two can meet again from ${localMoment(until)}. `,
+    "Until then, race them as a friend, or wait for someone else.",
+  );
 }
 
 /** @param {() => unknown} accept */
