@@ -100,5 +100,6 @@ async def test_a_ghost_race_stores_no_copy_of_the_run(still):
     assert await still.sql("SELECT length(record) FROM seats WHERE player_id IS NULL") == [(0,)]
     await still.restart()
     replay = await still.get(f"/api/races/{player.code}/replay")
-    assert [len(run["actions"]) for run in replay["players"]] == [0, len(line)]
+    lengths = {run["name"]: len(run["actions"]) for run in replay["players"]}
+    assert lengths == {"Ghost of North": len(line), "Guest": 0}
     assert replay["board"] == north.snapshot["board"]
