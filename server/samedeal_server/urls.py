@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote
 ESCAPES: Final = "in a password, write @ as %40, / as %2F, ? as %3F, & as %26 and % as %25"
 
 _OPTION: Final = r"[?&][a-z_]{4,}="
+# As in HOST/NAME&password=a or ?sslmode=require?password=a, where it would be part of a value.
+_MISPLACED_PASSWORD: Final = r"^[^?]*password=|\?(?!(ssl)?password=)[^&]*=[^&]*password="
 _WITH_PASSWORD: Final = re.compile(r"\w:/.*(@|password=)", re.DOTALL | re.IGNORECASE)
 
 
@@ -23,16 +25,15 @@ def escape_password(url: str) -> str:
     """Returns the URL with its password percent-encoded. What is encoded already stays so."""
     if not url.isprintable() or "\0" in unquote(url):
         raise AmbiguousURL
+    if re.search(_MISPLACED_PASSWORD, url.rpartition("@")[2]):
+        raise AmbiguousURL
     scheme, separator, rest = url.partition("://")
     credentials, at, place = rest.rpartition("@")
     user, _, password = credentials.partition(":")
-    if not at or rest.startswith(("/", "?")):
-        return url
-    if re.search(r"[/?#]", user):
-        if not re.search(_OPTION, user):
-            raise AmbiguousURL
-        return url  # The last @ is in an option, as in HOST/NAME?password=a@b.
-    if re.search(rf"@.*[/?]|{_OPTION}", credentials):
+    is_in_path = rest.startswith("/") and not password
+    if not at or is_in_path or re.search(_OPTION, user):
+        return url  # Any @ is past the host, as in HOST/NAME?password=a@b.
+    if re.search(r"[/?#]", user) or re.search(rf"@.*[/?]|{_OPTION}", credentials):
         raise AmbiguousURL  # The host may as well come before the last @.
     login = f"{user}:{quote(password, safe='%')}" if password else credentials
     return f"{scheme}{separator}{login}@{place}"

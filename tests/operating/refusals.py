@@ -1,6 +1,8 @@
 """Running every command on a database that it should refuse."""
 
 from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -8,16 +10,9 @@ from samedeal_server.storage.database import Database, StorageError
 from samedeal_server.storage.schema import migrate
 from tests.operating.contents import command
 from tests.support.server import LiveServer
-from tests.upgrade.stored import FOLDER
+from tests.upgrade.stored import FOLDER, old_sqlite
 
 BACKUP = FOLDER / "backup.sqlite"
-_COMMANDS = {
-    "restore": lambda url: ("restore", BACKUP, "--replace", "--database", url),
-    "copy to": lambda url: ("copy", f"sqlite:///{BACKUP}", url, "--replace"),
-    "ban": lambda url: ("player", "ban", "North", "--database", url),
-    "held": lambda url: ("result", "held", "--database", url),
-    "backup": lambda url: ("backup", "-", "--database", url),
-}
 BUILDERS = ("serve", "restore", "copy to")
 WRITERS = (*BUILDERS, "ban")
 EVERY_COMMAND = (*WRITERS, "held", "backup")
@@ -37,7 +32,15 @@ async def refusal(name, url, **settings):
             await server.open()
         (line,) = str(refused.value).splitlines()
     else:
-        (line,) = (await command(*_COMMANDS[name](url), status=1)).stderr.splitlines()
+        with TemporaryDirectory() as folder:
+            arguments = {
+                "restore": ("restore", BACKUP, "--replace", "--database"),
+                "copy to": ("copy", "--replace", old_sqlite(Path(folder, "source.db"))),
+                "ban": ("player", "ban", "North", "--database"),
+                "held": ("result", "held", "--database"),
+                "backup": ("backup", "-", "--database"),
+            }[name]
+            (line,) = (await command(*arguments, url, status=1)).stderr.splitlines()
     return line
 
 

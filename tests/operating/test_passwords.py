@@ -97,6 +97,9 @@ async def test_a_wrong_password_is_not_repeated(guarded):
         f"postgresql://{GUARDED_ROLE}:qqleft@zzright/7319@{place}",
         f"postgresql://{GUARDED_ROLE}:qqleft%00zzright@{place}",
         f"postgresql://{GUARDED_ROLE}:qqleft\udcffzzright@{place}",
+        f"postgresql:///{GUARDED_ROLE}:qqleft@{place}",
+        f"postgresql://{GUARDED_ROLE}@{place}&password=qqleft",
+        f"postgresql://{GUARDED_ROLE}@{place}?sslmode=disable?password=qqleft",
         f"postgresql://{GUARDED_ROLE}@{place}?password=qqleft@zzright",
         f"postgresql://{GUARDED_ROLE}@{place}?password=qqleft&zzright=7319",
     ):

@@ -7,7 +7,8 @@ from contextlib import closing
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_server.race.record import ENTRY_SIZE
 from tests.operating.contents import command
-from tests.server.people import try_sign_in
+from tests.server.people import operate, try_sign_in
+from tests.support.matches import rating
 from tests.upgrade.stored import FOLDER, PLAYERS, RACES, STORED, differences, old_sqlite
 
 
@@ -95,3 +96,19 @@ def test_the_terminals_guests_are_still_known(tmp_path):
     assert [(guest.id, guest.name, guest.token) for guest in guests] == [
         (player.id, player.name, player.token) for player in (PLAYERS["east"], PLAYERS["west"])
     ]
+
+
+async def test_old_matches_can_be_struck_and_released(upgraded):
+    async def rating_of(key):
+        return await rating(upgraded, PLAYERS[key])
+
+    keys = ("north", "polish", "thai")
+    before = [await rating_of(key) for key in keys]
+    await operate(upgraded, "result", "strike", RACES["rated"], "North")
+    assert (await rating_of("north"))["rating"] < before[0]["rating"]
+    await operate(upgraded, "result", "release", RACES["rated"], "North")
+    assert [await rating_of(key) for key in keys] == before
+
+    assert await rating_of("arabic") is None
+    await operate(upgraded, "result", "release", RACES["held"], PLAYERS["arabic"].id)
+    assert (await rating_of("arabic"))["rating"] > 1500

@@ -26,7 +26,7 @@ from samedeal_server.storage.tables import metadata
 from samedeal_server.urls import ESCAPES
 
 MIN_SQLITE: Final = (3, 35)  # The first with RETURNING.
-MIN_POSTGRESQL: Final = 10  # The oldest that psycopg supports.
+MIN_POSTGRESQL: Final = 13  # The first with the autovacuum settings that the schema uses.
 
 _TABLE_NAMES: Final = frozenset({*metadata.tables, VERSION_TABLE})
 _NAMES: Final = {"names": sorted(metadata.tables)}

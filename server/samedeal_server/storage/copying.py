@@ -10,7 +10,6 @@ from typing import Final
 from alembic import command
 from sqlalchemy import Connection, MetaData, Table, func, insert, inspect, select
 
-from samedeal_server.storage.checks import check_current
 from samedeal_server.storage.database import Database, StorageError
 from samedeal_server.storage.schema import (
     VERSION_TABLE,
@@ -97,7 +96,3 @@ def _reflected(connection: Connection) -> MetaData:
 
 def _count(connection: Connection, table: Table) -> int:
     return connection.execute(select(func.count()).select_from(table)).scalar_one()
-
-
-def check_is_ours(database: Database) -> None:
-    check_current(database, writes=False)
