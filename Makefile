@@ -12,7 +12,7 @@ NEWEST := $(abspath $(VENV))/newest
 LOWEST := $(abspath $(VENV))/lowest
 # Between them these use every dependency, on SQLite, on PostgreSQL and in a cluster.
 LOWEST_TESTS := tests/client tests/operating tests/race tests/hosting tests/cluster/test_one_site.py \
-	$(patsubst %,tests/server/test_%.py,accounts connections frames handshake leaderboards ratings schema)
+	$(patsubst %,tests/server/test_%.py,accounts connections frames handshake leaderboards qr_code ratings schema)
 
 .PHONY: run test test-slow test-newest test-lowest faults bench lint format lock
 

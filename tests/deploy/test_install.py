@@ -4,10 +4,10 @@ import shutil
 import sys
 
 import pytest
-from packaging.requirements import Requirement
 
 from tests.support.process import ServerProcess
 from tests.support.programs import CHECKOUT, installed, run
+from tests.support.requirements import locked_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -51,19 +51,19 @@ async def test_an_installed_server_migrates_serves_the_page_and_hosts_a_race(
 
 
 @pytest.mark.parametrize(
-    ("system", "python", "platforms"),
+    ("system", "machine", "python", "platforms"),
     [
-        ("linux", "3.13", [f"manylinux{glibc}_aarch64" for glibc in ("2014", "_2_28")]),
-        ("darwin", "3.11", ["macosx_14_0_arm64"]),
-        ("win32", "3.12", ["win_amd64"]),
+        ("linux", "aarch64", "3.13", ["manylinux2014_aarch64", "manylinux_2_28_aarch64"]),
+        ("linux", "x86_64", "3.13", ["musllinux_1_2_x86_64"]),
+        ("darwin", "arm64", "3.11", ["macosx_14_0_arm64"]),
+        ("darwin", "x86_64", "3.13", ["macosx_14_0_x86_64"]),
+        ("win32", "AMD64", "3.12", ["win_amd64"]),
+        ("win32", "ARM64", "3.13", ["win_arm64"]),
     ],
-    ids=["linux arm64", "macos", "windows"],
+    ids=["linux arm64", "alpine", "macos", "macos intel", "windows", "windows arm64"],
 )
-def test_every_locked_dependency_has_a_wheel(system, python, platforms, tmp_path):
-    lines = (CHECKOUT / "requirements.txt").read_text().splitlines()
-    locked = [Requirement(line.partition("#")[0]) for line in lines if not line.startswith("#")]
-    # pip would judge the markers by this machine.
-    wanted = [r for r in locked if not r.marker or r.marker.evaluate({"sys_platform": system})]
+def test_every_locked_dependency_has_a_wheel(system, machine, python, platforms, tmp_path):
+    wanted = locked_for(system, machine)  # pip would judge the markers by this machine.
     run(
         *(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"),
         *("--dest", tmp_path, "--python-version", python),
