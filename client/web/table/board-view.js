@@ -7,7 +7,7 @@ import { isTableau } from "../rules/board.js";
 import { h } from "../ui/dom.js";
 import { distance, layOut, spread } from "./layout.js";
 import { departures, rearrange } from "./matching.js";
-import { Slot } from "./slots.js";
+import { Slot, slotLabel } from "./slots.js";
 import { Sprite } from "./sprite.js";
 
 /** @import { Group } from "../rules/destinations.js" */
@@ -38,6 +38,8 @@ export class BoardView {
 
   #game;
   #cards = h("div", { class: "cards", "aria-hidden": "true" });
+  /** The foundations share one label, and their suits tell them apart. */
+  #foundationsLabel = slotLabel("foundations");
   #layer = 0;
   #dealDue = false;
   /** @type {(Group & {offset: Point}) | null} */
@@ -52,7 +54,7 @@ export class BoardView {
     this.slots = Object.fromEntries(
       game.piles.map((pile) => [pile, new Slot(this.felt, game, pile)]),
     );
-    this.felt.append(this.#cards);
+    this.felt.append(this.#foundationsLabel, this.#cards);
     this.board = Object.fromEntries(game.piles.map((pile) => [pile, []]));
     this.sprites = Object.fromEntries(game.piles.map((pile) => [pile, []]));
     this.layout = this.#fit();
@@ -186,10 +188,13 @@ export class BoardView {
 
   /** A screen reader meets the piles in the order in which they lie. */
   #arrangeSlots() {
-    const { slots, card } = this.layout;
+    const { slots, card, label } = this.layout;
     const ordered = Object.keys(slots).map((pile) => this.slots[pile].element);
     if (ordered.some((slot, n) => slot !== this.felt.children[n])) this.felt.prepend(...ordered);
-    this.felt.style.setProperty("--foundations-width", `${slots.fs.x - slots.fc.x + card.width}px`);
+    Object.assign(this.#foundationsLabel.style, {
+      inset: `${slots.fc.y - label}px auto auto ${slots.fc.x}px`,
+      width: `${slots.fs.x - slots.fc.x + card.width}px`,
+    });
   }
 
   #placeAll() {

@@ -1,6 +1,6 @@
 /** The places marked on the felt, their names, and the counts of piles whose size cannot be seen. */
 
-import { FOUNDATIONS, isFoundation, isTableau, suitOf } from "../rules/board.js";
+import { isFoundation, isTableau, suitOf } from "../rules/board.js";
 import { KING } from "../rules/cards.js";
 import { h, svg } from "../ui/dom.js";
 import { capitalised } from "../ui/format.js";
@@ -22,7 +22,7 @@ export class Slot {
     // A foundation's top card tells its size, until a second Ace goes on.
     this.#countsFrom = isFoundation(pile) ? KING + 1 : 1;
     const mark = h("div", { class: "slot-mark" }, markFor(game, pile));
-    this.label = labelFor(pile);
+    this.label = isFoundation(pile) ? null : slotLabel(pileName(pile));
     this.element = h("div", { class: "slot", "data-pile": pile }, this.label, mark, this.#count);
     felt.append(this.element);
   }
@@ -41,10 +41,8 @@ export class Slot {
   }
 }
 
-/** The foundations share one label, and their suits tell them apart. @param {string} pile */
-function labelFor(pile) {
-  if (FOUNDATIONS.indexOf(pile) > 0) return null;
-  const name = isFoundation(pile) ? "foundations" : pileName(pile);
+/** @param {string} name */
+export function slotLabel(name) {
   return h("span", { class: "slot-label", "aria-hidden": "true" }, capitalised(name));
 }
 
