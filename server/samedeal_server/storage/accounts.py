@@ -101,7 +101,9 @@ def reset_password(connection: Connection, player: Player) -> str:
     return code
 
 
-def delete_player(connection: Connection, player_id: str, checked: Account | None) -> None:
+def delete_player(
+    connection: Connection, player_id: str, checked: Account | None, now: datetime
+) -> None:
     """The row stays, without a name or a way in, since others' races refer to it."""
     if checked:
         _hold(connection, checked)
@@ -109,7 +111,7 @@ def delete_player(connection: Connection, player_id: str, checked: Account | Non
     nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None}
     connection.execute(update(players).filter_by(id=player_id).values(nameless))
     connection.execute(update(ratings).filter_by(player_id=player_id).values(on_ladder=False))
-    leave_all_clubs(connection, player_id)
+    leave_all_clubs(connection, player_id, now)
     post_notice(connection, PlayerRenamed(Player(player_id, DELETED_NAME)))
     sign_out_everywhere(connection, player_id)
 

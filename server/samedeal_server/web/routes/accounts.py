@@ -109,7 +109,7 @@ async def delete_me(call: Call, player: Player, body: Deletion) -> Done:
     site, account = call.site, None
     if await site.database.read(is_claimed, player.id):
         account = await site.sign_ins.confirmed(player, body.password, call.address)
-    await site.database.write(accounts.delete_player, player.id, account)
+    await site.database.write(accounts.delete_player, player.id, account, site.clock.now())
     await site.notices.deliver()
     call.clear_cookie()
     return Done()
