@@ -9,6 +9,7 @@ from tests.browser.pages import (
     claim,
     guest_of,
     heading,
+    new_club,
     sees,
     sees_cards,
     submit,
@@ -39,6 +40,7 @@ async def test_delete_in_an_old_tab_deletes_nobody(server, visit, problems):
     north, south = await server.guest("North"), await server.guest("South")
     page = await visit_as(visit, server, north, "account")
     await button(page, "Delete this guest").click()
+    await sees(page, "This deletes North")
     await swap_cookie(page, server, south)
     await button(page, "Delete for good").click()
     await expect(heading(page)).to_have_text("The player has changed")
@@ -142,3 +144,22 @@ async def test_a_guest_who_moves_is_told_of_the_old_browser(server, visit, answe
         await sees(page, "Only this browser is signed in now")
     assert await is_signed_in(server, north) is stays
     assert (await guest_of(page, server)).id == north.id
+
+
+async def test_an_organiser_is_told_what_deletion_does_to_each_club(server, visit):
+    north = await server.guest("North")
+    await new_club(server, north, await server.guest("South"), name="Lunch Break")
+    await new_club(server, north, name="Night Owls")
+    page = await visit_as(visit, server, north, "account")
+    await button(page, "Delete this guest").click()
+    for words in ("Lunch Break", "South", "Night Owls"):
+        await expect(page.get_by_role("dialog")).to_contain_text(words)
+
+
+async def test_a_members_page_says_that_the_sign_in_was_revoked(server, visit, problems):
+    problems.allow(REFUSED)
+    page = await visit_as(visit, server, await server.guest("North"), "")
+    await expect(button(page, "Practise")).to_be_visible()
+    await server.sql("DELETE FROM tokens")
+    await page.get_by_role("link", name="Clubs").click()
+    await expect(heading(page)).to_have_text("You were signed out")

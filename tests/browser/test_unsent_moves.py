@@ -2,6 +2,7 @@
 
 import pytest
 import pytest_asyncio
+from msgspec import to_builtins
 from playwright.async_api import expect
 
 from tests.browser.pages import button, guest_of, link, resign, sees
@@ -101,6 +102,21 @@ async def test_moves_outlast_the_page(server, table, network, leave):
     assert (await on_another_device(server, table)).board == WIN.views[4]
 
 
+async def test_a_win_is_announced_only_once_it_is_stored(server, table, network):
+    socket = await on_another_device(server, table)
+    await socket.play(to_builtins(WIN.actions[:-1]))
+    await button(table.page, "Play here").click()
+    await table.shows(WIN.views[-2])
+    await go_offline(table, network)
+    await table.by_keys(WIN.actions[-1])
+    await expect(table.message).to_contain_text("once the server has stored it")
+    await expect(table.announcements).not_to_contain_text("solved", ignore_case=True)
+    await link(table.page, "Home").click()
+    network.is_up = True
+    await sees(table.page, "Your win is now stored")
+    assert (await table.standing())["state"] == "won"
+
+
 async def test_a_resignation_follows_the_moves_before_it(table, network):
     await go_offline(table, network)
     await play(table, 0, 3)
@@ -193,6 +209,26 @@ async def test_only_twenty_games_are_kept_and_none_for_over_a_week(server, visit
     await page.evaluate("for (let n = 0; n < 25; n += 1) keep(n, n / 10)")
     await eventually(lambda: page.evaluate(KEPT), 20)
     assert await page.evaluate("'samedeal.unsent.other.0' in localStorage")
+
+
+@pytest.mark.parametrize("noticed", [True, False])
+async def test_of_four_undos_into_an_unseen_past_one_waits_and_says_so(table, network, noticed):
+    await play(table, 0, 5)
+    await table.stored("moves", 5)
+    await table.page.reload()
+    await table.dealt(auto_play=True)
+    await table.shows(WIN.views[5])
+    if noticed:
+        await go_offline(table, network)
+    else:
+        network.sockets[-1].on_message(lambda _: None)
+    await table.keys(*"uuuu")
+    await expect(table.message).to_contain_text("waiting for the server")
+    await network.cut()
+    network.is_up = True
+    await table.shows(WIN.views[4])
+    await nothing_is_kept(table.page)
+    assert (await table.standing())["moves"] == 6
 
 
 @pytest.mark.parametrize(

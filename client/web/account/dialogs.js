@@ -1,6 +1,7 @@
 /** Changes to an account that ask first, for its password or for a yes. */
 
 import { send } from "../app/api.js";
+import { handoverWarning } from "../clubs/handovers.js";
 import { discardAllOf } from "../live/unsent.js";
 import { field } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
@@ -54,7 +55,10 @@ export function openCodeChange(app, page) {
 }
 
 /** @param {App} app */
-export function openDeletion({ identity, router }) {
+export async function openDeletion({ identity, router }) {
+  await identity.refresh();
+  if (identity.interruption) return;
+  const clubs = await handoverWarning();
   const password = identity.claimed ? passwordInput("current-password") : null;
   const erase = async () => {
     const { id } = identity;
@@ -73,6 +77,7 @@ export function openDeletion({ identity, router }) {
       nameText(identity.name),
       ". Your name and club memberships go, and this cannot be undone. Your games stay, under “Deleted player”, so that others’ results stay whole.",
     ),
+    clubs && h("p", { class: "notice" }, clubs),
     accountForm("Delete for good", erase, fields),
   );
 }

@@ -30,7 +30,7 @@ export class ApiError extends Error {
 
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
-/** @type {{id: string | null, refresh(): Promise<void>} | null} */
+/** @type {{actingFor: string | null, refresh(): Promise<void>} | null} */
 let caller = null;
 
 /**
@@ -43,7 +43,7 @@ export function actFor(identity) {
 }
 
 /** The player whom this tab takes itself for, as the server expects it to be named. */
-export const namedPlayer = () => caller && (caller.id ?? "nobody");
+export const namedPlayer = () => caller && (caller.actingFor ?? "nobody");
 
 /** Asks the server who is signed in, which interrupts the page if it is someone else. */
 export const checkPlayer = async () => caller?.refresh();
@@ -61,7 +61,10 @@ export function withQuery(path, query) {
 
 /** @param {string} path below `api/` @param {Query} [query] @param {number} [timeoutMs] */
 export function get(path, query = {}, timeoutMs = TIMEOUT_MS) {
-  return request(withQuery(path, query), { signal: AbortSignal.timeout(timeoutMs) });
+  const options = { signal: AbortSignal.timeout(timeoutMs) };
+  // Checking the player reads the session, which must not set off another check.
+  const refusals = path === "session" ? [] : ["unauthorized"];
+  return request(withQuery(path, query), options).catch(checkingPlayerAfter(refusals));
 }
 
 /**
@@ -89,11 +92,16 @@ async function requestAsPlayer(path, options, form) {
   const player = namedPlayer();
   const headers = new Headers(options.headers);
   if (player) headers.set(PLAYER_HEADER, player);
-  return request(path, { ...options, headers }, form).catch(async (error) => {
-    const mistaken = ["unauthorized", "wrong_player", "banned"].includes(error.code);
-    if (mistaken) await checkPlayer().catch(() => null);
+  const refusals = ["unauthorized", "wrong_player", "banned"];
+  return request(path, { ...options, headers }, form).catch(checkingPlayerAfter(refusals));
+}
+
+/** These refusals mean that the tab may be wrong about its player. @param {string[]} codes */
+function checkingPlayerAfter(codes) {
+  return async (/** @type {ApiError} */ error) => {
+    if (codes.includes(error.code ?? "")) await checkPlayer().catch(() => null);
     throw error;
-  });
+  };
 }
 
 /** @param {string} path @param {RequestInit} options @param {"json" | "blob"} [form] @returns {Promise<any>} */

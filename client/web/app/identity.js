@@ -55,6 +55,11 @@ export class Identity extends EventTarget {
     return this.player?.id ?? null;
   }
 
+  /** Whom requests name. Nothing is done as another player until the user has seen who that is. */
+  get actingFor() {
+    return this.interruption === "replaced" ? this.#accepted : this.id;
+  }
+
   get claimed() {
     return this.player?.claimed ?? false;
   }

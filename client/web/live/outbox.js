@@ -29,15 +29,22 @@ export function deliverUnsentMoves(app) {
     const [entry] = abandonedEntries(app.identity.id);
     if (!entry || asking || app.identity.interruption) return;
     asking = true;
-    const race = await get(`races/${entry.code}`, {}, PROBE_TIMEOUT_MS).catch((error) => {
-      if (error.status === 404) discard(entry);
-      return null;
-    });
+    const race = await raceOf(entry).catch(() => undefined);
     asking = false;
     const current = abandonedEntries(app.identity.id).find(({ code }) => code === entry.code);
-    if (!race || !current) return;
-    if (isSettled(current, race)) discard(current);
+    if (race === undefined || current?.player !== entry.player) return;
+    if (!race || isSettled(current, race)) discard(current);
     else start(current);
+  }
+
+  /** Null if it is gone. @param {Entry} entry @returns {Promise<Race | null>} */
+  async function raceOf({ code }) {
+    // A private race is also "not found" for a player who has been signed out.
+    await app.identity.refresh();
+    return get(`races/${code}`, {}, PROBE_TIMEOUT_MS).catch((error) => {
+      if (error.passing) throw error;
+      return null;
+    });
   }
 
   /** @param {Entry} entry */

@@ -11,14 +11,13 @@ import { namedPlayer } from "../app/api.js";
 import { isWon } from "../rules/board.js";
 import { Line } from "./line.js";
 import { Prediction } from "./prediction.js";
+import { AnswerTimer } from "./slow-answers.js";
 import { UnsentStore } from "./unsent.js";
 
 /** @import { Action, Board, Game } from "../rules/types.js" */
 /** @import { Problem, Progress, Race, RaceNews, ServerMessage, Snapshot } from "./messages.js" */
 
 const MOST_SEATS = 100;
-/** An answer that takes longer than this is worth a word to the player. */
-const SLOW_ANSWER_MS = 2000;
 
 /** Why actions that were made here will never be stored. */
 export const DROPPED = {
@@ -50,12 +49,12 @@ export class RaceSession extends EventTarget {
   #resignSent = false;
   /** @type {UnsentStore | null} */
   #store = null;
-  /** Undos pressed while an earlier one is awaited. They count only if it is answered promptly.
+  /**
+   * Actions made while an undo is awaited, so unseen. They count only if it is answered promptly.
    * @type {Action[]}
    */
   #queued = [];
-  #slowTimer = 0;
-  #isSlow = false;
+  #answerTimer = new AnswerTimer(() => this.#changed());
   /** The server's clock when last heard, and `performance.now()` then. */
   #clock = { elapsedMs: 0, at: 0 };
   /** @type {number | null} */
@@ -84,6 +83,7 @@ export class RaceSession extends EventTarget {
     const { signal } = this.#closing;
     document.addEventListener("visibilitychange", () => this.#tellReadiness(), { signal });
     addEventListener("pagehide", () => this.#store?.release(), { signal });
+    addEventListener("pageshow", () => this.#store?.take(), { signal });
     if (!watch) this.#restoreUnsent();
   }
 
@@ -206,7 +206,7 @@ export class RaceSession extends EventTarget {
       this.#report("refused", { code: "offline", message });
       return false;
     }
-    if (awaited && action.type === "undo") {
+    if (awaited && action.type !== "move") {
       this.#queued.push(action);
       return true;
     }
@@ -229,12 +229,12 @@ export class RaceSession extends EventTarget {
   close() {
     this.#closing.abort();
     this.#line.close();
-    clearTimeout(this.#slowTimer);
+    this.#answerTimer.reset();
     this.#store?.release();
   }
 
   get #isStalled() {
-    return this.#isSlow || this.connection !== "open" || !navigator.onLine;
+    return this.#answerTimer.isSlow || this.connection !== "open" || !navigator.onLine;
   }
 
   /** @returns {"undo" | "restart" | "win" | null} */
@@ -314,7 +314,7 @@ export class RaceSession extends EventTarget {
     else this.#prediction = new Prediction(this.game, snapshot.board, snapshot);
     this.#tellReadiness();
     this.#resignSent = false;
-    this.#stopSlowTimer();
+    this.#answerTimer.reset();
   }
 
   /** @param {Prediction} prediction @param {Board} board @param {Snapshot} snapshot */
@@ -327,18 +327,12 @@ export class RaceSession extends EventTarget {
 
   /** After an answer, which shows that the server is there. */
   #playQueued() {
-    this.#stopSlowTimer();
+    this.#answerTimer.reset();
     while (this.#prediction && !this.#prediction.awaited) {
       const action = this.#queued.shift();
       if (!action) return;
       this.#prediction.act(action);
     }
-  }
-
-  #stopSlowTimer() {
-    clearTimeout(this.#slowTimer);
-    this.#slowTimer = 0;
-    this.#isSlow = false;
   }
 
   /** Whether `ready` would take a seat. */
@@ -406,12 +400,7 @@ export class RaceSession extends EventTarget {
   #changed() {
     if (this.#closing.signal.aborted) return;
     if (this.#isStalled) this.#queued = [];
-    if (this.#awaited) {
-      this.#slowTimer ||= window.setTimeout(() => {
-        this.#isSlow = true;
-        this.#changed();
-      }, SLOW_ANSWER_MS);
-    }
+    if (this.#awaited) this.#answerTimer.start();
     this.#saveUnsent();
     this.dispatchEvent(new Event("change"));
   }
