@@ -1,6 +1,7 @@
 /** Sends the moves that a closed race page has left on this device, from whichever page is open. */
 
 import { get, PROBE_TIMEOUT_MS } from "../app/api.js";
+import { isWon } from "../rules/board.js";
 import { sentence } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { DROPPED, RaceSession } from "./session.js";
@@ -59,7 +60,8 @@ export function deliverUnsentMoves(app) {
     session.addEventListener("change", () => {
       if (session.holdsUnsent) return;
       const stored = !dropped && session.connection === "open";
-      const what = session.standing?.state === "won" ? "win is" : "last moves are";
+      const what =
+        session.board && isWon(session.game, session.board) ? "win is" : "last moves are";
       if (stored) toast(`Your ${what} now stored.`);
       stop(session);
     });
