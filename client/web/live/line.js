@@ -9,7 +9,7 @@ import { retryMs, whenServerAnswers } from "./retry.js";
 /** @import { ApiError } from "../app/api.js" */
 /** @import { ServerMessage } from "./messages.js" */
 
-/** @typedef {"connecting" | "open" | "reconnecting" | "replaced" | "signed_out" | "closed"} Connection */
+/** @typedef {"connecting" | "open" | "reconnecting" | "replaced" | "closed"} Connection */
 
 const QUIET_MS = 4000;
 const PONG_MS = 4000;
