@@ -1,8 +1,5 @@
 """The `samedeal` command."""
 
-import io
-import sys
-
 import click
 
 from samedeal_client.terminal import (
@@ -14,9 +11,12 @@ from samedeal_client.terminal import (
     player_commands,
     race_commands,
 )
+from samedeal_client.terminal.link_commands import LinkGroup
+from samedeal_input import plain_text
 
 
 @click.group(
+    cls=LinkGroup,
     commands=[
         match_commands.quick,
         match_commands.ghost,
@@ -30,6 +30,7 @@ from samedeal_client.terminal import (
         daily_commands.daily,
         board_commands.leaderboard,
         board_commands.ladder,
+        player_commands.unfinished,
         player_commands.history,
         player_commands.best,
         player_commands.versus,
@@ -39,7 +40,10 @@ from samedeal_client.terminal import (
         account_commands.logout,
         account_commands.recover,
     ],
-    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": lambda word: plain_text(word).lower(),
+    },
 )
 @click.option("--server", envvar="SAMEDEAL_SERVER", metavar="URL", help=options.SERVER_HELP)
 @click.option("--name", envvar="SAMEDEAL_NAME", metavar="NAME", help=options.NAME_HELP)
@@ -50,6 +54,3 @@ def main(server: str | None, name: str | None) -> None:
     Start with `samedeal quick freecell` for an opponent, `samedeal solo freecell` to practise, or
     `samedeal race freecell` for a code to send to a friend.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A pipe may be in an encoding that lacks some player's script.
-        sys.stdout.reconfigure(errors="replace")

@@ -124,8 +124,8 @@ class Client:
     async def dailies(self) -> list[records.Daily]:
         return await self._list(records.Daily, "games", "/api/daily")
 
-    async def daily(self, game: str) -> records.Daily:
-        return await self._get(records.Daily, f"/api/daily/{game}")
+    async def daily(self, game: str, *, date: date | None = None) -> records.Daily:
+        return await self._get(records.Daily, f"/api/daily/{game}", date=date)
 
     async def attempt_daily(self, game: str) -> Race:
         return await self._post(Race, f"/api/daily/{game}")
@@ -155,6 +155,10 @@ class Client:
     async def history(self, player: str, **query: object) -> records.History:
         """`query` is any of `game`, `limit` and `before`."""
         return await self._get(records.History, f"/api/players/{player}/results", **query)
+
+    async def unfinished(self, **query: object) -> records.Unfinished:
+        """`query` is any of `limit` and `before`."""
+        return await self._get(records.Unfinished, "/api/me/races", **query)
 
     async def stats(self, player: str) -> list[records.GameStats]:
         return await self._list(records.GameStats, "games", f"/api/players/{player}/stats")

@@ -41,7 +41,7 @@ class Replaced(Closed):
 
 class SignedOut(Closed):
     def __init__(self) -> None:
-        super().__init__("you were signed out everywhere, or banned")
+        super().__init__("you were signed out, or banned")
 
 
 class LetDown(Closed):

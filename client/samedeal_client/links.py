@@ -4,12 +4,15 @@ import re
 from urllib.parse import urlsplit
 
 from samedeal_client.errors import BadAddress
+from samedeal_input import clean_code, find_link, plain_text
 
 
 def server_url(text: str) -> str:
     """One spelling for each server: with a scheme, in lower case and with no final slash."""
-    text = text.strip()
-    problem = BadAddress(f"{text!r} is not a server's address, such as http://127.0.0.1:8080")
+    problem = BadAddress(
+        f"{text.strip()!r} is not a server's address, such as http://127.0.0.1:8080"
+    )
+    text = plain_text(text).lstrip("<(\"'“‘").rstrip(">)\"'”’.,;!。")
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")
         usual_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
@@ -22,23 +25,18 @@ def server_url(text: str) -> str:
 
 
 def parse_link(text: str) -> tuple[str | None, str]:
-    """The server and the code in a race's link. A bare code names no server."""
-    server, typed = None, _unwrapped(text)
-    if link := re.fullmatch(r"(.+)/r/([^/?#]+)([/?#].*)?", typed, re.IGNORECASE):
-        server, typed = server_url(link[1]), link[2]
-    code = re.sub(r"[\s-]", "", typed).upper()
-    if not re.fullmatch(r"[A-Z0-9]{6,12}", code):
+    """The server and the code in any link to a race. A bare code names no server."""
+    link, code = find_link(text), clean_code(text)
+    is_to_a_race = link.path[0] in ("r", "beat") and len(link.path) > 1 if link else "/" not in text
+    if not is_to_a_race or not 6 <= len(code) <= 12:
         raise BadAddress(f"{text!r} is neither a race's code, of six characters, nor its link")
-    return server, code
+    return server_url(link.server) if link and link.server else None, code
 
 
-def parse_run_link(text: str) -> tuple[str, str, str] | None:
+def parse_run_link(text: str) -> tuple[str | None, str, str] | None:
     """The server, the code and the player in a "beat my run" link. None for other text."""
-    pattern = r"(.+)/beat/([^/?#]+)/(\w+)([/?#].*)?"
-    if link := re.fullmatch(pattern, _unwrapped(text), re.IGNORECASE):
-        return server_url(link[1]), parse_link(link[2])[1], link[3].lower()
+    link = find_link(text)
+    match link and link.path:
+        case ("beat", _, player):
+            return *parse_link(text), player
     return None
-
-
-def _unwrapped(text: str) -> str:
-    return text.strip().strip("<>\"'.,")

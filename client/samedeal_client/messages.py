@@ -1,5 +1,6 @@
 """What the server sends on a race's websocket, and on the queue's."""
 
+from datetime import datetime
 from typing import Final, TypeAlias, get_args
 
 import msgspec
@@ -66,8 +67,22 @@ class GhostOffer(Struct, frozen=True, tag="ghost_offer"):
     pass
 
 
+class MatchLimit(Struct, frozen=True, tag="match_limit"):
+    matches: int
+    until: datetime
+
+
 Message: TypeAlias = (
-    Snapshot | Diff | Refused | Progress | RaceChanged | Error | Requeued | Matched | GhostOffer
+    Snapshot
+    | Diff
+    | Refused
+    | Progress
+    | RaceChanged
+    | Error
+    | Requeued
+    | Matched
+    | GhostOffer
+    | MatchLimit
 )
 
 _KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(Message)}

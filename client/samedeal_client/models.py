@@ -102,10 +102,20 @@ class Race(Struct, frozen=True):
     round: int = 1
     rematch: str | None = None
     ends_ms: int | None = None
+    kind: str = "friendly"
+    finished_rounds: int = 0
+    missing: list[Player] = []
+    """In a lobby, the last round's players who are not here. Their seats are kept."""
+    removed: list[Player] = []
+    """In a lobby, those whom the host has removed from the series."""
+    host_away: bool = False
+    """Any seated player may start the race."""
+    can_end: bool = False
+    """The host may end the round now."""
 
     @property
     def limit_ms(self) -> int:
-        """When time is up. The first win of a rated race brings it forward."""
+        """When time is up. A rated race's first win, or the host's `end`, brings it forward."""
         return self.time_limit * 1000 if self.ends_ms is None else self.ends_ms
 
     @property

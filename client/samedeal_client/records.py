@@ -17,12 +17,21 @@ class SeriesEntry(Struct, frozen=True):
     place: int
     points: int
     wins: int
+    races: int = 0
+    removed: bool = False
+
+
+class Round(Struct, frozen=True):
+    code: str
+    round: int
 
 
 class Series(Struct, frozen=True):
     rounds: int
     latest: str
     entries: list[SeriesEntry]
+    host: str | None = None
+    playing: list[Round] = []
 
 
 class Attempt(Struct, frozen=True):
@@ -48,6 +57,7 @@ class ArchivedDay(Struct, frozen=True):
     deal: Deal
     grade: str | None
     players: int
+    best: str | None = None
 
 
 class DayEntry(Standing, kw_only=True):
@@ -113,6 +123,12 @@ class Run(Struct, frozen=True):
     standing: Standing
 
 
+class Opponent(Struct, frozen=True):
+    player: str
+    name: str
+    kind: str
+
+
 class Result(Struct, frozen=True):
     code: str
     game: str
@@ -121,11 +137,30 @@ class Result(Struct, frozen=True):
     players: int
     ranked: bool
     standing: Standing
+    kind: str = "friendly"
+    deal: Deal | None = None
+    hinted: bool = False
+    opponents: list[Opponent] = []
+    """The best placed three at most."""
 
 
 class History(Struct, frozen=True):
     results: list[Result]
     next: str | int | None
+
+
+class UnfinishedRace(Struct, frozen=True):
+    code: str
+    game: str
+    kind: str
+    status: str
+    role: str
+    created_at: datetime
+
+
+class Unfinished(Struct, frozen=True):
+    races: list[UnfinishedRace]
+    next: int | None
 
 
 class GameStats(Struct, frozen=True):

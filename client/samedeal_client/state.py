@@ -78,6 +78,12 @@ class RaceState:
     def remove(self, player: str) -> None:
         self._post({"type": "remove", "player": player})
 
+    def readmit(self, player: str) -> None:
+        self._post({"type": "readmit", "player": player})
+
+    def end(self) -> None:
+        self._post({"type": "end"})
+
     def resign(self) -> None:
         # A reserved seat is kept in the lobby, so there resigning changes nothing to await.
         keeps_seat = self.race.status == "lobby" and (self.race.attempt or self.race.ghost)

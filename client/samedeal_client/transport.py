@@ -7,14 +7,17 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from http.client import HTTPException
 from typing import Final, TypeVar
 from urllib.error import HTTPError, URLError
+from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 import msgspec
+from python_socks import ProxyError
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
 from samedeal_client.errors import ApiError, Unreachable, error_from
 from samedeal_client.messages import Snapshot
+from samedeal_client.proxies import handlers_for, proxy_for
 
 REQUEST_TIMEOUT: Final = 30
 HANDSHAKE_TIMEOUT: Final = 10
@@ -80,6 +83,7 @@ async def _opening(server: str, token: str | None, path: str) -> AsyncIterator[C
             socket = await connect(
                 "ws" + server.removeprefix("http") + path,
                 additional_headers=_signed(token),
+                proxy=proxy_for(server),
                 compression=None,
                 ping_interval=HEARTBEAT,
                 ping_timeout=2 * HEARTBEAT,
@@ -104,9 +108,10 @@ class _NoRedirects(HTTPRedirectHandler):
 
 
 def _exchange(server: str, prepared: Request) -> bytes:
+    opener = build_opener(_NoRedirects, *handlers_for(proxy_for(server)))
     try:
         try:
-            with build_opener(_NoRedirects).open(prepared, timeout=REQUEST_TIMEOUT) as reply:
+            with opener.open(prepared, timeout=REQUEST_TIMEOUT) as reply:
                 return bytes(reply.read())
         except HTTPError as reply:
             with reply:
@@ -114,7 +119,7 @@ def _exchange(server: str, prepared: Request) -> bytes:
                     raise Unreachable(f"{server} redirects to {moved}") from None
                 retry_after = reply.headers.get("Retry-After", "")
                 raise error_from(server, reply.code, reply.read(), retry_after) from None
-    except (OSError, HTTPException, UnicodeError) as error:
+    except (OSError, HTTPException, UnicodeError, ProxyError) as error:
         raise _unreachable(server, error) from error
 
 
@@ -125,4 +130,9 @@ def _signed(token: str | None) -> dict[str, str]:
 def _unreachable(server: str, error: Exception) -> Unreachable:
     cause = error.reason if isinstance(error, URLError) else error
     reason = getattr(cause, "strerror", None) or str(cause) or "timed out"
+    if proxy := proxy_for(server):
+        return Unreachable(
+            f"cannot reach {server} through the proxy {proxy.rpartition('@')[2]} ({reason}); "
+            f"to go direct, set no_proxy={urlsplit(server).hostname}"
+        )
     return Unreachable(f"cannot reach {server} ({reason})")

@@ -6,11 +6,13 @@ import socket
 
 import msgspec
 
-from samedeal_client import Action, Client
+from samedeal_client import Action, Client, Guest
+from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.notation import written
 from tests.client.samples import win_of
 
 DEAL, LINE = win_of("freecell")
+STOCK_GAMES = ("athena", "munger")
 ON_THE_KNOWN_DEAL = ("--deal", str(DEAL.get("seed") or DEAL["number"]), "--no-auto")
 
 
@@ -31,7 +33,10 @@ async def finished_race(account):
 async def test_two_people_on_one_account_race_and_can_look_back(account):
     code, output = await finished_race(account)
     assert re.search(r">  1  North +won +52 .*\n +2  South +resigned", output)
-    assert re.search(rf"{code} +1/2 +won", await account.run("history"))
+    history = await account.run("history")
+    assert re.search(
+        rf"{code} +1/2 +won.*\n  race · against South · deal {ON_THE_KNOWN_DEAL[1]}", history
+    )
     assert re.search(r"North +0 +1 +0", await account.run("versus", "north", "--name", "south"))
     assert re.search(r"FreeCell +1 +1", await account.run("best"))
 
@@ -103,7 +108,51 @@ async def test_a_host_removes_a_player_who_is_told_so(account):
     await host.line_with("Brisk Otter: waiting")
     host.type("remove nobody", "Remove brisk  otter")
     await other.line_with("The host has removed you.")
+    host.type("readmit BRISK otter")
+    await other.line_with("The host has let you back.")
     assert "Type remove and the name of another player" in await host.end()
+
+
+async def test_a_host_who_watches_ends_the_round(server, account):
+    host, code = await open_race(account, "--seats", "any", "--deal", "1", "--watch")
+    pupil = await account.open("join", code, "--name", "South")
+    pupil.type("1c")
+    await host.line_with("South: ready")
+    host.type("start")
+    await host.line_with("Type end")
+    host.type("end")
+    await pupil.line_with("The host has ended the round. You have 0:1")
+    server.clock.advance(15)
+    assert re.search(r"South +(timed out|forfeit)", await host.end())
+
+
+async def test_unfinished_games_are_listed_with_the_way_back(account):
+    games = [await account.run("solo", game, "--deal", "1", lines=["d"]) for game in STOCK_GAMES]
+    listed = await account.run("unfinished")
+    for game, output in zip(STOCK_GAMES, games, strict=True):
+        way_back = re.search(r"join \w+", output)[0]
+        assert re.search(rf"{game} +practice +running +{way_back}", listed)
+
+
+async def test_only_a_member_can_watch_an_attempt_in_a_clubs_event(server, account):
+    member = await server.guest("North")
+    club = await server.post("/api/clubs", {"name": "Class"}, by=member)
+    event = {"name": "Cup", "games": ["athena"], "closes_at": "2031-03-13T12:00:00Z"}
+    event = await server.post(f"/api/clubs/{club['id']}/events", event, by=member)
+    code = (await server.post(f"/api/events/{event['id']}/deals/1", by=member))["code"]
+    assert "no race" in await account.run("watch", code, status=1)
+    GuestFile(account.home).keep(server.url, Guest(member.id, "North", member.token))
+    assert "club event" in await account.run("watch", f"{server.url}/r/{code}.", lines=["q"])
+
+
+async def test_a_narrow_encoding_shows_suits_as_letters_and_loses_no_name(account):
+    account.environment["PYTHONIOENCODING"] = "ascii"
+    played = await account.run("solo", "freecell", "--deal", "1", "--name", "札", lines=["resign"])
+    assert "JD    2D    9H    JC" in played
+    assert "\\u672d" in played
+    assert played.isascii()
+    (line,) = (await account.run("login", "North", lines=["pässword"], status=1)).splitlines()
+    assert "encoding" in line
 
 
 async def test_a_daily_left_running_at_midnight_is_resumed(server, account):
@@ -113,6 +162,8 @@ async def test_a_daily_left_running_at_midnight_is_resumed(server, account):
     assert "FreeCell from before midnight is still running" in await account.run("daily")
     resumed = await account.run("daily", "freecell", lines=["u", "resign"])
     assert re.search(r"daily 2031-03-12\n.*\n.*resigned +\d+ +2 ", resumed)
+    assert "For 2031-03-12 you are number 1 of 1" in resumed
+    assert await account.run("daily", "freecell", "--share", "--date", "2031-03-12") in resumed
 
 
 async def test_resigning_in_a_lobby_costs_nothing_and_does_not_hang(account):

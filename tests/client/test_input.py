@@ -1,7 +1,10 @@
+from datetime import date
+
 import click
 import pytest
 
 from samedeal_client import BadAddress, ClientError, Deal, Draw, Move, Restart, Undo, parse_link
+from samedeal_client.cli import main
 from samedeal_client.links import parse_run_link, server_url
 from samedeal_client.terminal import options
 from samedeal_client.terminal.notation import parse_action, written
@@ -31,6 +34,10 @@ from tests.client.samples import game_named
         ("w", Move("waste", "f")),
         ("R4", Move("reserve", "t4")),
         ("waste-fs", Move("waste", "fs")),
+        ("３５ ×２", Move("t3", "t5", 2)),
+        ("۳→۵\u200f", Move("t3", "t5")),
+        ("3с", Move("t3", "c")),
+        ("В", Draw()),
         ("D", Draw()),
         ("u", Undo()),
         ("Restart", Restart()),
@@ -63,6 +70,8 @@ def test_any_hint_can_be_typed_back(game):
         ("http://cards.test:8080/r/acdfhj", "http://cards.test:8080"),
         ("<HTTPS://Cards.test:443/Play/r/ACDFHJ/?from=chat#top>.", "https://cards.test/Play"),
         ("[::1]:9000/r/ACDFHJ/replay", "http://[::1]:9000"),
+        ("ＡＣＤＦＨＪ。", None),
+        ("Beat my run (https://cards.test/beat/ACDFHJ/3f9c)!", "https://cards.test"),
     ],
 )
 def test_a_code_or_a_link_is_read_as_pasted(typed, server):
@@ -79,6 +88,34 @@ def test_a_link_to_a_run_is_read_as_pasted():
 def test_other_text_is_not_a_link(typed):
     with pytest.raises(BadAddress):
         parse_link(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "command"),
+    [
+        ("join Try it: http://a.test/daily/freecell. --no-auto", "daily freecell --no-auto"),
+        ("http://a.test/quick/athena", "quick athena"),
+        ("daily --limit 5 http://a.test/daily/athena", "daily athena --limit 5"),
+        ("join http://a.test/leaderboards/munger/ladder", "ladder munger"),
+        ("join http://a.test/leaderboards/munger?date=x", "leaderboard munger --date x"),
+        ("join (http://a.test/players/3f9c)", "history --player 3f9c"),
+        ("join http://a.test/r/ACDFHJ/watch", "watch http://a.test/r/ACDFHJ/watch"),
+    ],
+)
+def test_a_link_to_any_page_runs_the_command_that_does_the_same(typed, command):
+    name, _, rest = main.resolve_command(click.Context(main), typed.split())
+    assert " ".join([name, *rest]) == f"{command} --server http://a.test"
+
+
+@pytest.mark.parametrize("typed", ["rename a/daily", "join ACDFHJ --server a.test/clubs"])
+def test_other_arguments_are_not_taken_for_links(typed):
+    name, _, rest = main.resolve_command(click.Context(main), typed.split())
+    assert [name, *rest] == typed.split()
+
+
+def test_a_link_that_only_the_browser_can_follow_says_so():
+    with pytest.raises(click.ClickException, match="only the browser"):
+        main.resolve_command(click.Context(main), ["join", "http://a.test/clubs/join/ACDFHJ"])
 
 
 @pytest.mark.parametrize("typed", ["", "http://", "cards.test:port", "a b", "http://[", "file:///"])
@@ -111,6 +148,10 @@ def test_times_and_deals_are_read_as_people_write_them():
     times = ["90", "90s", "10 min", "1H", "2:30"]
     assert [options.duration(each) for each in times] == [90, 90, 600, 3600, 150]
     assert options.deal("#11,982") == Deal(number=11982)
+    assert options.deal("\u200f۶۱۷") == Deal(number=617)
+    assert options.deal(f"“{'Ａ' * 32}”") == Deal(seed="a" * 32)
+    assert (options.duration("１０ｍ"), options.seats("٤")) == (600, 4)
+    assert options.day("۲۰۲۶/۲/۴") == date(2026, 2, 4)
     assert options.deal("1" * 32) == Deal(seed="1" * 32)
 
 

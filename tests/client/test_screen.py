@@ -1,22 +1,26 @@
 import re
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from samedeal_client import Deal, Move
+from samedeal_client import Deal, Move, terminal
 from samedeal_client.connection import Connection
 from samedeal_client.messages import Refused, Snapshot
-from samedeal_client.models import Change
+from samedeal_client.models import Change, Player
 from samedeal_client.records import Replay, Step
 from samedeal_client.terminal.board import draw_board
+from samedeal_client.terminal.encoding import encodable
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.pages import help_page
 from samedeal_client.terminal.replay import Playback
 from samedeal_client.terminal.screen import race_screen
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.summary import deal_check
-from samedeal_client.terminal.text import plain, table, width
+from samedeal_client.terminal.text import clean, plain, table, width
 from samedeal_client.terminal.visit import Visit
 from samedeal_server.game.rules import GAMES
+from samedeal_server.race import share
 from tests.client.samples import dealt, game_named, race_of, standing
 
 RUN = ["QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]
@@ -76,6 +80,35 @@ async def test_help_and_rules_fit_whole(sit, game):
     assert help_page(sitting.game)[-1] in shown(sitting)
     await sitting.obey("RULES")
     assert "the clock runs on" in " ".join(shown(sitting).split())
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437", "koi8-r", "euc-kr", "shift_jis"])
+@pytest.mark.parametrize("game", ["candike", "double-forecell"])
+def test_a_narrow_encoding_gets_letters_for_suits_and_still_fits(sit, monkeypatch, game, encoding):
+    monkeypatch.setattr("sys.stdout", SimpleNamespace(encoding=encoding))
+    sitting = sit(game)
+    sitting.seat.redeals_left = 1
+    text = "\n".join(clean(line) for line in shown(sitting).splitlines())
+    assert text.encode(encoding).count(b"?") == text.count("? help") == 1
+    assert all(dealt(game)[pile][-1].replace("T", "10") in text for pile in ("t1", "t2", "t3"))
+
+
+def test_every_sign_that_the_terminal_prints_has_a_stand_in():
+    sources = [*Path(terminal.__file__).parent.glob("*.py"), Path(share.__file__)]
+    printed = "".join(path.read_text("utf-8") for path in sources if path.name != "notation.py")
+    assert [sign for sign in set(printed) if encodable(sign, "ascii").startswith("\\u")] == []
+    assert encodable("🟩⬜ 札", "cp1252") == "#. \\u672d"
+
+
+async def test_a_lobby_says_who_is_missing_or_removed_and_who_may_start(sit):
+    crowd = [Player(str(number), "札" * 30) for number in range(40)]
+    lobby = {"missing": [Player("s", "South"), *crowd], "removed": crowd, "host_away": True}
+    sitting = sit("freecell", status="lobby", host="West", **lobby)
+    assert re.search(r"kept for: South, 札.*\n Removed: 札(.|\n)*host is away", shown(sitting))
+    await sitting.obey("start")
+    assert list(sitting.seat.outbox) == ['{"type":"ready"}', '{"type":"start"}']
+    await sitting.obey("remove south")
+    assert sitting.seat.outbox[-1] == '{"type":"remove","player":"s"}'
 
 
 def test_a_long_link_is_shown_whole(sit):

@@ -21,6 +21,7 @@ from samedeal_client.terminal.ratings import rating_in_words
 from samedeal_client.terminal.standings import mark, state_in_words
 from samedeal_client.terminal.text import counted, exact_time, say, table
 from samedeal_client.terminal.visit import Visit
+from samedeal_input import clean_word
 
 Ranking: TypeAlias = DayBoard | PeriodBoard | Ladder
 Entry: TypeAlias = DayEntry | PeriodEntry | LadderEntry
@@ -30,7 +31,7 @@ _ROWS_IN_OVERVIEW: Final = 3
 _CLAIMED: Final = "✓"
 
 _claimed = click.option("--claimed", is_flag=True, help="Rank only claimed names.")
-_page = click.option("--page", type=click.IntRange(1, 1_000_000), default=1, metavar="N")
+_page = click.option("--page", type=options.number_up_to(1_000_000), default=1, metavar="N")
 _around_me = click.option("--around-me", is_flag=True, help="Show the players next to you.")
 
 
@@ -52,7 +53,7 @@ async def leaderboard(
     limit: int,
 ) -> None:
     """Show the best at the daily. Without GAME, the top of each."""
-    words = subject.lower().split()
+    words = [clean_word(word) for word in subject.split()]
     period = next((word for word in words if word in _PERIODS), "day")
     game_name = " ".join(word for word in words if word != period)
     client = visit.client

@@ -18,7 +18,7 @@ from samedeal_client.terminal.visit import Visit
 
 @click.command()
 @options.words("game_name", "[GAME]")
-@click.option("--share", is_flag=True, help="Print only today's result, to share.")
+@click.option("--share", is_flag=True, help="Print only the day's result, to share.")
 @click.option("--archive", is_flag=True, help="List earlier days.")
 @click.option(
     "--date",
@@ -51,9 +51,11 @@ async def daily(
     if archive:
         await _print_archive(visit, game, day, limit)
     elif share:
-        if not today.attempt or not today.attempt.share:
-            raise ClientError(f"you have not finished today's {game.name}")
-        say(*today.attempt.share.splitlines())
+        attempt = (await visit.client.daily(game.id, date=day) if day else today).attempt
+        if not attempt or not attempt.share:
+            which = f"the {game.name} of {day}" if day else f"today's {game.name}"
+            raise ClientError(f"you have not finished {which}")
+        say(*attempt.share.splitlines())
     elif day and day != today.date:
         await _play_archived(visit, game, day, auto)
     elif today.left_running and not day and _attempt_in_words(today) != "in progress":
@@ -67,8 +69,8 @@ async def daily(
         say(*daily_result(today))
     else:
         await visit.sign_in()
-        attempt = await visit.client.attempt_daily(game.id)
-        await play(visit, game, attempt.code, auto=auto, take_over=take_over)
+        opened = await visit.client.attempt_daily(game.id)
+        await play(visit, game, opened.code, auto=auto, take_over=take_over)
 
 
 async def _print_overview(visit: Visit) -> None:
@@ -111,8 +113,8 @@ async def _print_archive(visit: Visit, game: Game, day: date | None, limit: int)
     if not days:
         say(f"The archive of {game.name} has nothing {f'up to {day}' if day else 'yet'}.")
         return
-    rows = [[each.date, each.grade, each.players] for each in days]
-    say(*table(["Date", "Grade", ">Players"], rows), "")
+    rows = [[each.date, each.grade, each.players, each.best] for each in days]
+    say(*table(["Date", "Grade", ">Players", "Best replay"], rows), "")
     say(f"To play one: {visit.command('daily', game.id, '--date', str(days[0].date))}")
 
 

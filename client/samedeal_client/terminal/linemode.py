@@ -5,7 +5,7 @@ from typing import Final
 from samedeal_client.messages import Message, Snapshot
 from samedeal_client.terminal.keyboard import Keyboard
 from samedeal_client.terminal.notation import parse_action
-from samedeal_client.terminal.screen import body, last_call, title
+from samedeal_client.terminal.screen import body, host_offer, last_call, title
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.standings import labelled, state_in_words
 from samedeal_client.terminal.text import plain, say
@@ -46,7 +46,8 @@ class _Commentary:
     def __init__(self, sitting: Sitting) -> None:
         self._sitting = sitting
         self._states = {each.player: each.state for each in sitting.seat.race.standings}
-        self._online, self._warned = True, False
+        self._online, self._warned, self._offer = True, False, ""
+        self._tell_offer()
 
     def __call__(self, message: Message | None) -> None:
         seat = self._sitting.seat
@@ -60,9 +61,15 @@ class _Commentary:
         if not self._warned and (warning := last_call(self._sitting)):
             self._warned = True
             say(warning)
+        self._tell_offer()
         if isinstance(message, Snapshot) and message.board:
             _show(self._sitting)
         _show_notice(self._sitting)
+
+    def _tell_offer(self) -> None:
+        before, self._offer = self._offer, host_offer(self._sitting)
+        if self._offer and self._offer != before:
+            say(self._offer)
 
 
 def _show(sitting: Sitting) -> None:

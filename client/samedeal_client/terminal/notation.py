@@ -4,18 +4,25 @@ import re
 from typing import Final
 
 from samedeal_client.actions import Action, Draw, Move, Restart, Undo
+from samedeal_input import plain_text
 
 _PILE: Final = r"t?(?:10|\d)|c[1-9]?|waste|w|reserve|r|f[cdhs]?"
-_GAP: Final = r"[\s,>-]"
+_GAP: Final = r"[\s,>→–—-]"
 _MOVE: Final = re.compile(
-    rf"({_PILE})(?:{_GAP}*({_PILE})(?:(?:{_GAP}|x)+([1-9]\d?))?)?",
+    rf"({_PILE})(?:{_GAP}*({_PILE})(?:(?:{_GAP}|[x×])+([1-9]\d?))?)?",
     re.ASCII,
 )
 _LONG_NAMES: Final = {"w": "waste", "r": "reserve", "0": "t10", "t0": "t10"}
+_RUSSIAN_KEYS: Final = str.maketrans("йцукенгшщзфывапролдячсмитьі", "qwertyuiopasdfghjklzxcvbnms")
+
+
+def clean_command(typed: str) -> str:
+    """Reads a move or a command as its keys would have typed it on a Latin layout."""
+    return " ".join(plain_text(typed).lower().translate(_RUSSIAN_KEYS).split())
 
 
 def parse_action(typed: str, auto: bool) -> Action | None:
-    match text := typed.strip().lower():
+    match text := clean_command(typed):
         case "d" | "draw" | "s" | "stock":
             return Draw(auto)
         case "u" | "undo":

@@ -14,6 +14,7 @@ from samedeal_client.models import Deal
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.text import clean
 from samedeal_client.terminal.visit import DEFAULT_SERVER, Visit
+from samedeal_input import clean_date, clean_id, clean_number, clean_word, plain_text
 
 _LAST_DEAL: Final = 2**33 - 1
 
@@ -44,6 +45,9 @@ def visiting(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
             asyncio.run(make_visit())
         except ClientError as error:
             raise click.ClickException(clean(str(error))) from None
+        except UnicodeError as error:
+            problem = f"the input is not text in this terminal's encoding ({error})"
+            raise click.ClickException(problem) from None
 
     return run
 
@@ -60,16 +64,15 @@ def words(name: str, metavar: str, *, required: bool = False) -> Callable[[Any],
 
 
 def deal(text: str) -> Deal:
-    typed = text.strip().lower().removeprefix("#").replace(",", "")
-    if re.fullmatch(r"[0-9a-f]{32}", typed):
-        return Deal(seed=typed)
-    if re.fullmatch(r"\d{1,10}", typed) and 1 <= int(typed) <= _LAST_DEAL:
-        return Deal(number=int(typed))
+    if re.fullmatch(r"[0-9a-f]{32}", seed := clean_id(text)):
+        return Deal(seed=seed)
+    if (number := clean_number(text)) and number <= _LAST_DEAL:
+        return Deal(number=number)
     raise click.BadParameter(f"give a number from 1 to {_LAST_DEAL}, or a seed of 32 hex digits")
 
 
 def duration(text: str) -> int:
-    typed, seconds = text.strip().lower(), 0
+    typed, seconds = plain_text(text).lower(), 0
     if on_a_clock := re.fullmatch(r"(\d{1,4}):(\d\d)", typed):
         seconds = 60 * int(on_a_clock[1]) + int(on_a_clock[2])
     elif amount := re.fullmatch(r"(\d{1,6}) ?(|s|sec|m|min|h)", typed):
@@ -80,19 +83,26 @@ def duration(text: str) -> int:
 
 
 def seats(text: str) -> int | None:
-    typed = text.strip().lower()
-    if typed == "any":
+    if clean_word(text) == "any":
         return None
-    if re.fullmatch(r"\d{1,3}", typed) and 1 <= int(typed) <= 100:
-        return int(typed)
+    if (count := clean_number(text)) and count <= 100:
+        return count
     raise click.BadParameter("give a number from 1 to 100, or 'any'")
 
 
+def number_up_to(most: int) -> Callable[[object], int]:
+    def number(text: object) -> int:
+        if (value := clean_number(str(text))) and value <= most:
+            return value
+        raise click.BadParameter(f"give a number from 1 to {most}")
+
+    return number
+
+
 def day(text: str) -> date:
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError:
-        raise click.BadParameter("give a date as YYYY-MM-DD") from None
+    if found := clean_date(text):
+        return found
+    raise click.BadParameter("give a date as YYYY-MM-DD")
 
 
 deal_option: Final = click.option(
@@ -113,7 +123,12 @@ take_over_option: Final = click.option(
     "--take-over", is_flag=True, help="Take your seat from another terminal."
 )
 limit_option: Final = click.option(
-    "--limit", type=click.IntRange(1, 100), default=20, show_default=True, help="Rows to show."
+    "--limit",
+    type=number_up_to(100),
+    default=20,
+    metavar="N",
+    show_default=True,
+    help="Rows to show, up to 100.",
 )
 player_option: Final = click.option(
     "--player", metavar="WHO", help="A recent opponent's name, or anyone's id, in place of you."

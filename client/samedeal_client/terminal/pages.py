@@ -4,10 +4,10 @@ import textwrap
 from typing import Final
 from urllib.parse import urlsplit
 
-from samedeal_client.models import Game, Race
+from samedeal_client.models import Game, Player, Race
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.standings import standings_table
-from samedeal_client.terminal.text import clock, counted, exact_time, sentence
+from samedeal_client.terminal.text import clock, counted, exact_time, fit, sentence
 
 _ONLY_HERE: Final = "  For other machines to join, start the server with --host 0.0.0.0."
 
@@ -35,7 +35,7 @@ def help_page(game: Game) -> list[str]:
         ("rematch", "once your game is over: the same players on a new deal"),
         ("why", "after a loss: the move that lost it"),
         ("rules, b, p", "show the rules, your board, or the players"),
-        ("ready, unready", "in the lobby, where the host may also start, or remove NAME"),
+        ("ready, unready", "in the lobby; a host may start, end, remove or readmit NAME"),
         ("q", "leave; your seat is kept and the clock runs on"),
     ]
     return [
@@ -80,6 +80,8 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
         *([_ONLY_HERE] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
         "",
         f"{seats}. {limit}{deal}",
+        *_listed("Seats are kept for", race.missing, columns),
+        *_listed("Removed", race.removed, columns),
         "",
     ]
     return invitation + standings_table(race, seat.you, rows - len(invitation) - 2)
@@ -97,6 +99,11 @@ def result_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
 
 def fair_play_notice(reason: str) -> str:
     return sentence(f"fair play: {reason}")
+
+
+def _listed(label: str, players: list[Player], columns: int) -> list[str]:
+    names = ", ".join(each.name for each in players)
+    return [fit(f"{label}: {names}", columns).rstrip()] if players else []
 
 
 def _opponent(race: Race) -> str:

@@ -10,19 +10,49 @@ from samedeal_client.models import Player, Profile
 from samedeal_client.records import Result
 from samedeal_client.terminal import options
 from samedeal_client.terminal.ratings import rating_in_words
-from samedeal_client.terminal.standings import state_in_words
+from samedeal_client.terminal.standings import labelled, state_in_words
 from samedeal_client.terminal.text import exact_time, say, table
 from samedeal_client.terminal.visit import Visit, same_name
+from samedeal_input import clean_id
 
 _RECENT_RACES: Final = 10
 _RECENT_OPPONENTS: Final = 20
+_KINDS: Final = {"friendly": "race", "event": "club event", "ghost": "ghost race"}
+
+_before = click.option("--before", metavar="MARK", help="Go on from where an earlier list ended.")
+
+
+@click.command()
+@options.limit_option
+@_before
+@options.visiting
+async def unfinished(visit: Visit, limit: int, before: str | None) -> None:
+    """List the games that you can go back to, from any device."""
+    await visit.known()
+    found = await visit.client.unfinished(limit=limit, before=before)
+    rows = [
+        [
+            _when(each.created_at),
+            each.game,
+            _kind_in_words(each.kind),
+            each.status,
+            f"{'watch' if each.role == 'host' else 'join'} {each.code}",
+        ]
+        for each in found.races
+    ]
+    if not rows:
+        say("You have no unfinished game.")
+        return
+    say(*table(["Opened", "Game", "Kind", "Status", "Command"], rows), "")
+    say(f"To go back to one: {visit.command('COMMAND')}")
+    _say_how_to_go_on(found.next)
 
 
 @click.command()
 @options.words("game_name", "[GAME]")
 @options.player_option
 @options.limit_option
-@click.option("--before", metavar="MARK", help="Go on from where an earlier list ended.")
+@_before
 @options.visiting
 async def history(
     visit: Visit, game_name: str, player: str | None, limit: int, before: str | None
@@ -33,9 +63,11 @@ async def history(
     found = await visit.client.history(subject.id, game=game, limit=limit, before=before)
     say(f"{subject.name} · id {subject.id}")
     heads = ["Ended", "Game", "Race", ">Place", "Result", ">Cards", ">Time"]
-    say(*table(heads, map(_result_row, found.results)) if found.results else ["No games yet."])
-    if found.next is not None:
-        say(f"For older games add: --before {found.next}")
+    head, *rows = table(heads, map(_result_row, found.results))
+    say(head if rows else "No games yet.")
+    for row, result in zip(rows, found.results, strict=True):
+        say(row, f"  {_about(result)}")
+    _say_how_to_go_on(found.next)
 
 
 @click.command()
@@ -132,7 +164,7 @@ async def _find(visit: Visit, who: str | None) -> Player:
             if same_name(other.name, who):
                 return other
     try:
-        return await visit.client.player(who.strip())
+        return await visit.client.player(clean_id(who))
     except ApiError as error:
         if error.transient:
             raise
@@ -152,16 +184,35 @@ async def _opponents(visit: Visit, me: Player) -> list[Player]:
 
 def _result_row(result: Result) -> list[object]:
     standing = result.standing
-    place = f"{standing.place or '-'}/{result.players}" if result.players > 1 else "solo"
+    place = f"{standing.place or '-'}/{result.players}" if result.players > 1 else None
     return [
         _when(result.ended_at),
         result.game,
         result.code,
-        "daily" if result.daily else place,
+        place,
         state_in_words(standing) + (", held" if standing.held else ""),
         standing.score,
         exact_time(standing.time_ms),
     ]
+
+
+def _about(result: Result) -> str:
+    facts = [f"daily of {result.daily}" if result.daily else _kind_in_words(result.kind)]
+    if result.opponents:
+        unnamed = result.players - 1 - len(result.opponents)
+        others = f" and {unnamed} more" if unnamed > 0 else ""
+        facts.append(f"against {', '.join(map(labelled, result.opponents))}{others}")
+    facts.append(f"deal {result.deal.number or result.deal.seed}" if result.deal else "deal sealed")
+    return " · ".join([*facts, *(["hinted"] if result.hinted else [])])
+
+
+def _kind_in_words(kind: str) -> str:
+    return _KINDS.get(kind, kind.replace("_", " "))
+
+
+def _say_how_to_go_on(mark: str | int | None) -> None:
+    if mark is not None:
+        say(f"For older games add: --before {mark}")
 
 
 def _when(instant: datetime) -> str:

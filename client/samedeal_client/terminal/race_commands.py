@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from samedeal_client.client import Client
 from samedeal_client.errors import ClientError
 from samedeal_client.links import parse_run_link
 from samedeal_client.models import Deal, Race, Standing
@@ -18,6 +17,7 @@ from samedeal_client.terminal.standings import labelled, standings_table
 from samedeal_client.terminal.summary import deal_check
 from samedeal_client.terminal.text import counted, exact_time, say, sentence, table
 from samedeal_client.terminal.visit import Visit, same_name
+from samedeal_input import clean_id, clean_number, find_link
 
 _link = options.words("link", "CODE-OR-LINK", required=True)
 
@@ -63,9 +63,9 @@ async def race(
 @options.take_over_option
 @options.visiting
 async def join(visit: Visit, link: str, auto: bool, take_over: bool) -> None:
-    """Join a race, come back to one, or take on a "beat my run" link."""
+    """Join a race, come back to one, or follow any other link."""
     if run := parse_run_link(link):
-        await _race_run(visit, *run, auto=auto)
+        await _race_run(visit, await visit.follow(link), run[2], auto=auto)
         return
     found = await _race_at(visit, link)
     await visit.sign_in()
@@ -102,7 +102,6 @@ async def solo(
 async def watch(visit: Visit, link: str) -> None:
     """Follow a race's progress without taking a seat."""
     found = await _race_at(visit, link)
-    await visit.recall()
     await play(visit, await visit.game(found.game), found.code, watch=True)
 
 
@@ -121,10 +120,9 @@ async def replay(visit: Visit, link: str, player: str | None, save: Path | None)
     if save:
         _save(await visit.client.replay_json(found.code), save)
         return
-    guest = await visit.recall()
-    you = guest.id if guest else None
+    you = visit.guest.id if visit.guest else None
     fetch = partial(visit.client.replay, found.code)
-    chosen = _chosen(found, player, you)
+    chosen = _chosen(found, player or _player_in(link), you)
     first = await fetch(chosen.player)
     game = await visit.game(found.game)
     if has_screen():
@@ -140,7 +138,7 @@ async def replay(visit: Visit, link: str, player: str | None, save: Path | None)
 @options.visiting
 async def why(visit: Visit, link: str) -> None:
     """Find the move that lost one of your games."""
-    code = visit.follow(link)
+    code = await visit.follow(link)
     await visit.known()
     say(sentence((await visit.client.analysis(code)).message))
 
@@ -158,12 +156,11 @@ async def rules(visit: Visit, game_name: str) -> None:
 
 
 async def _race_at(visit: Visit, link: str) -> Race:
-    code = visit.follow(link)
+    code = await visit.follow(link)
     return await visit.client.race(code)
 
 
-async def _race_run(visit: Visit, server: str, code: str, player: str, *, auto: bool) -> None:
-    visit.client = Client(server)
+async def _race_run(visit: Visit, code: str, player: str, *, auto: bool) -> None:
     run = await visit.client.run(code, player)
     mark, time = run.standing, exact_time(run.standing.time_ms)
     deed = "won" if mark.state == "won" else f"got {counted(mark.score, 'card')} home"
@@ -173,13 +170,21 @@ async def _race_run(visit: Visit, server: str, code: str, player: str, *, auto: 
     await play(visit, await visit.game(run.game), opened.code, auto=auto, intro=intro)
 
 
+def _player_in(text: str) -> str | None:
+    if run := parse_run_link(text):
+        return run[2]
+    link = find_link(text)
+    return link.query.get("player") if link else None
+
+
 def _chosen(found: Race, who: str | None, you: str | None) -> Standing:
     if not found.standings:
         raise ClientError("nobody has played this race")
     if who is None:
         return found.standing_of(you) or found.standings[0]
     for each in found.standings:
-        if same_name(each.name, who) or who in (each.player, str(each.place)):
+        is_placed = each.place and each.place == clean_number(who)
+        if same_name(each.name, who) or each.player == clean_id(who) or is_placed:
             return each
     raise ClientError(f"nobody called {who!r} played this race")
 

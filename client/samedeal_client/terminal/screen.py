@@ -13,6 +13,8 @@ def race_screen(sitting: Sitting, rows: int, columns: int) -> list[Line]:
     """Exactly `rows` lines."""
     style, text = sitting.notice or ("warning", last_call(sitting))
     if not text:
+        style, text = "notice", host_offer(sitting)
+    if not text:
         style, text = "", advice(sitting)
     foot: list[Line] = [[(style, line)] for line in textwrap.wrap(text, columns - 2)[:3]]
     room = rows - 1 - max(2, len(foot))
@@ -50,10 +52,22 @@ def title(sitting: Sitting) -> str:
 
 
 def last_call(sitting: Sitting) -> str:
-    """Empty unless the other player's win has cut this one's time short."""
+    """Empty unless the other player's win, or the host, has cut this one's time short."""
+    race = sitting.seat.race
     if not sitting.seat.playing or not (left := _time_left(sitting)):
         return ""
-    return f"{sitting.seat.race.standings[0].name} has won. You have {left} to finish."
+    cause = f"{race.standings[0].name} has won" if race.rated else "The host has ended the round"
+    return f"{cause}. You have {left} to finish."
+
+
+def host_offer(sitting: Sitting) -> str:
+    """Empty unless this player may now end the round, or start it in the host's place."""
+    race = sitting.seat.race
+    if race.can_end and sitting.hosts and not sitting.page:
+        return "Type end to leave those still playing 15 more seconds. ? help · q leave"
+    if race.host_away and race.status == "lobby" and sitting.seat.me and not sitting.page:
+        return "The host is away. Type start to begin with those who are ready. ? help · q leave"
+    return ""
 
 
 def advice(sitting: Sitting) -> str:
@@ -113,13 +127,15 @@ def _lobby_advice(sitting: Sitting) -> str:
     seat, race = sitting.seat, sitting.seat.race
     if race.waiting_for_deal:
         return "Finding a deal that can be won. The race starts by itself."
-    if not seat.me:
+    if sitting.is_removed:
+        state = "The host has removed you from this series. You may watch."
+    elif not seat.me:
         state = "You are watching." if seat.watch else "You have no seat. Enter takes a free one."
     elif seat.me.state != "ready":
         state = "Press Enter when you are ready."
     else:
         state = "You are ready." + (" Waiting for the others." if race.seats != 1 else "")
-    if seat.you == race.host and race.seats != 1 and not race.rated and not race.ghost:
+    if sitting.hosts and race.kind == "friendly":
         state += " Type start to begin with those who are ready, or remove NAME."
     return f"{state} ? help · rules · q leave"
 
@@ -137,7 +153,7 @@ def _afterwards(sitting: Sitting) -> list[str]:
         choices.append("Type new for another deal")
     elif me and race.rated:
         choices.append("rematch (unrated)")
-    elif not race.attempt and (me or sitting.seat.you == race.host):
+    elif not race.attempt and (me or sitting.hosts):
         choices.append("Type rematch to play again")
     if me and me.state != "won" and race.status == "finished" and race.deal:
         choices.append("why finds the losing move")

@@ -7,11 +7,12 @@ from typing import Final, Literal
 from samedeal_client.actions import Action, Draw
 from samedeal_client.connection import Connection
 from samedeal_client.errors import ClientError
-from samedeal_client.messages import Diff, Error, Message, RaceChanged, Refused, Snapshot
-from samedeal_client.models import Change, Game
-from samedeal_client.terminal.notation import parse_action, written
+from samedeal_client.messages import Diff, Error, Message, Refused, Snapshot
+from samedeal_client.models import Change, Game, Player
+from samedeal_client.terminal.notation import clean_command, parse_action, written
 from samedeal_client.terminal.text import Span, sentence
 from samedeal_client.terminal.visit import Visit, same_name
+from samedeal_input import clean_id
 
 Page = Literal["help", "rules", "board", "standings"]
 
@@ -43,7 +44,7 @@ class Sitting:
         self.rating = ""
         """What the race did to the player's rating, once that is known."""
         self.left = asyncio.Event()
-        self._status, self._expects_seat = seat.race.status, seat.me is not None
+        self._status, self._was_removed = seat.race.status, self.is_removed
         seat.listeners.append(self._hear)
 
     @property
@@ -56,13 +57,21 @@ class Sitting:
         race = self.seat.race
         return race.seats == 1 and not race.attempt
 
+    @property
+    def hosts(self) -> bool:
+        return self.seat.you is not None and self.seat.you == self.seat.race.host
+
+    @property
+    def is_removed(self) -> bool:
+        return any(each.id == self.seat.you for each in self.seat.race.removed)
+
     async def obey(self, typed: str) -> None:
         """Actions are sent before the first pause, so lines typed fast stay in order."""
         page_was_open, self.page, self.notice = self.page is not None, None, None
-        word = " ".join(typed.lower().split())
+        word = clean_command(typed)
         try:
             if word or not page_was_open:
-                await self._run(_ALIASES.get(word, word))
+                await self._run(_ALIASES.get(word, word), typed)
         except ClientError as error:
             self._warn(str(error))
 
@@ -72,8 +81,8 @@ class Sitting:
             async with asyncio.timeout(_LAST_WAIT):
                 await self.seat.until(lambda: self.seat.settled)
 
-    async def _run(self, word: str) -> None:
-        seat = self.seat
+    async def _run(self, word: str, typed: str) -> None:
+        seat, who = self.seat, " ".join(typed.split()[1:])
         match word:
             case "":
                 self._enter()
@@ -83,8 +92,9 @@ class Sitting:
                 seat.unready()
             case "start":
                 self._start()
+            case "end":
+                seat.end()
             case "resign":
-                self._expects_seat = False
                 seat.resign()
             case "quit":
                 self.left.set()
@@ -103,13 +113,17 @@ class Sitting:
             case "new" | "rematch":
                 await self._rematch()
             case _ if word.partition(" ")[0] == "remove":
-                self._remove(word.partition(" ")[2])
+                seated = [Player(each.player, each.name) for each in seat.race.standings]
+                others = [each for each in (*seated, *seat.race.missing) if each.id != seat.you]
+                seat.remove(_one_of(others, who, "remove", "another player who has a seat"))
+            case _ if word.partition(" ")[0] == "readmit":
+                seat.readmit(_one_of(seat.race.removed, who, "readmit", "a removed player"))
             case "help" | "rules" | "board" | "standings":
                 self.page = word
             case _ if action := parse_action(word, self.auto):
                 self._act(action)
             case _:
-                self._warn(f"{word[:20]!r} is not a move or a command. Type ? for help")
+                self._warn(f"{typed.strip()[:20]!r} is not a move or a command. Type ? for help")
 
     def _enter(self) -> None:
         if self.seat.race.status == "lobby" and not self.seat.watch:
@@ -118,20 +132,10 @@ class Sitting:
             self._act(Draw(self.auto))
 
     def _start(self) -> None:
-        # A host who starts means to play, and would be dropped if not ready.
-        if self.seat.me and self.seat.you == self.seat.race.host:
+        # Whoever starts means to play, and would be dropped if not ready.
+        if self.seat.me and (self.hosts or self.seat.race.host_away):
             self.seat.ready()
         self.seat.start()
-
-    def _remove(self, who: str) -> None:
-        others = [each for each in self.seat.race.standings if each.player != self.seat.you]
-        found = [each.player for each in others if same_name(each.name, who) or each.player == who]
-        if len(found) == 1:
-            self.seat.remove(found[0])
-        elif found:
-            self._warn(f"several have that name: type remove and one of {', '.join(found)}")
-        else:
-            self._warn("type remove and the name of another player who has a seat")
 
     def _check_finished(self) -> None:
         if not self.finished:
@@ -177,11 +181,12 @@ class Sitting:
                 self.changes = message.changes
             case Snapshot():
                 self.changes = []
-                self._expects_seat = self.seat.me is not None
-            case RaceChanged() if message.race.status == "lobby":
-                if self._expects_seat and not self.seat.me:
-                    self._warn("the host has removed you. You may stay and watch")
-                self._expects_seat = self.seat.me is not None and self.seat.settled
+        if self.seat.race.status == "lobby" and self._was_removed != self.is_removed:
+            self._was_removed = self.is_removed
+            if self.is_removed:
+                self._warn("the host has removed you. You may stay and watch")
+            else:
+                self._tell("The host has let you back.")
         if self._status != self.seat.race.status:
             # An open page must not hide the start of the race.
             if self.seat.race.status != "finished":
@@ -193,3 +198,13 @@ class Sitting:
 
     def _warn(self, text: str) -> None:
         self.notice = "warning", sentence(text)
+
+
+def _one_of(players: list[Player], who: str, command: str, wanted: str) -> str:
+    """Returns the id of the player whose name or id was typed."""
+    found = [each.id for each in players if same_name(each.name, who) or each.id == clean_id(who)]
+    if len(found) > 1:
+        raise ClientError(f"several have that name: type {command} and one of {', '.join(found)}")
+    if not found:
+        raise ClientError(f"type {command} and the name of {wanted}")
+    return found[0]

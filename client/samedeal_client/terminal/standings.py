@@ -3,6 +3,7 @@
 from typing import Final
 
 from samedeal_client.models import Game, Race, Standing
+from samedeal_client.records import Opponent
 from samedeal_client.terminal.text import Line, exact_time, fit, table
 
 _SHORT_STATES: Final = {"won": "won", "resigned": "out", "timed_out": "out"}
@@ -15,7 +16,7 @@ def state_in_words(standing: Standing) -> str:
     return standing.state.replace("_", " ")
 
 
-def labelled(standing: Standing) -> str:
+def labelled(standing: Standing | Opponent) -> str:
     """By `kind`, as anyone may be called Bot, and in front, where no narrow column cuts it."""
     if standing.kind == "person":
         return standing.name

@@ -38,9 +38,7 @@ async def print_summary(visit: Visit, race: Race, commitment: str | None, online
         if race.round > 1:
             await _print_series(visit, race.code, you)
         if race.daily and me:
-            daily = await visit.client.daily(race.game)
-            if daily.date == race.daily:
-                say("", *daily_result(daily))
+            say("", *daily_result(await visit.client.daily(race.game, date=race.daily)))
 
 
 def deal_check(race: Race, commitment: str | None) -> list[str]:
@@ -61,8 +59,10 @@ def daily_result(daily: Daily) -> list[str]:
         return []
     lines = []
     if attempt.standing.place and not attempt.standing.held:
+        is_today = (daily.next_at.date() - daily.date).days == 1
+        when = "Today" if is_today else f"For {daily.date}"
         lines.append(
-            f"Today you are number {attempt.standing.place} of {daily.players}, "
+            f"{when} you are number {attempt.standing.place} of {daily.players}, "
             f"for {counted(attempt.points or 0, 'point')}. "
             f"Streak: {counted(daily.streak or 0, 'day')}."
         )

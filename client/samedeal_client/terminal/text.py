@@ -1,11 +1,14 @@
 """Words and numbers for a terminal. Whatever came from a server passes through `clean`."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Final, TypeAlias
 
 import click
 from prompt_toolkit.utils import get_cwidth
+
+from samedeal_client.terminal.encoding import encodable
 
 Span: TypeAlias = tuple[str, str]
 """A style's name and its text."""
@@ -18,7 +21,7 @@ _UNSAFE: Final = re.compile(
 
 
 def clean(text: str) -> str:
-    return _UNSAFE.sub("?", text)
+    return encodable(_UNSAFE.sub("?", text), sys.stdout.encoding or "utf-8")
 
 
 def say(*lines: str, err: bool = False) -> None:
@@ -34,9 +37,10 @@ def fit(text: str, columns: int, *, right: bool = False) -> str:
     """Exactly `columns` wide, by padding or cutting."""
     text = clean(text)
     if width(text) > columns:
-        while text and width(text) >= columns:
+        ellipsis = clean("…")[:columns]
+        while text and width(text + ellipsis) > columns:
             text = text[:-1]
-        text += "…"
+        text += ellipsis
     padding = " " * (columns - width(text))
     return padding + text if right else text + padding
 

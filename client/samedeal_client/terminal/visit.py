@@ -1,7 +1,6 @@
 """One run of a command: which server it talks to, and as which guest."""
 
 import random
-import re
 import shlex
 import unicodedata
 from typing import Final
@@ -14,6 +13,7 @@ from samedeal_client.links import parse_link
 from samedeal_client.models import Game, Guest, Profile, Session
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.text import say
+from samedeal_input import clean_word, tidy_name
 
 DEFAULT_SERVER: Final = "http://127.0.0.1:8080"
 
@@ -25,16 +25,20 @@ class Visit:
     def __init__(self, server: str, name: str | None, guests: GuestFile) -> None:
         self.client = Client(server)
         self.guests = guests
-        self.name = " ".join((name or "").split())
+        self.name = " ".join(tidy_name(name or "").split())
         self.guest: Guest | None = None
         self.share_url: str | None = None
         self._profile: Profile | None = None
 
-    def follow(self, link: str) -> str:
-        """The code in a link, whose server replaces the one that was set."""
+    async def follow(self, link: str) -> str:
+        """Returns the code in a link, whose server replaces the one that was set.
+
+        It recalls this player there, since some races are shown only to a club's members.
+        """
         server, code = parse_link(link)
         if server:
             self.client = Client(server)
+        await self.recall()
         return code
 
     def remembered(self) -> Guest | None:
@@ -139,20 +143,18 @@ class Visit:
 
 
 def same_name(one: str, other: str) -> bool:
-    first, second = (unicodedata.normalize("NFKC", name).casefold() for name in (one, other))
+    first, second = (
+        unicodedata.normalize("NFKC", tidy_name(name)).casefold() for name in (one, other)
+    )
     return first.split() == second.split()
 
 
 def find_game(games: list[Game], typed: str) -> Game:
     """By its name or the start of it, whatever the case, spaces and punctuation."""
-    wanted = _letters(typed)
-    exact = [game for game in games if wanted in (_letters(game.id), _letters(game.name))]
-    found = exact or [game for game in games if _letters(game.name).startswith(wanted)]
+    wanted = clean_word(typed)
+    exact = [game for game in games if wanted in (clean_word(game.id), clean_word(game.name))]
+    found = exact or [game for game in games if clean_word(game.name).startswith(wanted)]
     if len(found) != 1:
         problem = f"no game is called {typed!r}" if typed else "name a game"
         raise ClientError(f"{problem}: choose from {', '.join(game.id for game in games)}")
     return found[0]
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())

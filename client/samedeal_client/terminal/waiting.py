@@ -3,6 +3,7 @@
 import asyncio
 import textwrap
 import time
+from datetime import datetime
 from typing import Final
 
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -13,7 +14,7 @@ from samedeal_client.models import Game
 from samedeal_client.terminal.fullscreen import window
 from samedeal_client.terminal.jobs import first_to_end
 from samedeal_client.terminal.keyboard import Keyboard
-from samedeal_client.terminal.notation import parse_action
+from samedeal_client.terminal.notation import clean_command, parse_action
 from samedeal_client.terminal.ratings import own_rating
 from samedeal_client.terminal.text import Line, clock, heading, say
 from samedeal_client.terminal.visit import Visit
@@ -46,7 +47,7 @@ class _Wait(QueueListener):
         self.code: str | None = None
         self.wants_ghost = False
         self._game, self._facts, self._prints = game, facts, keyboard is not None
-        self._title = f"{game.name} · quick match"
+        self._title, self._limit = f"{game.name} · quick match", ""
         self._online, self._offered, self._since = True, False, time.monotonic()
 
     def line_changed(self, online: bool) -> None:
@@ -59,6 +60,15 @@ class _Wait(QueueListener):
         if self._prints:
             say(_OFFER)
 
+    def limit_reached(self, matches: int, until: datetime) -> None:
+        self._limit = (
+            f"You and another player in the queue have had {matches} rated races in 24 hours, "
+            f"which is the limit. You can meet again at {until.astimezone():%H:%M}. "
+            "Anyone else can still be your opponent."
+        )
+        if self._prints:
+            say(self._limit)
+
     async def in_queue(self, visit: Visit) -> None:
         self.code = await visit.client.find_match(self._game.id, self)
 
@@ -68,7 +78,7 @@ class _Wait(QueueListener):
             if parse_action(line, auto=False):
                 await asyncio.Event().wait()  # A move is kept for the race.
             keyboard.take()
-            word = line.strip().lower()
+            word = clean_command(line)
             self.wants_ghost = word in ("g", "ghost")
             if self.wants_ghost or word in ("q", "quit", "exit"):
                 return
@@ -77,12 +87,14 @@ class _Wait(QueueListener):
     async def on_screen(self) -> None:
         keys = KeyBindings()
 
+        @keys.add("<any>")
         def choose(event: KeyPressEvent) -> None:
-            self.wants_ghost = event.data.lower() == "g"
-            event.app.exit()
+            if (key := clean_command(event.data)) in ("g", "q"):
+                self.wants_ghost = key == "g"
+                event.app.exit()
 
-        for key in ("g", "G", "q", "Q", "c-c", "c-d", "<sigint>"):
-            keys.add(key)(choose)
+        for key in ("c-c", "c-d", "<sigint>"):
+            keys.add(key)(lambda event: event.app.exit())
         keys.add("c-l")(lambda event: event.app.renderer.clear())
         await window(self._draw, keys).run_async()
 
@@ -91,6 +103,7 @@ class _Wait(QueueListener):
         facts = f"{'waiting' if self._online else 'Reconnecting…'}  {waited}"
         paragraphs = [("", text) for text in (*self._facts, _LOOKING)]
         paragraphs += [("notice", _OFFER)] if self._offered else []
+        paragraphs += [("notice", self._limit)] if self._limit else []
         lines = [heading(self._title, facts, columns, online=self._online)]
         for style, text in paragraphs:
             lines += [[], *([(style, f" {part}")] for part in textwrap.wrap(text, columns - 2))]
