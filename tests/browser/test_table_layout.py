@@ -161,3 +161,16 @@ async def test_offline_moves_are_counted_and_the_sign_covers_no_clock_button_or_
         for width, height in SCREENS:
             await page.set_viewport_size({"width": width, "height": height})
             await eventually(lambda: page.evaluate(covered), [])
+
+
+async def test_the_sign_leaves_a_spectator_s_clock_clear(server, visit, problems):
+    problems.allow("WebSocket|net::ERR_")
+    north, _south = await server.running_race()
+    async with bad_line_to(server.url) as line:
+        page = await visit(f"{line.url}/r/{north.code}/watch", "phone")
+        clock = await page.get_by_role("timer").bounding_box()
+        await page.context.set_offline(True)
+        line.cut()
+        sign = page.locator(".connection-sign")
+        await expect(sign).to_contain_text("Disconnected")
+        assert (await sign.bounding_box())["y"] > clock["y"] + clock["height"]
