@@ -26,11 +26,11 @@ async def test_history_names_the_kind_the_opponent_the_deal_and_how_it_ended(ser
 
     where = {"timezone_id": "Asia/Tokyo", "locale": "en-GB"}
     page = await visit_as(visit, server, north, f"players/{north.id}", "phone", **where)
-    deal = rf"Seed\s{DEAL['seed'][:6]}…"
+    deal = rf"Deal\s{DEAL['seed'][:8]}"
     lines = [
         r"Daily12 Mar 2031.*Solved in 20:00.0\d+\smoves$",
-        r"Practice12 Mar 2031 · Seed\s\w{6}….* Timed out Hinted$",
-        rf"Ghost raceAgainst .*Ghost of South.*{deal}.* Resigned$",
+        r"Practice12 Mar 2031 · Deal\s\w{8}.* Timed out Hinted$",
+        rf"Ghost raceAgainst .*Ghost of South.*{deal}No move made Resigned$",
         rf"RaceAgainst South.*{deal}.*2nd of 2.* Resigned$",
         r"Club event12 Mar 2031.*Solved.* Held$",
     ]

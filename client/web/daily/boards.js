@@ -38,13 +38,12 @@ export function boardTable({ entries, you, archived }, game) {
     else rows.push(you);
   }
   const isLadder = rows.some((entry) => "rating" in entry);
-  /** @type {import("../ui/layout.js").Column<BoardEntry>[]} */
-  const columns = [
-    { title: isLadder ? "Races" : "Result", cell: (entry) => record(entry, game) },
+  /** @param {BoardEntry} entry */
+  const result = (entry) => [record(entry, game), archived && h("small", {}, replayOf(entry))];
+  return rankingTable(rows, you?.player, [
+    { title: isLadder ? "Races" : "Result", cell: result },
     { title: isLadder ? "Rating" : "Points", cell: merit },
-  ];
-  if (archived) columns.push({ title: "Game", cell: replayOf });
-  return rankingTable(rows, you?.player, columns);
+  ]);
 }
 
 /** @param {string} code @param {string} what names the game for a screen reader */

@@ -2,7 +2,7 @@
 
 import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
-import { day, localMoment } from "../ui/format.js";
+import { day, localTime } from "../ui/format.js";
 import { growingList, linkButton } from "../ui/layout.js";
 import { kindName } from "../ui/outcome.js";
 
@@ -48,15 +48,15 @@ function item(app, race) {
 }
 
 /** @param {UnfinishedRace} race */
-function occasion({ kind, daily, round }) {
-  if (daily) return `Daily of ${day(daily)}`;
+function occasion({ kind, round }) {
   return round > 1 && kind === "friendly" ? `Round ${round}` : kindName(kind);
 }
 
 /** How the race stands, and what its button says. @param {UnfinishedRace} race */
-function wording({ status, role, kind, code, created_at }) {
+function wording({ status, role, kind, code, daily, created_at }) {
   if (status === "lobby") return [kind === "friendly" ? `Lobby ${code}` : "Not started", "Open"];
   if (status === "finished") return ["You can open the next round", "Open"];
-  if (role === "player") return [`In play, from ${localMoment(created_at)}`, "Resume"];
+  if (daily) return [`The deal of ${day(daily)}`, "Resume"];
+  if (role === "player") return [`In play since ${localTime(created_at)}`, "Resume"];
   return [role === "host" ? "You are hosting" : "Others are still playing", "Watch"];
 }

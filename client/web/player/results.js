@@ -4,15 +4,12 @@ import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { counted, day, localDay, ordinal, sentence } from "../ui/format.js";
 import { growingList, note } from "../ui/layout.js";
-import { kindName, outcome } from "../ui/outcome.js";
+import { dealName, kindName, outcome } from "../ui/outcome.js";
 import { labelledName, namesakeTag, toldApart } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Result } from "../app/types.js" */
 /** @import { Child } from "../ui/dom.js" */
-
-/** Enough of a seed to tell one deal from another. The race's page has all of it. */
-const SEED_DIGITS = 6;
 
 /** @param {App} app @param {string} id the player's */
 export async function resultList(app, id) {
@@ -41,23 +38,17 @@ function item(app, result) {
     h("a", { href: `r/${code}/watch` }, h("b", {}, game.name)),
     ` · ${kindName(kind)}`,
     players > 1 && h("small", {}, "Against ", opponents(result)),
-    details(daily ? day(daily) : localDay(ended_at), dealName(deal)),
+    details(daily ? day(daily) : localDay(ended_at), deal && dealName(deal)),
   );
   const place = players > 1 && standing.place && `${ordinal(standing.place)} of ${players}`;
-  const moves = standing.moves > 0 && counted(standing.moves, "move");
-  const how = h("p", {}, outcome(standing, game), details(place, moves), marks(result));
+  const figures = standing.moves > 0 ? details(place, counted(standing.moves, "move")) : h("br");
+  const how = h("p", {}, outcome(standing, game), figures, marks(result));
   return h("li", {}, what, how);
 }
 
 /** @param {Child[]} parts */
 function details(...parts) {
   return h("small", {}, parts.filter(Boolean).join(" · "));
-}
-
-/** @param {Result["deal"]} deal */
-function dealName(deal) {
-  if (deal?.number) return `Deal\u00a0${deal.number}`;
-  return deal?.seed && `Seed\u00a0${deal.seed.slice(0, SEED_DIGITS)}…`;
 }
 
 /** @param {Result} result */

@@ -82,7 +82,9 @@ export function figures(pairs) {
 export function dataTable(columns, rows, isMine = () => false) {
   const titles = columns.map(({ title, kind }) => h("th", { scope: "col", class: kind }, title));
   const lines = rows.map((row) => {
-    const cells = columns.map(({ cell, kind }) => h("td", { class: kind }, cell(row)));
+    const cells = columns.map(({ title, cell, kind }) =>
+      h("td", { class: kind, "data-title": title }, cell(row)),
+    );
     return h("tr", { class: isMine(row) && "mine" }, cells);
   });
   return h("table", { class: "data" }, h("thead", {}, h("tr", {}, titles)), h("tbody", {}, lines));

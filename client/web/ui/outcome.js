@@ -15,6 +15,9 @@ const KINDS = {
 /** What kind of race it is, for a list. @param {Race["kind"]} kind */
 export const kindName = (kind) => KINDS[kind];
 
+/** A seed is cut to what tells deals apart. @param {NonNullable<Race["deal"]>} deal */
+export const dealName = ({ number, seed }) => `Deal\u00a0${number ?? seed?.slice(0, 8)}`;
+
 /** For a table, where a time means a win. @param {Standing} standing @param {Game} game */
 export function briefOutcome({ state, score, moves, time_ms }, game) {
   if (state === "won") return raceTime(time_ms ?? 0);

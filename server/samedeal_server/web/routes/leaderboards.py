@@ -5,6 +5,7 @@ from typing import Annotated, Final, TypeAlias
 
 from msgspec import Meta, Struct
 
+from samedeal_input import clean_id
 from samedeal_server.game.rules import Rules
 from samedeal_server.race.players import Player
 from samedeal_server.race.points import PERIODS, Period
@@ -30,7 +31,7 @@ class PageQuery(Struct):
     @property
     def window(self) -> Window:
         return Window(
-            min(self.limit, _LONGEST_PAGE), self.offset, self.around and self.around.lower()
+            min(self.limit, _LONGEST_PAGE), self.offset, self.around and clean_id(self.around)
         )
 
 
@@ -90,6 +91,6 @@ async def read_period_board(
 
 def _period_named(typed: str) -> Period:
     for period in PERIODS:
-        if period == typed.strip().lower():
+        if period == typed:
             return period
     raise Problem("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(PERIODS)}")
