@@ -32,6 +32,10 @@ _Accept = Callable[[], asyncio.Protocol]
 
 _BACKLOG: Final = 4096
 _MAX_UNSENT: Final = 32 * 1024
+# Windows lacks the option. Some builds of Python for Linux, such as conda-forge's, lack its name.
+_NOTSENT_LOWAT: Final = (
+    25 if sys.platform == "linux" else getattr(socket, "TCP_NOTSENT_LOWAT", None)
+)
 _HANDLERS_SECONDS: Final = 0.6
 # The last is from an `Expect` header that aiohttp cannot quote in its refusal.
 _CLIENTS_FAULTS: Final = (
@@ -102,10 +106,10 @@ async def _bound(
         names = f"{PREFIX}{kind}HOST, {PREFIX}{kind}PORT"
         raise BadSetting(f"cannot listen on {host}:{port} ({names}): {error}") from None
     with closing(server):
-        if sys.platform != "win32":
+        if _NOTSENT_LOWAT is not None:
             # By itself the kernel takes megabytes for each client that does not read.
             for listener in server.sockets:
-                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _MAX_UNSENT)
+                listener.setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, _MAX_UNSENT)
         yield server.sockets[0].getsockname()[1]
 
 
