@@ -29,7 +29,7 @@ _COLUMNS: Final = {
     "deals": "id game seed grade line state",
     "challenges": "id game day deal_id par_ms closes_at state",
     "races": "id code game host_id time_limit challenge_id round status sealed ranked created_at "
-    "rated against_ghost",
+    "rated against_ghost deal_id",
     "seats": "race_id number player_id record",
     "results": "race_id seat player_id game challenge_id state score moves time_ms rank_key place "
     "points ranked held ended_at",
@@ -88,7 +88,8 @@ class PastYear:
         self._races = race = self._races + 1
         at, cards, pick = f"{day} 12:00:00", GAMES[game].cards, self._random
         terms = (race, f"R{race}", game, players[0], 7200, challenge, 1)
-        self._rows["races"].append((*terms, "finished", False, True, at, False, False))
+        deal = challenge or race % self._challenges + 1
+        self._rows["races"].append((*terms, "finished", False, True, at, False, False, deal))
         luck = [0.5 if player == REGULAR else pick.random() for player in players]
         games = [
             (cards if roll < 0.6 else pick.randrange(cards), pick.randint(60_000, 900_000), 120)
