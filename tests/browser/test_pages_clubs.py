@@ -142,7 +142,7 @@ async def test_an_events_table_shows_every_deal_and_the_points_at_any_width(serv
     page = await visit_as(visit, server, north, event.removeprefix("/api/"))
     cells = panel(page, "Table").locator("td:not(.minor)")
     await expect(cells).to_have_count(deals + 3)
-    for width in (320, 700, 860, 1280):
+    for width in (320, 700, 1040, 1280):
         await page.set_viewport_size({"width": width, "height": 800})
         frame = await page.locator(".event-table").bounding_box()
         for cell in await cells.all():

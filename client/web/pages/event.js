@@ -128,6 +128,7 @@ function tablePanel(app, { event, entries }) {
     { title: "Played", cell: ({ played }) => played, kind: "minor" },
     { title: "Points", cell: ({ points }) => h("b", {}, points.toLocaleString()) },
   ]);
+  table.classList.toggle("brief", brief);
   const csv = () => download(`events/${event.id}/results.csv`, `${event.name}.csv`);
   return panel(
     "Table",
