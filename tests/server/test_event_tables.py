@@ -101,7 +101,7 @@ async def test_someone_who_was_out_at_the_end_stays_off_even_after_a_restore(sti
     assert len(export["tables"]["event_dropouts"]) == 1
 
 
-@pytest.mark.parametrize("how", ["leaves"])
+@pytest.mark.parametrize("how", ["leaves", "deletes their account"])
 async def test_a_table_is_fixed_at_closing_time_before_the_server_has_noticed(still, cup, how):
     still.clock.step(3600)
     if how == "leaves":

@@ -1,6 +1,6 @@
 """Who is in a club, and who may do what there."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, Final, Literal, TypeAlias
 
 from msgspec import Struct
@@ -147,9 +147,8 @@ def handovers(connection: Connection, player_id: str) -> list[Handover]:
     ]
 
 
-def leave_all_clubs(connection: Connection, player_id: str, now: datetime | None = None) -> None:
+def leave_all_clubs(connection: Connection, player_id: str, now: datetime) -> None:
     """Each club of theirs passes to its longest-standing member, or ends."""
-    now = now or datetime.now(UTC)
     own = select(clubs).join(members).where(members.c.player_id == player_id).order_by(clubs.c.id)
     for club in connection.execute(own.with_for_update(of=clubs)).all():
         _end_membership(connection, club.id, player_id, now)
