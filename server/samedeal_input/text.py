@@ -4,6 +4,9 @@ import re
 import unicodedata
 from typing import Final
 
+MAX_TYPED: Final = 2000
+"""Characters that are read. Normalising takes quadratic time on a long run of accents."""
+
 # The flags of England, Scotland and Wales are a black flag followed by invisible tag characters.
 _FLAG: Final = re.compile(
     "(\U0001f3f4\U000e0067\U000e0062"
@@ -18,8 +21,8 @@ _KEPT_IN_NAMES: Final = "\u200c\u200d\u180e\u202e"
 def plain_text(typed: str) -> str:
     """Returns the text without invisible marks or wide forms, and with ASCII digits."""
     if typed.isascii():
-        return typed.strip()
-    text = _without_marks(unicodedata.normalize("NFKC", typed))
+        return typed[:MAX_TYPED].strip()
+    text = _without_marks(unicodedata.normalize("NFKC", typed[:MAX_TYPED])[:MAX_TYPED])
     return "".join(str(unicodedata.decimal(each, each)) for each in text).strip()
 
 

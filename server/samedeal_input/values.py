@@ -18,23 +18,25 @@ _DATE: Final = re.compile(r"\W*(\d{4})(?:(\d\d)(\d\d)|\D{1,2}(\d\d?)\D{1,2}(\d\d
 
 def clean_code(typed: str) -> str:
     """Reads a race's, an invitation's, a transfer's or a recovery code, alone or in a link."""
-    link = find_link(typed) if "/" in plain_text(typed) else None
+    text = plain_text(typed)
+    link = find_link(text) if "/" in text else None
     match link and (*link.path, link.fragment):
         case ("r" | "beat", code, *_) | ("clubs", "join", code, _) | ("transfer", code):
             text = code
         case _:
-            text = plain_text(typed)
+            text = _last_part(text)
     after_label = text.upper().rpartition("CODE:")[2]
     return re.sub(r"[^A-Z0-9]", "", after_label.translate(_LATIN_TWINS))
 
 
 def clean_id(typed: str) -> str:
     """Reads a player's, a club's or an event's id, or a seed. The id may be in a link."""
-    link = find_link(typed)
+    text = plain_text(typed)
+    link = find_link(text) if "/" in text else None
     match link and link.path:
         case ("players" | "clubs" | "events", found, *_) | ("beat", _, found):
-            typed = found
-    return re.sub(r"[^a-z0-9]", "", plain_text(typed).lower())
+            return found
+    return re.sub(r"[^a-z0-9]", "", _last_part(text).lower())
 
 
 def clean_word(typed: str) -> str:
@@ -56,3 +58,8 @@ def clean_date(typed: str) -> date | None:
         return date(*map(int, filter(None, found.groups()))) if found else None
     except ValueError:
         return None
+
+
+def _last_part(text: str) -> str:
+    """An address that is not a page's, such as one in the API, may still end in a code or id."""
+    return re.split(r"[?#]", text)[0].rstrip("/").rpartition("/")[2] if "://" in text else text

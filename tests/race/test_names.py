@@ -44,6 +44,7 @@ def test_spaces_and_accents_are_tidied():
         ("\u200f\u180e", "visible"),
         (" \u200d\u3164\u0301", "visible"),
         ("\u2065\ufffc\U0001d159", "visible"),
+        pytest.param("x" + "\u0301\u0323" * 4000, "at most 32", id="accents"),
         ("x" * 33, "at most 32"),
         ("a\x00b", "U\\+0000"),
         ("\x1b[31mred", "U\\+001B"),

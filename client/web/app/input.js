@@ -62,7 +62,9 @@ export function cleanNumbers(typed) {
 export function cleanCode(typed) {
   const page = findPage(typed) ?? "";
   const code = PAGE_WITH_CODE.exec(page)?.[2] ?? /^transfer.*#(.*)/.exec(page)?.[1];
-  return (code ?? plainText(typed).replace(/^.*code:/is, ""))
+  // An address that is not a page's may still end in a code.
+  const text = plainText(typed).replace(/^.*:\/\/(?:[^?#]*\/)?([^/?#]+).*/s, "$1");
+  return (code ?? text.replace(/^.*code:/is, ""))
     .toUpperCase()
     .replace(/[^A-Z0-9]/g, (other) => LATIN[TWINS.indexOf(other)] ?? "");
 }

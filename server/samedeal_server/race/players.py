@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from samedeal_input import name_length, tidy_name
+from samedeal_input import MAX_TYPED, name_length, tidy_name
 from samedeal_server.race.problems import Problem
 
 LONGEST_NAME: Final = 32
@@ -25,6 +25,8 @@ class Player(Struct, frozen=True, gc=False):
 
 
 def clean_name(typed: str, longest: int = LONGEST_NAME) -> str:
+    if len(typed) > MAX_TYPED:
+        raise Problem("bad_name", f"a name has at most {longest} characters, not {len(typed)}")
     name = tidy_name(typed)
     for character in name:
         if unicodedata.category(character) in _CONTROL_CATEGORIES or character == _BACKWARDS:

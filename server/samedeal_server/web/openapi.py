@@ -12,7 +12,7 @@ from aiohttp import web
 
 from samedeal_server.game.rules import GAMES
 from samedeal_server.race.messages import FromClient, FromQueue, FromServer
-from samedeal_server.web.callers import COOKIE
+from samedeal_server.web.callers import COOKIE, PLAYER_HEADER
 from samedeal_server.web.endpoints import Endpoint
 from samedeal_server.web.errors import ErrorBody
 from samedeal_server.web.routes.session import VERSION
@@ -23,7 +23,8 @@ _JSON: Final = "application/json"
 _OPENAPI: Final = "/api/openapi.json"
 _ABOUT: Final = (
     "Race other people on the same solitaire deal. A race is played on the websocket `/ws/{code}`, "
-    "whose messages `/api/schemas/from-client.json` and `/api/schemas/from-server.json` describe."
+    "whose messages `/api/schemas/from-client.json` and `/api/schemas/from-server.json` describe. "
+    f"Any request may name the player that it is meant for, in the header `{PLAYER_HEADER}`."
 )
 _FRAMES: Final[dict[str, tuple[str, object]]] = {
     "/api/schemas/from-client.json": ("A frame from a client", FromClient),
@@ -65,6 +66,9 @@ class _Schemas:
         schemas, self.components = msgspec.json.schema_components(
             types, ref_template="#/components/schemas/{name}"
         )
+        bodies = [e.types["body"] for e in endpoints if "body" in e.types]
+        for name in msgspec.json.schema_components(bodies)[1]:
+            self.components[name]["additionalProperties"] = False
         self._by_type = dict(zip(types, schemas, strict=True))
 
     def content(self, type_: Any) -> Json:

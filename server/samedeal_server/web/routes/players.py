@@ -60,7 +60,7 @@ async def described(call: Call, player: Player) -> Me:
 
 
 async def existing_player(call: Call, player_id: str) -> Player:
-    player = await call.site.database.read(players.find_player, player_id.strip().lower())
+    player = await call.site.database.read(players.find_player, player_id)
     if player is None:
         raise Problem("not_found", f"there is no player with the id {player_id[:32]!r}")
     return player
