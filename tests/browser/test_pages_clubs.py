@@ -120,7 +120,7 @@ async def test_someone_who_is_declined_is_told_and_can_dismiss_it(server, visit)
     await expect(page.locator(".notice")).to_have_count(0)
 
 
-async def test_namesakes_differ_wherever_the_organiser_must_choose_one(server, visit):
+async def test_namesakes_differ_in_a_clubs_lists_on_a_phone(server, visit):
     north, *twins = [await server.guest(name) for name in ("North", "Sam", "Sam")]
     club = await new_club(server, north, *twins)
     page = await visit_as(visit, server, north, f"clubs/{club['id']}", "phone")
@@ -130,6 +130,13 @@ async def test_namesakes_differ_wherever_the_organiser_must_choose_one(server, v
     assert len({await each.get_attribute("aria-label") for each in removals}) == 2
     await button(page, "Club settings").click()
     assert len(set(await page.get_by_role("option").all_inner_texts())) == 3
+
+    event = await new_event(server, club, north)
+    for twin in twins:
+        await play_deal(server, event, twin, moves=1)
+    await page.goto(f"{server.url}/{event.removeprefix('/api/')}")
+    await expect(panel(page, "Table").locator(".person")).to_have_count(2)
+    assert len(set(await panel(page, "Table").locator(".person").all_inner_texts())) == 2
 
 
 @pytest.mark.parametrize("deals", [3, 10])
