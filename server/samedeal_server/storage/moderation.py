@@ -11,7 +11,6 @@ from typing import Any, Final
 from sqlalchemy import Connection, Row, select, update
 
 from samedeal_input import clean_code, clean_id, tidy_name
-from samedeal_server.race.codes import end_of_link
 from samedeal_server.race.lookalikes import name_keys
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
@@ -47,7 +46,7 @@ def search_players(connection: Connection, text: str, limit: int) -> Sequence[Ro
 def named_player(connection: Connection, typed: str) -> Player:
     """By id or link, or by a name that only one player bears."""
     name = tidy_name(typed)
-    for player_id in filter(None, (clean_id(end_of_link(typed)), owner_of(connection, name))):
+    for player_id in filter(None, (clean_id(typed), owner_of(connection, name))):
         if player := find_player(connection, player_id):
             return player
     bearers = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)

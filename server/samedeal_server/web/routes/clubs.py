@@ -13,7 +13,6 @@ from samedeal_server.hosting.limits import (
     CLUBS_PER_PLAYER,
     INVITATIONS_PER_ADDRESS,
 )
-from samedeal_server.race.codes import end_of_link
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage import club_removals, clubs, members
@@ -114,9 +113,7 @@ async def join_club(call: Call, player: Player, body: Invitation) -> ClubSummary
     """Uses an invitation, as a code or a link. The organiser may still have to admit the caller."""
     site = call.site
     site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
-    return await site.database.write(
-        clubs.join, end_of_link(body.invitation), player.id, site.clock.now()
-    )
+    return await site.database.write(clubs.join, body.invitation, player.id, site.clock.now())
 
 
 @routes.add("PUT", "/api/clubs/{id}/members/{member}")
