@@ -186,7 +186,7 @@ class Sitting:
             if self.is_removed:
                 self._warn("the host has removed you. You may stay and watch")
             else:
-                self._tell("The host has let you back.")
+                self._tell("The host has let you back. Press Enter when you are ready.")
         if self._status != self.seat.race.status:
             # An open page must not hide the start of the race.
             if self.seat.race.status != "finished":
