@@ -15,7 +15,8 @@ async def test_a_nearly_full_disk_refuses_new_races_and_lets_others_finish(
     await finish(server, sockets)
     assert (await server.post("/api/daily/munger", by=guest))["code"] == attempt["code"]
     for path in ("/api/races", "/api/daily/athena", f"/api/races/{sockets[0].code}/rematch"):
-        answer = await server.request("POST", path, {"game": "athena"}, by=guest)
+        body = {"game": "athena"} if path == "/api/races" else None
+        answer = await server.request("POST", path, body, by=guest)
         assert answer.error == (503, "server_full")
         assert "disk" in answer.body["message"]
     assert "only 99 MB are free" in caplog.text
