@@ -115,7 +115,7 @@ def history(
     before: int | None,
     limit: int,
 ) -> History:
-    newest = _visible_results(viewer, player.id).order_by(results.c.id.desc())
+    newest = _visible_results(player.id, viewer).order_by(results.c.id.desc())
     if game:
         newest = newest.where(results.c.game == game)
     if before is not None:
@@ -128,11 +128,10 @@ def history(
 def stats(connection: Connection, player: Player, viewer: str | None, now: datetime) -> Stats:
     """For every game, played or not."""
     hold_snapshot(connection)
-    own = _visible_results(viewer, player.id)
-    sums = own.with_only_columns(results.c.game, func.count(), func.count().filter(_IS_WON))
-    counts = {game: counts for game, *counts in connection.execute(sums.group_by(results.c.game))}
+    counts = _counts(connection, player.id, viewer)
     fastest = (
-        own.where(_IS_WON, results.c.ranked, results.c.held.is_(None))
+        _visible_results(player.id, viewer)
+        .where(_IS_WON, results.c.ranked, results.c.held.is_(None))
         .order_by(results.c.rank_key, results.c.id)
         .limit(BEST_TIMES)
     )
@@ -155,9 +154,9 @@ def versus(connection: Connection, player: str, other: str, viewer: str | None) 
     # Grouped rather than joined: PostgreSQL plans the join for players with a handful of results.
     lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
     shared = (
-        _visible_results(viewer, player, other)
-        .with_only_columns(lead.label("lead"))
-        .where(results.c.challenge_id.is_(None))
+        select(lead.label("lead"))
+        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
+        .where(results.c.race_id.not_in(_hidden_races(player, viewer)))
         .group_by(results.c.race_id)
         .having(func.count(results.c.place) == 2)  # places are null until the race is finished
         .subquery()
@@ -167,12 +166,32 @@ def versus(connection: Connection, player: str, other: str, viewer: str | None) 
     return Versus(**connection.execute(score).mappings().one())
 
 
-def _visible_results(viewer: str | None, *player_ids: str) -> Select[int]:
-    return (
-        select(results.c.id)
-        .join(races, races.c.id == results.c.race_id)
-        .where(results.c.player_id.in_(player_ids), visible_to(viewer))
+def _hidden_races(player_id: str, viewer: str | None) -> Select[int]:
+    """A private race has one player, its host, so an index finds these few in a long history."""
+    return select(races.c.id).where(
+        races.c.host_id == player_id, races.c.private_to.is_not(None), ~visible_to(viewer)
     )
+
+
+def _visible_results(player_id: str, viewer: str | None) -> Select[int]:
+    return select(results.c.id).where(
+        results.c.player_id == player_id, results.c.race_id.not_in(_hidden_races(player_id, viewer))
+    )
+
+
+def _counts(
+    connection: Connection, player_id: str, viewer: str | None
+) -> dict[str, tuple[int, int]]:
+    """Played and won, by game. Taking the hidden from the whole lets an index do the counting."""
+    sums = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
+        results.c.game
+    )
+    whole = connection.execute(sums.where(results.c.player_id == player_id))
+    counts = {game: (played, won) for game, played, won in whole}
+    hidden = sums.where(results.c.race_id.in_(_hidden_races(player_id, viewer)))
+    for game, played, won in connection.execute(hidden):
+        counts[game] = counts[game][0] - played, counts[game][1] - won
+    return counts
 
 
 def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict[int, Result]:

@@ -133,6 +133,7 @@ challenges = Table(
 )
 
 _UNFINISHED = text("status <> 'finished'")
+_PRIVATE = text("private_to IS NOT NULL")
 
 races = Table(
     "races",
@@ -171,6 +172,7 @@ races = Table(
     Index(None, "node_id", "due_ms"),
     Index(None, "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(None, "host_id", "id"),
+    Index(None, "host_id", "private_to", sqlite_where=_PRIVATE, postgresql_where=_PRIVATE),
 )
 
 seats = Table(

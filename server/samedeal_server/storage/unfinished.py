@@ -30,8 +30,7 @@ _HOSTED: Final = select(races.c.id).where(
     races.c.host_id == _PLAYER, races.c.id >= _OLDEST.scalar_subquery(), _IS_UNFINISHED
 )
 
-_HAS_SEAT: Final = exists().where(seats.c.race_id == races.c.id, seats.c.player_id == _PLAYER)
-_HAS_RESULT: Final = exists().where(results.c.race_id == races.c.id, results.c.player_id == _PLAYER)
+_OWN_SEAT: Final = (seats.c.race_id == races.c.id) & (seats.c.player_id == _PLAYER)
 _recent: Final = (
     select(series.c.id)
     .where(series.c.host_id == _PLAYER)
@@ -52,12 +51,15 @@ _JUST_WATCHED: Final = (
     select(races.c.id)
     .join_from(_recent, races, races.c.id == func.coalesce(_LAST_REMATCH, _recent.c.id))
     .where(exists().where(results.c.race_id == races.c.id, results.c.ended_at > bindparam("since")))
-    .where(~_HAS_SEAT)
+    .where(~exists().where(_OWN_SEAT))
 )
 
 _RACES: Final = (
-    select(races, challenges.c.day, _HAS_SEAT.label("has_seat"), _HAS_RESULT.label("has_result"))
+    select(races, challenges.c.day, seats.c.player_id, results.c.state)
+    .select_from(races)
     .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
+    .outerjoin(seats, _OWN_SEAT)
+    .outerjoin(results, (results.c.race_id == races.c.id) & (results.c.seat == seats.c.number))
     .where(races.c.id.in_(union(_SEATED, _HOSTED, _JUST_WATCHED)))
     .order_by(races.c.id.desc())
 )
@@ -101,5 +103,5 @@ def _unfinished_race(row: Row[Any]) -> UnfinishedRace:
         round=row.round,
         daily=row.day,
         created_at=row.created_at,
-        role="done" if row.has_result else "player" if row.has_seat else "host",
+        role="done" if row.state else "player" if row.player_id else "host",
     )
