@@ -19,6 +19,9 @@ class DatabaseCalendar(Clock):
     def monotonic(self) -> float:
         return self._clock.monotonic()
 
+    def uptime(self) -> float:
+        return self._clock.uptime()
+
     def now(self) -> datetime:
         instant, read_at = self._read
         return instant + timedelta(seconds=self.monotonic() - read_at)
