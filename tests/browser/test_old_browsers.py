@@ -1,5 +1,6 @@
 """A browser that cannot run the client is told so, and the oldest that can loses no style."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -39,3 +40,20 @@ async def test_a_style_sheet_that_did_not_load_is_not_taken_for_an_old_browser(
     await page.route("**/base.css", lambda route: route.abort())
     await page.goto(server.url)
     await expect(button(page, "Practise")).to_be_visible()
+
+
+async def test_no_nested_rule_starts_with_an_elements_name():
+    """Safari 16.5 to 17.1 drops such a rule, unless `&` stands before the name."""
+    found = []
+    for path in WEB.rglob("*.css"):
+        styles = re.sub(r"/\*.*?\*/", "", path.read_text("utf-8"), flags=re.DOTALL)
+        around = []
+        for selector, brace in re.findall(r"\s*([^{};]*)([{}])", styles):
+            if brace == "}":
+                around.pop()
+                continue
+            is_nested = any(not outer.startswith("@") for outer in around)
+            if is_nested and selector[0].isalpha():
+                found.append(f"{path.name}: {selector}")
+            around.append(selector)
+    assert found == []

@@ -32,6 +32,9 @@ WIDE_AND_RIGHT_TO_LEFT = "ש" + "W" * 30 + "!"
 SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false }))
     .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))"""
+TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
+    .filter((each) => each.scrollWidth > each.clientWidth)
+    .map((each) => `${location.pathname} ${each.tagName}: ${each.scrollWidth} px`)"""
 NOTE_BYTES_AT_FIRST_SCREEN = """window.bytesAtFirstScreen = new Promise((resolve) => {
     new MutationObserver(() => document.querySelector("main > *") && resolve(
         performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)
@@ -182,6 +185,16 @@ async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, v
             assert await page.evaluate(SERIOUS_FINDINGS) == [], (page.url, theme)
         assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
         await expect(page.locator("img[src=x]")).to_have_count(0)
+
+
+@pytest.mark.timeout(600)
+@pytest.mark.parametrize("tour", [every_screen, community_screens])
+async def test_every_screen_fits_a_phone_with_text_twice_the_size(server, visit, tour):
+    too_wide = []
+    async for page in tour(server, visit, "phone"):
+        await page.evaluate("document.documentElement.style.fontSize = '200%'")
+        too_wide += await page.evaluate(TOO_WIDE)
+    assert too_wide == []
 
 
 @pytest.mark.parametrize("screen", ["home", "invitation"])
