@@ -11,39 +11,31 @@ import logging
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import Concatenate, Final, ParamSpec, assert_never
+from typing import Concatenate, Final, ParamSpec
 
 from samedeal_server.hosting.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Visitor
 from samedeal_server.hosting.clock import Clock, Timer
 from samedeal_server.hosting.deal_pool import DealPool
 from samedeal_server.hosting.dealer import fetch_deal
 from samedeal_server.hosting.journal import Journal
+from samedeal_server.hosting.room_commands import handle_command
 from samedeal_server.hosting.room_index import RoomIndex
 from samedeal_server.race import ending
 from samedeal_server.race.events import DealOpened, RecordFolded
 from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.messages import (
     ActionRequest,
-    Command,
-    End,
     Error,
     FromClient,
     Ping,
     Pong,
-    Readmit,
-    Ready,
     Refused,
-    Remove,
     Requeued,
-    Resign,
-    Start,
-    Unready,
 )
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.race.seat import Seat
 from samedeal_server.solver.hints import HintedLines
 
 P = ParamSpec("P")
@@ -97,7 +89,7 @@ class Room:
         self.lapsed = self.has_failed = False
         self._venue = venue
         self._now = venue.journal.play_clock.now
-        self._lobby = Lobby(race)
+        self.lobby = Lobby(race)
         self._used_at = self._finished_at = self._now()
         self._timer: Timer | None = None
         self._announced = race.status
@@ -140,9 +132,9 @@ class Room:
         if in_lobby:
             self._look_for_host(visitor)
             if seat:
-                self._lobby.step_away(seat, now)
+                self.lobby.step_away(seat, now)
             if not self.audience:
-                self._lobby.keep(now)
+                self.lobby.keep(now)
         elif seat:
             seat.away_since = now
         self._settle(changed=in_lobby and seat is not None)
@@ -160,7 +152,7 @@ class Room:
             self.audience.tell(visitor, Pong(self.race.elapsed_ms(now)))
         else:
             try:
-                self._obey(visitor, message, now)
+                handle_command(self, visitor, message, now)
             except Problem as problem:
                 self.audience.refuse(visitor, Error(problem.code, problem.message))
             else:
@@ -170,9 +162,9 @@ class Room:
     def hold_seat(self, player: Player) -> None:
         """For a player who is about to connect."""
         is_new = self.race.status == "lobby" and player.id not in self.race.seats
-        if is_new and (seat := self._lobby.sit(player)):
+        if is_new and (seat := self.lobby.sit(player)):
             self._venue.index.add(self, "player", player.id)
-            self._lobby.step_away(seat, self._now())
+            self.lobby.step_away(seat, self._now())
             self._settle()
 
     @_contained
@@ -192,7 +184,7 @@ class Room:
         if self.race.status != "lobby" or self.lapsed:
             return
         self.lapsed = True
-        self._lobby.lapse(list(let_down))
+        self.lobby.lapse(list(let_down))
         self._log_events()
         for player_id in let_down if self.race.terms.rated else ():
             if visitor := self.audience.of_player(player_id):
@@ -208,23 +200,14 @@ class Room:
 
     @_contained
     def _open(self) -> None:
-        race, index, now = self.race, self._venue.index, self._now()
-        series = race.series
-        for player_id in (*race.seats, *((*series.roster, *series.removed) if series else ())):
-            index.add(self, "player", player_id)
-        if series:
-            index.add(self, "series", series.id)
-        if race.terms.challenge:
-            index.add(self, "challenge", race.terms.challenge.id)
-        if race.private_to is not None:
-            index.add(self, "private", True)
-
-        self._lobby.note_host(is_here=False, now=now)
+        race, now = self.race, self._now()
+        self._venue.index.add_race(self, race)
+        self.lobby.note_host(is_here=False, now=now)
         for seat in race.seats.values():
             if race.status != "lobby":
                 seat.away_since = now
             elif seat is not race.ghost:
-                self._lobby.step_away(seat, now)
+                self.lobby.step_away(seat, now)
         race.advance(now)
         self._announced = race.status
         self._settle(changed=False)
@@ -247,11 +230,11 @@ class Room:
         if in_lobby:
             self._look_for_host(visitor)
             if player and not visitor.watching:
-                self._lobby.sit(player)
+                self.lobby.sit(player)
         if seat := self.audience.seat_of(visitor):
             seat.away_since = None
             if in_lobby:
-                self._lobby.set_ready(seat, False)
+                self.lobby.set_ready(seat, False)
         changed = self._note_waits(self._now())
         self._log_events()
         self.audience.send_snapshot(visitor)
@@ -260,13 +243,13 @@ class Room:
     def _look_for_host(self, came_or_went: Visitor) -> None:
         host = self.race.terms.host
         if came_or_went.player and came_or_went.player.id == host:
-            self._lobby.note_host(is_here=bool(self.audience.all_of(host)), now=self._now())
+            self.lobby.note_host(is_here=bool(self.audience.all_of(host)), now=self._now())
 
     def _note_waits(self, now: int) -> bool:
         """Updates what an absence allows the others to do. Returns whether that has changed."""
         race = self.race
         before = race.host_away, race.can_end
-        race.host_away = race.status == "lobby" and self._lobby.is_host_away(now)
+        race.host_away = race.status == "lobby" and self.lobby.is_host_away(now)
         race.can_end = ending.can_end(race, now)
         return (race.host_away, race.can_end) != before
 
@@ -290,41 +273,6 @@ class Room:
             self.audience.note_score(seat)
         if seat.has_ended:
             self._settle()
-
-    def _obey(self, visitor: Visitor, command: Command, now: int) -> None:
-        race, lobby, in_lobby = self.race, self._lobby, self.race.status == "lobby"
-        match command:
-            case Start():
-                lobby.order_start(visitor.player)
-            case Remove(player_id):
-                lobby.remove(visitor.player, player_id)
-            case Readmit(player_id):
-                is_back = lobby.readmit(visitor.player, player_id)
-                if is_back and (back := self.audience.of_player(player_id)) and back.player:
-                    lobby.sit(back.player)
-            case End():
-                ending.end(race, visitor.player, now)
-            case Ready() | Unready() if not in_lobby:
-                self._own_seat(visitor)  # it may have crossed with the start, which is no fault
-            case Ready():
-                if visitor.player and not visitor.watching:
-                    lobby.sit(visitor.player)
-                lobby.set_ready(self._own_seat(visitor), True)
-            case Unready():
-                lobby.set_ready(self._own_seat(visitor), False)
-            case Resign() if not in_lobby:
-                race.resign(self._own_seat(visitor), now)
-            case Resign() if race.terms.rated:
-                self.lapse(race.seats.keys() - {self._own_seat(visitor).player.id})
-            case Resign():
-                lobby.leave(self._own_seat(visitor))
-            case _:
-                assert_never(command)
-
-    def _own_seat(self, visitor: Visitor) -> Seat:
-        if seat := self.audience.seat_of(visitor):
-            return seat
-        raise Problem("not_seated", "you have no seat in this race")
 
     @_contained
     def _on_time(self) -> None:
@@ -363,14 +311,14 @@ class Room:
         """Returns whether the race has begun or ceased to wait for a deal."""
         race, challenge = self.race, self.race.terms.challenge
         if now >= race.due_ms and self.audience:
-            self._lobby.keep(now)
+            self.lobby.keep(now)
         if now >= race.due_ms or (challenge and self._venue.clock.now() >= challenge.closes_at):
             self.lapse([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
             return False
-        self._lobby.advance(now)
+        self.lobby.advance(now)
         was_waiting = race.waiting_for_deal
-        if dealing := fetch_deal(race, self._lobby, self.audience, self._venue.pool, self._on_time):
-            self._lobby.drop_unready()
+        if dealing := fetch_deal(race, self.lobby, self.audience, self._venue.pool, self._on_time):
+            self.lobby.drop_unready()
             race.start(dealing, now + self._venue.countdown_ms)
         return race.waiting_for_deal != was_waiting
 
@@ -399,7 +347,7 @@ class Room:
 
     def _set_timer(self, now: int) -> None:
         status = self.race.status
-        times = [self._lobby.next_due() if status == "lobby" else self.race.next_due()]
+        times = [self.lobby.next_due() if status == "lobby" else self.race.next_due()]
         times.append(ending.can_end_from(self.race))
         if not self.audience:
             times.append(self._used_at + DESERTED_AFTER_MS)

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import Generic, Literal, TypeAlias, TypeVar
 
+from samedeal_server.race.race import Race
+
 R = TypeVar("R", bound=Hashable)
 Subject: TypeAlias = Literal["player", "challenge", "series", "private"]
 
@@ -18,6 +20,18 @@ class RoomIndex(Generic[R]):
         if room not in rooms:
             rooms[room] = None
             self._keys.setdefault(room, []).append(key)
+
+    def add_race(self, room: R, race: Race) -> None:
+        """Under all that the race names. Those who come later are added as they come."""
+        series = race.series
+        for player_id in (*race.seats, *((*series.roster, *series.removed) if series else ())):
+            self.add(room, "player", player_id)
+        if series:
+            self.add(room, "series", series.id)
+        if race.terms.challenge:
+            self.add(room, "challenge", race.terms.challenge.id)
+        if race.private_to is not None:
+            self.add(room, "private", True)
 
     def remove(self, room: R) -> None:
         for key in self._keys.pop(room, ()):
