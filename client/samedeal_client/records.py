@@ -1,6 +1,6 @@
 """Dailies, leaderboards, ratings, results and replays as the API describes them."""
 
-from datetime import date, datetime
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -44,8 +44,8 @@ class Attempt(Struct, frozen=True):
 
 class Daily(Struct, frozen=True):
     game: str
-    date: date
-    next_at: datetime
+    date: dt.date
+    next_at: dt.datetime
     players: int
     attempt: Attempt | None
     streak: int | None
@@ -53,7 +53,7 @@ class Daily(Struct, frozen=True):
 
 
 class ArchivedDay(Struct, frozen=True):
-    date: date
+    date: dt.date
     deal: Deal
     grade: str | None
     players: int
@@ -93,12 +93,12 @@ class Page(Struct, Generic[Entry], frozen=True):
 
 
 class DayBoard(Page[DayEntry], frozen=True):
-    date: date
+    date: dt.date
 
 
 class PeriodBoard(Page[PeriodEntry], frozen=True):
-    start: date | None
-    end: date | None
+    start: dt.date | None
+    end: dt.date | None
 
 
 class Ladder(Page[LadderEntry], frozen=True):
@@ -107,7 +107,7 @@ class Ladder(Page[LadderEntry], frozen=True):
 
 class RatingChange(Struct, frozen=True):
     code: str
-    rated_at: datetime
+    rated_at: dt.datetime
     rating: int
     change: int
     opponent: Player
@@ -132,8 +132,8 @@ class Opponent(Struct, frozen=True):
 class Result(Struct, frozen=True):
     code: str
     game: str
-    ended_at: datetime
-    daily: date | None
+    ended_at: dt.datetime
+    daily: dt.date | None
     players: int
     ranked: bool
     standing: Standing
@@ -155,7 +155,7 @@ class UnfinishedRace(Struct, frozen=True):
     kind: str
     status: str
     role: str
-    created_at: datetime
+    created_at: dt.datetime
 
 
 class Unfinished(Struct, frozen=True):

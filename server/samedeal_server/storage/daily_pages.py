@@ -1,7 +1,7 @@
 """A day's dailies as one player sees them, and the archive."""
 
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from collections.abc import Iterable
-from datetime import date, datetime
 from math import ceil
 from typing import Final
 
@@ -53,8 +53,8 @@ class Attempt(Struct):
 
 class DailyPage(Struct):
     game: str
-    date: date
-    next_at: datetime
+    date: dt.date
+    next_at: dt.datetime
     next_in: int
     """Seconds until `next_at`, for a device whose clock may be wrong."""
     players: int = 0
@@ -65,7 +65,7 @@ class DailyPage(Struct):
 
 
 class ArchivedDay(Struct):
-    date: date
+    date: dt.date
     deal: Deal
     commitment: str
     grade: Grade
@@ -78,8 +78,8 @@ def daily_pages(
     connection: Connection,
     games: Iterable[str],
     viewer: Player | None,
-    now: datetime,
-    day: date | None = None,
+    now: dt.datetime,
+    day: dt.date | None = None,
 ) -> list[DailyPage]:
     """The day is today by default. An unfinished attempt's standing is left to its room."""
     hold_snapshot(connection)
@@ -87,7 +87,7 @@ def daily_pages(
 
 
 def archived_days(
-    connection: Connection, game: str, before: date | None, limit: int
+    connection: Connection, game: str, before: dt.date | None, limit: int
 ) -> list[ArchivedDay]:
     players = select(func.count()).where(on_day_board(challenges.c.id)).scalar_subquery()
     top = (
@@ -102,7 +102,7 @@ def archived_days(
         select(challenges.c.day, deals.c.seed, deals.c.grade, players, best)
         .join(deals)
         .where(challenges.c.game == game, challenges.c.state == "archived")
-        .where(challenges.c.day < (before or date.max))
+        .where(challenges.c.day < (before or dt.date.max))
         .order_by(challenges.c.day.desc())
         .limit(limit)
     )
@@ -113,7 +113,7 @@ def archived_days(
 
 
 def _daily_page(
-    connection: Connection, game: str, viewer: Player | None, now: datetime, day: date | None
+    connection: Connection, game: str, viewer: Player | None, now: dt.datetime, day: dt.date | None
 ) -> DailyPage:
     today = current_day(connection, game, now)
     day = day or today

@@ -1,6 +1,6 @@
 """A day's board, from the results, and the longer boards, from the totals."""
 
-from datetime import date, datetime
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from typing import Any
 
 from msgspec import Struct
@@ -25,7 +25,7 @@ class DayEntry(Standing, frozen=True, kw_only=True):
 
 
 class DayBoard(Struct):
-    date: date
+    date: dt.date
     total: int
     offset: int
     entries: list[DayEntry]
@@ -46,8 +46,8 @@ class PeriodEntry(Struct):
 
 class PeriodBoard(Struct):
     period: Period
-    start: date | None
-    end: date | None
+    start: dt.date | None
+    end: dt.date | None
     total: int
     offset: int
     entries: list[PeriodEntry]
@@ -71,7 +71,7 @@ def day_ranking(challenge_id: int) -> Ranking:
     )
 
 
-def period_ranking(game: str, period: Period, start: date) -> Ranking:
+def period_ranking(game: str, period: Period, start: dt.date) -> Ranking:
     in_period = (totals.c.game == game) & (totals.c.period == period) & (totals.c.start == start)
     return Ranking(
         details=select(totals, players.c.name, IS_CLAIMED).join(players).where(in_period),
@@ -86,11 +86,11 @@ def period_ranking(game: str, period: Period, start: date) -> Ranking:
 def day_board(
     connection: Connection,
     game: str,
-    day: date | None,
+    day: dt.date | None,
     *,
     window: Window,
     viewer: str | None,
-    now: datetime,
+    now: dt.datetime,
     among: Among = EVERYONE,
 ) -> DayBoard:
     hold_snapshot(connection)
@@ -108,11 +108,11 @@ def period_board(
     connection: Connection,
     game: str,
     period: Period,
-    day: date | None,
+    day: dt.date | None,
     *,
     window: Window,
     viewer: str | None,
-    now: datetime,
+    now: dt.datetime,
     among: Among = EVERYONE,
 ) -> PeriodBoard:
     hold_snapshot(connection)

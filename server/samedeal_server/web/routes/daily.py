@@ -1,7 +1,7 @@
 """The daily challenge."""
 
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from collections.abc import Collection
-from datetime import date, datetime
 
 from msgspec import Struct, field
 
@@ -19,17 +19,17 @@ routes = Routes()
 
 
 class Today(Struct):
-    date: date
-    next_at: datetime
+    date: dt.date
+    next_at: dt.datetime
     games: list[DailyPage]
 
 
 class DayQuery(Struct):
-    day: date | None = field(default=None, name="date")
+    day: dt.date | None = field(default=None, name="date")
 
 
 class ArchiveQuery(Struct):
-    before: date | None = None
+    before: dt.date | None = None
     limit: Limit = 20
 
 
@@ -66,7 +66,7 @@ async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive
 
 
 async def _pages(
-    site: Site, games: Collection[str], viewer: Player | None, day: date | None = None
+    site: Site, games: Collection[str], viewer: Player | None, day: dt.date | None = None
 ) -> list[DailyPage]:
     pages = await site.database.read(daily_pages, games, viewer, site.clock.now(), day)
     for page in pages:
