@@ -102,8 +102,12 @@ def _connect(path: Path) -> sqlite3.Connection:
         isolation_level=None,  # `Database.transaction` says BEGIN itself.
         check_same_thread=False,
     )
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
+    try:
+        for pragma in _PRAGMAS:
+            connection.execute(f"PRAGMA {pragma}")
+    except sqlite3.Error:
+        connection.close()  # Otherwise its -wal and -shm files stay beside a damaged database.
+        raise
     return connection
 
 
