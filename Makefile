@@ -11,8 +11,11 @@ TEST_TOOLS := --constraint requirements-dev.txt \
 NEWEST := $(abspath $(VENV))/newest
 LOWEST := $(abspath $(VENV))/lowest
 # Between them these use every dependency, on SQLite, on PostgreSQL and in a cluster.
-LOWEST_TESTS := tests/client tests/operating tests/race tests/hosting tests/cluster/test_one_site.py \
-	$(patsubst %,tests/server/test_%.py,accounts connections frames handshake leaderboards qr_code ratings schema)
+LOWEST_TESTS := tests/race tests/cluster/test_one_site.py \
+	$(patsubst %,tests/client/test_%.py,accounts commands connection guests proxies window) \
+	$(patsubst %,tests/operating/test_%.py,addresses copying descriptions logs metrics platforms) \
+	$(patsubst %,tests/server/test_%.py,accounts connections frames handshake leaderboards) \
+	$(patsubst %,tests/server/test_%.py,qr_code ratings schema)
 
 .PHONY: run test test-slow test-newest test-lowest faults bench lint format lock
 
