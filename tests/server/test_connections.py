@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from random import Random
 from unittest.mock import Mock
 
@@ -13,7 +14,7 @@ from samedeal_server.web import connections
 from samedeal_server.web.connection import HEAD_SECONDS, IDLE_SECONDS
 from samedeal_server.web.connections import Connections
 from tests.support.raw_socket import HANDSHAKE, head, is_closed, read_head, read_response
-from tests.support.wire import eventually
+from tests.support.wire import PATIENCE, eventually
 
 HEALTH = head("/healthz")
 OTHER = "127.0.0.2"
@@ -168,6 +169,33 @@ async def test_a_body_in_chunks_is_read_and_ends_its_connection(server, peers):
     response = await read_response(reader)
     assert (response.status, response.headers["connection"]) == (201, "close")
     assert await reader.read() == b""
+
+
+@pytest.mark.parametrize(
+    ("sent", "statuses"),
+    [
+        (HEALTH, [200]),
+        (new_guest("A") + head("/api/daily") + HEALTH[:-2], [201, 200]),
+        (head("/healthz", {"Content-Length": 3}, "HEAD") + b"abc", [200]),
+        (HEALTH[:-2], []),
+    ],
+    ids=["one", "several", "head", "incomplete"],
+)
+async def test_a_client_that_has_stopped_sending_gets_its_answers(server, peers, sent, statuses):
+    reader, writer = await peers.open(server, sent)
+    writer.write_eof()
+    answers = await asyncio.wait_for(reader.read(), PATIENCE)
+    assert [int(status) for status in re.findall(rb"HTTP/1.1 (\d+)", answers)] == statuses
+
+
+async def test_a_handshake_whose_client_has_gone_replaces_no_socket(server, peers):
+    [player] = await server.running_race(1)
+    signed = HANDSHAKE | {"Authorization": f"Bearer {player.guest.token}"}
+    # The request in front keeps the handshake waiting until the end of the stream has arrived.
+    reader, writer = await peers.open(server, new_guest("A") + head(f"/ws/{player.code}", signed))
+    writer.write_eof()
+    await asyncio.wait_for(reader.read(), PATIENCE)
+    await player.play([{"type": "restart"}])
 
 
 async def test_a_client_may_wait_for_leave_to_send_its_body(server, peers):

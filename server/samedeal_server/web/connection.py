@@ -44,7 +44,7 @@ class HttpConnection(asyncio.Protocol):
         self._body: StreamReader | None = None
         """That of the request which is being answered, or was answered before it had all come."""
         self._body_left = 0
-        self._is_answering = self._is_stalled = False
+        self._is_answering = self._is_stalled = self._is_at_eof = False
         self._deadline: Timer | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -65,6 +65,11 @@ class HttpConnection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._ahead += data
         self._pass_on()
+
+    def eof_received(self) -> bool:
+        """Stays open while an answer is due, since a client such as `nc` is still reading."""
+        self._is_at_eof = True
+        return self._head_end == _END_OF_HEAD
 
     def pause_writing(self) -> None:
         self._is_stalled = True
@@ -95,6 +100,12 @@ class HttpConnection(asyncio.Protocol):
             self._head_size, self._head_end = 0, b""
             self._wait_for_client(STALL_SECONDS if self._is_stalled else IDLE_SECONDS)
             self._pass_on()
+            if self._head_end != _END_OF_HEAD:
+                self.close_if_at_eof()
+
+    def close_if_at_eof(self) -> None:
+        if self._is_at_eof:
+            self._transport.close()
 
     def upgrade(self) -> bytes:
         """Leaves the connection to a websocket, and returns what came behind the handshake."""

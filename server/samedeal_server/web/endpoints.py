@@ -88,7 +88,7 @@ class Endpoint:
             async with asyncio.timeout(_ANSWER_SECONDS):
                 names = (name for name in self.types if name != "return")
                 arguments = {name: await self._argument(call, name) for name in names}
-                if "body" not in self.types and request.method != "GET":
+                if "body" not in self.types and request.method not in ("GET", "HEAD"):
                     decoded_body((await _read_body(request)).strip() or b"{}", _NoFields | None)
                 answer = await self.handler(**arguments)
         except TimeoutError:

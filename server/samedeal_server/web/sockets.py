@@ -34,7 +34,8 @@ class Sockets:
         self._check_room_for(address)
         with suppress(ConnectionError):
             await response.prepare(request)
-        transport = request.transport
+        if transport := request.transport:
+            connection_of(transport).close_if_at_eof()  # It must not replace a live socket.
         if transport is None or transport.is_closing():
             raise Problem("bad_request", "the connection closed during the handshake")
         socket = Socket(transport, self._settings.heartbeat, connection_of(transport).upgrade())
