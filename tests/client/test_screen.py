@@ -1,8 +1,10 @@
+import json
 import re
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from samedeal_client import Deal, Move, terminal
 from samedeal_client.connection import Connection
@@ -101,7 +103,7 @@ def test_every_sign_that_the_terminal_prints_has_a_stand_in():
 
 
 async def test_a_lobby_says_who_is_missing_or_removed_and_who_may_start(sit):
-    crowd = [Player(str(number), "札" * 30) for number in range(40)]
+    crowd = [Player(str(number), f"{'札' * 30}{number}") for number in range(40)]
     lobby = {"missing": [Player("s", "South"), *crowd], "removed": crowd, "host_away": True}
     sitting = sit("freecell", status="lobby", host="West", **lobby)
     assert re.search(r"kept for: South, 札.*\n Removed: 札(.|\n)*host is away", shown(sitting))
@@ -109,6 +111,26 @@ async def test_a_lobby_says_who_is_missing_or_removed_and_who_may_start(sit):
     assert list(sitting.seat.outbox) == ['{"type":"ready"}', '{"type":"start"}']
     await sitting.obey("remove south")
     assert sitting.seat.outbox[-1] == '{"type":"remove","player":"s"}'
+
+
+async def test_a_host_tells_namesakes_apart_by_their_tags(sit):
+    first, second, third = "c3a4d0719939212a", "b5142b65cb093ed6", "0f00000000000000"
+    seated = [replace(standing("Sam"), player=first), replace(standing("SAM"), player=second)]
+    seated.append(standing("North"))
+    assert re.search(r"\(C3A4\) Sam.*\n.*\(B514\) SAM.*\n.*  North", shown(sit("munger", seated)))
+
+    sitting = sit("freecell", seated, status="lobby", host="North", removed=[Player(third, "sam")])
+    assert all(name in shown(sitting) for name in ("(0F00) sam", "(C3A4) Sam", "(B514) SAM"))
+    await sitting.obey("remove sam")
+    assert "give one of B514, C3A4." in shown(sitting)
+    for line in ("remove b514", "remove (C3A4) Sam", f"remove {second}", "readmit sam"):
+        await sitting.obey(line)
+    assert [json.loads(sent)["player"] for sent in sitting.seat.outbox] == [
+        second,
+        first,
+        second,
+        third,
+    ]
 
 
 def test_a_long_link_is_shown_whole(sit):

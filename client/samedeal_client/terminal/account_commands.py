@@ -10,8 +10,9 @@ from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.models import Guest
 from samedeal_client.terminal import options
 from samedeal_client.terminal.keyboard import ask
+from samedeal_client.terminal.namesakes import same_name
 from samedeal_client.terminal.text import say
-from samedeal_client.terminal.visit import Visit, same_name
+from samedeal_client.terminal.visit import Visit
 
 _who = options.words("who", "[NAME]")
 

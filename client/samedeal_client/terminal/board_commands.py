@@ -17,6 +17,7 @@ from samedeal_client.records import (
     PeriodEntry,
 )
 from samedeal_client.terminal import options
+from samedeal_client.terminal.namesakes import told_apart
 from samedeal_client.terminal.ratings import rating_in_words
 from samedeal_client.terminal.standings import mark, state_in_words
 from samedeal_client.terminal.text import counted, exact_time, say, table
@@ -124,7 +125,11 @@ def board_lines(game: Game, board: Ranking) -> list[str]:
     if not board.entries:
         return [*lines, "The board ends before that page."] if board.total else lines
     you = board.you.player if board.you else None
-    rows = [[_marks(each, you), each.place, each.name, *_figures(each)] for each in _shown(board)]
+    names = told_apart({each.player: each.name for each in _shown(board)})
+    rows = [
+        [_marks(each, you), each.place, names[each.player], *_figures(each)]
+        for each in _shown(board)
+    ]
     lines += table(["", ">#", "Player", *heads], rows)
     if len(rows) > len(board.entries):
         lines.insert(-1, "   …")

@@ -7,7 +7,7 @@ from samedeal_client.terminal.keyboard import Keyboard
 from samedeal_client.terminal.notation import parse_action
 from samedeal_client.terminal.screen import body, host_offer, last_call, title
 from samedeal_client.terminal.sitting import Sitting
-from samedeal_client.terminal.standings import labelled, state_in_words
+from samedeal_client.terminal.standings import names_in, state_in_words
 from samedeal_client.terminal.text import plain, say
 
 _ROWS: Final = 120
@@ -57,7 +57,7 @@ class _Commentary:
         for each in seat.race.standings:
             if self._states.get(each.player) != each.state:
                 self._states[each.player] = each.state
-                say(f"{labelled(each)}: {state_in_words(each)}")
+                say(f"{names_in(seat.race)[each.player]}: {state_in_words(each)}")
         if not self._warned and (warning := last_call(self._sitting)):
             self._warned = True
             say(warning)

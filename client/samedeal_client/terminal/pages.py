@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from samedeal_client.models import Game, Player, Race
 from samedeal_client.terminal.sitting import Sitting
-from samedeal_client.terminal.standings import standings_table
+from samedeal_client.terminal.standings import names_in, standings_table
 from samedeal_client.terminal.text import clock, counted, exact_time, fit, sentence
 
 _ONLY_HERE: Final = "  For other machines to join, start the server with --host 0.0.0.0."
@@ -80,8 +80,8 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
         *([_ONLY_HERE] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
         "",
         f"{seats}. {limit}{deal}",
-        *_listed("Seats are kept for", race.missing, columns),
-        *_listed("Removed", race.removed, columns),
+        *_listed("Seats are kept for", race.missing, race, columns),
+        *_listed("Removed", race.removed, race, columns),
         "",
     ]
     return invitation + standings_table(race, seat.you, rows - len(invitation) - 2)
@@ -101,9 +101,10 @@ def fair_play_notice(reason: str) -> str:
     return sentence(f"fair play: {reason}")
 
 
-def _listed(label: str, players: list[Player], columns: int) -> list[str]:
-    names = ", ".join(each.name for each in players)
-    return [fit(f"{label}: {names}", columns).rstrip()] if players else []
+def _listed(label: str, players: list[Player], race: Race, columns: int) -> list[str]:
+    names = names_in(race)
+    listed = ", ".join(names[each.id] for each in players)
+    return [fit(f"{label}: {listed}", columns).rstrip()] if players else []
 
 
 def _opponent(race: Race) -> str:

@@ -9,10 +9,11 @@ from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.models import Player, Profile
 from samedeal_client.records import Result
 from samedeal_client.terminal import options
+from samedeal_client.terminal.namesakes import player_called, same_name
 from samedeal_client.terminal.ratings import rating_in_words
 from samedeal_client.terminal.standings import labelled, state_in_words
 from samedeal_client.terminal.text import exact_time, say, table
-from samedeal_client.terminal.visit import Visit, same_name
+from samedeal_client.terminal.visit import Visit
 from samedeal_input import clean_id
 
 _RECENT_RACES: Final = 10
@@ -160,9 +161,11 @@ async def _find(visit: Visit, who: str | None) -> Player:
     if who is None:
         return await visit.known()
     if me := visit.guest or await visit.recall():
-        for other in [*await _opponents(visit, me), me]:
-            if same_name(other.name, who):
-                return other
+        names = {other.id: other.name for other in await _opponents(visit, me)}
+        if found := player_called(who, names):
+            return Player(found, names[found])
+        if same_name(me.name, who):
+            return me
     try:
         return await visit.client.player(clean_id(who))
     except ApiError as error:

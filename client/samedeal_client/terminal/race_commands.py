@@ -10,14 +10,15 @@ from samedeal_client.links import parse_run_link
 from samedeal_client.models import Deal, Race, Standing
 from samedeal_client.terminal import options
 from samedeal_client.terminal.fullscreen import has_screen
+from samedeal_client.terminal.namesakes import player_called
 from samedeal_client.terminal.pages import rules_page
 from samedeal_client.terminal.play import play
 from samedeal_client.terminal.replay import ReplayWindow, move_list
-from samedeal_client.terminal.standings import labelled, standings_table
+from samedeal_client.terminal.standings import names_in, standings_table
 from samedeal_client.terminal.summary import deal_check
 from samedeal_client.terminal.text import counted, exact_time, say, sentence, table
-from samedeal_client.terminal.visit import Visit, same_name
-from samedeal_input import clean_id, clean_number, find_link
+from samedeal_client.terminal.visit import Visit
+from samedeal_input import clean_number, find_link
 
 _link = options.words("link", "CODE-OR-LINK", required=True)
 
@@ -128,7 +129,7 @@ async def replay(visit: Visit, link: str, player: str | None, save: Path | None)
     if has_screen():
         await ReplayWindow(game, found, first, fetch).run()
     else:
-        say(f"The moves of {labelled(chosen)}", *move_list(first), "")
+        say(f"The moves of {names_in(found)[chosen.player]}", *move_list(first), "")
     say(f"{game.name} · {found.code}", *standings_table(found, you), "")
     say(*deal_check(found, found.commitment))
 
@@ -182,9 +183,9 @@ def _chosen(found: Race, who: str | None, you: str | None) -> Standing:
         raise ClientError("nobody has played this race")
     if who is None:
         return found.standing_of(you) or found.standings[0]
+    named = player_called(who, {each.player: each.name for each in found.standings})
     for each in found.standings:
-        is_placed = each.place and each.place == clean_number(who)
-        if same_name(each.name, who) or each.player == clean_id(who) or is_placed:
+        if each.player == named or (not named and each.place and each.place == clean_number(who)):
             return each
     raise ClientError(f"nobody called {who!r} played this race")
 

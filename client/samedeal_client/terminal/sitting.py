@@ -9,10 +9,10 @@ from samedeal_client.connection import Connection
 from samedeal_client.errors import ClientError
 from samedeal_client.messages import Diff, Error, Message, Refused, Snapshot
 from samedeal_client.models import Change, Game, Player
+from samedeal_client.terminal.namesakes import player_called
 from samedeal_client.terminal.notation import clean_command, parse_action, written
 from samedeal_client.terminal.text import Span, sentence
-from samedeal_client.terminal.visit import Visit, same_name
-from samedeal_input import clean_id
+from samedeal_client.terminal.visit import Visit
 
 Page = Literal["help", "rules", "board", "standings"]
 
@@ -201,10 +201,6 @@ class Sitting:
 
 
 def _one_of(players: list[Player], who: str, command: str, wanted: str) -> str:
-    """Returns the id of the player whose name or id was typed."""
-    found = [each.id for each in players if same_name(each.name, who) or each.id == clean_id(who)]
-    if len(found) > 1:
-        raise ClientError(f"several have that name: type {command} and one of {', '.join(found)}")
-    if not found:
-        raise ClientError(f"type {command} and the name of {wanted}")
-    return found[0]
+    if found := player_called(who, {each.id: each.name for each in players}):
+        return found
+    raise ClientError(f"type {command} and the name of {wanted}")

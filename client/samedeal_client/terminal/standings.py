@@ -4,6 +4,7 @@ from typing import Final
 
 from samedeal_client.models import Game, Race, Standing
 from samedeal_client.records import Opponent
+from samedeal_client.terminal.namesakes import told_apart
 from samedeal_client.terminal.text import Line, exact_time, fit, table
 
 _SHORT_STATES: Final = {"won": "won", "resigned": "out", "timed_out": "out"}
@@ -24,17 +25,27 @@ def labelled(standing: Standing | Opponent) -> str:
     return f"[{standing.kind}] {whose}".rstrip()
 
 
+def names_in(race: Race) -> dict[str, str]:
+    """What to call each of those whom the race lists, by id."""
+    absent = {each.id: each.name for each in (*race.missing, *race.removed)}
+    return told_apart(absent | {each.player: labelled(each) for each in race.standings})
+
+
 def mark(player: str, you: str | None) -> str:
     return ">" if player == you else ""
 
 
 def standings_table(race: Race, you: str | None, most: int | None = None) -> list[str]:
-    shown = _shortlist(_ranked(race), you, most)
+    shown, names = _shortlist(_ranked(race), you, most), names_in(race)
     if race.status in ("lobby", "countdown"):
         lines = table(
             ["", "Player", ""],
             [
-                [mark(each.player, you), labelled(each), each.state.replace("waiting", "not ready")]
+                [
+                    mark(each.player, you),
+                    names[each.player],
+                    each.state.replace("waiting", "not ready"),
+                ]
                 for each in shown
             ],
         )
@@ -45,7 +56,7 @@ def standings_table(race: Race, you: str | None, most: int | None = None) -> lis
                 [
                     mark(each.player, you),
                     each.place,
-                    labelled(each),
+                    names[each.player],
                     state_in_words(each),
                     each.score,
                     each.moves,
@@ -58,14 +69,14 @@ def standings_table(race: Race, you: str | None, most: int | None = None) -> lis
 
 
 def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: int) -> list[Line]:
-    shown = _shortlist(_ranked(race), you, rows - 2)
+    shown, names = _shortlist(_ranked(race), you, rows - 2), names_in(race)
     lines: list[Line] = [[("", "Cards home".rjust(columns))]]
     for each in shown:
         filled = each.score * _BAR // game.cards
         style = "you" if each.player == you else ""
         lines.append(
             [
-                (style, fit(labelled(each), columns - _BAR - 5) + " "),
+                (style, fit(names[each.player], columns - _BAR - 5) + " "),
                 ("bar", "█" * filled),
                 ("slot", "·" * (_BAR - filled)),
                 (style, f"{_SHORT_STATES.get(each.state, each.score):>4}"),

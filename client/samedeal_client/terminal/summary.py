@@ -5,6 +5,7 @@ from contextlib import suppress
 from samedeal_client.errors import ClientError
 from samedeal_client.models import Race
 from samedeal_client.records import Daily
+from samedeal_client.terminal.namesakes import told_apart
 from samedeal_client.terminal.pages import fair_play_notice
 from samedeal_client.terminal.ratings import rating_change
 from samedeal_client.terminal.standings import mark, standings_table
@@ -71,8 +72,9 @@ def daily_result(daily: Daily) -> list[str]:
 
 async def _print_series(visit: Visit, code: str, you: str | None) -> None:
     series = await visit.client.series(code)
+    names = told_apart({each.player: each.name for each in series.entries})
     rows = [
-        [mark(each.player, you), each.place, each.name, each.points, each.wins]
+        [mark(each.player, you), each.place, names[each.player], each.points, each.wins]
         for each in series.entries
     ]
     say("", f"After {counted(series.rounds, 'round')}")

@@ -2,7 +2,6 @@
 
 import random
 import shlex
-import unicodedata
 from typing import Final
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.links import parse_link
 from samedeal_client.models import Game, Guest, Profile, Session
 from samedeal_client.terminal.guests import GuestFile
+from samedeal_client.terminal.namesakes import same_name
 from samedeal_client.terminal.text import say
 from samedeal_input import clean_word, tidy_name
 
@@ -140,13 +140,6 @@ class Visit:
                 raise
             session = Session(player=None, share_url=self.share_url)
         self._profile, self.share_url = session.player, session.share_url
-
-
-def same_name(one: str, other: str) -> bool:
-    first, second = (
-        unicodedata.normalize("NFKC", tidy_name(name)).casefold() for name in (one, other)
-    )
-    return first.split() == second.split()
 
 
 def find_game(games: list[Game], typed: str) -> Game:

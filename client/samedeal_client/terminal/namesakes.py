@@ -1,0 +1,47 @@
+"""Tells apart the players in a list who have one name, by the same tags as the browser."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from typing import Final
+
+from samedeal_client.errors import ClientError
+from samedeal_input import clean_id, tidy_name
+
+_TAG_LENGTH: Final = 4
+
+
+def same_name(one: str, other: str) -> bool:
+    return _key(one) == _key(other)
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """Takes names by id. A shared one gets its tag in front, where no narrow column cuts it."""
+    keys = {player: _key(name) for player, name in names.items()}
+    bearers = Counter(keys.values())
+    return {
+        player: name if bearers[keys[player]] == 1 else _tagged(player, name)
+        for player, name in names.items()
+    }
+
+
+def player_called(who: str, names: Mapping[str, str]) -> str | None:
+    """Returns the id of the one player whose name, tag or id was typed."""
+    found = [player for player, name in names.items() if same_name(name, who)] or [
+        player
+        for player, name in names.items()
+        if clean_id(who) in (player, player[:_TAG_LENGTH]) or same_name(_tagged(player, name), who)
+    ]
+    if len(found) > 1:
+        tags = {player[:_TAG_LENGTH].upper() for player in found}
+        choices = sorted(tags) if len(tags) == len(found) else found
+        raise ClientError(f"several are called that, so give one of {', '.join(choices)}")
+    return found[0] if found else None
+
+
+def _tagged(player: str, name: str) -> str:
+    return f"({player[:_TAG_LENGTH].upper()}) {name}"
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", tidy_name(name)).casefold().split())
