@@ -10,7 +10,7 @@ import pytest
 
 from samedeal_server.storage.database import Database, StorageError
 from tests.operating.contents import LINE, PLAYED, command, play_a_little
-from tests.operating.refusals import BACKUP
+from tests.operating.refusals import BACKUP, refusal
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="open files stay in place there")
 
@@ -50,6 +50,18 @@ async def test_no_move_is_acknowledged_and_the_data_is_rescued(serve, file, new_
     rescued, url = re.search(r"saved in (.*),", why)[1], new_database("sqlite")
     await command("restore", rescued, "--database", url)
     assert await holds_the_race(await serve(url), socket)
+
+
+async def test_a_restart_waits_for_the_rescued_data(serve, sqlite_url, file):
+    server = await serve()
+    socket, _ = await play_a_little(server)
+    delete(file)
+    await last_words(server, socket)
+    rescued = file.with_name("rescued-samedeal.backup")
+    assert f"saved in {rescued}; `restore` that" in await refusal("serve", sqlite_url)
+    assert not file.exists()
+    await command("restore", rescued, "--database", sqlite_url)
+    assert await holds_the_race(await serve(), socket)
 
 
 async def test_a_file_that_was_moved_without_its_log_is_whole(serve, file):

@@ -82,6 +82,13 @@ def check_current(database: Database, *, writes: bool) -> None:
 
 
 def check_servable(database: Database) -> None:
+    file = database.file
+    # Docker or systemd restarts a server that has lost its file, which would open an empty site.
+    if file and not os.access(file.path, os.F_OK) and (rescued := file.last_rescue()):
+        raise StorageError(
+            f"the database {database} is gone, and its data was saved in {rescued}; "
+            "`restore` that, or move it away to start with an empty database"
+        )
     with _connected(database, writes=True, creates=True) as connection:
         if is_ours(connection) and _require_ours(connection, database) == latest_revision():
             _require_tables(connection, database, writes=True)

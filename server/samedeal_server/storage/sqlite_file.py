@@ -5,6 +5,7 @@ makes an empty one in its place. So only the first connection may make the file,
 after each commit whether the names still lead to the files that it has open.
 """
 
+import glob
 import itertools
 import os
 import sqlite3
@@ -29,6 +30,7 @@ class SQLiteFile:
         self.loss: str | None = None
         """What has happened to a watched file, once that is noticed."""
         self._may_create = True
+        self._rescue_stem = self.path.parent / f"rescued-{self.path.stem}"
         self._watcher: sqlite3.Connection | None = None
         self._inodes: dict[Path, int] = {}
 
@@ -65,7 +67,12 @@ class SQLiteFile:
         assert self._watcher is not None
         # A moved file would lack the commits in its -wal file, and they would corrupt a new one.
         self._watcher.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        return _back_up(self._watcher, self.path.with_name(f"rescued-{self.path.stem}"))
+        return _back_up(self._watcher, self._rescue_stem)
+
+    def last_rescue(self) -> Path | None:
+        folder, pattern = self.path.parent, f"{glob.escape(self._rescue_stem.name)}.*backup"
+        rescues = folder.glob(pattern) if os.access(folder, os.R_OK | os.X_OK) else []
+        return max(rescues, key=os.path.getmtime, default=None)
 
     def back_up(self, label: str) -> Path:
         """Makes an exact copy beside the file, and returns its path."""
