@@ -94,3 +94,24 @@ async def test_someone_removed_from_the_club_stops_watching(still, cup):
     await still.site.notices.deliver()
     assert await leaving.close_code() == 1000
     assert (await staying.catch_up())["type"] == "pong"
+
+
+@pytest.mark.parametrize("deleted", ["club", "event"])
+async def test_deleting_a_club_or_its_event_leaves_only_the_player_watching(still, cup, deleted):
+    member, player = [await still.connect(cup.code, g) for g in (cup.organiser, cup.winner)]
+    path = cup.event if deleted == "event" else f"/api/clubs/{cup.club['id']}"
+    await still.request("DELETE", path, by=cup.organiser)
+    assert await member.close_code() == 1000
+    assert (await player.catch_up())["type"] == "pong"
+
+
+async def test_leaving_a_club_checks_no_socket_of_anyone_else(still, cup, monkeypatch):
+    await still.connect(cup.code, cup.organiser)
+    await still.connect(cup.code, cup.winner)
+    checked, may_see = [], still.site.rooms.may_see
+    monkeypatch.setattr(
+        still.site.rooms, "may_see", lambda race, who: checked.append(who) or may_see(race, who)
+    )
+    path = f"/api/clubs/{cup.club['id']}/members/{cup.winner.id}"
+    await still.request("DELETE", path, by=cup.winner)
+    assert checked == [cup.winner.id]

@@ -78,15 +78,15 @@ class Notices:
                     if (series := room.race.series) and series.finished_rounds < finished_rounds:
                         series.finished_rounds = finished_rounds
                         room.audience.note_change()
-            case AccessChanged():
-                await self._dismiss_outsiders()
+            case AccessChanged(player_ids):
+                await asyncio.gather(*map(self._dismiss_where_outsider, player_ids))
             case _:
                 assert_never(notice)
 
-    async def _dismiss_outsiders(self) -> None:
-        for room in self._rooms.index.rooms("private", True):
-            for visitor in room.audience:
-                viewer_id = visitor.player.id if visitor.player else None
-                if not await self._rooms.may_see(room.race, viewer_id):
+    async def _dismiss_where_outsider(self, player_id: str) -> None:
+        for room in self._rooms.index.rooms("player", player_id):
+            visitors = room.audience.all_of(player_id)
+            if visitors and not await self._rooms.may_see(room.race, player_id):
+                for visitor in visitors:
                     room.leave(visitor)
                     visitor.connection.close(CLOSED_FOR_GOOD)

@@ -6,7 +6,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 from samedeal_server.race.race import Race
 
 R = TypeVar("R", bound=Hashable)
-Subject: TypeAlias = Literal["player", "challenge", "series", "private"]
+Subject: TypeAlias = Literal["player", "challenge", "series"]
 
 
 class RoomIndex(Generic[R]):
@@ -30,8 +30,6 @@ class RoomIndex(Generic[R]):
             self.add(room, "series", series.id)
         if race.terms.challenge:
             self.add(room, "challenge", race.terms.challenge.id)
-        if race.private_to is not None:
-            self.add(room, "private", True)
 
     def remove(self, room: R) -> None:
         for key in self._keys.pop(room, ()):

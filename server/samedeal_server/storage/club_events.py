@@ -12,8 +12,7 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from samedeal_server.game.deals import Deal
 from samedeal_server.race.problems import Problem
-from samedeal_server.storage.members import joined_club, organised_club
-from samedeal_server.storage.notices import AccessChanged, post_notice
+from samedeal_server.storage.members import joined_club, note_lost_access, organised_club
 from samedeal_server.storage.tables import challenges, club_events, deals, event_deals, races
 from samedeal_server.storage.visibility import visible_to
 
@@ -132,8 +131,8 @@ def close_event(connection: Connection, event_id: str, by: str, now: datetime) -
 
 def delete_event(connection: Connection, event_id: str, by: str, now: datetime) -> None:
     close_event(connection, event_id, by, now)
+    note_lost_access(connection, event_row(connection, event_id).club_id)
     connection.execute(delete(club_events).filter_by(id=event_id))
-    post_notice(connection, AccessChanged())
 
 
 def _view(connection: Connection, event: Row[Any], viewer: str, now: datetime) -> ClubEvent:

@@ -133,8 +133,13 @@ def dissolve(connection: Connection, club: Row[Any], now: datetime) -> None:
         members.c.club_id == club.id, members.c.player_id != club.organiser_id
     )
     add_removals(connection, club, connection.scalars(others).all(), "club_deleted", now)
+    note_lost_access(connection, club.id)
     connection.execute(delete(clubs).filter_by(id=club.id))
-    post_notice(connection, AccessChanged())
+
+
+def note_lost_access(connection: Connection, club_id: str) -> None:
+    """For a transaction that deletes events of the club."""
+    post_notice(connection, AccessChanged(connection.scalars(member_ids(club_id)).all()))
 
 
 def handovers(connection: Connection, player_id: str) -> list[Handover]:
@@ -165,7 +170,7 @@ def _end_membership(connection: Connection, club_id: str, player_id: str, now: d
     removal = delete(members).filter_by(club_id=club_id, player_id=player_id)
     if connection.scalar(removal.returning(members.c.admitted)):
         drop_out(connection, club_id, player_id, now)
-        post_notice(connection, AccessChanged())
+        post_notice(connection, AccessChanged([player_id]))
 
 
 def _heir(connection: Connection, club: Row[Any]) -> Player | None:

@@ -3,6 +3,7 @@
 A notice is put in every node's inbox by the transaction that makes the change.
 """
 
+from collections.abc import Sequence
 from typing import Final, TypeAlias
 
 import msgspec
@@ -27,7 +28,9 @@ class TokenRevoked(Struct, tag=True):
 
 
 class AccessChanged(Struct, tag=True):
-    """Someone may have lost the right to see a private race."""
+    """These players may have lost the right to see a private race."""
+
+    player_ids: Sequence[str]
 
 
 class SeriesScored(Struct, tag=True):
