@@ -3,6 +3,7 @@
 import pytest
 
 from samedeal_server.race.verify import read_replay, verify
+from tests.server.people import operate
 from tests.support.lines import winning_line
 from tests.support.wire import eventually
 
@@ -88,6 +89,39 @@ async def test_a_host_who_comes_back_has_the_lobby_again(still):
     assert not (await still.connect(north.code, teacher, watch=True)).race["host_away"]
     await north.race_where(lambda race: not race["host_away"])
     assert await refusal(north, "start") == "not_host"
+
+
+@pytest.mark.parametrize("until", ["the host leaves", "the round is over"])
+async def test_a_host_in_a_round_that_is_being_played_is_not_away_from_the_next(still, until):
+    teacher, north, south = await lobby_with_teacher(still, "North", "South")
+    await begin(teacher, north, south)
+    await north.tell("resign")
+    code = (await rematch(still, north.code, north.guest))["code"]
+    north = await still.connect(code, north.guest)
+    await north.tell("ready")
+    still.clock.advance(600)
+    assert await refusal(north, "start") == "not_host"
+
+    if until == "the host leaves":
+        await teacher.close()
+        await eventually(lambda: len(still.site.rooms.in_memory(south.code).audience) == 2)
+    else:
+        await south.tell("resign")
+    still.clock.advance(59)
+    assert await refusal(north, "start") == "not_host"
+    still.clock.advance(1)
+    await north.race_where(lambda race: race["host_away"])
+
+
+async def test_a_ban_that_is_lifted_does_not_undo_a_removal(still):
+    teacher, rude = await lobby_with_teacher(still, "Rude")
+    await order(teacher, "remove", rude.guest)
+    await operate(still, "player", "ban", rude.guest.id)
+    await still.restart()
+    await still.connect(rude.code, teacher.guest, watch=True)
+    await operate(still, "player", "unban", rude.guest.id)
+    race = (await still.connect(rude.code, rude.guest)).race
+    assert (race["standings"], names(race["removed"])) == ([], ["Rude"])
 
 
 async def test_a_removed_pupil_is_out_through_rounds_and_restarts_until_let_back(still):

@@ -129,8 +129,8 @@ class Room:
         self.audience.remove(visitor)
         now = self._used_at = self._now()
         seat, in_lobby = self.audience.seat_of(visitor), self.race.status == "lobby"
+        self._note_if_host(visitor)
         if in_lobby:
-            self._look_for_host(visitor)
             if seat:
                 self.lobby.step_away(seat, now)
             if not self.audience:
@@ -202,7 +202,6 @@ class Room:
     def _open(self) -> None:
         race, now = self.race, self._now()
         self._venue.index.add_race(self, race)
-        self.lobby.note_host(is_here=False, now=now)
         for seat in race.seats.values():
             if race.status != "lobby":
                 seat.away_since = now
@@ -210,6 +209,7 @@ class Room:
                 self.lobby.step_away(seat, now)
         race.advance(now)
         self._announced = race.status
+        self._look_for_host()
         self._settle(changed=False)
 
     def _fail(self) -> None:
@@ -227,10 +227,9 @@ class Room:
         player, in_lobby = visitor.player, self.race.status == "lobby"
         if player:
             self._venue.index.add(self, "player", player.id)
-        if in_lobby:
-            self._look_for_host(visitor)
-            if player and not visitor.watching:
-                self.lobby.sit(player)
+        self._note_if_host(visitor)
+        if in_lobby and player and not visitor.watching:
+            self.lobby.sit(player)
         if seat := self.audience.seat_of(visitor):
             seat.away_since = None
             if in_lobby:
@@ -240,10 +239,23 @@ class Room:
         self.audience.send_snapshot(visitor)
         self._settle(changed=changed or (in_lobby and seat is not None))
 
-    def _look_for_host(self, came_or_went: Visitor) -> None:
-        host = self.race.terms.host
-        if came_or_went.player and came_or_went.player.id == host:
-            self.lobby.note_host(is_here=bool(self.audience.all_of(host)), now=self._now())
+    def _note_if_host(self, came_or_went: Visitor) -> None:
+        series, player = self.race.series, came_or_went.player
+        if series and player and player.id == series.host:
+            self._look_for_host()
+
+    def _look_for_host(self) -> None:
+        """A host who is in a round that is still being played has not left the series' lobby."""
+        if not (series := self.race.series):
+            return
+        rounds = self._venue.index.rooms("series", series.id)
+        unfinished = [room for room in rounds if room.race.status != "finished"]
+        is_here = any(room.audience.all_of(series.host) for room in unfinished)
+        for room in unfinished:
+            if room.race.status == "lobby":
+                room.lobby.note_host(is_here=is_here, now=self._now())
+                if room is not self:
+                    room._on_time()
 
     def _note_waits(self, now: int) -> bool:
         """Updates what an absence allows the others to do. Returns whether that has changed."""
@@ -338,6 +350,7 @@ class Room:
             self.audience.send_snapshots()
         elif self._announced == "finished":
             self._finished_at = now
+            self._look_for_host()
         self.audience.note_change()
         self.audience.send_news()
 

@@ -67,7 +67,10 @@ class Lobby:
 
     def note_host(self, *, is_here: bool, now: int) -> None:
         """A host who only watches is here too."""
-        self._host_left_at = None if is_here or self._race.terms.kind != "friendly" else now
+        if is_here or self._race.terms.kind != "friendly":
+            self._host_left_at = None
+        elif self._host_left_at is None:
+            self._host_left_at = now
 
     def is_host_away(self, now: int) -> bool:
         return self._host_left_at is not None and now >= self._host_left_at + HOST_AWAITED_MS

@@ -11,11 +11,14 @@ from samedeal_server.race.series import Series
 from samedeal_server.storage.notices import SeriesScored, post_notice
 from samedeal_server.storage.tables import players, rosters, series
 
-_CAN_RETURN: Final = players.c.banned_at.is_(None) & players.c.name_key.is_not(None)
+# A ban may be lifted, which must not undo a removal.
+_IS_LISTED: Final = players.c.name_key.is_not(None) & (
+    players.c.banned_at.is_(None) | rosters.c.removed
+)
 _ROSTERS: Final = (
     select(rosters, players.c.name)
     .join(players)
-    .where(rosters.c.series_id.in_(bindparam("ids", expanding=True)), _CAN_RETURN)
+    .where(rosters.c.series_id.in_(bindparam("ids", expanding=True)), _IS_LISTED)
     .order_by(players.c.name, players.c.id)
 )
 _COUNT_ROUND: Final = (
