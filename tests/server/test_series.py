@@ -176,6 +176,21 @@ async def test_a_player_who_leaves_the_lobby_gives_up_the_kept_seat(still):
     assert (names(race["standings"]), race["missing"]) == (["Player 1", "Spectator"], [])
 
 
+@pytest.mark.parametrize("how", ["deleted", "banned"])
+async def test_no_seat_is_kept_for_someone_who_cannot_come_back(still, how):
+    host, friend = await resigned_pair(still)
+    lobby = await still.connect(
+        (await rematch(still, host.code, friend.guest))["code"], friend.guest
+    )
+    if how == "deleted":
+        await still.post("/api/me/delete", {}, by=host.guest)
+    else:
+        await operate(still, "player", "ban", host.guest.id)
+    await still.site.notices.deliver()
+    race = (await still.connect(lobby.code, await still.guest("Spectator"))).race
+    assert (names(race["standings"]), race["missing"]) == (["Player 2", "Spectator"], [])
+
+
 async def test_a_missing_player_shows_under_their_new_name_and_exports_their_seat(still):
     host, friend = await resigned_pair(still)
     lobby = await still.connect((await rematch(still, host.code, host.guest))["code"], host.guest)

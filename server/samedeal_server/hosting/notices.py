@@ -15,6 +15,7 @@ from samedeal_server.storage.notices import (
     AccessChanged,
     ChallengeArchived,
     Notice,
+    PlayerGone,
     PlayerRenamed,
     PlayerSignedOut,
     Posted,
@@ -65,6 +66,10 @@ class Notices:
                     for visitor in room.audience.all_of(player.id):  # they may yet take a seat
                         visitor.player = player
                     room.audience.note_change()
+            case PlayerGone(player_id):
+                for room in index.rooms("player", player_id):
+                    if (series := room.race.series) and series.roster.pop(player_id, None):
+                        room.audience.note_change()
             case ResultJudged(code, player_id, held):
                 if (judged := self._rooms.in_memory(code)) and player_id in judged.race.seats:
                     judged.race.seats[player_id].held = held

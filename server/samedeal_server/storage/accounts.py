@@ -17,7 +17,7 @@ from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.members import leave_all_clubs
 from samedeal_server.storage.names import DELETED_NAME, is_claimed, owner_of, rename
-from samedeal_server.storage.notices import PlayerRenamed, post_notice
+from samedeal_server.storage.notices import PlayerGone, PlayerRenamed, post_notice
 from samedeal_server.storage.players import add_token, hashed, refuse_if_banned, sign_out_everywhere
 from samedeal_server.storage.tables import accounts, players, ratings
 
@@ -113,6 +113,7 @@ def delete_player(
     connection.execute(update(ratings).filter_by(player_id=player_id).values(on_ladder=False))
     leave_all_clubs(connection, player_id, now)
     post_notice(connection, PlayerRenamed(Player(player_id, DELETED_NAME)))
+    post_notice(connection, PlayerGone(player_id))
     sign_out_everywhere(connection, player_id)
 
 

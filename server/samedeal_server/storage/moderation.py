@@ -15,7 +15,7 @@ from samedeal_server.race.lookalikes import name_keys
 from samedeal_server.race.players import Player
 from samedeal_server.race.problems import Problem
 from samedeal_server.storage.names import IS_CLAIMED, owner_of
-from samedeal_server.storage.notices import PlayerSignedOut, ResultJudged, post_notice
+from samedeal_server.storage.notices import PlayerGone, PlayerSignedOut, ResultJudged, post_notice
 from samedeal_server.storage.players import find_player
 from samedeal_server.storage.ratings import rate_race
 from samedeal_server.storage.tables import challenges, players, races, results
@@ -77,6 +77,7 @@ def set_banned(connection: Connection, player_id: str, since: datetime | None) -
     recount_totals(connection, player_id)
     if since:
         post_notice(connection, PlayerSignedOut(player_id))
+        post_notice(connection, PlayerGone(player_id))
 
 
 def held_by_ban(connection: Connection, player_id: str) -> str | None:

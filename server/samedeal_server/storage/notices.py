@@ -22,6 +22,12 @@ class PlayerSignedOut(Struct, tag=True):
     player_id: str
 
 
+class PlayerGone(Struct, tag=True):
+    """They are banned or deleted."""
+
+    player_id: str
+
+
 class TokenRevoked(Struct, tag=True):
     player_id: str
     token_hash: str
@@ -51,6 +57,7 @@ class ChallengeArchived(Struct, tag=True):
 Notice: TypeAlias = (
     PlayerRenamed
     | PlayerSignedOut
+    | PlayerGone
     | TokenRevoked
     | AccessChanged
     | SeriesScored
