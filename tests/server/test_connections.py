@@ -171,6 +171,13 @@ async def test_a_body_in_chunks_is_read_and_ends_its_connection(server, peers):
     assert await reader.read() == b""
 
 
+@pytest.mark.parametrize("path", ["/api/players", "/api/races"], ids=["read", "unread"])
+async def test_a_proxy_is_told_that_a_corrupt_body_ends_its_connection(server, peers, path):
+    compressed = head(path, {"Content-Encoding": "gzip", "Content-Length": 4}, "POST")
+    reader, _ = await peers.open(server, compressed + b"oops")
+    assert (await read_response(reader)).headers["connection"] == "close"
+
+
 @pytest.mark.parametrize(
     ("sent", "statuses"),
     [

@@ -14,7 +14,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Final, cast
 
-from aiohttp import StreamReader, web
+from aiohttp import StreamReader, hdrs, web
 
 from samedeal_server.hosting.clock import Clock, Timer
 from samedeal_server.web.connections import Connections
@@ -192,9 +192,12 @@ async def handle_in_turn(handler: Handler, request: web.BaseRequest) -> web.Stre
     return await handler(request)
 
 
-async def close_after_chunks(request: web.Request, response: web.StreamResponse) -> None:
-    """Only aiohttp knows where a body in chunks ends, so no request may follow one."""
-    if _is_chunked(request):
+async def close_after_encoded_body(request: web.Request, response: web.StreamResponse) -> None:
+    """No request may follow a body in chunks, whose end only aiohttp knows, or a compressed one.
+
+    aiohttp closes unannounced if that is corrupt, and a proxy would lose someone else's request.
+    """
+    if _is_chunked(request) or hdrs.CONTENT_ENCODING in request.headers:
         response.force_close()
         response.headers["Connection"] = "close"
 

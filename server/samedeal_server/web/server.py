@@ -19,7 +19,7 @@ from samedeal_server.hosting.site import Site
 from samedeal_server.settings import PREFIX, BadSetting
 from samedeal_server.web.addresses import parse_address
 from samedeal_server.web.app import build_app
-from samedeal_server.web.connection import HttpConnection, close_after_chunks, handle_in_turn
+from samedeal_server.web.connection import HttpConnection, close_after_encoded_body, handle_in_turn
 from samedeal_server.web.connections import Connections
 from samedeal_server.web.endpoints import LARGEST_BODY
 from samedeal_server.web.file_limit import MAX_METRICS_CONNECTIONS, max_connections
@@ -77,7 +77,7 @@ async def free_port(host: str, port: int) -> int:
 @asynccontextmanager
 async def _serving(app: web.Application, connections: Connections) -> AsyncIterator[_Accept]:
     logger.addFilter(_is_our_fault)
-    app.on_response_prepare.append(close_after_chunks)
+    app.on_response_prepare.append(close_after_encoded_body)
     runner = web.AppRunner(
         app,
         logger=logger,
