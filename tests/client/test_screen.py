@@ -133,6 +133,26 @@ async def test_a_host_tells_namesakes_apart_by_their_tags(sit):
     ]
 
 
+async def test_an_old_warning_hides_neither_the_end_of_a_round_nor_the_rematch(sit):
+    sitting = sit("freecell", [standing("North"), standing("South")], host="South")
+    over = [standing("North", "timed_out"), standing("South", "timed_out")]
+    for change, news in [
+        ({"ends_ms": 15_000}, "The host has ended the round"),
+        ({"status": "finished", "standings": over}, "Type rematch"),
+    ]:
+        await sitting.obey("oops")
+        assert "not a move" in shown(sitting)
+        sitting.seat.race = replace(sitting.seat.race, **change)
+        sitting.seat.listeners[0](None)
+        assert news in shown(sitting)
+
+
+@pytest.mark.parametrize(("ends_ms", "is_offered"), [(None, True), (15_000, False)])
+def test_end_is_offered_until_it_is_used(sit, ends_ms, is_offered):
+    sitting = sit("freecell", host="North", can_end=True, ends_ms=ends_ms)
+    assert ("Type end" in shown(sitting)) == is_offered
+
+
 def test_a_long_link_is_shown_whole(sit):
     sitting = sit("freecell", status="lobby")
     sitting.visit.share_url = "https://a-rather-long-name.cards.test/games/patience/"

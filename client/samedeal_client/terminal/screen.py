@@ -63,7 +63,7 @@ def last_call(sitting: Sitting) -> str:
 def host_offer(sitting: Sitting) -> str:
     """Empty unless this player may now end the round, or start it in the host's place."""
     race = sitting.seat.race
-    if race.can_end and sitting.hosts and not sitting.page:
+    if race.can_end and sitting.hosts and not sitting.page and not _time_left(sitting):
         return "Type end to leave those still playing 15 more seconds. ? help · q leave"
     if race.host_away and race.status == "lobby" and sitting.seat.me and not sitting.page:
         return "The host is away. Type start to begin with those who are ready. ? help · q leave"

@@ -45,6 +45,7 @@ class Sitting:
         """What the race did to the player's rating, once that is known."""
         self.left = asyncio.Event()
         self._status, self._was_removed = seat.race.status, self.is_removed
+        self._ending = seat.race.limit_ms, self.finished
         seat.listeners.append(self._hear)
 
     @property
@@ -192,6 +193,9 @@ class Sitting:
             if self.seat.race.status != "finished":
                 self.page = self.notice = None
             self._status = self.seat.race.status
+        # An old notice must not hide that time is short, or what can be done after the game.
+        if self._ending != (ending := (self.seat.race.limit_ms, self.finished)):
+            self._ending, self.notice = ending, None
 
     def _tell(self, text: str) -> None:
         self.notice = "notice", text
