@@ -97,7 +97,7 @@ export class RaceSession extends EventTarget {
     return this.race?.standings.find(({ player }) => player === this.you) ?? null;
   }
 
-  /** The host has taken the player's seat away, for the rest of the series. */
+  /** The host has taken the player's seat away, for the rest of the series. Only a lobby tells. */
   get removed() {
     return this.race?.removed.some(({ id }) => id === this.you) ?? false;
   }

@@ -61,7 +61,7 @@ function followSeries(room, signal) {
     if (room.endCalled && !endCalled && race.status === "running")
       toast("The host has ended the round. A few seconds are left.");
     endCalled = room.endCalled;
-    if (race.rematch && !isAttending) attendNextRounds(app, race.rematch, race, signal);
+    if (race.rematch && !isAttending) attendNextRounds(app, race, signal);
     isAttending = race.rematch !== null;
   });
 }

@@ -25,7 +25,7 @@ export async function render(app, { params, query, signal }) {
   const players = featured(race, query.get("player") ?? app.identity.id);
   const recordings = await Promise.all(players.map((player) => Recording.load(race.code, player)));
   signal.throwIfAborted();
-  attendNextRounds(app, race.code, race, signal);
+  attendNextRounds(app, race, signal);
 
   const screens = players.map((player, index) => new Screen(race, game, player, recordings[index]));
   const playhead = new Playhead();

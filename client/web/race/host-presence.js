@@ -8,15 +8,10 @@ import { RaceSession } from "../live/session.js";
 /** @import { App } from "../app/app.js" */
 /** @import { Race } from "../app/types.js" */
 
-/**
- * @param {App} app
- * @param {string} code of the first round to watch
- * @param {Race} race any round of the series
- * @param {AbortSignal} signal
- */
-export function attendNextRounds(app, code, race, signal) {
+/** @param {App} app @param {Race} race The round on show. @param {AbortSignal} signal */
+export function attendNextRounds(app, race, signal) {
   if (race.kind !== "friendly" || race.host !== app.identity.id) return;
-  let newest = code;
+  let newest = race.rematch ?? race.code;
   /** @type {RaceSession | null} */
   let session = null;
 

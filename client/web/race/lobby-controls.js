@@ -16,7 +16,7 @@ export function lobbyStatus(room) {
   const { race, mine } = room;
   const seated = race.standings.length;
   const ready = readyCount(race);
-  if (room.removed) return "The host has removed you from this race. You can still watch.";
+  if (room.session.removed) return "The host has removed you from this race. You can still watch.";
   if (race.waiting_for_deal)
     return "Waiting for a deal that is proven winnable. The game starts by itself.";
   if (!mine && !room.hosting && isFull(race, room.you))
@@ -45,7 +45,7 @@ export function lobbyControls(room, signal) {
   const join = joinForm(room);
   room.follow(signal, () => {
     const { race } = room;
-    const noSeat = room.removed || (!room.mine && isFull(race, room.you));
+    const noSeat = session.removed || (!room.mine && isFull(race, room.you));
     const others = race.standings.filter(({ player }) => player !== room.you);
     const worthStarting = others.some(({ state }) => state === "ready");
     setText(ready, isReady() ? "I’m not ready" : "I’m ready");

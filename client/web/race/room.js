@@ -56,11 +56,6 @@ export class Room extends EventTarget {
     return this.race.host === this.you;
   }
 
-  /** The host has removed the person from the series. Only a lobby tells. */
-  get removed() {
-    return this.race.removed.some(({ id }) => id === this.you);
-  }
-
   /** The host has brought the end forward. */
   get endCalled() {
     return this.race.kind === "friendly" && this.race.ends_ms < this.race.time_limit * 1000;

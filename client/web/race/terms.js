@@ -1,6 +1,7 @@
 /** What kind of race this is, in words. */
 
 import { capitalised, day, duration, isolated } from "../ui/format.js";
+import { dealName } from "../ui/outcome.js";
 
 /** @import { Race } from "../app/types.js" */
 /** @import { ClubEvent } from "../clubs/types.js" */
@@ -19,18 +20,18 @@ function occasion(race, event) {
 }
 
 /** @param {Race} race @param {ClubEvent | null} event */
-function dealName({ code, kind, deal }, event) {
+function whichDeal({ code, kind, deal }, event) {
   const ofEvent = event?.deals.find(({ attempt }) => attempt?.code === code);
   if (ofEvent) return `Deal ${ofEvent.number} of ${event?.deals.length}`;
   if (!deal || kind === "daily" || kind === "event") return null;
-  return `Deal ${deal.number ?? deal.seed?.slice(0, 8)}`;
+  return dealName(deal);
 }
 
 /** @param {Race} race @param {ClubEvent | null} event */
 export function terms(race, event) {
   const parts = [
     occasion(race, event),
-    dealName(race, event),
+    whichDeal(race, event),
     race.grade && capitalised(race.grade),
     race.time_limit < DAY_S && `${duration(race.time_limit)} limit`,
   ];
