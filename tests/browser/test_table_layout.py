@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from samedeal_server.game.rules import FOUNDATIONS, GAMES
 from tests.browser.bad_line import bad_line_to
-from tests.browser.pages import button, join, resign, sees_cards
+from tests.browser.pages import button, heading, join, resign, sees_cards
 from tests.browser.table import eventually, open_race, practise
 
 SCREENS = [(320, 568), (360, 640), (640, 360), (844, 340), (768, 1024), (1024, 768), (1920, 1080)]
@@ -129,6 +129,17 @@ async def test_the_game_s_name_leaves_room_for_a_rival_s_progress(server, visit)
     for width, height in SCREENS[1:]:
         await north.set_viewport_size({"width": width, "height": height})
         await expect(north.locator(".race-bar").get_by_text("South")).to_be_in_viewport(ratio=0.9)
+
+
+async def test_bakers_game_says_kings_only_before_the_clock_starts(server, visit):
+    title = "Baker's Game (Kings only)"
+    page = await visit(server.url, "phone")
+    await page.get_by_role("link", name=title).click()
+    await expect(heading(page)).to_have_text(f"Daily {title}")
+    await page.goto(f"{server.url}/quick/bakers-game")
+    await expect(heading(page)).to_have_text(title)
+    await open_race(page, server.url, "bakers-game", {"number": 617}, seats=2)
+    await expect(heading(page)).to_have_text(title)
 
 
 async def test_a_sealed_deal_is_named_by_its_day(server, visit):

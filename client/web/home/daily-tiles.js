@@ -1,6 +1,7 @@
 import { nextDaily, streakBadge } from "../daily/status.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
+import { gameTitle } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
 import { outcome } from "../ui/outcome.js";
 
@@ -37,7 +38,7 @@ function tile(app, { game: id, attempt, players, streak }) {
     "a",
     { class: "tile", href: running ? `r/${attempt.code}` : `daily/${id}` },
     h("span", { class: "tile-card", "data-done": done?.state }, icon(done ? "check" : "play")),
-    h("span", {}, h("b", {}, game.name), h("small", {}, status)),
+    h("span", {}, h("b", {}, gameTitle(game)), h("small", {}, status)),
     streakBadge(streak),
   );
 }

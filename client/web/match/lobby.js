@@ -4,6 +4,7 @@ import { quickMatch } from "../app/new-race.js";
 import { live } from "../race/parts.js";
 import { button } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
+import { gameTitle } from "../ui/games.js";
 import { banner } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
 import { faceOff } from "./face-off.js";
@@ -30,7 +31,13 @@ export function matchLobby(room, signal) {
     (a, b) => Number(b === room.mine) - Number(a === room.mine),
   );
   const actions = h("div", { class: "row" }, live(room, signal, key, action));
-  const head = banner(room.terms, game.name, faceOff(first.name, second.name), status, actions);
+  const head = banner(
+    room.terms,
+    gameTitle(game),
+    faceOff(first.name, second.name),
+    status,
+    actions,
+  );
   head.classList.add("centred");
   return h("div", { class: "page narrow" }, head);
 }

@@ -5,7 +5,7 @@ import { raceRun } from "../app/new-race.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { counted, isolated } from "../ui/format.js";
-import { gameSketch, howToPlay } from "../ui/games.js";
+import { gameSketch, gameTitle, howToPlay } from "../ui/games.js";
 import { banner, illustrated, note } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 
@@ -18,7 +18,7 @@ export async function render(app, { params: { code, player } }) {
   const title = `Beat ${whose} run`;
   const start = () => raceRun(app, `${code}`, standing.player);
   const head = banner(
-    game.name,
+    gameTitle(game),
     title,
     h("p", { class: "lead" }, `${outcome(standing, game)} · ${counted(standing.moves, "move")}`),
     h("div", { class: "row" }, button("Race the ghost", start, { class: "primary" })),

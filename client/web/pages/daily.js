@@ -8,7 +8,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
 import { counted, day } from "../ui/format.js";
-import { gameSketch, gameTabs, howToPlay } from "../ui/games.js";
+import { gameSketch, gameTabs, gameTitle, howToPlay } from "../ui/games.js";
 import { banner, illustrated, linkButton, note, panel, resumeNotice } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 
@@ -23,7 +23,7 @@ export async function render(app, { params, signal }) {
     loadBoard(game, "day", { limit: 5 }),
     archive(app, game),
   ]);
-  const title = `Daily ${game.name}`;
+  const title = `Daily ${gameTitle(game)}`;
   const today = banner(
     day(daily.date),
     title,

@@ -7,7 +7,7 @@ import { keepTicking } from "../race/clock.js";
 import { button } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { clock, localMoment } from "../ui/format.js";
-import { howToPlay } from "../ui/games.js";
+import { gameTitle, howToPlay } from "../ui/games.js";
 import { banner, linkButton, note, panel } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
 
@@ -23,7 +23,7 @@ export async function render(app, { params, signal, intent }) {
   const offer = h("div", { class: "contents", "aria-live": "polite" });
   if (intent) search(app, game, body, offer, signal);
   else fill(body, standBy(app, game, "A rated race against someone near your level."));
-  const head = banner("Quick match", game.name, body);
+  const head = banner("Quick match", gameTitle(game), body);
   head.classList.add("centred");
   const content = h("div", { class: "page narrow" }, head, offer, howToPlay(game));
   return { title: intent ? "Searching…" : "Quick match", content };

@@ -1,4 +1,5 @@
 import { h, region } from "../ui/dom.js";
+import { gameTitle } from "../ui/games.js";
 import { person, toldApart } from "../ui/people.js";
 import { keepTicking } from "./clock.js";
 
@@ -17,7 +18,7 @@ export function countdown(room, signal) {
   return h(
     "div",
     { class: "fullscreen baize countdown" },
-    h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, game.name)),
+    h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, gameTitle(game))),
     count,
     h("div", { class: "row" }, !room.solo && field),
   );

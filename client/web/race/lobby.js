@@ -1,6 +1,6 @@
 import { button } from "../ui/controls.js";
 import { h, region, setText } from "../ui/dom.js";
-import { gameSketch, howToPlay } from "../ui/games.js";
+import { gameSketch, gameTitle, howToPlay } from "../ui/games.js";
 import { banner, illustrated, linkButton } from "../ui/layout.js";
 import { person } from "../ui/people.js";
 import { invitePanel } from "./invite.js";
@@ -13,7 +13,7 @@ import { seriesPanel } from "./series.js";
 /** @type {Stage} */
 export function lobby(room, signal) {
   const status = h("p", { class: "lead", role: "status" });
-  const head = banner(room.terms, room.game.name, status, lobbyControls(room, signal));
+  const head = banner(room.terms, gameTitle(room.game), status, lobbyControls(room, signal));
 
   room.follow(signal, () => setText(status, lobbyStatus(room)));
   const players = rosterPanel(room, signal);
@@ -50,7 +50,7 @@ export function soloLobby(room, signal) {
     show({ waiting: room.race.waiting_for_deal, ready: room.mine?.state === "ready" });
   });
   const rival = room.ghost && person(room.ghost, room.you);
-  const head = banner(room.terms, room.game.name, rival, body);
+  const head = banner(room.terms, gameTitle(room.game), rival, body);
   return h("div", { class: "page narrow" }, head, howToPlay(room.game));
 }
 

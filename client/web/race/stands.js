@@ -2,6 +2,7 @@
 
 import { iconButton, iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { gameTitle } from "../ui/games.js";
 import { linkButton } from "../ui/layout.js";
 import { raceClock } from "./clock.js";
 import { scanOrType } from "./invite.js";
@@ -20,7 +21,7 @@ export function stands(room, signal) {
     "div",
     { class: "stands-head" },
     iconLink("back", "Home", "./"),
-    h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, game.name)),
+    h("div", {}, h("p", { class: "eyebrow" }, room.terms), h("h1", {}, gameTitle(game))),
     raceClock(room, signal),
     document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
   );
