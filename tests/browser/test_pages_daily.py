@@ -132,6 +132,18 @@ async def test_yesterdays_daily_can_be_played_from_the_archive(server, visit):
     assert (await server.race(code_of(page)))["deal"] == yesterday["deal"]
 
 
+@pytest.mark.parametrize("year", [2020, 2040])
+async def test_a_leaderboard_leads_up_to_the_servers_day_whatever_the_devices(server, visit, year):
+    page = await visit()
+    await page.clock.set_fixed_time(f"{year}-01-01")
+    await page.goto(f"{server.url}/leaderboards/freecell/day")
+    today = await page.locator(".dates b").inner_text()
+    await link(page, "Earlier").click()
+    await link(page, "Later").click()
+    await expect(page.locator(".dates b")).to_have_text(today)
+    await expect(link(page, "Later")).to_have_count(0)
+
+
 async def test_a_leaderboard_shows_my_place_beyond_its_first_page(server, visit):
     for number in range(21):
         await win_daily(server, await server.guest(f"Rival {number}"), seconds=60 + 20 * number)

@@ -25,9 +25,11 @@ export async function render(app, { params, query }) {
     claimed: query.get("claimed") === "true" ? "true" : null,
   };
   const position = { offset: query.get("offset"), around: query.get("around") };
-  const [board, club] = await Promise.all([
+  const [board, club, today] = await Promise.all([
     loadBoard(game, period, { ...view, limit: PAGE, ...position }, params.club),
     params.club ? get(`clubs/${params.club}`) : null,
+    // The device's clock may be wrong, so the server says which day it is.
+    view.date ? get(`daily/${game.id}`) : null,
   ]);
 
   const root = club ? `clubs/${club.id}/leaderboards` : "leaderboards";
@@ -59,7 +61,7 @@ export async function render(app, { params, query }) {
     h(
       "section",
       { class: "panel stack board" },
-      h("div", { class: "spread wrap" }, tabs("Period", periods), dates(board, view.date, link)),
+      h("div", { class: "spread wrap" }, tabs("Period", periods), dates(board, today?.date, link)),
       board.total ? boardTable(board, game) : note("Nobody has a result here yet."),
       h(
         "div",
@@ -96,10 +98,10 @@ function myPlace({ you, entries }, link) {
   );
 }
 
-/** @param {Leaderboard} board @param {string | null} asked @param {Link} link */
-function dates({ date, start = date, end = date }, asked, link) {
+/** @param {Leaderboard} board @param {string | undefined} today @param {Link} link */
+function dates({ date, start = date, end = date }, today, link) {
   if (!start || !end) return null;
-  const isPast = asked !== null && end < new Date().toISOString().slice(0, 10);
+  const isPast = today !== undefined && end < today;
   return h(
     "div",
     { class: "row dates" },
