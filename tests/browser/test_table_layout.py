@@ -158,7 +158,8 @@ async def test_offline_moves_are_counted_and_the_sign_covers_no_clock_button_or_
         const sign = document.querySelector(".connection-sign").getBoundingClientRect();
         const hit = ({ left, top, right, bottom }) =>
             left < sign.right && sign.left < right && top < sign.bottom && sign.top < bottom;
-        return [...document.querySelectorAll(".clock, .move-count, .icon-button, .playing-card")]
+        const parts = ".clock, .move-count, .icon-button, .playing-card, .slot-label";
+        return [...document.querySelectorAll(parts)]
             .filter((each) => hit(each.getBoundingClientRect())).map((each) => each.className);
     }"""
     async with bad_line_to(server.url) as line:

@@ -88,6 +88,7 @@ async def test_moves_outlast_the_page(server, table, network, leave):
     await go_offline(table, network)
     await play(table, 2, 5)
     await table.keys("u")
+    await expect(page.locator(".connection-sign")).to_contain_text("Moves are kept")
     if leave == "home":
         await link(page, "Home").click()
     elif leave == "reload":
@@ -100,6 +101,26 @@ async def test_moves_outlast_the_page(server, table, network, leave):
     await table.stored("moves", 6)
     await nothing_is_kept(page)
     assert (await on_another_device(server, table)).board == WIN.views[4]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "Object.defineProperty(window, 'localStorage', { get() { throw new Error('blocked') } })",
+        "Storage.prototype.setItem = () => { throw new Error('full') }",
+    ],
+    ids=["blocked", "full"],
+)
+async def test_without_storage_moves_last_as_long_as_the_tab(server, network, fault):
+    await network.context.add_init_script(fault)
+    table = await practise(await network.context.new_page(), server.url, "freecell")
+    await go_offline(table, network)
+    await play(table, 0, 3)
+    await expect(table.page.locator(".connection-sign")).to_contain_text("Do not reload")
+    await link(table.page, "Home").click()
+    network.is_up = True
+    await sees(table.page, "Your last moves are now stored")
+    await table.stored("moves", 3)
 
 
 async def test_a_win_is_announced_only_once_it_is_stored(server, table, network):

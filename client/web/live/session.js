@@ -138,6 +138,11 @@ export class RaceSession extends EventTarget {
     return this.#store?.isHeld ?? false;
   }
 
+  /** Whether unsent actions would outlast a reload, which needs the browser's storage. */
+  get unsentSurviveReload() {
+    return this.#store?.survivesReload ?? true;
+  }
+
   /** What cannot be shown or announced without the server, while that is away or slow. */
   get waiting() {
     return this.#isStalled ? this.#awaited : null;

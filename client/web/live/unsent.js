@@ -28,6 +28,9 @@ const MAX_ENTRIES = 20;
 const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 const LEASE_MS = 5000;
 
+/** Entries that a blocked or full storage refused. They last until this tab is reloaded. */
+const inMemory = /** @type {Map<string, string>} */ (new Map());
+
 /** Dispatches "change" when an entry has changed hands in this tab. */
 export const leases = new EventTarget();
 
@@ -49,6 +52,10 @@ export class UnsentStore {
     return read(this.#key)?.holder === this.#holder;
   }
 
+  get survivesReload() {
+    return !inMemory.has(this.#key);
+  }
+
   /** Takes over whatever an earlier page has left. */
   take() {
     const entry = read(this.#key);
@@ -66,7 +73,7 @@ export class UnsentStore {
     } else {
       this.#saved = "null";
       clearInterval(this.#renewal);
-      if (this.isHeld) localStorage.removeItem(this.#key);
+      if (this.isHeld) remove(this.#key);
     }
   }
 
@@ -104,7 +111,7 @@ export function abandonedEntries(player) {
 
 /** @param {Entry} entry */
 export function discard(entry) {
-  localStorage.removeItem(keyOf(entry));
+  remove(keyOf(entry));
 }
 
 /** @param {string | null} player */
@@ -120,7 +127,7 @@ function entries() {
   for (const { key, entry } of all) {
     const isFresh = entry && Date.now() - entry.savedAt < MAX_AGE_MS;
     if (isFresh && kept.length < MAX_ENTRIES) kept.push(entry);
-    else localStorage.removeItem(key);
+    else remove(key);
   }
   return kept;
 }
@@ -129,21 +136,34 @@ function entries() {
 const keyOf = ({ player, code }) => `${PREFIX}${player}.${code}`;
 
 function keys() {
-  return guarded(() => Object.keys(localStorage))?.filter((key) => key.startsWith(PREFIX)) ?? [];
+  const stored = guarded(() => Object.keys(localStorage)) ?? [];
+  return [...new Set([...stored, ...inMemory.keys()])].filter((key) => key.startsWith(PREFIX));
 }
 
 /** @param {string} key @returns {Entry | null} */
 function read(key) {
-  return guarded(() => JSON.parse(localStorage.getItem(key) ?? "null"));
+  return guarded(() => JSON.parse(inMemory.get(key) ?? localStorage.getItem(key) ?? "null"));
 }
 
 /** @param {Entry} entry */
 function write(entry) {
-  guarded(() => localStorage.setItem(keyOf(entry), JSON.stringify(entry)));
+  const [key, text] = [keyOf(entry), JSON.stringify(entry)];
+  try {
+    localStorage.setItem(key, text);
+    inMemory.delete(key);
+  } catch {
+    inMemory.set(key, text);
+  }
+}
+
+/** @param {string} key */
+function remove(key) {
+  inMemory.delete(key);
+  guarded(() => localStorage.removeItem(key));
 }
 
 /**
- * Where storage is blocked or full, play goes on, and actions last only as long as their page.
+ * Null where storage is blocked, or holds something unreadable.
  * @template Result @param {() => Result} access
  */
 function guarded(access) {
