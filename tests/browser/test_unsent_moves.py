@@ -138,6 +138,20 @@ async def test_a_win_is_announced_only_once_it_is_stored(server, table, network)
     assert (await table.standing())["state"] == "won"
 
 
+async def test_home_stops_offering_a_game_whose_end_it_has_just_sent(server, table, network):
+    home = await network.context.new_page()
+    await home.goto(server.url)
+    await sees(home, "In play since")
+    await go_offline(table, network)
+    await resign(table.page)
+    await expect(table.page.locator(".connection-sign")).to_contain_text("Moves are kept")
+    await table.page.close()
+    network.is_up = True
+    await sees(home, "now stored")
+    await expect(link(home, "Resume")).to_have_count(0)
+    await sees(home, "Today’s dailies")
+
+
 async def test_a_resignation_follows_the_moves_before_it(table, network):
     await go_offline(table, network)
     await play(table, 0, 3)

@@ -13,6 +13,15 @@ import { abandonedEntries, discard, leases } from "./unsent.js";
 
 const CHECK_MS = 2000;
 
+/** Dispatches "stored" when the server has stored what a closed page had left. */
+const deliveries = new EventTarget();
+
+/** For a page that says how the player's games stand. @param {App} app @param {AbortSignal} signal */
+export function refreshAfterDelivery({ router }, signal) {
+  const refresh = () => document.querySelector("dialog") || router.show();
+  deliveries.addEventListener("stored", refresh, { signal });
+}
+
 /** @param {App} app */
 export function deliverUnsentMoves(app) {
   /** @type {Set<RaceSession>} */
@@ -59,11 +68,15 @@ export function deliverUnsentMoves(app) {
     });
     session.addEventListener("change", () => {
       if (session.holdsUnsent) return;
-      const stored = !dropped && session.connection === "open";
+      // Another tab may have taken the entry over, with some of it still to be sent.
+      const isAnswered = session.unanswered === 0 && !session.resigning;
+      const stored = isAnswered && !dropped && session.connection === "open";
       const what =
         session.board && isWon(session.game, session.board) ? "win is" : "last moves are";
-      if (stored) toast(`Your ${what} now stored.`);
       stop(session);
+      if (!stored) return;
+      toast(`Your ${what} now stored.`);
+      deliveries.dispatchEvent(new Event("stored"));
     });
   }
 

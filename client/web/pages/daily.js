@@ -4,6 +4,7 @@ import { archive } from "../daily/archive.js";
 import { boardTable, loadBoard } from "../daily/boards.js";
 import { dailyFigures, dailyShare, yesterdaysResult } from "../daily/result.js";
 import { nextDaily } from "../daily/status.js";
+import { refreshAfterDelivery } from "../live/outbox.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
@@ -18,6 +19,7 @@ import { outcome } from "../ui/outcome.js";
 /** @param {App} app @param {import("../app/router.js").Visit} visit */
 export async function render(app, { params, signal }) {
   const game = app.game(params.game);
+  refreshAfterDelivery(app, signal);
   const [daily, board, pastDays] = await Promise.all([
     /** @type {Promise<Daily>} */ (get(`daily/${game.id}`)),
     loadBoard(game, "day", { limit: 5 }),
