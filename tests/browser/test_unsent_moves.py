@@ -6,7 +6,7 @@ from msgspec import to_builtins
 from playwright.async_api import expect
 
 from tests.browser.pages import button, guest_of, link, resign, sees
-from tests.browser.table import eventually, practise, win_of
+from tests.browser.table import eventually, open_race, practise, win_of
 from tests.support.wire import eventually as until
 
 WIN = win_of("freecell")
@@ -150,6 +150,21 @@ async def test_home_stops_offering_a_game_whose_end_it_has_just_sent(server, tab
     await sees(home, "now stored")
     await expect(link(home, "Resume")).to_have_count(0)
     await sees(home, "Today’s dailies")
+
+
+async def test_leaving_a_lobby_offline_says_that_the_seat_was_not_given_up(server, network):
+    page = await network.context.new_page()
+    code = await open_race(page, server.url, "freecell", WIN.deal, seats=2)
+    await button(page, "Join the race").click()
+    await expect(button(page, "Leave")).to_be_visible()
+    await network.cut()
+    await sees(page, "Reconnecting")
+    await button(page, "Leave").click()
+    await sees(page, "The server is out of reach")
+    network.is_up = True
+    await expect(page.locator(".connection-sign")).to_be_empty()
+    await button(page, "Leave").click()
+    await eventually(lambda: server.race(code), [], key=lambda race: race["standings"])
 
 
 async def test_a_resignation_follows_the_moves_before_it(table, network):

@@ -190,11 +190,16 @@ export class RaceSession extends EventTarget {
     this.#order({ type: "end" });
   }
 
-  /** Gives up the game, as soon as there is a connection, or the seat in a lobby. */
-  resign() {
+  /** Gives up the seat in a lobby. Returns false, after "error", if the server cannot be told. */
+  leave() {
     this.#wantsReady = false;
-    if (this.playing) this.#resigning = true;
-    else if (!this.#resigning) this.#line.send({ type: "resign" });
+    return this.#order({ type: "resign" });
+  }
+
+  /** Gives up the game, as soon as there is a connection. */
+  resign() {
+    if (!this.playing) return;
+    this.#resigning = true;
     this.#flush();
     this.#changed();
   }
@@ -269,10 +274,11 @@ export class RaceSession extends EventTarget {
     this.#store?.save(isDue ? { prediction: prediction.save(), resigning: this.#resigning } : null);
   }
 
-  /** A host's command, which is not kept for later. @param {object} command */
+  /** Sends a command that is not kept for later, and returns whether it could. @param {object} command */
   #order(command) {
-    if (this.#line.send(command)) return;
+    if (this.#line.send(command)) return true;
     this.#report("error", { code: "offline", message: "the server is out of reach" });
+    return false;
   }
 
   /** @param {ServerMessage} message */

@@ -19,7 +19,8 @@ export function matchLobby(room, signal) {
   room.follow(signal, () => setText(status, matchStatus(room)));
   session.addEventListener("requeued", () => backToQueue(app, game.id), { signal });
   const cancel = () => {
-    session.resign();
+    // A match that is not told lapses by itself.
+    session.leave();
     return app.router.go("./", { replace: true });
   };
   const action = () =>

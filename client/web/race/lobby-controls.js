@@ -93,8 +93,7 @@ async function startRace({ race, session }) {
 
 /** @param {Room} room */
 function leaveLobby({ app, session }) {
-  session.resign();
-  return app.router.go("./");
+  return session.leave() && app.router.go("./");
 }
 
 /** @param {Race} race */
