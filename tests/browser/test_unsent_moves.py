@@ -88,7 +88,7 @@ async def test_moves_outlast_the_page(server, table, network, leave):
     await go_offline(table, network)
     await play(table, 2, 5)
     await table.keys("u")
-    await expect(page.locator(".connection-sign")).to_contain_text("Moves are kept")
+    await expect(page.locator(".connection-sign")).to_contain_text("moves are kept")
     if leave == "home":
         await link(page, "Home").click()
     elif leave == "reload":
@@ -144,7 +144,7 @@ async def test_home_stops_offering_a_game_whose_end_it_has_just_sent(server, tab
     await sees(home, "In play since")
     await go_offline(table, network)
     await resign(table.page)
-    await expect(table.page.locator(".connection-sign")).to_contain_text("Moves are kept")
+    await expect(table.page.locator(".connection-sign")).to_contain_text("moves are kept")
     await table.page.close()
     network.is_up = True
     await sees(home, "now stored")

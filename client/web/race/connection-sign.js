@@ -7,7 +7,9 @@ export function connectionSign(room, signal) {
   const show = region(sign, (/** @type {{connection: string, unsent: string}} */ state) => {
     const { connection, unsent } = state;
     if (connection === "reconnecting") {
-      return [h("span", {}, "Disconnected. Reconnecting…"), unsent && h("small", {}, ` ${unsent}`)];
+      // An upright phone has room for one line.
+      if (unsent) return [h("span", {}, "Reconnecting…"), h("small", {}, ` ${unsent}`)];
+      return "Disconnected. Reconnecting…";
     }
     if (connection === "closed" && room.race.status !== "finished") return "This race is closed.";
     if (connection !== "replaced") return null;
@@ -16,7 +18,7 @@ export function connectionSign(room, signal) {
   });
   room.follow(signal, () => {
     const { connection, unanswered, resigning, unsentSurviveReload } = room.session;
-    const advice = unsentSurviveReload ? "Moves are kept." : "Do not reload.";
+    const advice = unsentSurviveReload ? "Your moves are kept." : "Do not reload.";
     show({ connection, unsent: unanswered > 0 || resigning ? advice : "" });
   });
   return sign;
