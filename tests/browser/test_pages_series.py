@@ -1,5 +1,6 @@
 """A class on a projector, over several rounds."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages import (
@@ -77,6 +78,30 @@ async def test_a_projector_shows_whole_names(server, visit):
     shown = page.locator(".roster .name")
     await expect(shown).to_have_text(names)
     assert await shown.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth)")
+
+
+@pytest.mark.parametrize("crowd", [0, 4, 14])
+async def test_a_lobby_splits_no_word_of_a_name_to_make_room_for_tags(server, visit, crowd):
+    names = ["Samantha", "Samantha", "Maximiliana Featherston", *["Alex"] * crowd]
+    page, pupil, *_ = await projector_with(server, visit, *names)
+    split = """all => all.filter((name) => {
+        const lines = new Range();
+        lines.selectNodeContents(name);
+        return lines.getClientRects().length > name.textContent.split(" ").length;
+    }).map((name) => name.textContent)"""
+
+    async def check(count):
+        shown = page.locator(".roster .name")
+        await expect(shown).to_have_count(count)
+        for width in 360, 768, 1024, 1280, 1920:
+            await page.set_viewport_size({"width": width, "height": 800})
+            assert await shown.evaluate_all(split) == [], width
+
+    await pupil.tell("unready")
+    await check(len(names))
+    await link(page, "Play in this race").click()
+    await button(page, "Join the race").click()
+    await check(len(names) + 1)
 
 
 async def test_pupils_may_start_only_once_the_teacher_has_left_the_replay_too(server, visit):
