@@ -133,6 +133,7 @@ async def test_a_race_in_which_nobody_moved_shows_no_place(server, visit):
     await resign(page)
     await expect(heading(page)).to_have_text("Nobody made a move")
     await expect(page.get_by_text("1st")).to_have_count(0)
+    await expect(panel(page, "Series").locator(".place")).to_have_text("–")
 
 
 async def test_a_lobby_that_has_expired_offers_no_deal(server, visit, problems):

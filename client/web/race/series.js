@@ -36,7 +36,13 @@ function scorePanel(room, { rounds, entries, playing }) {
     .filter(({ round }) => round <= room.race.round)
     .map((round) => stillPlaying(room, round));
   if (rounds === 0) return notices.length > 0 && panel("Series", notices);
-  const marked = entries.map((entry) => ({ ...entry, note: entry.removed ? "removed" : "" }));
+  // Until someone scores, all would share first place.
+  const hasLeader = entries.some(({ wins, points }) => wins + points > 0);
+  const marked = entries.map((entry) => ({
+    ...entry,
+    place: hasLeader ? entry.place : null,
+    note: entry.removed ? "removed" : "",
+  }));
   return panel(
     `Series after ${counted(rounds, "round")}`,
     notices,
