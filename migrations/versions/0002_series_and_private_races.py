@@ -54,6 +54,15 @@ def _add_series() -> None:
         WHERE opening.series_id IS NULL AND opening.challenge_id IS NULL
             AND NOT opening.against_ghost
     """)
+    op.execute("""
+        INSERT INTO rosters (series_id, player_id, removed)
+        SELECT lobby.series_id, seats.player_id, FALSE
+        FROM races AS lobby
+        JOIN races AS previous ON previous.round = lobby.round - 1
+            AND (previous.series_id = lobby.series_id OR previous.id = lobby.series_id)
+        JOIN seats ON seats.race_id = previous.id
+        WHERE lobby.status = 'lobby'
+    """)
     op.create_index("ix_series_host_id", "series", ["host_id"])
     op.create_index("ix_rosters_player_id", "rosters", ["player_id"])
 

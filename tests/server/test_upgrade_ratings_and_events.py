@@ -1,4 +1,4 @@
-"""Ratings and events that were stored under the first schema."""
+"""Ratings, events and series that were stored under the first schema."""
 
 from datetime import timedelta
 
@@ -10,6 +10,7 @@ from samedeal_server.race.ratings import Skill, after_race
 from samedeal_server.storage import clubs, members, moderation
 from samedeal_server.storage.event_results import event_results
 from samedeal_server.storage.ladder import rating_history, ratings_of
+from samedeal_server.storage.races import load_races
 from samedeal_server.storage.schema import alembic_config, changing_schema, migrate
 from samedeal_server.storage.tables import rating_changes, ratings
 from tests.support.clock import NOON
@@ -45,6 +46,12 @@ class FirstSchema:
             reason = "too fast" if player in held else None
             self.add("results", **own, **shared, **win, **place, held=reason)
         return race_id
+
+    def open_rematch(self, code, first_race_id):
+        terms = {"game": "freecell", "host_id": "west", "time_limit": 600, "round": 2}
+        flags = {"against_ghost": False, "rated": False, "sealed": True, "ranked": True}
+        state = {"series_id": first_race_id, "status": "lobby", "created_at": THEN}
+        self.add("races", code=code, **terms, **flags, **state)
 
     def rated_wins(self, codes, pair):
         skills = [Skill(), Skill()]
@@ -85,7 +92,7 @@ def upgraded(database):
         command.upgrade(alembic_config(connection), "0001")
         old = FirstSchema(connection)
         old.rated_wins(["AAAAAA", "CCCCCC", "DDDDDD", "FFFFFF"], ("north", "south"))
-        old.race("HHHHHH", ("west", "south"), held=["south"])
+        old.open_rematch("JJJJJJ", old.race("HHHHHH", ("west", "south"), held=["south"]))
         old.finished_event(stayed=("north", "west"))
     migrate(database)
     return database
@@ -138,3 +145,9 @@ def test_an_old_table_reads_the_same_and_is_final_from_then_on(upgraded):
         clubs.join(connection, "ACDFHJKMNPQR", "south", NOON)
         members.remove_member(connection, "club", "west", "west", NOON)
     assert table() == [("north", 14), ("west", 10)]
+
+
+def test_a_rematch_that_was_open_keeps_seats_for_the_last_rounds_players(connection):
+    (lobby,) = load_races(connection, ["JJJJJJ"])
+    assert [player.id for player in lobby.missing()] == ["south", "west"]
+    assert (lobby.series.host, lobby.series.finished_rounds) == ("west", 1)
