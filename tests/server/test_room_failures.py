@@ -14,7 +14,9 @@ DEAL, LINE = winning_line("freecell")
 @pytest.fixture
 def fail(monkeypatch):
     """`fail(method, code, times)` breaks a method of that race, and gives the failures so far."""
-    monkeypatch.setattr(logging.getLogger("samedeal_server.hosting.room"), "disabled", True)
+    for module in "room", "rooms":
+        logger = logging.getLogger(f"samedeal_server.hosting.{module}")
+        monkeypatch.setattr(logger, "disabled", True)
 
     def fail(method, code, times=1):
         original, failures = getattr(Race, method), []
@@ -78,3 +80,17 @@ async def test_a_room_that_keeps_failing_is_tried_once_a_minute(still, fail):
     assert len(failures) == 4
     still.clock.advance(60)
     assert (await still.race(player.code))["status"] == "finished"
+
+
+async def test_a_race_that_cannot_be_loaded_stops_no_other(still, fail):
+    (broken,) = await still.running_race(1, deal=DEAL, time_limit=45)
+    (sound,) = await still.running_race(1, deal=DEAL, time_limit=45)
+    await sound.play(LINE[:1])
+    await still.restart()
+    failures = fail("score_seats", broken.code, times=100)
+    still.clock.advance(45)
+    await still.site.rooms.wake_due()
+    assert await results(still) == [("timed_out", 1)]
+    tries = len(failures)
+    assert (await still.request("GET", f"/ws/{broken.code}")).error == (503, "unavailable")
+    assert len(failures) == tries

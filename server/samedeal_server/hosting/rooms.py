@@ -5,6 +5,7 @@ the end of a race that nobody returns to are all the same thing: `get`.
 """
 
 import asyncio
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,11 +24,13 @@ from samedeal_server.race.race import Race
 from samedeal_server.race.terms import Dealing, Terms
 from samedeal_server.settings import Settings
 from samedeal_server.storage import nodes
-from samedeal_server.storage.database import Database
+from samedeal_server.storage.database import Database, StorageError
 from samedeal_server.storage.log import trim_log
 from samedeal_server.storage.new_races import Ghost, NewRace, Placement, find_or_add_race
 from samedeal_server.storage.races import due_races, load_races
 from samedeal_server.storage.visibility import may_see
+
+logger = logging.getLogger(__name__)
 
 _ROOMS_PER_STEP: Final = 50
 _ORPHANS_PER_STEP: Final = 1000
@@ -186,6 +189,12 @@ class Rooms:
                 clock_ms = await self._journal.stored_clock()
                 await self._database.write(nodes.claim_race, node, clock_ms, code)
                 race = await self.stored_race(code)
+        except (Problem, StorageError):
+            raise
+        except Exception:
+            logger.exception("race %s cannot be loaded", code)
+            self._count_failure(code)
+            raise room_failed() from None
         finally:
             self._end_transit(code)
         if race.owner != node.id:
@@ -193,6 +202,11 @@ class Rooms:
         race.fair_play = self._settings.fair_play
         self._rooms[code] = room = Room(race, self._venue)
         return room
+
+    def _count_failure(self, code: str) -> None:
+        self._failures[code] += 1
+        if self._failures[code] > _QUICK_RELOADS:
+            self._reload_at[code] = self._journal.play_clock.now() + _RELOAD_DELAY_MS
 
     def _awaiting_reload(self) -> list[str]:
         now = self._journal.play_clock.now()
@@ -213,9 +227,7 @@ class Rooms:
         room.close()
         del self._rooms[race.code]
         if room.has_failed:
-            self._failures[race.code] += 1
-            if self._failures[race.code] > _QUICK_RELOADS:
-                self._reload_at[race.code] = self._journal.play_clock.now() + _RELOAD_DELAY_MS
+            self._count_failure(race.code)
         else:
             del self._failures[race.code]
             self._reload_at.pop(race.code, None)
