@@ -112,8 +112,8 @@ async def test_a_host_removes_someone_who_can_then_only_watch(server, visit):
     await sees(theirs, "The host has removed you")
     await expect(button(theirs, "I’m ready")).to_be_hidden()
     await theirs.reload()
-    await button(theirs, "Join the race").click()
     await sees(theirs, "The host has removed you")
+    await expect(button(theirs, "Join the race")).to_be_hidden()
 
 
 async def test_two_players_at_their_daily_limit_are_told_so(serve, visit):
