@@ -17,6 +17,14 @@ class Game(Struct, frozen=True):
     cards: int
     draw: int
     how_to_play: list[str]
+    build: str
+    empty_pile: str
+
+    @property
+    def title(self) -> str:
+        """Its name, with the rule that sets it apart from the usual game of that name."""
+        is_variant = (self.build, self.empty_pile) == ("in_suit", "king")
+        return f"{self.name} (Kings only)" if is_variant else self.name
 
 
 class Player(Struct, frozen=True):

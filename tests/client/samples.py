@@ -15,9 +15,8 @@ WINS = json.loads((Path(__file__).parents[1] / "data" / "wins.json").read_text()
 
 def game_named(game_id):
     rules = GAMES[game_id]
-    return Game(
-        rules.id, rules.name, list(rules.piles), rules.cards, rules.draw, how_to_play(rules)
-    )
+    shape = list(rules.piles), rules.cards, rules.draw
+    return Game(rules.id, rules.name, *shape, how_to_play(rules), rules.build, rules.empty_pile)
 
 
 def dealt(game_id):

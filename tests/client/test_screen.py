@@ -16,7 +16,7 @@ from samedeal_client.terminal.encoding import encodable
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.pages import help_page
 from samedeal_client.terminal.replay import Playback
-from samedeal_client.terminal.screen import race_screen
+from samedeal_client.terminal.screen import race_screen, title
 from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.summary import deal_check
 from samedeal_client.terminal.text import clean, plain, table, width
@@ -228,3 +228,7 @@ def test_an_attempt_in_an_event_is_not_taken_for_practice(sit):
     sitting = sit("freecell", [standing("North", "waiting")], status="lobby", event=True)
     assert not sitting.practice  # or its clock would start unasked
     assert re.search(r"club event.*One ranked attempt", shown(sitting), re.DOTALL)
+
+
+def test_only_bakers_game_says_kings_only(sit):
+    assert [game for game in GAMES if "Kings only" in title(sit(game))] == ["bakers-game"]

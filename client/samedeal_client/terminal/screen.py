@@ -40,7 +40,7 @@ def body(sitting: Sitting, rows: int, columns: int) -> list[Line]:
 def title(sitting: Sitting) -> str:
     race = sitting.seat.race
     if race.daily:
-        return f"{sitting.game.name} · daily {race.daily}"
+        return f"{sitting.game.title} · daily {race.daily}"
     kind = "practice" if sitting.practice else race.code
     if race.ghost:
         kind = f"against a {race.ghost.kind}"
@@ -48,7 +48,7 @@ def title(sitting: Sitting) -> str:
         kind = "club event"
     elif race.rated:
         kind = f"{race.code} · rated"
-    return f"{sitting.game.name} · {kind}" + (f" · round {race.round}" if race.round > 1 else "")
+    return f"{sitting.game.title} · {kind}" + (f" · round {race.round}" if race.round > 1 else "")
 
 
 def last_call(sitting: Sitting) -> str:
