@@ -93,11 +93,13 @@ def problems():
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, problems):
+async def visit(browser, problems, serve, launch):
     """`await visit(url, size)` opens a page as a new person, with cookies of their own.
 
     `size` is a name in SIZES or (width, height). Without `url` the page stays blank. Other
     keywords are Playwright's context options, such as `has_touch` and `color_scheme`.
+
+    It asks for `serve` and `launch` so that its pages close before any server stops.
     """
 
     async def visit(url=None, size="desktop", **options):
