@@ -21,7 +21,7 @@ services:
     env_file:
       - { path: .env, required: false }
     environment:
-      # In .env these two say where the port is published. Inside the container they are fixed.
+      # These two are fixed, so that no line in .env can publish plain HTTP beside a domain.
       SAMEDEAL_HOST: 0.0.0.0
       SAMEDEAL_PORT: "8080"
       SAMEDEAL_DATABASE: ${SAMEDEAL_DATABASE:-postgresql://samedeal@/samedeal?host=/run/postgresql}
@@ -30,8 +30,8 @@ services:
       # This volume is on the same disk as the database's.
       SAMEDEAL_DISK_FOLDER: ${SAMEDEAL_DISK_FOLDER:-/data}
     ports:
-      # With a domain, plain HTTP is for this machine only, unless SAMEDEAL_HOST says otherwise.
-      - ${SAMEDEAL_HOST:-${DOMAIN:+127.0.0.1:}}${SAMEDEAL_HOST:+:}${HTTP_PORT:-${SAMEDEAL_PORT:-8080}}:8080
+      # With a domain, plain HTTP is for this machine only.
+      - ${DOMAIN:+127.0.0.1:}${HTTP_PORT:-8080}:8080
     volumes:
       - server:/data
       - socket:/run/postgresql

@@ -44,11 +44,13 @@ def test_the_database_is_the_bundled_one_by_default(services, variables):
     [
         ({}, (None, "8080")),
         ({"DOMAIN": "example.org", "HTTP_PORT": 81}, ("127.0.0.1", "81")),
-        ({"SAMEDEAL_HOST": "127.0.0.1", "SAMEDEAL_PORT": 82}, ("127.0.0.1", "82")),
-        ({"SAMEDEAL_HOST": "::", "DOMAIN": "example.org"}, ("::", "8080")),
+        (
+            {"SAMEDEAL_HOST": "0.0.0.0", "SAMEDEAL_PORT": 82, "DOMAIN": "a.org"},
+            ("127.0.0.1", "8080"),
+        ),
     ],
 )
-def test_host_and_port_say_where_the_server_is_published(services, variables, published):
+def test_with_a_domain_plain_http_stays_on_loopback(services, variables, published):
     server = services(**variables)["server"]
     (port,) = server["ports"]
     assert (port.get("host_ip"), port["published"]) == published
