@@ -1,7 +1,7 @@
-# `docker compose up -d` serves on port 8080. docs/hosting.md explains the rest.
+# `docker compose up -d` serves on port 8080. docs/hosting/hosting.md explains the rest.
 # A file named .env beside this one may hold any SAMEDEAL_ setting, and these:
 #   DOMAIN     with COMPOSE_PROFILES=https, the name that Caddy gets a certificate for
-#              (or with COMPOSE_PROFILES=cluster: see docs/cluster.md)
+#              (or with COMPOSE_PROFILES=cluster: see docs/hosting/cluster.md)
 #   HTTP_PORT  the port to publish instead of 8080
 #   SUBNET     the first three numbers of the containers' addresses, if 172.29.213 is taken
 name: samedeal

@@ -14,7 +14,7 @@ from samedeal_server.settings import Settings
 from samedeal_server.web.app import ENDPOINTS
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*/*.md")]}
 
 
 def anchors(page):
@@ -32,11 +32,13 @@ def words_of(command):
 
 
 def test_every_error_code_is_explained():
-    assert [c for c in get_args(Code) if f"`{c}`" not in PAGES[ROOT / "docs/errors.md"]] == []
+    assert [
+        c for c in get_args(Code) if f"`{c}`" not in PAGES[ROOT / "docs/clients/errors.md"]
+    ] == []
 
 
 def test_every_setting_is_listed():
-    page = PAGES[ROOT / "docs/settings.md"]
+    page = PAGES[ROOT / "docs/hosting/settings.md"]
     assert [name for name in Settings.__struct_fields__ if f"`{name.upper()}`" not in page] == []
 
 
@@ -51,8 +53,11 @@ def test_every_route_is_described():
 @pytest.mark.parametrize(
     ("command", "pages"),
     [
-        (player_command, ["terminal"]),
-        (operator_command, ["hosting", "moderation", "settings", "api"]),
+        (player_command, ["playing/terminal"]),
+        (
+            operator_command,
+            ["hosting/hosting", "hosting/moderation", "hosting/settings", "clients/api"],
+        ),
     ],
 )
 def test_every_command_and_option_is_described(command, pages):

@@ -1,1 +1,1 @@
-"""Load on loopback, from a process of its own. `docs/performance.md` has the method."""
+"""Load on loopback, from a process of its own. `docs/development/performance.md` has the method."""

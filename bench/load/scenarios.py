@@ -1,4 +1,4 @@
-"""One function for each target in `docs/performance.md`."""
+"""One function for each target in `docs/development/performance.md`."""
 
 import asyncio
 import statistics

@@ -195,7 +195,7 @@ async def test_waiting_ends_when_the_block_does(server):
 
 
 async def test_the_bot_in_the_docs_plays_a_race(server):
-    page = (Path(__file__).parents[2] / "docs" / "client.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/clients/client.md").read_text(encoding="utf-8")
     source = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     host = await guest_of(server.url)
     race = await host.create_race("candike", seats=1, deal=Deal(number=1))

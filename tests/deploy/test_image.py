@@ -1,4 +1,4 @@
-"""`docker run` alone, as docs/hosting.md has it."""
+"""`docker run` alone, as docs/hosting/hosting.md has it."""
 
 import asyncio
 import json

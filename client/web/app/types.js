@@ -1,4 +1,4 @@
-/** The shapes of the server's answers, as docs/api.md describes them. Only types. */
+/** The shapes of the server's answers, as docs/clients/api.md describes them. Only types. */
 
 /** @typedef {import("../rules/types.js").Game} Game */
 /** @typedef {import("../live/messages.js").Race} Race */

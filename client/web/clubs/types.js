@@ -1,4 +1,4 @@
-/** The shapes of docs/clubs.md. Only types. */
+/** The shapes of docs/playing/clubs.md. Only types. */
 
 /** @import { Race, Standing } from "../app/types.js" */
 

@@ -1,4 +1,4 @@
-"""Every way in which the server says no. `docs/errors.md` explains each code."""
+"""Every way in which the server says no. `docs/clients/errors.md` explains each code."""
 
 from typing import Literal, TypeAlias
 
