@@ -115,7 +115,7 @@ async def test_a_socket_that_looks_open_but_is_dead_is_replaced(table, line, wok
         await table.page.evaluate(SET_HIDDEN, False)
     await table.stored("moves", 2)
     await table.shows(board)
-    await expect(table.page.locator(".connection-sign")).to_be_empty()
+    await expect(table.page.locator(".connection-status")).to_be_empty()
 
 
 async def test_a_reload_keeps_the_seat_the_board_the_clock_and_undo(table):
@@ -138,7 +138,7 @@ async def test_moves_made_while_the_server_restarts_are_kept(server, visit, prob
     await play(table, 0, 2)
     await table.stored("moves", 2)
     await server.stop()
-    await expect(table.page.locator(".connection-sign")).to_contain_text("Reconnecting")
+    await expect(table.page.locator(".connection-status")).to_contain_text("Reconnecting")
     board = await play(table, 2, 5)
     await server.open()
     await table.stored("moves", 5)

@@ -116,7 +116,7 @@ async def test_a_game_goes_on_when_another_tab_changes_the_password(server, visi
     await button(other, "Change password").click()
     async with page.expect_websocket():
         await submit(other, "Change it", current_password=PASSWORD, new_password="second password")
-    await expect(page.locator(".connection-sign")).to_be_empty()
+    await expect(page.locator(".connection-status")).to_be_empty()
     await sees_cards(page)
 
 

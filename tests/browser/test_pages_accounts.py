@@ -34,7 +34,7 @@ async def test_a_guest_claims_a_name_signs_in_again_and_recovers_it(server, visi
     await button(page, "Sign out").click()
     await expect(heading(page)).to_have_text("Sign in")
     await submit(page, "Sign in", username="north", current_password=PASSWORD)
-    await expect(page.locator(".problem")).not_to_be_empty()
+    await expect(page.locator(".form-error")).not_to_be_empty()
     await submit(page, "Sign in", current_password="second password")
     await expect(button(page, "Your profile: North")).to_be_visible()
 

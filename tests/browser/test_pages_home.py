@@ -61,7 +61,7 @@ async def test_a_race_is_found_by_a_typed_code_or_a_pasted_message(server, visit
     await find("hello")
     await sees(page, "six letters and digits")
     await find("222222")
-    await expect(page.locator(".join .problem")).to_contain_text(re.compile("no race", re.I))
+    await expect(page.locator(".join .form-error")).to_contain_text(re.compile("no race", re.I))
 
 
 async def test_a_name_can_be_changed_and_a_bad_one_says_why(server, visit, problems):

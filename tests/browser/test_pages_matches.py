@@ -71,7 +71,7 @@ async def test_someone_alone_in_the_queue_is_offered_a_labelled_bot(server, visi
     await sees(page, "Nobody yet")
     await button(page, "Race a ghost").click()
     await sees_cards(page)
-    await expect(page.locator(".lane .kind")).to_have_text("bot")
+    await expect(page.locator(".progress-bar .kind")).to_have_text("bot")
     first = code_of(page)
     await resign(page)
     await expect(panel(page, "Standings").locator(".kind")).to_have_text("bot")
@@ -94,7 +94,7 @@ async def test_a_beat_my_run_link_waits_for_a_click_and_races_a_ghost(server, vi
 
     await button(page, "Race the ghost").click()
     await sees_cards(page)
-    await expect(page.locator(".lane .kind")).to_have_text("ghost")
+    await expect(page.locator(".progress-bar .kind")).to_have_text("ghost")
     assert (await server.race(code_of(page)))["deal"] == (await server.race(code))["deal"]
     await resign(page)
     await link(page, "Watch the replay").click()

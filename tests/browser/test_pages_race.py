@@ -83,10 +83,10 @@ async def test_leaving_a_lobby_frees_the_seat_and_going_back_does_not_retake_it(
 
 async def test_a_rivals_progress_and_win_show_above_the_table(server, visit):
     page, rival = await racing_a_rival(server, visit, "phone")
-    lane = page.locator(".lane", has_text="South")
+    lane = page.locator(".progress-bar", has_text="South")
     await rival.play(LINE[:60])
     home = sum(len(rival.board[pile]) for pile in ("fc", "fd", "fh", "fs"))
-    await expect(lane.locator(".lane-score")).to_have_text(str(home))
+    await expect(lane.locator(".progress-bar-score")).to_have_text(str(home))
     await rival.play(LINE[60:])
     await expect(lane).to_contain_text("✓")
     await expect(lane).to_be_in_viewport(ratio=1)
@@ -167,13 +167,13 @@ async def test_a_teacher_runs_rounds_and_a_latecomer_on_the_old_link_joins_the_n
     await sees(teacher, "2 of 3 ready")
     await button(teacher, "Start the race").click()
     await button(teacher, "Start anyway").click()
-    await expect(teacher.locator(".stands .lane .name")).to_have_text(["A", "B"])
+    await expect(teacher.locator(".spectator-view .progress-bar .name")).to_have_text(["A", "B"])
 
     late = await visit(old_link, "phone")
     await sees(late, "you can join the next")
     await pupils[1].next("snapshot")
     await pupils[1].play(await server.winning_line(pupils[1].code))
-    await expect(teacher.locator(".stands .lane .name")).to_have_text(["B", "A"])
+    await expect(teacher.locator(".spectator-view .progress-bar .name")).to_have_text(["B", "A"])
     await pupils[0].tell("resign")
     await sees(teacher, "Standings")
     await button(teacher, "Open the next round").click()

@@ -121,7 +121,7 @@ async def test_a_covered_card_of_the_waste_does_not_stand_for_the_top_one(server
         await page.touchscreen.tap(*covered)
         await expect(table.message).to_have_text("Only the top card of the waste can be played.")
         await table.drag(covered, await table.spot("t5"))
-        await expect(page.locator(".held")).to_have_count(0)
+        await expect(page.locator(".selected")).to_have_count(0)
     assert await table.board() == before
     await table.touch("waste")
     await expect(table.message).to_have_text("The 4 of diamonds has nowhere to go.")
@@ -130,7 +130,7 @@ async def test_a_covered_card_of_the_waste_does_not_stand_for_the_top_one(server
 async def test_a_held_card_goes_where_the_next_tap_says(table):
     await table.page.mouse.move(*await table.spot("t1"))
     await table.page.mouse.down()
-    await expect(table.page.locator(".held")).to_have_count(1)
+    await expect(table.page.locator(".selected")).to_have_count(1)
     await table.page.mouse.up()
     await table.click("c3")
     assert await top(table, "c3") == ["6S"]

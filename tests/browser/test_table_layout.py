@@ -155,7 +155,7 @@ async def test_offline_moves_are_counted_and_the_sign_covers_no_clock_button_or_
 ):
     problems.allow("WebSocket|net::ERR_")
     covered = """() => {
-        const sign = document.querySelector(".connection-sign").getBoundingClientRect();
+        const sign = document.querySelector(".connection-status").getBoundingClientRect();
         const hit = ({ left, top, right, bottom }) =>
             left < sign.right && sign.left < right && top < sign.bottom && sign.top < bottom;
         const parts = ".clock, .move-count, .icon-button, .playing-card, .slot-label";
@@ -167,7 +167,7 @@ async def test_offline_moves_are_counted_and_the_sign_covers_no_clock_button_or_
         table = await practise(page, line.url, "freecell", {"number": 1})
         await page.context.set_offline(True)
         line.cut()
-        await expect(page.locator(".connection-sign")).to_contain_text("Disconnected")
+        await expect(page.locator(".connection-status")).to_contain_text("Disconnected")
         await table.keys("1", "c")
         await expect(page.locator(".move-count")).to_have_text("1 move")
         for width, height in SCREENS:
@@ -183,6 +183,6 @@ async def test_the_sign_leaves_a_spectator_s_clock_clear(server, visit, problems
         clock = await page.get_by_role("timer").bounding_box()
         await page.context.set_offline(True)
         line.cut()
-        sign = page.locator(".connection-sign")
+        sign = page.locator(".connection-status")
         await expect(sign).to_contain_text("Disconnected")
         assert (await sign.bounding_box())["y"] > clock["y"] + clock["height"]

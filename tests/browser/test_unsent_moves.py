@@ -65,7 +65,7 @@ async def play(table, start, stop):
 
 async def go_offline(table, network):
     await network.cut()
-    await expect(table.page.locator(".connection-sign")).to_contain_text("Reconnecting")
+    await expect(table.page.locator(".connection-status")).to_contain_text("Reconnecting")
 
 
 async def nothing_is_kept(page):
@@ -88,7 +88,7 @@ async def test_moves_outlast_the_page(server, table, network, leave):
     await go_offline(table, network)
     await play(table, 2, 5)
     await table.keys("u")
-    await expect(page.locator(".connection-sign")).to_contain_text("moves are kept")
+    await expect(page.locator(".connection-status")).to_contain_text("moves are kept")
     if leave == "home":
         await link(page, "Home").click()
     elif leave == "reload":
@@ -116,7 +116,7 @@ async def test_without_storage_moves_last_as_long_as_the_tab(server, network, fa
     table = await practise(await network.context.new_page(), server.url, "freecell")
     await go_offline(table, network)
     await play(table, 0, 3)
-    await expect(table.page.locator(".connection-sign")).to_contain_text("Do not reload")
+    await expect(table.page.locator(".connection-status")).to_contain_text("Do not reload")
     await link(table.page, "Home").click()
     network.is_up = True
     await sees(table.page, "Your last moves are now stored")
@@ -144,7 +144,7 @@ async def test_home_stops_offering_a_game_whose_end_it_has_just_sent(server, tab
     await sees(home, "In play since")
     await go_offline(table, network)
     await resign(table.page)
-    await expect(table.page.locator(".connection-sign")).to_contain_text("moves are kept")
+    await expect(table.page.locator(".connection-status")).to_contain_text("moves are kept")
     await table.page.close()
     network.is_up = True
     await sees(home, "now stored")
@@ -162,7 +162,7 @@ async def test_leaving_a_lobby_offline_says_that_the_seat_was_not_given_up(serve
     await button(page, "Leave").click()
     await sees(page, "The server is out of reach")
     network.is_up = True
-    await expect(page.locator(".connection-sign")).to_be_empty()
+    await expect(page.locator(".connection-status")).to_be_empty()
     await button(page, "Leave").click()
     await eventually(lambda: server.race(code), [], key=lambda race: race["standings"])
 
@@ -240,7 +240,7 @@ async def test_another_tab_leaves_the_moves_to_the_table_that_is_still_open(serv
     await play(table, 0, 3)
     network.is_up, attempts = True, network.attempts
     await table.stored("moves", 3)
-    await expect(table.page.locator(".connection-sign")).to_be_empty()
+    await expect(table.page.locator(".connection-status")).to_be_empty()
     assert network.attempts == attempts + 1
 
 

@@ -10,7 +10,7 @@ import { note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 import { accountForm, hiddenUsername, NEW_PASSWORD, passwordInput } from "./fields.js";
-import { askingForCode, survivingLostAnswers } from "./lost-answer.js";
+import { askingForCode, withLostAnswerRecovery } from "./lost-answer.js";
 import { newRecoveryCode, showRecoveryCode } from "./recovery-code.js";
 
 /** @import { App } from "../app/app.js" */
@@ -21,7 +21,7 @@ export function openPasswordChange({ identity }) {
   /** @param {HTMLInputElement} proof */
   const request = (proof) => () =>
     send("POST", "me/password", { password: proof.value, new_password: next.value });
-  const setPassword = survivingLostAnswers(request(current), request(next));
+  const setPassword = withLostAnswerRecovery(request(current), request(next));
   const change = async () => {
     await setPassword();
     dialog.close();
@@ -39,7 +39,7 @@ export function openPasswordChange({ identity }) {
 export function openCodeChange(app, page) {
   const password = passwordInput("current-password");
   const request = () => askingForCode(() => newRecoveryCode(password.value));
-  const makeCode = survivingLostAnswers(request, request);
+  const makeCode = withLostAnswerRecovery(request, request);
   const replace = async () => {
     const code = await makeCode();
     dialog.close();

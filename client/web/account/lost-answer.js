@@ -17,13 +17,13 @@ const MAX_TRIES = 5;
  * @param {() => Promise<Result>} finish
  * @param {boolean} [inDoubt] Whether an earlier page's answer may have been lost.
  */
-export function survivingLostAnswers(request, finish, inDoubt = false) {
+export function withLostAnswerRecovery(request, finish, inDoubt = false) {
   return () =>
     request().catch((error) => {
       inDoubt ||= error.inDoubt;
       if (!inDoubt) throw error;
       return withRetries(finish).catch((failure) => {
-        throw failure.passing ? failure : error;
+        throw failure.retryable ? failure : error;
       });
     });
 }

@@ -23,7 +23,7 @@ export class ApiError extends Error {
   }
 
   /** Whether the same request may succeed later. */
-  get passing() {
+  get retryable() {
     return this.inDoubt || this.status === 429;
   }
 }

@@ -30,7 +30,7 @@ export function failurePage(error, retry, signal) {
     const text = "Sign in, or ask the organiser for an invitation.";
     return page("Members only", text, [signInButton(), home]);
   }
-  if (!error.passing) {
+  if (!error.retryable) {
     return page(error.status === 404 ? "Not found" : "Not available", messageOf(error), [home]);
   }
   const timer = setTimeout(retry, RETRY_MS);

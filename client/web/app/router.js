@@ -17,7 +17,7 @@ import { ROUTES } from "./routes.js";
  */
 
 /**
- * @typedef {object} Visit
+ * @typedef {object} PageContext
  * @property {Record<string, string | undefined>} params Still percent-encoded, so fit for a path.
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborted when the person leaves the page.
@@ -29,7 +29,7 @@ import { ROUTES } from "./routes.js";
 export class Router {
   #app;
   #shell;
-  #visit = new AbortController();
+  #leaving = new AbortController();
 
   /** @param {App} app @param {Shell} shell */
   constructor(app, shell) {
@@ -55,9 +55,9 @@ export class Router {
 
   /** @param {Intent} [intent] */
   async show(intent) {
-    this.#visit.abort();
-    this.#visit = new AbortController();
-    const { signal } = this.#visit;
+    this.#leaving.abort();
+    this.#leaving = new AbortController();
+    const { signal } = this.#leaving;
     const path = cleanAddress();
     closeDialogs();
     this.#shell.showLoading();

@@ -23,13 +23,13 @@ export class Shell {
     const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
     const header = h(
       "header",
-      { class: "masthead" },
+      { class: "site-header" },
       h("a", { class: "brand", href: "./" }, logo, "Samedeal"),
       h("nav", { "aria-label": "Main" }, this.#links),
       profile,
       iconButton("sliders", "Settings", openSettings),
     );
-    const footer = h("footer", { class: "colophon" }, `Samedeal ${version}`);
+    const footer = h("footer", { class: "site-footer" }, `Samedeal ${version}`);
     fill(document.body, header, this.#main, footer);
   }
 

@@ -46,7 +46,7 @@ export async function eventOf({ identity }, race) {
   try {
     return await get(`races/${race.code}/event`);
   } catch (error) {
-    if (error instanceof ApiError && !error.passing) return null;
+    if (error instanceof ApiError && !error.retryable) return null;
     throw error;
   }
 }

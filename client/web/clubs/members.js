@@ -5,7 +5,7 @@ import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { note, panel } from "../ui/layout.js";
-import { personLink, removeButton, spokenName, toldApart } from "../ui/people.js";
+import { disambiguated, personLink, removeButton, spokenName } from "../ui/people.js";
 import { linkToShare } from "../ui/share.js";
 
 /** @import { App } from "../app/app.js" */
@@ -32,7 +32,7 @@ export function membersPanel({ identity }, club, refresh) {
     if (await confirmed(question)) await change("DELETE", member);
   };
   // Someone who asks to join may bear a member's name, so the two lists are compared as one.
-  const everyone = toldApart([...club.pending, ...club.members]);
+  const everyone = disambiguated([...club.pending, ...club.members]);
   const pending = everyone.slice(0, club.pending.length).map((member) =>
     h(
       "li",

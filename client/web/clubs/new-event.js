@@ -8,7 +8,7 @@ import { nameField } from "./settings.js";
 
 /** @import { App } from "../app/app.js" */
 
-const MOST_DEALS = 10;
+const MAX_DEALS = 10;
 const WEEK_MS = 7 * 86_400_000;
 const MINUTES = [5, 10, 20, 30, 60, 120];
 
@@ -70,7 +70,7 @@ function dealList(app) {
     };
     const row = h("li", {}, game, iconButton("close", "Remove this deal", drop));
     list.append(row);
-    more.disabled = games().length === MOST_DEALS;
+    more.disabled = games().length === MAX_DEALS;
   }
   add();
   const element = h("fieldset", { class: "choice" }, h("legend", {}, "Deals"), list, more);

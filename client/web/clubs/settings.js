@@ -4,7 +4,7 @@ import { send } from "../app/api.js";
 import { button, field, form, select } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { spokenName, toldApart } from "../ui/people.js";
+import { disambiguated, spokenName } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Club } from "./types.js" */
@@ -32,7 +32,7 @@ export function approvalBox(checked) {
 export function openClubSettings({ router }, club) {
   const [name, approval] = [nameField("Club name", club.name), approvalBox(club.approval)];
   const organiser = select(
-    toldApart(club.members).map((member) => [member.player, spokenName(member)]),
+    disambiguated(club.members).map((member) => [member.player, spokenName(member)]),
     club.organiser,
   );
   const save = async () => {

@@ -4,7 +4,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capitalised, counted, day } from "../ui/format.js";
 import { growingTable } from "../ui/layout.js";
-import { replayLink } from "./boards.js";
+import { replayLink } from "./leaderboard.js";
 
 /** @import { ArchivedDay, Game } from "../app/types.js" */
 

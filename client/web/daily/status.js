@@ -11,18 +11,21 @@ const REFRESH_MS = 30_000;
  * @param {AbortSignal} signal
  */
 export function nextDaily(app, { next_at, next_in }, signal) {
-  const line = h("p", { class: "muted" });
+  const element = h("p", { class: "muted" });
   // The device's clock may be wrong, so it measures only the time since the server's answer.
   const due = Date.now() + next_in * 1000;
   const update = () => {
     const secondsLeft = (due - Date.now()) / 1000;
-    setText(line, `Next deal at ${localTime(next_at)}, in ${duration(Math.max(60, secondsLeft))}`);
+    setText(
+      element,
+      `Next deal at ${localTime(next_at)}, in ${duration(Math.max(60, secondsLeft))}`,
+    );
     if (secondsLeft <= 0 && !document.querySelector("dialog")) app.router.show();
   };
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : update()), REFRESH_MS);
   document.addEventListener("visibilitychange", update, { signal });
   update();
-  return line;
+  return element;
 }
 
 /** @param {number | null} streak */

@@ -32,8 +32,8 @@ function tile(app, { game: id, attempt, players, streak }) {
   const game = app.game(id);
   const done = attempt?.status === "finished" ? attempt.standing : null;
   const running = attempt?.status === "running";
-  const field = players ? `${counted(players, "result")} so far` : "Be the first today";
-  const status = done ? outcome(done, game) : running ? "In progress" : field;
+  const entrants = players ? `${counted(players, "result")} so far` : "Be the first today";
+  const status = done ? outcome(done, game) : running ? "In progress" : entrants;
   return h(
     "a",
     { class: "tile", href: running ? `r/${attempt.code}` : `daily/${id}` },

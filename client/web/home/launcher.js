@@ -44,7 +44,14 @@ export function launcher(app, signal) {
     button("Group or class…", () => openRaceOptions(app, game), { class: "link" }),
     button("Grade or deal…", () => openPracticeOptions(app, game), { class: "link" }),
   );
-  return h("section", { class: "hero baize" }, pitch, games, actions, playingAs(app, signal));
+  return h(
+    "section",
+    { class: "hero brand-surface" },
+    pitch,
+    games,
+    actions,
+    playingAs(app, signal),
+  );
 }
 
 /** @param {App} app @param {AbortSignal} signal */

@@ -43,12 +43,12 @@ function item(app, race) {
     action === "Resume" ? "primary" : "",
   );
   back.setAttribute("aria-describedby", id);
-  const name = [h("b", {}, app.game(race.game).name), ` · ${occasion(race)}`];
+  const name = [h("b", {}, app.game(race.game).name), ` · ${title(race)}`];
   return h("li", { class: "spread" }, h("p", { id }, name, h("small", {}, state)), back);
 }
 
 /** @param {UnfinishedRace} race */
-function occasion({ kind, round }) {
+function title({ kind, round }) {
   return round > 1 && kind === "friendly" ? `Round ${round}` : kindName(kind);
 }
 

@@ -44,19 +44,19 @@
  * @property {boolean} can_end
  */
 
-/** @typedef {{code: string, message: string}} Problem The `detail` of "refused" and "error". */
+/** @typedef {{code: string, message: string}} ErrorDetail The `detail` of "refused" and "error". */
 /** @typedef {{player: string, score: number, moves: number}} Progress */
-/** @typedef {{race: Race, elapsed_ms: number, countdown_ms: number | null}} RaceNews */
-/** @typedef {{seq: number, redeals_left: number | null, can_undo: boolean}} GameNews */
-/** @typedef {RaceNews & GameNews & {board: Board | null, you: string | null}} Snapshot */
-/** @typedef {GameNews & {changes: Change[], score: number}} Diff */
+/** @typedef {{race: Race, elapsed_ms: number, countdown_ms: number | null}} RaceUpdate */
+/** @typedef {{seq: number, redeals_left: number | null, can_undo: boolean}} GameState */
+/** @typedef {RaceUpdate & GameState & {board: Board | null, you: string | null}} Snapshot */
+/** @typedef {GameState & {changes: Change[], score: number}} Diff */
 
 /**
  * @typedef {({type: "snapshot"} & Snapshot)
  *   | ({type: "diff"} & Diff)
- *   | ({type: "race"} & RaceNews)
- *   | ({type: "refused"} & Problem)
- *   | ({type: "error"} & Problem)
+ *   | ({type: "race"} & RaceUpdate)
+ *   | ({type: "refused"} & ErrorDetail)
+ *   | ({type: "error"} & ErrorDetail)
  *   | {type: "progress", players: Progress[]}
  *   | {type: "requeued"}
  *   | {type: "pong", elapsed_ms: number}} ServerMessage

@@ -52,7 +52,7 @@ export function deliverUnsentMoves(app) {
     // A private race is also "not found" for a player who has been signed out.
     await app.identity.refresh();
     return get(`races/${code}`, {}, PROBE_TIMEOUT_MS).catch((error) => {
-      if (error.passing) throw error;
+      if (error.retryable) throw error;
       return null;
     });
   }

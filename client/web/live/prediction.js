@@ -14,7 +14,7 @@ import { advance, confirm } from "../rules/history.js";
 
 /** @import { History } from "../rules/history.js" */
 /** @import { Action, Board, Game } from "../rules/types.js" */
-/** @import { Diff, GameNews } from "./messages.js" */
+/** @import { Diff, GameState } from "./messages.js" */
 
 /**
  * @typedef {object} Pending
@@ -26,7 +26,7 @@ import { advance, confirm } from "../rules/history.js";
 
 /**
  * What it takes to go on from the same actions on another page.
- * @typedef {{board: Board, news: GameNews, pending: Pending[]}} SavedPrediction
+ * @typedef {{board: Board, news: GameState, pending: Pending[]}} SavedPrediction
  */
 
 const MAX_PENDING = 500;
@@ -42,7 +42,7 @@ export class Prediction {
   /** It leads into a past that this page never saw. @type {Action | null} */
   #awaited = null;
 
-  /** @param {Game} game @param {Board} board @param {GameNews} news */
+  /** @param {Game} game @param {Board} board @param {GameState} news */
   constructor(game, board, news) {
     this.#game = game;
     this.#seq = news.seq;
@@ -140,7 +140,7 @@ export class Prediction {
   /**
    * Starts over from a new connection's snapshot. Returns false if the game has gone on elsewhere,
    * and then drops the pending actions.
-   * @param {Board} board @param {GameNews} news
+   * @param {Board} board @param {GameState} news
    */
   resume(board, news) {
     const stored = news.seq - this.#seq;
@@ -219,5 +219,5 @@ export class Prediction {
   }
 }
 
-/** @param {Board} board @param {GameNews} news */
+/** @param {Board} board @param {GameState} news */
 const told = (board, news) => ({ board, redealsLeft: news.redeals_left, canUndo: news.can_undo });

@@ -1,6 +1,6 @@
 /** A place in the quick-match queue. Unlike a race's socket, this one answers no ping. */
 
-import { endingOf, openSocket } from "./line.js";
+import { endingOf, openSocket } from "./reconnecting-socket.js";
 import { retryMs, whenServerAnswers } from "./retry.js";
 
 /**
@@ -9,7 +9,7 @@ import { retryMs, whenServerAnswers } from "./retry.js";
  *   | {type: "match_limit", matches: number, until: string}} QueueMessage
  * @typedef {object} QueueListener
  * @property {(message: QueueMessage) => void} onMessage
- * @property {(connection: import("./line.js").Connection) => void} onState
+ * @property {(connection: import("./reconnecting-socket.js").Connection) => void} onState
  */
 
 /**

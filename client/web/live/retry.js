@@ -34,7 +34,7 @@ export async function whenServerAnswers({ delayMs, path, signal }, connect, onRe
     const error = await probe(path, signal);
     if (signal.aborted) return;
     if (!error) return connect();
-    if (!error.passing) return onRefused(error);
+    if (!error.retryable) return onRefused(error);
     await sleep(error.status === 429 ? jittered(RATE_LIMITED_RETRY_MS) : retryMs(failures));
   }
 }

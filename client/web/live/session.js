@@ -3,21 +3,21 @@
  * clock, kept right across lost connections. What the server has yet to store outlasts the page.
  *
  * Events: "change" after anything here changed; "refused" when an action is not played, and "error"
- * for any other complaint. Those two are `CustomEvent`s whose `detail` is a `Problem`.
+ * for any other complaint. Those two are `CustomEvent`s whose `detail` is a `ErrorDetail`.
  * "requeued" when the other player of a quick match did not come.
  */
 
 import { namedPlayer } from "../app/api.js";
 import { isWon } from "../rules/board.js";
-import { Line } from "./line.js";
 import { Prediction } from "./prediction.js";
+import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { AnswerTimer } from "./slow-answers.js";
 import { UnsentStore } from "./unsent.js";
 
 /** @import { Action, Board, Game } from "../rules/types.js" */
-/** @import { Problem, Progress, Race, RaceNews, ServerMessage, Snapshot } from "./messages.js" */
+/** @import { ErrorDetail, Progress, Race, RaceUpdate, ServerMessage, Snapshot } from "./messages.js" */
 
-const MOST_SEATS = 100;
+const MAX_SEATS = 100;
 
 /** Why actions that were made here will never be stored. */
 export const DROPPED = {
@@ -31,7 +31,7 @@ export const DROPPED = {
  */
 export function isFull(race, you) {
   const keptForOthers = race.missing.filter(({ id }) => id !== you).length;
-  return race.standings.length + keptForOthers >= (race.seats ?? MOST_SEATS);
+  return race.standings.length + keptForOthers >= (race.seats ?? MAX_SEATS);
 }
 
 export class RaceSession extends EventTarget {
@@ -41,7 +41,7 @@ export class RaceSession extends EventTarget {
   you = null;
 
   #watch;
-  #line;
+  #socket;
   /** @type {Prediction | null} */
   #prediction = null;
   #wantsReady = false;
@@ -72,7 +72,7 @@ export class RaceSession extends EventTarget {
     this.#watch = watch;
     const path = encodeURIComponent(code);
     const address = { socket: watch ? `${path}?watch=1` : path, probe: `races/${path}` };
-    this.#line = new Line(address, {
+    this.#socket = new ReconnectingSocket(address, {
       onMessage: (message) => this.#receive(message),
       onDown: () => this.#changed(),
       onRefused: ({ code = "", message }) => {
@@ -88,7 +88,7 @@ export class RaceSession extends EventTarget {
   }
 
   get connection() {
-    return this.#line.state;
+    return this.#socket.state;
   }
 
   /** The player's own standing, if seated. */
@@ -168,32 +168,32 @@ export class RaceSession extends EventTarget {
 
   unready() {
     this.#wantsReady = false;
-    if (this.race?.status === "lobby") this.#line.send({ type: "unready" });
+    if (this.race?.status === "lobby") this.#socket.send({ type: "unready" });
   }
 
   start() {
-    this.#order({ type: "start" });
+    this.#sendCommand({ type: "start" });
   }
 
   /** @param {string} player */
   remove(player) {
-    this.#order({ type: "remove", player });
+    this.#sendCommand({ type: "remove", player });
   }
 
   /** Lets a removed player sit again. @param {string} player */
   readmit(player) {
-    this.#order({ type: "readmit", player });
+    this.#sendCommand({ type: "readmit", player });
   }
 
   /** Leaves those who are still playing a last few seconds. */
   end() {
-    this.#order({ type: "end" });
+    this.#sendCommand({ type: "end" });
   }
 
   /** Gives up the seat in a lobby. Returns false, after "error", if the server cannot be told. */
   leave() {
     this.#wantsReady = false;
-    return this.#order({ type: "resign" });
+    return this.#sendCommand({ type: "resign" });
   }
 
   /** Gives up the game, as soon as there is a connection. */
@@ -232,13 +232,13 @@ export class RaceSession extends EventTarget {
 
   /** When "replaced": plays here again, replacing the other connection in turn. */
   reconnect() {
-    this.#line.reopen();
+    this.#socket.reopen();
     this.#changed();
   }
 
   close() {
     this.#closing.abort();
-    this.#line.close();
+    this.#socket.close();
     this.#answerTimer.reset();
     this.#store?.release();
   }
@@ -275,8 +275,8 @@ export class RaceSession extends EventTarget {
   }
 
   /** Sends a command that is not kept for later, and returns whether it could. @param {object} command */
-  #order(command) {
-    if (this.#line.send(command)) return true;
+  #sendCommand(command) {
+    if (this.#socket.send(command)) return true;
     this.#report("error", { code: "offline", message: "the server is out of reach" });
     return false;
   }
@@ -319,7 +319,7 @@ export class RaceSession extends EventTarget {
   /** @param {Snapshot} snapshot */
   #resume(snapshot) {
     this.you = snapshot.you;
-    this.#hear(snapshot);
+    this.#setRace(snapshot);
     if (!snapshot.board) this.#prediction = null;
     else if (this.#prediction) this.#resumeGame(this.#prediction, snapshot.board, snapshot);
     else this.#prediction = new Prediction(this.game, snapshot.board, snapshot);
@@ -352,15 +352,15 @@ export class RaceSession extends EventTarget {
     return !this.removed && !isFull(this.race, this.you);
   }
 
-  /** @param {RaceNews} news */
-  #update(news) {
+  /** @param {RaceUpdate} update */
+  #update(update) {
     const couldSit = this.#maySit;
-    this.#hear(news);
+    this.#setRace(update);
     if (this.#maySit && !couldSit) this.#tellReadiness();
   }
 
-  /** @param {RaceNews} news */
-  #hear({ race, elapsed_ms, countdown_ms }) {
+  /** @param {RaceUpdate} update */
+  #setRace({ race, elapsed_ms, countdown_ms }) {
     const at = performance.now();
     this.race = race;
     if (this.removed) this.#wantsReady = false;
@@ -371,9 +371,9 @@ export class RaceSession extends EventTarget {
   /** @param {Progress[]} players */
   #advance(players) {
     if (!this.race) return;
-    const news = new Map(players.map((progress) => [progress.player, progress]));
+    const update = new Map(players.map((progress) => [progress.player, progress]));
     const standings = this.race.standings.map((standing) => {
-      const { score, moves } = news.get(standing.player) ?? standing;
+      const { score, moves } = update.get(standing.player) ?? standing;
       return { ...standing, score: Math.max(score, standing.score), moves };
     });
     this.race = { ...this.race, standings };
@@ -390,9 +390,9 @@ export class RaceSession extends EventTarget {
       this.#report("error", { code: "dropped", message: DROPPED.late });
       return;
     }
-    for (const frame of this.#prediction.takeFrames()) this.#line.send(frame);
+    for (const frame of this.#prediction.takeFrames()) this.#socket.send(frame);
     if (this.#resigning && !this.#resignSent && this.#prediction.allSent) {
-      this.#resignSent = this.#line.send({ type: "resign" });
+      this.#resignSent = this.#socket.send({ type: "resign" });
     }
   }
 
@@ -400,10 +400,10 @@ export class RaceSession extends EventTarget {
   #tellReadiness() {
     if (!this.#wantsReady || this.race?.status !== "lobby") return;
     if (!this.seated && (document.hidden || !this.#maySit)) return;
-    this.#line.send({ type: document.hidden ? "unready" : "ready" });
+    this.#socket.send({ type: document.hidden ? "unready" : "ready" });
   }
 
-  /** @param {"refused" | "error"} type @param {Problem} problem */
+  /** @param {"refused" | "error"} type @param {ErrorDetail} detail */
   #report(type, { code, message }) {
     this.dispatchEvent(new CustomEvent(type, { detail: { code, message } }));
   }

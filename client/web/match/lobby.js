@@ -7,12 +7,12 @@ import { h, setText } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 import { banner } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
-import { faceOff } from "./face-off.js";
+import { matchup } from "./matchup.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Room, Stage } from "../race/room.js" */
+/** @import { Room, Component } from "../race/room.js" */
 
-/** @type {Stage} */
+/** @type {Component} */
 export function matchLobby(room, signal) {
   const { app, game, session } = room;
   const status = h("p", { class: "lead", role: "status" });
@@ -33,9 +33,9 @@ export function matchLobby(room, signal) {
   );
   const actions = h("div", { class: "row" }, live(room, signal, key, action));
   const head = banner(
-    room.terms,
+    room.configSummary,
     gameTitle(game),
-    faceOff(first.name, second.name),
+    matchup(first.name, second.name),
     status,
     actions,
   );

@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { figures, note } from "../ui/layout.js";
 
 /** @import { Profile, RatingChange } from "../app/types.js" */
-/** @import { Room, Stage } from "../race/room.js" */
+/** @import { Room, Component } from "../race/room.js" */
 
 /** @param {number} rating @param {boolean | undefined} provisional */
 export function ratingText(rating, provisional) {
@@ -20,8 +20,8 @@ export function changeText(change) {
   return h("b", { class: "change", "data-sign": sign }, `${sign}${Math.abs(change)}`);
 }
 
-/** @type {Stage} */
-export function ratingNews(room, signal) {
+/** @type {Component} */
+export function ratingSummary(room, signal) {
   const key = () => room.race.rated && room.mine && room.race.status;
   return fetched(room, signal, key, () => news(room));
 }

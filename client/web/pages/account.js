@@ -7,7 +7,7 @@ import {
   openPasswordChange,
 } from "../account/dialogs.js";
 import { accountForm, NEW_PASSWORD, passwordInput, usernameInput } from "../account/fields.js";
-import { askingForCode, isCodeUnsaved, survivingLostAnswers } from "../account/lost-answer.js";
+import { askingForCode, isCodeUnsaved, withLostAnswerRecovery } from "../account/lost-answer.js";
 import { newRecoveryCode, showRecoveryCode } from "../account/recovery-code.js";
 import { download, send } from "../app/api.js";
 import { followingName } from "../app/profile.js";
@@ -33,7 +33,7 @@ const OTHERS = {
   no: "Not now",
 };
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { signal }) {
   const { identity } = app;
   await identity.refresh();
@@ -55,7 +55,7 @@ function claim(app, page) {
   const { identity } = app;
   const name = followingName(usernameInput(identity.name), identity);
   const password = passwordInput("new-password");
-  const claimName = survivingLostAnswers(
+  const claimName = withLostAnswerRecovery(
     () => askingForCode(() => identity.claim(name.value, password.value)),
     async () => {
       await identity.refresh();

@@ -9,7 +9,7 @@ import { gameSketch, gameTitle, howToPlay } from "../ui/games.js";
 import { banner, illustrated, note } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { code, player } }) {
   /** @type {{game: string, standing: import("../app/types.js").Standing}} */
   const { game: id, standing } = await get(`races/${code}/runs/${player}`);

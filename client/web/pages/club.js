@@ -1,10 +1,10 @@
 import { get, send, withQuery } from "../app/api.js";
-import { Feed } from "../app/feed.js";
+import { Poller } from "../app/poller.js";
 import { eventTile } from "../clubs/events.js";
 import { invitationPanel, membersPanel } from "../clubs/members.js";
 import { openNewEvent } from "../clubs/new-event.js";
 import { openClubSettings } from "../clubs/settings.js";
-import { boardTable, loadBoard } from "../daily/boards.js";
+import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -25,7 +25,7 @@ const LEAVE = {
   no: "Stay",
 };
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id }, query, signal }) {
   const game = app.game();
   const offset = Number(query.get("offset")) || 0;
@@ -34,32 +34,35 @@ export async function render(app, { params: { id }, query, signal }) {
     Promise.all([
       get(`clubs/${id}`),
       get(`clubs/${id}/events`, { offset, limit: EVENTS_SHOWN }),
-      loadBoard(game, "day", { limit: 5 }, id),
+      loadLeaderboard(game, "day", { limit: 5 }, id),
     ]);
-  const feed = new Feed(app.router, await load(), load, signal);
-  const refresh = () => feed.refresh();
-  const head = feed.part(
+  const poller = new Poller(app.router, await load(), load, signal);
+  const refresh = () => poller.refresh();
+  const head = poller.part(
     ([club]) => club,
     (club) => clubBanner(app, club),
   );
-  const invitation = feed.part(
+  const invitation = poller.part(
     ([{ id, invitation, approval }]) => ({ id, invitation, approval }),
     (club) => club.invitation && invitationPanel(app, club, refresh),
   );
-  const events = feed.part(
+  const events = poller.part(
     ([, events]) => events,
     (events) => eventsPanel(`${id}`, events, offset),
   );
-  const today = feed.part(
+  const today = poller.part(
     ([, , board]) => board,
     (board) => todayPanel(game, board),
   );
-  const members = feed.part(
+  const members = poller.part(
     ([club]) => club,
     (club) => membersPanel(app, club, refresh),
   );
   const panels = h("div", { class: "columns" }, invitation, members, events, today);
-  return { title: isolated(feed.data[0].name), content: h("div", { class: "page" }, head, panels) };
+  return {
+    title: isolated(poller.data[0].name),
+    content: h("div", { class: "page" }, head, panels),
+  };
 }
 
 /** @param {App} app @param {Club} club */
@@ -98,7 +101,7 @@ function eventsPanel(id, { total, events }, offset) {
 function todayPanel(game, board) {
   return panel(
     `Today’s ${game.name}`,
-    board.total ? boardTable(board, game) : note("No member has played it yet."),
+    board.total ? leaderboardTable(board, game) : note("No member has played it yet."),
     !board.you && h("a", { href: `daily/${game.id}` }, "Play the daily"),
   );
 }

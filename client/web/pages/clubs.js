@@ -1,8 +1,8 @@
 /** The person's clubs, and the two ways to another. */
 
 import { get, send } from "../app/api.js";
-import { Feed } from "../app/feed.js";
 import { cleanCode, findPage } from "../app/input.js";
+import { Poller } from "../app/poller.js";
 import { loadRemovals, removalText } from "../clubs/removals.js";
 import { approvalBox, nameField } from "../clubs/settings.js";
 import { button, field, form } from "../ui/controls.js";
@@ -14,28 +14,28 @@ import { avatar, nameText } from "../ui/people.js";
 /** @import { App } from "../app/app.js" */
 /** @import { ClubRemoval, ClubSummary } from "../clubs/types.js" */
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { signal }) {
   /** @returns {Promise<ClubSummary[]>} */
   const loadClubs = async () => (app.identity.id ? (await get("clubs")).clubs : []);
   const load = () => Promise.all([loadClubs(), loadRemovals(app)]);
-  const feed = new Feed(app.router, await load(), load, signal);
+  const poller = new Poller(app.router, await load(), load, signal);
   /** @param {ClubSummary} club */
   const withdraw = async (club) => {
     await send("DELETE", `clubs/${club.id}/members/${app.identity.id}`);
-    await feed.refresh();
+    await poller.refresh();
   };
   /** @param {ClubRemoval} removal */
   const dismiss = async ({ club }) => {
     await send("DELETE", `me/club-removals/${club}`);
-    await feed.refresh();
+    await poller.refresh();
   };
-  const news = feed.part(
+  const news = poller.part(
     ([, removals]) => removals,
     (removals) => removals.map((removal) => removalNotice(removal, () => dismiss(removal))),
   );
   news.setAttribute("aria-live", "polite");
-  const mine = feed.part(
+  const mine = poller.part(
     ([clubs]) => clubs,
     (clubs) => {
       const tiles = clubs.map((club) => tile(club, () => withdraw(club)));
@@ -49,7 +49,7 @@ export async function render(app, { signal }) {
     banner("Among people you know", "Clubs", h("p", { class: "lead" }, pitch)),
     news,
     mine,
-    h("div", { class: "columns" }, found(app), join(app)),
+    h("div", { class: "columns" }, creationPanel(app), joinPanel(app)),
   );
   return { title: "Clubs", content };
 }
@@ -71,7 +71,7 @@ function tile({ id, name, size, role }, withdraw) {
 }
 
 /** @param {App} app */
-function found({ identity, router }) {
+function creationPanel({ identity, router }) {
   const [name, approval] = [nameField("Club name"), approvalBox(true)];
   const create = async () => {
     await identity.signIn();
@@ -86,7 +86,7 @@ function found({ identity, router }) {
 }
 
 /** @param {App} app */
-function join({ router }) {
+function joinPanel({ router }) {
   const input = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
   const find = async () => {
     const page = findPage(input.value);

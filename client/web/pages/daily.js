@@ -1,7 +1,7 @@
 import { get } from "../app/api.js";
 import { playDaily } from "../app/new-race.js";
 import { archive } from "../daily/archive.js";
-import { boardTable, loadBoard } from "../daily/boards.js";
+import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
 import { dailyFigures, dailyShare, yesterdaysResult } from "../daily/result.js";
 import { nextDaily } from "../daily/status.js";
 import { refreshAfterDelivery } from "../live/outbox.js";
@@ -16,13 +16,13 @@ import { outcome } from "../ui/outcome.js";
 /** @import { App } from "../app/app.js" */
 /** @import { Daily, Game } from "../app/types.js" */
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal }) {
   const game = app.game(params.game);
   refreshAfterDelivery(app, signal);
   const [daily, board, pastDays] = await Promise.all([
     /** @type {Promise<Daily>} */ (get(`daily/${game.id}`)),
-    loadBoard(game, "day", { limit: 5 }),
+    loadLeaderboard(game, "day", { limit: 5 }),
     archive(app, game),
   ]);
   const title = `Daily ${gameTitle(game)}`;
@@ -35,7 +35,7 @@ export async function render(app, { params, signal }) {
 
   const leaders = panel(
     "Today’s leaders",
-    board.total ? boardTable(board, game) : note("No results yet. The top place is open."),
+    board.total ? leaderboardTable(board, game) : note("No results yet. The top place is open."),
     h("a", { href: `leaderboards/${game.id}/day` }, "Full leaderboard"),
   );
   const share = dailyShare(app, daily);

@@ -1,8 +1,8 @@
 /** A club's event: its deals to play, and its table. */
 
 import { download, get, send } from "../app/api.js";
-import { Feed } from "../app/feed.js";
 import { playEventDeal } from "../app/new-race.js";
+import { Poller } from "../app/poller.js";
 import { eventTiming } from "../clubs/events.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
@@ -17,7 +17,7 @@ import { nameText, rankingTable } from "../ui/people.js";
 /** @import { Column } from "../ui/layout.js" */
 /** @typedef {{event: ClubEvent, entries: EventEntry[]}} Results */
 
-const MOST_DEAL_COLUMNS = 5;
+const MAX_DEAL_COLUMNS = 5;
 const CLOSE = {
   title: "Close the event now?",
   text: "Nobody can start another deal. Games that are running may finish.",
@@ -31,23 +31,23 @@ const DELETE = {
   no: "Keep it",
 };
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id }, signal }) {
   /** @returns {Promise<Results>} */
   const load = () => get(`events/${id}/results`);
-  const feed = new Feed(app.router, await load(), load, signal);
+  const poller = new Poller(app.router, await load(), load, signal);
   /** @type {Club} */
-  const club = await get(`clubs/${feed.data.event.club}`);
-  const head = feed.part(
+  const club = await get(`clubs/${poller.data.event.club}`);
+  const head = poller.part(
     ({ event }) => event,
     (event) => [eventBanner(app, club, event), dealsPanel(app, event)],
   );
-  const table = feed.part(
+  const table = poller.part(
     (results) => results,
     (results) => tablePanel(app, results),
   );
   const content = h("div", { class: "page" }, head, table);
-  return { title: isolated(feed.data.event.name), content };
+  return { title: isolated(poller.data.event.name), content };
 }
 
 /** @param {App} app @param {Club} club @param {ClubEvent} event */
@@ -85,9 +85,9 @@ function dealsPanel(app, event) {
       dealAction(app, event, deal),
     ),
   );
-  const terms = `One attempt at each, of up to ${duration(event.time_limit)}. The clock starts when you see the cards.`;
+  const limits = `One attempt at each, of up to ${duration(event.time_limit)}. The clock starts when you see the cards.`;
   const scale = event.points?.length ? `Points by place: ${event.points.join(", ")}.` : "";
-  return panel("Deals", h("div", { class: "tiles" }, tiles), note(`${terms} ${scale}`));
+  return panel("Deals", h("div", { class: "tiles" }, tiles), note(`${limits} ${scale}`));
 }
 
 /** @param {EventDeal} deal */
@@ -110,7 +110,7 @@ function dealAction(app, { id, status }, deal) {
 /** @param {App} app @param {Results} results */
 function tablePanel(app, { event, entries }) {
   if (entries.length === 0) return panel("Table", note("No results yet."));
-  const brief = event.deals.length > MOST_DEAL_COLUMNS;
+  const brief = event.deals.length > MAX_DEAL_COLUMNS;
   /** @type {Column<EventEntry>[]} */
   const deals = event.deals.map(({ number, game }, index) => ({
     title: brief ? `${number}` : `Deal ${number}`,

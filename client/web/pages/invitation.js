@@ -12,7 +12,7 @@ import { toast } from "../ui/toast.js";
 
 /** @import { ClubSummary } from "../clubs/types.js" */
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { code }, signal }) {
   const { identity, router } = app;
   /** @type {ClubSummary} */

@@ -1,6 +1,6 @@
 import { get, withQuery } from "../app/api.js";
 import { quickMatch } from "../app/new-race.js";
-import { boardTable, loadBoard } from "../daily/boards.js";
+import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
 import { button, iconLink, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
@@ -16,7 +16,7 @@ import { nameText } from "../ui/people.js";
 const PAGE = 20;
 const PERIODS = { day: "Day", week: "Week", month: "Month", all: "All time" };
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, query }) {
   const game = app.game(params.game);
   const period = params.period ?? "day";
@@ -26,7 +26,7 @@ export async function render(app, { params, query }) {
   };
   const position = { offset: query.get("offset"), around: query.get("around") };
   const [board, club, today] = await Promise.all([
-    loadBoard(game, period, { ...view, limit: PAGE, ...position }, params.club),
+    loadLeaderboard(game, period, { ...view, limit: PAGE, ...position }, params.club),
     params.club ? get(`clubs/${params.club}`) : null,
     // The device's clock may be wrong, so the server says which day it is.
     view.date ? get(`daily/${game.id}`) : null,
@@ -62,7 +62,7 @@ export async function render(app, { params, query }) {
       "section",
       { class: "panel stack board" },
       h("div", { class: "spread wrap" }, tabs("Period", periods), dates(board, today?.date, link)),
-      board.total ? boardTable(board, game) : note("Nobody has a result here yet."),
+      board.total ? leaderboardTable(board, game) : note("Nobody has a result here yet."),
       h(
         "div",
         { class: "spread wrap" },
@@ -88,12 +88,12 @@ function howToEnter(app, game, isLadder) {
 /** @param {Leaderboard} board @param {Link} link */
 function myPlace({ you, entries }, link) {
   if (!you?.place) return null;
-  const merit = "rating" in you ? `a rating of ${you.rating}` : counted(you.points, "point");
+  const rankingValue = "rating" in you ? `a rating of ${you.rating}` : counted(you.points, "point");
   const shown = entries.some((entry) => entry.player === you.player);
   return h(
     "div",
     { class: "row" },
-    h("p", { class: "lead" }, `You are ${ordinal(you.place)}, with ${merit}.`),
+    h("p", { class: "lead" }, `You are ${ordinal(you.place)}, with ${rankingValue}.`),
     !shown && linkButton(link({ around: you.player }), "Players around me"),
   );
 }

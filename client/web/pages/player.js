@@ -11,7 +11,7 @@ import { claimedMark, nameText } from "../ui/people.js";
 /** @import { GameStats, Profile, Result } from "../app/types.js" */
 /** @import { Column } from "../ui/layout.js" */
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id } }) {
   const you = app.identity.id;
   /** @type {[Profile, {games: GameStats[]}, Record<string, number> | null, HTMLElement]} */

@@ -2,7 +2,7 @@
 
 import { quickMatch, raceGhost } from "../app/new-race.js";
 import { joinQueue } from "../live/queue.js";
-import { faceOff } from "../match/face-off.js";
+import { matchup } from "../match/matchup.js";
 import { keepTicking } from "../race/clock.js";
 import { button } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
@@ -16,13 +16,13 @@ import { toast } from "../ui/toast.js";
 
 const SEARCHING = "Looking for someone…";
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal, intent }) {
   const game = app.game(params.game);
   const body = h("div", { class: "stack" });
   const offer = h("div", { class: "contents", "aria-live": "polite" });
   if (intent) search(app, game, body, offer, signal);
-  else fill(body, standBy(app, game, "A rated race against someone near your level."));
+  else fill(body, idleView(app, game, "A rated race against someone near your level."));
   const head = banner("Quick match", gameTitle(game), body);
   head.classList.add("centred");
   const content = h("div", { class: "page narrow" }, head, offer, howToPlay(game));
@@ -30,7 +30,7 @@ export async function render(app, { params, signal, intent }) {
 }
 
 /** @param {App} app @param {Game} game @param {string} text */
-function standBy(app, game, text) {
+function idleView(app, game, text) {
   const find = button("Find an opponent", () => quickMatch(app, game.id), { class: "primary" });
   return [h("p", { class: "lead", role: "status" }, text), h("div", { class: "row" }, find)];
 }
@@ -51,7 +51,7 @@ function search(app, game, body, offer, signal) {
   keepTicking(waiting.signal, () => setText(timer, clock(performance.now() - since)));
   const limit = h("div", { class: "contents", "aria-live": "polite" });
   const cancel = h("div", { class: "row" }, linkButton("./", "Cancel"));
-  fill(body, faceOff(app.identity.name), h("div", {}, status, timer), limit, cancel);
+  fill(body, matchup(app.identity.name), h("div", {}, status, timer), limit, cancel);
 
   /** @param {HTMLElement[]} content */
   const stop = (content) => {
@@ -60,7 +60,7 @@ function search(app, game, body, offer, signal) {
     fill(body, content);
   };
   const acceptGhost = () => {
-    stop(standBy(app, game, "You have left the queue."));
+    stop(idleView(app, game, "You have left the queue."));
     return raceGhost(app, game.id, { replace: true });
   };
   /** @type {import("../live/queue.js").QueueListener} */
@@ -77,8 +77,8 @@ function search(app, game, body, offer, signal) {
     onState(state) {
       if (state === "open") setText(status, SEARCHING);
       else if (state === "reconnecting") setText(status, "Disconnected. Reconnecting…");
-      else if (state === "replaced") stop(standBy(app, game, "You are queuing somewhere else."));
-      else stop(standBy(app, game, "You are no longer in the queue."));
+      else if (state === "replaced") stop(idleView(app, game, "You are queuing somewhere else."));
+      else stop(idleView(app, game, "You are no longer in the queue."));
     },
   };
   joinQueue(game.id, listener, waiting.signal);

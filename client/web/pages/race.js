@@ -3,23 +3,23 @@
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
 import { backToQueue, matchLobby } from "../match/lobby.js";
-import { connectionSign } from "../race/connection-sign.js";
+import { connectionStatus } from "../race/connection-status.js";
 import { countdown } from "../race/countdown.js";
-import { attendNextRounds } from "../race/host-presence.js";
+import { watchNextRounds } from "../race/host-presence.js";
 import { expiredLobby, lobby, soloLobby } from "../race/lobby.js";
 import { playing } from "../race/playing.js";
 import { results } from "../race/results.js";
 import { Room } from "../race/room.js";
-import { stands } from "../race/stands.js";
+import { spectatorView } from "../race/spectator-view.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { Race } from "../app/types.js" */
-/** @import { Stage } from "../race/room.js" */
+/** @import { Component } from "../race/room.js" */
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal, intent }) {
   /** @type {Race | null} */
   const race = await get(`races/${params.code}`).catch((error) => {
@@ -42,55 +42,55 @@ export async function render(app, { params, signal, intent }) {
     return null;
   }
 
-  const role = params.watch ? "watcher" : seated || intent ? "player" : "invited";
+  const role = params.watch ? "spectator" : seated || intent ? "player" : "invited";
   const room = new Room(app, race, event, role, signal);
   if (role === "player" && (intent === "ready" || race.rated)) room.session.ready();
-  room.session.addEventListener("error", (problem) => {
-    toast(sentence(/** @type {CustomEvent} */ (problem).detail.message));
+  room.session.addEventListener("error", (error) => {
+    toast(sentence(/** @type {CustomEvent} */ (error).detail.message));
   });
   followSeries(room, signal);
-  return { title: `${room.game.name} ${race.code}`, content: stages(room, signal) };
+  return { title: `${room.game.name} ${race.code}`, content: screens(room, signal) };
 }
 
 /** @param {Room} room @param {AbortSignal} signal */
 function followSeries(room, signal) {
   let { endCalled } = room;
-  let isAttending = false;
+  let isWatching = false;
   room.follow(signal, () => {
     const { app, race } = room;
     if (room.endCalled && !endCalled && race.status === "running")
       toast("The host has ended the round. A few seconds are left.");
     endCalled = room.endCalled;
-    if (race.rematch && !isAttending) attendNextRounds(app, race, signal);
-    isAttending = race.rematch !== null;
+    if (race.rematch && !isWatching) watchNextRounds(app, race, signal);
+    isWatching = race.rematch !== null;
   });
 }
 
 /** An element that holds the right stage at all times. @param {Room} room @param {AbortSignal} signal */
-function stages(room, signal) {
-  const element = h("div", { class: "stage", tabindex: -1 });
-  const sign = connectionSign(room, signal);
-  /** @type {Stage | null} */
+function screens(room, signal) {
+  const element = h("div", { class: "race-page", tabindex: -1 });
+  const status = connectionStatus(room, signal);
+  /** @type {Component | null} */
   let shown = null;
-  let staging = new AbortController();
-  signal.addEventListener("abort", () => staging.abort());
+  let leaving = new AbortController();
+  signal.addEventListener("abort", () => leaving.abort());
   room.follow(signal, () => {
-    const stage = stageFor(room);
-    if (stage === shown) return;
-    shown = stage;
-    staging.abort();
-    staging = new AbortController();
+    const screen = screenFor(room);
+    if (screen === shown) return;
+    shown = screen;
+    leaving.abort();
+    leaving = new AbortController();
     closeDialogs();
-    element.replaceChildren(stage(room, staging.signal));
-    if (stage !== expiredLobby) (element.querySelector(".sign-place") ?? element).append(sign);
+    element.replaceChildren(screen(room, leaving.signal));
+    if (screen !== expiredLobby) (element.querySelector(".status-slot") ?? element).append(status);
     scrollTo(0, 0);
     if (!element.contains(document.activeElement)) element.focus({ preventScroll: true });
   });
   return element;
 }
 
-/** @param {Room} room @returns {Stage} */
-function stageFor(room) {
+/** @param {Room} room @returns {Component} */
+function screenFor(room) {
   const { status } = room.race;
   if (status === "lobby" && room.race.rated) return matchLobby;
   if (status === "lobby" && room.session.connection === "closed") return expiredLobby;
@@ -98,10 +98,10 @@ function stageFor(room) {
   if (status === "lobby") return room.solo || room.ghost ? soloLobby : lobby;
   if (status === "countdown") return countdown;
   if (room.session.standing?.state === "playing" || room.celebrating) return playing;
-  return status === "finished" || room.session.seated ? results : stands;
+  return status === "finished" || room.session.seated ? results : spectatorView;
 }
 
-/** @type {Stage} */
+/** @type {Component} */
 function connecting() {
   return h("div", { class: "page" }, h("h1", { class: "connecting" }, "Connecting…"));
 }

@@ -2,19 +2,19 @@
 
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
-import { attendNextRounds } from "../race/host-presence.js";
-import { terms } from "../race/terms.js";
+import { configSummary } from "../race/config-summary.js";
+import { watchNextRounds } from "../race/host-presence.js";
+import { playbackControls } from "../replay/playback-controls.js";
 import { Playhead } from "../replay/playhead.js";
 import { Recording } from "../replay/recording.js";
-import { Screen } from "../replay/screen.js";
-import { transport } from "../replay/transport.js";
+import { ReplayBoard } from "../replay/replay-board.js";
 import { iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 
 /** @import { Race } from "../app/types.js" */
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").Visit} visit */
+/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, query, signal }) {
   /** @type {Race} */
   const race = await get(`races/${params.code}`);
@@ -25,37 +25,39 @@ export async function render(app, { params, query, signal }) {
   const players = featured(race, query.get("player") ?? app.identity.id);
   const recordings = await Promise.all(players.map((player) => Recording.load(race.code, player)));
   signal.throwIfAborted();
-  attendNextRounds(app, race, signal);
+  watchNextRounds(app, race, signal);
 
-  const screens = players.map((player, index) => new Screen(race, game, player, recordings[index]));
+  const boards = players.map(
+    (player, index) => new ReplayBoard(race, game, player, recordings[index]),
+  );
   const playhead = new Playhead();
-  const controls = transport(playhead, signal);
-  const followScreens = () => playhead.follow(screens.map((screen) => screen.recording));
-  for (const screen of screens) {
-    screen.addEventListener("change", followScreens);
-    playhead.addEventListener("change", () => screen.show(playhead.movesMade(screen.recording)));
+  const controls = playbackControls(playhead, signal);
+  const followBoards = () => playhead.follow(boards.map((board) => board.recording));
+  for (const board of boards) {
+    board.addEventListener("change", followBoards);
+    playhead.addEventListener("change", () => board.show(playhead.movesMade(board.recording)));
   }
-  followScreens();
+  followBoards();
   playhead.seekMove(recordings[0], Number(query.get("move")));
   signal.addEventListener("abort", () => {
     playhead.pause();
-    for (const screen of screens) screen.destroy();
+    for (const board of boards) board.destroy();
   });
 
   const title = `${gameTitle(game)} replay`;
   const content = h(
     "div",
-    { class: "fullscreen baize replay" },
+    { class: "fullscreen brand-surface replay" },
     h(
       "div",
       { class: "replay-head" },
       iconLink("back", "Results", `r/${race.code}/watch`),
-      h("div", {}, h("h1", {}, title), h("p", { class: "eyebrow" }, terms(race, event))),
+      h("div", {}, h("h1", {}, title), h("p", { class: "eyebrow" }, configSummary(race, event))),
     ),
     h(
       "div",
       { class: "replay-screens" },
-      screens.map((screen) => screen.element),
+      boards.map((board) => board.element),
     ),
     controls,
   );

@@ -1,7 +1,7 @@
 /** Signing in with the password, or with the recovery code and a new password. */
 
 import { accountForm, NEW_PASSWORD, passwordInput, usernameInput } from "../account/fields.js";
-import { askingForCode, isCodeUnsaved, survivingLostAnswers } from "../account/lost-answer.js";
+import { askingForCode, isCodeUnsaved, withLostAnswerRecovery } from "../account/lost-answer.js";
 import { newRecoveryCode, showRecoveryCode } from "../account/recovery-code.js";
 import { field } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
@@ -10,7 +10,7 @@ import { nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 
-/** @param {App} app @param {import("../app/router.js").Visit} visit */
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, query }) {
   const { identity } = app;
   const title = params.recover ? "Reset your password" : "Sign in";
@@ -68,7 +68,7 @@ function recovery(app, page) {
     return (await app.identity.authenticate(proof)) ?? newRecoveryCode(password.value);
   };
   const request = () => askingForCode(() => reset(code.value));
-  const recover = survivingLostAnswers(request, reset, isCodeUnsaved());
+  const recover = withLostAnswerRecovery(request, reset, isCodeUnsaved());
   const submit = async () => showRecoveryCode(app, page, await recover());
   const fields = [field("Name", name), field("Recovery code", code), field(NEW_PASSWORD, password)];
   return [

@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { counted, day, localDay, ordinal, sentence } from "../ui/format.js";
 import { growingList, note } from "../ui/layout.js";
 import { dealName, kindName, outcome } from "../ui/outcome.js";
-import { labelledName, namesakeTag, toldApart } from "../ui/people.js";
+import { disambiguated, labelledName, namesakeTag } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Result } from "../app/types.js" */
@@ -53,7 +53,7 @@ function details(...parts) {
 
 /** @param {Result} result */
 function opponents({ opponents, players }) {
-  const names = toldApart(opponents).flatMap((who, index) => {
+  const names = disambiguated(opponents).flatMap((who, index) => {
     const name = labelledName(who);
     const shown = who.kind === "person" ? h("a", { href: `players/${who.player}` }, name) : name;
     return [index > 0 && ", ", shown, namesakeTag(who)];

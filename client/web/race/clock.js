@@ -11,7 +11,7 @@ export function keepTicking(signal, tick) {
   tick();
 }
 
-/** The race's time, which counts down in its last minute. @type {import("./room.js").Stage} */
+/** The race's time, which counts down in its last minute. @type {import("./room.js").Component} */
 export function raceClock(room, signal) {
   const element = h("span", { class: "clock", role: "timer", "aria-label": "Race time" });
   keepTicking(signal, () => {

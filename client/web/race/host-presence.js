@@ -9,13 +9,13 @@ import { RaceSession } from "../live/session.js";
 /** @import { Race } from "../app/types.js" */
 
 /** @param {App} app @param {Race} race The round on show. @param {AbortSignal} signal */
-export function attendNextRounds(app, race, signal) {
+export function watchNextRounds(app, race, signal) {
   if (race.kind !== "friendly" || race.host !== app.identity.id) return;
   let newest = race.rematch ?? race.code;
   /** @type {RaceSession | null} */
   let session = null;
 
-  function attend() {
+  function update() {
     session?.close();
     // A tab that was forgotten must not hold the others up.
     session = document.hidden || signal.aborted ? null : watch();
@@ -26,12 +26,12 @@ export function attendNextRounds(app, race, signal) {
     watching.addEventListener("change", () => {
       if (watching !== session || !watching.race?.rematch) return;
       newest = watching.race.rematch;
-      attend();
+      update();
     });
     return watching;
   }
 
-  document.addEventListener("visibilitychange", attend, { signal });
-  signal.addEventListener("abort", attend);
-  attend();
+  document.addEventListener("visibilitychange", update, { signal });
+  signal.addEventListener("abort", update);
+  update();
 }

@@ -15,7 +15,7 @@ export function invitePanel(room) {
   return panel(
     "Invite players",
     linkToShare(room.link, "Link to this race"),
-    scanOrType(room),
+    qrAndCode(room),
     unreachable &&
       note(
         "Only this computer can open the link. For others on your network, start the server with ",
@@ -26,7 +26,7 @@ export function invitePanel(room) {
 }
 
 /** @param {Room} room */
-export function scanOrType({ app, race }) {
+export function qrAndCode({ app, race }) {
   const src = withQuery(`api/races/${race.code}/qr`, { base: document.baseURI });
   const address = app.shareRoot.replace(/^http:\/\/|^https:\/\/|\/$/g, "");
   return h(

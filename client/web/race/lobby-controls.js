@@ -9,7 +9,7 @@ import { counted, isolated } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
 
 /** @import { Race } from "../app/types.js" */
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
 /** @param {Room} room */
 export function lobbyStatus(room) {
@@ -34,7 +34,7 @@ export function lobbyStatus(room) {
   return `${count} The race starts when everyone is.`;
 }
 
-/** The buttons stay the same elements throughout, so that focus stays too. @type {Stage} */
+/** The buttons stay the same elements throughout, so that focus stays too. @type {Component} */
 export function lobbyControls(room, signal) {
   const { session, role } = room;
   const isReady = () => session.standing?.state === "ready";
@@ -54,9 +54,9 @@ export function lobbyControls(room, signal) {
     const standsIn = race.host_away && session.seated;
     start.hidden = room.hosting ? race.seats === 2 && role === "player" : !standsIn;
     start.disabled = !worthStarting && !isReady();
-    start.classList.toggle("primary", role === "watcher" || (isReady() && worthStarting));
+    start.classList.toggle("primary", role === "spectator" || (isReady() && worthStarting));
     leave.hidden = !session.seated;
-    play.hidden = role !== "watcher" || noSeat;
+    play.hidden = role !== "spectator" || noSeat;
     join.hidden = role !== "invited" || noSeat;
   });
   return h("div", { class: "row" }, join, ready, start, leave, play);

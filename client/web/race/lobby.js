@@ -8,19 +8,24 @@ import { lobbyControls, lobbyStatus } from "./lobby-controls.js";
 import { rosterPanel } from "./roster.js";
 import { seriesPanel } from "./series.js";
 
-/** @import { Stage } from "./room.js" */
+/** @import { Component } from "./room.js" */
 
-/** @type {Stage} */
+/** @type {Component} */
 export function lobby(room, signal) {
   const status = h("p", { class: "lead", role: "status" });
-  const head = banner(room.terms, gameTitle(room.game), status, lobbyControls(room, signal));
+  const head = banner(
+    room.configSummary,
+    gameTitle(room.game),
+    status,
+    lobbyControls(room, signal),
+  );
 
   room.follow(signal, () => setText(status, lobbyStatus(room)));
   const players = rosterPanel(room, signal);
   const invite = room.role !== "invited" && invitePanel(room);
   return h(
     "div",
-    { class: room.role === "watcher" ? "page projected" : "page" },
+    { class: room.role === "spectator" ? "page projected" : "page" },
     illustrated(head, gameSketch(room.game)),
     h(
       "div",
@@ -32,7 +37,7 @@ export function lobby(room, signal) {
   );
 }
 
-/** Practice, a daily, an event or a ghost: it waits only for its player and a deal. @type {Stage} */
+/** Practice, a daily, an event or a ghost: it waits only for its player and a deal. @type {Component} */
 export function soloLobby(room, signal) {
   const body = h("div", { class: "stack", role: "status" });
   const show = region(body, (/** @type {{waiting: boolean, ready: boolean}} */ state) => {
@@ -49,12 +54,12 @@ export function soloLobby(room, signal) {
   room.follow(signal, () => {
     show({ waiting: room.race.waiting_for_deal, ready: room.mine?.state === "ready" });
   });
-  const rival = room.ghost && person(room.ghost, room.you);
-  const head = banner(room.terms, gameTitle(room.game), rival, body);
+  const opponent = room.ghost && person(room.ghost, room.you);
+  const head = banner(room.configSummary, gameTitle(room.game), opponent, body);
   return h("div", { class: "page narrow" }, head, howToPlay(room.game));
 }
 
-/** A lobby that the server has given up, so that none of its buttons would work. @type {Stage} */
+/** A lobby that the server has given up, so that none of its buttons would work. @type {Component} */
 export function expiredLobby(room) {
   const { race, game, event } = room;
   const why =
@@ -65,6 +70,6 @@ export function expiredLobby(room) {
   if (race.kind === "daily") next = linkButton(`daily/${game.id}`, "Today’s deal", "primary");
   if (event) next = linkButton(`events/${event.id}`, "Back to the event", "primary");
   const body = [h("p", { class: "lead" }, why), h("div", {}, next)];
-  const head = banner(`${game.name} · ${room.terms}`, "This lobby has expired", body);
+  const head = banner(`${game.name} · ${room.configSummary}`, "This lobby has expired", body);
   return h("div", { class: "page narrow" }, head);
 }

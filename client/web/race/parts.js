@@ -42,7 +42,7 @@ export function fetched(room, signal, key, load) {
       if (loadedFor === wanted) fill(element, content);
     } catch (error) {
       fill(element, note(messageOf(error)));
-      if (error instanceof ApiError && error.passing) loadedFor = null;
+      if (error instanceof ApiError && error.retryable) loadedFor = null;
     }
   });
   return element;

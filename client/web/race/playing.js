@@ -10,15 +10,15 @@ import { gameTitle } from "../ui/games.js";
 import { outcome } from "../ui/outcome.js";
 import { raceClock } from "./clock.js";
 import { hintAsker } from "./help.js";
-import { lanes } from "./lanes.js";
+import { progressBars } from "./progress-bars.js";
 import { whatNext } from "./what-next.js";
 
 /** @import { Standing } from "../app/types.js" */
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
-const MOST_RIVALS_SHOWN = 5;
+const MAX_OPPONENTS_SHOWN = 5;
 
-/** @type {Stage} */
+/** @type {Component} */
 export function playing(room, signal) {
   const felt = h("div", { class: "play-area" });
   const onHint = room.practice
@@ -26,35 +26,40 @@ export function playing(room, signal) {
     : undefined;
   const table = new Table(felt, room.session, onHint);
   signal.addEventListener("abort", () => table.destroy());
-  const parts = [bar(room, signal), felt, victory(room, signal), rivalNews(room, signal)];
+  const parts = [
+    bar(room, signal),
+    felt,
+    victory(room, signal),
+    opponentAnnouncements(room, signal),
+  ];
   return h("div", { class: "fullscreen playing" }, parts);
 }
 
-/** @type {Stage} */
+/** @type {Component} */
 function bar(room, signal) {
   /** @param {Standing[]} ranking */
   const youAndLeaders = (ranking) => [
     ...ranking.filter(({ player }) => player === room.you),
-    ...ranking.filter(({ player }) => player !== room.you).slice(0, MOST_RIVALS_SHOWN),
+    ...ranking.filter(({ player }) => player !== room.you).slice(0, MAX_OPPONENTS_SHOWN),
   ];
   const resign = iconButton("flag", "Resign", () => askToResign(room));
-  const terms = h("p");
+  const config = h("p");
   const moves = h("span", { class: "move-count" });
   room.follow(signal, () => {
     const { playing, standing, unanswered } = room.session;
     resign.disabled = !playing;
-    setText(terms, room.terms);
+    setText(config, room.configSummary);
     setText(moves, counted((standing?.moves ?? 0) + unanswered, "move"));
   });
   return h(
     "div",
-    { class: "race-bar baize" },
+    { class: "race-bar brand-surface" },
     iconLink("back", "Home", "./"),
     raceClock(room, signal),
     moves,
-    h("div", { class: "race-title" }, h("h1", {}, gameTitle(room.game)), terms),
-    lanes(room, signal, youAndLeaders),
-    h("div", { class: "sign-place" }),
+    h("div", { class: "race-title" }, h("h1", {}, gameTitle(room.game)), config),
+    progressBars(room, signal, youAndLeaders),
+    h("div", { class: "status-slot" }),
     iconButton("sliders", "Settings", openSettings),
     resign,
   );
@@ -74,7 +79,7 @@ async function askToResign({ race, event, session }) {
   if (await confirmed(question)) session.resign();
 }
 
-/** Offers what comes next while the cards still fly. @type {Stage} */
+/** Offers what comes next while the cards still fly. @type {Component} */
 function victory(room, signal) {
   const element = h("div", { class: "victory" });
   const show = region(element, (/** @type {boolean} */ won) => {
@@ -88,8 +93,8 @@ function victory(room, signal) {
   return element;
 }
 
-/** Tells a screen reader what the lanes show at a glance. @type {Stage} */
-function rivalNews(room, signal) {
+/** Tells a screen reader what the progress bars show at a glance. @type {Component} */
+function opponentAnnouncements(room, signal) {
   const news = h("p", { class: "visually-hidden", role: "status" });
   room.follow(signal, () => {
     const [first] = room.race.standings;

@@ -1,7 +1,7 @@
 /** Who won, how the viewer did, and what they can do next. */
 
 import { practise } from "../app/new-race.js";
-import { ratingNews } from "../match/rating.js";
+import { ratingSummary } from "../match/rating.js";
 import { button } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { counted, isolated, ordinal } from "../ui/format.js";
@@ -10,9 +10,9 @@ import { outcome } from "../ui/outcome.js";
 import { live } from "./parts.js";
 import { whatNext } from "./what-next.js";
 
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
-/** @type {Stage} */
+/** @type {Component} */
 export function resultBanner(room, signal) {
   const title = h("span", { role: "status" });
   const summary = h("p", { class: "lead" });
@@ -29,8 +29,8 @@ export function resultBanner(room, signal) {
     () => openDealActions(room),
   );
   const actions = h("div", { class: "row" }, whatNext(room, signal), extras);
-  const eyebrow = `${room.game.name} · ${room.terms}`;
-  return illustrated(banner(eyebrow, title, summary, ratingNews(room, signal), actions), place);
+  const eyebrow = `${room.game.name} · ${room.configSummary}`;
+  return illustrated(banner(eyebrow, title, summary, ratingSummary(room, signal), actions), place);
 }
 
 /** @param {Room} room */

@@ -10,24 +10,24 @@ import { rankingTable } from "../ui/people.js";
 import { linkToShare } from "../ui/share.js";
 import { scoreChart } from "./chart.js";
 import { analysisPanel } from "./help.js";
-import { lanes } from "./lanes.js";
 import { fetched, live } from "./parts.js";
+import { progressBars } from "./progress-bars.js";
 import { resultBanner } from "./result-banner.js";
 import { seriesPanel } from "./series.js";
 
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
-/** @type {Stage} */
+/** @type {Component} */
 export function results(room, signal) {
   const held = () => room.mine?.held;
-  const field = () => !room.solo && (room.race.status !== "finished" || room.race.standings);
+  const entrants = () => !room.solo && (room.race.status !== "finished" || room.race.standings);
   const dailyStatus = () => room.race.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
   const beatable = () => room.replayable && room.mine?.moves;
   const seal = () => (room.race.deal ? "open" : "sealed");
   const panels = [
-    live(room, signal, field, () => standingsPanel(room, signal)),
+    live(room, signal, entrants, () => standingsPanel(room, signal)),
     fetched(room, signal, dailyStatus, () => dailyPanel(room)),
     seriesPanel(room, signal),
     fetched(room, signal, replayable, () => chartPanel(room)),
@@ -35,7 +35,7 @@ export function results(room, signal) {
   ];
   return h(
     "div",
-    { class: room.role === "watcher" && !room.mine ? "page projected" : "page" },
+    { class: room.role === "spectator" && !room.mine ? "page projected" : "page" },
     resultBanner(room, signal),
     live(room, signal, held, () => fairPlayNotice(held())),
     h("div", { class: "columns" }, panels),
@@ -44,10 +44,10 @@ export function results(room, signal) {
   );
 }
 
-/** @type {Stage} */
+/** @type {Component} */
 function standingsPanel(room, signal) {
   if (room.race.status === "finished") return panel("Standings", finalTable(room));
-  return panel("Still racing", lanes(room, signal));
+  return panel("Still racing", progressBars(room, signal));
 }
 
 /** @param {Room} room */

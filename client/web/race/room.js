@@ -1,15 +1,15 @@
 import { RaceSession } from "../live/session.js";
-import { terms } from "./terms.js";
+import { configSummary } from "./config-summary.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Race } from "../app/types.js" */
 
 /**
  * One screen of a race. It lives until `signal` is aborted.
- * @typedef {(room: Room, signal: AbortSignal) => HTMLElement} Stage
+ * @typedef {(room: Room, signal: AbortSignal) => HTMLElement} Component
  */
 
-/** @typedef {"player" | "watcher" | "invited"} Role Someone invited watches until they join. */
+/** @typedef {"player" | "spectator" | "invited"} Role Someone invited watches until they join. */
 
 const CELEBRATION_MS = 6000;
 
@@ -79,8 +79,8 @@ export class Room extends EventTarget {
     return this.race.standings.find(({ kind }) => kind !== "person");
   }
 
-  get terms() {
-    return terms(this.race, this.event);
+  get configSummary() {
+    return configSummary(this.race, this.event);
   }
 
   get replayable() {

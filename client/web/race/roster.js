@@ -6,15 +6,15 @@ import { confirmed } from "../ui/dialog.js";
 import { h, region } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
-import { person, removeButton, spokenName, toldApart } from "../ui/people.js";
+import { disambiguated, person, removeButton, spokenName } from "../ui/people.js";
 
 /** @import { Race } from "../app/types.js" */
 /** @import { Named } from "../ui/people.js" */
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
 const MAX_EMPTY_SEATS_SHOWN = 3;
 
-/** @type {Stage} */
+/** @type {Component} */
 export function rosterPanel(room, signal) {
   const seats = h("ul", { class: "roster" });
   const removedTitle = h("summary");
@@ -37,7 +37,7 @@ export function rosterPanel(room, signal) {
 
 /** The missing come first, since the end of a long list is off the screen. @param {Race} race */
 function everyone({ standings, missing, removed }) {
-  return toldApart([
+  return disambiguated([
     ...missing.map(({ id, name }) => ({ player: id, name, state: "missing" })),
     ...standings.map(({ player, name, state }) => ({ player, name, state })),
     ...removed.map(({ id, name }) => ({ player: id, name, state: "removed" })),
@@ -54,7 +54,7 @@ function roster(room, race) {
       person(who, room.you),
       who.player === race.host && h("span", { class: "tag" }, "host"),
       readiness(who.state),
-      room.hosting && who.player !== race.host && hostsChoice(room, who),
+      room.hosting && who.player !== race.host && removalButton(room, who),
     ),
   );
   const free = race.seats === null ? Number(taken.length === 0) : race.seats - taken.length;
@@ -79,7 +79,7 @@ function readiness(state) {
 }
 
 /** @param {Room} room @param {Named & {state: string}} who */
-function hostsChoice({ race, session }, who) {
+function removalButton({ race, session }, who) {
   if (who.state === "missing" && isFull(race, null)) {
     return removeButton("Free the seat of", who, () => {
       // Someone who is let back has no seat kept, and is as welcome as anyone else.

@@ -6,9 +6,9 @@ import { rankingTable } from "../ui/people.js";
 import { fetched, live } from "./parts.js";
 
 /** @import { Race, Series } from "../app/types.js" */
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
-/** The running score of a race and its rematches, whichever of them finishes. @type {Stage} */
+/** The running score of a race and its rematches, whichever of them finishes. @type {Component} */
 export function seriesPanel(room, signal) {
   const key = () => {
     const { round, finished_rounds, status, removed } = room.race;
@@ -56,7 +56,7 @@ function scorePanel(room, { rounds, entries, playing }) {
 
 /** @param {Room} room @param {{code: string, round: number}} playing */
 function stillPlaying({ race, hosting }, { code, round }) {
-  const visit = h("a", { href: `r/${code}/watch` }, hosting ? "Watch or end it" : "Watch it");
+  const link = h("a", { href: `r/${code}/watch` }, hosting ? "Watch or end it" : "Watch it");
   const text = `Round ${round} is still being played, and counts when it is over. `;
-  return h("p", { class: "notice" }, text, code !== race.code && visit);
+  return h("p", { class: "notice" }, text, code !== race.code && link);
 }

@@ -6,9 +6,9 @@ import { h, setText } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
 
-/** @import { Room, Stage } from "./room.js" */
+/** @import { Room, Component } from "./room.js" */
 
-/** The one click to the next game. @type {Stage} */
+/** The one click to the next game. @type {Component} */
 export function whatNext(room, signal) {
   const { app, game, race } = room;
   if (race.daily) {
@@ -25,7 +25,7 @@ export function whatNext(room, signal) {
     return button("New deal", () => practise(app, request), { class: "primary" });
   }
 
-  const staysWatching = room.role === "watcher" && !room.mine;
+  const staysWatching = room.role === "spectator" && !room.mine;
   const next = button("", () => nextRound(room, staysWatching), {
     class: !race.rated && "primary",
   });

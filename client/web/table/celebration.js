@@ -2,7 +2,7 @@
 
 import { FOUNDATIONS } from "../rules/board.js";
 import { h } from "../ui/dom.js";
-import { prefersStillness } from "./sprite.js";
+import { prefersReducedMotion } from "./sprite.js";
 
 /** @import { BoardView } from "./board-view.js" */
 /** @import { Layout } from "./layout.js" */
@@ -18,8 +18,8 @@ const APPROACH = 0.13;
  * @returns {() => void} Stops it.
  */
 export function celebrate(view, parent, delayMs) {
-  const banner = parent.appendChild(h("div", { class: "table-triumph" }, "Solved!"));
-  if (prefersStillness()) return () => banner.remove();
+  const banner = parent.appendChild(h("div", { class: "table-solved" }, "Solved!"));
+  if (prefersReducedMotion()) return () => banner.remove();
 
   view.felt.classList.add("celebrating");
   const entrance = { opacity: [0, 1], scale: [0.6, 1] };

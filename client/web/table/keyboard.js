@@ -10,8 +10,8 @@ import { describeGroup, describePile } from "./words.js";
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Game } from "../rules/types.js" */
 /** @import { BoardView } from "./board-view.js" */
-/** @import { Hand } from "./hand.js" */
-/** @import { Voice } from "./voice.js" */
+/** @import { MoveController } from "./move-controller.js" */
+/** @import { Announcer } from "./announcer.js" */
 
 /** @param {string} pile @returns {string | undefined} */
 export function keyOf(pile) {
@@ -24,8 +24,8 @@ export function keyOf(pile) {
 export class Keyboard {
   #game;
   #view;
-  #hand;
-  #voice;
+  #controller;
+  #announcer;
   #commands;
   /** @type {Group} */
   #cursor = { pile: "t1", count: 1 };
@@ -33,15 +33,15 @@ export class Keyboard {
   #anyCount = false;
 
   /**
-   * @param {Game} game @param {BoardView} view @param {Hand} hand @param {Voice} voice
+   * @param {Game} game @param {BoardView} view @param {MoveController} controller @param {Announcer} announcer
    * @param {Record<string, (() => void) | undefined>} commands Other things to do, by key.
    * @param {AbortSignal} signal
    */
-  constructor(game, view, hand, voice, commands, signal) {
+  constructor(game, view, controller, announcer, commands, signal) {
     this.#game = game;
     this.#view = view;
-    this.#hand = hand;
-    this.#voice = voice;
+    this.#controller = controller;
+    this.#announcer = announcer;
     this.#commands = commands;
     view.felt.setAttribute("role", "application");
     view.felt.setAttribute("aria-label", `${game.name} table. Press question mark for the keys.`);
@@ -57,11 +57,11 @@ export class Keyboard {
       });
     }
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
-    view.felt.addEventListener("pointerdown", () => this.#rest(), { signal });
+    view.felt.addEventListener("pointerdown", () => this.#hideCursor(), { signal });
     view.felt.addEventListener(
       "focusout",
       ({ relatedTarget }) =>
-        view.felt.contains(/** @type {Node} */ (relatedTarget)) || this.#rest(),
+        view.felt.contains(/** @type {Node} */ (relatedTarget)) || this.#hideCursor(),
       { signal },
     );
   }
@@ -73,7 +73,7 @@ export class Keyboard {
     this.#view.mark("cursor", [this.#cursor]);
     for (const [name, { element }] of Object.entries(this.#view.slots)) {
       element.tabIndex = name === pile ? 0 : -1;
-      element.setAttribute("aria-label", describePile(this.#game, this.#hand.board, name));
+      element.setAttribute("aria-label", describePile(this.#game, this.#controller.board, name));
     }
   }
 
@@ -82,7 +82,7 @@ export class Keyboard {
     if (isMeantElsewhere(event)) return;
     const key = shortcutOf(event);
     if ((event.ctrlKey || event.metaKey) && (key !== "z" || event.shiftKey)) return;
-    const job = this.#commands[key] ?? (this.#hand.active && this.#jobFor(key));
+    const job = this.#commands[key] ?? (this.#controller.active && this.#jobFor(key));
     if (!job) return;
     event.preventDefault();
     if (!event.repeat || /^(arrow.*|u|z)$/.test(key)) job();
@@ -93,13 +93,13 @@ export class Keyboard {
     const named = this.#game.piles.find((pile) => keyOf(pile) === key);
     if (named) return () => this.#byKey(named);
     return {
-      arrowleft: () => this.#step(-1),
-      arrowright: () => this.#step(1),
-      arrowup: () => this.#climb(1),
-      arrowdown: () => this.#climb(-1),
+      arrowleft: () => this.#moveHorizontally(-1),
+      arrowright: () => this.#moveHorizontally(1),
+      arrowup: () => this.#moveVertically(1),
+      arrowdown: () => this.#moveVertically(-1),
       enter: () => this.#atCursor("send"),
       " ": () => this.#atCursor("hold"),
-      escape: () => this.#hand.release(),
+      escape: () => this.#controller.release(),
       f: () => this.#putAway("f"),
       c: () => this.#putAway("c"),
     }[key];
@@ -107,59 +107,60 @@ export class Keyboard {
 
   /** @param {string} pile */
   #byKey(pile) {
-    const { held } = this.#hand;
+    const { selected } = this.#controller;
     if (pile === "stock") {
-      this.#hand.play({ type: "draw" });
-    } else if (!held) {
-      this.#anyCount = this.#hand.pickUp({ pile, count: 1 });
-    } else if (held.pile !== pile) {
-      this.#hand.putOn(pile, { anyCount: this.#anyCount });
+      this.#controller.play({ type: "draw" });
+    } else if (!selected) {
+      this.#anyCount = this.#controller.pickUp({ pile, count: 1 });
+    } else if (selected.pile !== pile) {
+      this.#controller.putOn(pile, { anyCount: this.#anyCount });
     } else {
-      this.#hand.send(this.#anyCount ? this.#likeliestGroup(pile) : held);
+      this.#controller.send(this.#anyCount ? this.#likeliestGroup(pile) : selected);
     }
     this.#moveCursor({ pile, count: 1 });
   }
 
   /** @param {"send" | "hold"} intent */
   #atCursor(intent) {
-    const { held } = this.#hand;
+    const { selected } = this.#controller;
     const cursor = this.#cursor;
     this.#moveCursor(cursor);
-    if (held && held.pile !== cursor.pile && cursor.pile !== "stock") {
-      this.#hand.putOn(cursor.pile, { anyCount: this.#anyCount });
+    if (selected && selected.pile !== cursor.pile && cursor.pile !== "stock") {
+      this.#controller.putOn(cursor.pile, { anyCount: this.#anyCount });
     } else if (intent === "send" || cursor.pile === "stock") {
-      this.#hand.send(cursor);
-    } else if (held) {
-      this.#hand.release();
+      this.#controller.send(cursor);
+    } else if (selected) {
+      this.#controller.release();
     } else {
       this.#anyCount = false;
-      this.#hand.pickUp(cursor);
+      this.#controller.pickUp(cursor);
     }
   }
 
   /** @param {"f" | "c"} place */
   #putAway(place) {
-    if (this.#hand.held || this.#hand.pickUp(this.#cursor)) this.#hand.putOn(place);
+    if (this.#controller.selected || this.#controller.pickUp(this.#cursor))
+      this.#controller.putOn(place);
   }
 
   /** Along each row as it lies, and round again. @param {number} by */
-  #step(by) {
+  #moveHorizontally(by) {
     const ring = Object.keys(this.#view.layout.slots);
     const pile = ring[(ring.indexOf(this.#cursor.pile) + by + ring.length) % ring.length];
     this.#moveCursor({ pile, count: 1 });
   }
 
   /** Up takes in more of a sequence, and past its end leaves the tableau. @param {number} by */
-  #climb(by) {
+  #moveVertically(by) {
     const { pile } = this.#cursor;
-    const { held } = this.#hand;
+    const { selected } = this.#controller;
     const count = this.#cursor.count + by;
     const neighbour = this.#nearestPile(pile, by);
-    if (count >= 1 && count <= this.#deepest(pile) && (!held || held.pile === pile)) {
+    if (count >= 1 && count <= this.#deepest(pile) && (!selected || selected.pile === pile)) {
       this.#moveCursor({ pile, count });
       this.#anyCount = false;
-      if (held) this.#hand.pickUp(this.#cursor);
-      else this.#voice.announce(describeGroup(this.#hand.board, this.#cursor));
+      if (selected) this.#controller.pickUp(this.#cursor);
+      else this.#announcer.announce(describeGroup(this.#controller.board, this.#cursor));
     } else if (neighbour) {
       this.#moveCursor({ pile: neighbour, count: 1 });
     } else {
@@ -183,8 +184,8 @@ export class Keyboard {
 
   /** The top card if it is hinted or can go home, or else the longest group with somewhere to go. @param {string} pile */
   #likeliestGroup(pile) {
-    const { board } = this.#hand;
-    const topCard = this.#hand.isHinted({ pile, count: 1 }) || canGoHome(board, pile);
+    const { board } = this.#controller;
+    const topCard = this.#controller.isHinted({ pile, count: 1 }) || canGoHome(board, pile);
     for (let count = topCard ? 1 : this.#deepest(pile); count > 1; count -= 1) {
       if (destinations(this.#game, board, { pile, count }).length) return { pile, count };
     }
@@ -193,7 +194,7 @@ export class Keyboard {
 
   /** @param {string} pile */
   #deepest(pile) {
-    return isTableau(pile) ? runLength(this.#game, this.#hand.board[pile]) : 1;
+    return isTableau(pile) ? runLength(this.#game, this.#controller.board[pile]) : 1;
   }
 
   /** @param {Group} cursor */
@@ -212,7 +213,7 @@ export class Keyboard {
   }
 
   /** Hides the cursor until the next key. */
-  #rest() {
+  #hideCursor() {
     this.#anyCount = false;
     this.#view.felt.classList.remove("keyed");
   }

@@ -1,16 +1,16 @@
 /** The playable table: a session's board, with pointer, keys, toolbar and messages wired to it. */
 
 import { isOn, prefer } from "../app/preferences.js";
-import { finishingLine, movesLeft } from "../rules/outlook.js";
+import { finishingMoves, movesLeft } from "../rules/endgame.js";
 import { h } from "../ui/dom.js";
+import { Announcer } from "./announcer.js";
 import { BoardView } from "./board-view.js";
 import { celebrate } from "./celebration.js";
-import { Hand } from "./hand.js";
 import { Keyboard } from "./keyboard.js";
+import { MoveController } from "./move-controller.js";
 import { Pointer } from "./pointer.js";
 import { openRules } from "./rules-dialog.js";
 import { Toolbar } from "./toolbar.js";
-import { Voice } from "./voice.js";
 import { describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
@@ -19,7 +19,7 @@ import { describeChange } from "./words.js";
 
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */
-const OUTLOOK_MS = 300;
+const LOOK_AHEAD_MS = 300;
 
 const RESTART_WARNING = "press Restart again to go back to the deal";
 
@@ -35,7 +35,7 @@ const WAITING = {
   win: "all the cards are home. The win counts once the server has stored it",
 };
 
-const SWITCH_NEWS = {
+const SWITCH_MESSAGES = {
   autoPlay: ["auto-play is off", "auto-play is on: safe cards go home after each move"],
   oneTap: ["tap a card, then tap where it goes", "a tap sends a card to its best place"],
 };
@@ -45,15 +45,15 @@ export class Table {
   #frame;
   #area;
   #view;
-  #voice;
-  #hand;
+  #announcer;
+  #controller;
   #keyboard;
   #toolbar;
   #closing = new AbortController();
   /** @type {Board | null} */
   #shown = null;
   #renderDue = false;
-  #outlookTimer = 0;
+  #lookAheadTimer = 0;
   #deadEnd = "";
   /** When the cards that are flying will have landed, by `performance.now()`. */
   #landedAt = 0;
@@ -73,27 +73,34 @@ export class Table {
     const grid = h("div", { class: "table-play" }, this.#area);
     this.#frame = element.appendChild(h("div", { class: "table-frame" }, grid));
     const commands = {
-      undo: () => this.#hand.play({ type: "undo" }),
+      undo: () => this.#controller.play({ type: "undo" }),
       restart: (/** @type {Event} */ click) => this.#restart(click),
       finish: () => this.#finish(),
       rules: () => openRules(game),
       toggle: (/** @type {Switch} */ name) => this.#toggle(name),
       hint: onHint && (() => session.playing && onHint()),
     };
-    this.#voice = new Voice(notices);
+    this.#announcer = new Announcer(notices);
     this.#toolbar = new Toolbar(grid, notices, commands);
     this.#view = new BoardView(this.#area, game);
     this.#area.append(notices);
-    this.#hand = new Hand(session, this.#view, this.#voice);
+    this.#controller = new MoveController(session, this.#view, this.#announcer);
     const { undo, finish, hint, rules } = commands;
     const keys = { u: undo, z: undo, a: finish, h: hint, "?": rules };
-    this.#keyboard = new Keyboard(game, this.#view, this.#hand, this.#voice, keys, signal);
-    new Pointer(this.#view, this.#hand, signal);
+    this.#keyboard = new Keyboard(
+      game,
+      this.#view,
+      this.#controller,
+      this.#announcer,
+      keys,
+      signal,
+    );
+    new Pointer(this.#view, this.#controller, signal);
 
     session.addEventListener("change", () => this.#renderSoon(), { signal });
     session.addEventListener(
       "refused",
-      (event) => this.#voice.say(/** @type {CustomEvent} */ (event).detail.message),
+      (event) => this.#announcer.showMessage(/** @type {CustomEvent} */ (event).detail.message),
       { signal },
     );
     this.#render();
@@ -101,13 +108,13 @@ export class Table {
 
   /** @param {Action} action */
   showHint(action) {
-    this.#hand.showHint(action);
+    this.#controller.showHint(action);
   }
 
   destroy() {
     this.#closing.abort();
-    clearTimeout(this.#outlookTimer);
-    this.#voice.hush();
+    clearTimeout(this.#lookAheadTimer);
+    this.#announcer.clearMessage();
     this.#view.destroy();
     this.#frame.remove();
   }
@@ -127,12 +134,12 @@ export class Table {
     if (board && JSON.stringify(board) !== JSON.stringify(this.#shown)) this.#show(board);
     if (standing?.state === "won") this.#celebrate();
     this.#showStatus();
-    this.#hand.refresh();
+    this.#controller.refresh();
     this.#keyboard.refresh();
     this.#frame.classList.toggle("in-play", playing);
     this.#view.felt.classList.toggle("no-redeal", history?.redealsLeft === 0);
     const canUndo = playing && Boolean(history?.canUndo);
-    const canFinish = Boolean(this.#finishingLine()?.length);
+    const canFinish = Boolean(this.#finishingMoves()?.length);
     this.#toolbar.update({ playing, canUndo, canFinish });
   }
 
@@ -141,29 +148,29 @@ export class Table {
     const { game, history } = this.#session;
     const before = this.#shown;
     this.#shown = board;
-    this.#hand.dropHint();
+    this.#controller.dropHint();
     const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
     const news = before ? describeChange(game, before, board) : ["the cards are on the table"];
-    for (const words of news) this.#voice.announce(words);
+    for (const words of news) this.#announcer.announce(words);
 
     this.#landedAt = performance.now() + cascadeMs + LANDING_MS;
     this.#deadEnd = "";
-    clearTimeout(this.#outlookTimer);
-    this.#outlookTimer = window.setTimeout(() => this.#lookAhead(), OUTLOOK_MS);
+    clearTimeout(this.#lookAheadTimer);
+    this.#lookAheadTimer = window.setTimeout(() => this.#lookAhead(), LOOK_AHEAD_MS);
   }
 
   /** A win is announced only once the server has stored it. */
   #celebrate() {
     if (this.#celebrated) return;
     this.#celebrated = true;
-    this.#voice.announce("solved");
+    this.#announcer.announce("solved");
     const stop = celebrate(this.#view, this.#area, Math.max(this.#landedAt - performance.now(), 0));
     this.#closing.signal.addEventListener("abort", stop);
   }
 
   #showStatus() {
     const { playing, waiting } = this.#session;
-    this.#voice.stand(waiting ? WAITING[waiting] : playing ? this.#deadEnd : "");
+    this.#announcer.setStatus(waiting ? WAITING[waiting] : playing ? this.#deadEnd : "");
   }
 
   #lookAhead() {
@@ -171,32 +178,33 @@ export class Table {
     if (!playing || !history) return;
     this.#deadEnd = DEAD_ENDS[movesLeft(game, history)];
     this.#showStatus();
-    if (this.#finishingLine()?.length)
-      this.#voice.announce("the rest is forced: press A to finish");
+    if (this.#finishingMoves()?.length)
+      this.#announcer.announce("the rest is forced: press A to finish");
   }
 
-  #finishingLine() {
+  #finishingMoves() {
     const { game, history, playing } = this.#session;
-    return playing && history ? finishingLine(game, history) : null;
+    return playing && history ? finishingMoves(game, history) : null;
   }
 
   #finish() {
-    for (const action of this.#finishingLine() ?? []) this.#session.act(action);
+    for (const action of this.#finishingMoves() ?? []) this.#session.act(action);
   }
 
   /** A restart cannot be undone, so it takes a second press while the warning shows. @param {Event} click */
   #restart(click) {
-    if (!this.#hand.active || !this.#session.history?.canUndo) return;
+    if (!this.#controller.active || !this.#session.history?.canUndo) return;
     // The second half of a double tap comes before anyone has read the warning.
     const doubled = click instanceof UIEvent && click.detail === 2;
-    if (this.#voice.isSaying(RESTART_WARNING) && !doubled) this.#hand.play({ type: "restart" });
-    else this.#voice.say(RESTART_WARNING);
+    if (this.#announcer.isShowing(RESTART_WARNING) && !doubled)
+      this.#controller.play({ type: "restart" });
+    else this.#announcer.showMessage(RESTART_WARNING);
   }
 
   /** @param {Switch} name */
   #toggle(name) {
     prefer(name, isOn(name) ? "off" : "on");
-    this.#voice.say(SWITCH_NEWS[name][Number(isOn(name))]);
+    this.#announcer.showMessage(SWITCH_MESSAGES[name][Number(isOn(name))]);
     this.#render();
   }
 }

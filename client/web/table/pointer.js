@@ -7,7 +7,7 @@ import { distance } from "./layout.js";
 
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { BoardView } from "./board-view.js" */
-/** @import { Hand } from "./hand.js" */
+/** @import { MoveController } from "./move-controller.js" */
 /** @import { Point } from "./layout.js" */
 
 /**
@@ -32,17 +32,17 @@ const PULL = 0.42;
 
 export class Pointer {
   #view;
-  #hand;
+  #controller;
   /** @type {Press | null} */
   #press = null;
   #holdTimer = 0;
   /** The last tap that moved cards. */
   #lastMove = { at: -Infinity, x: 0, y: 0 };
 
-  /** @param {BoardView} view @param {Hand} hand @param {AbortSignal} signal */
-  constructor(view, hand, signal) {
+  /** @param {BoardView} view @param {MoveController} controller @param {AbortSignal} signal */
+  constructor(view, controller, signal) {
     this.#view = view;
-    this.#hand = hand;
+    this.#controller = controller;
     const { felt } = view;
     felt.addEventListener("pointerdown", (event) => this.#down(event), { signal });
     felt.addEventListener("pointermove", (event) => this.#move(event), { signal });
@@ -54,22 +54,22 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #down(event) {
-    if (event.button !== 0 || !this.#hand.active) return;
+    if (event.button !== 0 || !this.#controller.active) return;
     const start = this.#pointOf(event);
     const group = this.#view.groupAt(start) ?? this.#columnAt(start);
     if (group?.pile === "stock") {
-      this.#hand.send(group);
+      this.#controller.send(group);
     } else if (this.#press && !event.isPrimary) {
       // A second finger leaves the first one's cards alone.
     } else if (!group) {
-      this.#hand.release();
+      this.#controller.release();
     } else {
       this.#end();
-      const card = this.#hand.board[group.pile].at(-group.count);
+      const card = this.#controller.board[group.pile].at(-group.count);
       const at = event.timeStamp;
       this.#press = { pointer: event.pointerId, group, card, start, at, stage: "down" };
       this.#view.felt.setPointerCapture(event.pointerId);
-      if (!this.#hand.held)
+      if (!this.#controller.selected)
         this.#holdTimer = window.setTimeout(() => this.#lift("holding"), HOLD_MS);
     }
   }
@@ -81,16 +81,17 @@ export class Pointer {
     const offset = this.#offsetOf(event, press);
     if (press.stage !== "dragging") {
       if (Math.hypot(offset.x, offset.y) < DRAG_FROM_PX) return;
-      const puttingDown = this.#hand.held && this.#hand.held.pile !== press.group.pile;
+      const puttingDown =
+        this.#controller.selected && this.#controller.selected.pile !== press.group.pile;
       if (puttingDown && Math.hypot(offset.x, offset.y) < SLIP.px) return;
       this.#lift("dragging");
     }
-    if (!this.#hand.held) return;
+    if (!this.#controller.selected) return;
     this.#view.carry({ ...press.group, offset });
     const pile = this.#landing(press.group, offset);
     this.#view.mark(
       "landing",
-      pile && this.#hand.targets.includes(pile) ? [{ pile, count: 1 }] : [],
+      pile && this.#controller.targets.includes(pile) ? [{ pile, count: 1 }] : [],
     );
   }
 
@@ -101,18 +102,18 @@ export class Pointer {
     this.#end();
     // On a busy device the hold's timer can run before a quick release is delivered.
     const falseHold = press.stage === "holding" && event.timeStamp - press.at < HOLD_MS / 2;
-    if (falseHold) this.#hand.release();
+    if (falseHold) this.#controller.release();
     if (falseHold || press.stage === "down") this.#tap(event, press);
-    if (press.stage !== "dragging" || !this.#hand.held) return;
+    if (press.stage !== "dragging" || !this.#controller.selected) return;
 
     const offset = this.#offsetOf(event, press);
     const slipped =
       Math.hypot(offset.x, offset.y) < SLIP.px && event.timeStamp - press.at < SLIP.ms;
     const pile = this.#landing(press.group, offset);
     if (!slipped && pile && pile !== press.group.pile) {
-      this.#hand.putOn(pile);
+      this.#controller.putOn(pile);
     } else {
-      this.#hand.release();
+      this.#controller.release();
       if (slipped) this.#tap(event, press);
     }
   }
@@ -121,21 +122,21 @@ export class Pointer {
   #cancel(event) {
     if (this.#press?.pointer !== event.pointerId) return;
     this.#end();
-    this.#hand.release();
+    this.#controller.release();
   }
 
   /** @param {PointerEvent} event @param {Press} press */
   #tap(event, press) {
     const { group, start } = press;
-    if (!this.#hand.held && !this.#stillThere(press)) return;
+    if (!this.#controller.selected && !this.#stillThere(press)) return;
     // The second half of a double tap would send the card underneath.
     const { at, x, y } = this.#lastMove;
     const reach = event.pointerType === "mouse" ? DOUBLE_TAP.mousePx : DOUBLE_TAP.fingerPx;
     if (press.at - at < DOUBLE_TAP.ms && Math.hypot(start.x - x, start.y - y) < reach) return;
-    const before = this.#hand.board;
-    this.#hand.tap(group);
+    const before = this.#controller.board;
+    this.#controller.tap(group);
     // With One tap off the second half only picks a card up.
-    const moved = isOn("oneTap") && this.#hand.board !== before;
+    const moved = isOn("oneTap") && this.#controller.board !== before;
     this.#lastMove = { ...start, at: moved ? event.timeStamp : -Infinity };
   }
 
@@ -145,8 +146,8 @@ export class Pointer {
     if (!press) return;
     clearTimeout(this.#holdTimer);
     press.stage = stage;
-    if (this.#stillThere(press) && this.#hand.pickUp(press.group)) return;
-    this.#hand.release();
+    if (this.#stillThere(press) && this.#controller.pickUp(press.group)) return;
+    this.#controller.release();
     this.#end();
   }
 
@@ -158,18 +159,18 @@ export class Pointer {
 
   /** An answer from the server may change a pile under the finger. @param {Press} press */
   #stillThere({ group, card }) {
-    return this.#hand.board[group.pile].at(-group.count) === card || card === UNSEEN;
+    return this.#controller.board[group.pile].at(-group.count) === card || card === UNSEEN;
   }
 
   /** The pile that dragged cards would be dropped on. @param {Group} group @param {Point} offset */
   #landing(group, offset) {
     const { x, y, width, height } = this.#view.rectOf(group);
     const centre = { x: x + offset.x + width / 2, y: y + offset.y + height / 2 };
-    const { targets } = this.#hand;
+    const { targets } = this.#controller;
     const goesHome = targets.some(isFoundation);
     const [nearest] = Object.keys(this.#view.slots)
       .map((pile) => {
-        const away = distance(centre, this.#catchment(pile)) / width;
+        const away = distance(centre, this.#dropZone(pile)) / width;
         const wanted = targets.includes(pile) || (goesHome && isFoundation(pile));
         return { pile, away, score: wanted ? away - PULL : away };
       })
@@ -180,13 +181,15 @@ export class Pointer {
 
   /** Held cards can be put down anywhere in a pile's column. @param {Point} point */
   #columnAt(point) {
-    if (!this.#hand.held) return null;
-    const pile = this.#hand.targets.find((name) => distance(point, this.#catchment(name)) === 0);
+    if (!this.#controller.selected) return null;
+    const pile = this.#controller.targets.find(
+      (name) => distance(point, this.#dropZone(name)) === 0,
+    );
     return pile ? { pile, count: 1 } : null;
   }
 
   /** @param {string} pile */
-  #catchment(pile) {
+  #dropZone(pile) {
     const bounds = this.#view.boundsOf(pile);
     return isTableau(pile) ? { ...bounds, height: this.#view.layout.box.height } : bounds;
   }

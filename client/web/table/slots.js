@@ -5,7 +5,7 @@ import { KING } from "../rules/cards.js";
 import { h, svg } from "../ui/dom.js";
 import { capitalised } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
-import { rankSign, suitSign } from "./art/signs.js";
+import { rankGlyph, suitGlyph } from "./art/glyphs.js";
 import { pileName } from "./words.js";
 
 /** @import { Game } from "../rules/types.js" */
@@ -51,7 +51,7 @@ function markFor(game, pile) {
   const frame = { viewBox: "0 0 100 140", "aria-hidden": "true" };
   /** @param {string} sign */
   const drawing = (sign) => Object.assign(svg("svg", frame), { innerHTML: sign });
-  if (isFoundation(pile)) return drawing(suitSign(suitOf(pile), 50, 70, 50, "etched"));
-  if (isTableau(pile) && game.empty_pile === "king") return drawing(rankSign("K", 37, 52, 36));
+  if (isFoundation(pile)) return drawing(suitGlyph(suitOf(pile), 50, 70, 50, "etched"));
+  if (isTableau(pile) && game.empty_pile === "king") return drawing(rankGlyph("K", 37, 52, 36));
   return pile === "stock" && [game.redeals !== 0 && icon("redeal"), icon("spent")];
 }

@@ -6,7 +6,7 @@ import { faceMarkup } from "./art/face.js";
 
 /** @import { Point } from "./layout.js" */
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export class Sprite {
   card = UNSEEN;
@@ -64,6 +64,6 @@ export class Sprite {
 
   /** @param {PropertyIndexedKeyframes} keyframes @param {number} duration */
   #animate(keyframes, duration) {
-    if (!prefersStillness()) this.#paper.animate(keyframes, { duration, easing: "ease-out" });
+    if (!prefersReducedMotion()) this.#paper.animate(keyframes, { duration, easing: "ease-out" });
   }
 }

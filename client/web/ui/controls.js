@@ -37,12 +37,12 @@ export function iconLink(name, label, href) {
  * @param {(Child | Child[])[]} children
  */
 export function form(props, submit, ...children) {
-  const problem = h("p", { class: "problem", role: "alert" });
-  const element = h("form", props, ...children, problem);
+  const errorText = h("p", { class: "form-error", role: "alert" });
+  const element = h("form", props, ...children, errorText);
   element.addEventListener("submit", (event) => {
     event.preventDefault();
-    problem.textContent = "";
-    runOnce(element, submit, (message) => problem.append(message));
+    errorText.textContent = "";
+    runOnce(element, submit, (message) => errorText.append(message));
   });
   return element;
 }

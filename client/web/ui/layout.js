@@ -18,7 +18,7 @@ export function panel(title, ...children) {
  */
 export function banner(eyebrow, title, ...children) {
   const heading = h("div", {}, h("p", { class: "eyebrow" }, eyebrow), h("h1", {}, title));
-  return h("section", { class: "banner baize stack" }, heading, ...children);
+  return h("section", { class: "banner brand-surface stack" }, heading, ...children);
 }
 
 /** Adds a picture to a banner, shown where there is room. @param {HTMLElement} band @param {Element} picture */

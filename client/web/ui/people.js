@@ -18,7 +18,7 @@ const TAG_LENGTH = 4;
  * @param {Row[]} rows
  * @returns {(Row & {tag?: string})[]}
  */
-export function toldApart(rows) {
+export function disambiguated(rows) {
   /** @param {Named} who */
   const key = ({ name }) => name.normalize("NFKC").toLowerCase();
   /** @type {Map<string, Set<string>>} */
@@ -95,7 +95,7 @@ export function rankingTable(rows, you, columns) {
     { title: "Place", cell: badge },
     { title: "Player", cell: (row) => personLink(row, you), kind: "main" },
   ];
-  return dataTable([...first, ...columns], toldApart(rows), ({ player }) => player === you);
+  return dataTable([...first, ...columns], disambiguated(rows), ({ player }) => player === you);
 }
 
 /** @param {string} verb @param {Named} who @param {() => unknown} action */

@@ -1,6 +1,6 @@
 /** The Jack, Queen and King: portraits 88 wide and 96 high, with x = 0 down their middle. */
 
-import { suitSign } from "./signs.js";
+import { suitGlyph } from "./glyphs.js";
 
 /** @param {string} paint @param {string} outline */
 const shape = (paint, outline) => `<path class="${paint}" d="${outline}"/>`;
@@ -38,7 +38,7 @@ const king = (suit) =>
   shape("steel", "M34 14l3.4 7v51h-6.8V21z") +
   shape("gold", "M26 71h16v4h-6v14h-4V75h-6z") +
   dot("skin", 34, 82, 4.4) +
-  suitSign(suit, 0, 86, 14, "gold");
+  suitGlyph(suit, 0, 86, 14, "gold");
 
 /** @param {string} suit */
 const queen = (suit) =>
@@ -70,7 +70,7 @@ const queen = (suit) =>
     .join("") +
   dot("gold", 34, 46, 2.9) +
   dot("skin", 33, 84, 4) +
-  suitSign(suit, 0, 89, 10.5, "gold");
+  suitGlyph(suit, 0, 89, 10.5, "gold");
 
 /** @param {string} suit */
 const jack = (suit) =>
@@ -90,7 +90,7 @@ const jack = (suit) =>
   shape("steel", "M34.2 10c5 8 6 14 0 23-6-9-5-15 0-23z") +
   shape("ink", "M30 33h8.4v3.4H30z") +
   dot("skin", 34, 82, 4.3) +
-  suitSign(suit, -18, 86, 13, "gold");
+  suitGlyph(suit, -18, 86, 13, "gold");
 
 /** @type {Record<string, (suit: string) => string>} */
 export const COURTS = { J: jack, Q: queen, K: king };

@@ -4,7 +4,7 @@
  */
 
 import { COURTS } from "./courts.js";
-import { rankSign, suitSign } from "./signs.js";
+import { rankGlyph, suitGlyph } from "./glyphs.js";
 
 /** How much of a card's top, in card widths, its index takes. */
 export const INDEX_HEIGHT = { small: 0.46, large: 0.31 };
@@ -33,8 +33,8 @@ export function faceMarkup([rank, suit], size) {
   const small = size === "small";
   const body = rank in COURTS ? portrait(rank, suit, small) : pips(rank, suit, small);
   const index = small
-    ? `<g class="index">${rankSign(rank, 11, 10, 29)}</g><g class="index right">${suitSign(suit, 75, 24.5, 35)}</g>`
-    : `<g class="index">${rankSign(rank, 10, 7.5, 20)}${suitSign(suit, rank === "T" ? 45 : 40, 17.5, 21)}</g>`;
+    ? `<g class="index">${rankGlyph(rank, 11, 10, 29)}</g><g class="index right">${suitGlyph(suit, 75, 24.5, 35)}</g>`
+    : `<g class="index">${rankGlyph(rank, 10, 7.5, 20)}${suitGlyph(suit, rank === "T" ? 45 : 40, 17.5, 21)}</g>`;
   return `<svg class="${size}" viewBox="0 0 100 140"><g class="body">${body}</g>${index}</svg>`;
 }
 
@@ -48,15 +48,15 @@ function portrait(rank, suit, small) {
 
 /** @param {string} rank @param {string} suit @param {boolean} small */
 function pips(rank, suit, small) {
-  if (small) return suitSign(suit, 50, 94, 64);
+  if (small) return suitGlyph(suit, 50, 94, 64);
   if (rank === "A") {
     const ring = 'cx="50" cy="82"';
-    return `<circle class="panel" ${ring} r="37"/><circle class="frame" ${ring} r="37"/><circle class="beads" ${ring} r="33"/>${suitSign(suit, 50, 82, 42)}`;
+    return `<circle class="panel" ${ring} r="37"/><circle class="frame" ${ring} r="37"/><circle class="beads" ${ring} r="33"/>${suitGlyph(suit, 50, 82, 42)}`;
   }
   const [sides, middle] = PIPS[rank];
   const size = [27, 0, 27, 24, 20][sides.length];
   /** @param {number} x @param {number} row */
-  const pip = (x, row) => suitSign(suit, x, 48 + row * 72, size);
+  const pip = (x, row) => suitGlyph(suit, x, 48 + row * 72, size);
   return [
     ...sides.map((row) => pip(26, row) + pip(74, row)),
     ...middle.map((row) => pip(50, row)),

@@ -1,4 +1,4 @@
-/** The player's hand: what pointer and keys both do with cards, and what it holds meanwhile. */
+/** The player's controller: what pointer and keys both do with cards, and what it holds meanwhile. */
 
 import { isOn } from "../app/preferences.js";
 import { isCell, isFoundation, isTableau } from "../rules/board.js";
@@ -11,25 +11,25 @@ import { describeAction, describeGroup, describeHint } from "./words.js";
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Action } from "../rules/types.js" */
 /** @import { BoardView } from "./board-view.js" */
-/** @import { Voice } from "./voice.js" */
+/** @import { Announcer } from "./announcer.js" */
 
-export class Hand {
+export class MoveController {
   /** The cards picked up or being dragged, and the lowest of them. @type {(Group & {card: string}) | null} */
-  held = null;
+  selected = null;
 
   #session;
   #view;
-  #voice;
+  #announcer;
   /** Where taps in a row have sent one card, so that the next tries somewhere new. */
-  #tour = { card: "", piles: [""] };
+  #cycle = { card: "", piles: [""] };
   /** The move that is marked on the table. @type {{from: string, to: string, count: number} | null} */
   #hinted = null;
 
-  /** @param {RaceSession} session @param {BoardView} view @param {Voice} voice */
-  constructor(session, view, voice) {
+  /** @param {RaceSession} session @param {BoardView} view @param {Announcer} announcer */
+  constructor(session, view, announcer) {
     this.#session = session;
     this.#view = view;
-    this.#voice = voice;
+    this.#announcer = announcer;
   }
 
   get active() {
@@ -42,7 +42,7 @@ export class Hand {
 
   /** The piles that would take the held cards. */
   get targets() {
-    return this.held ? legalTargets(this.#session.game, this.board, this.held) : [];
+    return this.selected ? legalTargets(this.#session.game, this.board, this.selected) : [];
   }
 
   /** Returns whether the action was played. @param {Action} action */
@@ -51,10 +51,10 @@ export class Hand {
     const before = this.board;
     const takesAuto = action.type === "move" || action.type === "draw";
     this.release();
-    this.#voice.hush();
-    this.#tour = { card: "", piles: [] };
+    this.#announcer.clearMessage();
+    this.#cycle = { card: "", piles: [] };
     const played = this.#session.act(takesAuto ? { ...action, auto: isOn("autoPlay") } : action);
-    if (played) this.#voice.announce(describeAction(this.#session.game, before, action));
+    if (played) this.#announcer.announce(describeAction(this.#session.game, before, action));
     return played;
   }
 
@@ -66,7 +66,7 @@ export class Hand {
     if (action.type !== "move") {
       if (action.type === "draw") this.#view.mark("hinted", [{ pile: "stock", count: 1 }]);
       const draw = this.board.stock?.length ? "draw from the stock" : "turn the waste over";
-      this.#voice.say(`hint: ${action.type === "draw" ? draw : action.type}`);
+      this.#announcer.showMessage(`hint: ${action.type === "draw" ? draw : action.type}`);
       return;
     }
     const move = checkMove(game, this.board, action);
@@ -76,7 +76,7 @@ export class Hand {
       { pile: action.from, count: move.count },
       { pile: move.to, count: 1 },
     ]);
-    this.#voice.say(`hint: ${describeHint(this.board, this.#hinted)}`);
+    this.#announcer.showMessage(`hint: ${describeHint(this.board, this.#hinted)}`);
   }
 
   dropHint() {
@@ -93,16 +93,16 @@ export class Hand {
 
   /** A tap sends a card, unless one is held or the player prefers two taps. @param {Group} group */
   tap(group) {
-    if (isOn("oneTap") && !this.held) this.send(group);
+    if (isOn("oneTap") && !this.selected) this.send(group);
     else this.choose(group);
   }
 
   /** Picks cards up, puts held ones down, or sends them if they are chosen again. @param {Group} group */
   choose(group) {
-    const { held } = this;
+    const { selected } = this;
     if (group.pile === "stock") this.play({ type: "draw" });
-    else if (held && held.pile !== group.pile) this.putOn(group.pile);
-    else if (held?.count === group.count) this.send(group);
+    else if (selected && selected.pile !== group.pile) this.putOn(group.pile);
+    else if (selected?.count === group.count) this.send(group);
     else this.pickUp(group);
   }
 
@@ -120,13 +120,13 @@ export class Hand {
     if (!card) return;
     const { game } = this.#session;
     const places = destinations(game, this.board, group);
-    const touring = this.#tour.card === card && this.#tour.piles.at(-1) === group.pile;
-    const visited = touring ? this.#tour.piles : [group.pile];
+    const cycling = this.#cycle.card === card && this.#cycle.piles.at(-1) === group.pile;
+    const visited = cycling ? this.#cycle.piles : [group.pile];
     const fresh = places.find((pile) => !visited.includes(pile));
     const to = fresh ?? places[0];
     if (!to) this.#refuse(group, whyNowhere(game, this.board, group));
     else if (this.play({ type: "move", from: group.pile, to, count: group.count })) {
-      this.#tour = { card, piles: fresh ? [...visited, to] : [to] };
+      this.#cycle = { card, piles: fresh ? [...visited, to] : [to] };
     }
   }
 
@@ -134,8 +134,8 @@ export class Hand {
   pickUp(group) {
     const card = this.#movableLead(group);
     if (!card) return false;
-    this.held = { pile: group.pile, count: group.count, card };
-    this.#voice.announce(`holding ${describeGroup(this.board, group)}`);
+    this.selected = { pile: group.pile, count: group.count, card };
+    this.#announcer.announce(`holding ${describeGroup(this.board, group)}`);
     this.refresh();
     return true;
   }
@@ -146,29 +146,32 @@ export class Hand {
    * @param {{anyCount?: boolean}} [options] Whether to move as many cards as fit there instead.
    */
   putOn(pile, { anyCount = false } = {}) {
-    const { held } = this;
-    if (!held) return;
+    const { selected } = this;
+    if (!selected) return;
     const kind = isFoundation(pile) || (isCell(pile) && this.board[pile]?.length);
     const to = kind ? pile[0] : pile;
-    const count = anyCount ? undefined : held.count;
-    if (!this.play({ type: "move", from: held.pile, to, count })) this.#view.shake(held);
+    const count = anyCount ? undefined : selected.count;
+    if (!this.play({ type: "move", from: selected.pile, to, count })) this.#view.shake(selected);
   }
 
   release() {
-    this.held = null;
+    this.selected = null;
     this.refresh();
   }
 
   /** Marks what is held and where it may go. Lets go of cards that the board has taken away. */
   refresh() {
-    const { held } = this;
-    if (held && (!this.active || this.board[held.pile].at(-held.count) !== held.card)) {
-      this.held = null;
+    const { selected } = this;
+    if (
+      selected &&
+      (!this.active || this.board[selected.pile].at(-selected.count) !== selected.card)
+    ) {
+      this.selected = null;
     }
-    if (!this.held) this.#view.carry(null);
-    this.#view.mark("held", this.held ? [this.held] : []);
+    if (!this.selected) this.#view.carry(null);
+    this.#view.mark("selected", this.selected ? [this.selected] : []);
     this.#view.mark(
-      "welcoming",
+      "legal-target",
       this.targets.map((pile) => ({ pile, count: 1 })),
     );
   }
@@ -190,7 +193,7 @@ export class Hand {
   #refuse(group, why) {
     this.release();
     this.#view.shake(group);
-    this.#voice.say(why);
+    this.#announcer.showMessage(why);
     return null;
   }
 }

@@ -37,13 +37,13 @@ export function openSocket(path) {
 }
 
 /**
- * @typedef {object} LineListener
+ * @typedef {object} SocketListener
  * @property {(message: ServerMessage) => void} onMessage
  * @property {() => void} onDown
  * @property {(refusal: ApiError) => void} onRefused The line is closed, for this reason.
  */
 
-export class Line {
+export class ReconnectingSocket {
   /** "open" from a socket's first message. @type {Connection} */
   state = "connecting";
 
@@ -60,7 +60,7 @@ export class Line {
   /**
    * @param {{socket: string, probe: string}} address
    *   The socket's path below `ws/`, and one below `api/` that answers whenever the socket would.
-   * @param {LineListener} listener
+   * @param {SocketListener} listener
    */
   constructor(address, listener) {
     this.#address = address;
@@ -87,7 +87,7 @@ export class Line {
 
   close() {
     this.#closing.abort();
-    this.#hangUp("closed");
+    this.#disconnect("closed");
   }
 
   #connect() {
@@ -103,7 +103,7 @@ export class Line {
     socket.onclose = ({ code }) => {
       const ending = endingOf(code);
       if (ending) {
-        this.#hangUp(ending);
+        this.#disconnect(ending);
         this.#listener.onDown();
       } else {
         this.#lost();
@@ -134,7 +134,7 @@ export class Line {
 
   /** @param {number} delayMs */
   #reconnect(delayMs) {
-    this.#hangUp("reconnecting");
+    this.#disconnect("reconnecting");
     this.#waiting = new AbortController();
     const wait = { delayMs, path: this.#address.probe, signal: this.#waiting.signal };
     const giveUp = (/** @type {ApiError} */ refusal) => {
@@ -145,7 +145,7 @@ export class Line {
   }
 
   /** @param {Connection} state */
-  #hangUp(state) {
+  #disconnect(state) {
     this.state = state;
     this.#waiting.abort();
     clearTimeout(this.#timer);

@@ -32,14 +32,14 @@ const FACETS = /** @type {Record<string, string>} */ ({
 });
 
 /** @param {string} rank @param {number} x @param {number} y @param {number} height */
-export const rankSign = (rank, x, y, height) =>
+export const rankGlyph = (rank, x, y, height) =>
   `<path class="rank" transform="translate(${x} ${y}) scale(${height / 20})" d="${RANKS[rank]}"/>`;
 
 /**
  * @param {string} suit @param {number} x @param {number} y The centre.
  * @param {number} size @param {string} [paint] A class that fills it, in place of the suit's ink.
  */
-export function suitSign(suit, x, y, size, paint) {
+export function suitGlyph(suit, x, y, size, paint) {
   const facet = !paint && suit in FACETS ? `<path class="facet" d="${FACETS[suit]}"/>` : "";
   const shape = `<path class="${paint ?? "ink"}" d="${SUITS[suit]}"/>`;
   return `<g transform="translate(${x} ${y}) scale(${size / 20})">${shape}${facet}</g>`;

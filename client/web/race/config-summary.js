@@ -9,7 +9,7 @@ import { dealName } from "../ui/outcome.js";
 const DAY_S = 24 * 60 * 60;
 
 /** @param {Race} race @param {ClubEvent | null} event */
-function occasion(race, event) {
+function title(race, event) {
   if (race.kind === "event") return event ? isolated(event.name) : "Club event";
   if (race.kind === "quick_match") return "Rated match";
   if (race.standings.some(({ kind }) => kind === "ghost")) return "Against a ghost";
@@ -28,9 +28,9 @@ function whichDeal({ code, kind, deal }, event) {
 }
 
 /** @param {Race} race @param {ClubEvent | null} event */
-export function terms(race, event) {
+export function configSummary(race, event) {
   const parts = [
-    occasion(race, event),
+    title(race, event),
     whichDeal(race, event),
     race.grade && capitalised(race.grade),
     race.time_limit < DAY_S && `${duration(race.time_limit)} limit`,

@@ -10,7 +10,7 @@ const SPEEDS = [1, 2, 4, 8, 16, 32];
  * Play, step, scrubber and speed, and their keys.
  * @param {import("./playhead.js").Playhead} playhead @param {AbortSignal} signal
  */
-export function transport(playhead, signal) {
+export function playbackControls(playhead, signal) {
   const playOrPause = () => (playhead.playing ? playhead.pause() : playhead.play());
   const toggle = button([], playOrPause, { class: "icon-button primary" });
   const showToggle = region(toggle, (playing) => [
@@ -50,5 +50,5 @@ export function transport(playhead, signal) {
   });
   const back = iconButton("back", "Previous move", () => playhead.step(-1));
   const forward = iconButton("forward", "Next move", () => playhead.step(1));
-  return h("div", { class: "transport" }, back, toggle, forward, scrubber, time, speed);
+  return h("div", { class: "playback-controls" }, back, toggle, forward, scrubber, time, speed);
 }

@@ -2,7 +2,7 @@
 
 import { h, region, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
-import { labelledName, namesakeTag, nameText, toldApart } from "../ui/people.js";
+import { disambiguated, labelledName, namesakeTag, nameText } from "../ui/people.js";
 
 /** @import { Standing } from "../app/types.js" */
 /** @import { Named } from "../ui/people.js" */
@@ -13,19 +13,19 @@ import { labelledName, namesakeTag, nameText, toldApart } from "../ui/people.js"
  * @param {AbortSignal} signal
  * @param {(leadersFirst: Standing[]) => Standing[]} [choose] which players to show, in order
  */
-export function lanes(room, signal, choose = (all) => all) {
-  const list = h("ol", { class: "lanes", "aria-label": "Progress" });
-  /** @type {Map<string, Lane>} */
+export function progressBars(room, signal, choose = (all) => all) {
+  const list = h("ol", { class: "progress-bars", "aria-label": "Progress" });
+  /** @type {Map<string, ProgressBar>} */
   const known = new Map();
   room.follow(signal, () => {
-    const ranking = toldApart(room.race.standings).sort(leadersFirst);
+    const ranking = disambiguated(room.race.standings).sort(leadersFirst);
     const items = choose(ranking).map((standing) => {
-      const lane = known.get(standing.player) ?? new Lane(standing.player === room.you);
-      known.set(standing.player, lane);
+      const bar = known.get(standing.player) ?? new ProgressBar(standing.player === room.you);
+      known.set(standing.player, bar);
       const place =
         standing.place ?? 1 + ranking.findIndex((other) => !leadersFirst(other, standing));
-      lane.show(standing, place, room.game.cards);
-      return lane.element;
+      bar.show(standing, place, room.game.cards);
+      return bar.element;
     });
     const same =
       items.length === list.children.length && items.every((item, n) => item === list.children[n]);
@@ -40,22 +40,22 @@ function leadersFirst(a, b) {
   return (a.place ?? last) - (b.place ?? last) || b.score - a.score;
 }
 
-class Lane {
-  #place = h("span", { class: "lane-place" });
-  #score = h("span", { class: "lane-score" });
+class ProgressBar {
+  #place = h("span", { class: "progress-bar-place" });
+  #score = h("span", { class: "progress-bar-score" });
 
   #showName;
 
   /** @param {boolean} isMine */
   constructor(isMine) {
-    const who = h("span", { class: "lane-who" });
+    const who = h("span", { class: "progress-bar-who" });
     this.#showName = region(who, (/** @type {Named} */ named) =>
       isMine ? nameText("You") : [labelledName(named), namesakeTag(named)],
     );
-    const track = h("span", { class: "lane-track" });
+    const track = h("span", { class: "progress-bar-track" });
     this.element = h(
       "li",
-      { class: isMine ? "lane mine" : "lane" },
+      { class: isMine ? "progress-bar mine" : "progress-bar" },
       this.#place,
       who,
       this.#score,

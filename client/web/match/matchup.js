@@ -3,15 +3,15 @@ import { avatar, nameText } from "../ui/people.js";
 
 /** Two players as cards. One who is not found yet lies face down.
  * @param {string} name
- * @param {string} [rival]
+ * @param {string} [opponent]
  */
-export function faceOff(name, rival) {
+export function matchup(name, opponent) {
   const unknown = h("div", { "aria-hidden": "true" }, h("span", { class: "avatar face-down" }));
   return h(
     "div",
-    { class: "face-off" },
+    { class: "matchup" },
     h("div", {}, avatar(name), nameText(name)),
     h("em", {}, "vs"),
-    rival ? h("div", {}, avatar(rival), nameText(rival)) : unknown,
+    opponent ? h("div", {}, avatar(opponent), nameText(opponent)) : unknown,
   );
 }

@@ -6,10 +6,10 @@ import { sentence } from "../ui/format.js";
 const MESSAGE_MS = 4000;
 const LINES_KEPT = 8;
 
-export class Voice {
+export class Announcer {
   #message = h("p", { class: "table-message", role: "status" });
   #log = h("div", { class: "table-log visually-hidden", role: "log", "aria-live": "polite" });
-  #standing = "";
+  #status = "";
   #timer = 0;
 
   /** @param {HTMLElement} parent */
@@ -18,27 +18,27 @@ export class Voice {
   }
 
   /** Shows a message for a few seconds. @param {string} words */
-  say(words) {
+  showMessage(words) {
     clearTimeout(this.#timer);
     this.#message.textContent = sentence(words);
-    this.#timer = window.setTimeout(() => this.hush(), MESSAGE_MS);
+    this.#timer = window.setTimeout(() => this.clearMessage(), MESSAGE_MS);
   }
 
   /** Whether this message is on the screen now. @param {string} words */
-  isSaying(words) {
+  isShowing(words) {
     return this.#message.textContent === sentence(words);
   }
 
   /** Sets what is shown whenever no passing message is. @param {string} words Empty for nothing. */
-  stand(words) {
-    this.#standing = words && sentence(words);
-    if (!this.#timer) this.hush();
+  setStatus(words) {
+    this.#status = words && sentence(words);
+    if (!this.#timer) this.clearMessage();
   }
 
-  hush() {
+  clearMessage() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    setText(this.#message, this.#standing);
+    setText(this.#message, this.#status);
   }
 
   /** @param {string} words */

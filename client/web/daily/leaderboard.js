@@ -16,14 +16,14 @@ import { rankingTable } from "../ui/people.js";
  * @param {string} [club] the id of a club, to rank its members alone
  * @returns {Promise<Leaderboard>}
  */
-export function loadBoard({ id }, period, query, club) {
+export function loadLeaderboard({ id }, period, query, club) {
   if (period === "ladder") return get(`ladder/${id}`, query);
   const path = period === "day" ? `daily/${id}/leaderboard` : `leaderboards/${id}/${period}`;
   return get(club ? `clubs/${club}/${path}` : path, query);
 }
 
 /** What a board ranks by. @param {BoardEntry} entry */
-function merit(entry) {
+function rankingValue(entry) {
   return "rating" in entry ? `${entry.rating}` : entry.points.toLocaleString();
 }
 
@@ -31,7 +31,7 @@ function merit(entry) {
  * @param {Leaderboard} board
  * @param {Game} game
  */
-export function boardTable({ entries, you, archived }, game) {
+export function leaderboardTable({ entries, you, archived }, game) {
   const rows = [...entries];
   if (you && !entries.some(({ player }) => player === you.player)) {
     if ((you.place ?? 0) < (entries[0]?.place ?? 0)) rows.unshift(you);
@@ -42,7 +42,7 @@ export function boardTable({ entries, you, archived }, game) {
   const result = (entry) => [record(entry, game), archived && h("small", {}, replayOf(entry))];
   return rankingTable(rows, you?.player, [
     { title: isLadder ? "Races" : "Result", cell: result },
-    { title: isLadder ? "Rating" : "Points", cell: merit },
+    { title: isLadder ? "Rating" : "Points", cell: rankingValue },
   ]);
 }
 

@@ -2,7 +2,7 @@ import { cardsHome } from "../rules/board.js";
 import { mountBoard } from "../table/board-view.js";
 import { select } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
-import { spokenName, toldApart } from "../ui/people.js";
+import { disambiguated, spokenName } from "../ui/people.js";
 import { messageOf, toast } from "../ui/toast.js";
 import { Recording } from "./recording.js";
 
@@ -10,7 +10,7 @@ import { Recording } from "./recording.js";
 /** @import { Board } from "../rules/types.js" */
 
 /** One board of a replay, with the choice of whose it is. Dispatches "change" for a new player. */
-export class Screen extends EventTarget {
+export class ReplayBoard extends EventTarget {
   #game;
   #view;
   #caption = h("span", { class: "muted" });
@@ -23,7 +23,7 @@ export class Screen extends EventTarget {
     this.#game = game;
     this.recording = recording;
     const players = select(
-      toldApart(race.standings).map((each) => {
+      disambiguated(race.standings).map((each) => {
         const kind = each.kind === "person" ? "" : `[${each.kind}] `;
         return [each.player, `${each.place}. ${kind}${spokenName(each)}`];
       }),

@@ -9,7 +9,7 @@ const POLL_MS = 10_000;
  * What a page shows, asked for again while the page is in view, since others change it too.
  * @template Data
  */
-export class Feed extends EventTarget {
+export class Poller extends EventTarget {
   #load;
   #asked = 0;
 
@@ -25,7 +25,7 @@ export class Feed extends EventTarget {
     this.#load = load;
     /** Once the server refuses for good, the page is shown afresh to say why. @param {unknown} error */
     const giveUp = (error) => {
-      if (error instanceof ApiError && !error.passing && !signal.aborted) router.show();
+      if (error instanceof ApiError && !error.retryable && !signal.aborted) router.show();
     };
     const poll = () => document.hidden || this.refresh().catch(giveUp);
     const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : poll()), POLL_MS);

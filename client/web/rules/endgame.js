@@ -18,18 +18,18 @@ const MAX_POSITIONS = 120;
  * @param {Game} game @param {Position} start
  * @returns {(Move | Draw)[] | null}
  */
-export function finishingLine(game, start) {
+export function finishingMoves(game, start) {
   if (Object.values(start.board).some((cards) => cards.includes(UNSEEN))) return null;
-  const line = [];
+  const moves = [];
   let position = start;
   while (!isWon(game, position.board)) {
     const action = nextHome(game, position.board) ?? { type: "draw", auto: true };
     const next = play(game, position, action);
-    if (typeof next === "string" || line.length === MAX_FINISH) return null;
-    line.push(action);
+    if (typeof next === "string" || moves.length === MAX_FINISH) return null;
+    moves.push(action);
     position = next;
   }
-  return line;
+  return moves;
 }
 
 /**

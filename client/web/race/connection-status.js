@@ -1,10 +1,10 @@
 import { button } from "../ui/controls.js";
 import { h, region } from "../ui/dom.js";
 
-/** Says plainly when the page is not live. @type {import("./room.js").Stage} */
-export function connectionSign(room, signal) {
-  const sign = h("div", { class: "connection-sign", role: "status" });
-  const show = region(sign, (/** @type {{connection: string, unsent: string}} */ state) => {
+/** Says plainly when the page is not live. @type {import("./room.js").Component} */
+export function connectionStatus(room, signal) {
+  const element = h("div", { class: "connection-status", role: "status" });
+  const show = region(element, (/** @type {{connection: string, unsent: string}} */ state) => {
     const { connection, unsent } = state;
     if (connection === "reconnecting") {
       // An upright phone has room for one line.
@@ -21,5 +21,5 @@ export function connectionSign(room, signal) {
     const advice = unsentSurviveReload ? "Your moves are kept." : "Do not reload.";
     show({ connection, unsent: unanswered > 0 || resigning ? advice : "" });
   });
-  return sign;
+  return element;
 }
