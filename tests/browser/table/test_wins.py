@@ -6,9 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from samedeal_server.game.rules import GAMES
-from tests.browser.bad_line import bad_line_to
-from tests.browser.pages import join
-from tests.browser.table import Table, open_race, practise, win_of
+from tests.browser.support.bad_line import bad_line_to
+from tests.browser.support.pages import join
+from tests.browser.support.table import Table, open_race, practise, win_of
 
 # Hundreds of real input events each, which take long on a busy machine.
 pytestmark = pytest.mark.timeout(600)

@@ -2,7 +2,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.pages import (
+from tests.browser.support.pages import (
     button,
     code_of,
     guest_of,

@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pages import finished_race, sees_cards
-from tests.browser.table import practise
+from tests.browser.support.pages import finished_race, sees_cards
+from tests.browser.support.table import practise
 
 # What each layout reports for the keys that mean 1, Q, W, D and Z, and where those keys are.
 US_PLACES = ["Digit1", "KeyQ", "KeyW", "KeyD", "KeyZ"]

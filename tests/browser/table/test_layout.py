@@ -6,9 +6,9 @@ import pytest
 from playwright.async_api import expect
 
 from samedeal_server.game.rules import FOUNDATIONS, GAMES
-from tests.browser.bad_line import bad_line_to
-from tests.browser.pages import button, heading, join, resign, sees_cards
-from tests.browser.table import eventually, open_race, practise
+from tests.browser.support.bad_line import bad_line_to
+from tests.browser.support.pages import button, heading, join, resign, sees_cards
+from tests.browser.support.table import eventually, open_race, practise
 
 SCREENS = [(320, 568), (360, 640), (640, 360), (844, 340), (768, 1024), (1024, 768), (1920, 1080)]
 

@@ -6,9 +6,9 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.browser.bad_line import bad_line_to
-from tests.browser.pages import button, join, sees
-from tests.browser.table import Table, eventually, open_race, practise, win_of
+from tests.browser.support.bad_line import bad_line_to
+from tests.browser.support.pages import button, join, sees
+from tests.browser.support.table import Table, eventually, open_race, practise, win_of
 from tests.support.matches import queue
 
 SET_HIDDEN = """(hidden) => {

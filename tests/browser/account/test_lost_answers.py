@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from samedeal_server.storage import accounts
 from samedeal_server.storage.database import DatabaseUnavailable
-from tests.browser.pages import (
+from tests.browser.support.pages import (
     PASSWORD,
     button,
     claim,

@@ -14,7 +14,7 @@ from samedeal_server.game.moves import play
 from samedeal_server.game.rules import GAMES
 from samedeal_server.game.solitaire import Solitaire
 from samedeal_server.game.view import diff, view
-from tests.browser.table import win_of
+from tests.browser.support.table import win_of
 
 # Runs calls on one Prediction, and reports each result with the board after it.
 LOAD = """async (id) => {

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pages import button, heading
+from tests.browser.support.pages import button, heading
 
-WEB = Path(__file__).parents[2] / "client" / "web"
+WEB = Path(__file__).parents[3] / "client" / "web"
 
 
 @pytest.mark.parametrize("unknown", ["&", ":has"])

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pages import (
+from tests.browser.support.pages import (
     DAY,
     button,
     code_of,

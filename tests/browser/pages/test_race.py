@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pages import (
+from tests.browser.support.pages import (
     DEAL,
     LINE,
     button,
@@ -20,7 +20,7 @@ from tests.browser.pages import (
     sees_rows,
     visit_as,
 )
-from tests.browser.table import Table
+from tests.browser.support.table import Table
 from tests.support.lines import KnownDeals
 from tests.support.wire import eventually
 

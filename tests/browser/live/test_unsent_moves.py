@@ -5,8 +5,8 @@ import pytest_asyncio
 from msgspec import to_builtins
 from playwright.async_api import expect
 
-from tests.browser.pages import button, guest_of, link, resign, sees
-from tests.browser.table import eventually, open_race, practise, win_of
+from tests.browser.support.pages import button, guest_of, link, resign, sees
+from tests.browser.support.table import eventually, open_race, practise, win_of
 from tests.support.wire import eventually as until
 
 WIN = win_of("freecell")

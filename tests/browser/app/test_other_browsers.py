@@ -4,9 +4,9 @@ import msgspec
 import pytest
 
 from samedeal_server.game.actions import Draw
-from tests.browser import table
-from tests.browser.table import LOOK, Sight, win_of
-from tests.browser.webdriver import firefox, webkit
+from tests.browser.support import table
+from tests.browser.support.table import LOOK, Sight, win_of
+from tests.browser.support.webdriver import firefox, webkit
 
 pytestmark = [pytest.mark.parametrize("start", [firefox, webkit]), pytest.mark.timeout(600)]
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.pages import button, code_of, heading, link, sees, sees_cards
+from tests.browser.support.pages import button, code_of, heading, link, sees, sees_cards
 
-EXAMPLES = json.loads((Path(__file__).parents[1] / "data/typed_input.json").read_text("utf-8"))
+EXAMPLES = json.loads((Path(__file__).parents[2] / "data/typed_input.json").read_text("utf-8"))
 LISTS = [
     *(
         [typed, [10, 6, 4]]

@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 
 from playwright.async_api import expect
 
-from tests.browser.pages import (
+from tests.browser.support.pages import (
     PASSWORD,
     button,
     claim,

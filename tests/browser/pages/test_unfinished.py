@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.browser.pages import button, code_of, link, sees, sees_cards, visit_as
+from tests.browser.support.pages import button, code_of, link, sees, sees_cards, visit_as
 
 
 def unfinished(page):

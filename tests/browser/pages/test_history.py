@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.browser.pages import DAY, DEAL, finished_race, panel, visit_as, win_daily
+from tests.browser.support.pages import DAY, DEAL, finished_race, panel, visit_as, win_daily
 from tests.server.people import new_club, new_event, play_deal
 
 

@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.browser.pages import button, code_of, panel, resign, sees, sees_cards
-from tests.browser.table import Table
+from tests.browser.support.pages import button, code_of, panel, resign, sees, sees_cards
+from tests.browser.support.table import Table
 
 
 async def test_a_hint_costs_the_record_and_a_lost_game_can_be_analysed(launch, visit):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.browser.pages import button, code_of, heading, join, link, sees, sees_cards
+from tests.browser.support.pages import button, code_of, heading, join, link, sees, sees_cards
 
 PREFIX = "/games/cards"
 

@@ -6,7 +6,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.browser.table import eventually, practise
+from tests.browser.support.table import eventually, practise
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 from playwright.async_api import expect
 
-from tests.browser.pages import (
+from tests.browser.support.pages import (
     DAY,
     DEAL,
     LINE,
@@ -25,7 +25,7 @@ from tests.browser.pages import (
 from tests.support.matches import queue, rated_race
 from tests.support.programs import missing
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = "<img src=x onerror=alert(1)>'\"&"
 WIDE_AND_RIGHT_TO_LEFT = "ש" + "W" * 30 + "!"
 
