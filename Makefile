@@ -11,11 +11,15 @@ TEST_TOOLS := --constraint requirements-dev.txt \
 NEWEST := $(abspath $(VENV))/newest
 LOWEST := $(abspath $(VENV))/lowest
 # Between them these use every dependency, on SQLite, on PostgreSQL and in a cluster.
-LOWEST_TESTS := tests/race tests/cluster/test_one_site.py \
+LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster/test_one_site.py \
 	$(patsubst %,tests/client/test_%.py,accounts commands connection guests proxies window) \
-	$(patsubst %,tests/operating/test_%.py,addresses copying descriptions logs metrics platforms) \
-	$(patsubst %,tests/server/test_%.py,accounts connections frames handshake leaderboards) \
-	$(patsubst %,tests/server/test_%.py,qr_code ratings schema)
+	$(patsubst %,tests/server/cli/test_%.py,logs platforms) \
+	$(patsubst %,tests/server/db/test_%.py,copying schema) \
+	$(patsubst %,tests/server/web/test_%.py,addresses metrics openapi) \
+	tests/server/web/http/test_connections.py tests/server/web/ws/test_frames.py \
+	tests/server/web/ws/test_handshake.py tests/server/features/accounts/test_accounts.py \
+	tests/server/features/leaderboards tests/server/features/races/test_qr_code.py \
+	tests/server/features/ratings/test_ratings.py
 
 .PHONY: run test test-slow test-newest test-lowest faults bench lint format lock
 
@@ -48,7 +52,7 @@ test-lowest: $(VENV)/dev-installed
 
 # Breaks a cluster on loopback 100 times while bots race on it.
 faults: $(VENV)/dev-installed
-	$(BIN)/python -m tests.cluster.faults $(ARGS)
+	$(BIN)/python -m tests.server.rooms.cluster.faults $(ARGS)
 
 # ARGS names other scenarios, such as "soak" or "--database URL compare".
 bench: $(VENV)/dev-installed bench/colyseus/node_modules/.package-lock.json

@@ -22,11 +22,11 @@ import psutil
 from msgspec.structs import replace
 
 from samedeal_client import Action, Client, Connection, Draw, Undo
-from samedeal_server.hosting.clock import Clock
-from samedeal_server.hosting.site import Site, open_site
-from samedeal_server.hosting.solver_process import SolverProcess
+from samedeal_engine.solver.proof import GRADES, ProvenDeal
+from samedeal_server.app import Site, open_site
+from samedeal_server.common.clock import Clock
+from samedeal_server.features.deals.solver_process import SolverProcess
 from samedeal_server.settings import Settings
-from samedeal_server.solver.proof import GRADES, ProvenDeal
 from samedeal_server.web.server import listening
 
 GAME: Final = "candike"
@@ -73,7 +73,7 @@ def disk(races: int, database: str | None) -> None:
 
 @contextmanager
 def _served(folder: str) -> Iterator[tuple[psutil.Process, str]]:
-    command = [sys.executable, "-c", "from samedeal_server.cli import main; main()"]
+    command = [sys.executable, "-c", "from samedeal_server.cli.main import main; main()"]
     defaults = {name: v for name, v in os.environ.items() if not name.startswith("SAMEDEAL_")}
     with subprocess.Popen(
         [*command, "serve", "--port=0"], cwd=folder, env=defaults, stdout=subprocess.PIPE, text=True

@@ -19,16 +19,21 @@ import psutil
 from sqlalchemy import Connection, func, inspect, select
 
 from bench.past_year import BIG_GAME, NOW, REGULAR, RIVAL, PastYear
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
+from samedeal_server.db.database import Database, StorageError
+from samedeal_server.db.schema import migrate
+from samedeal_server.db.tables import results
+from samedeal_server.features.daily.page_queries import archived_days, daily_pages
+from samedeal_server.features.leaderboards.queries import (
+    DayBoard,
+    PeriodBoard,
+    day_board,
+    period_board,
+)
+from samedeal_server.features.leaderboards.ranking import Window
+from samedeal_server.features.profiles.queries import history, stats, versus
+from samedeal_server.features.profiles.unfinished_queries import unfinished_races
 from samedeal_server.race.players import Player
-from samedeal_server.storage.daily_pages import archived_days, daily_pages
-from samedeal_server.storage.database import Database, StorageError
-from samedeal_server.storage.history import history, stats, versus
-from samedeal_server.storage.leaderboards import DayBoard, PeriodBoard, day_board, period_board
-from samedeal_server.storage.ranking import Window
-from samedeal_server.storage.schema import migrate
-from samedeal_server.storage.tables import results
-from samedeal_server.storage.unfinished import unfinished_races
 
 TARGET_MS: Final = 50
 RUNS: Final = 21

@@ -5,16 +5,16 @@ import time
 from collections.abc import Coroutine
 from itertools import cycle, islice
 
-from samedeal_server.game.actions import Action, Move, Undo
-from samedeal_server.game.deals import Deal
-from samedeal_server.hosting.clock import Clock
-from samedeal_server.hosting.limits import Limits
-from samedeal_server.hosting.replays import Replays
+from samedeal_engine.actions import Action, Move, Undo
+from samedeal_engine.deals import Deal
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.limits import Limits
+from samedeal_server.features.replays.service import Replays
+from samedeal_server.race.config import MOST_MOVES, MOST_SEATS, Dealing, Terms
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import pack_entry
 from samedeal_server.race.seat import Seat
-from samedeal_server.race.terms import MOST_MOVES, MOST_SEATS, Dealing, Terms
 
 
 def largest_race() -> Race:

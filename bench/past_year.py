@@ -13,7 +13,7 @@ from typing import Final
 
 from sqlalchemy import Connection
 
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
 from samedeal_server.race.points import PERIODS, period_start, points_for_cards, points_for_win
 from samedeal_server.race.standings import places, rank_key
 

@@ -17,14 +17,14 @@ from typing import Final
 import click
 import psutil
 
-from samedeal_server.game.board import Board
-from samedeal_server.game.deals import Deal, lay_out
-from samedeal_server.game.rules import BAKERS_GAME, FREECELL, GAMES, Rules
-from samedeal_server.game.view import view
-from samedeal_server.solver import advice
-from samedeal_server.solver.proof import GRADES, ProvenDeal, prove
-from samedeal_server.solver.search import Verdict
-from samedeal_server.solver.solver import Solver
+from samedeal_engine.board import Board
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.rules import BAKERS_GAME, FREECELL, GAMES, Rules
+from samedeal_engine.solver import advice
+from samedeal_engine.solver.proof import GRADES, ProvenDeal, prove
+from samedeal_engine.solver.search import Verdict
+from samedeal_engine.solver.solver import Solver
+from samedeal_engine.view import view
 
 TARGET_SECONDS: Final = 0.3
 FC_SOLVE_STATES: Final = 200_000

@@ -1,8 +1,8 @@
-"""Runs the scripts on the connection that `samedeal_server.storage.schema` hands over."""
+"""Runs the scripts on the connection that `samedeal_server.db.schema` hands over."""
 
 from alembic import context
 
-from samedeal_server.storage.tables import metadata
+from samedeal_server.db.tables import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -8,8 +8,8 @@ import click
 import pytest
 
 from samedeal_client.cli import main as player_command
-from samedeal_server.cli import main as operator_command
-from samedeal_server.race.problems import Code
+from samedeal_server.cli.main import main as operator_command
+from samedeal_server.common.errors import Code
 from samedeal_server.settings import Settings
 from samedeal_server.web.app import ENDPOINTS
 

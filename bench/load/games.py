@@ -5,9 +5,9 @@ from itertools import count
 
 import msgspec
 
-from samedeal_server.game.actions import Action, Restart
-from samedeal_server.game.rules import GAMES
-from samedeal_server.solver.proof import ProvenDeal, prove
+from samedeal_engine.actions import Action, Restart
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solver.proof import ProvenDeal, prove
 
 
 @cache

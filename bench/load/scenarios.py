@@ -12,7 +12,7 @@ from bench.load.games import deals, templates
 from bench.load.measure import Sample, described, measure, spread
 from bench.load.players import Player, SamedealPlayer, Tally
 from bench.load.servers import Samedeal, Server, for_each
-from samedeal_server.storage.database import Database
+from samedeal_server.db.database import Database
 
 ROUNDS: Final = 5
 RATES: Final = {"2,000 moves/s": 2000, "saturated": None}

@@ -20,16 +20,16 @@ from sqlalchemy import insert
 
 from bench.load.games import deals, endless, templates
 from bench.load.players import ColyseusPlayer, Player, SamedealPlayer, Tally
-from samedeal_server.game.deals import Deal, lay_out
-from samedeal_server.game.rules import GAMES
-from samedeal_server.game.solitaire import Solitaire
-from samedeal_server.game.view import diff, view
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solitaire import Solitaire
+from samedeal_engine.solver.proof import GRADES
+from samedeal_engine.view import diff, view
+from samedeal_server.db import tables
+from samedeal_server.db.database import Database
+from samedeal_server.db.schema import migrate
 from samedeal_server.race.record import pack_line
 from samedeal_server.settings import Settings
-from samedeal_server.solver.proof import GRADES
-from samedeal_server.storage import tables
-from samedeal_server.storage.database import Database
-from samedeal_server.storage.schema import migrate
 
 T = TypeVar("T")
 R = TypeVar("R")

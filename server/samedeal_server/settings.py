@@ -13,8 +13,8 @@ from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 from yarl import URL
 
-from samedeal_server.storage.database import StorageError, parse_url
-from samedeal_server.urls import ESCAPES, escape_password, may_hold_password
+from samedeal_server.common.urls import ESCAPES, escape_password, may_hold_password
+from samedeal_server.db.database import StorageError, parse_url
 
 PREFIX: Final = "SAMEDEAL_"
 _CLIENT_SETTINGS: Final = ("server", "name", "home")  # `samedeal` may run in the same shell

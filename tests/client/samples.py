@@ -5,10 +5,10 @@ from pathlib import Path
 
 from samedeal_client import Game, Race, Standing
 from samedeal_client.terminal.notation import parse_action
-from samedeal_server.game.deals import Deal, lay_out
-from samedeal_server.game.guide import how_to_play
-from samedeal_server.game.rules import GAMES
-from samedeal_server.game.view import view
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.guide import how_to_play
+from samedeal_engine.rules import GAMES
+from samedeal_engine.view import view
 
 WINS = json.loads((Path(__file__).parents[1] / "data" / "wins.json").read_text())["wins"]
 

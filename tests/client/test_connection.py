@@ -18,7 +18,7 @@ from samedeal_client import (
     Unreachable,
 )
 from samedeal_client.messages import Refused
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
 from tests.client.relay import ACKNOWLEDGEMENT, relay_to
 from tests.client.samples import actions_of, win_of
 

@@ -9,7 +9,7 @@ from samedeal_client.links import parse_run_link, server_url
 from samedeal_client.terminal import options
 from samedeal_client.terminal.notation import parse_action, written
 from samedeal_client.terminal.visit import find_game
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
 from tests.client.samples import game_named
 
 

@@ -21,8 +21,8 @@ from samedeal_client.terminal.sitting import Sitting
 from samedeal_client.terminal.summary import deal_check
 from samedeal_client.terminal.text import clean, plain, table, width
 from samedeal_client.terminal.visit import Visit
-from samedeal_server.game.rules import GAMES
-from samedeal_server.race import share
+from samedeal_engine.rules import GAMES
+from samedeal_server.features.daily import rules as share
 from tests.client.samples import dealt, game_named, race_of, standing
 
 RUN = ["QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]

@@ -1,6 +1,8 @@
+import itertools
+
 import pytest
 
-from samedeal_server.storage.database import Database
+from samedeal_server.db.database import Database
 from tests.support.clock import MovableClock
 from tests.support.raw_socket import Peers
 
@@ -37,3 +39,16 @@ def network_clock(monkeypatch):
     clock = MovableClock(frozen=True)
     monkeypatch.setattr("samedeal_server.web.server.Clock", lambda: clock)
     return clock
+
+
+@pytest.fixture
+def new_database(request, tmp_path):
+    """`new_database(kind)` gives the URL of an empty one."""
+    numbers = itertools.count()
+
+    def new_database(kind):
+        if kind == "sqlite":
+            return f"sqlite:///{tmp_path / f'new-{next(numbers)}.db'}"
+        return request.getfixturevalue("postgresql").new_database()
+
+    return new_database

@@ -4,7 +4,7 @@ import asyncio
 import time
 from datetime import UTC, datetime, timedelta
 
-from samedeal_server.hosting.clock import Clock
+from samedeal_server.common.clock import Clock
 
 NOON = datetime(2031, 3, 12, 12, tzinfo=UTC)  # a Wednesday
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from samedeal_server.game.actions import Draw, Move
-from samedeal_server.game.rules import GAMES
-from samedeal_server.solver.proof import GRADES, ProvenDeal
+from samedeal_engine.actions import Draw, Move
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solver.proof import GRADES, ProvenDeal
 
 WINS_FILE = Path(__file__).parents[1] / "data" / "wins.json"
 WINS = json.loads(WINS_FILE.read_text())["wins"]

@@ -6,13 +6,13 @@ from itertools import count, islice
 import click
 from msgspec.structs import replace
 
-from samedeal_server.game.actions import Move
-from samedeal_server.game.auto_play import safe_source
-from samedeal_server.game.cards import suit
-from samedeal_server.game.deals import Deal, lay_out
-from samedeal_server.game.moves import play
-from samedeal_server.game.rules import FOUNDATIONS, GAMES
-from samedeal_server.solver.proof import prove
+from samedeal_engine.actions import Move
+from samedeal_engine.auto_play import safe_source
+from samedeal_engine.cards import suit
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.moves import play
+from samedeal_engine.rules import FOUNDATIONS, GAMES
+from samedeal_engine.solver.proof import prove
 from tests.support.lines import WINS, WINS_FILE
 
 

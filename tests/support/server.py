@@ -5,12 +5,12 @@ import asyncio
 import msgspec
 from sqlalchemy import select, text
 
-from samedeal_server.game.rules import GAMES
-from samedeal_server.hosting.site import open_site
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solver.proof import GRADES
+from samedeal_server.app import open_site
+from samedeal_server.db.tables import races
+from samedeal_server.features.deals.queries import winning_line
 from samedeal_server.settings import Settings
-from samedeal_server.solver.proof import GRADES
-from samedeal_server.storage.deals import winning_line
-from samedeal_server.storage.tables import races
 from samedeal_server.web.server import listening
 from tests.support.clock import MovableClock
 from tests.support.lines import KnownDeals

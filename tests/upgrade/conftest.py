@@ -1,6 +1,6 @@
 import pytest
 
-from tests.operating.contents import command
+from tests.support.contents import command
 from tests.support.server import LiveServer
 from tests.upgrade.stored import FOLDER, NOW, old_sqlite
 

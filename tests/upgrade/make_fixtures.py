@@ -18,8 +18,6 @@ from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from samedeal_client import Guest
-from samedeal_client.terminal.guests import GuestFile
 from tests.server.daily_play import attempt, pass_days, play_daily, play_out
 from tests.server.people import (
     PASSWORD,
@@ -31,6 +29,9 @@ from tests.server.people import (
     play_deal,
     start_deal,
 )
+
+from samedeal_client import Guest
+from samedeal_client.terminal.guests import GuestFile
 from tests.support.lines import winning_line
 from tests.support.matches import queue
 from tests.support.server import LiveServer

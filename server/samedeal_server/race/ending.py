@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from samedeal_server.common.errors import Problem
 from samedeal_server.race.events import EndCalled
 from samedeal_server.race.players import Player
-from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
 
 NOTICE_MS: Final = 15 * 1000

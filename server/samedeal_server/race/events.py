@@ -4,8 +4,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from samedeal_server.race.config import Dealing, Terms
 from samedeal_server.race.standings import Standing
-from samedeal_server.race.terms import Dealing, Terms
 
 
 class _Event(Struct, frozen=True):

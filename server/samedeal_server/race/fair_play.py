@@ -6,7 +6,7 @@ adds no action, and a run of cards to the foundations is cheap, as a one-tap fin
 
 from typing import Final
 
-from samedeal_server.game.actions import Move
+from samedeal_engine.actions import Move
 from samedeal_server.race.record import unpack_record
 
 PLACING_MS: Final = 200

@@ -7,9 +7,10 @@ record as race time reaches each entry.
 from random import Random
 from typing import Final
 
-from samedeal_server.game.board import Board
-from samedeal_server.game.rules import Rules
-from samedeal_server.game.solitaire import Solitaire
+from samedeal_engine.board import Board
+from samedeal_engine.rules import Rules
+from samedeal_engine.solitaire import Solitaire
+from samedeal_server.race.config import MOST_MOVES
 from samedeal_server.race.players import Player
 from samedeal_server.race.points import par_ms
 from samedeal_server.race.record import (
@@ -20,7 +21,6 @@ from samedeal_server.race.record import (
     unpack_record,
 )
 from samedeal_server.race.seat import Seat
-from samedeal_server.race.terms import MOST_MOVES
 
 GHOST_SEAT: Final = 1
 _GHOST_ID: Final = "ghost"

@@ -2,13 +2,13 @@
 
 from typing import Final
 
+from samedeal_server.common.errors import Problem
+from samedeal_server.race.config import MOST_SEATS
 from samedeal_server.race.events import DueMoved, LobbyLapsed, RosterChanged, SeatFreed, SeatTaken
 from samedeal_server.race.players import Player
-from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.series import MAX_REMOVED
-from samedeal_server.race.terms import MOST_SEATS
 
 LIFE_MS: Final = 24 * 60 * 60 * 1000
 MATCH_LIFE_MS: Final = 20 * 1000

@@ -5,14 +5,14 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from samedeal_server.game.actions import Draw, Move, Restart, Undo
-from samedeal_server.game.deals import Deal
-from samedeal_server.game.view import Change, View
+from samedeal_engine.actions import Draw, Move, Restart, Undo
+from samedeal_engine.deals import Deal
+from samedeal_engine.solver.proof import Grade
+from samedeal_engine.view import Change, View
+from samedeal_server.common.errors import Code
+from samedeal_server.race.config import RaceKind
 from samedeal_server.race.players import Player
-from samedeal_server.race.problems import Code
 from samedeal_server.race.standings import Standing
-from samedeal_server.race.terms import RaceKind
-from samedeal_server.solver.proof import Grade
 
 Status: TypeAlias = Literal["lobby", "countdown", "running", "finished"]
 

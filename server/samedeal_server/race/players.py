@@ -7,7 +7,7 @@ from typing import Final
 from msgspec import Struct
 
 from samedeal_input import MAX_TYPED, name_length, tidy_name
-from samedeal_server.race.problems import Problem
+from samedeal_server.common.errors import Problem
 
 LONGEST_NAME: Final = 32
 _BLANKS: Final = re.compile(

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Final, Literal, TypeAlias
 
-from samedeal_server.game.actions import Action, Move
+from samedeal_engine.actions import Action, Move
 
 Period: TypeAlias = Literal["week", "month", "all"]
 PERIODS: Final[tuple[Period, ...]] = ("week", "month", "all")

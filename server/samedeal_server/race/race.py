@@ -15,13 +15,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final
 
-from samedeal_server.game.actions import IllegalMove
-from samedeal_server.game.board import Board, redeals_left
-from samedeal_server.game.deals import lay_out
-from samedeal_server.game.rules import GAMES, Rules
-from samedeal_server.game.solitaire import Solitaire
-from samedeal_server.game.view import diff
+from samedeal_engine.actions import IllegalMove
+from samedeal_engine.board import Board, redeals_left
+from samedeal_engine.deals import lay_out
+from samedeal_engine.rules import GAMES, Rules
+from samedeal_engine.solitaire import Solitaire
+from samedeal_engine.view import diff
+from samedeal_server.common.errors import Problem
 from samedeal_server.race import ghosts, points
+from samedeal_server.race.config import MOST_MOVES, Dealing, Terms
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,
@@ -36,12 +38,10 @@ from samedeal_server.race.events import (
 from samedeal_server.race.fair_play import why_held
 from samedeal_server.race.messages import ActionRequest, Diff, Status
 from samedeal_server.race.players import Player
-from samedeal_server.race.problems import Problem
 from samedeal_server.race.record import actions_of, best_score, pack_entry
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.series import Series
 from samedeal_server.race.standings import State, places
-from samedeal_server.race.terms import MOST_MOVES, Dealing, Terms
 
 LAST_CALL_MS: Final = 60 * 1000
 """What the first win of a rated race leaves the other player."""

@@ -13,7 +13,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from samedeal_server.game.actions import Action, Draw, Move, Restart, Undo
+from samedeal_engine.actions import Action, Draw, Move, Restart, Undo
 
 _ENTRY: Final = struct.Struct("<IHB")
 _ACTION: Final = struct.Struct("<H")

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from samedeal_server.common.errors import Problem
+from samedeal_server.race.config import Terms
 from samedeal_server.race.players import Player
-from samedeal_server.race.problems import Problem
 from samedeal_server.race.race import Race
-from samedeal_server.race.terms import Terms
 
 
 def rematch_terms(race: Race, asked_by: Player) -> Terms:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from samedeal_server.game.solitaire import Solitaire
+from samedeal_engine.solitaire import Solitaire
 from samedeal_server.race.players import Player
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.standings import Kind, Standing, State, rank_key

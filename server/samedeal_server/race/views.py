@@ -1,8 +1,8 @@
 """All that anyone is told of a race. Each view is built up from what its reader may know."""
 
-from samedeal_server.game.board import redeals_left
-from samedeal_server.game.deals import commitment
-from samedeal_server.game.view import view
+from samedeal_engine.board import redeals_left
+from samedeal_engine.deals import commitment
+from samedeal_engine.view import view
 from samedeal_server.race.messages import RaceView, Snapshot
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat

@@ -7,37 +7,35 @@ from typing import Final
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.hosting.limits import REQUESTS_PER_ADDRESS
-from samedeal_server.hosting.site import Site
-from samedeal_server.race.problems import play_is_paused
-from samedeal_server.web import handshake
+from samedeal_server.app import Site
+from samedeal_server.common.errors import play_is_paused
+from samedeal_server.common.limits import REQUESTS_PER_ADDRESS
+from samedeal_server.features.accounts import routes as accounts
+from samedeal_server.features.accounts import session_routes as session
+from samedeal_server.features.clubs import event_routes as club_events
+from samedeal_server.features.clubs import routes as clubs
+from samedeal_server.features.daily import routes as daily
+from samedeal_server.features.ghosts import routes as ghosts
+from samedeal_server.features.hints import routes as advice
+from samedeal_server.features.leaderboards import routes as leaderboards
+from samedeal_server.features.matchmaking.socket_routes import queue_socket
+from samedeal_server.features.players import routes as players
+from samedeal_server.features.profiles import routes as history
+from samedeal_server.features.races import game_routes as games
+from samedeal_server.features.races import routes as races
+from samedeal_server.features.races.socket_routes import race_socket
+from samedeal_server.features.ratings import routes as ratings
+from samedeal_server.features.replays import routes as replays
+from samedeal_server.web import health
 from samedeal_server.web.callers import Callers
-from samedeal_server.web.downloads import Downloads
 from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
 from samedeal_server.web.errors import answer_errors
+from samedeal_server.web.http.downloads import Downloads
 from samedeal_server.web.metrics import count_refusals
 from samedeal_server.web.openapi import Descriptions
 from samedeal_server.web.pages import Pages, wants_page
-from samedeal_server.web.queue_socket import queue_socket
-from samedeal_server.web.race_socket import race_socket
-from samedeal_server.web.routes import (
-    accounts,
-    advice,
-    club_events,
-    clubs,
-    daily,
-    games,
-    ghosts,
-    health,
-    history,
-    leaderboards,
-    players,
-    races,
-    ratings,
-    replays,
-    session,
-)
-from samedeal_server.web.sockets import SOCKETS, Sockets
+from samedeal_server.web.ws import handshake
+from samedeal_server.web.ws.sockets import SOCKETS, Sockets
 
 _ROUTE_MODULES: Final = (
     health,

@@ -7,10 +7,10 @@ from typing import Final
 from aiohttp import hdrs, web
 from yarl import URL
 
-from samedeal_server.hosting.site import Site
+from samedeal_server.app import Site
+from samedeal_server.common.errors import Problem
+from samedeal_server.features.players.queries import Holder, banned, mark_seen, token_holders
 from samedeal_server.race.players import Player
-from samedeal_server.race.problems import Problem
-from samedeal_server.storage.players import Holder, banned, mark_seen, token_holders
 from samedeal_server.web.addresses import Address, is_in, limit_key, parse_address
 
 logger = logging.getLogger(__name__)

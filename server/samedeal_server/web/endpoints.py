@@ -17,11 +17,11 @@ from typing import Any, Final, TypeVar, get_type_hints
 import msgspec
 from aiohttp import web
 
+from samedeal_engine.rules import GAMES, Rules
 from samedeal_input import clean_code, clean_id, clean_word, plain_text
-from samedeal_server.game.rules import GAMES, Rules
-from samedeal_server.hosting.site import Site
-from samedeal_server.race.decoding import decoded_body, decoded_query
-from samedeal_server.race.problems import Problem
+from samedeal_server.app import Site
+from samedeal_server.common.decoding import decoded_body, decoded_query
+from samedeal_server.common.errors import Problem
 from samedeal_server.web.callers import Callers, sent_token
 
 SITE: Final = web.AppKey("site", Site)
@@ -71,6 +71,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Endpoint:
+    tag: str
     method: str
     path: str
     statuses: tuple[int, ...]
@@ -121,6 +122,8 @@ class Endpoint:
 
 @dataclass
 class Routes:
+    tag: str
+    """Groups the routes in OpenAPI, and so in the clients that are generated from it."""
     endpoints: list[Endpoint] = field(default_factory=list)
 
     def add(
@@ -129,7 +132,7 @@ class Routes:
         def register(handler: Handler) -> Handler:
             types = get_type_hints(handler, include_extras=True)
             self.endpoints.append(
-                Endpoint(method, path, statuses or (200,), content_type, handler, types)
+                Endpoint(self.tag, method, path, statuses or (200,), content_type, handler, types)
             )
             return handler
 

@@ -8,9 +8,9 @@ import msgspec
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.race.problems import Code, Problem, play_is_paused
-from samedeal_server.storage.database import DatabaseUnavailable
-from samedeal_server.storage.lease import Fenced
+from samedeal_server.common.errors import Code, Problem, play_is_paused
+from samedeal_server.db.database import DatabaseUnavailable
+from samedeal_server.rooms.store.lease import Fenced
 
 logger = logging.getLogger(__name__)
 

@@ -12,14 +12,14 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from samedeal_server.game.rules import GAMES
-from samedeal_server.hosting.site import Site
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solver.proof import GRADES
+from samedeal_server.app import Site
+from samedeal_server.common.errors import Problem
 from samedeal_server.race.messages import Status
-from samedeal_server.race.problems import Problem
-from samedeal_server.solver.proof import GRADES
-from samedeal_server.web.connections import Connections
 from samedeal_server.web.endpoints import SITE
-from samedeal_server.web.sockets import Sockets
+from samedeal_server.web.http.connections import Connections
+from samedeal_server.web.ws.sockets import Sockets
 
 
 def build_metrics_app(site: Site, sockets: Sockets, connections: Connections) -> web.Application:

@@ -10,12 +10,12 @@ from typing import Any, Final, TypeAlias
 import msgspec
 from aiohttp import web
 
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
+from samedeal_server.features.accounts.session_routes import VERSION
 from samedeal_server.race.messages import FromClient, FromQueue, FromServer
 from samedeal_server.web.callers import COOKIE, PLAYER_HEADER
 from samedeal_server.web.endpoints import Endpoint
 from samedeal_server.web.errors import ErrorBody
-from samedeal_server.web.routes.session import VERSION
 
 Json: TypeAlias = dict[str, Any]
 
@@ -110,7 +110,7 @@ def _operation(endpoint: Endpoint, schemas: _Schemas) -> Json:
     types = endpoint.types
     operation: Json = {
         "operationId": endpoint.handler.__name__,
-        "tags": [endpoint.handler.__module__.rpartition(".")[2]],
+        "tags": [endpoint.tag],
         "description": inspect.getdoc(endpoint.handler) or "",
         "parameters": _parameters(endpoint, schemas),
         "responses": _responses(endpoint, schemas),

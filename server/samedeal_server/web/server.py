@@ -13,18 +13,22 @@ from typing import Final
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from samedeal_server.hosting.audience import RECONNECT
-from samedeal_server.hosting.clock import Clock
-from samedeal_server.hosting.site import Site
+from samedeal_server.app import Site
+from samedeal_server.common.clock import Clock
+from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.settings import PREFIX, BadSetting
 from samedeal_server.web.addresses import parse_address
 from samedeal_server.web.app import build_app
-from samedeal_server.web.connection import HttpConnection, close_after_encoded_body, handle_in_turn
-from samedeal_server.web.connections import Connections
 from samedeal_server.web.endpoints import LARGEST_BODY
-from samedeal_server.web.file_limit import MAX_METRICS_CONNECTIONS, max_connections
+from samedeal_server.web.http.connection import (
+    HttpConnection,
+    close_after_encoded_body,
+    handle_in_turn,
+)
+from samedeal_server.web.http.connections import Connections
+from samedeal_server.web.http.file_limit import MAX_METRICS_CONNECTIONS, max_connections
 from samedeal_server.web.metrics import build_metrics_app
-from samedeal_server.web.sockets import SOCKETS, Sockets
+from samedeal_server.web.ws.sockets import SOCKETS, Sockets
 
 logger = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
-from samedeal_server.storage import accounts
-from samedeal_server.storage.database import DatabaseUnavailable
+from samedeal_server.db.database import DatabaseUnavailable
+from samedeal_server.db.tables import accounts
 from tests.browser.support.pages import (
     PASSWORD,
     button,
@@ -16,7 +16,7 @@ from tests.browser.support.pages import (
     submit,
     visit_as,
 )
-from tests.server.people import claimed, try_sign_in
+from tests.support.people import claimed, try_sign_in
 
 
 @pytest.fixture(autouse=True)

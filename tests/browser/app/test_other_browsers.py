@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from samedeal_server.game.actions import Draw
+from samedeal_engine.actions import Draw
 from tests.browser.support import table
 from tests.browser.support.table import LOOK, Sight, win_of
 from tests.browser.support.webdriver import firefox, webkit

@@ -7,13 +7,13 @@ import msgspec
 import pytest
 import pytest_asyncio
 
-from samedeal_server.game.actions import Action, Draw, IllegalMove, Move, Restart, Undo
-from samedeal_server.game.board import redeals_left
-from samedeal_server.game.deals import Deal, lay_out
-from samedeal_server.game.moves import play
-from samedeal_server.game.rules import GAMES
-from samedeal_server.game.solitaire import Solitaire
-from samedeal_server.game.view import diff, view
+from samedeal_engine.actions import Action, Draw, IllegalMove, Move, Restart, Undo
+from samedeal_engine.board import redeals_left
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.moves import play
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solitaire import Solitaire
+from samedeal_engine.view import diff, view
 from tests.browser.support.table import win_of
 
 # Runs calls on one Prediction, and reports each result with the board after it.

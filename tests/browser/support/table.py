@@ -9,11 +9,11 @@ from itertools import accumulate
 import msgspec
 from playwright.async_api import expect
 
-from samedeal_server.game.actions import Draw, Move
-from samedeal_server.game.deals import Deal, lay_out
-from samedeal_server.game.moves import play
-from samedeal_server.game.rules import GAMES
-from samedeal_server.game.view import view
+from samedeal_engine.actions import Draw, Move
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.moves import play
+from samedeal_engine.rules import GAMES
+from samedeal_engine.view import view
 from tests.support.lines import winning_line
 
 PATIENCE = 40

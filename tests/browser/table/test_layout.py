@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from samedeal_server.game.rules import FOUNDATIONS, GAMES
+from samedeal_engine.rules import FOUNDATIONS, GAMES
 from tests.browser.support.bad_line import bad_line_to
 from tests.browser.support.pages import button, heading, join, resign, sees_cards
 from tests.browser.support.table import eventually, open_race, practise

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
 from tests.browser.support.table import eventually, practise
 
 SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 720), (2560, 1440)]

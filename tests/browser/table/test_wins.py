@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from samedeal_server.game.rules import GAMES
+from samedeal_engine.rules import GAMES
 from tests.browser.support.bad_line import bad_line_to
 from tests.browser.support.pages import join
 from tests.browser.support.table import Table, open_race, practise, win_of

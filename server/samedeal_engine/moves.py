@@ -1,0 +1,198 @@
+"""The pure move function: a board and moves or draws give the next board, or `IllegalMove`.
+
+No check looks at a face-down card, so a refusal gives nothing away.
+"""
+
+from samedeal_engine.actions import Draw, IllegalMove, Move
+from samedeal_engine.auto_play import safe_source
+from samedeal_engine.board import Board
+from samedeal_engine.cards import (
+    FACE_DOWN,
+    KING,
+    SUIT_WORDS,
+    Card,
+    Pile,
+    in_words,
+    rank,
+    suit,
+    turned_over,
+)
+from samedeal_engine.rules import FOUNDATIONS, Rules
+
+Piles = dict[str, Pile]
+
+
+def play(rules: Rules, board: Board, *actions: Move | Draw) -> Board:
+    piles, redeals_used = board.piles.copy(), board.redeals_used
+    for action in actions:
+        if isinstance(action, Move):
+            target, count = _checked_move(rules, piles, action)
+            _carry(piles, action.source, target, count)
+        elif not rules.draw:
+            raise IllegalMove(f"{rules.name} has no stock to draw from")
+        elif stock := piles["stock"]:
+            piles["stock"] = stock[: -rules.draw]
+            piles["waste"] += turned_over(stock[-rules.draw :])
+        elif not piles["waste"]:
+            raise IllegalMove("the stock and the waste are both empty")
+        elif redeals_used == rules.redeals:
+            raise IllegalMove("the stock is empty and no redeal is left")
+        else:
+            piles["stock"], piles["waste"] = turned_over(piles["waste"]), b""
+            redeals_used += 1
+        while action.auto and (source := safe_source(rules, piles)):
+            _carry(piles, source, FOUNDATIONS[suit(piles[source][-1])], 1)
+    return Board(piles, redeals_used)
+
+
+def run_length(rules: Rules, cards: Pile) -> int:
+    """How many top cards are face up and in sequence."""
+    run = 1
+    while run < len(cards) and cards[-run - 1] in rules.goes_on[cards[-run]]:
+        run += 1
+    return run
+
+
+def _carry(piles: Piles, source: str, target: str, count: int) -> None:
+    piles[target] += piles[source][-count:]
+    rest = piles[source][:-count]
+    if rest and rest[-1] & FACE_DOWN:
+        rest = rest[:-1] + turned_over(rest[-1:])
+    piles[source] = rest
+
+
+def _checked_move(rules: Rules, piles: Piles, move: Move) -> tuple[str, int]:
+    """The pile that the move lands on and how many cards it carries."""
+    cards = _checked_source(rules, piles, move)
+    target = _checked_target(rules, piles, move, cards[-1])
+    if target in rules.tableau_piles:
+        movable = cards if move.source in rules.tableau_piles else cards[-1:]
+        return target, _checked_group(rules, piles, movable, target, move.count)
+    if move.count not in (None, 1):
+        raise IllegalMove("foundations and cells take one card at a time")
+    if target in FOUNDATIONS:
+        _check_foundation(piles, cards[-1], target)
+    elif piles[target]:
+        raise IllegalMove(f"{target} already holds a card")
+    return target, 1
+
+
+def _checked_source(rules: Rules, piles: Piles, move: Move) -> Pile:
+    source, count = move.source, move.count
+    if source not in rules.sources:
+        if source in FOUNDATIONS:
+            raise IllegalMove("no card leaves a foundation")
+        if source in piles:
+            raise IllegalMove("draw a card before playing it")
+        raise _no_such_pile(rules, source)
+    cards = piles[source]
+    if not cards:
+        raise IllegalMove(f"{_in_a_sentence(source)} is empty")
+    if count is not None and count != 1:
+        if count < 1:
+            raise IllegalMove("a move carries at least one card")
+        if source not in rules.tableau_piles:
+            raise IllegalMove(f"only the top card of {_in_a_sentence(source)} can move")
+        if count > len(cards):
+            raise IllegalMove(f"{source} holds only {_counted(len(cards), 'card')}")
+    return cards
+
+
+def _checked_target(rules: Rules, piles: Piles, move: Move, card: Card) -> str:
+    target = move.target
+    if target == "f":
+        return FOUNDATIONS[suit(card)]
+    if target == "c":
+        for cell in rules.cell_piles:
+            if not piles[cell]:
+                return cell
+        raise IllegalMove("no cell is free" if rules.cells else f"{rules.name} has no cells")
+    if target not in piles:
+        raise _no_such_pile(rules, target)
+    if target == move.source:
+        raise IllegalMove("the card is already on that pile")
+    if target in ("stock", "waste", "reserve"):
+        raise IllegalMove(f"nothing is played onto the {target}")
+    return target
+
+
+def _check_foundation(piles: Piles, card: Card, foundation: str) -> None:
+    wanted_suit = FOUNDATIONS.index(foundation)
+    if suit(card) != wanted_suit:
+        raise IllegalMove(f"that foundation takes only {SUIT_WORDS[wanted_suit]}")
+    wanted = len(piles[foundation]) % KING * 4 + wanted_suit
+    if card != wanted:
+        raise IllegalMove(f"the foundation needs {in_words(wanted)} next")
+
+
+def _checked_group(rules: Rules, piles: Piles, cards: Pile, target: str, count: int | None) -> int:
+    run = run_length(rules, cards)
+    onto = piles[target]
+    if count is None:
+        count = _longest_group(rules, piles, cards, run, target)
+    elif count > run:
+        if any(card & FACE_DOWN for card in cards[-count:]):
+            raise IllegalMove("a face-down card cannot move")
+        raise IllegalMove(f"those {count} cards are not in sequence")
+
+    lead = cards[-count]
+    if onto and onto[-1] not in rules.goes_on[lead]:
+        order = "in suit" if rules.build == "in_suit" else "in alternate colours"
+        raise IllegalMove(
+            f"{in_words(lead)} cannot go on {in_words(onto[-1])}: piles build down {order}"
+        )
+    if not onto and rules.empty_pile == "king" and rank(lead) != KING:
+        raise IllegalMove("only a King can go on an empty pile")
+    if count > 1 and count > _group_limit(rules, piles, target):
+        raise IllegalMove(_why_limited(rules, piles, target))
+    return count
+
+
+def _longest_group(rules: Rules, piles: Piles, cards: Pile, run: int, target: str) -> int:
+    """Where no group fits, the one whose refusal explains that best."""
+    if onto := piles[target]:
+        count = rank(onto[-1]) - rank(cards[-1])
+        return count if 1 <= count <= run else 1
+    return run if rules.empty_pile == "king" else min(run, _group_limit(rules, piles, target))
+
+
+def _free_space(rules: Rules, piles: Piles, target: str) -> tuple[int, int]:
+    """The free cells and the empty piles that help a group to move."""
+    cells = sum(not piles[name] for name in rules.cell_piles)
+    if rules.group != "cells_and_piles":
+        return cells, 0
+    return cells, sum(not piles[name] for name in rules.tableau_piles if name != target)
+
+
+def _group_limit(rules: Rules, piles: Piles, target: str) -> int:
+    if rules.group == "any":
+        return KING
+    if rules.group == "single":
+        return 1
+    cells, empty_piles = _free_space(rules, piles, target)
+    return (cells + 1) << empty_piles
+
+
+def _why_limited(rules: Rules, piles: Piles, target: str) -> str:
+    if rules.group == "single":
+        return f"cards move one at a time in {rules.name}"
+    cells, empty_piles = _free_space(rules, piles, target)
+    limit = _counted(_group_limit(rules, piles, target), "card")
+    reason = f"only {limit} can move with {_counted(cells, 'free cell')}"
+    if empty_piles:
+        reason += f" and {_counted(empty_piles, 'empty pile')}"
+    if rules.group == "cells_and_piles" and not piles[target]:
+        reason += " (the pile they go to does not count)"
+    return reason
+
+
+def _no_such_pile(rules: Rules, name: str) -> IllegalMove:
+    return IllegalMove(f"{rules.name} has no pile named {name[:16]!r}")
+
+
+def _in_a_sentence(pile: str) -> str:
+    return f"the {pile}" if pile in ("waste", "reserve") else pile
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,86 @@
+"""One player's game: the move function with a history, for undo and restart.
+
+The history is a stack of packed inverse moves, since thousands of boards would take megabytes.
+An inverse is, for each pile that changed, its former cards followed by two bytes (how many, and
+which pile), and then two more: the number of piles and whether a redeal was used. So it reads
+from its end.
+"""
+
+from collections.abc import Iterable
+
+from samedeal_engine.actions import Action, Draw, IllegalMove, Move, Undo
+from samedeal_engine.board import Board, changed_piles
+from samedeal_engine.moves import play
+from samedeal_engine.rules import Rules
+
+
+class Solitaire:
+    __slots__ = ("_dealt", "_history", "_resumed", "board", "rules")
+
+    def __init__(self, rules: Rules, dealt: Board, so_far: Iterable[Action] = ()) -> None:
+        """`so_far` are actions that were accepted before."""
+        self.rules, self._dealt = rules, dealt
+        self._history = bytearray()
+        # Their inverses are left until an undo needs them, which halves a restart's work.
+        self._resumed = _still_standing(so_far)
+        self.board = play(rules, dealt, *self._resumed)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history or self._resumed)
+
+    def apply(self, action: Action) -> None:
+        """Raises `IllegalMove`, and then nothing has changed."""
+        if isinstance(action, (Move, Draw)):
+            after = play(self.rules, self.board, action)
+            self._push_inverse(after)
+            self.board = after
+        elif isinstance(action, Undo):
+            if not self.can_undo:
+                raise IllegalMove("there is nothing to undo")
+            if not self._history:
+                self._replay_resumed()
+            self.board = self._pop_inverse()
+        else:
+            self.board = self._dealt
+            self._history.clear()
+            self._resumed.clear()
+
+    def _replay_resumed(self) -> None:
+        self.board, resumed, self._resumed = self._dealt, self._resumed, []
+        for action in resumed:
+            self.apply(action)
+
+    def _push_inverse(self, after: Board) -> None:
+        history, before, changed = self._history, self.board, 0
+        for name in changed_piles(before, after):
+            cards = before.piles[name]
+            history += cards
+            history.append(len(cards))
+            history.append(self.rules.piles.index(name))
+            changed += 1
+        history.append(changed)
+        history.append(after.redeals_used - before.redeals_used)
+
+    def _pop_inverse(self) -> Board:
+        history, piles = self._history, self.board.piles.copy()
+        redealt, changed = history.pop(), history.pop()
+        for _ in range(changed):
+            name, count = self.rules.piles[history.pop()], history.pop()
+            start = len(history) - count
+            piles[name] = bytes(history[start:])
+            del history[start:]
+        return Board(piles, self.board.redeals_used - redealt)
+
+
+def _still_standing(actions: Iterable[Action]) -> list[Move | Draw]:
+    """Those that no undo or restart took back."""
+    line: list[Move | Draw] = []
+    for action in actions:
+        if isinstance(action, (Move, Draw)):
+            line.append(action)
+        elif isinstance(action, Undo):
+            line.pop()
+        else:
+            line.clear()
+    return line

@@ -1,0 +1,44 @@
+"""The search, fitted to a rule set."""
+
+from msgspec.structs import replace
+
+from samedeal_engine.board import Board
+from samedeal_engine.rules import Rules
+from samedeal_engine.solver.cell_games import CellGame
+from samedeal_engine.solver.line import Line
+from samedeal_engine.solver.search import Outcome, Search
+from samedeal_engine.solver.stock_games import StockGame
+
+
+class Solver:
+    """For the boards of one deal: what it proves about one speeds up the next."""
+
+    def __init__(self, rules: Rules) -> None:
+        _check_family(rules)
+        self._rules = rules
+        self._full = Search(StockGame(rules)) if rules.draw else Search(CellGame(rules))
+        self._hasty = None if rules.draw else Search(CellGame(rules, hasty=True))
+
+    def look_for_win(self, board: Board, budget: int) -> Outcome:
+        """The quick way to a win, for callers who need no proof of a loss."""
+        outcome = (self._hasty or self._full).solve(Line(self._rules, board), budget)
+        return replace(outcome, verdict="unknown") if outcome.verdict == "lost" else outcome
+
+    def solve(self, board: Board, budget: int) -> Outcome:
+        """`budget` is the number of states after which the verdict is `unknown`."""
+        spent = 0
+        if self._hasty:
+            outcome = self._hasty.solve(Line(self._rules, board), budget)
+            if outcome.verdict != "lost":
+                return outcome
+            spent = outcome.states
+        outcome = self._full.solve(Line(self._rules, board), budget - spent)
+        return replace(outcome, states=spent + outcome.states)
+
+
+def _check_family(rules: Rules) -> None:
+    """Outside its family a search makes illegal moves, or calls a game lost that can be won."""
+    if rules.draw and (rules.cells or rules.group != "any" or rules.decks != 1):
+        raise ValueError("a game with a stock must have one deck, no cells and the group `any`")
+    if not rules.draw and (rules.face_down_rows or rules.reserve or rules.group == "any"):
+        raise ValueError("a game without a stock must show every card and limit its groups")

@@ -1,0 +1,1 @@
+"""The command `samedeal-server`, and the processes that `serve` starts."""

@@ -1,0 +1,65 @@
+"""`samedeal-server`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from samedeal_server.cli.backups import backup, copy, restore
+from samedeal_server.cli.serve import serve
+from samedeal_server.cli_options import database_option
+from samedeal_server.common.urls import may_hold_password
+from samedeal_server.db.database import StorageError
+from samedeal_server.features.moderation.cli import player_commands, result_commands
+from samedeal_server.features.replays.cli import verify_command
+from samedeal_server.settings import BadSetting, read_settings
+
+
+@contextmanager
+def _keeping_passwords_out() -> Iterator[None]:
+    """An error about an argument repeats it, and it may be a database's URL in the wrong place."""
+    try:
+        yield
+    except click.ClickException as error:
+        if may_hold_password(error.format_message()):
+            raise click.UsageError("a URL is in the wrong place; write --database URL") from None
+        raise
+
+
+class _Commands(click.Group):
+    """What an operator can put right is one line, not a traceback."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            with _keeping_passwords_out():
+                super().invoke(ctx)
+        except* (BadSetting, StorageError, OSError) as failures:
+            cause = str(failures.exceptions[0])
+        else:
+            return
+        # Before Python 3.11.4, what is raised inside `except*` comes out wrapped in a group.
+        raise click.ClickException(cause)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[backup, restore, copy, verify_command, player_commands, result_commands],
+)
+@click.version_option(package_name="samedeal")
+def main() -> None:
+    """Host solitaire races."""
+
+
+@main.command("serve")
+@click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", help="Port to listen on.  [default: 8080]")
+@database_option
+@click.option(
+    "--workers",
+    metavar="N",
+    help="Processes on this port; needs Redis and PostgreSQL.  [default: 1]",
+)
+def serve_command(**options: str | None) -> None:
+    """Migrate the database and serve races until stopped."""
+    serve(read_settings(os.environ, **options))

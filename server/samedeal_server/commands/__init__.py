@@ -1,1 +1,0 @@
-"""The subcommands of `samedeal-server`, one module to a topic."""

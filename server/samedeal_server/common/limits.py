@@ -1,0 +1,171 @@
+"""Every per-player and per-address rate. `docs/hosting/settings.md` states them for users.
+
+Those per address leave room for a classroom of 100 behind one.
+"""
+
+import logging
+import math
+from collections import Counter, defaultdict
+from typing import Final
+
+from msgspec import Struct
+
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.errors import Problem
+
+logger = logging.getLogger(__name__)
+
+_MINUTE: Final = 60
+_HOUR: Final = 3600
+_DAY: Final = 24 * _HOUR
+
+
+class Rate(Struct, frozen=True):
+    what: str
+    count: int
+    seconds: int
+    burst: int
+
+
+class AddressRate(Rate, frozen=True):
+    """The operator is told when an address uses one up, as many players may be behind it."""
+
+
+FRAMES_PER_PLAYER: Final = Rate("frames", 20, 1, burst=120)
+REQUESTS_PER_ADDRESS: Final = AddressRate("requests from your address", 200, 1, burst=5000)
+GUESTS_PER_ADDRESS: Final = AddressRate("new guests from your address", 300, _HOUR, burst=300)
+SIGN_INS_PER_ADDRESS: Final = AddressRate("sign-ins from your address", 600, _HOUR, burst=200)
+CHANGES_PER_PLAYER: Final = Rate("changes to your profile", 60, _HOUR, burst=20)
+RACES_PER_PLAYER: Final = Rate("new races", 600, _HOUR, burst=60)
+RACES_PER_ADDRESS: Final = AddressRate("new races from your address", 3600, _HOUR, burst=600)
+DEALS_PER_PLAYER: Final = Rate("fresh deals", 120, _HOUR, burst=30)
+DEALS_PER_ADDRESS: Final = AddressRate("fresh deals for your address", 1800, _HOUR, burst=300)
+ADVICE_PER_PLAYER: Final = Rate("hints and analyses", 1200, _HOUR, burst=60)
+ADVICE_PER_ADDRESS: Final = AddressRate(
+    "hints and analyses for your address", 7200, _HOUR, burst=600
+)
+REPLAYS_PER_ADDRESS: Final = AddressRate("replays for your address", 300, _MINUTE, burst=500)
+PASSWORDS_PER_CALLER: Final = Rate("attempts at this password", 20, _HOUR, burst=10)
+PASSWORDS_PER_ACCOUNT: Final = Rate("attempts on this account", 100, _HOUR, burst=50)
+EXPORTS_PER_PLAYER: Final = Rate("exports", 6, _HOUR, burst=3)
+CLUBS_PER_PLAYER: Final = Rate("new clubs", 10, _DAY, burst=10)
+CLUBS_PER_ADDRESS: Final = AddressRate("new clubs from your address", 100, _DAY, burst=100)
+CLUB_CHANGES_PER_PLAYER: Final = Rate("changes to clubs", 1200, _HOUR, burst=600)
+INVITATIONS_PER_ADDRESS: Final = AddressRate(
+    "invitations tried from your address", 1200, _HOUR, burst=400
+)
+EVENTS_PER_PLAYER: Final = Rate("new events", 30, _DAY, burst=30)
+EVENTS_PER_ADDRESS: Final = AddressRate("new events from your address", 150, _DAY, burst=150)
+TABLES_PER_PLAYER: Final = Rate("requests for an event's results", 60, _MINUTE, burst=60)
+SOCKETS_PER_ADDRESS: Final = 500
+
+_CROWD: Final = 10
+_REPORT_SECONDS: Final = 10 * _MINUTE
+
+Charge = tuple[Rate, str]
+
+
+class Limits:
+    """Token buckets, each kept as the time at which it will be full again.
+
+    In a cluster every node keeps its own, and tells the others what it has spent.
+    """
+
+    def __init__(self, clock: Clock, *, enabled: bool, shared: bool = False) -> None:
+        self.enabled = enabled
+        self._clock, self._shared = clock, shared
+        self._full_at: dict[tuple[str, str], float] = {}
+        self._unshared = defaultdict[tuple[str, str], float](float)
+        self._sockets = Counter[str]()
+        self._sockets_elsewhere: dict[str, dict[str, int]] = {}
+        self._reported_at: dict[str, float] = {}
+
+    def wait(self, rate: Rate, key: str) -> float:
+        """Seconds until `key` may go ahead."""
+        spare = (rate.burst - 1) * rate.seconds / rate.count
+        full_at = self._full_at.get((rate.what, key), -math.inf)
+        seconds = full_at - spare - self._clock.monotonic()
+        if seconds <= 0:
+            return 0.0
+        if isinstance(rate, AddressRate):
+            self.report(f'"{rate.what}"', key)
+        return seconds
+
+    def spend(self, rate: Rate, key: str) -> None:
+        if self.enabled:
+            self._add(rate.what, key, rate.seconds / rate.count)
+            if self._shared and rate is not FRAMES_PER_PLAYER:  # too many: see `share_debt`
+                self._unshared[rate.what, key] += rate.seconds / rate.count
+
+    def charge(self, *charges: Charge) -> None:
+        """Spends from every bucket, or from none."""
+        for rate, key in charges:
+            if wait := self.wait(rate, key):
+                message = f"too many {rate.what}; try again in {math.ceil(wait)} s"
+                raise Problem("rate_limited", message, retry_after=wait)
+        for rate, key in charges:
+            self.spend(rate, key)
+
+    def report(self, limit: str, address: str | None) -> None:
+        """Logs that an address, or else the whole server, is at a limit. It does so seldom."""
+        now, topic = self._clock.monotonic(), f"{limit} {address is None}"
+        if now < self._reported_at.get(topic, -math.inf) + _REPORT_SECONDS:
+            return
+        self._reported_at[topic] = now
+        if address is None:
+            logger.warning("the server has reached its limit on %s", limit)
+        else:
+            logger.warning(
+                "the address %s has reached its limit on %s; if all players share it, as they may "
+                "behind a proxy, Docker Desktop or rootless Docker, see SAMEDEAL_TRUSTED_PROXIES "
+                "in docs/hosting/hosting.md#one-address-for-everyone",
+                address,
+                limit,
+            )
+
+    def forget_full(self) -> None:
+        now = self._clock.monotonic()
+        self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+
+    def check_sockets(self, address: str) -> None:
+        elsewhere = sum(crowds.get(address, 0) for crowds in self._sockets_elsewhere.values())
+        if self.enabled and self._sockets[address] + elsewhere >= SOCKETS_PER_ADDRESS:
+            self.report(f"websockets ({SOCKETS_PER_ADDRESS})", address)
+            message = f"your address already has {SOCKETS_PER_ADDRESS} connections"
+            raise Problem("rate_limited", message, retry_after=10)
+
+    def count_socket(self, address: str, change: int) -> None:
+        self._sockets[address] += change
+        if not self._sockets[address]:
+            del self._sockets[address]
+
+    def share_debt(self, rate: Rate, key: str) -> None:
+        """When a socket closes, so that reconnecting to another node earns no new burst."""
+        debt = self._full_at.get((rate.what, key), -math.inf) - self._clock.monotonic()
+        if self._shared and debt > 0:
+            self._unshared[rate.what, key] = debt
+
+    def take_unshared(self) -> list[tuple[str, str, float]]:
+        debts = [(what, key, seconds) for (what, key), seconds in self._unshared.items()]
+        self._unshared.clear()
+        return debts
+
+    def crowds(self) -> dict[str, int]:
+        counts = self._sockets.items() if self.enabled else ()
+        return {address: count for address, count in counts if count >= _CROWD}
+
+    def add_shared(
+        self, peer: str, debts: list[tuple[str, str, float]], crowds: dict[str, int]
+    ) -> None:
+        for what, key, seconds in debts:
+            if what == FRAMES_PER_PLAYER.what:  # a whole debt, part of which may be known here
+                self._add(what, key, 0)
+                seconds = max(0, self._clock.monotonic() + seconds - self._full_at[what, key])
+            self._add(what, key, seconds)
+        self._sockets_elsewhere[peer] = crowds
+        if not crowds:
+            del self._sockets_elsewhere[peer]
+
+    def _add(self, what: str, key: str, seconds: float) -> None:
+        full_at = self._full_at.get((what, key), -math.inf)
+        self._full_at[what, key] = max(full_at, self._clock.monotonic()) + seconds

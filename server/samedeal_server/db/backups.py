@@ -1,0 +1,56 @@
+"""A backup is a SQLite file, whichever kind of database it came from."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+from typing import IO
+
+from sqlalchemy import URL, Connection, delete, exists, select
+
+from samedeal_server.db.checks import check_readable
+from samedeal_server.db.copying import Progress, copy_database
+from samedeal_server.db.database import Database, StorageError
+from samedeal_server.db.schema import migrate
+from samedeal_server.db.tables import challenges, deals, races
+
+
+def write_backup(source: Database, path: Path, progress: Progress) -> int:
+    """Into a new file. Returns the number of rows."""
+    path.touch(0o600, exist_ok=False)  # it will hold deals that are still secret
+    with closing(_database_at(path)) as backup:
+        return copy_database(source, backup, progress, replace=False)
+
+
+def restore_backup(
+    backup: IO[bytes], target: Database, scratch: Path, progress: Progress, *, replace: bool
+) -> int:
+    """Works on a copy at `scratch`, so the backup itself is only read."""
+    with scratch.open("xb") as file:
+        shutil.copyfileobj(backup, file)
+    with closing(_database_at(scratch)) as source:
+        try:
+            check_readable(source)
+            migrate(source)
+            with source.transaction(writes=True) as connection:
+                _discard_unshown_deals(connection)
+            return copy_database(source, target, progress, replace=replace)
+        except StorageError as error:
+            if str(source) not in str(error):
+                raise
+            fault = str(error).replace(str(source), "in the backup").partition(";")[0]
+            raise StorageError(fault) from None
+
+
+def _discard_unshown_deals(connection: Connection) -> None:
+    """Since the backup was made, these may have been played and published."""
+    started = exists().where(races.c.challenge_id == challenges.c.id, races.c.status != "lobby")
+    unshown = select(challenges.c.id, challenges.c.deal_id).filter_by(state="open").where(~started)
+    for challenge_id, deal_id in connection.execute(unshown).all():
+        connection.execute(delete(races).filter_by(challenge_id=challenge_id))
+        connection.execute(delete(challenges).filter_by(id=challenge_id))
+        connection.execute(delete(deals).filter_by(id=deal_id))
+    connection.execute(delete(deals).filter_by(state="pooled"))
+
+
+def _database_at(path: Path) -> Database:
+    return Database(URL.create("sqlite", database=str(path)))

@@ -1,0 +1,98 @@
+"""Copies one moment of a database into another, of either kind, all or nothing.
+
+The target is built by the migrations up to the source's own revision, and the tables are read from
+the databases themselves. So this knows no table, and a later release can still copy today's data.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+from alembic import command
+from sqlalchemy import Connection, MetaData, Table, func, insert, inspect, select
+
+from samedeal_server.db.database import Database, StorageError
+from samedeal_server.db.schema import (
+    VERSION_TABLE,
+    alembic_config,
+    changing_schema,
+    current_revision,
+    is_newer,
+    is_ours,
+)
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import metadata
+
+_ROWS_PER_STEP: Final = 2000
+
+Progress = Callable[[int, int], None]
+"""Gets the rows copied so far, and how many there are."""
+
+
+def copy_database(source: Database, target: Database, progress: Progress, *, replace: bool) -> int:
+    """Returns the number of rows. A server may be using the source, but not the target.
+
+    Both must have passed their checks.
+    """
+    with source.transaction(writes=False) as reading:
+        hold_snapshot(reading)
+        revision = str(current_revision(reading))
+        # Counted first: with these read locks held, a target that is the source cannot be dropped.
+        sources = _reflected(reading).tables
+        sizes = {name: _count(reading, sources[name]) for name in sources}
+        with changing_schema(target) as writing:
+            _clear(writing, target, replace=replace)
+            foreign = {*inspect(writing).get_table_names(), VERSION_TABLE}
+            command.upgrade(alembic_config(writing), revision)
+            tables = [t for t in _reflected(writing).sorted_tables if t.name not in foreign]
+            done, total = 0, sum(sizes[table.name] for table in tables)
+            for table in tables:
+                for rows in _rows(reading, source, sources[table.name]):
+                    writing.execute(insert(table), rows)
+                    done += len(rows)
+                    progress(done, total)
+                _continue_numbering(writing, table)
+    return total
+
+
+def _rows(
+    connection: Connection, database: Database, table: Table
+) -> Iterator[list[dict[str, object]]]:
+    everything = select(table).order_by(*table.primary_key)
+    with database.translating_errors():  # or a failure here would be blamed on the target
+        result = connection.execute(everything.execution_options(yield_per=_ROWS_PER_STEP))
+        with result:
+            for rows in result.mappings().partitions(_ROWS_PER_STEP):
+                yield [dict(row) for row in rows]
+
+
+def _clear(connection: Connection, database: Database, *, replace: bool) -> None:
+    if not is_ours(connection):
+        return
+    if not replace:
+        raise StorageError(f"{database} already holds data; add --replace to overwrite it")
+    if not database.is_sqlite:
+        connection.exec_driver_sql("SET LOCAL lock_timeout = '10s'")
+    if is_newer(current_revision(connection)):
+        _reflected(connection).drop_all(connection)  # going back a release
+    else:
+        command.upgrade(alembic_config(connection), "head")
+        metadata.drop_all(connection)
+        Table(VERSION_TABLE, MetaData()).drop(connection)
+
+
+def _continue_numbering(connection: Connection, table: Table) -> None:
+    """SQLite goes on from the highest id by itself."""
+    column = table.autoincrement_column
+    if connection.dialect.name == "postgresql" and column is not None:
+        sequence = func.pg_get_serial_sequence(table.name, column.name)
+        connection.execute(select(func.setval(sequence, func.max(column))))
+
+
+def _reflected(connection: Connection) -> MetaData:
+    found = MetaData()
+    found.reflect(connection)
+    return found
+
+
+def _count(connection: Connection, table: Table) -> int:
+    return connection.execute(select(func.count()).select_from(table)).scalar_one()

@@ -1,0 +1,191 @@
+"""Transactions on SQLite or PostgreSQL, run in threads so that the event loop never waits.
+
+A query is a plain function that takes a `Connection` first. All writes go through one thread:
+SQLite has one writer anyway, and threads that wait for its lock would sleep in its busy handler.
+"""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Concatenate, Final, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
+
+from samedeal_server.common.urls import AmbiguousURL, escape_password
+from samedeal_server.db.batcher import Carpool
+from samedeal_server.db.sqlite_file import SQLiteFile
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_READERS: Final = 4
+_CONFLICT_RETRIES: Final = 3
+_INSUFFICIENT_PRIVILEGE: Final = "42501"
+_POSTGRESQL_OPTIONS: Final = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 10_000,
+}
+
+
+class StorageError(Exception):
+    """The text is for the operator, and holds no password or stored value."""
+
+
+class DatabaseUnavailable(StorageError):
+    """The database is away, full or read-only. The same request may succeed later."""
+
+
+def parse_url(written: str) -> URL:
+    written = written.strip()
+    scheme = written.lower().partition(":")[0].partition("+")[0]
+    try:
+        if scheme in ("postgres", "postgresql"):
+            url = make_url(escape_password(written)).set(drivername="postgresql+psycopg")
+            if url.port is None or 0 < url.port < 2**16:
+                return url
+        elif scheme == "sqlite":
+            url = make_url(written).set(drivername="sqlite")
+            is_only_a_file = url == URL.create("sqlite", database=url.database)
+            if is_only_a_file and url.database not in (None, "", ":memory:"):
+                return url
+    except AmbiguousURL as error:
+        raise StorageError(str(error)) from None
+    except (exc.ArgumentError, ValueError):
+        pass  # Their text may quote a password.
+    raise StorageError(
+        "the database URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST:PORT/NAME"
+    )
+
+
+def without_credentials(url: URL) -> str:
+    return str(URL.create(url.get_backend_name(), None, None, url.host, url.port, url.database))
+
+
+class Database:
+    def __init__(self, url: str | URL, *, shared: bool = False) -> None:
+        """`shared` is for a node of a cluster."""
+        self.url = parse_url(url) if isinstance(url, str) else url
+        self.is_sqlite = self.url.drivername == "sqlite"
+        self.file = SQLiteFile(str(self.url.database)) if self.is_sqlite else None
+        self.engine = _sqlite_engine(self.file) if self.file else _postgresql_engine(self.url)
+        if shared:
+            event.listen(self.engine, "connect", _limit_idle_transactions)
+        self._readers = ThreadPoolExecutor(_READERS, "reader")
+        self._writer = ThreadPoolExecutor(1, "writer")
+        # Callers queue here rather than in the executors, where they could not be cancelled.
+        self._read_turns = asyncio.Semaphore(_READERS)
+        self._write_turn = asyncio.Lock()
+        self.quick_read = Carpool(
+            self._read_here if self.is_sqlite else self.read, DatabaseUnavailable
+        )
+        self.quick_write = Carpool(self.write, DatabaseUnavailable)
+
+    def __str__(self) -> str:
+        return without_credentials(self.url)
+
+    @contextmanager
+    def transaction(self, *, writes: bool) -> Iterator[Connection]:
+        """Blocks. Commands that have no event loop use this directly."""
+        with self.translating_errors():
+            with self.engine.begin() as connection:
+                if self.is_sqlite:
+                    # A deferred transaction that reads and then writes fails at once when locked.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                yield connection
+            if writes and self.file:
+                self.file.check_in_place()
+
+    @contextmanager
+    def translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (exc.DBAPIError, sqlite3.OperationalError) as error:
+            if _is_the_querys_fault(error):
+                raise
+            raise DatabaseUnavailable(f"cannot use the database {self}: {cause(error)}") from None
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        async with self._read_turns:
+            return await self._submit(lambda c: query(c, *args, **kwargs), writes=False)
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        async with self._write_turn:
+            return await self.write_next(lambda c: query(c, *args, **kwargs))
+
+    async def write_next(self, query: Callable[[Connection], T]) -> T:
+        """Goes ahead of the writes that are waiting. For the journal."""
+        return await self._submit(query, writes=True)
+
+    def close(self) -> None:
+        self._readers.shutdown()
+        self._writer.shutdown()
+        self.engine.dispose()
+        if self.file:
+            self.file.close()
+
+    async def _read_here(self, query: Callable[[Connection], T]) -> T:
+        """A SQLite reader waits for no lock, and a lookup takes less than changing threads."""
+        return self._run(query, writes=False)
+
+    def _submit(self, query: Callable[[Connection], T], *, writes: bool) -> asyncio.Future[T]:
+        threads = self._writer if writes else self._readers
+        return asyncio.wrap_future(threads.submit(partial(self._run, query, writes)))
+
+    def _run(self, query: Callable[[Connection], T], writes: bool) -> T:
+        # Two processes may both find a row missing and insert it. The loser's next try finds it.
+        for _ in range(_CONFLICT_RETRIES):
+            with suppress(exc.IntegrityError), self.transaction(writes=writes) as connection:
+                return query(connection)
+        with self.transaction(writes=writes) as connection:
+            return query(connection)
+
+
+def cause(error: Exception) -> str:
+    """Returns the driver's first line, which has no statement or stored value."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
+
+
+def _is_the_querys_fault(error: Exception) -> bool:
+    if isinstance(error, exc.ProgrammingError):
+        return getattr(error.orig, "sqlstate", None) != _INSUFFICIENT_PRIVILEGE
+    return isinstance(error, exc.IntegrityError | exc.DataError)
+
+
+def _sqlite_engine(file: SQLiteFile) -> Engine:
+    url = URL.create("sqlite", database=str(file.path))
+    return create_engine(url, creator=file.connect, hide_parameters=True, pool_size=_READERS + 2)
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    options = {name: value for name, value in _POSTGRESQL_OPTIONS.items() if name not in url.query}
+    try:
+        return create_engine(
+            url,
+            hide_parameters=True,
+            pool_size=_READERS + 2,
+            # Otherwise a database made under the C locale (SQL_ASCII) gives bytes for text.
+            connect_args={**options, "client_encoding": "utf8"},
+        )
+    except ImportError:
+        raise StorageError(
+            "PostgreSQL's client library, libpq, is missing; install it, or use SQLite"
+        ) from None
+    except exc.ArgumentError:
+        raise StorageError("the hosts and ports in the database URL's options are wrong") from None
+
+
+def _limit_idle_transactions(connection: DBAPIConnection, _: object) -> None:
+    """A node that freezes inside a commit must not keep its locks past its lease."""
+    connection.cursor().execute("SET idle_in_transaction_session_timeout = '4s'")
+    connection.commit()

@@ -1,0 +1,1 @@
+"""One folder for each feature. `app.py` lists the features that the server mounts."""

@@ -1,0 +1,1 @@
+"""Claimed names and passwords, signing in and out, export and deletion."""

@@ -1,0 +1,69 @@
+"""All that is stored about one player, less their secrets and anything of a sealed deal."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Column, Connection, LargeBinary, Row, Table, or_, select
+
+from samedeal_engine.deals import Deal
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import challenges, deals, metadata, players, races, seats
+from samedeal_server.rooms.store.races import is_sealed
+
+
+class ExportedGame(Struct):
+    code: str
+    game: str
+    sealed: bool
+    deal: Deal | None = None
+    record: bytes | None = None
+
+
+class Export(Struct):
+    exported_at: datetime
+    player: dict[str, Any]
+    tables: dict[str, list[dict[str, Any]]]
+    games: list[ExportedGame]
+
+
+def export(connection: Connection, player_id: str, now: datetime) -> Export:
+    """A table that is added later is taken in as soon as it refers to `players`."""
+    hold_snapshot(connection)
+    tables = {}
+    for table in metadata.sorted_tables:
+        if mentions := [key.parent for key in table.foreign_keys if key.references(players)]:
+            tables[table.name] = _rows(connection, table, mentions, player_id)
+    games = connection.execute(
+        select(races, seats.c.record, deals.c.seed, challenges.c.state.label("challenge_state"))
+        .select_from(seats.join(races))
+        .outerjoin(deals, deals.c.id == races.c.deal_id)
+        .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
+        .where(seats.c.player_id == player_id)
+        .order_by(races.c.id)
+    )
+    exported = [_game(row) for row in games]
+    return Export(now, _rows(connection, players, [players.c.id], player_id)[0], tables, exported)
+
+
+def _rows(
+    connection: Connection, table: Table, mentions: list[Column[Any]], player_id: str
+) -> list[dict[str, Any]]:
+    # Packed columns hold moves, which give a deal away.
+    shown = [
+        column
+        for column in table.columns
+        if not isinstance(column.type, LargeBinary) and not column.name.endswith("hash")
+    ]
+    own = select(*shown).where(or_(*(column == player_id for column in mentions)))
+    names = [str(column.name) for column in shown]
+    rows = connection.execute(own.order_by(*table.primary_key))
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def _game(row: Row[Any]) -> ExportedGame:
+    sealed = is_sealed(row)
+    if sealed or row.status != "finished":
+        return ExportedGame(row.code, row.game, sealed)
+    deal = Deal(row.chosen_number, row.seed or row.chosen_seed)
+    return ExportedGame(row.code, row.game, sealed, deal, row.record)

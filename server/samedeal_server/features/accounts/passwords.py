@@ -1,0 +1,62 @@
+"""Hashing passwords, in threads of their own so that neither races nor queries wait for it."""
+
+import asyncio
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final, TypeVar
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from samedeal_server.common.errors import Problem
+
+T = TypeVar("T")
+
+SHORTEST: Final = 8
+LONGEST: Final = 256
+MOST_WAITING: Final = 100
+_THREADS: Final = 2  # each takes 64 MB while it hashes
+
+
+class Passwords:
+    def __init__(self) -> None:
+        self._hasher = PasswordHasher(parallelism=1)
+        self._threads = ThreadPoolExecutor(_THREADS, "passwords")
+        self._waiting = 0
+
+    async def hash(self, password: str, name: str) -> str:
+        """Refuses a password that the player called `name` may not choose."""
+        if not SHORTEST <= len(password) <= LONGEST:
+            raise Problem(
+                "bad_password",
+                f"a password has {SHORTEST} to {LONGEST} characters, not {len(password)}",
+            )
+        if password.strip().casefold() == name.casefold():
+            raise Problem("bad_password", "a password cannot be your name")
+        return await self._run(lambda: self._hasher.hash(_normal(password)))
+
+    async def matches(self, password: str, stored: str | None) -> bool:
+        if stored is None:
+            return False
+        try:
+            return await self._run(lambda: self._hasher.verify(stored, _normal(password)))
+        except VerifyMismatchError:
+            return False
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        if self._waiting >= MOST_WAITING:
+            raise Problem("unavailable", "too many people are signing in at once", retry_after=5)
+        self._waiting += 1
+        try:
+            return await asyncio.wrap_future(self._threads.submit(work))
+        finally:
+            self._waiting -= 1
+
+
+def _normal(password: str) -> str:
+    """Keyboards differ in how they compose the same characters."""
+    return unicodedata.normalize("NFKC", password)

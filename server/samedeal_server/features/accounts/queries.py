@@ -1,0 +1,139 @@
+"""Claimed names, with the hashes of their passwords and recovery codes.
+
+A password is checked outside any transaction, as that is slow. So each write that follows from one
+takes the `Account` that was checked, and refuses if it has changed since.
+"""
+
+from datetime import datetime
+from textwrap import wrap
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, delete, insert, select, update
+
+from samedeal_input import clean_code
+from samedeal_server.common.codes import new_code
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.tables import accounts, players, ratings
+from samedeal_server.features.clubs.member_queries import leave_all_clubs
+from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
+from samedeal_server.features.players.queries import (
+    add_token,
+    hashed,
+    refuse_if_banned,
+    sign_out_everywhere,
+)
+from samedeal_server.race.players import Player
+from samedeal_server.rooms.store.notices import PlayerGone, PlayerRenamed, post_notice
+
+_RECOVERY_LENGTH: Final = 20  # 89 bits
+
+
+class Account(Struct, frozen=True):
+    player: Player
+    password_hash: str | None
+    """None once the operator has reset it."""
+    recovery_hash: str
+
+    def is_recovered_by(self, typed_code: str) -> bool:
+        return hashed(clean_code(typed_code)) == self.recovery_hash
+
+
+def account_of(connection: Connection, player_id: str) -> Account | None:
+    own = select(accounts, players.c.name).join(players).where(players.c.id == player_id)
+    row = connection.execute(own).first()
+    if row is None:
+        return None
+    return Account(Player(row.player_id, row.name), row.password_hash, row.recovery_hash)
+
+
+def account_named(connection: Connection, name: str) -> Account | None:
+    owner = owner_of(connection, name)
+    return account_of(connection, owner) if owner else None
+
+
+def claim(connection: Connection, player: Player, password_hash: str, now: datetime) -> str:
+    """Returns the recovery code."""
+    if is_claimed(connection, player.id):
+        raise Problem("already_claimed", "you have claimed a name already; rename it instead")
+    code, recovery_hash = _new_recovery_code()
+    row = {"player_id": player.id, "password_hash": password_hash, "recovery_hash": recovery_hash}
+    connection.execute(insert(accounts).values(**row, claimed_at=now))
+    rename(connection, player, now)
+    return code
+
+
+def sign_in(connection: Connection, checked: Account, now: datetime) -> str:
+    """Returns a new token."""
+    _hold(connection, checked)
+    refuse_if_banned(connection, checked.player.id)
+    return add_token(connection, checked.player.id, now)
+
+
+def recover(
+    connection: Connection, checked: Account, password_hash: str, now: datetime
+) -> tuple[str, str]:
+    """Returns the only token that now works, and the next recovery code."""
+    token, player_id = sign_in(connection, checked, now), checked.player.id
+    code, recovery_hash = _new_recovery_code()
+    _update(connection, player_id, password_hash=password_hash, recovery_hash=recovery_hash)
+    sign_out_everywhere(connection, player_id, but=token)
+    return token, code
+
+
+def change_password(
+    connection: Connection, checked: Account, password_hash: str, own_token: str | None
+) -> None:
+    _hold(connection, checked)
+    _update(connection, checked.player.id, password_hash=password_hash)
+    sign_out_everywhere(connection, checked.player.id, but=own_token)
+
+
+def replace_recovery_code(connection: Connection, checked: Account) -> str:
+    _hold(connection, checked)
+    code, recovery_hash = _new_recovery_code()
+    _update(connection, checked.player.id, recovery_hash=recovery_hash)
+    return code
+
+
+def reset_password(connection: Connection, player: Player) -> str:
+    """Returns a recovery code, which is now the only way in."""
+    if not is_claimed(connection, player.id):
+        raise Problem("not_claimed", f"{player.name!r} is a guest, and has no password")
+    code, recovery_hash = _new_recovery_code()
+    _update(connection, player.id, password_hash=None, recovery_hash=recovery_hash)
+    sign_out_everywhere(connection, player.id)
+    return code
+
+
+def delete_player(
+    connection: Connection, player_id: str, checked: Account | None, now: datetime
+) -> None:
+    """The row stays, without a name or a way in, since others' races refer to it."""
+    if checked:
+        _hold(connection, checked)
+    connection.execute(delete(accounts).filter_by(player_id=player_id))
+    nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None}
+    connection.execute(update(players).filter_by(id=player_id).values(nameless))
+    connection.execute(update(ratings).filter_by(player_id=player_id).values(on_ladder=False))
+    leave_all_clubs(connection, player_id, now)
+    post_notice(connection, PlayerRenamed(Player(player_id, DELETED_NAME)))
+    post_notice(connection, PlayerGone(player_id))
+    sign_out_everywhere(connection, player_id)
+
+
+def _hold(connection: Connection, checked: Account) -> None:
+    hashes = select(accounts.c.password_hash, accounts.c.recovery_hash).with_for_update()
+    stored = connection.execute(hashes.filter_by(player_id=checked.player.id)).first()
+    if stored is None or tuple(stored) != (checked.password_hash, checked.recovery_hash):
+        raise Problem("wrong_credentials", "the password or recovery code has just been changed")
+
+
+def _update(connection: Connection, player_id: str, **values: object) -> None:
+    connection.execute(update(accounts).filter_by(player_id=player_id).values(**values))
+
+
+def _new_recovery_code() -> tuple[str, str]:
+    """As shown, and as stored."""
+    code = new_code(_RECOVERY_LENGTH)
+    return "-".join(wrap(code, 4)), hashed(code)

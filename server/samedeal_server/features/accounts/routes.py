@@ -1,0 +1,115 @@
+"""Claiming a name, and what its owner can then do."""
+
+from aiohttp import hdrs
+from msgspec import Struct
+
+from samedeal_server.common.limits import (
+    CHANGES_PER_PLAYER,
+    EXPORTS_PER_PLAYER,
+    SIGN_INS_PER_ADDRESS,
+)
+from samedeal_server.features.accounts import queries as accounts
+from samedeal_server.features.accounts.export_queries import Export, export
+from samedeal_server.features.players.name_queries import is_claimed
+from samedeal_server.features.players.queries import sign_out_everywhere
+from samedeal_server.features.players.routes import Me
+from samedeal_server.race.players import Player, clean_name
+from samedeal_server.web.endpoints import Call, Done, Routes
+
+routes = Routes("accounts")
+
+
+class Claim(Struct):
+    password: str
+    name: str | None = None
+
+
+class Claimed(Me, frozen=True):
+    recovery_code: str
+
+
+class Password(Struct):
+    password: str
+
+
+class PasswordChange(Password):
+    new_password: str
+
+
+class RecoveryCode(Struct):
+    recovery_code: str
+
+
+class Deletion(Struct):
+    password: str = ""
+
+
+@routes.post("/api/me/claim", 201)
+async def claim_name(call: Call, player: Player, body: Claim) -> Claimed:
+    """Makes the caller's name, or another, theirs alone. The recovery code is shown only here."""
+    site = call.site
+    named = player if body.name is None else Player(player.id, clean_name(body.name))
+    site.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
+    password_hash = await site.sign_ins.passwords.hash(body.password, named.name)
+    code = await site.database.write(accounts.claim, named, password_hash, site.clock.now())
+    await site.notices.deliver()
+    return Claimed(named.id, named.name, True, code)
+
+
+@routes.post("/api/me/password")
+async def change_password(call: Call, player: Player, body: PasswordChange) -> Done:
+    """Sets a new password, and signs out every other device."""
+    site = call.site
+    account = await site.sign_ins.confirmed(player, body.password, call.address)
+    password_hash = await site.sign_ins.passwords.hash(body.new_password, player.name)
+    await site.database.write(accounts.change_password, account, password_hash, call.token)
+    await site.notices.deliver()
+    return Done()
+
+
+@routes.post("/api/me/recovery-code", 201)
+async def replace_recovery_code(call: Call, player: Player, body: Password) -> RecoveryCode:
+    """A new recovery code in place of the old one."""
+    account = await call.site.sign_ins.confirmed(player, body.password, call.address)
+    return RecoveryCode(await call.site.database.write(accounts.replace_recovery_code, account))
+
+
+@routes.add("DELETE", "/api/me/tokens")
+async def sign_out_all(call: Call, player: Player) -> Done:
+    """Signs the caller out everywhere, here too."""
+    await call.site.database.write(sign_out_everywhere, player.id)
+    await call.site.notices.deliver()
+    call.clear_cookie()
+    return Done()
+
+
+@routes.add("DELETE", "/api/me/other-tokens")
+async def sign_out_others(call: Call, player: Player) -> Done:
+    """Signs the caller out everywhere but here."""
+    call.site.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await call.site.database.write(sign_out_everywhere, player.id, call.token)
+    await call.site.notices.deliver()
+    return Done()
+
+
+@routes.get("/api/me/export")
+async def export_data(call: Call, player: Player) -> Export:
+    """All that is stored about the caller, less secrets and anything of a sealed deal."""
+    site = call.site
+    site.limits.charge((EXPORTS_PER_PLAYER, player.id))
+    call.response.headers[hdrs.CONTENT_DISPOSITION] = (
+        f'attachment; filename="samedeal-{player.id}.json"'
+    )
+    return await site.database.read(export, player.id, site.clock.now())
+
+
+@routes.post("/api/me/delete")
+async def delete_me(call: Call, player: Player, body: Deletion) -> Done:
+    """Removes the caller's name, secrets and memberships for good. Their games stay, nameless."""
+    site, account = call.site, None
+    if await site.database.read(is_claimed, player.id):
+        account = await site.sign_ins.confirmed(player, body.password, call.address)
+    await site.database.write(accounts.delete_player, player.id, account, site.clock.now())
+    await site.notices.deliver()
+    call.clear_cookie()
+    return Done()

@@ -1,0 +1,58 @@
+"""Checking that someone owns an account, no faster than the limits allow.
+
+One address gets fewer attempts at an account than the account allows in all, so one stranger cannot
+lock its owner out. Recovery codes cannot be guessed, so a crowd cannot block those either.
+"""
+
+from samedeal_server.common.errors import Problem
+from samedeal_server.common.limits import (
+    PASSWORDS_PER_ACCOUNT,
+    PASSWORDS_PER_CALLER,
+    SIGN_INS_PER_ADDRESS,
+    Limits,
+)
+from samedeal_server.db.database import Database
+from samedeal_server.features.accounts.passwords import Passwords
+from samedeal_server.features.accounts.queries import Account, account_named, account_of
+from samedeal_server.race.players import Player, clean_name
+
+
+class SignIns:
+    def __init__(self, database: Database, limits: Limits) -> None:
+        self._database, self._limits = database, limits
+        self.passwords = Passwords()
+
+    async def by_password(self, name: str, password: str, address: str) -> Account:
+        account = await self._named(name, address)
+        owner = account.player.id
+        self._limits.charge(
+            (PASSWORDS_PER_CALLER, f"{owner} {address}"), (PASSWORDS_PER_ACCOUNT, owner)
+        )
+        return await self._checked(account, password)
+
+    async def by_recovery_code(self, name: str, code: str, address: str) -> Account:
+        account = await self._named(name, address)
+        if not account.is_recovered_by(code):
+            raise Problem("wrong_credentials", "that recovery code is wrong, or has been used")
+        return account
+
+    async def confirmed(self, player: Player, password: str, address: str) -> Account:
+        """For someone who is signed in, and whose attempts no stranger can spend."""
+        account = await self._database.read(account_of, player.id)
+        if account is None:
+            raise Problem("not_claimed", "a guest has no password; claim your name first")
+        self._limits.charge((PASSWORDS_PER_CALLER, player.id), (SIGN_INS_PER_ADDRESS, address))
+        return await self._checked(account, password)
+
+    async def _named(self, typed: str, address: str) -> Account:
+        name = clean_name(typed)
+        self._limits.charge((SIGN_INS_PER_ADDRESS, address))
+        account = await self._database.read(account_named, name)
+        if account is None:  # which names are claimed is no secret
+            raise Problem("wrong_credentials", f"nobody has claimed the name {name!r}")
+        return account
+
+    async def _checked(self, account: Account, password: str) -> Account:
+        if not await self.passwords.matches(password, account.password_hash):
+            raise Problem("wrong_credentials", "that password is wrong")
+        return account

@@ -1,0 +1,155 @@
+"""Signing in and out. A program gets a token, and a browser a cookie that scripts cannot read."""
+
+from datetime import timedelta
+from importlib.metadata import version
+from typing import Final
+
+from msgspec import UNSET, Struct, UnsetType
+
+from samedeal_server.common.errors import Problem
+from samedeal_server.common.limits import CHANGES_PER_PLAYER, SIGN_INS_PER_ADDRESS
+from samedeal_server.features.accounts import queries as accounts
+from samedeal_server.features.players.queries import (
+    add_transfer,
+    redeem_transfer,
+    remove_token,
+    replace_token,
+)
+from samedeal_server.features.players.routes import Me, Name, create_guest, described
+from samedeal_server.race.players import Player
+from samedeal_server.web.callers import COOKIE
+from samedeal_server.web.endpoints import CALLERS, Call, Done, Routes
+from samedeal_server.web.sharing import share_url
+
+routes = Routes("session")
+
+VERSION: Final = version("samedeal")
+_TRANSFER_SECONDS: Final = 600
+
+
+class Session(Struct):
+    player: Me | None
+    signed_out: bool
+    """The browser has a cookie that no longer signs anyone in."""
+    share_url: str | None
+    version: str
+
+
+class SessionQuery(Struct):
+    renew: bool = True
+    """Whether to set the cookie again, which could undo a sign-in that is under way."""
+
+
+class Credentials(Struct):
+    """With a recovery code, `password` is the new one."""
+
+    name: str
+    password: str
+    recovery_code: str | None = None
+
+
+class SignIn(Struct):
+    """A new guest's name, a transfer code, or the credentials of an account."""
+
+    name: str | None = None
+    transfer: str | None = None
+    password: str | None = None
+    recovery_code: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.name is None) == (self.transfer is None):
+            raise ValueError("send either a `name` or a `transfer` code")
+        if self.recovery_code is not None and self.password is None:
+            raise ValueError("send the new `password` with a `recovery_code`")
+
+
+class SignedIn(Me, frozen=True):
+    recovery_code: str | UnsetType = UNSET
+    """The next one, if one was used."""
+
+
+class Token(SignedIn, frozen=True, kw_only=True):
+    token: str
+
+
+class Transfer(Struct):
+    code: str
+    expires_in: int
+
+
+@routes.get("/api/session")
+async def show_session(call: Call, viewer: Player | None, query: SessionQuery) -> Session:
+    """Who the caller is, and the address to put in links."""
+    cookie = call.request.cookies.get(COOKIE)
+    if viewer and cookie and query.renew:
+        call.set_cookie(cookie)  # so that it lasts from the last visit
+    me = await described(call, viewer) if viewer else None
+    return Session(
+        me, bool(cookie and not me), share_url(call.site.settings, call.request), VERSION
+    )
+
+
+@routes.post("/api/tokens", 201)
+async def create_token(call: Call, body: Credentials) -> Token:
+    """Signs a program in to an account, by password or by recovery code."""
+    site, sign_ins = call.site, call.site.sign_ins
+    if body.recovery_code is None:
+        account = await sign_ins.by_password(body.name, body.password, call.address)
+        token = await site.database.write(accounts.sign_in, account, site.clock.now())
+        return Token(account.player.id, account.player.name, True, token=token)
+    account = await sign_ins.by_recovery_code(body.name, body.recovery_code, call.address)
+    new_hash = await sign_ins.passwords.hash(body.password, account.player.name)
+    token, code = await site.database.write(accounts.recover, account, new_hash, site.clock.now())
+    await site.notices.deliver()
+    return Token(account.player.id, account.player.name, True, code, token=token)
+
+
+@routes.post("/api/session", 201)
+async def sign_in(call: Call, body: SignIn) -> SignedIn:
+    """Sets the cookie: for a new guest, an account, or the player behind a transfer code."""
+    makes_guest = body.name is not None and body.password is None
+    await call.request.app[CALLERS].check_named(call.request, allow_signed_out=not makes_guest)
+    if body.name is None:
+        signed = await _transferred(call, str(body.transfer))
+    elif body.password is None:
+        guest = await create_guest(call, Name(body.name))
+        signed = Token(guest.id, guest.name, False, token=guest.token)
+    else:
+        signed = await create_token(call, Credentials(body.name, body.password, body.recovery_code))
+    if replaced := call.request.cookies.get(COOKIE):
+        await call.site.database.write(replace_token, replaced)
+        await call.site.notices.deliver()
+    call.set_cookie(signed.token)
+    return SignedIn(signed.id, signed.name, signed.claimed, signed.recovery_code)
+
+
+@routes.add("DELETE", "/api/session")
+async def sign_out(call: Call) -> Done:
+    """Ends the token or cookie that was sent, if any, and closes its sockets."""
+    await call.request.app[CALLERS].check_named(call.request)
+    if call.token:
+        await call.site.database.write(remove_token, call.token)
+        await call.site.notices.deliver()
+    call.clear_cookie()
+    return Done()
+
+
+@routes.post("/api/me/transfer", 201)
+async def create_transfer(call: Call, player: Player) -> Transfer:
+    """A one-use code that signs the caller in on another browser."""
+    site = call.site
+    site.limits.charge((CHANGES_PER_PLAYER, player.id))
+    expires_at = site.clock.now() + timedelta(seconds=_TRANSFER_SECONDS)
+    return Transfer(
+        await site.database.write(add_transfer, player.id, expires_at), _TRANSFER_SECONDS
+    )
+
+
+async def _transferred(call: Call, code: str) -> Token:
+    site = call.site
+    site.limits.charge((SIGN_INS_PER_ADDRESS, call.address))
+    redeemed = await site.database.write(redeem_transfer, code, site.clock.now())
+    if redeemed is None:
+        raise Problem("bad_transfer", "that code is wrong, used or more than ten minutes old")
+    me = await described(call, redeemed[0])
+    return Token(me.id, me.name, me.claimed, token=redeemed[1])

@@ -1,0 +1,34 @@
+"""The end of a challenge, be it a daily or a deal of a club's event."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.database import Database
+from samedeal_server.features.challenges.queries import any_to_settle, archive_ended, close_overdue
+from samedeal_server.rooms.commands import Lapse
+from samedeal_server.rooms.inbox import Notices
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.rooms.router import Desk
+
+
+@dataclass(frozen=True)
+class Challenges:
+    clock: Clock
+    database: Database
+    journal: Journal
+    desk: Desk
+    notices: Notices
+
+    async def settle(self) -> None:
+        """Closes each one whose time is over, and opens its deal once nobody is playing."""
+        now = self.clock.now()
+        if not await self.database.read(any_to_settle, now):
+            return
+        for code in await self.database.write(close_overdue, now):
+            with suppress(Problem):  # it has lapsed by itself, or will at the next try
+                await self.desk.run(Lapse(code))
+        await self.journal.stored()
+        await self.database.write(archive_ended)
+        await self.notices.deliver()

@@ -1,0 +1,150 @@
+"""A club's events."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Final, TypeAlias
+
+from aiohttp import hdrs
+from msgspec import Meta, Struct
+
+from samedeal_server.common.errors import Problem
+from samedeal_server.common.limits import EVENTS_PER_ADDRESS, EVENTS_PER_PLAYER, TABLES_PER_PLAYER
+from samedeal_server.features.clubs import event_queries as club_events
+from samedeal_server.features.clubs.entry_queries import Entrant
+from samedeal_server.features.clubs.event_queries import ClubEvent, EventList, EventPlan
+from samedeal_server.features.clubs.result_queries import EventResults, event_results
+from samedeal_server.features.clubs.routes import LONGEST_TITLE, charge_for_change
+from samedeal_server.features.clubs.spreadsheet import results_csv
+from samedeal_server.features.leaderboards.routes import Limit
+from samedeal_server.features.races.routes import answer_with, charge_for_race
+from samedeal_server.race.config import ATTEMPT_SECONDS, LONGEST_TIME_LIMIT
+from samedeal_server.race.messages import RaceView
+from samedeal_server.race.players import Player, clean_name
+from samedeal_server.web.endpoints import Call, Done, Routes, rules_named
+
+routes = Routes("club_events")
+
+_MOST_DEALS: Final = 10
+_SHORTEST_WINDOW: Final = timedelta(minutes=1)
+_LONGEST_WINDOW: Final = timedelta(days=31)
+_FURTHEST_AHEAD: Final = timedelta(days=366)
+
+Instant: TypeAlias = Annotated[datetime, Meta(tz=True)]
+Points: TypeAlias = Annotated[int, Meta(ge=0, le=10_000)]
+
+
+class NewEvent(Struct):
+    name: str
+    games: Annotated[list[str], Meta(min_length=1, max_length=_MOST_DEALS)]
+    closes_at: Instant
+    opens_at: Instant | None = None
+    time_limit: Annotated[int, Meta(ge=60, le=LONGEST_TIME_LIMIT)] | None = None
+    points: Annotated[list[Points], Meta(max_length=100)] | None = None
+
+    def plan(self, now: datetime) -> EventPlan:
+        opens_at = max(self.opens_at or now, now)
+        if opens_at - now > _FURTHEST_AHEAD:
+            raise Problem("bad_request", f"an event opens within {_FURTHEST_AHEAD.days} days")
+        if not _SHORTEST_WINDOW <= self.closes_at - opens_at <= _LONGEST_WINDOW:
+            raise Problem(
+                "bad_request",
+                f"an event closes from 1 minute to {_LONGEST_WINDOW.days} days after it opens, "
+                "and not in the past",
+            )
+        return EventPlan(
+            name=clean_name(self.name, LONGEST_TITLE),
+            games=[rules_named(game).id for game in self.games],
+            opens_at=opens_at.astimezone(UTC),
+            closes_at=self.closes_at.astimezone(UTC),
+            time_limit=self.time_limit or ATTEMPT_SECONDS,
+            points=self.points or [],
+        )
+
+
+class EventsQuery(Struct):
+    limit: Limit = 20
+    offset: Annotated[int, Meta(ge=0)] = 0
+
+
+@routes.post("/api/clubs/{id}/events", 201)
+async def create_event(call: Call, player: Player, id: str, body: NewEvent) -> ClubEvent:
+    """Opens an event, now or later, with a fresh deal for each of `games`."""
+    site, now = call.site, call.site.clock.now()
+    plan = body.plan(now)
+    site.limits.charge((EVENTS_PER_PLAYER, player.id), (EVENTS_PER_ADDRESS, call.address))
+    return await site.database.write(club_events.add_event, id, player.id, plan, now)
+
+
+@routes.get("/api/clubs/{id}/events")
+async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -> EventList:
+    """A club's events, the last to close first."""
+    return await call.site.database.read(
+        club_events.events_of,
+        id,
+        player.id,
+        call.site.clock.now(),
+        limit=query.limit,
+        offset=query.offset,
+    )
+
+
+@routes.get("/api/events/{id}")
+async def show_event(call: Call, player: Player, id: str) -> ClubEvent:
+    """An event, with the caller's attempts."""
+    now = call.site.clock.now()
+    return await call.site.database.read(club_events.event_for, id, player.id, now)
+
+
+@routes.get("/api/races/{code}/event")
+async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent:
+    """The event that a race is an attempt in."""
+    site, now = call.site, call.site.clock.now()
+    return await site.database.read(club_events.event_of_race, code, player.id, now)
+
+
+@routes.post("/api/events/{id}/deals/{number}", 201, 200)
+async def enter_event(call: Call, player: Player, id: str, number: str) -> RaceView:
+    """The caller's one attempt at a deal, the same one each time. It starts on `ready`."""
+    if not (number.isdecimal() and len(number) < 4):
+        raise Problem("not_found", f"the event has no deal {number[:32]!r}")
+    charge_for_race(call, player)
+    entrant = Entrant(player.id, id, int(number))
+    return await answer_with(call, *await call.site.events.attempt(entrant, call.address))
+
+
+@routes.get("/api/events/{id}/results")
+async def show_event_results(call: Call, player: Player, id: str) -> EventResults:
+    """An event's table, best first."""
+    site = call.site
+    site.limits.charge((TABLES_PER_PLAYER, player.id))
+    return await site.database.read(event_results, id, player.id, site.clock.now())
+
+
+@routes.get("/api/events/{id}/results.csv", content_type="text/csv")
+async def download_event_results(call: Call, player: Player, id: str) -> bytes:
+    """An event's table, for a spreadsheet."""
+    table = await show_event_results(call, player, id)
+    call.response.charset = "utf-8"
+    call.response.headers[hdrs.CONTENT_DISPOSITION] = (
+        f'attachment; filename="samedeal-event-{table.event.id}.csv"'
+    )
+    return results_csv(table)
+
+
+@routes.post("/api/events/{id}/close")
+async def close_event(call: Call, player: Player, id: str) -> ClubEvent:
+    """Closes an event now. Attempts that have started can still be finished."""
+    site = call.site
+    charge_for_change(call, player)
+    await site.database.write(club_events.close_event, id, player.id, site.clock.now())
+    await site.challenges.settle()
+    return await show_event(call, player, id)
+
+
+@routes.add("DELETE", "/api/events/{id}")
+async def delete_event(call: Call, player: Player, id: str) -> Done:
+    """Closes an event and removes it. Players keep their own results."""
+    site = call.site
+    charge_for_change(call, player)
+    await site.database.write(club_events.delete_event, id, player.id, site.clock.now())
+    await site.notices.deliver()
+    return Done()

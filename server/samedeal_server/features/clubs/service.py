@@ -1,0 +1,40 @@
+"""Attempts in a club's events."""
+
+import asyncio
+from collections import defaultdict
+
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER, Limits
+from samedeal_server.db.database import Database
+from samedeal_server.features.clubs.entry_queries import Entrant, draw, enter, game_to_draw
+from samedeal_server.features.deals.service import DealPool, Order
+from samedeal_server.rooms.registry import Rooms
+
+
+class ClubEvents:
+    def __init__(
+        self, clock: Clock, database: Database, pool: DealPool, rooms: Rooms, limits: Limits
+    ) -> None:
+        self._clock, self._database, self._pool = clock, database, pool
+        self._rooms, self._limits = rooms, limits
+        self._drawing = defaultdict[str, asyncio.Lock](asyncio.Lock)
+
+    async def attempt(self, entrant: Entrant, address: str) -> tuple[str, bool]:
+        """The code of the entrant's one attempt at that deal, and whether it is new."""
+        if game := await self._game_to_draw(entrant):
+            async with self._drawing[game]:  # a class that enters at once draws one deal
+                if await self._game_to_draw(entrant):
+                    await self._draw(entrant, game, address)
+        return await self._database.write(enter, entrant, self._rooms.placement())
+
+    async def _game_to_draw(self, entrant: Entrant) -> str | None:
+        return await self._database.read(game_to_draw, entrant, self._clock.now())
+
+    async def _draw(self, entrant: Entrant, game: str, address: str) -> None:
+        node = self._rooms.placement().node
+        # Paid for here, as an order that waited for its allowance would hold up everyone else.
+        self._limits.charge((DEALS_PER_PLAYER, entrant.player_id), (DEALS_PER_ADDRESS, address))
+        dealing = await self._pool.next_deal(Order(game))
+        assert dealing.pool_id is not None
+        if not await self._database.write(draw, node, entrant, dealing.pool_id):
+            self._pool.put_back(game, dealing)

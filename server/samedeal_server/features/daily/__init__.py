@@ -1,0 +1,1 @@
+"""The daily challenge, with its streaks and its archive."""

@@ -1,0 +1,146 @@
+"""A day's dailies as one player sees them, and the archive."""
+
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
+from collections.abc import Iterable
+from math import ceil
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, func, select
+
+from samedeal_engine.deals import Deal, commitment
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solver.proof import Grade
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import challenges, deals, races, results
+from samedeal_server.features.challenges.queries import current_day, day_end
+from samedeal_server.features.daily.rules import share_text
+from samedeal_server.features.daily.streak_queries import streak
+from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board, stored_standing
+from samedeal_server.features.leaderboards.ranking import Window
+from samedeal_server.race.messages import Status
+from samedeal_server.race.players import Player
+from samedeal_server.race.standings import Standing
+
+_ATTEMPT: Final = (
+    select(races.c.code, races.c.status, results)
+    .outerjoin(results, results.c.race_id == races.c.id)
+    .where(races.c.host_id == bindparam("player"), races.c.challenge_id == bindparam("challenge"))
+)
+_RUNNING: Final = (
+    select(races.c.code)
+    .where(races.c.host_id == bindparam("player"), races.c.challenge_id == challenges.c.id)
+    .where(races.c.status == "started")
+    .scalar_subquery()
+)
+# As a join, PostgreSQL reads all of the player's races first.
+_LEFT_RUNNING: Final = (
+    select(_RUNNING)
+    .select_from(challenges)
+    .where(challenges.c.game == bindparam("game"), challenges.c.day < bindparam("today"))
+    .where(challenges.c.state.in_(("open", "closed")))
+    .order_by(challenges.c.day.desc())
+)
+
+
+class Attempt(Struct):
+    code: str
+    status: Status
+    standing: Standing | None = None
+    points: int | None = None
+    share: str | None = None
+
+
+class DailyPage(Struct):
+    game: str
+    date: dt.date
+    next_at: dt.datetime
+    next_in: int
+    """Seconds until `next_at`, for a device whose clock may be wrong."""
+    players: int = 0
+    attempt: Attempt | None = None
+    streak: int | None = None
+    left_running: str | None = None
+    """The code of the caller's attempt from before midnight, while it can be resumed."""
+
+
+class ArchivedDay(Struct):
+    date: dt.date
+    deal: Deal
+    commitment: str
+    grade: Grade
+    players: int
+    best: str | None
+    """The code of the attempt at the top of the day's board."""
+
+
+def daily_pages(
+    connection: Connection,
+    games: Iterable[str],
+    viewer: Player | None,
+    now: dt.datetime,
+    day: dt.date | None = None,
+) -> list[DailyPage]:
+    """The day is today by default. An unfinished attempt's standing is left to its room."""
+    hold_snapshot(connection)
+    return [_daily_page(connection, game, viewer, now, day) for game in games]
+
+
+def archived_days(
+    connection: Connection, game: str, before: dt.date | None, limit: int
+) -> list[ArchivedDay]:
+    players = select(func.count()).where(on_day_board(challenges.c.id)).scalar_subquery()
+    top = (
+        select(results.c.race_id)
+        .where(on_day_board(challenges.c.id))
+        .order_by(results.c.rank_key, results.c.id)
+        .limit(1)
+        .correlate(challenges)
+    )
+    best = select(races.c.code).where(races.c.id == top.scalar_subquery()).scalar_subquery()
+    days = (
+        select(challenges.c.day, deals.c.seed, deals.c.grade, players, best)
+        .join(deals)
+        .where(challenges.c.game == game, challenges.c.state == "archived")
+        .where(challenges.c.day < (before or dt.date.max))
+        .order_by(challenges.c.day.desc())
+        .limit(limit)
+    )
+    return [
+        ArchivedDay(day, Deal(seed=seed), commitment(game, seed), grade, count, code)
+        for day, seed, grade, count, code in connection.execute(days)
+    ]
+
+
+def _daily_page(
+    connection: Connection, game: str, viewer: Player | None, now: dt.datetime, day: dt.date | None
+) -> DailyPage:
+    today = current_day(connection, game, now)
+    day = day or today
+    next_at = day_end(today)
+    page = DailyPage(game, day, next_at, ceil((next_at - now).total_seconds()))
+    if viewer:
+        page.streak = streak(connection, viewer.id, game, today) if day == today else 0
+        asked = {"player": viewer.id, "game": game, "today": today}
+        page.left_running = connection.scalar(_LEFT_RUNNING, asked)
+    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=day))
+    if challenge_id is None:
+        return page
+
+    board = day_ranking(challenge_id).page(
+        connection, Window(limit=0), viewer.id if viewer else None
+    )
+    page.players = board.total
+    if viewer is None:
+        return page
+    row = connection.execute(_ATTEMPT, {"player": viewer.id, "challenge": challenge_id}).first()
+    if row and day != today:
+        page.streak = streak(connection, viewer.id, game, day)
+    if row and row.status == "finished":
+        standing = stored_standing(row, viewer.name, board.you and board.you.place)
+        share = share_text(GAMES[game], day, standing, row.points, board.total, page.streak or 0)
+        points = None if row.held else row.points
+        page.attempt = Attempt(row.code, "finished", standing, points, share)
+    elif row:
+        page.attempt = Attempt(row.code, "lobby" if row.status == "lobby" else "running")
+    return page

@@ -1,0 +1,48 @@
+"""Entering the daily, which thousands may do in the same second."""
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from samedeal_server.features.challenges.queries import current_daily
+from samedeal_server.race.config import ATTEMPT_SECONDS, Terms
+from samedeal_server.rooms.store.new_races import NewRace, Placement, add_races, attempts_of
+
+
+class Entry(Struct, frozen=True):
+    game: str
+    player_id: str
+    placement: Placement
+
+
+def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[str, bool] | None]:
+    """Each one's attempt and whether it is new, or None if today's daily is yet to be opened.
+
+    It is one transaction, so nobody enters a challenge that has just closed.
+    """
+    placement = entries[-1].placement
+    codes: dict[tuple[str, str], str] = {}
+    wanted: dict[tuple[str, str], NewRace] = {}
+    for game in sorted({entry.game for entry in entries}):
+        daily = current_daily(connection, game, placement.now)
+        if daily is None:
+            continue
+        player_ids = [entry.player_id for entry in entries if entry.game == game]
+        earlier = attempts_of(connection, daily.challenge.id, player_ids)
+        for id_ in player_ids:
+            if id_ in earlier:
+                codes[game, id_] = earlier[id_]
+            else:
+                terms = Terms(
+                    game=game,
+                    host=id_,
+                    seats=1,
+                    time_limit=ATTEMPT_SECONDS,
+                    challenge=daily.challenge,
+                )
+                wanted[game, id_] = NewRace(terms, daily.dealing)
+    if wanted:
+        added = add_races(connection, list(wanted.values()), placement)
+        codes.update(zip(wanted, (code for _, code in added), strict=True))
+    keys = ((entry.game, entry.player_id) for entry in entries)
+    # Of two requests by one player, only the first has made the attempt.
+    return [(codes[k], wanted.pop(k, None) is not None) if k in codes else None for k in keys]

@@ -1,0 +1,1 @@
+"""The pool of deals that the solver has proved winnable."""

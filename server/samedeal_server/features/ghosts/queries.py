@@ -1,0 +1,62 @@
+"""Finding a run to race against."""
+
+import random
+from typing import Final
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from samedeal_server.db.tables import deals, players, races, ratings, results, seats
+from samedeal_server.features.deals.queries import stored_dealing
+from samedeal_server.features.ratings.queries import current_rating
+from samedeal_server.features.ratings.rules import Skill
+from samedeal_server.race.config import Dealing
+from samedeal_server.rooms.store.visibility import visible_to
+
+_RECENT_RESULTS: Final = 20_000
+_NEAREST: Final = 5
+
+
+def run_near(connection: Connection, game: str, player_id: str) -> tuple[str, str] | None:
+    """A recent win by someone of about this player's rating: its race's code, and the winner."""
+    newest = select(func.max(results.c.id)).scalar_subquery()
+    their_rating = func.coalesce(ratings.c.rating, Skill().rating)
+    nearest = connection.execute(
+        select(races.c.code, results.c.player_id)
+        .select_from(results)
+        .join(races, races.c.id == results.c.race_id)
+        .join(deals, deals.c.id == races.c.deal_id)
+        .join(players, players.c.id == results.c.player_id)
+        .outerjoin(ratings, (ratings.c.player_id == players.c.id) & (ratings.c.game == game))
+        .where(results.c.id > newest - _RECENT_RESULTS, results.c.game == game)
+        .where(results.c.state == "won", results.c.ranked, results.c.held.is_(None))
+        .where(races.c.status == "finished", players.c.banned_at.is_(None))
+        .where(_is_open_and_new_to(player_id), visible_to(player_id))
+        .order_by(func.abs(their_rating - current_rating(connection, game, player_id)))
+        .order_by(results.c.id.desc())
+        .limit(_NEAREST)
+    ).all()
+    if not nearest:
+        return None
+    code, winner = random.choice(nearest)
+    return code, winner
+
+
+def unplayed_open_deal(connection: Connection, game: str, player_id: str) -> Dealing | None:
+    row = connection.execute(
+        select(deals)
+        .where(deals.c.game == game, _is_open_and_new_to(player_id))
+        .order_by(deals.c.id.desc())
+        .limit(1)
+    ).one_or_none()
+    return None if row is None else stored_dealing(row)
+
+
+def _is_open_and_new_to(player_id: str) -> ColumnElement[bool]:
+    """A deal may also have been played by its seed, as from the archive."""
+    own = races.alias()
+    own_races = select(own.c.id).join(seats).where(seats.c.player_id == player_id)
+    by_id, by_seed = (
+        own_races.with_only_columns(column).where(column.is_not(None))
+        for column in (own.c.deal_id, own.c.chosen_seed)
+    )
+    return (deals.c.state == "open") & deals.c.id.not_in(by_id) & deals.c.seed.not_in(by_seed)

@@ -1,0 +1,40 @@
+"""Racing someone who is not there."""
+
+from msgspec import Struct
+
+from samedeal_engine.rules import Rules
+from samedeal_server.features.ghosts.service import race_a_run, race_any_ghost, recorded_run
+from samedeal_server.features.races.routes import answer_with, charge_for_race
+from samedeal_server.race.messages import RaceView
+from samedeal_server.race.players import Player
+from samedeal_server.race.race import Race
+from samedeal_server.race.standings import Standing
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes("ghosts")
+
+
+class RecordedRun(Struct):
+    game: str
+    standing: Standing
+
+
+@routes.post("/api/ghosts/{game}", 201)
+async def race_ghost(call: Call, player: Player, rules: Rules) -> RaceView:
+    """A race against the run of a player near the caller's level, or else against a bot."""
+    charge_for_race(call, player)
+    code = await race_any_ghost(call.site.rooms, call.site.database, player, rules.id)
+    return await answer_with(call, code, is_new=True)
+
+
+@routes.get("/api/races/{code}/runs/{id}")
+async def show_run(race: Race, id: str) -> RecordedRun:
+    """The run behind a "beat my run" link."""
+    return RecordedRun(race.terms.game, recorded_run(race, id).standing(None))
+
+
+@routes.post("/api/races/{code}/runs/{id}", 201)
+async def race_run(call: Call, player: Player, code: str, id: str) -> RaceView:
+    """A race against that run, on its deal."""
+    charge_for_race(call, player)
+    return await answer_with(call, await race_a_run(call.site.rooms, player, code, id), is_new=True)

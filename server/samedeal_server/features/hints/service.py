@@ -1,0 +1,77 @@
+"""Hints and analyses, from a solver of their own so that they cannot starve the deal pool."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from samedeal_engine.actions import Action
+from samedeal_engine.solver.advice import Analysis
+from samedeal_server.common.errors import Problem
+from samedeal_server.common.limits import ADVICE_PER_ADDRESS, ADVICE_PER_PLAYER, Limits
+from samedeal_server.features.deals.solver_process import SolverFailed, SolverProcess
+from samedeal_server.features.replays.rules import check_open
+from samedeal_server.race.players import Player
+from samedeal_server.race.race import Race
+from samedeal_server.race.record import unpack_record
+from samedeal_server.race.seat import Seat
+from samedeal_server.rooms.commands import FindKnownHint, KeepHintedLine, OpenForHint
+from samedeal_server.rooms.hints import SeatHint
+from samedeal_server.rooms.registry import Rooms
+from samedeal_server.rooms.router import Desk
+
+logger = logging.getLogger(__name__)
+
+MOST_WAITING: Final = 32
+MOST_WAITING_PER_PLAYER: Final = 2
+
+
+class Adviser:
+    def __init__(self, solver: SolverProcess, rooms: Rooms, desk: Desk, limits: Limits) -> None:
+        self.solver = solver
+        self._rooms, self._desk, self._limits = rooms, desk, limits
+        self._waiting: list[str] = []
+
+    async def hint(self, code: str, player: Player, address: str) -> SeatHint:
+        """Only a hint that needs a search waits for the solver and counts against the rates."""
+        if known := (await self._desk.run(FindKnownHint(code, player))).hint:
+            return known
+        with self._place_in_queue(player, address):
+            await self._desk.run(OpenForHint(code, player))
+            race = await self._rooms.stored_race(code)
+            assert race.dealing is not None
+            actions = _actions(race.seat_of(player))
+            hint = await self.solver.hint(race.terms.game, race.dealing.deal, actions)
+        if hint.line is not None:
+            await self._desk.run(KeepHintedLine(code, hint.line))
+        return SeatHint(hint.verdict, hint.action, len(actions))
+
+    async def analysis(self, race: Race, player: Player, address: str) -> Analysis:
+        seat = race.seat_of(player)
+        check_open(race)
+        if seat.state not in ("resigned", "timed_out"):
+            why = "you won this game" if seat.state == "won" else "your game is not over"
+            raise Problem("not_lost", f"{why}; only a lost game is analysed")
+        assert race.dealing is not None
+        with self._place_in_queue(player, address):
+            return await self.solver.analyse(race.terms.game, race.dealing.deal, _actions(seat))
+
+    @contextmanager
+    def _place_in_queue(self, player: Player, address: str) -> Iterator[None]:
+        if len(self._waiting) >= MOST_WAITING:
+            raise Problem("unavailable", "the solver is busy; try again in a moment", 5)
+        if self._limits.enabled and self._waiting.count(player.id) >= MOST_WAITING_PER_PLAYER:
+            raise Problem("rate_limited", "the solver is still at work on your last question", 2)
+        self._limits.charge((ADVICE_PER_PLAYER, player.id), (ADVICE_PER_ADDRESS, address))
+        self._waiting.append(player.id)
+        try:
+            yield
+        except SolverFailed as failure:
+            logger.warning("no advice was given: %s", failure)
+            raise Problem("unavailable", "the solver stopped; try again", 1) from None
+        finally:
+            self._waiting.remove(player.id)
+
+
+def _actions(seat: Seat) -> list[Action]:
+    return [entry.action for entry in unpack_record(seat.record)]

@@ -1,0 +1,148 @@
+"""A day's board, from the results, and the longer boards, from the totals."""
+
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import challenges, players, races, results, totals
+from samedeal_server.features.challenges.queries import current_day
+from samedeal_server.features.leaderboards.filters import EVERYONE, Among
+from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
+from samedeal_server.features.players.name_queries import IS_CLAIMED
+from samedeal_server.race.points import Period, period_end, period_start
+from samedeal_server.race.standings import Standing
+
+
+class DayEntry(Standing, frozen=True, kw_only=True):
+    claimed: bool
+    points: int
+    code: str
+    """The attempt's race."""
+
+
+class DayBoard(Struct):
+    date: dt.date
+    total: int
+    offset: int
+    entries: list[DayEntry]
+    you: DayEntry | None
+    archived: bool = False
+    """The deal is open, so each entry has a replay."""
+
+
+class PeriodEntry(Struct):
+    player: str
+    name: str
+    claimed: bool
+    place: int
+    points: int
+    played: int
+    won: int
+
+
+class PeriodBoard(Struct):
+    period: Period
+    start: dt.date | None
+    end: dt.date | None
+    total: int
+    offset: int
+    entries: list[PeriodEntry]
+    you: PeriodEntry | None
+
+
+def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
+    return (results.c.challenge_id == challenge_id) & results.c.held.is_(None)
+
+
+def day_ranking(challenge_id: int) -> Ranking:
+    return Ranking(
+        details=select(results, players.c.name, IS_CLAIMED, races.c.code)
+        .join(players, players.c.id == results.c.player_id)
+        .join(races, races.c.id == results.c.race_id),
+        on_board=on_day_board(challenge_id),
+        player=results.c.player_id,
+        key=results.c.rank_key,
+        tiebreak=results.c.id,
+        highest_first=False,
+    )
+
+
+def period_ranking(game: str, period: Period, start: dt.date) -> Ranking:
+    in_period = (totals.c.game == game) & (totals.c.period == period) & (totals.c.start == start)
+    return Ranking(
+        details=select(totals, players.c.name, IS_CLAIMED).join(players).where(in_period),
+        on_board=in_period,
+        player=totals.c.player_id,
+        key=totals.c.points,
+        tiebreak=totals.c.player_id,
+        highest_first=True,
+    )
+
+
+def day_board(
+    connection: Connection,
+    game: str,
+    day: dt.date | None,
+    *,
+    window: Window,
+    viewer: str | None,
+    now: dt.datetime,
+    among: Among = EVERYONE,
+) -> DayBoard:
+    hold_snapshot(connection)
+    day = day or current_day(connection, game, now)
+    daily = connection.execute(select(challenges).filter_by(game=game, day=day)).first()
+    if daily is None:
+        return DayBoard(day, 0, window.offset, [], None)
+    page = among.narrow(day_ranking(daily.id)).page(connection, window, viewer)
+    entries = [_day_entry(placed) for placed in page.entries]
+    you = page.you and _day_entry(page.you)
+    return DayBoard(day, page.total, page.offset, entries, you, daily.state == "archived")
+
+
+def period_board(
+    connection: Connection,
+    game: str,
+    period: Period,
+    day: dt.date | None,
+    *,
+    window: Window,
+    viewer: str | None,
+    now: dt.datetime,
+    among: Among = EVERYONE,
+) -> PeriodBoard:
+    hold_snapshot(connection)
+    day = day or current_day(connection, game, now)
+    start = period_start(period, day)
+    page = among.narrow(period_ranking(game, period, start)).page(connection, window, viewer)
+    return PeriodBoard(
+        period=period,
+        start=None if period == "all" else start,
+        end=None if period == "all" else period_end(period, day),
+        total=page.total,
+        offset=page.offset,
+        entries=[_period_entry(placed) for placed in page.entries],
+        you=page.you and _period_entry(page.you),
+    )
+
+
+def stored_standing(row: Row[Any], name: str, place: int | None) -> Standing:
+    """From a row of `results`."""
+    return Standing(
+        row.player_id, name, row.state, place, row.score, row.moves, row.time_ms, row.held
+    )
+
+
+def _day_entry(placed: Placed) -> DayEntry:
+    place, row = placed
+    standing = stored_standing(row, row.name, place)
+    return DayEntry(**asdict(standing), claimed=row.claimed, points=row.points, code=row.code)
+
+
+def _period_entry(placed: Placed) -> PeriodEntry:
+    place, row = placed
+    return PeriodEntry(row.player_id, row.name, row.claimed, place, row.points, row.played, row.won)

@@ -1,0 +1,101 @@
+"""The day's board and the longer ones."""
+
+import datetime
+from typing import Annotated, Final, TypeAlias
+
+from msgspec import Meta, Struct
+
+from samedeal_engine.rules import Rules
+from samedeal_input import clean_id
+from samedeal_server.common.errors import Problem
+from samedeal_server.features.leaderboards.filters import Among
+from samedeal_server.features.leaderboards.queries import (
+    DayBoard,
+    PeriodBoard,
+    day_board,
+    period_board,
+)
+from samedeal_server.features.leaderboards.ranking import Window
+from samedeal_server.race.players import Player
+from samedeal_server.race.points import PERIODS, Period
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes("leaderboards")
+
+_LONGEST_PAGE: Final = 100
+Limit: TypeAlias = Annotated[int, Meta(ge=1, le=_LONGEST_PAGE)]
+
+
+class PageQuery(Struct):
+    limit: Annotated[int, Meta(ge=1)] = 20
+    """More than 100 gives 100."""
+    offset: Annotated[int, Meta(ge=0)] = 0
+    around: str | None = None
+    claimed: bool = False
+
+    @property
+    def window(self) -> Window:
+        return Window(
+            min(self.limit, _LONGEST_PAGE), self.offset, self.around and clean_id(self.around)
+        )
+
+
+class BoardQuery(PageQuery):
+    date: datetime.date | None = None
+
+
+@routes.get("/api/daily/{game}/leaderboard")
+async def show_day_board(
+    call: Call, viewer: Player | None, rules: Rules, query: BoardQuery
+) -> DayBoard:
+    """One day's ranked results, today's by default."""
+    return await read_day_board(call, viewer, rules, query)
+
+
+@routes.get("/api/leaderboards/{game}/{period}")
+async def show_period_board(
+    call: Call, viewer: Player | None, rules: Rules, period: str, query: BoardQuery
+) -> PeriodBoard:
+    """The points from the dailies of a `week`, a `month` or `all` time."""
+    return await read_period_board(call, viewer, rules, period, query)
+
+
+async def read_day_board(
+    call: Call, viewer: Player | None, rules: Rules, query: BoardQuery, club_id: str | None = None
+) -> DayBoard:
+    return await call.site.database.read(
+        day_board,
+        rules.id,
+        query.date,
+        window=query.window,
+        viewer=viewer.id if viewer else None,
+        now=call.site.clock.now(),
+        among=Among(query.claimed, club_id),
+    )
+
+
+async def read_period_board(
+    call: Call,
+    viewer: Player | None,
+    rules: Rules,
+    period: str,
+    query: BoardQuery,
+    club_id: str | None = None,
+) -> PeriodBoard:
+    return await call.site.database.read(
+        period_board,
+        rules.id,
+        _period_named(period),
+        query.date,
+        window=query.window,
+        viewer=viewer.id if viewer else None,
+        now=call.site.clock.now(),
+        among=Among(query.claimed, club_id),
+    )
+
+
+def _period_named(typed: str) -> Period:
+    for period in PERIODS:
+        if period == typed:
+            return period
+    raise Problem("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(PERIODS)}")

@@ -1,0 +1,49 @@
+"""Each player's running sums for the week, the month and all time."""
+
+from collections import defaultdict
+from datetime import date
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from samedeal_server.db.tables import challenges, results, totals
+from samedeal_server.race.points import PERIODS, period_start
+
+
+def add_to_totals(
+    connection: Connection, game: str, day: date, player: str, points: int, *, won: bool
+) -> None:
+    amounts = {"points": points, "played": 1, "won": int(won)}
+    sums = {name: totals.c[name] + amount for name, amount in amounts.items()}
+    for period in PERIODS:
+        start = period_start(period, day)
+        key = {"game": game, "period": period, "start": start, "player_id": player}
+        if connection.execute(update(totals).filter_by(**key).values(sums)).rowcount == 0:
+            connection.execute(insert(totals), key | amounts)
+
+
+def recount_totals(connection: Connection, player: str) -> None:
+    """From the player's results, after one of them has been held or released."""
+    counted = connection.execute(
+        select(results.c.game, results.c.points, results.c.state, challenges.c.day)
+        .join(challenges)
+        .where(results.c.player_id == player, results.c.held.is_(None))
+        .where(challenges.c.day.is_not(None))
+    )
+    by_board = defaultdict(list)
+    for result in counted:
+        for period in PERIODS:
+            by_board[result.game, period, period_start(period, result.day)].append(result)
+    rows = [
+        {
+            "game": game,
+            "period": period,
+            "start": start,
+            "points": sum(result.points for result in played),
+            "played": len(played),
+            "won": sum(result.state == "won" for result in played),
+        }
+        for (game, period, start), played in by_board.items()
+    ]
+    connection.execute(delete(totals).filter_by(player_id=player))
+    if rows:
+        connection.execute(insert(totals).values(player_id=player), rows)

@@ -1,0 +1,1 @@
+"""The quick-match queue."""

@@ -1,0 +1,139 @@
+"""The quick-match queue. It is in the database, so that every node serves the same one.
+
+A player has at most one ticket, from joining the queue until their game in the match ends. So
+nobody gets two matches. `node_id` is set while they are connected to the queue.
+"""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import islice
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from samedeal_engine.rules import GAMES
+from samedeal_server.db.tables import races, rating_changes, tickets
+from samedeal_server.features.matchmaking.rules import Seeker, pairs
+from samedeal_server.features.ratings.queries import current_rating
+from samedeal_server.race.config import Terms
+from samedeal_server.rooms.store.lease import Node, hold_lease
+from samedeal_server.rooms.store.new_races import NewRace, Placement, add_race
+
+MEETINGS_PER_DAY: Final = 5
+_MEETINGS_WINDOW: Final = timedelta(days=1)
+_PAIRS_PER_WRITE: Final = 50
+_PLACE_KEPT: Final = timedelta(minutes=5)
+_IS_WAITING: Final = tickets.c.race_id.is_(None) & tickets.c.node_id.is_not(None)
+
+
+class Ticket(Struct, frozen=True):
+    socket: str
+    code: str | None
+    has_started: bool
+
+
+def join_queue(
+    connection: Connection, player_id: str, game: str, node: Node, socket: str, now: datetime
+) -> None:
+    """Keeps a match that the player already has, and a place that they were let down in."""
+    hold_lease(connection, node)
+    connection.execute(
+        delete(tickets).where(
+            tickets.c.race_id.is_(None),
+            tickets.c.node_id.is_(None) & (tickets.c.joined_at < now - _PLACE_KEPT)
+            | (tickets.c.player_id == player_id) & (tickets.c.game != game),
+        )
+    )
+    rating = current_rating(connection, game, player_id)
+    asked = {"game": game, "rating": rating, "node_id": node.id, "socket": socket}
+    if not connection.execute(update(tickets).filter_by(player_id=player_id), asked).rowcount:
+        row = {"player_id": player_id, "joined_at": now, "let_down": False}
+        connection.execute(insert(tickets), row | asked)
+
+
+def leave_queue(connection: Connection, player_id: str, socket: str) -> None:
+    own = {"player_id": player_id, "socket": socket}
+    connection.execute(delete(tickets).filter_by(**own, race_id=None, let_down=False))
+    connection.execute(update(tickets).filter_by(**own).values(node_id=None))
+
+
+def tickets_of(connection: Connection, player_ids: list[str]) -> dict[str, Ticket]:
+    rows = connection.execute(
+        select(tickets.c.player_id, tickets.c.socket, races.c.code, races.c.status)
+        .outerjoin(races, races.c.id == tickets.c.race_id)
+        .where(tickets.c.player_id.in_(player_ids))
+    )
+    return {
+        row.player_id: Ticket(row.socket, row.code, row.status not in (None, "lobby"))
+        for row in rows
+    }
+
+
+def games_to_match(connection: Connection) -> list[str]:
+    waiting = select(tickets.c.game).where(_IS_WAITING)
+    return list(connection.scalars(waiting.group_by(tickets.c.game).having(func.count() > 1)))
+
+
+def make_matches(
+    connection: Connection, game: str, placement: Placement, *, limit_meetings: bool
+) -> list[str]:
+    """Returns the codes of the new races."""
+    now = placement.now
+    rows = connection.execute(
+        select(tickets).where(tickets.c.game == game, _IS_WAITING).with_for_update(skip_locked=True)
+    )
+    seekers = [
+        Seeker(
+            row.player_id,
+            row.rating,
+            max(0, (now - row.joined_at).total_seconds()) + row.let_down * _PLACE_KEPT.seconds,
+        )
+        for row in rows
+    ]
+    may_meet = partial(_may_meet, connection, now) if limit_meetings else lambda *_: True
+    codes = []
+    for pair in islice(pairs(seekers, may_meet), _PAIRS_PER_WRITE):
+        ids = [seeker.player for seeker in pair]
+        terms = Terms(
+            game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, rated=True
+        )
+        race_id, code = add_race(connection, NewRace(terms, opponent=ids[1]), placement)
+        connection.execute(
+            update(tickets).where(tickets.c.player_id.in_(ids)).values(race_id=race_id)
+        )
+        codes.append(code)
+    return codes
+
+
+def kept_apart_until(
+    connection: Connection, game: str, player_ids: list[str], now: datetime
+) -> dict[str, datetime]:
+    """For those whom the daily limit keeps from someone else in the queue, when it next lifts."""
+    waiting = select(tickets.c.player_id).where(tickets.c.game == game, _IS_WAITING)
+    meetings = defaultdict(list)
+    for row in connection.execute(
+        select(rating_changes)
+        .where(rating_changes.c.player_id.in_(player_ids))
+        .where(rating_changes.c.opponent_id.in_(waiting))
+        .where(rating_changes.c.rated_at > now - _MEETINGS_WINDOW)
+        .order_by(rating_changes.c.rated_at)
+    ):
+        meetings[row.player_id, row.opponent_id].append(row.rated_at)
+    until: dict[str, datetime] = {}
+    for (player_id, _), times in meetings.items():
+        if len(times) >= MEETINGS_PER_DAY:
+            lifts_at = times[-MEETINGS_PER_DAY] + _MEETINGS_WINDOW
+            until[player_id] = min(lifts_at, until.get(player_id, lifts_at))
+    return until
+
+
+def _may_meet(connection: Connection, now: datetime, one: str, other: str) -> bool:
+    meetings = (
+        select(func.count())
+        .select_from(rating_changes)
+        .filter_by(player_id=one, opponent_id=other)
+        .where(rating_changes.c.rated_at > now - _MEETINGS_WINDOW)
+    )
+    return connection.execute(meetings).scalar_one() < MEETINGS_PER_DAY

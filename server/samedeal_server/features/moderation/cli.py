@@ -1,0 +1,162 @@
+"""`player` and `result`: the operator's commands beside a running server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, Final
+
+import click
+from sqlalchemy import Connection, Row
+
+from samedeal_server.cli_options import chosen_database, database_option
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.checks import check_current
+from samedeal_server.features.accounts import queries as accounts
+from samedeal_server.features.moderation import queries as moderation
+from samedeal_server.features.players import name_queries as names
+from samedeal_server.features.ratings.queries import counts_for_ratings
+from samedeal_server.race.players import Player, clean_name
+
+_MOST_FOUND: Final = 50
+_LONGEST_REASON: Final = 200
+
+
+@click.group("player")
+def player_commands() -> None:
+    """Find, rename or ban a player, or reset a password.
+
+    PLAYER is an id, a link, or a name that only one player bears. The server may be running.
+    """
+
+
+@player_commands.command()
+@click.argument("text")
+@database_option
+def find(text: str, database: str | None) -> None:
+    """List the players with TEXT as their id or in their name."""
+    with _transaction(database, writes=False) as connection:
+        found = moderation.search_players(connection, text, _MOST_FOUND)
+    if not found:
+        raise click.ClickException(f"no player has {text!r} as their id or in their name")
+    for row in found:
+        kind = "banned" if row.banned_at else "claimed" if row.claimed else "guest"
+        click.echo(f"{row.id}  {kind:7}  last seen {row.seen_at:%Y-%m-%d}  {row.name}")
+
+
+@player_commands.command()
+@click.argument("player")
+@click.argument("name")
+@database_option
+def rename(player: str, name: str, database: str | None) -> None:
+    """Give PLAYER another NAME."""
+    with _transaction(database) as connection:
+        old = moderation.named_player(connection, player)
+        new = Player(old.id, clean_name(name))
+        names.rename(connection, new, datetime.now(UTC))
+    click.echo(f"Renamed {old.name} ({old.id}) to {new.name}")
+
+
+@player_commands.command()
+@click.argument("player")
+@database_option
+def ban(player: str, database: str | None) -> None:
+    """Shut PLAYER out, and take them off every board."""
+    with _transaction(database) as connection:
+        found = moderation.named_player(connection, player)
+        moderation.set_banned(connection, found.id, datetime.now(UTC))
+    click.echo(f"Banned {found.name} ({found.id})")
+
+
+@player_commands.command()
+@click.argument("player")
+@database_option
+def unban(player: str, database: str | None) -> None:
+    """Let PLAYER back in, and back on the boards."""
+    with _transaction(database) as connection:
+        found = moderation.named_player(connection, player)
+        moderation.set_banned(connection, found.id, None)
+    click.echo(f"{found.name} ({found.id}) is not banned now")
+
+
+@player_commands.command("reset-password")
+@click.argument("player")
+@database_option
+def reset_password(player: str, database: str | None) -> None:
+    """Void PLAYER's password, and print a recovery code for them."""
+    with _transaction(database) as connection:
+        found = moderation.named_player(connection, player)
+        code = accounts.reset_password(connection, found)
+    click.echo(f"{found.name} ({found.id}) is signed out. Give them this recovery code:\n{code}")
+
+
+@click.group("result")
+def result_commands() -> None:
+    """List, strike or release results.
+
+    CODE is a race's code or link. PLAYER is needed if the race has more than one result. The server
+    may be running.
+    """
+
+
+@result_commands.command()
+@click.option("--limit", type=click.IntRange(1, 100_000), default=50, show_default=True)
+@database_option
+def held(limit: int, database: str | None) -> None:
+    """List held and struck results, newest first."""
+    with _transaction(database, writes=False) as connection:
+        rows = moderation.held_results(connection, limit)
+    if not rows:
+        click.echo("No result is held", err=True)
+    for row in rows:
+        when = f"{row.ended_at:%Y-%m-%d %H:%M}"
+        click.echo(f"{row.code}  {row.player_id}  {when}  {row.game}  {row.name}: {row.held}")
+
+
+@result_commands.command()
+@click.argument("code")
+@click.argument("player", required=False)
+@click.option("--reason", help="Shown with the result, to anyone.")
+@database_option
+def strike(code: str, player: str | None, reason: str | None, database: str | None) -> None:
+    """Take a result off the boards, and a win out of the ratings."""
+    if reason and not (reason.isprintable() and len(reason) <= _LONGEST_REASON):
+        raise click.ClickException(f"a reason is one line of up to {_LONGEST_REASON} characters")
+    with _transaction(database) as connection:
+        result = moderation.find_result(connection, code, player)
+        moderation.strike(connection, result, reason, datetime.now(UTC))
+        outcome = _outcome(connection, result)
+    click.echo(f"Struck {outcome}")
+
+
+@result_commands.command()
+@click.argument("code")
+@click.argument("player", required=False)
+@database_option
+def release(code: str, player: str | None, database: str | None) -> None:
+    """Let a held or struck result count."""
+    with _transaction(database) as connection:
+        result = moderation.find_result(connection, code, player)
+        moderation.release(connection, result, datetime.now(UTC))
+        outcome = _outcome(connection, result)
+    click.echo(f"Released {outcome}")
+
+
+def _outcome(connection: Connection, result: Row[Any]) -> str:
+    """Names the result, and for a finished quick match says whether it is rated now."""
+    named = f"the result of {result.name} ({result.player_id}) in {result.code}"
+    if not result.rated or result.place is None:
+        return named
+    if counts_for_ratings(connection, result.race_id):
+        return f"{named}\nThe race counts for ratings, as its winner's result is not held"
+    return f"{named}\nThe race does not count for ratings"
+
+
+@contextmanager
+def _transaction(option: str | None, *, writes: bool = True) -> Iterator[Connection]:
+    with chosen_database(option) as database:
+        check_current(database, writes=writes)
+        try:
+            with database.transaction(writes=writes) as connection:
+                yield connection
+        except Problem as problem:
+            raise click.ClickException(problem.message) from None

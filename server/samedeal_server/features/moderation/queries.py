@@ -1,0 +1,150 @@
+"""What the operator can do to a player or a result.
+
+A result is off every board while it is `held`. A ban holds a player's results too, so no board
+pays for bans when it is read.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, Final
+
+from sqlalchemy import Connection, Row, select, update
+
+from samedeal_input import clean_code, clean_id, tidy_name
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.tables import challenges, players, races, results
+from samedeal_server.features.leaderboards.total_queries import recount_totals
+from samedeal_server.features.players.lookalikes import name_keys
+from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
+from samedeal_server.features.players.queries import find_player
+from samedeal_server.features.ratings.queries import rate_race
+from samedeal_server.race.players import Player
+from samedeal_server.rooms.store.notices import (
+    PlayerGone,
+    PlayerSignedOut,
+    ResultJudged,
+    post_notice,
+)
+
+BANNED: Final = "the player is banned"
+
+_RESULTS: Final = (
+    select(results, races.c.code, races.c.rated, players.c.name)
+    .join(races, races.c.id == results.c.race_id)
+    .join(players, players.c.id == results.c.player_id)
+)
+
+
+def search_players(connection: Connection, text: str, limit: int) -> Sequence[Row[Any]]:
+    """Rows of `players`, with `claimed`. Whole matches come first."""
+    keys = name_keys(tidy_name(text))
+    is_exact = (players.c.id == clean_id(text)) | (players.c.name_key == keys.name_key)
+    found = is_exact
+    for column, key in zip((players.c.name_key, players.c.look_key), keys, strict=True):
+        if key:
+            found |= column.contains(key, autoescape=True)
+    order = (is_exact.desc().nulls_last(), IS_CLAIMED.desc(), players.c.seen_at.desc())
+    matches = select(players, IS_CLAIMED).where(found).order_by(*order)
+    return connection.execute(matches.limit(limit)).all()
+
+
+def named_player(connection: Connection, typed: str) -> Player:
+    """By id or link, or by a name that only one player bears."""
+    name = tidy_name(typed)
+    for player_id in filter(None, (clean_id(typed), owner_of(connection, name))):
+        if player := find_player(connection, player_id):
+            return player
+    bearers = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)
+    found = connection.execute(bearers.limit(2)).all()
+    if not found:
+        raise Problem("not_found", f"no player has the id or name {typed!r}")
+    if len(found) > 1:
+        raise Problem("bad_request", f"several guests are called {typed!r}; use an id from `find`")
+    return Player(*found[0])
+
+
+def set_banned(connection: Connection, player_id: str, since: datetime | None) -> None:
+    """None lifts the ban."""
+    _lock_player(connection, player_id)
+    connection.execute(update(players).filter_by(id=player_id).values(banned_at=since))
+    before, after = (None, BANNED) if since else (BANNED, None)
+    affected = (
+        (results.c.player_id == player_id)
+        & results.c.challenge_id.is_not(None)
+        & (results.c.held == before)
+    )
+    unarchived = select(challenges.c.id).where(challenges.c.state != "archived")
+    for row in connection.execute(
+        _RESULTS.where(affected, results.c.challenge_id.in_(unarchived))
+    ).all():
+        post_notice(connection, ResultJudged(row.code, player_id, after))
+    connection.execute(update(results).where(affected).values(held=after))
+    recount_totals(connection, player_id)
+    if since:
+        post_notice(connection, PlayerSignedOut(player_id))
+        post_notice(connection, PlayerGone(player_id))
+
+
+def held_by_ban(connection: Connection, player_id: str) -> str | None:
+    """For a result in a challenge that is about to be stored. A ban waits until it has been."""
+    banned_at = select(players.c.banned_at).filter_by(id=player_id)
+    is_banned = connection.scalar(banned_at.with_for_update(read=True, key_share=True))
+    return BANNED if is_banned else None
+
+
+def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
+    held = _RESULTS.where(results.c.held != BANNED).order_by(results.c.id.desc())
+    return connection.execute(held.limit(limit)).all()
+
+
+def find_result(connection: Connection, typed_code: str, typed_player: str | None) -> Row[Any]:
+    """A row of `results`, with `code`, `rated` and `name`."""
+    code = clean_code(typed_code)
+    of_race = _RESULTS.where(races.c.code == code)
+    if typed_player is not None:
+        of_race = of_race.where(results.c.player_id == named_player(connection, typed_player).id)
+    found = connection.execute(of_race).all()
+    if not found:
+        whose = "" if typed_player is None else f" for {typed_player!r}"
+        raise Problem("not_found", f"no race with the code {code!r} has a result{whose}")
+    if len(found) > 1:
+        listed = ", ".join(f"{row.player_id} ({row.name})" for row in found)
+        raise Problem("bad_request", f"say whose result in {code}: {listed}")
+    return found[0]
+
+
+def strike(connection: Connection, result: Row[Any], reason: str | None, now: datetime) -> None:
+    _lock_result(connection, result)
+    _set_held(connection, result, "struck by the operator" + (f": {reason}" if reason else ""), now)
+
+
+def release(connection: Connection, result: Row[Any], now: datetime) -> None:
+    if result.held is None:
+        raise Problem("bad_request", "that result is not held")
+    if result.held == BANNED:
+        raise Problem("bad_request", "that result is held by a ban; use `player unban`")
+    _lock_result(connection, result)
+    held = held_by_ban(connection, result.player_id) if result.challenge_id else None
+    _set_held(connection, result, held, now)
+
+
+def _set_held(connection: Connection, result: Row[Any], held: str | None, now: datetime) -> None:
+    connection.execute(update(results).filter_by(id=result.id).values(held=held))
+    if result.challenge_id:
+        recount_totals(connection, result.player_id)
+    rate_race(connection, result.race_id, now)
+    post_notice(connection, ResultJudged(result.code, result.player_id, held))
+
+
+def _lock_result(connection: Connection, result: Row[Any]) -> None:
+    """Totals follow from all of a player's results, and ratings from all of a race's."""
+    if result.challenge_id:
+        _lock_player(connection, result.player_id)
+    else:
+        race = select(races.c.id).filter_by(id=result.race_id)
+        connection.execute(race.with_for_update(key_share=True))
+
+
+def _lock_player(connection: Connection, player_id: str) -> None:
+    """No server stores a result of theirs until this transaction ends."""
+    connection.execute(select(players.c.id).filter_by(id=player_id).with_for_update())

@@ -1,0 +1,95 @@
+"""Who may bear a name. A claimed one, and all that look like it, belong to one player."""
+
+import random
+from datetime import datetime, timedelta
+from operator import eq
+from typing import Final
+
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
+
+from samedeal_input import tidy_name
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.tables import accounts, players
+from samedeal_server.features.players.lookalikes import name_keys
+from samedeal_server.race.players import LONGEST_NAME, Player
+from samedeal_server.rooms.store.notices import PlayerRenamed, post_notice
+
+DELETED_NAME: Final = "Deleted player"
+IS_CLAIMED: Final = (
+    exists().where(accounts.c.player_id == players.c.id).correlate(players).label("claimed")
+)
+"""For a query that reads `players`."""
+
+_NAMES_LOCK: Final = 0x6E616D6573
+_SET_NAME: Final = update(players).where(players.c.id == bindparam("player"))
+_MAY_BE_IN_A_ROOM: Final = timedelta(days=2)
+
+
+def name_columns(name: str) -> dict[str, str]:
+    return {"name": name, **name_keys(name)._asdict()}
+
+
+def is_claimed(connection: Connection, player_id: str) -> bool:
+    return bool(connection.scalar(select(IS_CLAIMED).where(players.c.id == player_id)))
+
+
+def owner_of(connection: Connection, name: str) -> str | None:
+    """Returns the id of the account that signs in with this name, in any letter case.
+
+    Accounts that were claimed under earlier keys may share a key now. The closest name then wins.
+    """
+    owners = select(players.c.id, players.c.name).join(accounts).order_by(accounts.c.claimed_at)
+    found = connection.execute(owners.where(players.c.name_key == name_keys(name).name_key))
+    closest = min(
+        found,
+        key=lambda row: (row.name != name, row.name.upper().casefold() != name.upper().casefold()),
+        default=None,
+    )
+    return closest.id if closest else None
+
+
+def check_free(connection: Connection, name: str, player_id: str) -> None:
+    """Until the transaction ends, no other node gives anyone a name."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_NAMES_LOCK)))
+    owners = select(players.c.name).join(accounts).where(_others_like(name, player_id))
+    if claimed := connection.scalar(owners.limit(1)):
+        raise Problem("name_taken", f"{claimed!r} is a claimed name; sign in, or choose another")
+
+
+def rename(connection: Connection, player: Player, now: datetime) -> None:
+    """If the player has an account, this claims the name."""
+    check_free(connection, player.name, player.id)
+    if is_claimed(connection, player.id):
+        check_claimable(player.name)
+        _number_namesakes(connection, player, now)
+    connection.execute(_SET_NAME, {"player": player.id, **name_columns(player.name)})
+    post_notice(connection, PlayerRenamed(player))
+
+
+def check_claimable(name: str) -> None:
+    """The names that the server hands out are never anyone's."""
+    keys = name_keys(name)
+    if any("#" in key for key in keys):
+        raise Problem("bad_name", "a name with # cannot be claimed; choose another")
+    if any(map(eq, keys, name_keys(DELETED_NAME))):
+        raise Problem("bad_name", f"{DELETED_NAME!r} cannot be claimed; choose another")
+
+
+def _number_namesakes(connection: Connection, owner: Player, now: datetime) -> None:
+    guests = connection.execute(select(players).where(_others_like(owner.name, owner.id))).all()
+    rows = []
+    for guest in guests:
+        number = f" #{random.randrange(1000, 10_000)}"
+        name = tidy_name(guest.name[: LONGEST_NAME - len(number)] + number)
+        rows.append({"player": guest.id, **name_columns(name)})
+        if now - guest.seen_at < _MAY_BE_IN_A_ROOM:
+            post_notice(connection, PlayerRenamed(Player(guest.id, name)))
+    if rows:
+        connection.execute(_SET_NAME, rows)
+
+
+def _others_like(name: str, player_id: str) -> ColumnElement[bool]:
+    keys = name_keys(name)
+    is_like = (players.c.name_key == keys.name_key) | (players.c.look_key == keys.look_key)
+    return is_like & (players.c.id != player_id)

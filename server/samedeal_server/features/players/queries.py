@@ -1,0 +1,133 @@
+"""Players and the secrets that stand for them, of which only hashes are stored."""
+
+import secrets
+from datetime import datetime
+from hashlib import sha256
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from samedeal_input import clean_code
+from samedeal_server.common.codes import new_code
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.tables import players, tokens, transfers
+from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
+from samedeal_server.race.players import Player
+from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, post_notice
+
+_TRANSFER_LENGTH: Final = 10
+_BY_TOKEN: Final = (
+    select(tokens.c.hash, players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
+    .join_from(tokens, players)
+    .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
+)
+
+
+class Holder(Struct, frozen=True):
+    player: Player
+    seen_at: datetime
+    is_banned: bool
+
+
+def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:
+    """The new player and their token."""
+    player = Player(secrets.token_hex(8), name)
+    check_free(connection, name, player.id)
+    row = {"id": player.id, **name_columns(name), "created_at": now, "seen_at": now}
+    connection.execute(insert(players), row)
+    return player, add_token(connection, player.id, now)
+
+
+def add_token(connection: Connection, player_id: str, now: datetime) -> str:
+    token = secrets.token_urlsafe(32)
+    row = {"hash": hashed(token), "player_id": player_id, "created_at": now}
+    connection.execute(insert(tokens), row)
+    return token
+
+
+def find_player(connection: Connection, player_id: str) -> Player | None:
+    name = connection.scalar(select(players.c.name).filter_by(id=player_id))
+    return None if name is None else Player(player_id, name)
+
+
+def token_holders(connection: Connection, sent: list[str]) -> list[Holder | None]:
+    hashes = [hashed(token) for token in sent]
+    holders = {
+        hash_: Holder(Player(id_, name), seen_at, banned_at is not None)
+        for hash_, id_, name, seen_at, banned_at in connection.execute(
+            _BY_TOKEN, {"hashes": hashes}
+        ).all()
+    }
+    return [holders.get(hash_) for hash_ in hashes]
+
+
+def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
+    """False if the player no longer exists."""
+    seen = connection.execute(update(players).filter_by(id=player_id).values(seen_at=now))
+    return seen.rowcount == 1
+
+
+def refuse_if_banned(connection: Connection, player_id: str) -> None:
+    if connection.scalar(select(players.c.banned_at).filter_by(id=player_id)):
+        raise banned()
+
+
+def remove_token(connection: Connection, token: str) -> None:
+    removal = delete(tokens).filter_by(hash=hashed(token)).returning(tokens.c.player_id)
+    if player_id := connection.scalar(removal):
+        post_notice(connection, TokenRevoked(player_id, hashed(token)))
+
+
+def replace_token(connection: Connection, token: str) -> None:
+    """Closes the sockets of a token whose cookie is about to be given another, and removes it.
+
+    A guest's token stays, since it is their only way in if the new cookie never arrives.
+    """
+    player_id = connection.scalar(select(tokens.c.player_id).filter_by(hash=hashed(token)))
+    if player_id is None:
+        return
+    if is_claimed(connection, player_id):
+        remove_token(connection, token)
+    else:
+        post_notice(connection, TokenRevoked(player_id, hashed(token)))
+
+
+def sign_out_everywhere(connection: Connection, player_id: str, but: str | None = None) -> None:
+    """`but` is a token to keep. Every socket is closed, and that token's may open again."""
+    others = tokens.c.hash != (but and hashed(but))
+    connection.execute(delete(tokens).filter_by(player_id=player_id).where(others))
+    connection.execute(delete(transfers).filter_by(player_id=player_id))
+    post_notice(connection, PlayerSignedOut(player_id))
+
+
+def add_transfer(connection: Connection, player_id: str, expires_at: datetime) -> str:
+    """A one-use code for signing in elsewhere. It replaces the player's earlier one."""
+    code = new_code(_TRANSFER_LENGTH)
+    connection.execute(delete(transfers).filter_by(player_id=player_id))
+    row = {"player_id": player_id, "hash": hashed(code), "expires_at": expires_at}
+    connection.execute(insert(transfers), row)
+    return code
+
+
+def redeem_transfer(connection: Connection, typed: str, now: datetime) -> tuple[Player, str] | None:
+    """The player and a new token for them."""
+    player_id = connection.scalar(
+        delete(transfers)
+        .where(transfers.c.hash == hashed(clean_code(typed)), transfers.c.expires_at > now)
+        .returning(transfers.c.player_id)
+    )
+    player = find_player(connection, player_id) if player_id else None
+    if player is None:
+        return None
+    refuse_if_banned(connection, player.id)
+    return player, add_token(connection, player.id, now)
+
+
+def hashed(secret: str) -> str:
+    # These secrets are random, not chosen by people, so a fast hash is enough.
+    return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def banned() -> Problem:
+    return Problem("banned", "the operator of this server has banned this player")

@@ -1,0 +1,1 @@
+"""A player's page: their results, statistics and unfinished races."""

@@ -1,0 +1,237 @@
+"""One player's past: results, sums per game and the score against another player.
+
+Each list and count leaves out the races that its viewer may not see.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from typing import Any, Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, Row, Select, case, func, select
+
+from samedeal_engine.deals import Deal
+from samedeal_engine.rules import GAMES
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import challenges, deals, players, races, results, seats
+from samedeal_server.features.challenges.queries import current_day
+from samedeal_server.features.daily.streak_queries import streak
+from samedeal_server.features.leaderboards.queries import stored_standing
+from samedeal_server.race.config import RaceKind
+from samedeal_server.race.ghosts import ghost_seat
+from samedeal_server.race.players import Player
+from samedeal_server.race.standings import Kind, Standing
+from samedeal_server.rooms.store.races import is_sealed, race_kind
+from samedeal_server.rooms.store.visibility import visible_to
+
+BEST_TIMES: Final = 5
+MAX_OPPONENTS: Final = 3
+
+_rival: Final = results.alias()
+_IS_WON: Final = results.c.state == "won"
+# A winner's place is known before the race is finished, which is when places are stored.
+_WINNERS_PLACE: Final = (
+    select(func.count() + 1)
+    .where(_rival.c.race_id == results.c.race_id, _rival.c.rank_key < results.c.rank_key)
+    .scalar_subquery()
+)
+_SEATS_TAKEN: Final = select(func.count()).where(seats.c.race_id == results.c.race_id)
+_RESULTS: Final = (
+    select(
+        results,
+        *races.c["code", "seats", "rated", "against_ghost", "sealed", "hinted"],
+        *races.c["chosen_number", "chosen_seed"],
+        challenges.c.day,
+        challenges.c.state.label("challenge_state"),
+        deals.c.seed,
+        players.c.name.label("ghost_name"),
+        _SEATS_TAKEN.scalar_subquery().label("players"),
+        func.coalesce(results.c.place, case((_IS_WON, _WINNERS_PLACE))).label("known_place"),
+    )
+    .join(races, races.c.id == results.c.race_id)
+    .outerjoin(challenges, challenges.c.id == results.c.challenge_id)
+    .outerjoin(deals, deals.c.id == races.c.deal_id)
+    .outerjoin(players, players.c.id == races.c.ghost_of)
+)
+_ORDER_IN_RACE: Final = func.row_number().over(
+    partition_by=seats.c.race_id, order_by=(results.c.rank_key.nulls_last(), seats.c.number)
+)
+_SEATED: Final = select(
+    seats.c.race_id, seats.c.player_id, _ORDER_IN_RACE.label("position")
+).outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
+
+
+class Opponent(Struct):
+    player: str
+    name: str
+    kind: Kind = "person"
+
+
+class Result(Struct):
+    code: str
+    game: str
+    ended_at: datetime
+    daily: date | None
+    players: int
+    ranked: bool
+    kind: RaceKind
+    deal: Deal | None
+    """Null while it is sealed."""
+    hinted: bool
+    opponents: list[Opponent]
+    """The best placed three at most."""
+    standing: Standing
+
+
+class History(Struct):
+    results: list[Result]
+    next: int | None
+
+
+class GameStats(Struct):
+    game: str
+    played: int
+    won: int
+    streak: int
+    best: list[Result]
+
+
+class Stats(Struct):
+    games: list[GameStats]
+
+
+class Versus(Struct):
+    wins: int
+    losses: int
+    ties: int
+
+
+def history(
+    connection: Connection,
+    player: Player,
+    viewer: str | None,
+    game: str | None,
+    before: int | None,
+    limit: int,
+) -> History:
+    newest = _visible_results(player.id, viewer).order_by(results.c.id.desc())
+    if game:
+        newest = newest.where(results.c.game == game)
+    if before is not None:
+        newest = newest.where(results.c.id < before)
+    ids = connection.scalars(newest.limit(limit + 1)).all()
+    found = _results(connection, player, ids[:limit])
+    return History([found[id_] for id_ in ids[:limit]], ids[limit - 1] if ids[limit:] else None)
+
+
+def stats(connection: Connection, player: Player, viewer: str | None, now: datetime) -> Stats:
+    """For every game, played or not."""
+    hold_snapshot(connection)
+    counts = _counts(connection, player.id, viewer)
+    fastest = (
+        _visible_results(player.id, viewer)
+        .where(_IS_WON, results.c.ranked, results.c.held.is_(None))
+        .order_by(results.c.rank_key, results.c.id)
+        .limit(BEST_TIMES)
+    )
+    best = {
+        game: connection.scalars(fastest.where(results.c.game == game)).all() for game in counts
+    }
+    found = _results(connection, player, (id_ for ids in best.values() for id_ in ids))
+
+    def of_game(game: str) -> GameStats:
+        if game not in counts:
+            return GameStats(game, 0, 0, 0, [])
+        played, won = counts[game]
+        days = streak(connection, player.id, game, current_day(connection, game, now))
+        return GameStats(game, played, won, days, [found[id_] for id_ in best[game]])
+
+    return Stats([of_game(game) for game in GAMES])
+
+
+def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
+    # Grouped rather than joined: PostgreSQL plans the join for players with a handful of results.
+    lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
+    shared = (
+        select(lead.label("lead"))
+        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
+        .where(results.c.race_id.not_in(_hidden_races(player, viewer)))
+        .group_by(results.c.race_id)
+        .having(func.count(results.c.place) == 2)  # places are null until the race is finished
+        .subquery()
+    )
+    outcomes = {"wins": shared.c.lead > 0, "losses": shared.c.lead < 0, "ties": shared.c.lead == 0}
+    score = select(*(func.count().filter(ended).label(name) for name, ended in outcomes.items()))
+    return Versus(**connection.execute(score).mappings().one())
+
+
+def _hidden_races(player_id: str, viewer: str | None) -> Select[int]:
+    """A private race has one player, its host, so an index finds these few in a long history."""
+    return select(races.c.id).where(
+        races.c.host_id == player_id, races.c.private_to.is_not(None), ~visible_to(viewer)
+    )
+
+
+def _visible_results(player_id: str, viewer: str | None) -> Select[int]:
+    return select(results.c.id).where(
+        results.c.player_id == player_id, results.c.race_id.not_in(_hidden_races(player_id, viewer))
+    )
+
+
+def _counts(
+    connection: Connection, player_id: str, viewer: str | None
+) -> dict[str, tuple[int, int]]:
+    """Played and won, by game. Taking the hidden from the whole lets an index do the counting."""
+    sums = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
+        results.c.game
+    )
+    whole = connection.execute(sums.where(results.c.player_id == player_id))
+    counts = {game: (played, won) for game, played, won in whole}
+    hidden = sums.where(results.c.race_id.in_(_hidden_races(player_id, viewer)))
+    for game, played, won in connection.execute(hidden):
+        counts[game] = counts[game][0] - played, counts[game][1] - won
+    return counts
+
+
+def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict[int, Result]:
+    rows = connection.execute(_RESULTS.where(results.c.id.in_(list(ids)))).all()
+    opponents = _opponents(connection, player, rows)
+    return {
+        row.id: Result(
+            code=row.code,
+            game=row.game,
+            ended_at=row.ended_at,
+            daily=row.day,
+            players=row.players,
+            ranked=row.ranked,
+            kind=race_kind(row),
+            deal=None if is_sealed(row) else Deal(row.chosen_number, row.chosen_seed or row.seed),
+            hinted=row.hinted,
+            opponents=opponents[row.race_id],
+            standing=stored_standing(row, player.name, row.known_place),
+        )
+        for row in rows
+    }
+
+
+def _opponents(
+    connection: Connection, player: Player, rows: Sequence[Row[Any]]
+) -> defaultdict[int, list[Opponent]]:
+    """By race, for rows of `_RESULTS`."""
+    by_race = defaultdict[int, list[Opponent]](list)
+    for row in rows:
+        if row.against_ghost:
+            ghost = ghost_seat(row.ghost_name, b"")
+            by_race[row.race_id].append(Opponent(ghost.player.id, ghost.player.name, ghost.kind))
+    shared = [row.race_id for row in rows if row.players > 1]
+    others = _SEATED.where(seats.c.race_id.in_(shared), seats.c.player_id != player.id).subquery()
+    best = (
+        select(others.c.race_id, players.c.id, players.c.name)
+        .join(players, players.c.id == others.c.player_id)
+        .where(others.c.position <= MAX_OPPONENTS)
+        .order_by(others.c.position)
+    )
+    for race_id, id_, name in connection.execute(best):
+        by_race[race_id].append(Opponent(id_, name))
+    return by_race

@@ -1,0 +1,107 @@
+"""The races that a player can go back to."""
+
+from datetime import date, datetime, timedelta
+from typing import Any, Final, Literal
+
+from msgspec import Struct
+from sqlalchemy import Connection, Row, String, bindparam, exists, func, select, text, union
+
+from samedeal_server.db.tables import challenges, races, results, seats, series
+from samedeal_server.race.config import RaceKind
+from samedeal_server.rooms.store.races import race_kind
+from samedeal_server.rooms.store.visibility import visible_to
+
+MAX_BREAK: Final = timedelta(hours=1)
+"""How long a finished round is offered to a host who watched it. It is in no history of theirs."""
+_MAX_RECENT_SERIES: Final = 20
+
+_PLAYER: Final = bindparam("player", type_=String)
+# A partial index serves only a query that spells out its condition.
+_IS_UNFINISHED: Final = text("races.status <> 'finished'")
+# Starting from the server's oldest unfinished race skips nearly all of a long history.
+_OLDEST: Final = select(func.min(races.c.id)).where(_IS_UNFINISHED).correlate(None)
+_SEATED: Final = (
+    select(races.c.id)
+    .join(seats, seats.c.race_id == races.c.id)
+    .where(seats.c.player_id == _PLAYER, seats.c.race_id >= _OLDEST.scalar_subquery())
+    .where(_IS_UNFINISHED)
+)
+_HOSTED: Final = select(races.c.id).where(
+    races.c.host_id == _PLAYER, races.c.id >= _OLDEST.scalar_subquery(), _IS_UNFINISHED
+)
+
+_OWN_SEAT: Final = (seats.c.race_id == races.c.id) & (seats.c.player_id == _PLAYER)
+_recent: Final = (
+    select(series.c.id)
+    .where(series.c.host_id == _PLAYER)
+    .order_by(series.c.id.desc())
+    .limit(_MAX_RECENT_SERIES)
+    .subquery()
+)
+_round: Final = races.alias()
+_LAST_REMATCH: Final = (
+    select(_round.c.id)
+    .where(_round.c.series_id == _recent.c.id)
+    .order_by(_round.c.round.desc())
+    .limit(1)
+    .correlate(_recent)
+    .scalar_subquery()
+)
+_JUST_WATCHED: Final = (
+    select(races.c.id)
+    .join_from(_recent, races, races.c.id == func.coalesce(_LAST_REMATCH, _recent.c.id))
+    .where(exists().where(results.c.race_id == races.c.id, results.c.ended_at > bindparam("since")))
+    .where(~exists().where(_OWN_SEAT))
+)
+
+_RACES: Final = (
+    select(races, challenges.c.day, seats.c.player_id, results.c.state)
+    .select_from(races)
+    .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
+    .outerjoin(seats, _OWN_SEAT)
+    .outerjoin(results, (results.c.race_id == races.c.id) & (results.c.seat == seats.c.number))
+    .where(races.c.id.in_(union(_SEATED, _HOSTED, _JUST_WATCHED)))
+    .order_by(races.c.id.desc())
+)
+
+
+class UnfinishedRace(Struct):
+    code: str
+    game: str
+    kind: RaceKind
+    status: Literal["lobby", "running", "finished"]
+    """It is `finished` only for a host without a seat, between two rounds."""
+    round: int
+    daily: date | None
+    created_at: datetime
+    role: Literal["player", "done", "host"]
+    """The caller has a game to play, or has ended it before the others, or has no seat."""
+
+
+class UnfinishedRaces(Struct):
+    races: list[UnfinishedRace]
+    next: int | None
+
+
+def unfinished_races(
+    connection: Connection, player_id: str, before: int | None, limit: int, now: datetime
+) -> UnfinishedRaces:
+    newest = _RACES.where(visible_to(player_id)).limit(limit + 1)
+    if before is not None:
+        newest = newest.where(races.c.id < before)
+    rows = connection.execute(newest, {"player": player_id, "since": now - MAX_BREAK}).all()
+    page = [_unfinished_race(row) for row in rows[:limit]]
+    return UnfinishedRaces(page, rows[limit - 1].id if rows[limit:] else None)
+
+
+def _unfinished_race(row: Row[Any]) -> UnfinishedRace:
+    return UnfinishedRace(
+        code=row.code,
+        game=row.game,
+        kind=race_kind(row),
+        status="running" if row.status == "started" else row.status,
+        round=row.round,
+        daily=row.day,
+        created_at=row.created_at,
+        role="done" if row.state else "player" if row.player_id else "host",
+    )

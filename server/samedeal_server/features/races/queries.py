@@ -1,0 +1,77 @@
+"""The running score of a race and its rematches."""
+
+from collections import Counter, defaultdict
+
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import players, races, results, rosters
+from samedeal_server.race.standings import FORFEIT, places
+
+
+class SeriesEntry(Struct):
+    player: str
+    name: str
+    place: int
+    points: int
+    """One for each player placed below, in each race."""
+    wins: int
+    races: int
+    removed: bool
+
+
+class Round(Struct):
+    code: str
+    round: int
+
+
+class SeriesTable(Struct):
+    rounds: int
+    latest: str
+    entries: list[SeriesEntry]
+    host: str
+    playing: list[Round]
+    """The rounds that have started and are not in `entries` yet."""
+
+
+def series_table(connection: Connection, series_id: int) -> SeriesTable:
+    """A race that can have no rematch gives its own id, and is a series of one."""
+    hold_snapshot(connection)
+    in_series = (races.c.id == series_id) | (races.c.series_id == series_id)
+    rounds = connection.execute(
+        select(races.c.code, races.c.round, races.c.status, races.c.host_id)
+        .where(in_series)
+        .order_by(races.c.round)
+    ).all()
+    if not rounds:
+        raise Problem("not_found", "this race's lobby has expired")
+    out = select(rosters.c.player_id).filter_by(series_id=series_id, removed=True)
+    removed = set(connection.scalars(out))
+    rows = connection.execute(
+        select(races.c.round, results.c.place, results.c.rank_key, players.c.id, players.c.name)
+        .select_from(races)
+        .join(results, results.c.race_id == races.c.id)
+        .join(players, players.c.id == results.c.player_id)
+        .where(in_series, races.c.status == "finished")
+        .order_by(races.c.round, results.c.seat)
+    ).all()
+
+    places_in_round: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for row in rows:
+        places_in_round[row.round][row.place] += 1
+    entries: dict[str, SeriesEntry] = {}
+    for row in rows:
+        blank = SeriesEntry(row.id, row.name, 0, 0, 0, 0, row.id in removed)
+        entry = entries.setdefault(row.id, blank)
+        field = places_in_round[row.round]
+        entry.points += field.total() - (row.place - 1) - field[row.place]
+        entry.wins += row.place == 1 and row.rank_key != FORFEIT
+        entry.races += 1
+
+    ordered = sorted(entries.values(), key=lambda entry: -entry.points)
+    for entry, place in zip(ordered, places([-entry.points for entry in ordered]), strict=True):
+        entry.place = place
+    playing = [Round(row.code, row.round) for row in rounds if row.status == "started"]
+    return SeriesTable(len(places_in_round), rounds[-1].code, ordered, rounds[-1].host_id, playing)

@@ -1,0 +1,118 @@
+"""Making races and looking at them."""
+
+import io
+from typing import Annotated
+
+import segno
+from msgspec import Meta, Struct
+
+from samedeal_engine.deals import Deal
+from samedeal_engine.solver.proof import Grade
+from samedeal_server.common.errors import Problem
+from samedeal_server.common.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
+from samedeal_server.features.races.queries import SeriesTable, series_table
+from samedeal_server.race.config import LONGEST_TIME_LIMIT, MOST_SEATS, Dealing, Terms
+from samedeal_server.race.messages import RaceView
+from samedeal_server.race.players import Player
+from samedeal_server.race.race import Race
+from samedeal_server.rooms.commands import Rematch, Wake
+from samedeal_server.web.endpoints import Call, Routes, rules_named
+from samedeal_server.web.sharing import share_url
+
+routes = Routes("races")
+
+
+class ChosenDeal(Deal, frozen=True):
+    """A deal whose seed may be as it was pasted."""
+
+    seed: (
+        Annotated[
+            str, Meta(pattern=r"^\s*[0-9a-fA-F]{32}\s*$", description="32 hexadecimal digits")
+        ]
+        | None
+    ) = None
+
+    def dealing(self) -> Dealing:
+        return Dealing(Deal(self.number, self.seed and self.seed.strip().lower()))
+
+
+class NewRace(Struct):
+    game: str
+    deal: ChosenDeal | None = None
+    grade: Grade | None = None
+    seats: Annotated[int, Meta(ge=1, le=MOST_SEATS)] | None = None
+    time_limit: Annotated[int, Meta(ge=1, le=LONGEST_TIME_LIMIT)] | None = None
+
+
+class QrQuery(Struct):
+    base: (
+        Annotated[
+            str,
+            Meta(
+                pattern=r"^https?://[!-~]+$",
+                max_length=300,
+                description="an address that starts with http:// or https://",
+            ),
+        ]
+        | None
+    ) = None
+
+
+@routes.post("/api/races", 201)
+async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
+    """Opens a lobby, with the caller as its host."""
+    rules = rules_named(body.game)
+    if body.deal and body.grade:
+        raise Problem("bad_request", "ask for a `deal` or a `grade`, not both")
+    usual_limit = LONGEST_TIME_LIMIT if body.seats == 1 else rules.time_limit
+    terms = Terms(
+        game=rules.id,
+        host=player.id,
+        seats=body.seats,
+        time_limit=body.time_limit or usual_limit,
+        grade=body.grade,
+    )
+    charge_for_race(call, player)
+    chosen = body.deal.dealing() if body.deal else None
+    return await answer_with(call, *await call.site.rooms.create(terms, chosen))
+
+
+@routes.get("/api/races/{code}")
+async def show_race(call: Call, viewer: Player | None, code: str) -> RaceView:
+    """All that a spectator may know of a race."""
+    return await call.site.desk.view(code, viewer)
+
+
+@routes.post("/api/races/{code}/rematch", 201, 200)
+async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
+    """The next round of the series, the same one for everyone who asks."""
+    charge_for_race(call, player)
+    outcome = await call.site.desk.run(Rematch(code, player))
+    call.response.set_status(201 if outcome.is_new else 200)
+    return outcome.race
+
+
+@routes.get("/api/races/{code}/series")
+async def show_series(call: Call, race: Race) -> SeriesTable:
+    """The running score of this race and its rematches."""
+    return await call.site.database.read(series_table, race.terms.series or race.id)
+
+
+@routes.get("/api/races/{code}/qr", content_type="image/svg+xml")
+async def show_qr(call: Call, race: Race, query: QrQuery) -> bytes:
+    """A QR code of the race's link."""
+    request = call.request
+    base = share_url(call.site.settings, request) or query.base or f"http://{request.host[:300]}"
+    image = io.BytesIO()
+    link = f"{base.rstrip('/')}/r/{race.code}"
+    segno.make_qr(link).save(image, kind="svg", light="white", omitsize=True)
+    return image.getvalue()
+
+
+def charge_for_race(call: Call, player: Player) -> None:
+    call.site.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, call.address))
+
+
+async def answer_with(call: Call, code: str, is_new: bool) -> RaceView:
+    call.response.set_status(201 if is_new else 200)
+    return (await call.site.desk.run(Wake(code))).race

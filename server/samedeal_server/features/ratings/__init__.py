@@ -1,0 +1,1 @@
+"""Ratings from quick matches, and each game's ladder."""

@@ -1,0 +1,112 @@
+"""Reading ratings: a player's, their history, and each game's ladder."""
+
+from datetime import datetime
+
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables import players, races, rating_changes, ratings
+from samedeal_server.features.leaderboards.filters import EVERYONE, Among
+from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
+from samedeal_server.features.players.name_queries import IS_CLAIMED
+from samedeal_server.features.ratings.rules import PROVISIONAL_RACES
+from samedeal_server.race.players import Player
+
+
+class Rating(Struct):
+    rating: int
+    races: int
+    provisional: bool
+    on_ladder: bool
+
+
+class RatingChange(Struct):
+    code: str
+    rated_at: datetime
+    rating: int
+    """After the race."""
+    change: int
+    opponent: Player
+
+
+class RatingHistory(Struct):
+    changes: list[RatingChange]
+    next: int | None
+
+
+class LadderEntry(Struct):
+    player: str
+    name: str
+    claimed: bool
+    place: int
+    rating: int
+    races: int
+
+
+class Ladder(Struct):
+    total: int
+    offset: int
+    entries: list[LadderEntry]
+    you: LadderEntry | None
+
+
+def ratings_of(connection: Connection, player_id: str) -> dict[str, Rating]:
+    """By game, for those in which the player has had a rated race."""
+    rows = connection.execute(
+        select(ratings).filter_by(player_id=player_id).where(ratings.c.races > 0)
+    )
+    return {
+        row.game: Rating(row.rating, row.races, row.races < PROVISIONAL_RACES, row.on_ladder)
+        for row in rows
+    }
+
+
+def rating_history(
+    connection: Connection, player_id: str, game: str, before: int | None, limit: int
+) -> RatingHistory:
+    newest = (
+        select(rating_changes, races.c.code, players.c.name)
+        .where(rating_changes.c.player_id == player_id, rating_changes.c.game == game)
+        .where(~rating_changes.c.reverted)
+        .join(races, races.c.id == rating_changes.c.race_id)
+        .join(players, players.c.id == rating_changes.c.opponent_id)
+        .order_by(rating_changes.c.id.desc())
+    )
+    if before is not None:
+        newest = newest.where(rating_changes.c.id < before)
+    rows = connection.execute(newest.limit(limit + 1)).all()
+    changes = [
+        RatingChange(
+            row.code, row.rated_at, row.rating, row.change, Player(row.opponent_id, row.name)
+        )
+        for row in rows[:limit]
+    ]
+    return RatingHistory(changes, rows[limit - 1].id if rows[limit:] else None)
+
+
+def ladder(
+    connection: Connection, game: str, window: Window, viewer: str | None, among: Among = EVERYONE
+) -> Ladder:
+    hold_snapshot(connection)
+    banned = select(players.c.id).where(players.c.banned_at.is_not(None))
+    ranking = Ranking(
+        details=select(ratings, players.c.name, IS_CLAIMED)
+        .join(players)
+        .where(ratings.c.game == game),
+        on_board=(ratings.c.game == game)
+        & ratings.c.on_ladder
+        & ratings.c.player_id.not_in(banned),
+        player=ratings.c.player_id,
+        key=ratings.c.rating,
+        tiebreak=ratings.c.player_id,
+        highest_first=True,
+    )
+    page = among.narrow(ranking).page(connection, window, viewer)
+    entries = [_entry(placed) for placed in page.entries]
+    return Ladder(page.total, page.offset, entries, page.you and _entry(page.you))
+
+
+def _entry(placed: Placed) -> LadderEntry:
+    place, row = placed
+    return LadderEntry(row.player_id, row.name, row.claimed, place, row.rating, row.races)

@@ -1,0 +1,118 @@
+"""Writing ratings.
+
+A race is rated once, in the transaction that finishes it or releases its winner. Striking the
+winner afterwards only marks its changes as `reverted`, and a release removes the mark. The stored
+`mu` includes reverted changes, which are subtracted when it is used, so no number of strikes and
+releases can alter it. The whole numbers that players see always leave them out.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, select, update
+
+from samedeal_server.db.tables import players, races, rating_changes, ratings, results
+from samedeal_server.features.ratings.rules import SEASONED_RACES, Skill, after_race, is_on_ladder
+from samedeal_server.race.standings import FORFEIT
+
+
+def rate_race(connection: Connection, race_id: int, now: datetime) -> None:
+    """Brings the ratings into line with a race's results. It does nothing if they already are."""
+    placed = connection.execute(
+        select(results)
+        .join(races, races.c.id == results.c.race_id)
+        .where(races.c.id == race_id, races.c.rated, races.c.status == "finished")
+        .order_by(results.c.player_id)  # the order in which rows are locked
+    ).all()
+    if all(row.rank_key == FORFEIT for row in placed):
+        return
+    # A held loser still loses, or anyone could void a lost race by playing too fast.
+    winner_is_held = any(row.held and row.place == 1 for row in placed)
+    stored = select(rating_changes).filter_by(race_id=race_id).order_by(rating_changes.c.player_id)
+    changes = connection.execute(stored).all()
+    if not changes and not winner_is_held:
+        _add_changes(connection, placed, now)
+    for change in changes:
+        if change.reverted != winner_is_held:
+            _set_reverted(connection, change, reverted=winner_is_held)
+
+
+def counts_for_ratings(connection: Connection, race_id: int) -> bool:
+    counted = select(rating_changes.c.id).filter_by(race_id=race_id, reverted=False)
+    return connection.scalar(counted) is not None
+
+
+def current_rating(connection: Connection, game: str, player_id: str) -> int:
+    rating = connection.scalar(select(ratings.c.rating).filter_by(game=game, player_id=player_id))
+    return Skill().rating if rating is None else int(rating)
+
+
+def _add_changes(connection: Connection, placed: Sequence[Row[Any]], now: datetime) -> None:
+    before = [_locked_rating(connection, row.game, row.player_id) for row in placed]
+    skills = [Skill(own.mu - _reverted_mu(connection, own), own.sigma) for own in before]
+    after = after_race(skills, [row.place for row in placed])
+    for own, opponent, old, new in zip(before, before[::-1], skills, after, strict=True):
+        mu_change = new.mu - old.mu
+        change = Skill(own.mu + mu_change).rating - Skill(own.mu).rating
+        connection.execute(
+            insert(rating_changes),
+            {
+                "race_id": placed[0].race_id,
+                "player_id": own.player_id,
+                "game": own.game,
+                "opponent_id": opponent.player_id,
+                "opponent_races": opponent.races,
+                "mu_change": mu_change,
+                "rating": own.rating + change,
+                "change": change,
+                "rated_at": now,
+            },
+        )
+        _move_rating(connection, own, change, 1, mu=own.mu + mu_change, sigma=new.sigma)
+
+
+def _set_reverted(connection: Connection, change: Row[Any], *, reverted: bool) -> None:
+    """Later races keep the changes that they made, so the ratings after them shift by this one."""
+    own = _locked_rating(connection, change.game, change.player_id)
+    sign = -1 if reverted else 1
+    connection.execute(update(rating_changes).filter_by(id=change.id).values(reverted=reverted))
+    later = update(rating_changes).where(_changes_of(own), rating_changes.c.id > change.id)
+    connection.execute(later.values(rating=rating_changes.c.rating + sign * change.change))
+    _move_rating(connection, own, sign * change.change, sign)
+
+
+def _locked_rating(connection: Connection, game: str, player_id: str) -> Row[Any]:
+    key, new = {"game": game, "player_id": player_id}, Skill()
+    stored = connection.execute(select(ratings).filter_by(**key).with_for_update()).one_or_none()
+    if stored:
+        return stored
+    first = {"mu": new.mu, "sigma": new.sigma, "rating": new.rating, "races": 0, "on_ladder": False}
+    return connection.execute(insert(ratings).values(key | first).returning(ratings)).one()
+
+
+def _changes_of(own: Row[Any]) -> ColumnElement[bool]:
+    return and_(rating_changes.c.player_id == own.player_id, rating_changes.c.game == own.game)
+
+
+def _reverted_mu(connection: Connection, own: Row[Any]) -> float:
+    total = select(func.sum(rating_changes.c.mu_change))
+    return connection.scalar(total.where(_changes_of(own), rating_changes.c.reverted)) or 0.0
+
+
+def _move_rating(
+    connection: Connection, own: Row[Any], change: int, more_races: int, **skill: float
+) -> None:
+    opponents = connection.execute(
+        select(func.count(rating_changes.c.opponent_id.distinct()))
+        .where(_changes_of(own), ~rating_changes.c.reverted)
+        .where(rating_changes.c.opponent_races >= SEASONED_RACES)
+    ).scalar_one()
+    name_key = connection.scalar(select(players.c.name_key).filter_by(id=own.player_id))
+    is_deleted, races_played = name_key is None, own.races + more_races
+    connection.execute(
+        update(ratings)
+        .filter_by(game=own.game, player_id=own.player_id)
+        .values(rating=own.rating + change, races=races_played, **skill)
+        .values(on_ladder=is_on_ladder(races_played, opponents) and not is_deleted)
+    )

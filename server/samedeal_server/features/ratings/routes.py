@@ -1,0 +1,45 @@
+"""Ladders, and how a player's rating has moved."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from samedeal_engine.rules import Rules
+from samedeal_server.features.leaderboards.filters import Among
+from samedeal_server.features.leaderboards.routes import Limit, PageQuery
+from samedeal_server.features.players.routes import existing_player
+from samedeal_server.features.ratings.ladder_queries import (
+    Ladder,
+    RatingHistory,
+    ladder,
+    rating_history,
+)
+from samedeal_server.race.players import Player
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes("ratings")
+
+
+class ChangesQuery(Struct):
+    before: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
+    limit: Limit = 20
+
+
+@routes.get("/api/ladder/{game}")
+async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: PageQuery) -> Ladder:
+    """The players who qualify, by rating."""
+    viewer_id = viewer.id if viewer else None
+    return await call.site.database.read(
+        ladder, rules.id, query.window, viewer_id, Among(query.claimed)
+    )
+
+
+@routes.get("/api/players/{id}/ratings/{game}")
+async def show_rating_history(
+    call: Call, id: str, rules: Rules, query: ChangesQuery
+) -> RatingHistory:
+    """Each rated race's effect on the player's rating, newest first."""
+    player = await existing_player(call, id)
+    return await call.site.database.read(
+        rating_history, player.id, rules.id, query.before, query.limit
+    )

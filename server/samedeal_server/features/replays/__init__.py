@@ -1,0 +1,1 @@
+"""Replays of finished races, and the command that verifies one."""

@@ -1,0 +1,47 @@
+"""`samedeal-server verify`."""
+
+from typing import BinaryIO, Final
+
+import click
+
+from samedeal_engine.rules import GAMES
+from samedeal_server.features.replays.rules import Replay
+from samedeal_server.features.replays.verify import Fault, read_replay, verify
+
+_LARGEST_MB: Final = 256
+"""Room for the longest race there can be, indented."""
+
+
+@click.command("verify", short_help="Check a saved replay, without a database.")
+@click.argument("file", type=click.File("rb"))
+def verify_command(file: BinaryIO) -> None:
+    """Check a saved replay against its commitment, the rules, the times and the standings.
+
+    FILE holds the answer to GET /api/races/CODE/replay, and - is standard input. The exit status
+    is 0 if the replay is valid, and 1 if not.
+    """
+    saved = file.read(_LARGEST_MB * 2**20 + 1)
+    try:
+        if len(saved) > _LARGEST_MB * 2**20:
+            raise Fault(f"a replay has at most {_LARGEST_MB} MB")
+        replay = read_replay(saved)
+        verify(replay)
+    except Fault as fault:
+        click.echo(f"Not valid: {fault}")
+        raise SystemExit(1) from None
+    click.echo(_verdict(replay))
+
+
+def _verdict(replay: Replay) -> str:
+    race, actions = replay.race, sum(len(run.actions) for run in replay.players)
+    if race.commitment:
+        deal = "The deal matches this commitment; compare it with the one shown at the start:\n"
+        deal += race.commitment
+    else:
+        deal = "A player chose the deal, so there is no commitment to check."
+    return (
+        f"Valid: {GAMES[race.game].name} race {race.code[:12]!r} "
+        f"(players: {len(replay.players)}, actions: {actions}).\n"
+        "Every action is legal and in time, and the standings follow from them.\n"
+        f"{deal}"
+    )

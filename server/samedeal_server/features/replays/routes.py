@@ -1,0 +1,29 @@
+"""Replays. Their JSON comes ready written, and is cast to the type that it encodes."""
+
+from typing import cast
+
+from samedeal_server.common.errors import Problem
+from samedeal_server.features.replays.rules import PlayerReplay, Replay, check_replayable
+from samedeal_server.race.race import Race
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes("replays")
+
+
+@routes.get("/api/races/{code}/replay")
+async def show_replay(call: Call, race: Race) -> Replay:
+    """Every player's timed actions, once the race is finished and its deal is open."""
+    check_replayable(race)
+    written = await call.site.replays.of_race(race, call.address)
+    return cast(Replay, written)
+
+
+@routes.get("/api/races/{code}/replay/{id}")
+async def show_steps(call: Call, race: Race, id: str) -> PlayerReplay:
+    """One player's actions with what each did to the board, for clients that know no rules."""
+    check_replayable(race)
+    seat = race.seats.get(id)
+    if seat is None:
+        raise Problem("not_found", f"nobody with the id {id[:32]!r} played in this race")
+    written = await call.site.replays.of_seat(race, seat, call.address)
+    return cast(PlayerReplay, written)

@@ -1,0 +1,99 @@
+"""Writing replays out as JSON without holding up the races that are on.
+
+The largest has half a million actions. So one replay is written at a time, in slices with a rest
+after each, and the latest are kept: everyone in a race asks for the same one as it ends. A thread
+would not do, as it holds the interpreter's lock against the event loop and the journal alike.
+"""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import islice
+from typing import Final
+
+import msgspec
+
+from samedeal_engine.view import view
+from samedeal_server.common.limits import REPLAYS_PER_ADDRESS, Limits
+from samedeal_server.features.replays.rules import PlayerReplay, Replay, Run, steps
+from samedeal_server.race.config import MOST_MOVES
+from samedeal_server.race.race import Race
+from samedeal_server.race.record import TimedAction, unpack_record
+from samedeal_server.race.seat import Seat
+from samedeal_server.race.views import race_view
+
+_SLICE: Final = 100
+_WORK_SECONDS: Final = 0.002
+_REST_SECONDS: Final = 0.002
+_KEPT_BYTES: Final = 64 * 1024 * 1024
+_KEPT_REPLAYS: Final = 64
+
+
+class Replays:
+    """For races that `check_replayable` has passed."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._turn = asyncio.Lock()
+        self._kept: dict[bytes, bytes] = {}
+        self._rest_at = 0.0
+
+    async def of_race(self, race: Race, address: str) -> bytes:
+        """A `Replay`."""
+        public = race_view(race)
+        runs = [Run(standing.player, standing.name, []) for standing in public.standings]
+
+        async def write() -> list[bytes]:
+            parts = [_opened(Replay(public, view(race.dealt), []))]
+            for number, run in enumerate(runs):
+                actions = await self._items(unpack_record(race.seats[run.player].record))
+                parts += (b"," if number else b"", _opened(run), actions, b"]}")
+            return [*parts, b"]}"]
+
+        moves = sum(standing.moves for standing in public.standings)
+        return await self._written(msgspec.json.encode(public), write, moves, address)
+
+    async def of_seat(self, race: Race, seat: Seat, address: str) -> bytes:
+        """A `PlayerReplay`."""
+        head = _opened(PlayerReplay(seat.player.id, seat.player.name, view(race.dealt), []))
+
+        async def write() -> list[bytes]:
+            return [head, await self._items(steps(race, seat)), b"]}"]
+
+        return await self._written(race.code.encode() + head, write, seat.moves, address)
+
+    async def _written(
+        self, key: bytes, write: Callable[[], Awaitable[list[bytes]]], moves: int, address: str
+    ) -> bytes:
+        """`key` holds all of a replay that can still change, such as names."""
+        if key in self._kept:
+            return self._kept[key]
+        async with self._turn:
+            if key not in self._kept:
+                self._limits.charge((REPLAYS_PER_ADDRESS, address))
+                for _ in range(moves // MOST_MOVES):
+                    self._limits.spend(REPLAYS_PER_ADDRESS, address)
+                # A long join lets go of the interpreter's lock.
+                self._keep(key, await asyncio.to_thread(b"".join, await write()))
+            return self._kept[key]
+
+    def _keep(self, key: bytes, written: bytes) -> None:
+        kept, room = self._kept, _KEPT_BYTES - len(written)
+        while kept and (len(kept) >= _KEPT_REPLAYS or sum(map(len, kept.values())) > room):
+            del kept[next(iter(kept))]
+        kept[key] = written
+
+    async def _items(self, actions: Iterator[TimedAction]) -> bytes:
+        """A JSON array without its brackets."""
+        slices = []
+        while some := list(islice(actions, _SLICE)):
+            slices.append(msgspec.json.encode(some)[1:-1])
+            if time.perf_counter() >= self._rest_at:
+                await asyncio.sleep(_REST_SECONDS)
+                self._rest_at = time.perf_counter() + _WORK_SECONDS
+        return b",".join(slices)
+
+
+def _opened(ends_in_empty_list: Replay | Run | PlayerReplay) -> bytes:
+    """Its JSON, up to where the items of its last field go."""
+    return msgspec.json.encode(ends_in_empty_list).removesuffix(b"]}")

@@ -1,0 +1,159 @@
+"""Checks a saved replay without trusting the server that wrote it.
+
+The race is played again on the server's own state machine, by the replay's times, and must end in
+the standings that the replay states.
+"""
+
+import json
+import math
+from collections import Counter
+from typing import Final
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from samedeal_engine.actions import Action, Draw, Move, Restart, Undo
+from samedeal_engine.deals import commitment
+from samedeal_engine.rules import GAMES
+from samedeal_engine.view import view
+from samedeal_server.common.errors import Problem
+from samedeal_server.features.replays.rules import Replay, Run
+from samedeal_server.race.config import LONGEST_TIME_LIMIT, MOST_MOVES, MOST_SEATS, Dealing, Terms
+from samedeal_server.race.messages import (
+    ActionRequest,
+    DrawRequest,
+    MoveRequest,
+    RaceView,
+    RestartRequest,
+    UndoRequest,
+)
+from samedeal_server.race.players import Player
+from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Seat
+from samedeal_server.race.standings import Standing
+
+_REQUESTS: Final[dict[type[Action], type[ActionRequest]]] = {
+    Move: MoveRequest,
+    Draw: DrawRequest,
+    Undo: UndoRequest,
+    Restart: RestartRequest,
+}
+
+
+class Fault(Exception):
+    """The first thing that is wrong. Text from the file is quoted, so it is safe to print."""
+
+
+def read_replay(saved: bytes) -> Replay:
+    try:
+        # Unlike msgspec, json takes the UTF-16 and the byte order marks that Windows tools write.
+        content = json.loads(saved)
+    except (ValueError, RecursionError) as error:
+        raise Fault(f"this is not JSON: {error}") from None
+    match content:
+        case {"code": str(), "message": str(message)}:
+            raise Fault(f"this is the server's refusal, not a replay: {message[:200]!r}")
+        case {"steps": _}:
+            raise Fault("these are one player's steps; save /api/races/CODE/replay instead")
+    try:
+        return msgspec.convert(content, Replay)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Fault(f"this is not a replay: {str(error)[:200]}") from None
+
+
+def verify(replay: Replay) -> None:
+    stated = replay.race
+    race = _dealt_race(stated)
+    if view(race.dealt) != replay.board:
+        raise Fault("the board is not the one that the deal gives")
+    _check_players(replay)
+    race.seats = {
+        run.player: Seat(number, Player(run.player, run.name))
+        for number, run in enumerate(replay.players)
+    }
+    assert race.dealing is not None
+    race.start(race.dealing, 0)
+    race.advance(0)
+    if race.terms.kind == "friendly":  # its host may have ended it early
+        race.due_ms = min(race.due_ms, stated.ends_ms)
+    # A rated race's first win brings the end forward for the other, so it is played first.
+    for run in sorted(replay.players, key=lambda run: _won_at(race, run)):
+        _play(race, run)
+    race.advance(race.due_ms)
+
+    places = dict(zip(race.seats, race.places(), strict=True))
+    for standing in stated.standings:
+        _compare(standing, race.seats[standing.player].standing(places[standing.player]))
+    listed = [places[standing.player] for standing in stated.standings]
+    if listed != sorted(listed):
+        raise Fault("the standings are not in the order of their places")
+
+
+def _dealt_race(stated: RaceView) -> Race:
+    if stated.game not in GAMES:
+        raise Fault(f"there is no game {stated.game[:32]!r}")
+    if stated.status != "finished" or stated.deal is None:
+        raise Fault("the race is not finished, or its deal is not given")
+    if stated.commitment is None:
+        if stated.ranked:
+            raise Fault("the race is ranked, but has no commitment")
+    elif not stated.deal.seed or commitment(stated.game, stated.deal.seed) != stated.commitment:
+        raise Fault("the deal does not match the commitment")
+    if not 1 <= stated.time_limit <= LONGEST_TIME_LIMIT:
+        raise Fault(f"no race has a time limit of {stated.time_limit} seconds")
+    terms = Terms(
+        game=stated.game,
+        host=stated.host,
+        seats=stated.seats,
+        time_limit=stated.time_limit,
+        rated=stated.rated,
+    )
+    dealing = Dealing(stated.deal)
+    return Race(id=0, code=stated.code, terms=terms, due_ms=0, dealing=dealing, fair_play=False)
+
+
+def _check_players(replay: Replay) -> None:
+    ids = Counter(run.player for run in replay.players)
+    if ids != Counter(standing.player for standing in replay.race.standings):
+        raise Fault("the players with actions are not those in the standings")
+    if len(ids) != ids.total():
+        raise Fault("a player is listed twice")
+    if not 1 <= len(ids) <= min(replay.race.seats or MOST_SEATS, MOST_SEATS):
+        raise Fault(f"this race cannot have had {len(ids)} players")
+
+
+def _won_at(race: Race, run: Run) -> float:
+    wins = (entry.at_ms for entry in run.actions if entry.score == race.rules.cards)
+    return min(wins, default=math.inf)
+
+
+def _play(race: Race, run: Run) -> None:
+    seat, earliest = race.seats[run.player], 0
+    for seq, entry in enumerate(run.actions, 1):
+        where = f"action {seq} of {run.name[:32]!r}"
+        if entry.at_ms < earliest:
+            raise Fault(f"{where} is at {entry.at_ms} ms, but the clock was at {earliest} ms")
+        if entry.at_ms >= race.due_ms:
+            raise Fault(f"{where} is at {entry.at_ms} ms, when time was up")
+        request = _REQUESTS[type(entry.action)](**asdict(entry.action), seq=seq)
+        try:
+            race.act(seat, request, entry.at_ms)
+        except Problem as refusal:
+            why = refusal.message if refusal.code == "illegal_move" else "their game was over"
+            raise Fault(f"{where} is not allowed: {why}") from None
+        if (score := race.game_of(seat).board.cards_home) != entry.score:
+            raise Fault(f"{where} leaves {score} cards on the foundations, not {entry.score}")
+        earliest = entry.at_ms
+
+
+def _compare(stated: Standing, played: Standing) -> None:
+    # Resigning is not an action, so here such a game runs on until time is up.
+    if stated.state == "resigned" and played.state == "timed_out" and played.moves < MOST_MOVES:
+        played = replace(played, state="resigned")
+    for field in ("name", "state", "moves", "score", "time_ms", "place"):
+        said, found = getattr(stated, field), getattr(played, field)
+        if said != found:
+            raise Fault(
+                f"the standings give {stated.name[:32]!r} the {field} {said!r}, "
+                f"but the actions give {found!r}"
+            )

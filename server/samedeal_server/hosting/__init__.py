@@ -1,1 +1,0 @@
-"""What runs live: rooms, the journal, timers, the deal pool and challenges."""

@@ -1,0 +1,154 @@
+"""A node's line to the others, over Redis publish and subscribe.
+
+Redis loses messages only when a connection breaks, and one end always notices that. A node then
+comes back as a new *peer*, with a channel of its own, and the old peer falls silent. So between two
+peers letters arrive in order and without gaps until one is lost, and then all that they shared is
+dropped: clients reconnect, and get a snapshot. A peer that was only slow is told that it has been
+given up, and starts again too. Redis stores nothing.
+"""
+
+import asyncio
+import secrets
+import time
+from typing import Final, NoReturn, Protocol
+
+import msgspec
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisError
+
+from samedeal_server.common.urls import escape_password
+from samedeal_server.rooms.cluster.messages import Envelope, Forgotten, Goodbye, Hello, Letter, Send
+
+EVERYONE: Final = "everyone"
+_CHANNEL: Final = "samedeal:1:{}"  # the number changes with the mail's format
+_BEAT_SECONDS: Final = 0.5
+_SILENT_SECONDS: Final = 3.0
+_RETRY_SECONDS: Final = 0.25
+
+_encode: Final = msgspec.msgpack.Encoder().encode
+_decode: Final = msgspec.msgpack.Decoder(Envelope).decode
+
+
+class Listener(Protocol):
+    def link_up(self) -> None: ...
+
+    def link_down(self, why: str) -> None: ...
+
+    def receive(self, peer: str, letter: Letter) -> None: ...
+
+    def peer_lost(self, peer: str) -> None: ...
+
+
+class Link:
+    def __init__(self, url: str, node_id: str) -> None:
+        self._url, self._node_id = escape_password(url), node_id
+        self._peer_of_node: dict[str, str] = {}
+        self._heard_at: dict[str, float] = {}
+        self._outbox: dict[str, list[Letter]] = {}
+        self._has_mail, self._is_sent = asyncio.Event(), asyncio.Event()
+
+    def peer_of(self, node_id: str) -> str | None:
+        return self._peer_of_node.get(node_id)
+
+    def send(self, peer: str, letter: Letter) -> None:
+        """To a lost peer, it goes nowhere."""
+        if peer in self._heard_at or (peer == EVERYONE and self._heard_at):
+            self._outbox.setdefault(peer, []).append(letter)
+            self._has_mail.set()
+            self._is_sent.clear()
+
+    def send_frame(self, peer: str, visit: int, frame: bytes) -> None:
+        """A broadcast crosses Redis once for each node, not once for each socket."""
+        match self._outbox.get(peer):
+            case [*_, Send() as last] if last.frame is frame:
+                last.visits.append(visit)
+            case _:
+                self.send(peer, Send([visit], frame))
+
+    async def say_goodbye(self) -> None:
+        if self._heard_at:
+            self.send(EVERYONE, Goodbye())
+            await self._is_sent.wait()
+
+    async def run(self, listener: Listener) -> NoReturn:
+        while True:
+            try:
+                await self._be_one_peer(listener)
+            except* (RedisError, OSError, msgspec.DecodeError) as failures:
+                # A Redis that lacks HELLO or AUTH repeats their arguments, and so the password.
+                why = str(failures.exceptions[0]).partition(", with args")[0]
+                listener.link_down(f"cannot use Redis: {why}")
+            self._outbox.clear()
+            self._is_sent.set()
+            for peer in list(self._heard_at):
+                self._lose(peer, listener)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _be_one_peer(self, listener: Listener) -> None:
+        own = secrets.token_hex(8)
+        # A retry inside the library would hide a gap.
+        redis = Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), socket_timeout=None)
+        async with redis, redis.pubsub() as inbox, asyncio.TaskGroup() as group:
+            self._heard_at[own] = time.monotonic()
+            group.create_task(self._beat(own, listener))
+            await inbox.subscribe(_CHANNEL.format(own), _CHANNEL.format(EVERYONE))
+            group.create_task(self._write(redis, own))
+            await self._read(inbox, own, listener)
+
+    async def _beat(self, own: str, listener: Listener) -> NoReturn:
+        while True:
+            self.send(EVERYONE, Hello())
+            await asyncio.sleep(_BEAT_SECONDS)
+            cutoff = time.monotonic() - _SILENT_SECONDS
+            if self._heard_at[own] < cutoff:
+                raise TimeoutError("it is not answering")
+            for peer in [peer for peer, at in self._heard_at.items() if at < cutoff]:
+                self.send(peer, Forgotten())
+                self._lose(peer, listener)
+
+    async def _write(self, redis: Redis, own: str) -> NoReturn:
+        while True:
+            await self._has_mail.wait()
+            self._has_mail.clear()
+            outbox, self._outbox = self._outbox, {}
+            pipeline = redis.pipeline(transaction=False)
+            for peer, letters in outbox.items():
+                pipeline.publish(
+                    _CHANNEL.format(peer), _encode(Envelope(self._node_id, own, letters))
+                )
+            await pipeline.execute()
+            if not self._outbox:
+                self._is_sent.set()
+
+    async def _read(self, inbox: PubSub, own: str, listener: Listener) -> None:
+        async for message in inbox.listen():
+            if message["type"] != "message":
+                continue
+            envelope = _decode(message["data"])
+            peer, known = envelope.peer, self._peer_of_node.get(envelope.node)
+            if envelope.node == self._node_id and peer != own:
+                continue
+            if known and known != peer:
+                self._lose(known, listener)
+            self._peer_of_node[envelope.node], self._heard_at[peer] = peer, time.monotonic()
+            if known != peer:
+                self.send(EVERYONE, Hello())  # so that a newcomer knows everyone at once
+                if peer == own:
+                    listener.link_up()
+            if peer == own:
+                continue
+            for letter in envelope.letters:
+                if isinstance(letter, Forgotten):
+                    raise ConnectionError("another node has not heard from this one in time")
+                if isinstance(letter, Goodbye):
+                    self._lose(peer, listener)
+                    break
+                listener.receive(peer, letter)
+
+    def _lose(self, peer: str, listener: Listener) -> None:
+        del self._heard_at[peer]
+        self._peer_of_node = {n: p for n, p in self._peer_of_node.items() if p != peer}
+        listener.peer_lost(peer)

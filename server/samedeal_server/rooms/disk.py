@@ -1,0 +1,42 @@
+"""Keeps the last of the disk for the races that are running."""
+
+import asyncio
+import logging
+import shutil
+from typing import Final
+
+from samedeal_server.db.database import Database
+from samedeal_server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_MEGABYTE: Final = 1_000_000
+
+
+class Disk:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.free_bytes: int | None = None
+        """None for PostgreSQL, whose disk is out of sight unless a setting says where it is."""
+        self._reserve = settings.disk_reserve_mb * _MEGABYTE
+        self._folder = settings.disk_folder
+        if self._folder is None and database.file:
+            self._folder = str(database.file.path.resolve().parent)
+
+    @property
+    def is_nearly_full(self) -> bool:
+        return self.free_bytes is not None and self.free_bytes < self._reserve
+
+    async def measure(self) -> None:
+        if self._folder is None:
+            return
+        was_nearly_full = self.is_nearly_full
+        try:
+            self.free_bytes = (await asyncio.to_thread(shutil.disk_usage, self._folder)).free
+        except OSError as error:
+            logger.warning("cannot measure the disk: %s", error)
+            return
+        if self.is_nearly_full and not was_nearly_full:
+            megabytes = self.free_bytes // _MEGABYTE
+            logger.warning("only %d MB are free in %s; refusing new races", megabytes, self._folder)
+        elif was_nearly_full and not self.is_nearly_full:
+            logger.info("the disk has room again; taking new races")

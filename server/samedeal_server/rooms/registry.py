@@ -1,0 +1,242 @@
+"""The rooms in memory. Any other race is loaded from the database when someone asks for it.
+
+So recovery after a crash, taking over from another node, a player's return to a deserted race and
+the end of a race that nobody returns to are all the same thing: `get`.
+"""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Final
+
+from samedeal_input import clean_code
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.database import Database, StorageError
+from samedeal_server.features.deals.service import DealPool
+from samedeal_server.race.config import Dealing, Terms
+from samedeal_server.race.events import RaceReleased
+from samedeal_server.race.race import Race
+from samedeal_server.rooms.disk import Disk
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.rooms.room import Room, Venue, room_failed
+from samedeal_server.rooms.room_index import RoomIndex
+from samedeal_server.rooms.store import nodes
+from samedeal_server.rooms.store.log import trim_log
+from samedeal_server.rooms.store.new_races import Ghost, NewRace, Placement, find_or_add_race
+from samedeal_server.rooms.store.races import due_races, load_races
+from samedeal_server.rooms.store.visibility import may_see
+from samedeal_server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+_ROOMS_PER_STEP: Final = 50
+_ORPHANS_PER_STEP: Final = 1000
+_QUICK_RELOADS: Final = 3
+_RELOAD_DELAY_MS: Final = 60 * 1000
+"""For a room that keeps failing, once its quick reloads are used up."""
+
+
+class Elsewhere(Problem):
+    """Another node owns the race. If this reaches a client, that node could not be reached."""
+
+    def __init__(self, owner: str) -> None:
+        super().__init__("unavailable", "this race is moving to another server", retry_after=1)
+        self.owner = owner
+
+
+class Rooms:
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        database: Database,
+        journal: Journal,
+        pool: DealPool,
+        disk: Disk,
+    ) -> None:
+        self._settings, self._clock, self._database = settings, clock, database
+        self._journal, self._disk = journal, disk
+        self.index = RoomIndex[Room]()
+        countdown_ms = round(settings.countdown * 1000)
+        self._venue = Venue(clock, journal, pool, self.index, countdown_ms, self._release)
+        self._rooms: dict[str, Room] = {}
+        self._in_transit: dict[str, asyncio.Event] = {}
+        self._failures = Counter[str]()
+        self._reload_at: dict[str, int] = {}
+        self._saw_orphans = False
+
+    def __len__(self) -> int:
+        return len(self._rooms)
+
+    def __iter__(self) -> Iterator[Room]:
+        return iter(list(self._rooms.values()))
+
+    def in_memory(self, typed_code: str) -> Room | None:
+        return self._rooms.get(clean_code(typed_code))
+
+    async def get(self, typed_code: str) -> Room:
+        """The room stays in memory for at least `DESERTED_AFTER_MS` from now."""
+        code = clean_code(typed_code)
+        while arrived := self._in_transit.get(code):
+            await arrived.wait()
+        room = self._rooms[code] if code in self._rooms else await self._load(code)
+        room.wake()
+        room.check_sound()
+        if room.lapsed:
+            raise _no_such_race(code)
+        return room
+
+    async def stored_race(self, typed_code: str) -> Race:
+        """A copy to read, on any node. A game's record is whole only once that game has ended."""
+        code = clean_code(typed_code)
+        race = await self._database.quick_read.merged(load_races, code)
+        if race is None:
+            raise _no_such_race(code)
+        return race
+
+    async def visible_race(self, typed_code: str, viewer_id: str | None) -> Race:
+        """The same, on behalf of someone."""
+        race = await self.stored_race(typed_code)
+        await self.check_visible(race, viewer_id)
+        return race
+
+    async def may_see(self, race: Race, viewer_id: str | None) -> bool:
+        return race.private_to is None or await self._database.quick_read(
+            may_see, race.id, viewer_id
+        )
+
+    async def check_visible(self, race: Race, viewer_id: str | None) -> None:
+        """The refusal does not tell a private race from one that does not exist."""
+        if not await self.may_see(race, viewer_id):
+            raise _no_such_race(race.code)
+
+    def placement(self) -> Placement:
+        """For a race made now."""
+        no_room = None
+        if self._disk.is_nearly_full:
+            no_room = "the server's disk is nearly full, so it takes no new races"
+        elif len(self._rooms) >= self._settings.max_rooms:
+            no_room = "the server has no room for another race"
+        journal = self._journal
+        return Placement(journal.node, journal.play_clock.now(), self._clock.now(), no_room)
+
+    async def create(
+        self,
+        terms: Terms,
+        dealing: Dealing | None = None,
+        ghost: Ghost | None = None,
+        roster: tuple[str, ...] = (),
+    ) -> tuple[str, bool]:
+        """Its code, and whether it is new: see `find_or_add_race`."""
+        return await self._database.quick_write(
+            find_or_add_race, NewRace(terms, dealing, ghost, roster=roster), self.placement()
+        )
+
+    def close(self) -> None:
+        for room in self:
+            room.close()
+
+    async def wake_due(self) -> None:
+        """Lapses lobbies and ends races that are not in memory to do so themselves."""
+        journal = self._journal
+        while not journal.is_paused and (
+            codes := await self._database.read(
+                due_races,
+                journal.node.id,
+                journal.play_clock.now(),
+                _ROOMS_PER_STEP,
+                but=self._awaiting_reload(),
+            )
+        ):
+            for code in codes:
+                with suppress(Problem):  # it has lapsed, or failed
+                    await self.get(code)
+            await journal.stored()
+
+    async def adopt_orphans(self) -> None:
+        """On second sight only: races that players come back to spread better with them."""
+        seen_before, self._saw_orphans = (
+            self._saw_orphans,
+            await self._database.read(nodes.any_orphans),
+        )
+        if seen_before and self._saw_orphans and not self._journal.is_paused:
+            clock_ms = await self._journal.stored_clock()
+            await self._database.write(
+                nodes.claim_deserted, self._journal.node, clock_ms, _ORPHANS_PER_STEP
+            )
+
+    async def fold_records(self) -> None:
+        """A few rooms to a commit, so that no player's move waits behind thousands of records."""
+        folded_batch = self._journal.committed
+        for count, room in enumerate(self, 1):
+            room.fold()
+            if count % _ROOMS_PER_STEP == 0:
+                await self._journal.stored()
+        await self._journal.stored()
+        await self._database.write(trim_log, self._journal.node, folded_batch)
+
+    async def _load(self, code: str) -> Room:
+        node = self._journal.node
+        if code in self._awaiting_reload():
+            raise room_failed()
+        self._in_transit[code] = asyncio.Event()
+        try:
+            race = await self.stored_race(code)
+            if race.owner is None:
+                clock_ms = await self._journal.stored_clock()
+                await self._database.write(nodes.claim_race, node, clock_ms, code)
+                race = await self.stored_race(code)
+        except (Problem, StorageError):
+            raise
+        except Exception:
+            logger.exception("race %s cannot be loaded", code)
+            self._count_failure(code)
+            raise room_failed() from None
+        finally:
+            self._end_transit(code)
+        if race.owner != node.id:
+            raise Elsewhere(race.owner or "")
+        race.fair_play = self._settings.fair_play
+        self._rooms[code] = room = Room(race, self._venue)
+        return room
+
+    def _count_failure(self, code: str) -> None:
+        self._failures[code] += 1
+        if self._failures[code] > _QUICK_RELOADS:
+            self._reload_at[code] = self._journal.play_clock.now() + _RELOAD_DELAY_MS
+
+    def _awaiting_reload(self) -> list[str]:
+        now = self._journal.play_clock.now()
+        return [code for code, at in self._reload_at.items() if now < at]
+
+    def _end_transit(self, code: str) -> None:
+        self._in_transit.pop(code).set()
+
+    def _release(self, room: Room) -> None:
+        # Later, since the room is in the middle of a change, and may be wanted again by then.
+        asyncio.get_running_loop().call_soon(self._drop, room)
+
+    def _drop(self, room: Room) -> None:
+        race = room.race
+        is_over = room.lapsed or room.has_failed or room.is_deserted
+        if self._rooms.get(race.code) is not room or not is_over:
+            return
+        room.close()
+        del self._rooms[race.code]
+        if room.has_failed:
+            self._count_failure(race.code)
+        else:
+            del self._failures[race.code]
+            self._reload_at.pop(race.code, None)
+            if race.status == "finished":
+                self._journal.log_events([RaceReleased(race.id)])
+        # Only once all of it is stored can the race be loaded again.
+        self._in_transit[race.code] = asyncio.Event()
+        self._journal.after_commit(self._end_transit, race.code)
+
+
+def _no_such_race(code: str) -> Problem:
+    return Problem("not_found", f"there is no race with the code {code[:12]!r}")

@@ -1,0 +1,1 @@
+"""The queries that store races and read them back."""

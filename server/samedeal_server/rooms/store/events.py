@@ -1,0 +1,149 @@
+"""How each event of a race changes the tables."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import Final
+
+from sqlalchemy import Connection, bindparam, delete, insert, update
+
+from samedeal_server.db.tables import races, results, seats, tickets
+from samedeal_server.features.deals.queries import set_deal_state
+from samedeal_server.features.leaderboards.total_queries import add_to_totals
+from samedeal_server.features.moderation.queries import held_by_ban
+from samedeal_server.features.ratings.queries import rate_race
+from samedeal_server.race.events import (
+    DealOpened,
+    DueMoved,
+    EndCalled,
+    Event,
+    GameEnded,
+    HintTaken,
+    LobbyLapsed,
+    RaceFinished,
+    RaceReleased,
+    RaceStarted,
+    RecordFolded,
+    RosterChanged,
+    RoundFinished,
+    SeatFreed,
+    SeatTaken,
+)
+from samedeal_server.rooms.store.series import change_roster, count_round
+
+_THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
+_FREE_SEAT: Final = delete(seats).where(_THE_SEAT)
+_SET_RECORD: Final = update(seats).where(_THE_SEAT)
+_UPDATE_RACE: Final = update(races).where(races.c.id == bindparam("race"))
+_SET_PLACE: Final = update(results).where(
+    results.c.race_id == bindparam("race"), results.c.seat == bindparam("at")
+)
+
+
+def store_events(connection: Connection, events: Sequence[Event], now: datetime) -> None:
+    # Folds and starts come by the thousand, so a run of them is one statement.
+    for _, run in groupby(events, type):
+        records, starts = [], []
+        for event in run:
+            if isinstance(event, RecordFolded):
+                records.append({"race": event.race_id, "at": event.seat, "record": event.record})
+            elif isinstance(event, RaceStarted):
+                starts.append(event)
+            else:
+                _store(connection, event, now)
+        if records:
+            connection.execute(_SET_RECORD, records)
+        if starts:
+            _store_starts(connection, starts)
+
+
+def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
+    rows = [
+        {
+            "race": start.race_id,
+            "status": "started",
+            "deal_id": start.dealing.pool_id,
+            "ranked": start.ranked,
+            "start_ms": start.start_ms,
+            "due_ms": start.due_ms,
+        }
+        for start in starts
+    ]
+    connection.execute(_UPDATE_RACE, rows)
+    for pool_id in {start.dealing.pool_id for start in starts if start.dealing.fresh}:
+        assert pool_id is not None
+        set_deal_state(connection, pool_id, "sealed")
+
+
+def _store(connection: Connection, event: Event, now: datetime) -> None:
+    def update_race(**values: object) -> None:
+        connection.execute(_UPDATE_RACE, {"race": event.race_id, **values})
+
+    match event:
+        case SeatTaken(race_id, seat, player):
+            row = {"race_id": race_id, "number": seat, "player_id": player, "record": b""}
+            connection.execute(insert(seats), row)
+        case SeatFreed(race_id, seat):
+            connection.execute(_FREE_SEAT, {"race": race_id, "at": seat})
+        case DueMoved(_, due_ms):
+            update_race(due_ms=due_ms)
+        case EndCalled(_, due_ms, ends_ms):
+            update_race(due_ms=due_ms, ends_ms=ends_ms)
+        case RosterChanged():
+            change_roster(connection, event)
+        case RoundFinished():
+            count_round(connection, event)
+        case LobbyLapsed(race_id, showed_up):
+            connection.execute(
+                update(tickets)
+                .where(tickets.c.race_id == race_id, tickets.c.player_id.in_(showed_up))
+                .values(race_id=None, let_down=True, joined_at=now)
+            )
+            connection.execute(delete(races).where(races.c.id == race_id))
+        case GameEnded():
+            _store_result(connection, event, now)
+        case RaceFinished(race_id, places, end_ms, rated):
+            update_race(status="finished", end_ms=end_ms, due_ms=None)
+            rows = [{"race": race_id, "at": seat, "place": place} for seat, place in places.items()]
+            connection.execute(_SET_PLACE, rows)
+            if rated:
+                rate_race(connection, race_id, now)
+        case HintTaken():
+            update_race(hinted=True)
+        case DealOpened(_, pool_id, ranked):
+            update_race(sealed=False, ranked=ranked)
+            if pool_id is not None:
+                set_deal_state(connection, pool_id, "open")
+        case RaceReleased():
+            update_race(node_id=None)
+
+
+def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> None:
+    standing, game, challenge = ended.standing, ended.terms.game, ended.terms.challenge
+    # The ban is looked up for a held result too, so that the operator's commands wait for it.
+    banned = held_by_ban(connection, standing.player) if challenge else None
+    held = standing.held or banned
+    connection.execute(
+        insert(results),
+        {
+            "race_id": ended.race_id,
+            "seat": ended.seat,
+            "player_id": standing.player,
+            "game": game,
+            "challenge_id": challenge and challenge.id,
+            "state": standing.state,
+            "score": standing.score,
+            "moves": standing.moves,
+            "time_ms": standing.time_ms,
+            "rank_key": ended.rank_key,
+            "points": ended.points,
+            "ranked": ended.ranked,
+            "held": held,
+            "ended_at": now,
+        },
+    )
+    if ended.terms.rated:
+        connection.execute(delete(tickets).filter_by(player_id=standing.player))
+    if challenge and challenge.day and ended.points is not None and held is None:
+        won = standing.state == "won"
+        add_to_totals(connection, game, challenge.day, standing.player, ended.points, won=won)

@@ -1,0 +1,153 @@
+"""Making races."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, insert, select
+
+from samedeal_server.common.codes import new_code
+from samedeal_server.common.errors import Problem
+from samedeal_server.db.tables import races, seats, series
+from samedeal_server.race.config import Dealing, Terms
+from samedeal_server.race.ghosts import GHOST_SEAT
+from samedeal_server.race.lobby import LIFE_MS, MATCH_LIFE_MS
+from samedeal_server.rooms.store.lease import Node, hold_lease
+from samedeal_server.rooms.store.series import set_roster
+
+_CODE_LENGTH: Final = 6
+
+_ATTEMPTS: Final = select(races.c.host_id, races.c.code).where(
+    races.c.host_id.in_(bindparam("hosts", expanding=True)),
+    races.c.challenge_id == bindparam("challenge"),
+)
+_ADD_SEAT: Final = insert(seats)
+_ADD_SERIES: Final = insert(series)
+_ADD_RACE: Final = insert(races).returning(races.c.code, races.c.id)
+_USED_CODES: Final = select(races.c.code).where(
+    races.c.code.in_(bindparam("codes", expanding=True))
+)
+
+
+class Placement(Struct, frozen=True):
+    """Where and when a new race is made."""
+
+    node: Node
+    clock_ms: int
+    now: datetime
+    no_room: str | None = None
+    """Why there can be no new race. One that exists already is still found."""
+
+
+class Ghost(Struct, frozen=True):
+    of: str | None = None
+    """The id of the person whose run it is. None for a bot, whose script is made at the start."""
+    race_id: int | None = None
+    """The finished race that holds the run."""
+    private_to: int | None = None
+    """As that race is, since the ghost shows its run."""
+
+
+class NewRace(Struct, frozen=True):
+    terms: Terms
+    dealing: Dealing | None = None
+    """For a deal that is settled before the start."""
+    ghost: Ghost | None = None
+    opponent: str | None = None
+    """Whom a quick match seats beside the host."""
+    roster: tuple[str, ...] = ()
+    """For a rematch, the ids of the last round's players."""
+
+
+def add_races(
+    connection: Connection, wanted: list[NewRace], placement: Placement
+) -> list[tuple[int, str]]:
+    """Returns their ids and codes."""
+    if placement.no_room:
+        raise Problem("server_full", placement.no_room, retry_after=30)
+    hold_lease(connection, placement.node)
+    by_code = dict(zip(_unused_codes(connection, len(wanted)), wanted, strict=True))
+    rows = [_race_row(code, race, placement) for code, race in by_code.items()]
+    ids: dict[str, int] = dict(connection.execute(_ADD_RACE, rows).all())
+    if taken := [row for code, race in by_code.items() for row in _seat_rows(ids[code], race)]:
+        connection.execute(_ADD_SEAT, taken)
+    if begun := [
+        {"id": ids[code], "host_id": race.terms.host, "finished_rounds": 0}
+        for code, race in by_code.items()
+        if race.terms.has_series and race.terms.series is None
+    ]:
+        connection.execute(_ADD_SERIES, begun)
+    return [(ids[code], code) for code in by_code]
+
+
+def add_race(connection: Connection, race: NewRace, placement: Placement) -> tuple[int, str]:
+    return add_races(connection, [race], placement)[0]
+
+
+def find_or_add_race(
+    connection: Connection, race: NewRace, placement: Placement
+) -> tuple[str, bool]:
+    """Its code and whether it is new: there is one race for each round of a series."""
+    if series_id := race.terms.series:
+        same_round = select(races.c.code).filter_by(series_id=series_id, round=race.terms.round)
+        if code := connection.scalar(same_round):
+            return code, False
+        set_roster(connection, series_id, race.roster)
+    return add_race(connection, race, placement)[1], True
+
+
+def attempts_of(connection: Connection, challenge_id: int, player_ids: list[str]) -> dict[str, str]:
+    """The codes by player, for those who have one."""
+    found = connection.execute(_ATTEMPTS, {"challenge": challenge_id, "hosts": player_ids})
+    return dict(found.all())
+
+
+def _unused_codes(connection: Connection, count: int) -> set[str]:
+    codes: set[str] = set()
+    tries = 0
+    while len(codes) < count:
+        # Codes are never reused, so on a very large server they grow longer.
+        drawn = [new_code(_CODE_LENGTH + tries // 4) for _ in range(count - len(codes))]
+        codes |= set(drawn).difference(connection.scalars(_USED_CODES, {"codes": drawn}))
+        tries += 1
+    return codes
+
+
+def _race_row(code: str, race: NewRace, placement: Placement) -> dict[str, object]:
+    terms, dealing, ghost = race.terms, race.dealing, race.ghost
+    chosen = dealing.deal if dealing and dealing.pool_id is None else None
+    event = terms.challenge if terms.kind == "event" else None
+    return {
+        "code": code,
+        "game": terms.game,
+        "host_id": terms.host,
+        "seats": terms.seats,
+        "time_limit": terms.time_limit,
+        "grade": terms.grade,
+        "challenge_id": terms.challenge and terms.challenge.id,
+        "series_id": terms.series,
+        "round": terms.round,
+        "rated": terms.rated,
+        "against_ghost": terms.against_ghost,
+        "ghost_of": ghost and ghost.of,
+        "ghost_race_id": ghost and ghost.race_id,
+        "private_to": event.id if event else ghost and ghost.private_to,
+        "deal_id": dealing and dealing.pool_id,
+        "chosen_number": chosen and chosen.number,
+        "chosen_seed": chosen and chosen.seed,
+        "status": "lobby",
+        "sealed": chosen is None,
+        "ranked": ghost is None and (dealing is None or dealing.fresh),
+        "node_id": placement.node.id,
+        "due_ms": placement.clock_ms + (MATCH_LIFE_MS if terms.rated else LIFE_MS),
+        "created_at": placement.now,
+    }
+
+
+def _seat_rows(race_id: int, race: NewRace) -> Iterator[dict[str, object]]:
+    reserved_for = (race.terms.host, race.opponent) if race.terms.is_reserved else ()
+    for number, player_id in enumerate(filter(None, reserved_for)):
+        yield {"race_id": race_id, "number": number, "player_id": player_id, "record": b""}
+    if race.ghost:
+        yield {"race_id": race_id, "number": GHOST_SEAT, "player_id": None, "record": b""}

@@ -1,0 +1,102 @@
+"""Which node owns which race.
+
+A node's row is its lease. Every commit checks the row's epoch and counts a batch in it, so a count
+that stands still is a node that has stopped. Retiring that node deletes the row, which fences it,
+and leaves its races without an owner. Their times are then counted from the node's last tick, as
+if on a clock stopped at zero, until another node claims them and adds its own clock's reading.
+"""
+
+from datetime import datetime
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from samedeal_server.db.tables import deals, nodes, races, tickets
+from samedeal_server.rooms.store.lease import Node, hold_lease
+from samedeal_server.rooms.store.log import fold_log
+
+
+class Lease(Struct, frozen=True):
+    node_id: str
+    epoch: int
+    batch: int
+
+
+def begin_epoch(connection: Connection, node_id: str, now: datetime) -> Node:
+    """A node that has run before keeps its races and its clock, and its last epoch is fenced."""
+    row = connection.execute(
+        update(nodes)
+        .where(nodes.c.id == node_id)
+        .values(epoch=nodes.c.epoch + 1, batch=0)
+        .returning(nodes.c.epoch, nodes.c.clock_ms)
+    ).one_or_none()
+    if row is None:
+        connection.execute(insert(nodes).values(id=node_id, epoch=1, batch=0, clock_ms=0))
+        return Node(node_id, 1, 0)
+    fold_log(connection, node_id, now)
+    for held in (deals, tickets):  # its shelves and sockets went with its memory
+        connection.execute(update(held).filter_by(node_id=node_id).values(node_id=None))
+    return Node(node_id, row.epoch, row.clock_ms)
+
+
+def begin_alone(connection: Connection, now: datetime) -> Node:
+    """For the only server on a database, which a cluster may have used before."""
+    for lease in leases(connection):
+        if lease.node_id != "main":
+            retire(connection, lease, now)
+    return begin_epoch(connection, "main", now)
+
+
+def leases(connection: Connection) -> set[Lease]:
+    return {
+        Lease(*row) for row in connection.execute(select(nodes.c.id, nodes.c.epoch, nodes.c.batch))
+    }
+
+
+def retire(connection: Connection, lease: Lease, now: datetime) -> bool:
+    """False if the node has committed since, or is doing so, or is retired already."""
+    clock_ms = connection.scalar(
+        select(nodes.c.clock_ms)
+        .filter_by(id=lease.node_id, epoch=lease.epoch, batch=lease.batch)
+        .with_for_update(skip_locked=True)
+    )
+    if clock_ms is None:
+        return False
+    fold_log(connection, lease.node_id, now)
+    _hand_over(connection, races.c.node_id == lease.node_id, None, -clock_ms)
+    connection.execute(delete(nodes).filter_by(id=lease.node_id))
+    return True
+
+
+def retire_self(connection: Connection, node: Node, now: datetime) -> None:
+    for lease in leases(connection):
+        if lease.node_id == node.id:
+            retire(connection, lease, now)
+
+
+def claim_race(connection: Connection, node: Node, clock_ms: int, code: str) -> None:
+    """Unless another node has been quicker. `clock_ms` must be a reading that is committed."""
+    hold_lease(connection, node)
+    _hand_over(connection, (races.c.code == code) & races.c.node_id.is_(None), node.id, clock_ms)
+
+
+def claim_deserted(connection: Connection, node: Node, clock_ms: int, limit: int) -> None:
+    """Takes races that nobody has come back to, so that their time runs out."""
+    hold_lease(connection, node)
+    some = select(races.c.id).where(_is_orphan()).limit(limit).with_for_update(skip_locked=True)
+    _hand_over(connection, races.c.id.in_(connection.scalars(some).all()), node.id, clock_ms)
+
+
+def any_orphans(connection: Connection) -> bool:
+    return connection.scalar(select(races.c.id).where(_is_orphan()).limit(1)) is not None
+
+
+def _is_orphan() -> ColumnElement[bool]:
+    return races.c.node_id.is_(None) & races.c.due_ms.is_not(None)
+
+
+def _hand_over(
+    connection: Connection, which: ColumnElement[bool], node_id: str | None, shift_ms: int
+) -> None:
+    times = {name: races.c[name] + shift_ms for name in ("start_ms", "end_ms", "due_ms")}
+    connection.execute(update(races).where(which).values(node_id=node_id, **times))

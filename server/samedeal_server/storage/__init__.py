@@ -1,1 +1,0 @@
-"""Tables, transactions and queries, the same on SQLite and PostgreSQL."""

@@ -1,0 +1,28 @@
+"""For load balancers and container health checks."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from samedeal_server.common.errors import play_is_paused
+from samedeal_server.web.endpoints import Call, Routes
+
+routes = Routes("health")
+
+
+class Health(Struct):
+    status: Literal["alive", "ready"]
+
+
+@routes.get("/healthz")
+async def alive() -> Health:
+    """Succeeds while the process answers."""
+    return Health("alive")
+
+
+@routes.get("/readyz")
+async def ready(call: Call) -> Health:
+    """Succeeds while the server can host races."""
+    if call.site.journal.is_paused:
+        raise play_is_paused()
+    return Health("ready")

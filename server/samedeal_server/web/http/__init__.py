@@ -1,0 +1,1 @@
+"""HTTP connections: how many there may be, their deadlines, and large downloads."""

@@ -1,0 +1,1 @@
+"""Websockets: the handshake, the frames and the limits on them."""
