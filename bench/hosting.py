@@ -30,7 +30,7 @@ from samedeal_server.settings import Settings
 from samedeal_server.web.server import listening
 
 GAME: Final = "candike"
-MOST_MEGABYTES: Final = 512
+MAX_MEGABYTES: Final = 512
 SEATS: Final = 6
 ACTIONS_PER_SECOND: Final = 2
 ACTIONS_PER_GAME: Final = 120
@@ -57,8 +57,8 @@ def club(players: int, seconds: int) -> None:
         f"server: {cpu_seconds / took:.1%} of a core, {megabytes[0]:.0f} MB\n"
         f"with its {len(megabytes) - 1} solvers: {sum(megabytes):.0f} MB"
     )
-    if sum(megabytes) > MOST_MEGABYTES or cpu_seconds > took / 2:
-        raise click.ClickException(f"that does not fit one core and {MOST_MEGABYTES} MB")
+    if sum(megabytes) > MAX_MEGABYTES or cpu_seconds > took / 2:
+        raise click.ClickException(f"that does not fit one core and {MAX_MEGABYTES} MB")
 
 
 @main.command()
@@ -149,7 +149,7 @@ async def _play_and_resign(seat: Connection) -> None:
 
 async def _size(site: Site) -> int:
     """Without the journal's spent rows, whose room is used again."""
-    await site.rooms.fold_records()
+    await site.rooms.checkpoint()
     pages = "(page_count - freelist_count) * page_size"
     in_use = f"SELECT {pages} FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
     with site.database.engine.connect() as connection:

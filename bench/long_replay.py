@@ -10,7 +10,7 @@ from samedeal_engine.deals import Deal
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import Limits
 from samedeal_server.features.replays.service import Replays
-from samedeal_server.race.config import MOST_MOVES, MOST_SEATS, Dealing, Terms
+from samedeal_server.race.config import MAX_MOVES, MAX_SEATS, AssignedDeal, RaceConfig
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import pack_entry
@@ -19,16 +19,16 @@ from samedeal_server.race.seat import Seat
 
 def largest_race() -> Race:
     to_and_fro: list[Action] = [Move("t1", "c", 1, auto=True), Undo()]
-    actions = enumerate(islice(cycle(to_and_fro), MOST_MOVES))
+    actions = enumerate(islice(cycle(to_and_fro), MAX_MOVES))
     record = bytearray().join(pack_entry(200 * n, action, 0) for n, action in actions)
-    seats = [Seat(n, Player(f"{n}", "Guest"), "timed_out", record) for n in range(MOST_SEATS)]
+    seats = [Seat(n, Player(f"{n}", "Guest"), "timed_out", record) for n in range(MAX_SEATS)]
     return Race(
         id=1,
         code="ACDFHJ",
-        terms=Terms(game="freecell", host="0", seats=MOST_SEATS, time_limit=1200),
+        config=RaceConfig(game="freecell", host="0", seats=MAX_SEATS, time_limit=1200),
         due_ms=0,
         status="finished",
-        dealing=Dealing(Deal(number=1)),
+        assigned=AssignedDeal(Deal(number=1)),
         sealed=False,
         seats={seat.player.id: seat for seat in seats},
     )

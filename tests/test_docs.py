@@ -9,7 +9,7 @@ import pytest
 
 from samedeal_client.cli import main as player_command
 from samedeal_server.cli.main import main as operator_command
-from samedeal_server.common.errors import Code
+from samedeal_server.common.errors import ErrorCode
 from samedeal_server.settings import Settings
 from samedeal_server.web.app import ENDPOINTS
 
@@ -33,7 +33,7 @@ def words_of(command):
 
 def test_every_error_code_is_explained():
     assert [
-        c for c in get_args(Code) if f"`{c}`" not in PAGES[ROOT / "docs/clients/errors.md"]
+        c for c in get_args(ErrorCode) if f"`{c}`" not in PAGES[ROOT / "docs/clients/errors.md"]
     ] == []
 
 

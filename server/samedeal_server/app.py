@@ -20,22 +20,22 @@ from samedeal_server.features.clubs.service import ClubEvents
 from samedeal_server.features.daily.service import Dailies
 from samedeal_server.features.deals.service import DealPool, Prover
 from samedeal_server.features.deals.solver_process import SolverProcess
-from samedeal_server.features.hints.service import Adviser
+from samedeal_server.features.hints.service import HintService
 from samedeal_server.features.matchmaking.service import Matchmaker
 from samedeal_server.features.players.service import remove_unused_guests
 from samedeal_server.features.replays.service import Replays
 from samedeal_server.rooms.cluster.calendar import DatabaseCalendar
+from samedeal_server.rooms.cluster.cluster import Cluster
 from samedeal_server.rooms.cluster.edge import Edge
 from samedeal_server.rooms.cluster.leases import LeaseWatch
 from samedeal_server.rooms.cluster.link import Link
-from samedeal_server.rooms.cluster.member import Member
 from samedeal_server.rooms.cluster.owner import Owner
 from samedeal_server.rooms.cluster.pauses import LOOK_SECONDS, PauseWatch
 from samedeal_server.rooms.disk import Disk
 from samedeal_server.rooms.inbox import Notices
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.registry import Rooms
-from samedeal_server.rooms.router import Desk
+from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.signed_in import SignedInSockets
 from samedeal_server.rooms.store.lease import Fenced, Node
 from samedeal_server.rooms.store.nodes import begin_alone, begin_epoch
@@ -46,7 +46,7 @@ logger = logging.getLogger(__name__)
 _LAST_COMMIT_SECONDS: Final = 1.5
 _HAND_OVER_SECONDS: Final = 1.5
 
-Chore = Callable[[], Awaitable[object] | None]
+PeriodicTask = Callable[[], Awaitable[object] | None]
 
 
 class Site:
@@ -62,25 +62,25 @@ class Site:
         self.rooms = rooms = Rooms(settings, clock, database, journal, self.pool, self.disk)
 
         self._edge = edge = Edge(Link(settings.redis, node.id)) if settings.redis else None
-        self.desk = desk = Desk(rooms, journal, edge)
-        self.member = edge and Member(
-            edge, Owner(edge.link, journal, rooms, desk), journal, self.limits
+        self.router = router = RoomRouter(rooms, journal, edge)
+        self.member = edge and Cluster(
+            edge, Owner(edge.link, journal, rooms, router), journal, self.limits
         )
 
         self.matchmaker = Matchmaker(clock, database, node, rooms, self.limits)
         self.signed_in = SignedInSockets()
         self.notices = Notices(database, node.id, rooms, self.signed_in)
         self.dailies = Dailies(clock, database, node, self.pool, rooms)
-        self.challenges = Challenges(clock, database, journal, desk, self.notices)
+        self.challenges = Challenges(clock, database, journal, router, self.notices)
         self.events = ClubEvents(clock, database, self.pool, rooms, self.limits)
         self.sign_ins = SignIns(database, self.limits)
-        self.adviser = Adviser(SolverProcess(), rooms, desk, self.limits)
+        self.adviser = HintService(SolverProcess(), rooms, router, self.limits)
         self.replays = Replays(self.limits)
 
-    def chores(self) -> list[tuple[float, Chore]]:
+    def tasks(self) -> list[tuple[float, PeriodicTask]]:
         """Each with the seconds between its runs."""
-        chores: list[tuple[float, Chore]] = [
-            (0.25, self.matchmaker.tend),
+        tasks: list[tuple[float, PeriodicTask]] = [
+            (0.25, self.matchmaker.update),
             (PULSE_SECONDS, self._pulse),
             (1, self.journal.tick),
             (1, self.pool.serve_waiting),
@@ -89,7 +89,7 @@ class Site:
             (2, self.rooms.wake_due),
             (2, self.challenges.settle),
             (5, self.disk.measure),
-            (60, self.rooms.fold_records),
+            (60, self.rooms.checkpoint),
             (60, self.limits.forget_full),
             *((60, partial(self.dailies.open_today, game)) for game in GAMES),
             (
@@ -99,12 +99,12 @@ class Site:
         ]
         if self.member and self._edge:
             pauses = PauseWatch(self.journal, self.rooms, self._edge, self.matchmaker)
-            chores.append((LOOK_SECONDS, pauses.look))
-            chores.append((0.1, self.member.share_limits))
-            chores.append((1, LeaseWatch(self.clock, self.database, self.journal).look))
+            tasks.append((LOOK_SECONDS, pauses.look))
+            tasks.append((0.1, self.member.share_limits))
+            tasks.append((1, LeaseWatch(self.clock, self.database, self.journal).look))
         if isinstance(self.clock, DatabaseCalendar):
-            chores.append((10, self.clock.adjust))
-        return chores
+            tasks.append((10, self.clock.adjust))
+        return tasks
 
     def _pulse(self) -> None:
         self.clock.uptime()
@@ -145,14 +145,14 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
         await site.disk.measure()
         await site.pool.load()
         async with asyncio.TaskGroup() as group:
-            chores = site.chores()
-            chores.append((5, partial(asyncio.to_thread, lock.keep)))
-            chores.append((0.25, partial(stop_if_file_lost, database)))
+            periodic = site.tasks()
+            periodic.append((5, partial(asyncio.to_thread, lock.keep)))
+            periodic.append((0.25, partial(stop_if_file_lost, database)))
             tasks: list[asyncio.Task[None]] = [
                 group.create_task(site.journal.run()),
                 group.create_task(site.pool.run()),
             ]
-            tasks += [group.create_task(_repeat(clock, *chore)) for chore in chores]
+            tasks += [group.create_task(_repeat(clock, *task)) for task in periodic]
             if site.member:
                 tasks.append(group.create_task(site.member.run()))
                 await site.member.has_tried.wait()
@@ -161,11 +161,11 @@ async def open_site(settings: Settings, clock: Clock, prover: Prover) -> AsyncIt
                 task.cancel()
 
 
-async def _repeat(clock: Clock, seconds: float, chore: Chore) -> NoReturn:
+async def _repeat(clock: Clock, seconds: float, task: PeriodicTask) -> NoReturn:
     while True:
-        # Counting from before the chore, a clock that jumps while it runs still has it run again.
+        # Counting from before the task, a clock that jumps while it runs still has it run again.
         next_at = clock.monotonic() + seconds
         with suppress(DatabaseUnavailable, Fenced):  # the journal finds out, and deals with both
-            if working := chore():
+            if working := task():
                 await working
         await clock.sleep(next_at - clock.monotonic())

@@ -69,7 +69,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 def read_settings(environment: Mapping[str, str], **options: str | None) -> Settings:
-    """Command-line `options` win over the environment. An empty value is as good as none."""
+    """ControlMessage-line `options` win over the environment. An empty value is as good as none."""
     written = {
         name.removeprefix(PREFIX).lower(): value
         for name, value in environment.items()

@@ -80,7 +80,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
                 open_site(settings, Clock(), SolverProcess()) as site,
                 listening(site) as port,
             ):
-                _calm_the_collector()
+                _tune_garbage_collector()
                 sys.setswitchinterval(_THREAD_TURN_SECONDS)
                 if not has_served:
                     has_served, settings = True, replace(settings, port=port)
@@ -96,7 +96,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
             await asyncio.sleep(_REJOIN_SECONDS)
 
 
-def _calm_the_collector() -> None:
+def _tune_garbage_collector() -> None:
     """With the defaults, a full collection walks every socket's objects and stalls all races."""
     gc.unfreeze()  # a node that has joined again lets go of its former self
     gc.collect()

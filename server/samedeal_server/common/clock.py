@@ -9,7 +9,7 @@ from typing import Final, Protocol
 
 PULSE_SECONDS: Final = 0.5
 """How often a running server reads `Clock.uptime`, at the least."""
-_LONGEST_GAP: Final = 1.5
+_MAX_GAP_SECONDS: Final = 1.5
 
 
 class Timer(Protocol):
@@ -29,7 +29,7 @@ class Clock:
         A freeze shows as a long gap between two readings, of which only the beginning counts.
         """
         now = self.monotonic()
-        if (excess := now - self._read_at - _LONGEST_GAP) > 0:
+        if (excess := now - self._read_at - _MAX_GAP_SECONDS) > 0:
             self._frozen_for += excess
         self._read_at = now
         return now - self._frozen_for

@@ -14,7 +14,7 @@ from msgspec import inspect
 
 from samedeal_input import clean_date, clean_number, plain_text
 from samedeal_server.common.descriptions import described
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ def decoded_body(body: bytes, type_: Any) -> object:
     """An unknown field is refused, since its sender expects it to have an effect."""
     value = _parsed(body, "the body")
     for complaint in _unknown_fields(value, _type_info(type_), ""):
-        raise Problem("bad_request", complaint)
+        raise ApiError("bad_request", complaint)
     return _converted(value, type_, "the body")
 
 
@@ -47,7 +47,7 @@ def decoded_query(query: Mapping[str, str], type_: Any) -> object:
     for name, info in _fields(_type_info(type_)).items():
         if text := plain_text(query.get(name, "")):
             if not text.isprintable():
-                raise Problem("bad_request", f"{name!r} cannot hold a control character")
+                raise ApiError("bad_request", f"{name!r} cannot hold a control character")
             given[name] = _as_typed(text, info)
     return _converted(given, type_, "the query", strict=False)
 
@@ -65,18 +65,18 @@ def _parsed(text: bytes | str, whole: str) -> object:
     try:
         return msgspec.json.decode(text)
     except RecursionError:
-        raise Problem("bad_request", f"{whole} is nested too deeply") from None
+        raise ApiError("bad_request", f"{whole} is nested too deeply") from None
     except msgspec.ValidationError:
-        raise Problem("bad_request", f"{whole} holds a number that is too large") from None
+        raise ApiError("bad_request", f"{whole} holds a number that is too large") from None
     except (msgspec.DecodeError, UnicodeError):
-        raise Problem("bad_request", f"{whole} is not valid JSON in UTF-8") from None
+        raise ApiError("bad_request", f"{whole} is not valid JSON in UTF-8") from None
 
 
 def _converted(value: object, type_: Any, whole: str, *, strict: bool = True) -> object:
     try:
         return msgspec.convert(value, type_, strict=strict)
     except msgspec.ValidationError as error:
-        raise Problem("bad_request", _explained(error, value, _type_info(type_), whole)) from None
+        raise ApiError("bad_request", _explained(error, value, _type_info(type_), whole)) from None
 
 
 def _explained(error: Exception, value: Any, info: inspect.Type, whole: str) -> str:

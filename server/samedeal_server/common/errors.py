@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-Code: TypeAlias = Literal[
+ErrorCode: TypeAlias = Literal[
     # On a socket
     "illegal_move",
     "out_of_sequence",
@@ -50,16 +50,16 @@ Code: TypeAlias = Literal[
 ]
 
 
-class Problem(Exception):
+class ApiError(Exception):
     """A request that cannot be granted. It has changed nothing."""
 
-    def __init__(self, code: Code, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, code: ErrorCode, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
-        self.code: Code = code
+        self.code: ErrorCode = code
         self.message = message
         self.retry_after = retry_after
 
 
-def play_is_paused() -> Problem:
+def play_is_paused() -> ApiError:
     message = "play is paused while the server cannot store moves; clocks are stopped"
-    return Problem("unavailable", message, retry_after=1)
+    return ApiError("unavailable", message, retry_after=1)

@@ -11,7 +11,7 @@ from typing import Final
 from msgspec import Struct
 
 from samedeal_server.common.clock import Clock
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 
 logger = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ class Limits:
         for rate, key in charges:
             if wait := self.wait(rate, key):
                 message = f"too many {rate.what}; try again in {math.ceil(wait)} s"
-                raise Problem("rate_limited", message, retry_after=wait)
+                raise ApiError("rate_limited", message, retry_after=wait)
         for rate, key in charges:
             self.spend(rate, key)
 
@@ -132,7 +132,7 @@ class Limits:
         if self.enabled and self._sockets[address] + elsewhere >= SOCKETS_PER_ADDRESS:
             self.report(f"websockets ({SOCKETS_PER_ADDRESS})", address)
             message = f"your address already has {SOCKETS_PER_ADDRESS} connections"
-            raise Problem("rate_limited", message, retry_after=10)
+            raise ApiError("rate_limited", message, retry_after=10)
 
     def count_socket(self, address: str, change: int) -> None:
         self._sockets[address] += change

@@ -5,7 +5,7 @@ from typing import Final, NoReturn
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
-from samedeal_server.common.errors import Code
+from samedeal_server.common.errors import ErrorCode
 
 _SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 _LAG_PROBE_SECONDS: Final = 0.25
@@ -31,7 +31,7 @@ class Metrics:
         self._actions.inc(count)
         self._action_seconds.observe(longest_wait)
 
-    def note_refusal(self, code: Code) -> None:
+    def note_refusal(self, code: ErrorCode) -> None:
         self._refusals.labels(code).inc()
 
     async def watch_loop(self) -> NoReturn:

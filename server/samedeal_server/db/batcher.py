@@ -30,7 +30,7 @@ class _Rider(NamedTuple):
     answer: asyncio.Future[Any]
 
 
-class Carpool:
+class QueryBatcher:
     def __init__(
         self, run: Callable[[Callable[[Connection], Any]], Awaitable[Any]], final: type[Exception]
     ) -> None:

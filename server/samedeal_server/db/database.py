@@ -16,7 +16,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_
 from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from samedeal_server.common.urls import AmbiguousURL, escape_password
-from samedeal_server.db.batcher import Carpool
+from samedeal_server.db.batcher import QueryBatcher
 from samedeal_server.db.sqlite_file import SQLiteFile
 
 P = ParamSpec("P")
@@ -82,10 +82,10 @@ class Database:
         # Callers queue here rather than in the executors, where they could not be cancelled.
         self._read_turns = asyncio.Semaphore(_READERS)
         self._write_turn = asyncio.Lock()
-        self.quick_read = Carpool(
+        self.quick_read = QueryBatcher(
             self._read_here if self.is_sqlite else self.read, DatabaseUnavailable
         )
-        self.quick_write = Carpool(self.write, DatabaseUnavailable)
+        self.quick_write = QueryBatcher(self.write, DatabaseUnavailable)
 
     def __str__(self) -> str:
         return without_credentials(self.url)

@@ -8,9 +8,9 @@ from msgspec import Struct
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
 
-MOST_SEATS: Final = 100
-MOST_MOVES: Final = 5000
-LONGEST_TIME_LIMIT: Final = 24 * 60 * 60
+MAX_SEATS: Final = 100
+MAX_MOVES: Final = 5000
+MAX_TIME_LIMIT: Final = 24 * 60 * 60
 ATTEMPT_SECONDS: Final = 2 * 60 * 60
 
 RaceKind: TypeAlias = Literal["practice", "friendly", "quick_match", "daily", "event", "ghost"]
@@ -28,7 +28,7 @@ def kind_of(
     return "practice" if seats == 1 else "friendly"
 
 
-class Dealing(Struct, frozen=True):
+class AssignedDeal(Struct, frozen=True):
     """A deal and where it came from."""
 
     deal: Deal
@@ -51,7 +51,7 @@ class Challenge(Struct, frozen=True):
     par_ms: int
 
 
-class Terms(Struct, frozen=True, kw_only=True):
+class RaceConfig(Struct, frozen=True, kw_only=True):
     """What is fixed when a race is made."""
 
     game: str

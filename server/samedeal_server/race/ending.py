@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race.events import EndCalled
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
@@ -14,10 +14,10 @@ OFFLINE_MS: Final = 60 * 1000
 
 def can_end_from(race: Race) -> int | None:
     """The time from which the host may end the race, unless someone comes back."""
-    if race.status != "running" or race.terms.kind != "friendly":
+    if race.status != "running" or race.config.kind != "friendly":
         return None
     seats = race.seats.values()
-    if race.terms.host not in race.seats or any(seat.state == "won" for seat in seats):
+    if race.config.host not in race.seats or any(seat.state == "won" for seat in seats):
         return race.start_ms
     away = [seat.away_since for seat in seats if not seat.has_ended]
     return None if None in away else max(since or 0 for since in away) + OFFLINE_MS
@@ -30,10 +30,10 @@ def can_end(race: Race, now: int) -> bool:
 
 def end(race: Race, by: Player | None, now: int) -> None:
     """Never moves the end later, so sending it twice is harmless."""
-    if by is None or by.id != race.terms.host:
-        raise Problem("not_host", "only the host can end the round")
+    if by is None or by.id != race.config.host:
+        raise ApiError("not_host", "only the host can end the round")
     if not can_end(race, now):
-        raise Problem("cannot_end", _why_not(race))
+        raise ApiError("cannot_end", _why_not(race))
     if now + NOTICE_MS < race.due_ms:
         race.due_ms = now + NOTICE_MS
         race.called_ms = race.due_ms - race.start_ms
@@ -41,7 +41,7 @@ def end(race: Race, by: Player | None, now: int) -> None:
 
 
 def _why_not(race: Race) -> str:
-    if race.terms.kind != "friendly":
+    if race.config.kind != "friendly":
         return "only a race between friends can be ended early"
     if race.status != "running":
         return "the round is over" if race.status == "finished" else "the round has not started"

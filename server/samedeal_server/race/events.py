@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from samedeal_server.race.config import Dealing, Terms
+from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.standings import Standing
 
 
@@ -37,25 +37,25 @@ class EndCalled(_Event, frozen=True):
     ends_ms: int
 
 
-class LobbyLapsed(_Event, frozen=True):
+class LobbyExpired(_Event, frozen=True):
     showed_up: list[str]
 
 
 class RaceStarted(_Event, frozen=True):
-    dealing: Dealing
+    assigned: AssignedDeal
     ranked: bool
     start_ms: int
     due_ms: int
 
 
-class RecordFolded(_Event, frozen=True):
+class RecordCheckpointed(_Event, frozen=True):
     seat: int
     record: bytes
 
 
 class GameEnded(_Event, frozen=True):
     seat: int
-    terms: Terms
+    config: RaceConfig
     standing: Standing
     rank_key: int
     ranked: bool
@@ -93,9 +93,9 @@ Event: TypeAlias = (
     | DueMoved
     | RosterChanged
     | EndCalled
-    | LobbyLapsed
+    | LobbyExpired
     | RaceStarted
-    | RecordFolded
+    | RecordCheckpointed
     | GameEnded
     | RaceFinished
     | RoundFinished

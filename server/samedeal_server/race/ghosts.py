@@ -10,7 +10,7 @@ from typing import Final
 from samedeal_engine.board import Board
 from samedeal_engine.rules import Rules
 from samedeal_engine.solitaire import Solitaire
-from samedeal_server.race.config import MOST_MOVES
+from samedeal_server.race.config import MAX_MOVES
 from samedeal_server.race.players import Player
 from samedeal_server.race.points import par_ms
 from samedeal_server.race.record import (
@@ -53,9 +53,9 @@ def follow_script(seat: Seat, rules: Rules, elapsed_ms: float) -> None:
     if seat.score == rules.cards:
         seat.state = "won"
     elif len(seat.record) == len(seat.script):
-        seat.state = "timed_out" if seat.moves == MOST_MOVES else "resigned"
-    elif elapsed_ms >= seat.news_ms:
+        seat.state = "timed_out" if seat.moves == MAX_MOVES else "resigned"
+    elif elapsed_ms >= seat.next_change_ms:
         for entry in unpack_record(memoryview(seat.script)[len(seat.record) :]):
-            seat.news_ms = entry.at_ms
+            seat.next_change_ms = entry.at_ms
             if entry.score > seat.score:
                 break

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from samedeal_server.common.errors import Problem
-from samedeal_server.race.config import MOST_SEATS
-from samedeal_server.race.events import DueMoved, LobbyLapsed, RosterChanged, SeatFreed, SeatTaken
+from samedeal_server.common.errors import ApiError
+from samedeal_server.race.config import MAX_SEATS
+from samedeal_server.race.events import DueMoved, LobbyExpired, RosterChanged, SeatFreed, SeatTaken
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
@@ -27,15 +27,15 @@ class Lobby:
     @property
     def can_start(self) -> bool:
         ready = sum(seat.state == "ready" for seat in self._race.seats.values())
-        return ready == self._race.terms.seats or (self._start_ordered and ready > 0)
+        return ready == self._race.config.seats or (self._start_ordered and ready > 0)
 
-    def sit(self, player: Player) -> Seat | None:
+    def take_seat(self, player: Player) -> Seat | None:
         """The player's own seat, or else a free one if there is any."""
-        race, terms = self._race, self._race.terms
+        race, config = self._race, self._race.config
         if player.id in race.seats:
             return race.seats[player.id]
         kept_for_others = sum(other.id != player.id for other in race.missing())
-        is_full = len(race.seats) + kept_for_others >= (terms.seats or MOST_SEATS)
+        is_full = len(race.seats) + kept_for_others >= (config.seats or MAX_SEATS)
         if is_full or (race.series and player.id in race.series.removed):
             return None
         taken = {seat.number for seat in race.seats.values()}
@@ -48,26 +48,26 @@ class Lobby:
         seat.state = "ready" if ready else "waiting"
         self._start_ordered &= self.can_start
 
-    def step_away(self, seat: Seat, now: int) -> None:
+    def mark_away(self, seat: Seat, now: int) -> None:
         self.set_ready(seat, False)
-        if seat.player.id != self._race.terms.host and not self._race.terms.is_reserved:
+        if seat.player.id != self._race.config.host and not self._race.config.is_reserved:
             seat.away_since = now
 
-    def stand_up(self, seat: Seat) -> None:
+    def free_seat(self, seat: Seat) -> None:
         self.set_ready(seat, False)
-        if not self._race.terms.is_reserved:
+        if not self._race.config.is_reserved:
             del self._race.seats[seat.player.id]
             self._race.events.append(SeatFreed(self._race.id, seat.number))
 
     def leave(self, seat: Seat) -> None:
         """Gives up the seat, and any claim to it from the last round."""
-        self.stand_up(seat)
+        self.free_seat(seat)
         if self._race.series and self._race.series.roster.pop(seat.player.id, None):
             self._note_roster(seat.player.id, removed=False)
 
     def note_host(self, *, is_here: bool, now: int) -> None:
         """A host who only watches is here too."""
-        if is_here or self._race.terms.kind != "friendly":
+        if is_here or self._race.config.kind != "friendly":
             self._host_left_at = None
         elif self._host_left_at is None:
             self._host_left_at = now
@@ -77,11 +77,11 @@ class Lobby:
 
     def order_start(self, player: Player | None) -> None:
         race = self._race
-        stands_in = race.host_away and player and player.id in race.seats
-        if not stands_in:
+        replaces_host = race.host_away and player and player.id in race.seats
+        if not replaces_host:
             self._check_host(player, "start the race")
         if not any(seat.state == "ready" for seat in self._race.seats.values()):
-            raise Problem("nobody_ready", "nobody is ready yet")
+            raise ApiError("nobody_ready", "nobody is ready yet")
         self._start_ordered = True
 
     def remove(self, by: Player | None, player_id: str) -> None:
@@ -89,15 +89,15 @@ class Lobby:
         self._check_host(by, "remove a player")
         series, seat = self._race.series, self._race.seats.get(player_id)
         player = seat.player if seat else series and series.roster.get(player_id)
-        if not series or not player or player_id == self._race.terms.host:
-            raise Problem("not_seated", "no other player with that id has a seat")
+        if not series or not player or player_id == self._race.config.host:
+            raise ApiError("not_seated", "no other player with that id has a seat")
         if len(series.removed) >= MAX_REMOVED:
-            raise Problem("limit_reached", f"{MAX_REMOVED} players are out; start a new race")
+            raise ApiError("limit_reached", f"{MAX_REMOVED} players are out; start a new race")
         series.roster.pop(player_id, None)
         series.removed[player_id] = player
         self._note_roster(player_id, removed=True)
         if seat:
-            self.stand_up(seat)
+            self.free_seat(seat)
 
     def readmit(self, by: Player | None, player_id: str) -> bool:
         """Returns whether they were out."""
@@ -110,7 +110,7 @@ class Lobby:
     def drop_unready(self) -> None:
         for seat in list(self._race.seats.values()):
             if seat.state != "ready":
-                self.stand_up(seat)
+                self.free_seat(seat)
 
     def next_due(self) -> int:
         away = [s.away_since for s in self._race.seats.values() if s.away_since is not None]
@@ -122,17 +122,17 @@ class Lobby:
     def advance(self, now: int) -> None:
         for seat in list(self._race.seats.values()):
             if seat.away_since is not None and now >= seat.away_since + SEAT_KEPT_MS:
-                self.stand_up(seat)
+                self.free_seat(seat)
 
     def keep(self, now: int) -> None:
         """A quick match is kept only while both are ready, and waiting for a deal."""
         race = self._race
-        if not race.terms.rated or self.can_start:
-            race.due_ms = now + (MATCH_LIFE_MS if race.terms.rated else LIFE_MS)
+        if not race.config.rated or self.can_start:
+            race.due_ms = now + (MATCH_LIFE_MS if race.config.rated else LIFE_MS)
             race.events.append(DueMoved(race.id, race.due_ms))
 
-    def lapse(self, showed_up: list[str]) -> None:
-        self._race.events.append(LobbyLapsed(self._race.id, showed_up))
+    def expire(self, showed_up: list[str]) -> None:
+        self._race.events.append(LobbyExpired(self._race.id, showed_up))
 
     def _note_roster(self, player_id: str, *, removed: bool) -> None:
         race = self._race
@@ -140,10 +140,10 @@ class Lobby:
         race.events.append(RosterChanged(race.id, race.series.id, player_id, removed))
 
     def _check_host(self, player: Player | None, deed: str) -> None:
-        terms = self._race.terms
+        config = self._race.config
         if self._race.status != "lobby":
-            raise Problem("already_started", "the race has already started")
-        if terms.rated or terms.against_ghost:
-            raise Problem("not_host", f"nobody can {deed} here; it starts when all are ready")
-        if player is None or player.id != terms.host:
-            raise Problem("not_host", f"only the host can {deed}")
+            raise ApiError("already_started", "the race has already started")
+        if config.rated or config.against_ghost:
+            raise ApiError("not_host", f"nobody can {deed} here; it starts when all are ready")
+        if player is None or player.id != config.host:
+            raise ApiError("not_host", f"only the host can {deed}")

@@ -9,7 +9,7 @@ from samedeal_engine.actions import Draw, Move, Restart, Undo
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
 from samedeal_engine.view import Change, View
-from samedeal_server.common.errors import Code
+from samedeal_server.common.errors import ErrorCode
 from samedeal_server.race.config import RaceKind
 from samedeal_server.race.players import Player
 from samedeal_server.race.standings import Standing
@@ -106,8 +106,8 @@ class RestartRequest(Restart, frozen=True, kw_only=True, tag="restart"):
 
 
 ActionRequest: TypeAlias = MoveRequest | DrawRequest | UndoRequest | RestartRequest
-Command: TypeAlias = Ready | Unready | Start | Resign | Remove | Readmit | End
-FromClient: TypeAlias = ActionRequest | Command | Ping
+ControlMessage: TypeAlias = Ready | Unready | Start | Resign | Remove | Readmit | End
+FromClient: TypeAlias = ActionRequest | ControlMessage | Ping
 
 
 # From the server
@@ -134,7 +134,7 @@ class Diff(Struct, tag="diff", gc=False):
 
 class Refused(Struct, tag="refused"):
     seq: int
-    code: Code
+    code: ErrorCode
     message: str
 
 
@@ -159,7 +159,7 @@ class Pong(Struct, tag="pong"):
 
 
 class Error(Struct, tag="error"):
-    code: Code
+    code: ErrorCode
     message: str
 
 

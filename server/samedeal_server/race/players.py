@@ -7,9 +7,9 @@ from typing import Final
 from msgspec import Struct
 
 from samedeal_input import MAX_TYPED, name_length, tidy_name
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 
-LONGEST_NAME: Final = 32
+MAX_NAME_LENGTH: Final = 32
 _BLANKS: Final = re.compile(
     "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufffc\U0001d159\U000e0000-\U000e0fff]"
 )
@@ -24,19 +24,19 @@ class Player(Struct, frozen=True, gc=False):
     name: str
 
 
-def clean_name(typed: str, longest: int = LONGEST_NAME) -> str:
+def clean_name(typed: str, longest: int = MAX_NAME_LENGTH) -> str:
     if len(typed) > MAX_TYPED:
-        raise Problem("bad_name", f"a name has at most {longest} characters, not {len(typed)}")
+        raise ApiError("bad_name", f"a name has at most {longest} characters, not {len(typed)}")
     name = tidy_name(typed)
     for character in name:
         if unicodedata.category(character) in _CONTROL_CATEGORIES or character == _BACKWARDS:
-            raise Problem(
+            raise ApiError(
                 "bad_name", f"a name cannot hold the control character U+{ord(character):04X}"
             )
     if not any(_is_visible(character) for character in name):
-        raise Problem("bad_name", "a name needs at least one visible character")
+        raise ApiError("bad_name", "a name needs at least one visible character")
     if (length := name_length(name)) > longest:
-        raise Problem("bad_name", f"a name has at most {longest} characters, not {length}")
+        raise ApiError("bad_name", f"a name has at most {longest} characters, not {length}")
     return name
 
 

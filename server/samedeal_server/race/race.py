@@ -6,7 +6,7 @@
     running     the last game ending, or the time limit    finished
 
 Methods take `now`, the milliseconds of a clock that stands still during outages. They raise
-`Problem` or change the race, and add to `events` what must be stored. `advance` does whatever is
+`ApiError` or change the race, and add to `events` what must be stored. `advance` does whatever is
 due, and must be called before any other method.
 """
 
@@ -21,9 +21,9 @@ from samedeal_engine.deals import lay_out
 from samedeal_engine.rules import GAMES, Rules
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.view import diff
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race import ghosts, points
-from samedeal_server.race.config import MOST_MOVES, Dealing, Terms
+from samedeal_server.race.config import MAX_MOVES, AssignedDeal, RaceConfig
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,
@@ -32,7 +32,7 @@ from samedeal_server.race.events import (
     HintTaken,
     RaceFinished,
     RaceStarted,
-    RecordFolded,
+    RecordCheckpointed,
     RoundFinished,
 )
 from samedeal_server.race.fair_play import why_held
@@ -51,11 +51,11 @@ LAST_CALL_MS: Final = 60 * 1000
 class Race:
     id: int
     code: str
-    terms: Terms
+    config: RaceConfig
     due_ms: int
-    """When the lobby lapses if it is empty, and from the start on, when time is up."""
+    """When the lobby expires if it is empty, and from the start on, when time is up."""
     status: Status = "lobby"
-    dealing: Dealing | None = None
+    assigned: AssignedDeal | None = None
     sealed: bool = True
     """The deal is secret, because someone may still play it for a result."""
     ranked: bool = True
@@ -79,12 +79,12 @@ class Race:
 
     @cached_property
     def rules(self) -> Rules:
-        return GAMES[self.terms.game]
+        return GAMES[self.config.game]
 
     @cached_property
     def dealt(self) -> Board:
-        assert self.dealing is not None
-        return lay_out(self.rules, self.dealing.deal)
+        assert self.assigned is not None
+        return lay_out(self.rules, self.assigned.deal)
 
     @cached_property
     def ghost(self) -> Seat | None:
@@ -92,9 +92,9 @@ class Race:
 
     @property
     def ends_ms(self) -> int:
-        limit = self.called_ms or self.terms.time_limit * 1000
+        limit = self.called_ms or self.config.time_limit * 1000
         wins = [seat.score_ms for seat in self.seats.values() if seat.state == "won"]
-        return min(limit, min(wins) + LAST_CALL_MS) if wins and self.terms.rated else limit
+        return min(limit, min(wins) + LAST_CALL_MS) if wins and self.config.rated else limit
 
     def missing(self) -> list[Player]:
         """Those for whom a seat is kept, and who have not taken it."""
@@ -125,17 +125,17 @@ class Race:
         if self.status == "finished":
             self._move_ghost(math.inf)
 
-    def start(self, dealing: Dealing, start_ms: int) -> None:
-        self.status, self.dealing = "countdown", dealing
-        self.ranked &= dealing.fresh
-        self.start_ms, self.due_ms = start_ms, start_ms + self.terms.time_limit * 1000
+    def start(self, assigned: AssignedDeal, start_ms: int) -> None:
+        self.status, self.assigned = "countdown", assigned
+        self.ranked &= assigned.fresh
+        self.start_ms, self.due_ms = start_ms, start_ms + self.config.time_limit * 1000
         for seat in self.seats.values():
             seat.state = "ready"
         self.score_seats()
-        self.events.append(RaceStarted(self.id, dealing, self.ranked, self.start_ms, self.due_ms))
+        self.events.append(RaceStarted(self.id, assigned, self.ranked, self.start_ms, self.due_ms))
         if (bot := self.ghost) and not bot.script:
-            bot.script = ghosts.bot_script(self.rules, self.dealt, dealing.line)
-            self.events.append(RecordFolded(self.id, bot.number, bot.script))
+            bot.script = ghosts.bot_script(self.rules, self.dealt, assigned.line)
+            self.events.append(RecordCheckpointed(self.id, bot.number, bot.script))
 
     def next_due(self) -> int | None:
         """When `advance` will next have something to do."""
@@ -144,7 +144,7 @@ class Race:
         if self.status != "running":
             return None
         if self.ghost and not self.ghost.has_ended:
-            return min(self.due_ms, self.start_ms + self.ghost.news_ms)
+            return min(self.due_ms, self.start_ms + self.ghost.next_change_ms)
         return self.due_ms
 
     def advance(self, now: int) -> None:
@@ -162,16 +162,16 @@ class Race:
 
     def act(self, seat: Seat | None, request: ActionRequest, now: int) -> Diff:
         if seat is None or seat.state != "playing":
-            raise Problem("not_playing", _why_not_playing(seat))
+            raise ApiError("not_playing", _why_not_playing(seat))
         seq = seat.moves + 1
         if request.seq != seq:
-            raise Problem("out_of_sequence", f"the next action has seq {seq}")
+            raise ApiError("out_of_sequence", f"the next action has seq {seq}")
         game = self.game_of(seat)
         before = game.board
         try:
             game.apply(request)
         except IllegalMove as refusal:
-            raise Problem("illegal_move", str(refusal)) from None
+            raise ApiError("illegal_move", str(refusal)) from None
 
         board, at_ms = game.board, now - self.start_ms
         cards_home = board.cards_home
@@ -180,38 +180,38 @@ class Race:
             seat.score, seat.score_ms = cards_home, at_ms
         if cards_home == self.rules.cards:
             self._end_game(seat, "won", now)
-        elif seq == MOST_MOVES:
+        elif seq == MAX_MOVES:
             self._end_game(seat, "timed_out", now)
         redeals = redeals_left(self.rules, board)
         return Diff(seq, diff(before, board), seat.score, redeals, game.can_undo)
 
     def resign(self, seat: Seat, now: int) -> None:
         if seat.has_ended:
-            raise Problem("not_playing", _why_not_playing(seat))
+            raise ApiError("not_playing", _why_not_playing(seat))
         self._end_game(seat, "resigned", max(now, self.start_ms))
 
     def seat_of(self, player: Player) -> Seat:
         if player.id not in self.seats:
-            raise Problem("not_in_race", "you have no seat in this race")
+            raise ApiError("not_in_race", "you have no seat in this race")
         return self.seats[player.id]
 
     def open_for_hint(self, player: Player) -> None:
         """Gives up any record. Nobody can play the deal for a result after this, so it opens."""
-        if not self.terms.is_practice:
-            raise Problem("not_practice", "hints are for solo practice, not a race or a daily")
+        if not self.config.is_practice:
+            raise ApiError("not_practice", "hints are for solo practice, not a race or a daily")
         seat = self.seat_of(player)
         if seat.state != "playing":
-            raise Problem("not_playing", "hints are for a game that is in play")
-        self._fold(seat)  # the solver reads it from the database
+            raise ApiError("not_playing", "hints are for a game that is in play")
+        self._checkpoint(seat)  # the solver reads it from the database
         self.events.append(HintTaken(self.id))
         if self.sealed or self.ranked:
             self.ranked = False
             self._open_deal()
 
-    def fold(self) -> None:
+    def checkpoint(self) -> None:
         """Stores each record with its seat, so that the log rows behind it can go."""
         for seat in self.seats.values():
-            self._fold(seat)
+            self._checkpoint(seat)
 
     def places(self) -> list[int]:
         """In the order of `seats`."""
@@ -221,20 +221,20 @@ class Race:
         if self.ghost and not self.ghost.has_ended:
             ghosts.follow_script(self.ghost, self.rules, elapsed_ms)
 
-    def _fold(self, seat: Seat) -> None:
-        if seat.folded < len(seat.record) and seat is not self.ghost:
-            seat.folded = len(seat.record)
-            self.events.append(RecordFolded(self.id, seat.number, bytes(seat.record)))
+    def _checkpoint(self, seat: Seat) -> None:
+        if seat.checkpointed < len(seat.record) and seat is not self.ghost:
+            seat.checkpointed = len(seat.record)
+            self.events.append(RecordCheckpointed(self.id, seat.number, bytes(seat.record)))
 
     def _end_game(self, seat: Seat, state: State, now: int) -> None:
         seat.state = state
         if self.fair_play and self.ranked and seat.score > self.dealt.cards_home:
             seat.held = why_held(bytes(seat.record), seat.score, seat.score_ms)
-        self._fold(seat)
+        self._checkpoint(seat)
         standing, points = seat.standing(None), self._points(seat)
         self.events.append(
             GameEnded(
-                self.id, seat.number, self.terms, standing, seat.rank_key, self.ranked, points
+                self.id, seat.number, self.config, standing, seat.rank_key, self.ranked, points
             )
         )
         self._move_ghost(math.inf)  # how its run ends is known, so nobody need wait for it
@@ -248,24 +248,24 @@ class Race:
         self.status, self.end_ms = "finished", now
         numbers = (seat.number for seat in self.seats.values())
         by_seat = dict(zip(numbers, self.places(), strict=True))
-        self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.terms.rated))
+        self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.config.rated))
         if self.series:
             self.series.finished_rounds += 1
-            has_other_rounds = self.terms.round > 1 or self.rematch is not None
+            has_other_rounds = self.config.round > 1 or self.rematch is not None
             self.events.append(RoundFinished(self.id, self.series.id, has_other_rounds))
-        if self.sealed and self.terms.challenge is None:
+        if self.sealed and self.config.challenge is None:
             self._open_deal()
 
     def _open_deal(self) -> None:
-        assert self.dealing is not None
+        assert self.assigned is not None
         self.sealed = False
-        self.events.append(DealOpened(self.id, self.dealing.pool_id, self.ranked))
+        self.events.append(DealOpened(self.id, self.assigned.pool_id, self.ranked))
 
     def _points(self, seat: Seat) -> int | None:
-        if self.terms.challenge is None:
+        if self.config.challenge is None:
             return None
         if seat.state == "won":
-            return points.points_for_win(seat.score_ms, self.terms.challenge.par_ms)
+            return points.points_for_win(seat.score_ms, self.config.challenge.par_ms)
         dealt_home = self.dealt.cards_home
         return points.points_for_cards(seat.score - dealt_home, self.rules.cards - dealt_home)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from samedeal_engine.solitaire import Solitaire
 from samedeal_server.race.players import Player
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.race.standings import Kind, Standing, State, rank_key
+from samedeal_server.race.standings import SeatKind, Standing, State, rank_key
 
 
 @dataclass(slots=True, eq=False)
@@ -20,14 +20,14 @@ class Seat:
     """When `score` was first reached. For a winner that is the time of the win."""
     away_since: int | None = None
     """The time since which the player has had no connection."""
-    folded: int = 0
+    checkpointed: int = 0
     """How much of `record` is stored with the seat rather than only in the log."""
     game: Solitaire | None = None
     """Rebuilt from `record` when first needed."""
-    kind: Kind = "person"
+    kind: SeatKind = "person"
     script: bytes = b""
     """All that a ghost or bot will play."""
-    news_ms: int = -1
+    next_change_ms: int = -1
     """When a ghost or bot will next score, or else stop."""
 
     @property

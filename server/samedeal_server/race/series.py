@@ -18,4 +18,4 @@ class Series:
     roster: dict[str, Player] = field(default_factory=dict)
     """The last round's players by id. Each has a seat kept until they leave or are removed."""
     removed: dict[str, Player] = field(default_factory=dict)
-    """Those who may not sit, by id, until the host lets them back."""
+    """Those who may not take a seat, by id, until the host lets them back."""

@@ -7,7 +7,7 @@ from typing import Final, Literal, TypeAlias
 from msgspec import Struct
 
 State: TypeAlias = Literal["waiting", "ready", "playing", "won", "resigned", "timed_out"]
-Kind: TypeAlias = Literal["person", "ghost", "bot"]
+SeatKind: TypeAlias = Literal["person", "ghost", "bot"]
 
 # Keys are stored. A day's milliseconds fit in 27 bits, and 5,000 moves in 13.
 _UNFINISHED: Final = 1 << 48
@@ -23,7 +23,7 @@ class Standing(Struct, frozen=True, gc=False):
     moves: int
     time_ms: int | None
     held: str | None
-    kind: Kind = "person"
+    kind: SeatKind = "person"
 
 
 def rank_key(*, won: bool, score: int, score_ms: int, moves: int) -> int:

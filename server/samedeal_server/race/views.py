@@ -10,29 +10,29 @@ from samedeal_server.race.standings import Standing
 
 
 def race_view(race: Race) -> RaceView:
-    terms, dealing, in_lobby = race.terms, race.dealing, race.status == "lobby"
-    picked_seed = dealing.deal.seed if dealing and dealing.pool_id is not None else None
+    config, assigned, in_lobby = race.config, race.assigned, race.status == "lobby"
+    picked_seed = assigned.deal.seed if assigned and assigned.pool_id is not None else None
     return RaceView(
         code=race.code,
-        game=terms.game,
+        game=config.game,
         status=race.status,
-        seats=terms.seats,
-        time_limit=terms.time_limit,
+        seats=config.seats,
+        time_limit=config.time_limit,
         ends_ms=race.ends_ms,
-        host=terms.host,
-        deal=dealing.deal if dealing and not race.sealed else None,
-        commitment=commitment(terms.game, picked_seed) if picked_seed else None,
-        grade=dealing.grade if dealing else terms.grade,
+        host=config.host,
+        deal=assigned.deal if assigned and not race.sealed else None,
+        commitment=commitment(config.game, picked_seed) if picked_seed else None,
+        grade=assigned.grade if assigned else config.grade,
         waiting_for_deal=race.waiting_for_deal,
         ranked=race.ranked,
-        rated=terms.rated,
-        daily=terms.challenge.day if terms.challenge else None,
-        event=terms.challenge is not None and terms.challenge.day is None,
-        round=terms.round,
+        rated=config.rated,
+        daily=config.challenge.day if config.challenge else None,
+        event=config.challenge is not None and config.challenge.day is None,
+        round=config.round,
         rematch=race.rematch,
         standings=standings(race),
-        kind=terms.kind,
-        requested_grade=terms.grade,
+        kind=config.kind,
+        requested_grade=config.grade,
         finished_rounds=race.series.finished_rounds if race.series else 0,
         missing=race.missing() if in_lobby else [],
         removed=list(race.series.removed.values()) if race.series and in_lobby else [],

@@ -35,8 +35,8 @@ SIGNED_OUT: Final = 4003
 
 _FEW: Final = 4
 """So few hear of each score at once, which costs less than a timer."""
-_NEWS_DELAY: Final = 0.05
-_NEWS_DELAY_PER_VISITOR: Final = 0.001
+_FLUSH_DELAY: Final = 0.05
+_FLUSH_DELAY_PER_CLIENT: Final = 0.001
 
 
 class Connection(Protocol):
@@ -48,7 +48,7 @@ class Connection(Protocol):
 
 
 @dataclass(slots=True, eq=False)
-class Visitor:
+class Client:
     connection: Connection
     player: Player | None
     address: str
@@ -60,108 +60,108 @@ class Audience:
     def __init__(self, race: Race, journal: Journal) -> None:
         self._race = race
         self._journal = journal
-        self._visitors: dict[Visitor, None] = {}
-        self._by_player: dict[str, Visitor] = {}
+        self._clients: dict[Client, None] = {}
+        self._by_player: dict[str, Client] = {}
         self._scored: dict[Seat, None] = {}
         self._race_changed = False
         self._timer: asyncio.TimerHandle | None = None
 
     def __len__(self) -> int:
-        return len(self._visitors)
+        return len(self._clients)
 
-    def __iter__(self) -> Iterator[Visitor]:
-        return iter(list(self._visitors))
+    def __iter__(self) -> Iterator[Client]:
+        return iter(list(self._clients))
 
-    def __contains__(self, visitor: Visitor) -> bool:
-        return visitor in self._visitors
+    def __contains__(self, client: Client) -> bool:
+        return client in self._clients
 
-    def add(self, visitor: Visitor) -> None:
-        self._visitors[visitor] = None
-        if visitor.player and not visitor.watching:
-            self._by_player[visitor.player.id] = visitor
+    def add(self, client: Client) -> None:
+        self._clients[client] = None
+        if client.player and not client.watching:
+            self._by_player[client.player.id] = client
 
-    def remove(self, visitor: Visitor) -> None:
-        del self._visitors[visitor]
-        if visitor.player and not visitor.watching:
-            del self._by_player[visitor.player.id]
+    def remove(self, client: Client) -> None:
+        del self._clients[client]
+        if client.player and not client.watching:
+            del self._by_player[client.player.id]
 
-    def of_player(self, player_id: str) -> Visitor | None:
-        """The one connection on which a player can sit."""
+    def of_player(self, player_id: str) -> Client | None:
+        """The one connection on which a player can take a seat."""
         return self._by_player.get(player_id)
 
-    def all_of(self, player_id: str) -> list[Visitor]:
+    def all_of(self, player_id: str) -> list[Client]:
         """Those that only watch included."""
-        return [v for v in self._visitors if v.player and v.player.id == player_id]
+        return [v for v in self._clients if v.player and v.player.id == player_id]
 
-    def seat_of(self, visitor: Visitor) -> Seat | None:
-        if visitor.player is None or visitor.watching:
+    def seat_of(self, client: Client) -> Seat | None:
+        if client.player is None or client.watching:
             return None
-        return self._race.seats.get(visitor.player.id)
+        return self._race.seats.get(client.player.id)
 
-    def tell(self, visitor: Visitor, message: FromServer) -> None:
-        self._journal.after_commit(visitor.connection.send, _encode(message))
+    def tell(self, client: Client, message: FromServer) -> None:
+        self._journal.after_commit(client.connection.send, _encode(message))
 
-    def refuse(self, visitor: Visitor, refusal: Refused | Error) -> None:
+    def refuse(self, client: Client, refusal: Refused | Error) -> None:
         self._journal.metrics.note_refusal(refusal.code)
-        self.tell(visitor, refusal)
+        self.tell(client, refusal)
 
-    def dismiss(self, visitor: Visitor, code: int) -> None:
-        self.remove(visitor)
-        self._journal.after_commit(visitor.connection.close, code)
+    def dismiss(self, client: Client, code: int) -> None:
+        self.remove(client)
+        self._journal.after_commit(client.connection.close, code)
 
-    def send_snapshot(self, visitor: Visitor, public: RaceView | None = None) -> None:
-        you = visitor.player.id if visitor.player else None
+    def send_snapshot(self, client: Client, public: RaceView | None = None) -> None:
+        you = client.player.id if client.player else None
         public, now = public or race_view(self._race), self._journal.play_clock.now()
-        self.tell(visitor, snapshot(self._race, public, you, self.seat_of(visitor), now))
+        self.tell(client, snapshot(self._race, public, you, self.seat_of(client), now))
 
     def send_snapshots(self) -> None:
         public = race_view(self._race)
-        for visitor in self._visitors:
-            self.send_snapshot(visitor, public)
+        for client in self._clients:
+            self.send_snapshot(client, public)
 
     def note_score(self, seat: Seat) -> None:
-        if len(self._visitors) > _FEW:
+        if len(self._clients) > _FEW:
             self._scored[seat] = None
-            self._plan_news()
-        elif others := [v for v in self._visitors if self.seat_of(v) is not seat]:
+            self._schedule_flush()
+        elif others := [v for v in self._clients if self.seat_of(v) is not seat]:
             frame = _encode(Progress([_progress_of(seat)]))
-            for visitor in others:
-                self._journal.after_commit(visitor.connection.send, frame)
+            for client in others:
+                self._journal.after_commit(client.connection.send, frame)
 
     def note_change(self) -> None:
         self._race_changed = True
-        self._plan_news()
+        self._schedule_flush()
 
-    def send_news(self) -> None:
+    def flush(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
         if self._scored:
             self._send_progress()
             self._scored.clear()
-        if self._race_changed and self._visitors:
+        if self._race_changed and self._clients:
             race, now = self._race, self._journal.play_clock.now()
             frame = _encode(
                 RaceChanged(race_view(race), race.elapsed_ms(now), countdown_ms(race, now))
             )
-            for visitor in self._visitors:
-                self._journal.after_commit(visitor.connection.send, frame)
+            for client in self._clients:
+                self._journal.after_commit(client.connection.send, frame)
         self._race_changed = False
 
-    def _plan_news(self) -> None:
+    def _schedule_flush(self) -> None:
         if self._timer is None:
-            delay = _NEWS_DELAY + _NEWS_DELAY_PER_VISITOR * len(self._visitors)
-            self._timer = asyncio.get_running_loop().call_later(delay, self.send_news)
+            delay = _FLUSH_DELAY + _FLUSH_DELAY_PER_CLIENT * len(self._clients)
+            self._timer = asyncio.get_running_loop().call_later(delay, self.flush)
 
     def _send_progress(self) -> None:
         rows = {seat: _progress_of(seat) for seat in self._scored}
         frame = _encode(Progress(list(rows.values())))
-        for visitor in self._visitors:
-            own = self.seat_of(visitor)
+        for client in self._clients:
+            own = self.seat_of(client)
             if own not in rows:
-                self._journal.after_commit(visitor.connection.send, frame)
+                self._journal.after_commit(client.connection.send, frame)
             elif len(rows) > 1:
-                self.tell(visitor, Progress([row for seat, row in rows.items() if seat is not own]))
+                self.tell(client, Progress([row for seat, row in rows.items() if seat is not own]))
 
 
 def _progress_of(seat: Seat) -> PlayerProgress:

@@ -10,46 +10,46 @@ from samedeal_server.race.players import Player
 from samedeal_server.rooms.hints import SeatHint
 
 
-class _Errand(Struct, frozen=True, tag=True):
+class _RoomCommand(Struct, frozen=True, tag=True):
     code: str
 
 
-class Wake(_Errand, frozen=True):
+class Wake(_RoomCommand, frozen=True):
     """Only loads the room, and lets it do what is due."""
 
 
-class Look(_Errand, frozen=True):
+class Look(_RoomCommand, frozen=True):
     """The same on behalf of someone, who must be allowed to see the race."""
 
     player: Player | None
 
 
-class HoldSeat(_Errand, frozen=True):
+class HoldSeat(_RoomCommand, frozen=True):
     player: Player
 
 
-class Rematch(_Errand, frozen=True):
+class Rematch(_RoomCommand, frozen=True):
     player: Player
 
 
-class OpenForHint(_Errand, frozen=True):
+class OpenForHint(_RoomCommand, frozen=True):
     player: Player
 
 
-class FindKnownHint(_Errand, frozen=True):
+class FindKnownHint(_RoomCommand, frozen=True):
     player: Player
 
 
-class KeepHintedLine(_Errand, frozen=True):
+class KeepHintedLine(_RoomCommand, frozen=True):
     line: IndexedLine
 
 
-class Lapse(_Errand, frozen=True):
+class Expire(_RoomCommand, frozen=True):
     pass
 
 
-Errand: TypeAlias = (
-    Wake | Look | HoldSeat | Rematch | OpenForHint | FindKnownHint | KeepHintedLine | Lapse
+RoomCommand: TypeAlias = (
+    Wake | Look | HoldSeat | Rematch | OpenForHint | FindKnownHint | KeepHintedLine | Expire
 )
 
 

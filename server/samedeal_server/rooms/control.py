@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import Protocol, assert_never
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race import ending
 from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.messages import (
-    Command,
+    ControlMessage,
     End,
     Readmit,
     Ready,
@@ -18,7 +18,7 @@ from samedeal_server.race.messages import (
 )
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
-from samedeal_server.rooms.audience import Audience, Visitor
+from samedeal_server.rooms.audience import Audience, Client
 
 
 class _Room(Protocol):
@@ -26,40 +26,40 @@ class _Room(Protocol):
     lobby: Lobby
     audience: Audience
 
-    def lapse(self, let_down: Collection[str], /) -> None: ...
+    def expire(self, let_down: Collection[str], /) -> None: ...
 
 
-def handle_command(room: _Room, visitor: Visitor, command: Command, now: int) -> None:
+def handle_control(room: _Room, client: Client, command: ControlMessage, now: int) -> None:
     race, lobby, in_lobby = room.race, room.lobby, room.race.status == "lobby"
 
     def own_seat() -> Seat:
-        if seat := room.audience.seat_of(visitor):
+        if seat := room.audience.seat_of(client):
             return seat
-        raise Problem("not_seated", "you have no seat in this race")
+        raise ApiError("not_seated", "you have no seat in this race")
 
     match command:
         case Start():
-            lobby.order_start(visitor.player)
+            lobby.order_start(client.player)
         case Remove(player_id):
-            lobby.remove(visitor.player, player_id)
+            lobby.remove(client.player, player_id)
         case Readmit(player_id):
-            is_back = lobby.readmit(visitor.player, player_id)
+            is_back = lobby.readmit(client.player, player_id)
             if is_back and (back := room.audience.of_player(player_id)) and back.player:
-                lobby.sit(back.player)
+                lobby.take_seat(back.player)
         case End():
-            ending.end(race, visitor.player, now)
+            ending.end(race, client.player, now)
         case Ready() | Unready() if not in_lobby:
             own_seat()  # it may have crossed with the start, which is no fault
         case Ready():
-            if visitor.player and not visitor.watching:
-                lobby.sit(visitor.player)
+            if client.player and not client.watching:
+                lobby.take_seat(client.player)
             lobby.set_ready(own_seat(), True)
         case Unready():
             lobby.set_ready(own_seat(), False)
         case Resign() if not in_lobby:
             race.resign(own_seat(), now)
-        case Resign() if race.terms.rated:
-            room.lapse(race.seats.keys() - {own_seat().player.id})
+        case Resign() if race.config.rated:
+            room.expire(race.seats.keys() - {own_seat().player.id})
         case Resign():
             lobby.leave(own_seat())
         case _:

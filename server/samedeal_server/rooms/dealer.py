@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from samedeal_server.features.deals.service import DealPool, Order, Payer
-from samedeal_server.race.config import Dealing
+from samedeal_server.features.deals.service import DealPool, DealRequest, Requester
+from samedeal_server.race.config import AssignedDeal
 from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.audience import Audience
@@ -11,24 +11,26 @@ from samedeal_server.rooms.audience import Audience
 
 def fetch_deal(
     race: Race, lobby: Lobby, audience: Audience, pool: DealPool, try_again: Callable[[], None]
-) -> Dealing | None:
+) -> AssignedDeal | None:
     """None if the lobby is not ready, or has to wait until the pool calls `try_again`."""
-    order = _order(race, audience) if lobby.can_start else None
-    dealing = (race.dealing or pool.take(order)) if order else None
-    race.waiting_for_deal = order is not None and dealing is None
-    if order and race.waiting_for_deal:
-        pool.wait(order, try_again)
+    request = _request(race, audience) if lobby.can_start else None
+    assigned = (race.assigned or pool.take(request)) if request else None
+    race.waiting_for_deal = request is not None and assigned is None
+    if request and race.waiting_for_deal:
+        pool.wait(request, try_again)
     else:
         pool.stop_waiting(try_again)
-    return dealing
+    return assigned
 
 
-def _order(race: Race, audience: Audience) -> Order:
+def _request(race: Race, audience: Audience) -> DealRequest:
     """The first player who is ready pays for the deal."""
-    player, visitor = next(
-        (id_, visitor)
+    player, client = next(
+        (id_, client)
         for id_, seat in race.seats.items()
-        if seat.state == "ready" and (visitor := audience.of_player(id_))
+        if seat.state == "ready" and (client := audience.of_player(id_))
     )
-    terms = race.terms
-    return Order(terms.game, terms.grade, terms.is_practice, Payer(player, visitor.address))
+    config = race.config
+    return DealRequest(
+        config.game, config.grade, config.is_practice, Requester(player, client.address)
+    )

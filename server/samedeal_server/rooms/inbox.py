@@ -63,8 +63,8 @@ class Notices:
             case PlayerRenamed(player):
                 for room in index.rooms("player", player.id):
                     room.race.rename(player)
-                    for visitor in room.audience.all_of(player.id):  # they may yet take a seat
-                        visitor.player = player
+                    for client in room.audience.all_of(player.id):  # they may yet take a seat
+                        client.player = player
                     room.audience.note_change()
             case PlayerGone(player_id):
                 for room in index.rooms("player", player_id):
@@ -90,8 +90,8 @@ class Notices:
 
     async def _dismiss_where_outsider(self, player_id: str) -> None:
         for room in self._rooms.index.rooms("player", player_id):
-            visitors = room.audience.all_of(player_id)
-            if visitors and not await self._rooms.may_see(room.race, player_id):
-                for visitor in visitors:
-                    room.leave(visitor)
-                    visitor.connection.close(CLOSED_FOR_GOOD)
+            clients = room.audience.all_of(player_id)
+            if clients and not await self._rooms.may_see(room.race, player_id):
+                for client in clients:
+                    room.leave(client)
+                    client.connection.close(CLOSED_FOR_GOOD)

@@ -13,15 +13,15 @@ from typing import Final
 
 from samedeal_input import clean_code
 from samedeal_server.common.clock import Clock
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.features.deals.service import DealPool
-from samedeal_server.race.config import Dealing, Terms
+from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.disk import Disk
 from samedeal_server.rooms.journal import Journal
-from samedeal_server.rooms.room import Room, Venue, room_failed
+from samedeal_server.rooms.room import Room, RoomContext, room_failed
 from samedeal_server.rooms.room_index import RoomIndex
 from samedeal_server.rooms.store import nodes
 from samedeal_server.rooms.store.log import trim_log
@@ -39,7 +39,7 @@ _RELOAD_DELAY_MS: Final = 60 * 1000
 """For a room that keeps failing, once its quick reloads are used up."""
 
 
-class Elsewhere(Problem):
+class OwnedElsewhere(ApiError):
     """Another node owns the race. If this reaches a client, that node could not be reached."""
 
     def __init__(self, owner: str) -> None:
@@ -61,7 +61,7 @@ class Rooms:
         self._journal, self._disk = journal, disk
         self.index = RoomIndex[Room]()
         countdown_ms = round(settings.countdown * 1000)
-        self._venue = Venue(clock, journal, pool, self.index, countdown_ms, self._release)
+        self._context = RoomContext(clock, journal, pool, self.index, countdown_ms, self._release)
         self._rooms: dict[str, Room] = {}
         self._in_transit: dict[str, asyncio.Event] = {}
         self._failures = Counter[str]()
@@ -78,14 +78,14 @@ class Rooms:
         return self._rooms.get(clean_code(typed_code))
 
     async def get(self, typed_code: str) -> Room:
-        """The room stays in memory for at least `DESERTED_AFTER_MS` from now."""
+        """The room stays in memory for at least `IDLE_AFTER_MS` from now."""
         code = clean_code(typed_code)
         while arrived := self._in_transit.get(code):
             await arrived.wait()
         room = self._rooms[code] if code in self._rooms else await self._load(code)
         room.wake()
-        room.check_sound()
-        if room.lapsed:
+        room.check_not_failed()
+        if room.expired:
             raise _no_such_race(code)
         return room
 
@@ -125,14 +125,14 @@ class Rooms:
 
     async def create(
         self,
-        terms: Terms,
-        dealing: Dealing | None = None,
+        config: RaceConfig,
+        assigned: AssignedDeal | None = None,
         ghost: Ghost | None = None,
         roster: tuple[str, ...] = (),
     ) -> tuple[str, bool]:
         """Its code, and whether it is new: see `find_or_add_race`."""
         return await self._database.quick_write(
-            find_or_add_race, NewRace(terms, dealing, ghost, roster=roster), self.placement()
+            find_or_add_race, NewRace(config, assigned, ghost, roster=roster), self.placement()
         )
 
     def close(self) -> None:
@@ -152,7 +152,7 @@ class Rooms:
             )
         ):
             for code in codes:
-                with suppress(Problem):  # it has lapsed, or failed
+                with suppress(ApiError):  # it has expired, or failed
                     await self.get(code)
             await journal.stored()
 
@@ -165,18 +165,18 @@ class Rooms:
         if seen_before and self._saw_orphans and not self._journal.is_paused:
             clock_ms = await self._journal.stored_clock()
             await self._database.write(
-                nodes.claim_deserted, self._journal.node, clock_ms, _ORPHANS_PER_STEP
+                nodes.claim_orphans, self._journal.node, clock_ms, _ORPHANS_PER_STEP
             )
 
-    async def fold_records(self) -> None:
+    async def checkpoint(self) -> None:
         """A few rooms to a commit, so that no player's move waits behind thousands of records."""
-        folded_batch = self._journal.committed
+        checkpointed_batch = self._journal.committed
         for count, room in enumerate(self, 1):
-            room.fold()
+            room.checkpoint()
             if count % _ROOMS_PER_STEP == 0:
                 await self._journal.stored()
         await self._journal.stored()
-        await self._database.write(trim_log, self._journal.node, folded_batch)
+        await self._database.write(trim_log, self._journal.node, checkpointed_batch)
 
     async def _load(self, code: str) -> Room:
         node = self._journal.node
@@ -189,7 +189,7 @@ class Rooms:
                 clock_ms = await self._journal.stored_clock()
                 await self._database.write(nodes.claim_race, node, clock_ms, code)
                 race = await self.stored_race(code)
-        except (Problem, StorageError):
+        except (ApiError, StorageError):
             raise
         except Exception:
             logger.exception("race %s cannot be loaded", code)
@@ -198,9 +198,9 @@ class Rooms:
         finally:
             self._end_transit(code)
         if race.owner != node.id:
-            raise Elsewhere(race.owner or "")
+            raise OwnedElsewhere(race.owner or "")
         race.fair_play = self._settings.fair_play
-        self._rooms[code] = room = Room(race, self._venue)
+        self._rooms[code] = room = Room(race, self._context)
         return room
 
     def _count_failure(self, code: str) -> None:
@@ -221,7 +221,7 @@ class Rooms:
 
     def _drop(self, room: Room) -> None:
         race = room.race
-        is_over = room.lapsed or room.has_failed or room.is_deserted
+        is_over = room.expired or room.has_failed or room.is_idle
         if self._rooms.get(race.code) is not room or not is_over:
             return
         room.close()
@@ -238,5 +238,5 @@ class Rooms:
         self._journal.after_commit(self._end_transit, race.code)
 
 
-def _no_such_race(code: str) -> Problem:
-    return Problem("not_found", f"there is no race with the code {code[:12]!r}")
+def _no_such_race(code: str) -> ApiError:
+    return ApiError("not_found", f"there is no race with the code {code[:12]!r}")

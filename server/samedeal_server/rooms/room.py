@@ -15,10 +15,10 @@ from typing import Concatenate, Final, ParamSpec
 
 from samedeal_engine.solver.hints import HintedLines
 from samedeal_server.common.clock import Clock, Timer
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.features.deals.service import DealPool
 from samedeal_server.race import ending
-from samedeal_server.race.events import DealOpened, RecordFolded
+from samedeal_server.race.events import DealOpened, RecordCheckpointed
 from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.messages import (
     ActionRequest,
@@ -32,8 +32,8 @@ from samedeal_server.race.messages import (
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Visitor
-from samedeal_server.rooms.control import handle_command
+from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Client
+from samedeal_server.rooms.control import handle_control
 from samedeal_server.rooms.dealer import fetch_deal
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room_index import RoomIndex
@@ -41,12 +41,12 @@ from samedeal_server.rooms.room_index import RoomIndex
 P = ParamSpec("P")
 logger = logging.getLogger(__name__)
 
-DESERTED_AFTER_MS: Final = 90 * 1000
+IDLE_AFTER_MS: Final = 90 * 1000
 RESULTS_SHOWN_MS: Final = 30 * 60 * 1000
 
 
 @dataclass(frozen=True)
-class Venue:
+class RoomContext:
     """What all rooms share."""
 
     clock: Clock
@@ -58,8 +58,8 @@ class Venue:
     """Called when a room no longer needs to be in memory."""
 
 
-def room_failed() -> Problem:
-    return Problem("unavailable", "this race is being loaded again after a fault", retry_after=1)
+def room_failed() -> ApiError:
+    return ApiError("unavailable", "this race is being loaded again after a fault", retry_after=1)
 
 
 def _contained(
@@ -73,7 +73,7 @@ def _contained(
             return
         try:
             method(room, *args, **kwargs)
-        except Problem:
+        except ApiError:
             raise
         except Exception:
             logger.exception("race %s failed, and will be loaded again", room.race.code)
@@ -83,12 +83,12 @@ def _contained(
 
 
 class Room:
-    def __init__(self, race: Race, venue: Venue) -> None:
+    def __init__(self, race: Race, context: RoomContext) -> None:
         self.race = race
-        self.audience = Audience(race, venue.journal)
-        self.lapsed = self.has_failed = False
-        self._venue = venue
-        self._now = venue.journal.play_clock.now
+        self.audience = Audience(race, context.journal)
+        self.expired = self.has_failed = False
+        self._context = context
+        self._now = context.journal.play_clock.now
         self.lobby = Lobby(race)
         self._used_at = self._finished_at = self._now()
         self._timer: Timer | None = None
@@ -96,14 +96,14 @@ class Room:
         self._open()
 
     @property
-    def is_deserted(self) -> bool:
-        return not self.audience and self._now() >= self._used_at + DESERTED_AFTER_MS
+    def is_idle(self) -> bool:
+        return not self.audience and self._now() >= self._used_at + IDLE_AFTER_MS
 
     @cached_property
     def hinted_lines(self) -> HintedLines:
         return HintedLines()
 
-    def check_sound(self) -> None:
+    def check_not_failed(self) -> None:
         if self.has_failed:
             raise room_failed()
 
@@ -112,27 +112,27 @@ class Room:
         self._used_at = self._now()
         self._on_time()
 
-    def join(self, visitor: Visitor) -> None:
-        if self.lapsed or self.has_failed:
-            visitor.connection.close(CLOSED_FOR_GOOD if self.lapsed else RECONNECT)
+    def join(self, client: Client) -> None:
+        if self.expired or self.has_failed:
+            client.connection.close(CLOSED_FOR_GOOD if self.expired else RECONNECT)
             return
-        player = None if visitor.watching else visitor.player
+        player = None if client.watching else client.player
         if player and (replaced := self.audience.of_player(player.id)):
             self.audience.dismiss(replaced, REPLACED)
-        self.audience.add(visitor)
-        self._welcome(visitor)
+        self.audience.add(client)
+        self._welcome(client)
 
     @_contained
-    def leave(self, visitor: Visitor) -> None:
-        if visitor not in self.audience:
+    def leave(self, client: Client) -> None:
+        if client not in self.audience:
             return
-        self.audience.remove(visitor)
+        self.audience.remove(client)
         now = self._used_at = self._now()
-        seat, in_lobby = self.audience.seat_of(visitor), self.race.status == "lobby"
-        self._note_if_host(visitor)
+        seat, in_lobby = self.audience.seat_of(client), self.race.status == "lobby"
+        self._note_if_host(client)
         if in_lobby:
             if seat:
-                self.lobby.step_away(seat, now)
+                self.lobby.mark_away(seat, now)
             if not self.audience:
                 self.lobby.keep(now)
         elif seat:
@@ -140,21 +140,21 @@ class Room:
         self._settle(changed=in_lobby and seat is not None)
 
     @_contained
-    def receive(self, visitor: Visitor, message: FromClient) -> None:
-        if visitor not in self.audience:
+    def receive(self, client: Client, message: FromClient) -> None:
+        if client not in self.audience:
             return
         now = self._now()
         if (due := self.race.next_due()) is not None and now >= due:
             self._settle(changed=False, now=now)
         if isinstance(message, ActionRequest):
-            self._act(visitor, message, now)
+            self._act(client, message, now)
         elif isinstance(message, Ping):
-            self.audience.tell(visitor, Pong(self.race.elapsed_ms(now)))
+            self.audience.tell(client, Pong(self.race.elapsed_ms(now)))
         else:
             try:
-                handle_command(self, visitor, message, now)
-            except Problem as problem:
-                self.audience.refuse(visitor, Error(problem.code, problem.message))
+                handle_control(self, client, message, now)
+            except ApiError as error:
+                self.audience.refuse(client, Error(error.code, error.message))
             else:
                 self._settle()
 
@@ -162,9 +162,9 @@ class Room:
     def hold_seat(self, player: Player) -> None:
         """For a player who is about to connect."""
         is_new = self.race.status == "lobby" and player.id not in self.race.seats
-        if is_new and (seat := self.lobby.sit(player)):
-            self._venue.index.add(self, "player", player.id)
-            self.lobby.step_away(seat, self._now())
+        if is_new and (seat := self.lobby.take_seat(player)):
+            self._context.index.add(self, "player", player.id)
+            self.lobby.mark_away(seat, self._now())
             self._settle()
 
     @_contained
@@ -174,39 +174,39 @@ class Room:
         self._settle()
 
     @_contained
-    def fold(self) -> None:
-        self.race.fold()
+    def checkpoint(self) -> None:
+        self.race.checkpoint()
         self._log_events()
 
     @_contained
-    def lapse(self, let_down: Collection[str] = ()) -> None:
+    def expire(self, let_down: Collection[str] = ()) -> None:
         """Ends a lobby for good. Those whom a quick match has `let_down` go back to the queue."""
-        if self.race.status != "lobby" or self.lapsed:
+        if self.race.status != "lobby" or self.expired:
             return
-        self.lapsed = True
-        self.lobby.lapse(list(let_down))
+        self.expired = True
+        self.lobby.expire(list(let_down))
         self._log_events()
-        for player_id in let_down if self.race.terms.rated else ():
-            if visitor := self.audience.of_player(player_id):
-                self.audience.tell(visitor, Requeued())
+        for player_id in let_down if self.race.config.rated else ():
+            if client := self.audience.of_player(player_id):
+                self.audience.tell(client, Requeued())
         self._dismiss_everyone()
-        self._venue.release(self)
+        self._context.release(self)
 
     def close(self) -> None:
-        self._venue.index.remove(self)
-        self._venue.pool.stop_waiting(self._on_time)
+        self._context.index.remove(self)
+        self._context.pool.stop_waiting(self._on_time)
         if self._timer:
             self._timer.cancel()
 
     @_contained
     def _open(self) -> None:
         race, now = self.race, self._now()
-        self._venue.index.add_race(self, race)
+        self._context.index.add_race(self, race)
         for seat in race.seats.values():
             if race.status != "lobby":
                 seat.away_since = now
             elif seat is not race.ghost:
-                self.lobby.step_away(seat, now)
+                self.lobby.mark_away(seat, now)
         race.advance(now)
         self._announced = race.status
         self._look_for_host()
@@ -216,30 +216,30 @@ class Room:
         """The log is read only when a server starts, so the records are stored with the seats."""
         race, self.has_failed = self.race, True
         people = (seat for seat in race.seats.values() if seat.kind == "person" and seat.record)
-        self._venue.journal.log_events(
-            [RecordFolded(race.id, seat.number, bytes(seat.record)) for seat in people]
+        self._context.journal.log_events(
+            [RecordCheckpointed(race.id, seat.number, bytes(seat.record)) for seat in people]
         )
         self._dismiss_everyone(RECONNECT)
-        self._venue.release(self)
+        self._context.release(self)
 
     @_contained
-    def _welcome(self, visitor: Visitor) -> None:
-        player, in_lobby = visitor.player, self.race.status == "lobby"
+    def _welcome(self, client: Client) -> None:
+        player, in_lobby = client.player, self.race.status == "lobby"
         if player:
-            self._venue.index.add(self, "player", player.id)
-        self._note_if_host(visitor)
-        if in_lobby and player and not visitor.watching:
-            self.lobby.sit(player)
-        if seat := self.audience.seat_of(visitor):
+            self._context.index.add(self, "player", player.id)
+        self._note_if_host(client)
+        if in_lobby and player and not client.watching:
+            self.lobby.take_seat(player)
+        if seat := self.audience.seat_of(client):
             seat.away_since = None
             if in_lobby:
                 self.lobby.set_ready(seat, False)
         changed = self._note_waits(self._now())
         self._log_events()
-        self.audience.send_snapshot(visitor)
+        self.audience.send_snapshot(client)
         self._settle(changed=changed or (in_lobby and seat is not None))
 
-    def _note_if_host(self, came_or_went: Visitor) -> None:
+    def _note_if_host(self, came_or_went: Client) -> None:
         series, player = self.race.series, came_or_went.player
         if series and player and player.id == series.host:
             self._look_for_host()
@@ -248,7 +248,7 @@ class Room:
         """A host who is in a round that is still being played has not left the series' lobby."""
         if not (series := self.race.series):
             return
-        rounds = self._venue.index.rooms("series", series.id)
+        rounds = self._context.index.rooms("series", series.id)
         unfinished = [room for room in rounds if room.race.status != "finished"]
         is_here = any(room.audience.all_of(series.host) for room in unfinished)
         for room in unfinished:
@@ -265,22 +265,22 @@ class Room:
         race.can_end = ending.can_end(race, now)
         return (race.host_away, race.can_end) != before
 
-    def _act(self, visitor: Visitor, request: ActionRequest, now: int) -> None:
-        seat = self.audience.seat_of(visitor)
+    def _act(self, client: Client, request: ActionRequest, now: int) -> None:
+        seat = self.audience.seat_of(client)
         score, moves = (seat.score, seat.moves) if seat else (0, 0)
         try:
             answer = self.race.act(seat, request, now)
-        except Problem as problem:
-            self.audience.refuse(visitor, Refused(request.seq, problem.code, problem.message))
+        except ApiError as error:
+            self.audience.refuse(client, Refused(request.seq, error.code, error.message))
             return
         except Exception:
             if seat:  # a winning move must not be stored without its result
                 del seat.record[moves * ENTRY_SIZE :]
             raise
         assert seat is not None
-        self._venue.journal.log_action(self.race.id, seat)
+        self._context.journal.log_action(self.race.id, seat)
         self._log_events()
-        self.audience.tell(visitor, answer)
+        self.audience.tell(client, answer)
         if seat.score != score:
             self.audience.note_score(seat)
         if seat.has_ended:
@@ -292,9 +292,9 @@ class Room:
 
     def _settle(self, *, changed: bool = True, now: int | None = None) -> None:
         race, now = self.race, self._now() if now is None else now
-        if race.status == "lobby" and not self.lapsed:
-            changed |= self._tend_lobby(now)
-        if self.lapsed:
+        if race.status == "lobby" and not self.expired:
+            changed |= self._update_lobby(now)
+        if self.expired:
             return
         self._advance(now)
         changed |= self._log_events() | self._note_waits(now)
@@ -306,9 +306,9 @@ class Room:
             self._dismiss_everyone()
             self._finished_at = now
         self._set_timer(now)
-        if self.is_deserted:
-            self.fold()
-            self._venue.release(self)
+        if self.is_idle:
+            self.checkpoint()
+            self._context.release(self)
 
     def _advance(self, now: int) -> None:
         ghost = self.race.ghost
@@ -319,19 +319,21 @@ class Room:
         if ghost and ghost.state != state:
             self.audience.note_change()
 
-    def _tend_lobby(self, now: int) -> bool:
+    def _update_lobby(self, now: int) -> bool:
         """Returns whether the race has begun or ceased to wait for a deal."""
-        race, challenge = self.race, self.race.terms.challenge
+        race, challenge = self.race, self.race.config.challenge
         if now >= race.due_ms and self.audience:
             self.lobby.keep(now)
-        if now >= race.due_ms or (challenge and self._venue.clock.now() >= challenge.closes_at):
-            self.lapse([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
+        if now >= race.due_ms or (challenge and self._context.clock.now() >= challenge.closes_at):
+            self.expire([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
             return False
         self.lobby.advance(now)
         was_waiting = race.waiting_for_deal
-        if dealing := fetch_deal(race, self.lobby, self.audience, self._venue.pool, self._on_time):
+        if assigned := fetch_deal(
+            race, self.lobby, self.audience, self._context.pool, self._on_time
+        ):
             self.lobby.drop_unready()
-            race.start(dealing, now + self._venue.countdown_ms)
+            race.start(assigned, now + self._context.countdown_ms)
         return race.waiting_for_deal != was_waiting
 
     def _log_events(self) -> bool:
@@ -339,9 +341,9 @@ class Room:
         if not race.events:
             return False
         events, race.events = race.events, []
-        self._venue.journal.log_events(events)
-        if race.dealing and any(isinstance(event, DealOpened) for event in events):
-            self._venue.pool.reuse(race.terms.game, race.dealing)
+        self._context.journal.log_events(events)
+        if race.assigned and any(isinstance(event, DealOpened) for event in events):
+            self._context.pool.reuse(race.config.game, race.assigned)
         return True
 
     def _announce_status(self, now: int) -> None:
@@ -352,22 +354,22 @@ class Room:
             self._finished_at = now
             self._look_for_host()
         self.audience.note_change()
-        self.audience.send_news()
+        self.audience.flush()
 
     def _dismiss_everyone(self, code: int = CLOSED_FOR_GOOD) -> None:
-        for visitor in self.audience:
-            self.audience.dismiss(visitor, code)
+        for client in self.audience:
+            self.audience.dismiss(client, code)
 
     def _set_timer(self, now: int) -> None:
         status = self.race.status
         times = [self.lobby.next_due() if status == "lobby" else self.race.next_due()]
         times.append(ending.can_end_from(self.race))
         if not self.audience:
-            times.append(self._used_at + DESERTED_AFTER_MS)
+            times.append(self._used_at + IDLE_AFTER_MS)
         elif status == "finished":
             times.append(self._finished_at + RESULTS_SHOWN_MS)
         if self._timer:
             self._timer.cancel()
         soonest = min((time for time in times if time is not None and time > now), default=None)
-        play_clock = self._venue.journal.play_clock
+        play_clock = self._context.journal.play_clock
         self._timer = None if soonest is None else play_clock.call_at(soonest, self._on_time)

@@ -28,8 +28,8 @@ class RoomIndex(Generic[R]):
             self.add(room, "player", player_id)
         if series:
             self.add(room, "series", series.id)
-        if race.terms.challenge:
-            self.add(room, "challenge", race.terms.challenge.id)
+        if race.config.challenge:
+            self.add(room, "challenge", race.config.challenge.id)
 
     def remove(self, room: R) -> None:
         for key in self._keys.pop(room, ()):

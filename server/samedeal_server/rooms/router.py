@@ -3,37 +3,37 @@
 from functools import partial
 from typing import Protocol
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player
-from samedeal_server.race.rematch import rematch_terms
+from samedeal_server.race.rematch import rematch_config
 from samedeal_server.race.views import race_view
 from samedeal_server.rooms.commands import (
-    Errand,
+    Expire,
     FindKnownHint,
     HoldSeat,
     KeepHintedLine,
-    Lapse,
     Look,
     OpenForHint,
     Outcome,
     Rematch,
+    RoomCommand,
     Wake,
 )
 from samedeal_server.rooms.hints import known_hint
 from samedeal_server.rooms.journal import Journal
-from samedeal_server.rooms.registry import Elsewhere, Rooms
+from samedeal_server.rooms.registry import OwnedElsewhere, Rooms
 from samedeal_server.rooms.room import Room
-from samedeal_server.rooms.sessions import Entrance, LocalVisit
+from samedeal_server.rooms.sessions import LocalSession, SessionOpener
 
 
 class OtherNodes(Protocol):
-    async def ask(self, owner: str, errand: Errand) -> Outcome: ...
+    async def ask(self, owner: str, command: RoomCommand) -> Outcome: ...
 
-    async def entrance(self, owner: str, look: Look) -> Entrance: ...
+    async def session_opener(self, owner: str, look: Look) -> SessionOpener: ...
 
 
-class Desk:
+class RoomRouter:
     def __init__(self, rooms: Rooms, journal: Journal, others: OtherNodes | None) -> None:
         self._rooms, self._journal, self._others = rooms, journal, others
 
@@ -45,38 +45,40 @@ class Desk:
                 return race_view(race)
         return (await self.run(Look(code, viewer))).race
 
-    async def entrance(self, code: str, viewer: Player | None) -> Entrance:
+    async def session_opener(self, code: str, viewer: Player | None) -> SessionOpener:
         look = Look(code, viewer)
         try:
-            return partial(LocalVisit, await self._room_for(look), self._journal)
-        except Elsewhere as elsewhere:
+            return partial(LocalSession, await self._room_for(look), self._journal)
+        except OwnedElsewhere as elsewhere:
             if self._others is None:
                 raise
-            return await self._others.entrance(elsewhere.owner, look)
+            return await self._others.session_opener(elsewhere.owner, look)
 
-    async def run(self, errand: Errand) -> Outcome:
+    async def run(self, command: RoomCommand) -> Outcome:
         try:
-            room = await self._room_for(errand)
-        except Elsewhere as elsewhere:
+            room = await self._room_for(command)
+        except OwnedElsewhere as elsewhere:
             if self._others is None:
                 raise
-            return await self._others.ask(elsewhere.owner, errand)
-        return await self._run_in(room, errand)
+            return await self._others.ask(elsewhere.owner, command)
+        return await self._run_in(room, command)
 
-    async def run_here(self, errand: Errand) -> Outcome:
-        return await self._run_in(await self._room_for(errand), errand)
+    async def run_here(self, command: RoomCommand) -> Outcome:
+        return await self._run_in(await self._room_for(command), command)
 
-    async def _room_for(self, errand: Errand) -> Room:
-        room = await self._rooms.get(errand.code)
-        if not isinstance(errand, Wake | Lapse | KeepHintedLine):  # the server's own
-            await self._rooms.check_visible(room.race, errand.player.id if errand.player else None)
+    async def _room_for(self, command: RoomCommand) -> Room:
+        room = await self._rooms.get(command.code)
+        if not isinstance(command, Wake | Expire | KeepHintedLine):  # the server's own
+            await self._rooms.check_visible(
+                room.race, command.player.id if command.player else None
+            )
         return room
 
-    async def _run_in(self, room: Room, errand: Errand) -> Outcome:
+    async def _run_in(self, room: Room, command: RoomCommand) -> Outcome:
         """Neither the outcome nor a refusal is given before what it rests on is stored."""
         hint = None
         try:
-            match errand:
+            match command:
                 case FindKnownHint(player=player):
                     hint = known_hint(room.race, player, room.hinted_lines)
                 case KeepHintedLine(line=line):
@@ -85,13 +87,13 @@ class Desk:
                     room.hold_seat(player)
                 case OpenForHint(player=player):
                     room.amend(lambda race: race.open_for_hint(player))
-                case Lapse():
-                    room.lapse()
+                case Expire():
+                    room.expire()
                 case Rematch(player=player):
                     return await self._rematch(room, player)
-            room.check_sound()
+            room.check_not_failed()
             outcome = Outcome(race_view(room.race), hint=hint)
-        except Problem:
+        except ApiError:
             await self._journal.stored()
             raise
         await self._journal.stored()
@@ -99,10 +101,10 @@ class Desk:
 
     async def _rematch(self, room: Room, player: Player) -> Outcome:
         """Gives the next round, with a seat held for a player."""
-        terms = rematch_terms(room.race, player)
+        config = rematch_config(room.race, player)
         await self._journal.stored()  # the next round reads the series from the database
-        code, is_new = await self._rooms.create(terms, roster=tuple(room.race.seats))
+        code, is_new = await self._rooms.create(config, roster=tuple(room.race.seats))
         room.amend(lambda race: setattr(race, "rematch", code))
         await self._journal.stored()  # or it could miss a finish that sent it no notice
-        errand = HoldSeat(code, player) if player.id in room.race.seats else Wake(code)
-        return Outcome((await self.run(errand)).race, is_new)
+        command = HoldSeat(code, player) if player.id in room.race.seats else Wake(code)
+        return Outcome((await self.run(command)).race, is_new)

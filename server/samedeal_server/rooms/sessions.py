@@ -6,16 +6,16 @@ from typing import Final, Protocol, TypeAlias
 import msgspec
 
 from samedeal_server.common.decoding import decoded_frame
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import Error, FromClient
-from samedeal_server.rooms.audience import Visitor
+from samedeal_server.rooms.audience import Client
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room import Room
 
 _DECODER: Final = msgspec.json.Decoder(FromClient)
 
 
-class Visit(Protocol):
+class RoomSession(Protocol):
     def deliver(self, text: str | None) -> None:
         """None stands for a binary frame."""
 
@@ -25,28 +25,28 @@ class Visit(Protocol):
     def leave(self) -> None: ...
 
 
-Entrance: TypeAlias = Callable[[Visitor], Visit]
+SessionOpener: TypeAlias = Callable[[Client], RoomSession]
 
 
-class LocalVisit:
-    __slots__ = ("_journal", "_room", "_visitor")
+class LocalSession:
+    __slots__ = ("_client", "_journal", "_room")
 
-    def __init__(self, room: Room, journal: Journal, visitor: Visitor) -> None:
-        self._room, self._journal, self._visitor = room, journal, visitor
-        room.join(visitor)
+    def __init__(self, room: Room, journal: Journal, client: Client) -> None:
+        self._room, self._journal, self._client = room, journal, client
+        room.join(client)
 
     def deliver(self, text: str | None) -> None:
         try:
             if text is None:
-                raise Problem("bad_message", "send JSON in text frames, not binary ones")
+                raise ApiError("bad_message", "send JSON in text frames, not binary ones")
             message = decoded_frame(text, _DECODER)
-        except Problem as problem:
-            self._room.audience.refuse(self._visitor, Error("bad_message", problem.message))
+        except ApiError as error:
+            self._room.audience.refuse(self._client, Error("bad_message", error.message))
         else:
-            self._room.receive(self._visitor, message)
+            self._room.receive(self._client, message)
 
     async def answered(self) -> None:
         await self._journal.stored()
 
     def leave(self) -> None:
-        self._room.leave(self._visitor)
+        self._room.leave(self._client)

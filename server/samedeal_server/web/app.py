@@ -28,7 +28,7 @@ from samedeal_server.features.ratings import routes as ratings
 from samedeal_server.features.replays import routes as replays
 from samedeal_server.web import health
 from samedeal_server.web.callers import Callers
-from samedeal_server.web.endpoints import CALLERS, LARGEST_BODY, SITE, Endpoint
+from samedeal_server.web.endpoints import CALLERS, MAX_BODY_BYTES, SITE, Endpoint
 from samedeal_server.web.errors import answer_errors
 from samedeal_server.web.http.downloads import Downloads
 from samedeal_server.web.metrics import count_refusals
@@ -75,7 +75,7 @@ def build_app(site: Site) -> web.Application:
     downloads = Downloads(site.limits, callers)
     app = web.Application(
         middlewares=[answer_errors, count_refusals, downloads.send_in_slices, _admit],
-        client_max_size=LARGEST_BODY,
+        client_max_size=MAX_BODY_BYTES,
     )
     app[SITE] = site
     app[CALLERS] = callers

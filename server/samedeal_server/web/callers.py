@@ -8,8 +8,8 @@ from aiohttp import hdrs, web
 from yarl import URL
 
 from samedeal_server.app import Site
-from samedeal_server.common.errors import Problem
-from samedeal_server.features.players.queries import Holder, banned, mark_seen, token_holders
+from samedeal_server.common.errors import ApiError
+from samedeal_server.features.players.queries import TokenHolder, banned, mark_seen, token_holders
 from samedeal_server.race.players import Player
 from samedeal_server.web.addresses import Address, is_in, limit_key, parse_address
 
@@ -42,7 +42,7 @@ class Callers:
         return limit_key(address)
 
     def check_origin(self, request: web.Request) -> None:
-        """A page on another site must not act with a visitor's cookie."""
+        """A page on another site must not act with a client's cookie."""
         origin = request.headers.get(hdrs.ORIGIN)
         if origin is None or _bearer_token(request) is not None:
             return
@@ -53,7 +53,7 @@ class Callers:
         )
         host = origin.lower().partition("://")[2]
         if not host or host not in own_hosts:
-            raise Problem(
+            raise ApiError(
                 "bad_origin",
                 f"a page at {origin[:100]!r} may not use this server; behind a proxy, "
                 "pass on the Host header or set SAMEDEAL_PUBLIC_URL",
@@ -65,7 +65,7 @@ class Callers:
         if holder and not holder.is_banned and not await self._mark_seen(holder):
             holder = None
         if holder is None and _bearer_token(request) is not None:
-            raise Problem("unauthorized", "this server does not know that token")
+            raise ApiError("unauthorized", "this server does not know that token")
         _check_named(request, holder)
         if holder and holder.is_banned:
             raise banned()
@@ -95,11 +95,11 @@ class Callers:
     def clear_cookie(self, response: web.StreamResponse) -> None:
         response.del_cookie(COOKIE, path=self._cookie_path)
 
-    async def _holder(self, request: web.Request) -> Holder | None:
+    async def _holder(self, request: web.Request) -> TokenHolder | None:
         token = sent_token(request)
         return await self._site.database.quick_read.merged(token_holders, token) if token else None
 
-    async def _mark_seen(self, holder: Holder) -> bool:
+    async def _mark_seen(self, holder: TokenHolder) -> bool:
         """Returns False if the player has just been removed as unused."""
         now = self._site.clock.now()
         if now - holder.seen_at <= _SEEN_PRECISION:
@@ -138,13 +138,13 @@ def _named_player(request: web.Request) -> str | None:
     return named.strip().lower() or None
 
 
-def _check_named(request: web.Request, holder: Holder | None) -> None:
+def _check_named(request: web.Request, holder: TokenHolder | None) -> None:
     """All of a browser's tabs share one cookie, which may have changed since a tab last looked."""
     if _named_player(request) in (None, holder.player.id if holder else NOBODY):
         return
     if holder is None:
-        raise Problem("unauthorized", "you were signed out")
-    raise Problem("wrong_player", "someone else has signed in here since, so nothing was done")
+        raise ApiError("unauthorized", "you were signed out")
+    raise ApiError("wrong_player", "someone else has signed in here since, so nothing was done")
 
 
 def _bearer_token(request: web.Request) -> str | None:

@@ -21,13 +21,13 @@ from samedeal_engine.rules import GAMES, Rules
 from samedeal_input import clean_code, clean_id, clean_word, plain_text
 from samedeal_server.app import Site
 from samedeal_server.common.decoding import decoded_body, decoded_query
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.web.callers import Callers, sent_token
 
 SITE: Final = web.AppKey("site", Site)
 CALLERS: Final = web.AppKey("callers", Callers)
 
-LARGEST_BODY: Final = 16 * 1024
+MAX_BODY_BYTES: Final = 16 * 1024
 _BODY_SECONDS: Final = 10
 _ANSWER_SECONDS: Final = 20
 _PATH_CLEANERS: Final = {"code": clean_code, "period": clean_word, "number": plain_text}
@@ -93,7 +93,7 @@ class Endpoint:
                     decoded_body((await _read_body(request)).strip() or b"{}", _NoFields | None)
                 answer = await self.handler(**arguments)
         except TimeoutError:
-            raise Problem("unavailable", "the server is too busy to answer", 5) from None
+            raise ApiError("unavailable", "the server is too busy to answer", 5) from None
         response.body = answer if isinstance(answer, bytes) else msgspec.json.encode(answer)
         return response
 
@@ -109,7 +109,7 @@ class Endpoint:
             case "player" | "viewer":
                 player = await request.app[CALLERS].player(request)
                 if player is None and name == "player":
-                    raise Problem("unauthorized", "this needs a token from POST /api/players")
+                    raise ApiError("unauthorized", "this needs a token from POST /api/players")
                 return player
             case "rules":
                 return rules_named(request.match_info["game"])
@@ -152,7 +152,7 @@ def rules_named(typed: str) -> Rules:
     for rules in GAMES.values():
         if clean_word(typed) in (clean_word(rules.id), clean_word(rules.name)):
             return rules
-    raise Problem("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
+    raise ApiError("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
 
 
 async def _read_body(request: web.Request) -> bytes:
@@ -160,8 +160,8 @@ async def _read_body(request: web.Request) -> bytes:
         async with asyncio.timeout(_BODY_SECONDS):
             return await request.read()
     except TimeoutError:
-        raise Problem("too_slow", f"the body did not arrive within {_BODY_SECONDS} s") from None
+        raise ApiError("too_slow", f"the body did not arrive within {_BODY_SECONDS} s") from None
     except web.HTTPRequestEntityTooLarge:
-        raise Problem("too_large", f"a body has at most {LARGEST_BODY} bytes") from None
+        raise ApiError("too_large", f"a body has at most {MAX_BODY_BYTES} bytes") from None
     except (ConnectionError, web.RequestPayloadError):
-        raise Problem("bad_request", "the body is incomplete or badly encoded") from None
+        raise ApiError("bad_request", "the body is incomplete or badly encoded") from None

@@ -8,13 +8,13 @@ import msgspec
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.common.errors import Code, Problem, play_is_paused
+from samedeal_server.common.errors import ApiError, ErrorCode, play_is_paused
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.rooms.store.lease import Fenced
 
 logger = logging.getLogger(__name__)
 
-STATUSES: Final[dict[Code, int]] = {
+STATUSES: Final[dict[ErrorCode, int]] = {
     "bad_request": 400,
     "bad_name": 400,
     "unknown_game": 400,
@@ -53,7 +53,7 @@ STATUSES: Final[dict[Code, int]] = {
 
 
 class ErrorBody(msgspec.Struct):
-    code: Code
+    code: ErrorCode
     message: str
 
 
@@ -61,31 +61,31 @@ class ErrorBody(msgspec.Struct):
 async def answer_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except Problem as problem:
-        return _answer(problem)
+    except ApiError as error:
+        return _answer(error)
     except (DatabaseUnavailable, Fenced):
         return _answer(play_is_paused())
     except web.HTTPNotFound:
-        return _answer(Problem("not_found", "there is nothing at this address"))
+        return _answer(ApiError("not_found", "there is nothing at this address"))
     except web.HTTPMethodNotAllowed as error:
         allowed = error.headers[hdrs.ALLOW]
-        response = _answer(Problem("method_not_allowed", f"this address takes only {allowed}"))
+        response = _answer(ApiError("method_not_allowed", f"this address takes only {allowed}"))
         response.headers[hdrs.ALLOW] = allowed
         return response
     except Exception:
         # The route's pattern is logged, since a path may hold an invitation.
         logger.exception("%s %s failed", request.method, request.match_info.route.resource)
-        return _answer(Problem("internal_error", "the server failed; its log says why"))
+        return _answer(ApiError("internal_error", "the server failed; its log says why"))
 
 
-def _answer(problem: Problem) -> web.Response:
+def _answer(error: ApiError) -> web.Response:
     response = web.Response(
-        status=STATUSES[problem.code],
-        body=msgspec.json.encode(ErrorBody(problem.code, problem.message)),
+        status=STATUSES[error.code],
+        body=msgspec.json.encode(ErrorBody(error.code, error.message)),
         content_type="application/json",
     )
-    if problem.retry_after is not None:
-        response.headers[hdrs.RETRY_AFTER] = str(math.ceil(problem.retry_after))
-    if problem.code == "unauthorized":
+    if error.retry_after is not None:
+        response.headers[hdrs.RETRY_AFTER] = str(math.ceil(error.retry_after))
+    if error.code == "unauthorized":
         response.headers[hdrs.WWW_AUTHENTICATE] = "Bearer"
     return response

@@ -15,7 +15,7 @@ from prometheus_client.registry import Collector
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
 from samedeal_server.app import Site
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import Status
 from samedeal_server.web.endpoints import SITE
 from samedeal_server.web.http.connections import Connections
@@ -35,8 +35,8 @@ def build_metrics_app(site: Site, sockets: Sockets, connections: Connections) ->
 async def count_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except Problem as problem:
-        request.app[SITE].metrics.note_refusal(problem.code)
+    except ApiError as error:
+        request.app[SITE].metrics.note_refusal(error.code)
         raise
 
 

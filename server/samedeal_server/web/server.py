@@ -19,7 +19,7 @@ from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.settings import PREFIX, BadSetting
 from samedeal_server.web.addresses import parse_address
 from samedeal_server.web.app import build_app
-from samedeal_server.web.endpoints import LARGEST_BODY
+from samedeal_server.web.endpoints import MAX_BODY_BYTES
 from samedeal_server.web.http.connection import (
     HttpConnection,
     close_after_encoded_body,
@@ -87,7 +87,7 @@ async def _serving(app: web.Application, connections: Connections) -> AsyncItera
         logger=logger,
         access_log=None,
         shutdown_timeout=_HANDLERS_SECONDS,
-        read_bufsize=LARGEST_BODY,
+        read_bufsize=MAX_BODY_BYTES,
     )
     await runner.setup()
     try:

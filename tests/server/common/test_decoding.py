@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samedeal_server.common.decoding import decoded_body, decoded_frame, decoded_query
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.features.clubs.event_routes import NewEvent
 from samedeal_server.features.leaderboards.routes import BoardQuery
 from samedeal_server.features.races.routes import NewRace
@@ -15,7 +15,7 @@ EVENT = {"name": "Cup", "games": ["athena"], "closes_at": "2026-12-24T18:00:00Z"
 
 
 def complaint(decode, *arguments):
-    with pytest.raises(Problem) as refusal:
+    with pytest.raises(ApiError) as refusal:
         decode(*arguments)
     return refusal.value.message
 
@@ -90,5 +90,5 @@ def test_no_refusal_is_in_the_words_of_the_library(value):
     for decode, kind in (decoded_body, NewRace), (decoded_body, NewEvent), (decoded_frame, FRAMES):
         try:
             decode(text, kind)
-        except Problem as problem:
+        except ApiError as problem:
             assert "Expected" not in problem.message  # noqa: PT017

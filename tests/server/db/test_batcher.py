@@ -2,8 +2,8 @@ import asyncio
 
 from sqlalchemy import event, select
 
-from samedeal_server.common.errors import Problem
-from samedeal_server.db.batcher import Carpool
+from samedeal_server.common.errors import ApiError
+from samedeal_server.db.batcher import QueryBatcher
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.db.schema import migrate
 from samedeal_server.db.tables import players
@@ -17,7 +17,7 @@ def names(connection):
 
 def add_and_refuse(connection):
     add_guest(connection, "Refused", NOON)
-    raise Problem("bad_name", "no")
+    raise ApiError("bad_name", "no")
 
 
 async def test_writes_that_come_together_share_a_commit(database):
@@ -46,7 +46,7 @@ async def test_writes_whose_commit_is_in_doubt_are_not_made_again(database):
         raise DatabaseUnavailable("the line was cut")
 
     migrate(database)
-    write = Carpool(lose_the_answer, DatabaseUnavailable)
+    write = QueryBatcher(lose_the_answer, DatabaseUnavailable)
     answers = await asyncio.gather(
         *(write(add_guest, name, NOON) for name in "AB"), return_exceptions=True
     )

@@ -5,12 +5,12 @@ import pytest
 
 from samedeal_engine.actions import Restart
 from samedeal_engine.rules import FREECELL
-from samedeal_server.race.config import MOST_MOVES
+from samedeal_server.race.config import MAX_MOVES
 from samedeal_server.race.ghosts import follow_script, ghost_seat
 from samedeal_server.race.record import best_score, first_entries, pack_entry
 
 
-@pytest.mark.parametrize(("moves", "state"), [(3, "resigned"), (MOST_MOVES, "timed_out")])
+@pytest.mark.parametrize(("moves", "state"), [(3, "resigned"), (MAX_MOVES, "timed_out")])
 def test_a_ghost_that_does_not_win_ends_as_a_player_would(moves, state):
     ghost = ghost_seat("North", pack_entry(1, Restart(), 0) * moves)
     follow_script(ghost, FREECELL, math.inf)
@@ -27,4 +27,4 @@ def test_a_ghost_followed_in_any_steps_shows_what_its_run_had_reached():
         assert ghost.record == first_entries(script, elapsed_ms)
         assert (ghost.score, ghost.score_ms) == best_score(ghost.record, 0)
         better = (at_ms for at_ms, score in entries if score > ghost.score)
-        assert ghost.news_ms == next(better, entries[-1][0])
+        assert ghost.next_change_ms == next(better, entries[-1][0])

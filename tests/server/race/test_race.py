@@ -1,7 +1,7 @@
 import msgspec
 
 from samedeal_engine.deals import Deal
-from samedeal_server.race.config import Dealing, Terms
+from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.messages import FromClient
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
@@ -13,10 +13,10 @@ FIRST_SCORE = first_score(LINE)
 
 
 def solo_starting_at(start_ms):
-    terms = Terms(game="freecell", host="north", seats=1, time_limit=60)
-    race = Race(id=1, code="CODE", terms=terms, due_ms=0)
+    config = RaceConfig(game="freecell", host="north", seats=1, time_limit=60)
+    race = Race(id=1, code="CODE", config=config, due_ms=0)
     race.seats["north"] = seat = Seat(0, Player("north", "North"))
-    race.start(Dealing(Deal(**DEAL)), start_ms)
+    race.start(AssignedDeal(Deal(**DEAL)), start_ms)
     return race, seat
 
 

@@ -32,14 +32,14 @@ async def test_a_ban_closes_the_socket_though_the_answer_to_a_commit_is_lost(
 async def test_a_sign_out_during_a_handshake_closes_that_socket_too(still, monkeypatch):
     guest = await still.guest()
     code, site = await still.new_race(guest), still.site
-    entrance = site.desk.entrance
+    session_opener = site.router.session_opener
 
     async def signed_out_meanwhile(*arguments):
         await site.database.write(sign_out_everywhere, guest.id)
         await site.notices.deliver()
-        return await entrance(*arguments)
+        return await session_opener(*arguments)
 
-    monkeypatch.setattr(site.desk, "entrance", signed_out_meanwhile)
+    monkeypatch.setattr(site.router, "session_opener", signed_out_meanwhile)
     frames = await still.open_socket(f"/ws/{code}", guest)
     assert (await frames.receive()).data == 4003
     assert (await still.race(code))["standings"] == []

@@ -164,13 +164,13 @@ async def test_an_action_that_comes_between_folding_and_trimming_stays_in_the_lo
         return await write(query, *arguments)
 
     with patch.object(still.site.database, "write", play_first):
-        await still.site.rooms.fold_records()
+        await still.site.rooms.checkpoint()
     await still.restart()
     assert (await still.connect(player.code, player.guest)).seq == player.seq > 0
 
 
 async def test_a_room_stores_its_records_as_it_leaves_memory(serve):
-    with patch.object(Rooms, "fold_records", lambda _: None):
+    with patch.object(Rooms, "checkpoint", lambda _: None):
         server = await serve(frozen=True)
     (player,) = await server.running_race(1, deal=DEAL)
     await player.play(LINE[:3])

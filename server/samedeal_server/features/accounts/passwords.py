@@ -9,13 +9,13 @@ from typing import Final, TypeVar
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 
 T = TypeVar("T")
 
-SHORTEST: Final = 8
-LONGEST: Final = 256
-MOST_WAITING: Final = 100
+MIN_LENGTH: Final = 8
+MAX_LENGTH: Final = 256
+MAX_WAITING: Final = 100
 _THREADS: Final = 2  # each takes 64 MB while it hashes
 
 
@@ -27,13 +27,13 @@ class Passwords:
 
     async def hash(self, password: str, name: str) -> str:
         """Refuses a password that the player called `name` may not choose."""
-        if not SHORTEST <= len(password) <= LONGEST:
-            raise Problem(
+        if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
+            raise ApiError(
                 "bad_password",
-                f"a password has {SHORTEST} to {LONGEST} characters, not {len(password)}",
+                f"a password has {MIN_LENGTH} to {MAX_LENGTH} characters, not {len(password)}",
             )
         if password.strip().casefold() == name.casefold():
-            raise Problem("bad_password", "a password cannot be your name")
+            raise ApiError("bad_password", "a password cannot be your name")
         return await self._run(lambda: self._hasher.hash(_normal(password)))
 
     async def matches(self, password: str, stored: str | None) -> bool:
@@ -48,8 +48,8 @@ class Passwords:
         self._threads.shutdown(cancel_futures=True)
 
     async def _run(self, work: Callable[[], T]) -> T:
-        if self._waiting >= MOST_WAITING:
-            raise Problem("unavailable", "too many people are signing in at once", retry_after=5)
+        if self._waiting >= MAX_WAITING:
+            raise ApiError("unavailable", "too many people are signing in at once", retry_after=5)
         self._waiting += 1
         try:
             return await asyncio.wrap_future(self._threads.submit(work))

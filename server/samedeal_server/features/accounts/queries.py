@@ -13,7 +13,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import accounts, players, ratings
 from samedeal_server.features.clubs.member_queries import leave_all_clubs
 from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
@@ -55,7 +55,7 @@ def account_named(connection: Connection, name: str) -> Account | None:
 def claim(connection: Connection, player: Player, password_hash: str, now: datetime) -> str:
     """Returns the recovery code."""
     if is_claimed(connection, player.id):
-        raise Problem("already_claimed", "you have claimed a name already; rename it instead")
+        raise ApiError("already_claimed", "you have claimed a name already; rename it instead")
     code, recovery_hash = _new_recovery_code()
     row = {"player_id": player.id, "password_hash": password_hash, "recovery_hash": recovery_hash}
     connection.execute(insert(accounts).values(**row, claimed_at=now))
@@ -99,7 +99,7 @@ def replace_recovery_code(connection: Connection, checked: Account) -> str:
 def reset_password(connection: Connection, player: Player) -> str:
     """Returns a recovery code, which is now the only way in."""
     if not is_claimed(connection, player.id):
-        raise Problem("not_claimed", f"{player.name!r} is a guest, and has no password")
+        raise ApiError("not_claimed", f"{player.name!r} is a guest, and has no password")
     code, recovery_hash = _new_recovery_code()
     _update(connection, player.id, password_hash=None, recovery_hash=recovery_hash)
     sign_out_everywhere(connection, player.id)
@@ -126,7 +126,7 @@ def _hold(connection: Connection, checked: Account) -> None:
     hashes = select(accounts.c.password_hash, accounts.c.recovery_hash).with_for_update()
     stored = connection.execute(hashes.filter_by(player_id=checked.player.id)).first()
     if stored is None or tuple(stored) != (checked.password_hash, checked.recovery_hash):
-        raise Problem("wrong_credentials", "the password or recovery code has just been changed")
+        raise ApiError("wrong_credentials", "the password or recovery code has just been changed")
 
 
 def _update(connection: Connection, player_id: str, **values: object) -> None:

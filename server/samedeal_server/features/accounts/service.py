@@ -4,7 +4,7 @@ One address gets fewer attempts at an account than the account allows in all, so
 lock its owner out. Recovery codes cannot be guessed, so a crowd cannot block those either.
 """
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import (
     PASSWORDS_PER_ACCOUNT,
     PASSWORDS_PER_CALLER,
@@ -33,14 +33,14 @@ class SignIns:
     async def by_recovery_code(self, name: str, code: str, address: str) -> Account:
         account = await self._named(name, address)
         if not account.is_recovered_by(code):
-            raise Problem("wrong_credentials", "that recovery code is wrong, or has been used")
+            raise ApiError("wrong_credentials", "that recovery code is wrong, or has been used")
         return account
 
     async def confirmed(self, player: Player, password: str, address: str) -> Account:
         """For someone who is signed in, and whose attempts no stranger can spend."""
         account = await self._database.read(account_of, player.id)
         if account is None:
-            raise Problem("not_claimed", "a guest has no password; claim your name first")
+            raise ApiError("not_claimed", "a guest has no password; claim your name first")
         self._limits.charge((PASSWORDS_PER_CALLER, player.id), (SIGN_INS_PER_ADDRESS, address))
         return await self._checked(account, password)
 
@@ -49,10 +49,10 @@ class SignIns:
         self._limits.charge((SIGN_INS_PER_ADDRESS, address))
         account = await self._database.read(account_named, name)
         if account is None:  # which names are claimed is no secret
-            raise Problem("wrong_credentials", f"nobody has claimed the name {name!r}")
+            raise ApiError("wrong_credentials", f"nobody has claimed the name {name!r}")
         return account
 
     async def _checked(self, account: Account, password: str) -> Account:
         if not await self.passwords.matches(password, account.password_hash):
-            raise Problem("wrong_credentials", "that password is wrong")
+            raise ApiError("wrong_credentials", "that password is wrong")
         return account

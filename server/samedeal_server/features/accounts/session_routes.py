@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import UNSET, Struct, UnsetType
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import CHANGES_PER_PLAYER, SIGN_INS_PER_ADDRESS
 from samedeal_server.features.accounts import queries as accounts
 from samedeal_server.features.players.queries import (
@@ -82,7 +82,7 @@ async def show_session(call: Call, viewer: Player | None, query: SessionQuery) -
     """Who the caller is, and the address to put in links."""
     cookie = call.request.cookies.get(COOKIE)
     if viewer and cookie and query.renew:
-        call.set_cookie(cookie)  # so that it lasts from the last visit
+        call.set_cookie(cookie)  # so that it lasts from the last session
     me = await described(call, viewer) if viewer else None
     return Session(
         me, bool(cookie and not me), share_url(call.site.settings, call.request), VERSION
@@ -150,6 +150,6 @@ async def _transferred(call: Call, code: str) -> Token:
     site.limits.charge((SIGN_INS_PER_ADDRESS, call.address))
     redeemed = await site.database.write(redeem_transfer, code, site.clock.now())
     if redeemed is None:
-        raise Problem("bad_transfer", "that code is wrong, used or more than ten minutes old")
+        raise ApiError("bad_transfer", "that code is wrong, used or more than ten minutes old")
     me = await described(call, redeemed[0])
     return Token(me.id, me.name, me.claimed, token=redeemed[1])

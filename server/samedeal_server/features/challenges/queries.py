@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, exists, insert, select, update
 from samedeal_engine.deals import Deal
 from samedeal_server.db.tables import challenges, deals, races
 from samedeal_server.features.deals.queries import set_deal_state, winning_line
-from samedeal_server.race.config import Challenge, Dealing
+from samedeal_server.race.config import AssignedDeal, Challenge
 from samedeal_server.race.points import par_ms
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.notices import ChallengeArchived, post_notice
@@ -30,7 +30,7 @@ _OPEN_DAILY: Final = (
 
 class Daily(Struct, frozen=True):
     challenge: Challenge
-    dealing: Dealing
+    assigned: AssignedDeal
 
 
 def current_day(connection: Connection, game: str, now: datetime) -> date:
@@ -53,7 +53,7 @@ def current_daily(connection: Connection, game: str, now: datetime) -> Daily | N
         return None
     return Daily(
         Challenge(row.id, row.day, row.closes_at, row.par_ms),
-        Dealing(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True),
+        AssignedDeal(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True),
     )
 
 
@@ -89,7 +89,7 @@ def any_to_settle(connection: Connection, now: datetime) -> bool:
 
 
 def close_overdue(connection: Connection, now: datetime) -> list[str]:
-    """Returns the codes of the attempts that were never started, which must now lapse."""
+    """Returns the codes of the attempts that were never started, which must now expire."""
     connection.execute(
         update(challenges)
         .where(challenges.c.state == "open", challenges.c.closes_at <= now)

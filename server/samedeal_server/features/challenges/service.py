@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from samedeal_server.common.clock import Clock
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.challenges.queries import any_to_settle, archive_ended, close_overdue
-from samedeal_server.rooms.commands import Lapse
+from samedeal_server.rooms.commands import Expire
 from samedeal_server.rooms.inbox import Notices
 from samedeal_server.rooms.journal import Journal
-from samedeal_server.rooms.router import Desk
+from samedeal_server.rooms.router import RoomRouter
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Challenges:
     clock: Clock
     database: Database
     journal: Journal
-    desk: Desk
+    router: RoomRouter
     notices: Notices
 
     async def settle(self) -> None:
@@ -27,8 +27,8 @@ class Challenges:
         if not await self.database.read(any_to_settle, now):
             return
         for code in await self.database.write(close_overdue, now):
-            with suppress(Problem):  # it has lapsed by itself, or will at the next try
-                await self.desk.run(Lapse(code))
+            with suppress(ApiError):  # it has expired by itself, or will at the next try
+                await self.router.run(Expire(code))
         await self.journal.stored()
         await self.database.write(archive_ended)
         await self.notices.deliver()

@@ -7,12 +7,12 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, select, update
 
 from samedeal_engine.deals import Deal
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import challenges, deals, event_deals, races
 from samedeal_server.features.challenges.queries import add_challenge
 from samedeal_server.features.clubs.event_queries import event_row
 from samedeal_server.features.clubs.member_queries import hold_members, joined_club
-from samedeal_server.race.config import Challenge, Dealing, Terms
+from samedeal_server.race.config import AssignedDeal, Challenge, RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.new_races import NewRace, Placement, add_race
 
@@ -39,7 +39,7 @@ def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> 
     try:
         event = event_row(connection, entrant.event_id, lock=True)
         slot = _slot(connection, event, entrant)
-    except Problem:  # `enter` will say why
+    except ApiError:  # `enter` will say why
         return False
     if slot.challenge_id is not None:
         return False
@@ -66,15 +66,15 @@ def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tup
     ).first()
     if row is None:
         raise _closed()
-    terms = Terms(
+    config = RaceConfig(
         game=row.game,
         host=entrant.player_id,
         seats=1,
         time_limit=event.time_limit,
         challenge=Challenge(row.id, None, row.closes_at, row.par_ms),
     )
-    dealing = Dealing(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True)
-    return add_race(connection, NewRace(terms, dealing), placement)[1], True
+    assigned = AssignedDeal(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True)
+    return add_race(connection, NewRace(config, assigned), placement)[1], True
 
 
 def _slot(connection: Connection, event: Row[Any], entrant: Entrant) -> Row[Any]:
@@ -82,7 +82,7 @@ def _slot(connection: Connection, event: Row[Any], entrant: Entrant) -> Row[Any]
     wanted = select(event_deals).filter_by(event_id=event.id, number=entrant.number)
     slot = connection.execute(wanted).first()
     if slot is None:
-        raise Problem("not_found", f"the event has no deal {entrant.number}")
+        raise ApiError("not_found", f"the event has no deal {entrant.number}")
     return slot
 
 
@@ -90,8 +90,8 @@ def _check_open(event: Row[Any], now: datetime) -> None:
     if now >= event.closes_at:
         raise _closed()
     if now < event.opens_at:
-        raise Problem("not_open", f"the event opens at {event.opens_at:%Y-%m-%d %H:%M} UTC")
+        raise ApiError("not_open", f"the event opens at {event.opens_at:%Y-%m-%d %H:%M} UTC")
 
 
-def _closed() -> Problem:
-    return Problem("not_open", "the event has closed")
+def _closed() -> ApiError:
+    return ApiError("not_open", "the event has closed")

@@ -11,7 +11,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from samedeal_engine.deals import Deal
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import challenges, club_events, deals, event_deals, races
 from samedeal_server.features.clubs.member_queries import (
     joined_club,
@@ -22,8 +22,8 @@ from samedeal_server.rooms.store.visibility import visible_to
 
 EventStatus: TypeAlias = Literal["upcoming", "open", "closing", "finished"]
 
-MOST_UNCLOSED: Final = 20
-MOST_EVENTS: Final = 1000
+MAX_UNCLOSED: Final = 20
+MAX_EVENTS: Final = 1000
 
 
 class EventPlan(Struct, frozen=True):
@@ -71,10 +71,10 @@ def add_event(
     organised_club(connection, club_id, by)
     counts = select(func.count(), func.count().filter(club_events.c.closes_at > now))
     total, unclosed = connection.execute(counts.where(club_events.c.club_id == club_id)).one()
-    if unclosed >= MOST_UNCLOSED:
-        raise Problem("limit_reached", f"a club can have {MOST_UNCLOSED} events that are not over")
-    if total >= MOST_EVENTS:
-        raise Problem("limit_reached", f"a club keeps {MOST_EVENTS} events; delete an old one")
+    if unclosed >= MAX_UNCLOSED:
+        raise ApiError("limit_reached", f"a club can have {MAX_UNCLOSED} events that are not over")
+    if total >= MAX_EVENTS:
+        raise ApiError("limit_reached", f"a club keeps {MAX_EVENTS} events; delete an old one")
     event_id = secrets.token_hex(8)
     connection.execute(
         insert(club_events)
@@ -90,7 +90,7 @@ def event_row(connection: Connection, event_id: str, *, lock: bool = False) -> R
     found = select(club_events).filter_by(id=event_id)
     event = connection.execute(found.with_for_update() if lock else found).first()
     if event is None:
-        raise Problem("not_found", f"there is no event with the id {event_id[:32]!r}")
+        raise ApiError("not_found", f"there is no event with the id {event_id[:32]!r}")
     return event
 
 
@@ -107,7 +107,7 @@ def event_of_race(connection: Connection, code: str, viewer: str, now: datetime)
         .where(races.c.code == code, visible_to(viewer))
     )
     if event_id is None:
-        raise Problem("not_found", "that race is not an attempt in an event")
+        raise ApiError("not_found", "that race is not an attempt in an event")
     return event_for(connection, event_id, viewer, now)
 
 

@@ -6,27 +6,27 @@ from typing import Annotated, Final, TypeAlias
 from aiohttp import hdrs
 from msgspec import Meta, Struct
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import EVENTS_PER_ADDRESS, EVENTS_PER_PLAYER, TABLES_PER_PLAYER
 from samedeal_server.features.clubs import event_queries as club_events
 from samedeal_server.features.clubs.entry_queries import Entrant
 from samedeal_server.features.clubs.event_queries import ClubEvent, EventList, EventPlan
 from samedeal_server.features.clubs.result_queries import EventResults, event_results
-from samedeal_server.features.clubs.routes import LONGEST_TITLE, charge_for_change
+from samedeal_server.features.clubs.routes import MAX_TITLE_LENGTH, charge_for_change
 from samedeal_server.features.clubs.spreadsheet import results_csv
 from samedeal_server.features.leaderboards.routes import Limit
 from samedeal_server.features.races.routes import answer_with, charge_for_race
-from samedeal_server.race.config import ATTEMPT_SECONDS, LONGEST_TIME_LIMIT
+from samedeal_server.race.config import ATTEMPT_SECONDS, MAX_TIME_LIMIT
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player, clean_name
 from samedeal_server.web.endpoints import Call, Done, Routes, rules_named
 
 routes = Routes("club_events")
 
-_MOST_DEALS: Final = 10
-_SHORTEST_WINDOW: Final = timedelta(minutes=1)
-_LONGEST_WINDOW: Final = timedelta(days=31)
-_FURTHEST_AHEAD: Final = timedelta(days=366)
+_MAX_DEALS: Final = 10
+_MIN_WINDOW: Final = timedelta(minutes=1)
+_MAX_WINDOW: Final = timedelta(days=31)
+_MAX_AHEAD: Final = timedelta(days=366)
 
 Instant: TypeAlias = Annotated[datetime, Meta(tz=True)]
 Points: TypeAlias = Annotated[int, Meta(ge=0, le=10_000)]
@@ -34,24 +34,24 @@ Points: TypeAlias = Annotated[int, Meta(ge=0, le=10_000)]
 
 class NewEvent(Struct):
     name: str
-    games: Annotated[list[str], Meta(min_length=1, max_length=_MOST_DEALS)]
+    games: Annotated[list[str], Meta(min_length=1, max_length=_MAX_DEALS)]
     closes_at: Instant
     opens_at: Instant | None = None
-    time_limit: Annotated[int, Meta(ge=60, le=LONGEST_TIME_LIMIT)] | None = None
+    time_limit: Annotated[int, Meta(ge=60, le=MAX_TIME_LIMIT)] | None = None
     points: Annotated[list[Points], Meta(max_length=100)] | None = None
 
     def plan(self, now: datetime) -> EventPlan:
         opens_at = max(self.opens_at or now, now)
-        if opens_at - now > _FURTHEST_AHEAD:
-            raise Problem("bad_request", f"an event opens within {_FURTHEST_AHEAD.days} days")
-        if not _SHORTEST_WINDOW <= self.closes_at - opens_at <= _LONGEST_WINDOW:
-            raise Problem(
+        if opens_at - now > _MAX_AHEAD:
+            raise ApiError("bad_request", f"an event opens within {_MAX_AHEAD.days} days")
+        if not _MIN_WINDOW <= self.closes_at - opens_at <= _MAX_WINDOW:
+            raise ApiError(
                 "bad_request",
-                f"an event closes from 1 minute to {_LONGEST_WINDOW.days} days after it opens, "
+                f"an event closes from 1 minute to {_MAX_WINDOW.days} days after it opens, "
                 "and not in the past",
             )
         return EventPlan(
-            name=clean_name(self.name, LONGEST_TITLE),
+            name=clean_name(self.name, MAX_TITLE_LENGTH),
             games=[rules_named(game).id for game in self.games],
             opens_at=opens_at.astimezone(UTC),
             closes_at=self.closes_at.astimezone(UTC),
@@ -105,7 +105,7 @@ async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent
 async def enter_event(call: Call, player: Player, id: str, number: str) -> RaceView:
     """The caller's one attempt at a deal, the same one each time. It starts on `ready`."""
     if not (number.isdecimal() and len(number) < 4):
-        raise Problem("not_found", f"the event has no deal {number[:32]!r}")
+        raise ApiError("not_found", f"the event has no deal {number[:32]!r}")
     charge_for_race(call, player)
     entrant = Entrant(player.id, id, int(number))
     return await answer_with(call, *await call.site.events.attempt(entrant, call.address))

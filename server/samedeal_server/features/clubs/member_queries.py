@@ -6,7 +6,7 @@ from typing import Any, Final, Literal, TypeAlias
 from msgspec import Struct
 from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import club_removals, clubs, members, players
 from samedeal_server.features.clubs.dropout_queries import drop_out, reinstate
 from samedeal_server.features.clubs.removal_queries import (
@@ -19,9 +19,9 @@ from samedeal_server.rooms.store.notices import AccessChanged, post_notice
 
 Role: TypeAlias = Literal["organiser", "member", "pending"]
 
-MOST_CLUBS: Final = 50
-MOST_MEMBERS: Final = 500
-MOST_PENDING: Final = 200
+MAX_CLUBS: Final = 50
+MAX_MEMBERS: Final = 500
+MAX_PENDING: Final = 200
 
 _WHY_NOT_A_MEMBER: Final = {
     "declined": "the club's organiser has declined your request to join",
@@ -56,7 +56,7 @@ def club_row(connection: Connection, club_id: str, *, lock: bool = False) -> Row
     found = select(clubs).filter_by(id=club_id)
     club = connection.execute(found.with_for_update() if lock else found).first()
     if club is None:
-        raise Problem("not_found", f"there is no club with the id {club_id[:32]!r}")
+        raise ApiError("not_found", f"there is no club with the id {club_id[:32]!r}")
     return club
 
 
@@ -70,16 +70,16 @@ def joined_club(connection: Connection, club_id: str, player_id: str) -> Row[Any
     match role_in(connection, club, player_id):
         case None:
             reason = removal_reason(connection, club_id, player_id)
-            raise Problem("not_member", _WHY_NOT_A_MEMBER[reason])
+            raise ApiError("not_member", _WHY_NOT_A_MEMBER[reason])
         case "pending":
-            raise Problem("not_member", "the club's organiser has not admitted you yet")
+            raise ApiError("not_member", "the club's organiser has not admitted you yet")
     return club
 
 
 def organised_club(connection: Connection, club_id: str, player_id: str) -> Row[Any]:
     club = club_row(connection, club_id, lock=True)
     if club.organiser_id != player_id:
-        raise Problem("not_organiser", "only the club's organiser can do that")
+        raise ApiError("not_organiser", "only the club's organiser can do that")
     return club
 
 
@@ -91,8 +91,8 @@ def count_members(connection: Connection, **which: object) -> int:
 def add_member(
     connection: Connection, club_id: str, player_id: str, now: datetime, *, admitted: bool
 ) -> None:
-    if count_members(connection, player_id=player_id) >= MOST_CLUBS:
-        raise Problem("limit_reached", f"a player can be in {MOST_CLUBS} clubs; leave one first")
+    if count_members(connection, player_id=player_id) >= MAX_CLUBS:
+        raise ApiError("limit_reached", f"a player can be in {MAX_CLUBS} clubs; leave one first")
     _check_room(connection, club_id, admitted=admitted)
     row = {"club_id": club_id, "player_id": player_id, "admitted": admitted, "since": now}
     connection.execute(insert(members), row)
@@ -104,7 +104,7 @@ def add_member(
 def admit(connection: Connection, club_id: str, by: str, player_id: str, now: datetime) -> None:
     role = role_in(connection, organised_club(connection, club_id, by), player_id)
     if role is None:
-        raise Problem("not_found", "that player has not asked to join; send them the invitation")
+        raise ApiError("not_found", "that player has not asked to join; send them the invitation")
     if role == "pending":
         _check_room(connection, club_id, admitted=True)
         waiting = update(members).filter_by(club_id=club_id, player_id=player_id)
@@ -120,10 +120,10 @@ def remove_member(
     else:
         club = organised_club(connection, club_id, by)
     if player_id == club.organiser_id:
-        raise Problem("organiser_stays", "hand the club to another member first, or delete it")
+        raise ApiError("organiser_stays", "hand the club to another member first, or delete it")
     role = role_in(connection, club, player_id)
     if role is None:
-        raise Problem("not_found", "that player is not in the club")
+        raise ApiError("not_found", "that player is not in the club")
     _end_membership(connection, club_id, player_id, now)
     if by != player_id:
         add_removals(
@@ -189,6 +189,6 @@ def _heir(connection: Connection, club: Row[Any]) -> Player | None:
 
 
 def _check_room(connection: Connection, club_id: str, *, admitted: bool) -> None:
-    most, who = (MOST_MEMBERS, "members") if admitted else (MOST_PENDING, "people waiting to join")
+    most, who = (MAX_MEMBERS, "members") if admitted else (MAX_PENDING, "people waiting to join")
     if count_members(connection, club_id=club_id, admitted=admitted) >= most:
-        raise Problem("limit_reached", f"the club has {most} {who}, which is the most")
+        raise ApiError("limit_reached", f"the club has {most} {who}, which is the most")

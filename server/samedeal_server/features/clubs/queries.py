@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import clubs, members, players
 from samedeal_server.features.clubs.member_queries import (
     Role,
@@ -98,7 +98,7 @@ def clubs_of(connection: Connection, player_id: str) -> list[ClubSummary]:
 def invited_to(connection: Connection, invitation: str, viewer: str | None) -> ClubSummary:
     club = connection.execute(select(clubs).filter_by(invitation=clean_code(invitation))).first()
     if club is None:
-        raise Problem("not_found", "that invitation is wrong, or has been replaced")
+        raise ApiError("not_found", "that invitation is wrong, or has been replaced")
     return _summary(connection, club, viewer)
 
 
@@ -116,7 +116,7 @@ def change_club(connection: Connection, club_id: str, by: str, change: ClubChang
     club = organised_club(connection, club_id, by)
     organiser = by if change.organiser is None else change.organiser
     if role_in(connection, club, organiser) not in ("member", "organiser"):
-        raise Problem("not_found", "the new organiser must be a member of the club")
+        raise ApiError("not_found", "the new organiser must be a member of the club")
     approval = club.approval if change.approval is None else change.approval
     values = {"name": change.name or club.name, "approval": approval, "organiser_id": organiser}
     connection.execute(update(clubs).filter_by(id=club_id).values(values))

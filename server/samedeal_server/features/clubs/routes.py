@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from samedeal_engine.rules import Rules
 from samedeal_input import clean_id
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import (
     CLUB_CHANGES_PER_PLAYER,
     CLUBS_PER_ADDRESS,
@@ -31,7 +31,7 @@ from samedeal_server.web.endpoints import Call, Done, Routes
 
 routes = Routes("clubs")
 
-LONGEST_TITLE: Final = 60
+MAX_TITLE_LENGTH: Final = 60
 
 
 class NewClub(Struct):
@@ -58,7 +58,7 @@ class Invitation(Struct):
 @routes.post("/api/clubs", 201)
 async def create_club(call: Call, player: Player, body: NewClub) -> Club:
     """Founds a club, with the caller as its organiser."""
-    site, name = call.site, clean_name(body.name, LONGEST_TITLE)
+    site, name = call.site, clean_name(body.name, MAX_TITLE_LENGTH)
     site.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
     return await site.database.write(
         clubs.add_club, name, player.id, site.clock.now(), approval=body.approval
@@ -81,11 +81,11 @@ async def show_club(call: Call, player: Player, id: str) -> Club:
 async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> Club:
     """Renames a club, turns approval on or off, or hands it to another member."""
     if body.name is not None:
-        body = replace(body, name=clean_name(body.name, LONGEST_TITLE))
+        body = replace(body, name=clean_name(body.name, MAX_TITLE_LENGTH))
     if body.organiser is not None:
         body = replace(body, organiser=clean_id(body.organiser))
         if not body.organiser:
-            raise Problem("bad_request", "'organiser' must be a member's id")
+            raise ApiError("bad_request", "'organiser' must be a member's id")
     charge_for_change(call, player)
     return await call.site.database.write(clubs.change_club, id, player.id, body)
 

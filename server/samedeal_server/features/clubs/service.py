@@ -7,7 +7,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER, Limits
 from samedeal_server.db.database import Database
 from samedeal_server.features.clubs.entry_queries import Entrant, draw, enter, game_to_draw
-from samedeal_server.features.deals.service import DealPool, Order
+from samedeal_server.features.deals.service import DealPool, DealRequest
 from samedeal_server.rooms.registry import Rooms
 
 
@@ -34,7 +34,7 @@ class ClubEvents:
         node = self._rooms.placement().node
         # Paid for here, as an order that waited for its allowance would hold up everyone else.
         self._limits.charge((DEALS_PER_PLAYER, entrant.player_id), (DEALS_PER_ADDRESS, address))
-        dealing = await self._pool.next_deal(Order(game))
-        assert dealing.pool_id is not None
-        if not await self._database.write(draw, node, entrant, dealing.pool_id):
-            self._pool.put_back(game, dealing)
+        assigned = await self._pool.next_deal(DealRequest(game))
+        assert assigned.pool_id is not None
+        if not await self._database.write(draw, node, entrant, assigned.pool_id):
+            self._pool.put_back(game, assigned)

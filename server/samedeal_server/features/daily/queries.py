@@ -4,7 +4,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from samedeal_server.features.challenges.queries import current_daily
-from samedeal_server.race.config import ATTEMPT_SECONDS, Terms
+from samedeal_server.race.config import ATTEMPT_SECONDS, RaceConfig
 from samedeal_server.rooms.store.new_races import NewRace, Placement, add_races, attempts_of
 
 
@@ -32,14 +32,14 @@ def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[st
             if id_ in earlier:
                 codes[game, id_] = earlier[id_]
             else:
-                terms = Terms(
+                config = RaceConfig(
                     game=game,
                     host=id_,
                     seats=1,
                     time_limit=ATTEMPT_SECONDS,
                     challenge=daily.challenge,
                 )
-                wanted[game, id_] = NewRace(terms, daily.dealing)
+                wanted[game, id_] = NewRace(config, daily.assigned)
     if wanted:
         added = add_races(connection, list(wanted.values()), placement)
         codes.update(zip(wanted, (code for _, code in added), strict=True))

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from samedeal_engine.rules import GAMES, Rules
 from samedeal_server.app import Site
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.features.daily.page_queries import (
     ArchivedDay,
     DailyPage,
@@ -78,9 +78,9 @@ async def _pages(
         if page.attempt is None or page.attempt.status == "finished":
             continue
         try:
-            race = await site.desk.view(page.attempt.code)
-        except Problem as problem:
-            if problem.code == "not_found":  # it has lapsed this very moment
+            race = await site.router.view(page.attempt.code)
+        except ApiError as error:
+            if error.code == "not_found":  # it has expired this very moment
                 page.attempt = None
             continue
         if race.status == "finished":  # since it was read, or by waking it

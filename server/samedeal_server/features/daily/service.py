@@ -6,7 +6,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.db.database import Database
 from samedeal_server.features.challenges import queries as challenges
 from samedeal_server.features.daily.queries import Entry, enter_dailies
-from samedeal_server.features.deals.service import DealPool, Order
+from samedeal_server.features.deals.service import DealPool, DealRequest
 from samedeal_server.race.players import Player
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
@@ -37,9 +37,9 @@ class Dailies:
         async with self._opening.setdefault(game, asyncio.Lock()):
             if await database.read(challenges.current_daily, game, self._clock.now()):
                 return
-            dealing = await self._pool.next_deal(Order(game))
-            assert dealing.pool_id is not None
+            assigned = await self._pool.next_deal(DealRequest(game))
+            assert assigned.pool_id is not None
             if not await database.write(
-                challenges.add_daily, self._node, game, dealing.pool_id, self._clock.now()
+                challenges.add_daily, self._node, game, assigned.pool_id, self._clock.now()
             ):
-                self._pool.put_back(game, dealing)
+                self._pool.put_back(game, assigned)

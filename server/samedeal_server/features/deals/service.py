@@ -1,6 +1,6 @@
-"""Proven deals waiting for a race: a shelf for each game and grade, refilled in the background.
+"""Proven deals waiting for a race: a deals for each game and grade, refilled in the background.
 
-The shelves mirror the `pooled` rows, so taking a deal needs no query. The commit that starts the
+The pool mirror the `pooled` rows, so taking a deal needs no query. The commit that starts the
 race also takes the deal's row out of the pool.
 """
 
@@ -21,7 +21,7 @@ from samedeal_server.common.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER, L
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.features.deals.queries import add_deal, claim_deals, open_deals
 from samedeal_server.features.deals.solver_process import SolverFailed
-from samedeal_server.race.config import Dealing
+from samedeal_server.race.config import AssignedDeal
 from samedeal_server.rooms.store.lease import Node, hold_lease
 
 logger = logging.getLogger(__name__)
@@ -36,19 +36,19 @@ class Prover(Protocol):
     async def close(self) -> None: ...
 
 
-class Payer(Struct, frozen=True):
-    """Whose allowances of fresh deals an order counts against."""
+class Requester(Struct, frozen=True):
+    """Whose allowances of fresh deals an request counts against."""
 
     player: str
     address: str
 
 
-class Order(Struct, frozen=True):
+class DealRequest(Struct, frozen=True):
     game: str
     grade: Grade | None = None
     practice: bool = False
-    payer: Payer | None = None
-    """None for the server's own orders."""
+    requester: Requester | None = None
+    """None for the server's own requests."""
 
 
 class DealPool:
@@ -58,85 +58,86 @@ class DealPool:
         self._database, self._prover, self._limits, self._size = database, prover, limits, size
         self._node = node
         keys = [(game, grade) for game in GAMES for grade in GRADES]
-        self._fresh = {key: list[Dealing]() for key in keys}
-        self._open = {key: deque[Dealing](maxlen=_OPEN_KEPT) for key in keys}
-        self._waiting: dict[Callable[[], None], Order] = {}
+        self._fresh = {key: list[AssignedDeal]() for key in keys}
+        self._open = {key: deque[AssignedDeal](maxlen=_OPEN_KEPT) for key in keys}
+        self._waiting: dict[Callable[[], None], DealRequest] = {}
         self._needs_more = asyncio.Event()
 
     async def load(self) -> None:
-        def read_shelves(connection: Connection) -> None:
+        def read_deals(connection: Connection) -> None:
             hold_lease(connection, self._node)
             for key in self._fresh:
                 self._fresh[key] = claim_deals(connection, self._node.id, *key, self._size)
                 self._open[key] += open_deals(connection, *key, _OPEN_KEPT)
 
-        await self._database.write(read_shelves)
+        await self._database.write(read_deals)
 
     def depth(self, game: str, grade: Grade) -> int:
         return len(self._fresh[game, grade])
 
-    def take(self, order: Order) -> Dealing | None:
-        """None if the order has to wait, for the solver or for its allowance."""
+    def take(self, request: DealRequest) -> AssignedDeal | None:
+        """None if the request has to wait, for the solver or for its allowance."""
         # Hard deals come unasked only when there are no others.
-        grades: tuple[Grade, ...] = (order.grade,) if order.grade else ("medium", "easy")
-        shelf = max((self._fresh[order.game, grade] for grade in grades), key=len)
-        if not shelf and order.grade is None:
-            shelf = self._fresh[order.game, "hard"]
-        allowed = self._is_allowed(order)
-        if order.practice and (not allowed or len(shelf) <= self._size // 4):
-            used = [deal for grade in grades for deal in self._open[order.game, grade]]
+        grades: tuple[Grade, ...] = (request.grade,) if request.grade else ("medium", "easy")
+        deals = max((self._fresh[request.game, grade] for grade in grades), key=len)
+        if not deals and request.grade is None:
+            deals = self._fresh[request.game, "hard"]
+        allowed = self._is_allowed(request)
+        if request.practice and (not allowed or len(deals) <= self._size // 4):
+            used = [deal for grade in grades for deal in self._open[request.game, grade]]
             if used:
                 return random.choice(used)
             allowed &= not any(
-                other.game == order.game and not other.practice and self._is_allowed(other)
+                other.game == request.game and not other.practice and self._is_allowed(other)
                 for other in self._waiting.values()
             )
-        if not shelf or not allowed:
+        if not deals or not allowed:
             return None
-        if order.payer:
-            self._limits.spend(DEALS_PER_PLAYER, order.payer.player)
-            self._limits.spend(DEALS_PER_ADDRESS, order.payer.address)
+        if request.requester:
+            self._limits.spend(DEALS_PER_PLAYER, request.requester.player)
+            self._limits.spend(DEALS_PER_ADDRESS, request.requester.address)
         self._needs_more.set()
-        return shelf.pop()
+        return deals.pop()
 
-    async def next_deal(self, order: Order) -> Dealing:
-        dealt: asyncio.Future[Dealing] = asyncio.get_running_loop().create_future()
+    async def next_deal(self, request: DealRequest) -> AssignedDeal:
+        dealt: asyncio.Future[AssignedDeal] = asyncio.get_running_loop().create_future()
 
         def try_again() -> None:
-            if not dealt.done() and (dealing := self.take(order)):
-                dealt.set_result(dealing)
+            if not dealt.done() and (assigned := self.take(request)):
+                dealt.set_result(assigned)
 
-        self.wait(order, try_again)
+        self.wait(request, try_again)
         try:
             try_again()
             return await dealt
         finally:
             self.stop_waiting(try_again)
 
-    def put_back(self, game: str, dealing: Dealing) -> None:
+    def put_back(self, game: str, assigned: AssignedDeal) -> None:
         """A fresh deal that was taken and not used."""
-        assert dealing.grade is not None
-        self._fresh[game, dealing.grade].append(dealing)
+        assert assigned.grade is not None
+        self._fresh[game, assigned.grade].append(assigned)
 
-    def wait(self, order: Order, try_again: Callable[[], None]) -> None:
+    def wait(self, request: DealRequest, try_again: Callable[[], None]) -> None:
         """`try_again` is called whenever `take` may succeed, until `stop_waiting`."""
-        self._waiting[try_again] = order
+        self._waiting[try_again] = request
 
     def stop_waiting(self, try_again: Callable[[], None]) -> None:
         self._waiting.pop(try_again, None)
 
     def serve_waiting(self) -> None:
-        """The server's own orders first, then races, then practice."""
+        """The server's own requests first, then races, then practice."""
         by_urgency = sorted(
-            self._waiting.items(), key=lambda item: (item[1].payer is not None, item[1].practice)
+            self._waiting.items(),
+            key=lambda item: (item[1].requester is not None, item[1].practice),
         )
         for try_again, _ in by_urgency:
             try_again()
 
-    def reuse(self, game: str, dealing: Dealing) -> None:
+    def reuse(self, game: str, assigned: AssignedDeal) -> None:
         """Offers a deal that has been opened to later practice."""
-        if dealing.fresh and dealing.grade:
-            self._open[game, dealing.grade].append(replace(dealing, fresh=False))
+        if assigned.fresh and assigned.grade:
+            self._open[game, assigned.grade].append(replace(assigned, fresh=False))
 
     async def run(self) -> NoReturn:
         while True:
@@ -153,21 +154,23 @@ class DealPool:
 
     async def _prove_one(self, game: str) -> None:
         proven = await self._prover.prove(game)
-        shelf = self._fresh[game, proven.grade]
-        if len(shelf) < self._size:
-            shelf.append(await self._database.write(add_deal, self._node, proven))
+        deals = self._fresh[game, proven.grade]
+        if len(deals) < self._size:
+            deals.append(await self._database.write(add_deal, self._node, proven))
             self.serve_waiting()
 
     def _neediest_game(self) -> str | None:
         """One that a race waits for, or else the one with the fewest deals, unless all are full."""
         short = [game for game in GAMES if any(self.depth(game, g) < self._size for g in GRADES)]
-        for order in sorted(self._waiting.values(), key=lambda order: order.payer is None):
-            if order.game in short and self._is_allowed(order):
-                return order.game
+        for request in sorted(
+            self._waiting.values(), key=lambda request: request.requester is None
+        ):
+            if request.game in short and self._is_allowed(request):
+                return request.game
         return min(short, key=lambda game: sum(self.depth(game, g) for g in GRADES), default=None)
 
-    def _is_allowed(self, order: Order) -> bool:
-        wait, payer = self._limits.wait, order.payer
-        return payer is None or not (
-            wait(DEALS_PER_PLAYER, payer.player) or wait(DEALS_PER_ADDRESS, payer.address)
+    def _is_allowed(self, request: DealRequest) -> bool:
+        wait, requester = self._limits.wait, request.requester
+        return requester is None or not (
+            wait(DEALS_PER_PLAYER, requester.player) or wait(DEALS_PER_ADDRESS, requester.address)
         )

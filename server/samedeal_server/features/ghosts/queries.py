@@ -6,10 +6,10 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from samedeal_server.db.tables import deals, players, races, ratings, results, seats
-from samedeal_server.features.deals.queries import stored_dealing
+from samedeal_server.features.deals.queries import stored_deal
 from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.features.ratings.rules import Skill
-from samedeal_server.race.config import Dealing
+from samedeal_server.race.config import AssignedDeal
 from samedeal_server.rooms.store.visibility import visible_to
 
 _RECENT_RESULTS: Final = 20_000
@@ -41,14 +41,14 @@ def run_near(connection: Connection, game: str, player_id: str) -> tuple[str, st
     return code, winner
 
 
-def unplayed_open_deal(connection: Connection, game: str, player_id: str) -> Dealing | None:
+def unplayed_open_deal(connection: Connection, game: str, player_id: str) -> AssignedDeal | None:
     row = connection.execute(
         select(deals)
         .where(deals.c.game == game, _is_open_and_new_to(player_id))
         .order_by(deals.c.id.desc())
         .limit(1)
     ).one_or_none()
-    return None if row is None else stored_dealing(row)
+    return None if row is None else stored_deal(row)
 
 
 def _is_open_and_new_to(player_id: str) -> ColumnElement[bool]:

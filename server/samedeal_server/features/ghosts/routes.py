@@ -30,7 +30,7 @@ async def race_ghost(call: Call, player: Player, rules: Rules) -> RaceView:
 @routes.get("/api/races/{code}/runs/{id}")
 async def show_run(race: Race, id: str) -> RecordedRun:
     """The run behind a "beat my run" link."""
-    return RecordedRun(race.terms.game, recorded_run(race, id).standing(None))
+    return RecordedRun(race.config.game, recorded_run(race, id).standing(None))
 
 
 @routes.post("/api/races/{code}/runs/{id}", 201)

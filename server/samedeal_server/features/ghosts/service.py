@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.ghosts.queries import run_near, unplayed_open_deal
 from samedeal_server.features.replays.rules import check_replayable
-from samedeal_server.race.config import LONGEST_TIME_LIMIT, Terms
+from samedeal_server.race.config import MAX_TIME_LIMIT, RaceConfig
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE, unpack_record
@@ -20,7 +20,7 @@ def recorded_run(race: Race, player_id: str) -> Seat:
     check_replayable(race)
     seat = race.seats.get(player_id)
     if seat is None or seat is race.ghost or not seat.record:
-        raise Problem("no_run", "that player made no move in this race")
+        raise ApiError("no_run", "that player made no move in this race")
     return seat
 
 
@@ -28,22 +28,22 @@ async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) ->
     """Returns the new race's code."""
     source = await rooms.visible_race(code, player.id)
     run = recorded_run(source, runner_id)
-    assert source.dealing is not None
+    assert source.assigned is not None
     (last,) = unpack_record(run.record[-ENTRY_SIZE:])
-    terms = _terms(source.terms.game, player, at_least=last.at_ms // 1000 + 60)
-    dealing = replace(source.dealing, fresh=False)
+    config = _config(source.config.game, player, at_least=last.at_ms // 1000 + 60)
+    assigned = replace(source.assigned, fresh=False)
     ghost = Ghost(run.player.id, source.id, source.private_to)
-    return (await rooms.create(terms, dealing, ghost))[0]
+    return (await rooms.create(config, assigned, ghost))[0]
 
 
 async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game: str) -> str:
     """Returns the new race's code."""
     if run := await database.read(run_near, game, player.id):
         return await race_a_run(rooms, player, *run)
-    dealing = await database.read(unplayed_open_deal, game, player.id)  # else a fresh one
-    return (await rooms.create(_terms(game, player), dealing, Ghost()))[0]
+    assigned = await database.read(unplayed_open_deal, game, player.id)  # else a fresh one
+    return (await rooms.create(_config(game, player), assigned, Ghost()))[0]
 
 
-def _terms(game: str, player: Player, at_least: int = 0) -> Terms:
-    time_limit = min(max(GAMES[game].time_limit, at_least), LONGEST_TIME_LIMIT)
-    return Terms(game=game, host=player.id, seats=2, time_limit=time_limit, against_ghost=True)
+def _config(game: str, player: Player, at_least: int = 0) -> RaceConfig:
+    time_limit = min(max(GAMES[game].time_limit, at_least), MAX_TIME_LIMIT)
+    return RaceConfig(game=game, host=player.id, seats=2, time_limit=time_limit, against_ghost=True)

@@ -7,7 +7,7 @@ from typing import Final
 
 from samedeal_engine.actions import Action
 from samedeal_engine.solver.advice import Analysis
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import ADVICE_PER_ADDRESS, ADVICE_PER_PLAYER, Limits
 from samedeal_server.features.deals.solver_process import SolverFailed, SolverProcess
 from samedeal_server.features.replays.rules import check_open
@@ -18,32 +18,34 @@ from samedeal_server.race.seat import Seat
 from samedeal_server.rooms.commands import FindKnownHint, KeepHintedLine, OpenForHint
 from samedeal_server.rooms.hints import SeatHint
 from samedeal_server.rooms.registry import Rooms
-from samedeal_server.rooms.router import Desk
+from samedeal_server.rooms.router import RoomRouter
 
 logger = logging.getLogger(__name__)
 
-MOST_WAITING: Final = 32
-MOST_WAITING_PER_PLAYER: Final = 2
+MAX_WAITING: Final = 32
+MAX_WAITING_PER_PLAYER: Final = 2
 
 
-class Adviser:
-    def __init__(self, solver: SolverProcess, rooms: Rooms, desk: Desk, limits: Limits) -> None:
+class HintService:
+    def __init__(
+        self, solver: SolverProcess, rooms: Rooms, router: RoomRouter, limits: Limits
+    ) -> None:
         self.solver = solver
-        self._rooms, self._desk, self._limits = rooms, desk, limits
+        self._rooms, self._router, self._limits = rooms, router, limits
         self._waiting: list[str] = []
 
     async def hint(self, code: str, player: Player, address: str) -> SeatHint:
         """Only a hint that needs a search waits for the solver and counts against the rates."""
-        if known := (await self._desk.run(FindKnownHint(code, player))).hint:
+        if known := (await self._router.run(FindKnownHint(code, player))).hint:
             return known
         with self._place_in_queue(player, address):
-            await self._desk.run(OpenForHint(code, player))
+            await self._router.run(OpenForHint(code, player))
             race = await self._rooms.stored_race(code)
-            assert race.dealing is not None
+            assert race.assigned is not None
             actions = _actions(race.seat_of(player))
-            hint = await self.solver.hint(race.terms.game, race.dealing.deal, actions)
+            hint = await self.solver.hint(race.config.game, race.assigned.deal, actions)
         if hint.line is not None:
-            await self._desk.run(KeepHintedLine(code, hint.line))
+            await self._router.run(KeepHintedLine(code, hint.line))
         return SeatHint(hint.verdict, hint.action, len(actions))
 
     async def analysis(self, race: Race, player: Player, address: str) -> Analysis:
@@ -51,24 +53,24 @@ class Adviser:
         check_open(race)
         if seat.state not in ("resigned", "timed_out"):
             why = "you won this game" if seat.state == "won" else "your game is not over"
-            raise Problem("not_lost", f"{why}; only a lost game is analysed")
-        assert race.dealing is not None
+            raise ApiError("not_lost", f"{why}; only a lost game is analysed")
+        assert race.assigned is not None
         with self._place_in_queue(player, address):
-            return await self.solver.analyse(race.terms.game, race.dealing.deal, _actions(seat))
+            return await self.solver.analyse(race.config.game, race.assigned.deal, _actions(seat))
 
     @contextmanager
     def _place_in_queue(self, player: Player, address: str) -> Iterator[None]:
-        if len(self._waiting) >= MOST_WAITING:
-            raise Problem("unavailable", "the solver is busy; try again in a moment", 5)
-        if self._limits.enabled and self._waiting.count(player.id) >= MOST_WAITING_PER_PLAYER:
-            raise Problem("rate_limited", "the solver is still at work on your last question", 2)
+        if len(self._waiting) >= MAX_WAITING:
+            raise ApiError("unavailable", "the solver is busy; try again in a moment", 5)
+        if self._limits.enabled and self._waiting.count(player.id) >= MAX_WAITING_PER_PLAYER:
+            raise ApiError("rate_limited", "the solver is still at work on your last question", 2)
         self._limits.charge((ADVICE_PER_PLAYER, player.id), (ADVICE_PER_ADDRESS, address))
         self._waiting.append(player.id)
         try:
             yield
         except SolverFailed as failure:
             logger.warning("no advice was given: %s", failure)
-            raise Problem("unavailable", "the solver stopped; try again", 1) from None
+            raise ApiError("unavailable", "the solver stopped; try again", 1) from None
         finally:
             self._waiting.remove(player.id)
 

@@ -11,7 +11,7 @@ from samedeal_server.features.leaderboards.ranking import Ranking
 
 
 @dataclass(frozen=True)
-class Among:
+class BoardFilter:
     claimed: bool = False
     club_id: str | None = None
 
@@ -25,4 +25,4 @@ class Among:
         return replace(ranking, on_board=on_board)
 
 
-EVERYONE: Final = Among()
+EVERYONE: Final = BoardFilter()

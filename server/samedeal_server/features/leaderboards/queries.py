@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import challenges, players, races, results, totals
 from samedeal_server.features.challenges.queries import current_day
-from samedeal_server.features.leaderboards.filters import EVERYONE, Among
+from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.points import Period, period_end, period_start
@@ -91,14 +91,14 @@ def day_board(
     window: Window,
     viewer: str | None,
     now: dt.datetime,
-    among: Among = EVERYONE,
+    board_filter: BoardFilter = EVERYONE,
 ) -> DayBoard:
     hold_snapshot(connection)
     day = day or current_day(connection, game, now)
     daily = connection.execute(select(challenges).filter_by(game=game, day=day)).first()
     if daily is None:
         return DayBoard(day, 0, window.offset, [], None)
-    page = among.narrow(day_ranking(daily.id)).page(connection, window, viewer)
+    page = board_filter.narrow(day_ranking(daily.id)).page(connection, window, viewer)
     entries = [_day_entry(placed) for placed in page.entries]
     you = page.you and _day_entry(page.you)
     return DayBoard(day, page.total, page.offset, entries, you, daily.state == "archived")
@@ -113,12 +113,12 @@ def period_board(
     window: Window,
     viewer: str | None,
     now: dt.datetime,
-    among: Among = EVERYONE,
+    board_filter: BoardFilter = EVERYONE,
 ) -> PeriodBoard:
     hold_snapshot(connection)
     day = day or current_day(connection, game, now)
     start = period_start(period, day)
-    page = among.narrow(period_ranking(game, period, start)).page(connection, window, viewer)
+    page = board_filter.narrow(period_ranking(game, period, start)).page(connection, window, viewer)
     return PeriodBoard(
         period=period,
         start=None if period == "all" else start,

@@ -7,8 +7,8 @@ from msgspec import Meta, Struct
 
 from samedeal_engine.rules import Rules
 from samedeal_input import clean_id
-from samedeal_server.common.errors import Problem
-from samedeal_server.features.leaderboards.filters import Among
+from samedeal_server.common.errors import ApiError
+from samedeal_server.features.leaderboards.filters import BoardFilter
 from samedeal_server.features.leaderboards.queries import (
     DayBoard,
     PeriodBoard,
@@ -22,8 +22,8 @@ from samedeal_server.web.endpoints import Call, Routes
 
 routes = Routes("leaderboards")
 
-_LONGEST_PAGE: Final = 100
-Limit: TypeAlias = Annotated[int, Meta(ge=1, le=_LONGEST_PAGE)]
+_MAX_PAGE_SIZE: Final = 100
+Limit: TypeAlias = Annotated[int, Meta(ge=1, le=_MAX_PAGE_SIZE)]
 
 
 class PageQuery(Struct):
@@ -36,7 +36,7 @@ class PageQuery(Struct):
     @property
     def window(self) -> Window:
         return Window(
-            min(self.limit, _LONGEST_PAGE), self.offset, self.around and clean_id(self.around)
+            min(self.limit, _MAX_PAGE_SIZE), self.offset, self.around and clean_id(self.around)
         )
 
 
@@ -70,7 +70,7 @@ async def read_day_board(
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.site.clock.now(),
-        among=Among(query.claimed, club_id),
+        board_filter=BoardFilter(query.claimed, club_id),
     )
 
 
@@ -90,7 +90,7 @@ async def read_period_board(
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.site.clock.now(),
-        among=Among(query.claimed, club_id),
+        board_filter=BoardFilter(query.claimed, club_id),
     )
 
 
@@ -98,4 +98,4 @@ def _period_named(typed: str) -> Period:
     for period in PERIODS:
         if period == typed:
             return period
-    raise Problem("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(PERIODS)}")
+    raise ApiError("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(PERIODS)}")

@@ -15,9 +15,9 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.tables import races, rating_changes, tickets
-from samedeal_server.features.matchmaking.rules import Seeker, pairs
+from samedeal_server.features.matchmaking.rules import Candidate, pairs
 from samedeal_server.features.ratings.queries import current_rating
-from samedeal_server.race.config import Terms
+from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.new_races import NewRace, Placement, add_race
 
@@ -84,8 +84,8 @@ def make_matches(
     rows = connection.execute(
         select(tickets).where(tickets.c.game == game, _IS_WAITING).with_for_update(skip_locked=True)
     )
-    seekers = [
-        Seeker(
+    candidates = [
+        Candidate(
             row.player_id,
             row.rating,
             max(0, (now - row.joined_at).total_seconds()) + row.let_down * _PLACE_KEPT.seconds,
@@ -94,12 +94,12 @@ def make_matches(
     ]
     may_meet = partial(_may_meet, connection, now) if limit_meetings else lambda *_: True
     codes = []
-    for pair in islice(pairs(seekers, may_meet), _PAIRS_PER_WRITE):
-        ids = [seeker.player for seeker in pair]
-        terms = Terms(
+    for pair in islice(pairs(candidates, may_meet), _PAIRS_PER_WRITE):
+        ids = [candidate.player for candidate in pair]
+        config = RaceConfig(
             game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, rated=True
         )
-        race_id, code = add_race(connection, NewRace(terms, opponent=ids[1]), placement)
+        race_id, code = add_race(connection, NewRace(config, opponent=ids[1]), placement)
         connection.execute(
             update(tickets).where(tickets.c.player_id.in_(ids)).values(race_id=race_id)
         )

@@ -10,32 +10,36 @@ REACH_PER_SECOND: Final = 50
 _NEIGHBOURS: Final = 20
 
 
-class Seeker(Struct, frozen=True, eq=False):
+class Candidate(Struct, frozen=True, eq=False):
     player: str
     rating: int
     waited: float
     """In seconds."""
 
-    def accepts(self, other: "Seeker") -> bool:
+    def accepts(self, other: "Candidate") -> bool:
         """The longer wait of the two decides, so nobody is kept waiting by a newcomer."""
         reach = FIRST_REACH + REACH_PER_SECOND * max(self.waited, other.waited)
         return abs(self.rating - other.rating) <= reach
 
 
 def pairs(
-    seekers: Iterable[Seeker], may_meet: Callable[[str, str], bool]
-) -> Iterator[tuple[Seeker, Seeker]]:
+    candidates: Iterable[Candidate], may_meet: Callable[[str, str], bool]
+) -> Iterator[tuple[Candidate, Candidate]]:
     """Whoever has waited longest chooses first, and gets the nearest rating within reach."""
-    by_rating = sorted(seekers, key=lambda seeker: seeker.rating)
-    for seeker in sorted(by_rating, key=lambda seeker: -seeker.waited):
-        if seeker not in by_rating:
+    by_rating = sorted(candidates, key=lambda candidate: candidate.rating)
+    for candidate in sorted(by_rating, key=lambda candidate: -candidate.waited):
+        if candidate not in by_rating:
             continue
-        index = by_rating.index(seeker)
+        index = by_rating.index(candidate)
         nearby = by_rating[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS + 1]
-        nearby.sort(key=lambda other: (abs(other.rating - seeker.rating), -other.waited))
+        nearby.sort(key=lambda other: (abs(other.rating - candidate.rating), -other.waited))
         for other in nearby:
-            if other != seeker and seeker.accepts(other) and may_meet(seeker.player, other.player):
-                by_rating.remove(seeker)
+            if (
+                other != candidate
+                and candidate.accepts(other)
+                and may_meet(candidate.player, other.player)
+            ):
+                by_rating.remove(candidate)
                 by_rating.remove(other)
-                yield seeker, other
+                yield candidate, other
                 break

@@ -8,7 +8,7 @@ from typing import Final
 import msgspec
 
 from samedeal_server.common.clock import Clock
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database
 from samedeal_server.features.matchmaking import queries as tickets
@@ -21,7 +21,7 @@ GHOST_AFTER_SECONDS: Final = 5
 
 
 @dataclass(eq=False)
-class Waiter:
+class QueuedPlayer:
     player_id: str
     game: str
     connection: Connection
@@ -40,11 +40,13 @@ class Matchmaker:
     ) -> None:
         self._clock, self._database, self._node = clock, database, node
         self._rooms, self._limits = rooms, limits
-        self._waiters: dict[str, Waiter] = {}
-        self._gone: list[Waiter] = []
+        self._waiters: dict[str, QueuedPlayer] = {}
+        self._gone: list[QueuedPlayer] = []
 
-    async def join(self, player_id: str, game: str, connection: Connection) -> Waiter:
-        waiter = Waiter(player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS)
+    async def join(self, player_id: str, game: str, connection: Connection) -> QueuedPlayer:
+        waiter = QueuedPlayer(
+            player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS
+        )
         await self._database.write(
             tickets.join_queue, player_id, game, self._node, waiter.socket, self._clock.now()
         )
@@ -52,7 +54,7 @@ class Matchmaker:
         self._waiters[player_id] = waiter
         return waiter
 
-    def leave(self, waiter: Waiter) -> None:
+    def leave(self, waiter: QueuedPlayer) -> None:
         if self._waiters.get(waiter.player_id) is waiter:
             del self._waiters[waiter.player_id]
         self._gone.append(waiter)
@@ -65,7 +67,7 @@ class Matchmaker:
         for waiter in self._waiters.values():
             waiter.connection.close(code)
 
-    async def tend(self) -> None:
+    async def update(self) -> None:
         database = self._database
         while self._gone:  # kept until it is written, so an outage leaves nobody in the queue
             await database.write(tickets.leave_queue, self._gone[0].player_id, self._gone[0].socket)
@@ -74,7 +76,7 @@ class Matchmaker:
             return
         games = await database.read(tickets.games_to_match)
         for game in games:
-            with suppress(Problem):  # the server is full, and they wait
+            with suppress(ApiError):  # the server is full, and they wait
                 await database.write(
                     tickets.make_matches,
                     game,
@@ -84,7 +86,7 @@ class Matchmaker:
         waiters = dict(self._waiters)
         found = await database.read(tickets.tickets_of, list(waiters))
         for player_id, waiter in waiters.items():
-            self._update(waiter, found.get(player_id))
+            self._inform(waiter, found.get(player_id))
         if self._limits.enabled:
             for game in games:
                 await self._tell_of_limit(game)
@@ -104,7 +106,7 @@ class Matchmaker:
             unaware[player_id].knows_of_limit = True
             unaware[player_id].tell(MatchLimit(tickets.MEETINGS_PER_DAY, until))
 
-    def _update(self, waiter: Waiter, ticket: tickets.Ticket | None) -> None:
+    def _inform(self, waiter: QueuedPlayer, ticket: tickets.Ticket | None) -> None:
         if ticket is None or ticket.socket != waiter.socket:
             waiter.connection.close(REPLACED if ticket else CLOSED_FOR_GOOD)
             return

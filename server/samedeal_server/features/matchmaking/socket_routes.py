@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.rooms.audience import RECONNECT
@@ -15,7 +15,7 @@ async def queue_socket(request: web.Request) -> web.StreamResponse:
     site, caller = request.app[SITE], await SocketCaller.of(request)
     player, address = caller.player, caller.address
     if player is None:
-        raise Problem("unauthorized", "the queue needs a token from POST /api/players")
+        raise ApiError("unauthorized", "the queue needs a token from POST /api/players")
     rules = rules_named(request.match_info["game"])
     site.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, address))
     async with caller.accept() as (response, socket):

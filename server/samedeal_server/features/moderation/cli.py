@@ -9,7 +9,7 @@ import click
 from sqlalchemy import Connection, Row
 
 from samedeal_server.cli_options import chosen_database, database_option
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.checks import check_current
 from samedeal_server.features.accounts import queries as accounts
 from samedeal_server.features.moderation import queries as moderation
@@ -17,8 +17,8 @@ from samedeal_server.features.players import name_queries as names
 from samedeal_server.features.ratings.queries import counts_for_ratings
 from samedeal_server.race.players import Player, clean_name
 
-_MOST_FOUND: Final = 50
-_LONGEST_REASON: Final = 200
+_MAX_FOUND: Final = 50
+_MAX_REASON_LENGTH: Final = 200
 
 
 @click.group("player")
@@ -35,7 +35,7 @@ def player_commands() -> None:
 def find(text: str, database: str | None) -> None:
     """List the players with TEXT as their id or in their name."""
     with _transaction(database, writes=False) as connection:
-        found = moderation.search_players(connection, text, _MOST_FOUND)
+        found = moderation.search_players(connection, text, _MAX_FOUND)
     if not found:
         raise click.ClickException(f"no player has {text!r} as their id or in their name")
     for row in found:
@@ -119,8 +119,8 @@ def held(limit: int, database: str | None) -> None:
 @database_option
 def strike(code: str, player: str | None, reason: str | None, database: str | None) -> None:
     """Take a result off the boards, and a win out of the ratings."""
-    if reason and not (reason.isprintable() and len(reason) <= _LONGEST_REASON):
-        raise click.ClickException(f"a reason is one line of up to {_LONGEST_REASON} characters")
+    if reason and not (reason.isprintable() and len(reason) <= _MAX_REASON_LENGTH):
+        raise click.ClickException(f"a reason is one line of up to {_MAX_REASON_LENGTH} characters")
     with _transaction(database) as connection:
         result = moderation.find_result(connection, code, player)
         moderation.strike(connection, result, reason, datetime.now(UTC))
@@ -158,5 +158,5 @@ def _transaction(option: str | None, *, writes: bool = True) -> Iterator[Connect
         try:
             with database.transaction(writes=writes) as connection:
                 yield connection
-        except Problem as problem:
-            raise click.ClickException(problem.message) from None
+        except ApiError as error:
+            raise click.ClickException(error.message) from None

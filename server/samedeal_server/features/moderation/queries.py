@@ -11,7 +11,7 @@ from typing import Any, Final
 from sqlalchemy import Connection, Row, select, update
 
 from samedeal_input import clean_code, clean_id, tidy_name
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import challenges, players, races, results
 from samedeal_server.features.leaderboards.total_queries import recount_totals
 from samedeal_server.features.players.lookalikes import name_keys
@@ -57,9 +57,9 @@ def named_player(connection: Connection, typed: str) -> Player:
     bearers = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)
     found = connection.execute(bearers.limit(2)).all()
     if not found:
-        raise Problem("not_found", f"no player has the id or name {typed!r}")
+        raise ApiError("not_found", f"no player has the id or name {typed!r}")
     if len(found) > 1:
-        raise Problem("bad_request", f"several guests are called {typed!r}; use an id from `find`")
+        raise ApiError("bad_request", f"several guests are called {typed!r}; use an id from `find`")
     return Player(*found[0])
 
 
@@ -106,10 +106,10 @@ def find_result(connection: Connection, typed_code: str, typed_player: str | Non
     found = connection.execute(of_race).all()
     if not found:
         whose = "" if typed_player is None else f" for {typed_player!r}"
-        raise Problem("not_found", f"no race with the code {code!r} has a result{whose}")
+        raise ApiError("not_found", f"no race with the code {code!r} has a result{whose}")
     if len(found) > 1:
         listed = ", ".join(f"{row.player_id} ({row.name})" for row in found)
-        raise Problem("bad_request", f"say whose result in {code}: {listed}")
+        raise ApiError("bad_request", f"say whose result in {code}: {listed}")
     return found[0]
 
 
@@ -120,9 +120,9 @@ def strike(connection: Connection, result: Row[Any], reason: str | None, now: da
 
 def release(connection: Connection, result: Row[Any], now: datetime) -> None:
     if result.held is None:
-        raise Problem("bad_request", "that result is not held")
+        raise ApiError("bad_request", "that result is not held")
     if result.held == BANNED:
-        raise Problem("bad_request", "that result is held by a ban; use `player unban`")
+        raise ApiError("bad_request", "that result is held by a ban; use `player unban`")
     _lock_result(connection, result)
     held = held_by_ban(connection, result.player_id) if result.challenge_id else None
     _set_held(connection, result, held, now)

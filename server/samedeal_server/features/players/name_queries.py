@@ -8,10 +8,10 @@ from typing import Final
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from samedeal_input import tidy_name
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import accounts, players
 from samedeal_server.features.players.lookalikes import name_keys
-from samedeal_server.race.players import LONGEST_NAME, Player
+from samedeal_server.race.players import MAX_NAME_LENGTH, Player
 from samedeal_server.rooms.store.notices import PlayerRenamed, post_notice
 
 DELETED_NAME: Final = "Deleted player"
@@ -34,7 +34,7 @@ def is_claimed(connection: Connection, player_id: str) -> bool:
 
 
 def owner_of(connection: Connection, name: str) -> str | None:
-    """Returns the id of the account that signs in with this name, in any letter case.
+    """Returns the id of the account that signs in with this name, in any message case.
 
     Accounts that were claimed under earlier keys may share a key now. The closest name then wins.
     """
@@ -54,7 +54,7 @@ def check_free(connection: Connection, name: str, player_id: str) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(_NAMES_LOCK)))
     owners = select(players.c.name).join(accounts).where(_others_like(name, player_id))
     if claimed := connection.scalar(owners.limit(1)):
-        raise Problem("name_taken", f"{claimed!r} is a claimed name; sign in, or choose another")
+        raise ApiError("name_taken", f"{claimed!r} is a claimed name; sign in, or choose another")
 
 
 def rename(connection: Connection, player: Player, now: datetime) -> None:
@@ -71,9 +71,9 @@ def check_claimable(name: str) -> None:
     """The names that the server hands out are never anyone's."""
     keys = name_keys(name)
     if any("#" in key for key in keys):
-        raise Problem("bad_name", "a name with # cannot be claimed; choose another")
+        raise ApiError("bad_name", "a name with # cannot be claimed; choose another")
     if any(map(eq, keys, name_keys(DELETED_NAME))):
-        raise Problem("bad_name", f"{DELETED_NAME!r} cannot be claimed; choose another")
+        raise ApiError("bad_name", f"{DELETED_NAME!r} cannot be claimed; choose another")
 
 
 def _number_namesakes(connection: Connection, owner: Player, now: datetime) -> None:
@@ -81,7 +81,7 @@ def _number_namesakes(connection: Connection, owner: Player, now: datetime) -> N
     rows = []
     for guest in guests:
         number = f" #{random.randrange(1000, 10_000)}"
-        name = tidy_name(guest.name[: LONGEST_NAME - len(number)] + number)
+        name = tidy_name(guest.name[: MAX_NAME_LENGTH - len(number)] + number)
         rows.append({"player": guest.id, **name_columns(name)})
         if now - guest.seen_at < _MAY_BE_IN_A_ROOM:
             post_notice(connection, PlayerRenamed(Player(guest.id, name)))

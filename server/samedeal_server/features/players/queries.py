@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import players, tokens, transfers
 from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
 from samedeal_server.race.players import Player
@@ -24,7 +24,7 @@ _BY_TOKEN: Final = (
 )
 
 
-class Holder(Struct, frozen=True):
+class TokenHolder(Struct, frozen=True):
     player: Player
     seen_at: datetime
     is_banned: bool
@@ -51,10 +51,10 @@ def find_player(connection: Connection, player_id: str) -> Player | None:
     return None if name is None else Player(player_id, name)
 
 
-def token_holders(connection: Connection, sent: list[str]) -> list[Holder | None]:
+def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder | None]:
     hashes = [hashed(token) for token in sent]
     holders = {
-        hash_: Holder(Player(id_, name), seen_at, banned_at is not None)
+        hash_: TokenHolder(Player(id_, name), seen_at, banned_at is not None)
         for hash_, id_, name, seen_at, banned_at in connection.execute(
             _BY_TOKEN, {"hashes": hashes}
         ).all()
@@ -129,5 +129,5 @@ def hashed(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def banned() -> Problem:
-    return Problem("banned", "the operator of this server has banned this player")
+def banned() -> ApiError:
+    return ApiError("banned", "the operator of this server has banned this player")

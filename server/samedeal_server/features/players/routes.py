@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRESS
 from samedeal_server.features.players import name_queries as names
 from samedeal_server.features.players import queries as players
@@ -63,5 +63,5 @@ async def described(call: Call, player: Player) -> Me:
 async def existing_player(call: Call, player_id: str) -> Player:
     player = await call.site.database.read(players.find_player, player_id)
     if player is None:
-        raise Problem("not_found", f"there is no player with the id {player_id[:32]!r}")
+        raise ApiError("not_found", f"there is no player with the id {player_id[:32]!r}")
     return player

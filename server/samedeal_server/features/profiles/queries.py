@@ -21,7 +21,7 @@ from samedeal_server.features.leaderboards.queries import stored_standing
 from samedeal_server.race.config import RaceKind
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.players import Player
-from samedeal_server.race.standings import Kind, Standing
+from samedeal_server.race.standings import SeatKind, Standing
 from samedeal_server.rooms.store.races import is_sealed, race_kind
 from samedeal_server.rooms.store.visibility import visible_to
 
@@ -65,7 +65,7 @@ _SEATED: Final = select(
 class Opponent(Struct):
     player: str
     name: str
-    kind: Kind = "person"
+    kind: SeatKind = "person"
 
 
 class Result(Struct):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.features.leaderboards.routes import Limit
 from samedeal_server.features.players.routes import existing_player
 from samedeal_server.features.profiles.queries import History, Stats, Versus, history, stats, versus
@@ -55,7 +55,7 @@ async def show_versus(call: Call, viewer: Player | None, id: str, other: str) ->
     """A player's score against another, over the finished races that both played."""
     player, rival = await existing_player(call, id), await existing_player(call, other)
     if player == rival:
-        raise Problem("bad_request", "a head-to-head score needs two different players")
+        raise ApiError("bad_request", "a head-to-head score needs two different players")
     return await call.site.database.read(versus, player.id, rival.id, _id_of(viewer))
 
 

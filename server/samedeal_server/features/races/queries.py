@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import players, races, results, rosters
 from samedeal_server.race.standings import FORFEIT, places
@@ -46,7 +46,7 @@ def series_table(connection: Connection, series_id: int) -> SeriesTable:
         .order_by(races.c.round)
     ).all()
     if not rounds:
-        raise Problem("not_found", "this race's lobby has expired")
+        raise ApiError("not_found", "this race's lobby has expired")
     out = select(rosters.c.player_id).filter_by(series_id=series_id, removed=True)
     removed = set(connection.scalars(out))
     rows = connection.execute(

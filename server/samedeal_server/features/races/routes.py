@@ -8,10 +8,10 @@ from msgspec import Meta, Struct
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.features.races.queries import SeriesTable, series_table
-from samedeal_server.race.config import LONGEST_TIME_LIMIT, MOST_SEATS, Dealing, Terms
+from samedeal_server.race.config import MAX_SEATS, MAX_TIME_LIMIT, AssignedDeal, RaceConfig
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
@@ -32,16 +32,16 @@ class ChosenDeal(Deal, frozen=True):
         | None
     ) = None
 
-    def dealing(self) -> Dealing:
-        return Dealing(Deal(self.number, self.seed and self.seed.strip().lower()))
+    def assigned(self) -> AssignedDeal:
+        return AssignedDeal(Deal(self.number, self.seed and self.seed.strip().lower()))
 
 
 class NewRace(Struct):
     game: str
     deal: ChosenDeal | None = None
     grade: Grade | None = None
-    seats: Annotated[int, Meta(ge=1, le=MOST_SEATS)] | None = None
-    time_limit: Annotated[int, Meta(ge=1, le=LONGEST_TIME_LIMIT)] | None = None
+    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] | None = None
+    time_limit: Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT)] | None = None
 
 
 class QrQuery(Struct):
@@ -63,9 +63,9 @@ async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
     """Opens a lobby, with the caller as its host."""
     rules = rules_named(body.game)
     if body.deal and body.grade:
-        raise Problem("bad_request", "ask for a `deal` or a `grade`, not both")
-    usual_limit = LONGEST_TIME_LIMIT if body.seats == 1 else rules.time_limit
-    terms = Terms(
+        raise ApiError("bad_request", "ask for a `deal` or a `grade`, not both")
+    usual_limit = MAX_TIME_LIMIT if body.seats == 1 else rules.time_limit
+    config = RaceConfig(
         game=rules.id,
         host=player.id,
         seats=body.seats,
@@ -73,21 +73,21 @@ async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
         grade=body.grade,
     )
     charge_for_race(call, player)
-    chosen = body.deal.dealing() if body.deal else None
-    return await answer_with(call, *await call.site.rooms.create(terms, chosen))
+    chosen = body.deal.assigned() if body.deal else None
+    return await answer_with(call, *await call.site.rooms.create(config, chosen))
 
 
 @routes.get("/api/races/{code}")
 async def show_race(call: Call, viewer: Player | None, code: str) -> RaceView:
     """All that a spectator may know of a race."""
-    return await call.site.desk.view(code, viewer)
+    return await call.site.router.view(code, viewer)
 
 
 @routes.post("/api/races/{code}/rematch", 201, 200)
 async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
     """The next round of the series, the same one for everyone who asks."""
     charge_for_race(call, player)
-    outcome = await call.site.desk.run(Rematch(code, player))
+    outcome = await call.site.router.run(Rematch(code, player))
     call.response.set_status(201 if outcome.is_new else 200)
     return outcome.race
 
@@ -95,7 +95,7 @@ async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
 @routes.get("/api/races/{code}/series")
 async def show_series(call: Call, race: Race) -> SeriesTable:
     """The running score of this race and its rematches."""
-    return await call.site.database.read(series_table, race.terms.series or race.id)
+    return await call.site.database.read(series_table, race.config.series or race.id)
 
 
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")
@@ -115,4 +115,4 @@ def charge_for_race(call: Call, player: Player) -> None:
 
 async def answer_with(call: Call, code: str, is_new: bool) -> RaceView:
     call.response.set_status(201 if is_new else 200)
-    return (await call.site.desk.run(Wake(code))).race
+    return (await call.site.router.run(Wake(code))).race

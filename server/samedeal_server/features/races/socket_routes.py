@@ -1,4 +1,4 @@
-"""`/ws/{code}`: passes a visitor's messages to a room, no faster than they may be acted on."""
+"""`/ws/{code}`: passes a client's messages to a room, no faster than they may be acted on."""
 
 import asyncio
 from dataclasses import dataclass
@@ -8,60 +8,60 @@ from aiohttp import web
 
 from samedeal_server.app import Site
 from samedeal_server.common.limits import FRAMES_PER_PLAYER
-from samedeal_server.rooms.audience import Visitor
-from samedeal_server.rooms.sessions import Visit
+from samedeal_server.rooms.audience import Client
+from samedeal_server.rooms.sessions import RoomSession
 from samedeal_server.web.endpoints import SITE
 from samedeal_server.web.ws.caller import SocketCaller
 
-_MOST_UNANSWERED: Final = 128
+_MAX_UNANSWERED: Final = 128
 
 
 async def race_socket(request: web.Request) -> web.StreamResponse:
     site, caller = request.app[SITE], await SocketCaller.of(request)
     player = caller.player
-    enter = await site.desk.entrance(request.match_info["code"], player)
+    enter = await site.router.session_opener(request.match_info["code"], player)
     watching = request.query.get("watch", "").lower() not in ("", "0", "false")
     async with caller.accept() as (response, socket):
         if socket is None:
             return response
-        visit = enter(Visitor(socket, player, caller.address, watching))
+        session = enter(Client(socket, player, caller.address, watching))
         try:
             sender = player.id if player else f"socket {id(socket)}"
-            await socket.read(_Turnstile(site, visit, sender))
+            await socket.read(_Throttle(site, session, sender))
         finally:
-            visit.leave()
+            session.leave()
             if player:
                 site.limits.share_debt(FRAMES_PER_PLAYER, player.id)
     return response
 
 
 @dataclass(slots=True)
-class _Turnstile:
+class _Throttle:
     site: Site
-    visit: Visit
+    session: RoomSession
     sender: str
     unanswered: int = 0
     """At most: it is counted down only when it reaches the limit."""
 
     def take(self, text: str | None) -> bool:
         limits = self.site.limits
-        if self.site.journal.is_paused or self.unanswered == _MOST_UNANSWERED:
+        if self.site.journal.is_paused or self.unanswered == _MAX_UNANSWERED:
             return False
         if limits.enabled:
             if limits.wait(FRAMES_PER_PLAYER, self.sender):
                 return False
             limits.spend(FRAMES_PER_PLAYER, self.sender)
         self.unanswered += 1
-        self.visit.deliver(text)
+        self.session.deliver(text)
         return True
 
     async def wait(self) -> None:
         site = self.site
         if site.journal.is_paused:
             await asyncio.sleep(0.1)
-        elif self.unanswered == _MOST_UNANSWERED:
+        elif self.unanswered == _MAX_UNANSWERED:
             await asyncio.sleep(0)  # messages that store nothing are answered at once
-            await self.visit.answered()
+            await self.session.answered()
             self.unanswered = 0
         elif seconds := site.limits.wait(FRAMES_PER_PLAYER, self.sender):
             await site.clock.sleep(seconds)

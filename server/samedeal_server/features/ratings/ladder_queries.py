@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import players, races, rating_changes, ratings
-from samedeal_server.features.leaderboards.filters import EVERYONE, Among
+from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.features.ratings.rules import PROVISIONAL_RACES
@@ -86,7 +86,11 @@ def rating_history(
 
 
 def ladder(
-    connection: Connection, game: str, window: Window, viewer: str | None, among: Among = EVERYONE
+    connection: Connection,
+    game: str,
+    window: Window,
+    viewer: str | None,
+    board_filter: BoardFilter = EVERYONE,
 ) -> Ladder:
     hold_snapshot(connection)
     banned = select(players.c.id).where(players.c.banned_at.is_not(None))
@@ -102,7 +106,7 @@ def ladder(
         tiebreak=ratings.c.player_id,
         highest_first=True,
     )
-    page = among.narrow(ranking).page(connection, window, viewer)
+    page = board_filter.narrow(ranking).page(connection, window, viewer)
     entries = [_entry(placed) for placed in page.entries]
     return Ladder(page.total, page.offset, entries, page.you and _entry(page.you))
 

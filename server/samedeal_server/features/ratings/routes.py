@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from samedeal_engine.rules import Rules
-from samedeal_server.features.leaderboards.filters import Among
+from samedeal_server.features.leaderboards.filters import BoardFilter
 from samedeal_server.features.leaderboards.routes import Limit, PageQuery
 from samedeal_server.features.players.routes import existing_player
 from samedeal_server.features.ratings.ladder_queries import (
@@ -30,7 +30,7 @@ async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: Pa
     """The players who qualify, by rating."""
     viewer_id = viewer.id if viewer else None
     return await call.site.database.read(
-        ladder, rules.id, query.window, viewer_id, Among(query.claimed)
+        ladder, rules.id, query.window, viewer_id, BoardFilter(query.claimed)
     )
 
 

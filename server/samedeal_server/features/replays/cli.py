@@ -6,9 +6,9 @@ import click
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.features.replays.rules import Replay
-from samedeal_server.features.replays.verify import Fault, read_replay, verify
+from samedeal_server.features.replays.verify import InvalidReplay, read_replay, verify
 
-_LARGEST_MB: Final = 256
+_MAX_MB: Final = 256
 """Room for the longest race there can be, indented."""
 
 
@@ -20,13 +20,13 @@ def verify_command(file: BinaryIO) -> None:
     FILE holds the answer to GET /api/races/CODE/replay, and - is standard input. The exit status
     is 0 if the replay is valid, and 1 if not.
     """
-    saved = file.read(_LARGEST_MB * 2**20 + 1)
+    saved = file.read(_MAX_MB * 2**20 + 1)
     try:
-        if len(saved) > _LARGEST_MB * 2**20:
-            raise Fault(f"a replay has at most {_LARGEST_MB} MB")
+        if len(saved) > _MAX_MB * 2**20:
+            raise InvalidReplay(f"a replay has at most {_MAX_MB} MB")
         replay = read_replay(saved)
         verify(replay)
-    except Fault as fault:
+    except InvalidReplay as fault:
         click.echo(f"Not valid: {fault}")
         raise SystemExit(1) from None
     click.echo(_verdict(replay))

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.features.replays.rules import PlayerReplay, Replay, check_replayable
 from samedeal_server.race.race import Race
 from samedeal_server.web.endpoints import Call, Routes
@@ -24,6 +24,6 @@ async def show_steps(call: Call, race: Race, id: str) -> PlayerReplay:
     check_replayable(race)
     seat = race.seats.get(id)
     if seat is None:
-        raise Problem("not_found", f"nobody with the id {id[:32]!r} played in this race")
+        raise ApiError("not_found", f"nobody with the id {id[:32]!r} played in this race")
     written = await call.site.replays.of_seat(race, seat, call.address)
     return cast(PlayerReplay, written)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.view import Change, View, diff
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import TimedAction, unpack_record
@@ -38,14 +38,14 @@ class PlayerReplay(Struct):
 
 def check_open(race: Race) -> None:
     if race.sealed:
-        until = "the last attempt at it has ended" if race.terms.challenge else "the race is over"
-        raise Problem("sealed", f"this deal is sealed until {until}")
+        until = "the last attempt at it has ended" if race.config.challenge else "the race is over"
+        raise ApiError("sealed", f"this deal is sealed until {until}")
 
 
 def check_replayable(race: Race) -> None:
     check_open(race)
     if race.status != "finished":
-        raise Problem("in_play", "there is no replay until the race is over")
+        raise ApiError("in_play", "there is no replay until the race is over")
 
 
 def steps(race: Race, seat: Seat) -> Iterator[Step]:

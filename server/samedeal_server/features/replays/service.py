@@ -16,7 +16,7 @@ import msgspec
 from samedeal_engine.view import view
 from samedeal_server.common.limits import REPLAYS_PER_ADDRESS, Limits
 from samedeal_server.features.replays.rules import PlayerReplay, Replay, Run, steps
-from samedeal_server.race.config import MOST_MOVES
+from samedeal_server.race.config import MAX_MOVES
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import TimedAction, unpack_record
 from samedeal_server.race.seat import Seat
@@ -71,7 +71,7 @@ class Replays:
         async with self._turn:
             if key not in self._kept:
                 self._limits.charge((REPLAYS_PER_ADDRESS, address))
-                for _ in range(moves // MOST_MOVES):
+                for _ in range(moves // MAX_MOVES):
                     self._limits.spend(REPLAYS_PER_ADDRESS, address)
                 # A long join lets go of the interpreter's lock.
                 self._keep(key, await asyncio.to_thread(b"".join, await write()))

@@ -16,9 +16,15 @@ from samedeal_engine.actions import Action, Draw, Move, Restart, Undo
 from samedeal_engine.deals import commitment
 from samedeal_engine.rules import GAMES
 from samedeal_engine.view import view
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.features.replays.rules import Replay, Run
-from samedeal_server.race.config import LONGEST_TIME_LIMIT, MOST_MOVES, MOST_SEATS, Dealing, Terms
+from samedeal_server.race.config import (
+    MAX_MOVES,
+    MAX_SEATS,
+    MAX_TIME_LIMIT,
+    AssignedDeal,
+    RaceConfig,
+)
 from samedeal_server.race.messages import (
     ActionRequest,
     DrawRequest,
@@ -40,7 +46,7 @@ _REQUESTS: Final[dict[type[Action], type[ActionRequest]]] = {
 }
 
 
-class Fault(Exception):
+class InvalidReplay(Exception):
     """The first thing that is wrong. Text from the file is quoted, so it is safe to print."""
 
 
@@ -49,32 +55,32 @@ def read_replay(saved: bytes) -> Replay:
         # Unlike msgspec, json takes the UTF-16 and the byte order marks that Windows tools write.
         content = json.loads(saved)
     except (ValueError, RecursionError) as error:
-        raise Fault(f"this is not JSON: {error}") from None
+        raise InvalidReplay(f"this is not JSON: {error}") from None
     match content:
         case {"code": str(), "message": str(message)}:
-            raise Fault(f"this is the server's refusal, not a replay: {message[:200]!r}")
+            raise InvalidReplay(f"this is the server's refusal, not a replay: {message[:200]!r}")
         case {"steps": _}:
-            raise Fault("these are one player's steps; save /api/races/CODE/replay instead")
+            raise InvalidReplay("these are one player's steps; save /api/races/CODE/replay instead")
     try:
         return msgspec.convert(content, Replay)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Fault(f"this is not a replay: {str(error)[:200]}") from None
+        raise InvalidReplay(f"this is not a replay: {str(error)[:200]}") from None
 
 
 def verify(replay: Replay) -> None:
     stated = replay.race
     race = _dealt_race(stated)
     if view(race.dealt) != replay.board:
-        raise Fault("the board is not the one that the deal gives")
+        raise InvalidReplay("the board is not the one that the deal gives")
     _check_players(replay)
     race.seats = {
         run.player: Seat(number, Player(run.player, run.name))
         for number, run in enumerate(replay.players)
     }
-    assert race.dealing is not None
-    race.start(race.dealing, 0)
+    assert race.assigned is not None
+    race.start(race.assigned, 0)
     race.advance(0)
-    if race.terms.kind == "friendly":  # its host may have ended it early
+    if race.config.kind == "friendly":  # its host may have ended it early
         race.due_ms = min(race.due_ms, stated.ends_ms)
     # A rated race's first win brings the end forward for the other, so it is played first.
     for run in sorted(replay.players, key=lambda run: _won_at(race, run)):
@@ -86,40 +92,40 @@ def verify(replay: Replay) -> None:
         _compare(standing, race.seats[standing.player].standing(places[standing.player]))
     listed = [places[standing.player] for standing in stated.standings]
     if listed != sorted(listed):
-        raise Fault("the standings are not in the order of their places")
+        raise InvalidReplay("the standings are not in the order of their places")
 
 
 def _dealt_race(stated: RaceView) -> Race:
     if stated.game not in GAMES:
-        raise Fault(f"there is no game {stated.game[:32]!r}")
+        raise InvalidReplay(f"there is no game {stated.game[:32]!r}")
     if stated.status != "finished" or stated.deal is None:
-        raise Fault("the race is not finished, or its deal is not given")
+        raise InvalidReplay("the race is not finished, or its deal is not given")
     if stated.commitment is None:
         if stated.ranked:
-            raise Fault("the race is ranked, but has no commitment")
+            raise InvalidReplay("the race is ranked, but has no commitment")
     elif not stated.deal.seed or commitment(stated.game, stated.deal.seed) != stated.commitment:
-        raise Fault("the deal does not match the commitment")
-    if not 1 <= stated.time_limit <= LONGEST_TIME_LIMIT:
-        raise Fault(f"no race has a time limit of {stated.time_limit} seconds")
-    terms = Terms(
+        raise InvalidReplay("the deal does not match the commitment")
+    if not 1 <= stated.time_limit <= MAX_TIME_LIMIT:
+        raise InvalidReplay(f"no race has a time limit of {stated.time_limit} seconds")
+    config = RaceConfig(
         game=stated.game,
         host=stated.host,
         seats=stated.seats,
         time_limit=stated.time_limit,
         rated=stated.rated,
     )
-    dealing = Dealing(stated.deal)
-    return Race(id=0, code=stated.code, terms=terms, due_ms=0, dealing=dealing, fair_play=False)
+    assigned = AssignedDeal(stated.deal)
+    return Race(id=0, code=stated.code, config=config, due_ms=0, assigned=assigned, fair_play=False)
 
 
 def _check_players(replay: Replay) -> None:
     ids = Counter(run.player for run in replay.players)
     if ids != Counter(standing.player for standing in replay.race.standings):
-        raise Fault("the players with actions are not those in the standings")
+        raise InvalidReplay("the players with actions are not those in the standings")
     if len(ids) != ids.total():
-        raise Fault("a player is listed twice")
-    if not 1 <= len(ids) <= min(replay.race.seats or MOST_SEATS, MOST_SEATS):
-        raise Fault(f"this race cannot have had {len(ids)} players")
+        raise InvalidReplay("a player is listed twice")
+    if not 1 <= len(ids) <= min(replay.race.seats or MAX_SEATS, MAX_SEATS):
+        raise InvalidReplay(f"this race cannot have had {len(ids)} players")
 
 
 def _won_at(race: Race, run: Run) -> float:
@@ -132,28 +138,32 @@ def _play(race: Race, run: Run) -> None:
     for seq, entry in enumerate(run.actions, 1):
         where = f"action {seq} of {run.name[:32]!r}"
         if entry.at_ms < earliest:
-            raise Fault(f"{where} is at {entry.at_ms} ms, but the clock was at {earliest} ms")
+            raise InvalidReplay(
+                f"{where} is at {entry.at_ms} ms, but the clock was at {earliest} ms"
+            )
         if entry.at_ms >= race.due_ms:
-            raise Fault(f"{where} is at {entry.at_ms} ms, when time was up")
+            raise InvalidReplay(f"{where} is at {entry.at_ms} ms, when time was up")
         request = _REQUESTS[type(entry.action)](**asdict(entry.action), seq=seq)
         try:
             race.act(seat, request, entry.at_ms)
-        except Problem as refusal:
+        except ApiError as refusal:
             why = refusal.message if refusal.code == "illegal_move" else "their game was over"
-            raise Fault(f"{where} is not allowed: {why}") from None
+            raise InvalidReplay(f"{where} is not allowed: {why}") from None
         if (score := race.game_of(seat).board.cards_home) != entry.score:
-            raise Fault(f"{where} leaves {score} cards on the foundations, not {entry.score}")
+            raise InvalidReplay(
+                f"{where} leaves {score} cards on the foundations, not {entry.score}"
+            )
         earliest = entry.at_ms
 
 
 def _compare(stated: Standing, played: Standing) -> None:
     # Resigning is not an action, so here such a game runs on until time is up.
-    if stated.state == "resigned" and played.state == "timed_out" and played.moves < MOST_MOVES:
+    if stated.state == "resigned" and played.state == "timed_out" and played.moves < MAX_MOVES:
         played = replace(played, state="resigned")
     for field in ("name", "state", "moves", "score", "time_ms", "place"):
         said, found = getattr(stated, field), getattr(played, field)
         if said != found:
-            raise Fault(
+            raise InvalidReplay(
                 f"the standings give {stated.name[:32]!r} the {field} {said!r}, "
                 f"but the actions give {found!r}"
             )

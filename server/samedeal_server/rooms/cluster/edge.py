@@ -6,98 +6,100 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 
-from samedeal_server.common.errors import Problem
-from samedeal_server.rooms.audience import RECONNECT, Visitor
+from samedeal_server.common.errors import ApiError
+from samedeal_server.rooms.audience import RECONNECT, Client
 from samedeal_server.rooms.cluster.link import Link
 from samedeal_server.rooms.cluster.messages import Answer, Ask, Close, Frame, Join, Leave, Send
-from samedeal_server.rooms.commands import Errand, Look, Outcome, Wake
-from samedeal_server.rooms.registry import Elsewhere
-from samedeal_server.rooms.sessions import Entrance
+from samedeal_server.rooms.commands import Look, Outcome, RoomCommand, Wake
+from samedeal_server.rooms.registry import OwnedElsewhere
+from samedeal_server.rooms.sessions import SessionOpener
 
 
 class Edge:
     def __init__(self, link: Link) -> None:
         self.link = link
-        self.visits: dict[int, _RelayedVisit] = {}
+        self.sessions: dict[int, _RelayedSession] = {}
         self._asked: dict[int, tuple[str, asyncio.Future[Outcome]]] = {}
         self._numbers = count()
 
-    async def ask(self, owner: str, errand: Errand) -> Outcome:
+    async def ask(self, owner: str, command: RoomCommand) -> Outcome:
         peer = self.link.peer_of(owner)
         if peer is None:
-            raise Elsewhere(owner)
+            raise OwnedElsewhere(owner)
         number, answer = next(self._numbers), asyncio.get_running_loop().create_future()
         self._asked[number] = peer, answer
-        self.link.send(peer, Ask(number, errand))
+        self.link.send(peer, Ask(number, command))
         try:
             async with asyncio.timeout(10):
                 outcome: Outcome = await answer
         except TimeoutError:
-            raise Elsewhere(owner) from None
+            raise OwnedElsewhere(owner) from None
         finally:
             del self._asked[number]
         return outcome
 
-    async def entrance(self, owner: str, look: Look) -> Entrance:
+    async def session_opener(self, owner: str, look: Look) -> SessionOpener:
         return partial(self._enter, owner, (await self.ask(owner, look)).race.code)
 
-    def receive(self, letter: Answer | Send | Close) -> None:
-        match letter:
+    def receive(self, message: Answer | Send | Close) -> None:
+        match message:
             case Send(numbers, frame):
                 for number in numbers:
-                    if visit := self.visits.get(number):
-                        visit.visitor.connection.send(frame)
-            case Close(number, code) if number in self.visits:
-                self.visits[number].visitor.connection.close(code)
+                    if session := self.sessions.get(number):
+                        session.client.connection.send(frame)
+            case Close(number, code) if number in self.sessions:
+                self.sessions[number].client.connection.close(code)
             case Answer(number, outcome) if number in self._asked:
                 _settle(
                     self._asked[number][1],
-                    outcome if isinstance(outcome, Outcome) else Problem(*outcome),
+                    outcome if isinstance(outcome, Outcome) else ApiError(*outcome),
                 )
 
     def peer_lost(self, peer: str) -> None:
-        for visit in self.visits.values():
-            if visit.peer == peer:
-                visit.visitor.connection.close(RECONNECT)
+        for session in self.sessions.values():
+            if session.peer == peer:
+                session.client.connection.close(RECONNECT)
         for asked, answer in self._asked.values():
             if asked == peer:
-                _settle(answer, Elsewhere(peer))
+                _settle(answer, OwnedElsewhere(peer))
 
-    def _enter(self, owner: str, code: str, visitor: Visitor) -> "_RelayedVisit":
+    def _enter(self, owner: str, code: str, client: Client) -> "_RelayedSession":
         number, peer = next(self._numbers), self.link.peer_of(owner)
-        self.visits[number] = visit = _RelayedVisit(self, number, owner, peer or "", code, visitor)
+        self.sessions[number] = session = _RelayedSession(
+            self, number, owner, peer or "", code, client
+        )
         if peer is None:
-            visitor.connection.close(RECONNECT)
-        join = Join(number, code, visitor.player, visitor.address, visitor.watching)
-        self.link.send(visit.peer, join)
-        return visit
+            client.connection.close(RECONNECT)
+        join = Join(number, code, client.player, client.address, client.watching)
+        self.link.send(session.peer, join)
+        return session
 
 
 @dataclass(slots=True)
-class _RelayedVisit:
+class _RelayedSession:
     edge: Edge
     number: int
     owner: str
     peer: str
     code: str
-    visitor: Visitor
+    client: Client
 
     def deliver(self, text: str | None) -> None:
         self.edge.link.send(self.peer, Frame(self.number, text))
 
     async def answered(self) -> None:
-        with suppress(Problem):  # then the socket is closing
+        with suppress(ApiError):  # then the socket is closing
             await self.edge.ask(self.owner, Wake(self.code))
 
     def leave(self) -> None:
-        del self.edge.visits[self.number]
+        del self.edge.sessions[self.number]
         self.edge.link.send(self.peer, Leave(self.number))
 
 
-def _settle(answer: asyncio.Future[Outcome], result: Outcome | Problem) -> None:
+def _settle(answer: asyncio.Future[Outcome], result: Outcome | ApiError) -> None:
     if answer.done():
         return
-    if isinstance(result, Problem):
+    if isinstance(result, ApiError):
         answer.set_exception(result)
     else:
         answer.set_result(result)

@@ -2,7 +2,7 @@
 
 Redis loses messages only when a connection breaks, and one end always notices that. A node then
 comes back as a new *peer*, with a channel of its own, and the old peer falls silent. So between two
-peers letters arrive in order and without gaps until one is lost, and then all that they shared is
+peers messages arrive in order and without gaps until one is lost, and then all that they shared is
 dropped: clients reconnect, and get a snapshot. A peer that was only slow is told that it has been
 given up, and starts again too. Redis stores nothing.
 """
@@ -20,16 +20,23 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
 from samedeal_server.common.urls import escape_password
-from samedeal_server.rooms.cluster.messages import Envelope, Forgotten, Goodbye, Hello, Letter, Send
+from samedeal_server.rooms.cluster.messages import (
+    Batch,
+    ClusterMessage,
+    Forgotten,
+    Goodbye,
+    Hello,
+    Send,
+)
 
 EVERYONE: Final = "everyone"
-_CHANNEL: Final = "samedeal:1:{}"  # the number changes with the mail's format
+_CHANNEL: Final = "samedeal:1:{}"  # the number changes with the messages' format
 _BEAT_SECONDS: Final = 0.5
 _SILENT_SECONDS: Final = 3.0
 _RETRY_SECONDS: Final = 0.25
 
 _encode: Final = msgspec.msgpack.Encoder().encode
-_decode: Final = msgspec.msgpack.Decoder(Envelope).decode
+_decode: Final = msgspec.msgpack.Decoder(Batch).decode
 
 
 class Listener(Protocol):
@@ -37,7 +44,7 @@ class Listener(Protocol):
 
     def link_down(self, why: str) -> None: ...
 
-    def receive(self, peer: str, letter: Letter) -> None: ...
+    def receive(self, peer: str, message: ClusterMessage) -> None: ...
 
     def peer_lost(self, peer: str) -> None: ...
 
@@ -47,26 +54,26 @@ class Link:
         self._url, self._node_id = escape_password(url), node_id
         self._peer_of_node: dict[str, str] = {}
         self._heard_at: dict[str, float] = {}
-        self._outbox: dict[str, list[Letter]] = {}
-        self._has_mail, self._is_sent = asyncio.Event(), asyncio.Event()
+        self._outbox: dict[str, list[ClusterMessage]] = {}
+        self._has_output, self._is_sent = asyncio.Event(), asyncio.Event()
 
     def peer_of(self, node_id: str) -> str | None:
         return self._peer_of_node.get(node_id)
 
-    def send(self, peer: str, letter: Letter) -> None:
+    def send(self, peer: str, message: ClusterMessage) -> None:
         """To a lost peer, it goes nowhere."""
         if peer in self._heard_at or (peer == EVERYONE and self._heard_at):
-            self._outbox.setdefault(peer, []).append(letter)
-            self._has_mail.set()
+            self._outbox.setdefault(peer, []).append(message)
+            self._has_output.set()
             self._is_sent.clear()
 
-    def send_frame(self, peer: str, visit: int, frame: bytes) -> None:
+    def send_frame(self, peer: str, session: int, frame: bytes) -> None:
         """A broadcast crosses Redis once for each node, not once for each socket."""
         match self._outbox.get(peer):
             case [*_, Send() as last] if last.frame is frame:
-                last.visits.append(visit)
+                last.sessions.append(session)
             case _:
-                self.send(peer, Send([visit], frame))
+                self.send(peer, Send([session], frame))
 
     async def say_goodbye(self) -> None:
         if self._heard_at:
@@ -111,42 +118,42 @@ class Link:
 
     async def _write(self, redis: Redis, own: str) -> NoReturn:
         while True:
-            await self._has_mail.wait()
-            self._has_mail.clear()
+            await self._has_output.wait()
+            self._has_output.clear()
             outbox, self._outbox = self._outbox, {}
             pipeline = redis.pipeline(transaction=False)
-            for peer, letters in outbox.items():
+            for peer, messages in outbox.items():
                 pipeline.publish(
-                    _CHANNEL.format(peer), _encode(Envelope(self._node_id, own, letters))
+                    _CHANNEL.format(peer), _encode(Batch(self._node_id, own, messages))
                 )
             await pipeline.execute()
             if not self._outbox:
                 self._is_sent.set()
 
     async def _read(self, inbox: PubSub, own: str, listener: Listener) -> None:
-        async for message in inbox.listen():
-            if message["type"] != "message":
+        async for received in inbox.listen():
+            if received["type"] != "message":
                 continue
-            envelope = _decode(message["data"])
-            peer, known = envelope.peer, self._peer_of_node.get(envelope.node)
-            if envelope.node == self._node_id and peer != own:
+            batch = _decode(received["data"])
+            peer, known = batch.peer, self._peer_of_node.get(batch.node)
+            if batch.node == self._node_id and peer != own:
                 continue
             if known and known != peer:
                 self._lose(known, listener)
-            self._peer_of_node[envelope.node], self._heard_at[peer] = peer, time.monotonic()
+            self._peer_of_node[batch.node], self._heard_at[peer] = peer, time.monotonic()
             if known != peer:
                 self.send(EVERYONE, Hello())  # so that a newcomer knows everyone at once
                 if peer == own:
                     listener.link_up()
             if peer == own:
                 continue
-            for letter in envelope.letters:
-                if isinstance(letter, Forgotten):
+            for message in batch.messages:
+                if isinstance(message, Forgotten):
                     raise ConnectionError("another node has not heard from this one in time")
-                if isinstance(letter, Goodbye):
+                if isinstance(message, Goodbye):
                     self._lose(peer, listener)
                     break
-                listener.receive(peer, letter)
+                listener.receive(peer, message)
 
     def _lose(self, peer: str, listener: Listener) -> None:
         del self._heard_at[peer]

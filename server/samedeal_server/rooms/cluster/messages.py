@@ -1,30 +1,30 @@
-"""What nodes say to each other. A visit's number is given by the node that holds its socket."""
+"""What nodes say to each other. A session's number is given by the node that holds its socket."""
 
 from typing import TypeAlias
 
 from msgspec import Struct
 
-from samedeal_server.common.errors import Code
+from samedeal_server.common.errors import ErrorCode
 from samedeal_server.race.players import Player
-from samedeal_server.rooms.commands import Errand, Outcome
+from samedeal_server.rooms.commands import Outcome, RoomCommand
 
 
-class _Letter(Struct, tag=True, array_like=True):
+class _ClusterMessage(Struct, tag=True, array_like=True):
     pass
 
 
 # To every node
 
 
-class Hello(_Letter):
+class Hello(_ClusterMessage):
     """The heartbeat."""
 
 
-class Goodbye(_Letter):
+class Goodbye(_ClusterMessage):
     pass
 
 
-class Spent(_Letter):
+class Spent(_ClusterMessage):
     debts: list[tuple[str, str, float]]
     """Rate, key and seconds, to add to the receiver's own buckets."""
     crowds: dict[str, int]
@@ -34,59 +34,59 @@ class Spent(_Letter):
 # To one peer
 
 
-class Forgotten(_Letter):
+class Forgotten(_ClusterMessage):
     """The sender took the receiver for lost, and has dropped all that they shared."""
 
 
 # To a race's owner
 
 
-class Ask(_Letter):
+class Ask(_ClusterMessage):
     number: int
-    errand: Errand
+    command: RoomCommand
 
 
-class Join(_Letter):
-    visit: int
+class Join(_ClusterMessage):
+    session: int
     code: str
     player: Player | None
     address: str
     watching: bool
 
 
-class Frame(_Letter):
-    visit: int
+class Frame(_ClusterMessage):
+    session: int
     text: str | None
 
 
-class Leave(_Letter):
-    visit: int
+class Leave(_ClusterMessage):
+    session: int
 
 
 # From a race's owner
 
 
-class Answer(_Letter):
+class Answer(_ClusterMessage):
     number: int
-    outcome: Outcome | tuple[Code, str, float | None]
+    outcome: Outcome | tuple[ErrorCode, str, float | None]
 
 
-class Send(_Letter):
-    visits: list[int]
+class Send(_ClusterMessage):
+    sessions: list[int]
     frame: bytes
 
 
-class Close(_Letter):
-    visit: int
+class Close(_ClusterMessage):
+    session: int
     code: int
 
 
-Letter: TypeAlias = (
+ClusterMessage: TypeAlias = (
     Hello | Goodbye | Spent | Forgotten | Ask | Join | Frame | Leave | Answer | Send | Close
 )
 
 
-class Envelope(Struct, array_like=True):
+class Batch(Struct, array_like=True):
     node: str
     peer: str
-    letters: list[Letter]
+    messages: list[ClusterMessage]

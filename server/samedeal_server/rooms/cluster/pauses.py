@@ -26,8 +26,8 @@ class PauseWatch:
         if self._looks != _LOOKS_ENDURED:  # nobody gets in during a pause, so once is enough
             return
         for room in self._rooms:
-            for visitor in room.audience:
-                visitor.connection.close(RECONNECT)
-        for visit in self._edge.visits.values():
-            visit.visitor.connection.close(RECONNECT)
+            for client in room.audience:
+                client.connection.close(RECONNECT)
+        for session in self._edge.sessions.values():
+            session.client.connection.close(RECONNECT)
         self._matchmaker.dismiss_all(RECONNECT)

@@ -19,11 +19,11 @@ from samedeal_server.race.events import (
     Event,
     GameEnded,
     HintTaken,
-    LobbyLapsed,
+    LobbyExpired,
     RaceFinished,
     RaceReleased,
     RaceStarted,
-    RecordFolded,
+    RecordCheckpointed,
     RosterChanged,
     RoundFinished,
     SeatFreed,
@@ -45,7 +45,7 @@ def store_events(connection: Connection, events: Sequence[Event], now: datetime)
     for _, run in groupby(events, type):
         records, starts = [], []
         for event in run:
-            if isinstance(event, RecordFolded):
+            if isinstance(event, RecordCheckpointed):
                 records.append({"race": event.race_id, "at": event.seat, "record": event.record})
             elif isinstance(event, RaceStarted):
                 starts.append(event)
@@ -62,7 +62,7 @@ def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
         {
             "race": start.race_id,
             "status": "started",
-            "deal_id": start.dealing.pool_id,
+            "deal_id": start.assigned.pool_id,
             "ranked": start.ranked,
             "start_ms": start.start_ms,
             "due_ms": start.due_ms,
@@ -70,7 +70,7 @@ def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
         for start in starts
     ]
     connection.execute(_UPDATE_RACE, rows)
-    for pool_id in {start.dealing.pool_id for start in starts if start.dealing.fresh}:
+    for pool_id in {start.assigned.pool_id for start in starts if start.assigned.fresh}:
         assert pool_id is not None
         set_deal_state(connection, pool_id, "sealed")
 
@@ -93,7 +93,7 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
             change_roster(connection, event)
         case RoundFinished():
             count_round(connection, event)
-        case LobbyLapsed(race_id, showed_up):
+        case LobbyExpired(race_id, showed_up):
             connection.execute(
                 update(tickets)
                 .where(tickets.c.race_id == race_id, tickets.c.player_id.in_(showed_up))
@@ -119,7 +119,7 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
 
 
 def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> None:
-    standing, game, challenge = ended.standing, ended.terms.game, ended.terms.challenge
+    standing, game, challenge = ended.standing, ended.config.game, ended.config.challenge
     # The ban is looked up for a held result too, so that the operator's commands wait for it.
     banned = held_by_ban(connection, standing.player) if challenge else None
     held = standing.held or banned
@@ -142,7 +142,7 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> No
             "ended_at": now,
         },
     )
-    if ended.terms.rated:
+    if ended.config.rated:
         connection.execute(delete(tickets).filter_by(player_id=standing.player))
     if challenge and challenge.day and ended.points is not None and held is None:
         won = standing.state == "won"

@@ -14,7 +14,7 @@ from typing import Final
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.db.tables import log, nodes, races, seats
-from samedeal_server.race.events import Event, RecordFolded
+from samedeal_server.race.events import Event, RecordCheckpointed
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.rooms.store.events import store_events
 from samedeal_server.rooms.store.lease import Fenced, Node
@@ -55,15 +55,15 @@ def commit_batch(
     store_events(connection, events, now)
 
 
-def trim_log(connection: Connection, node: Node, folded_batch: int) -> None:
+def trim_log(connection: Connection, node: Node, checkpointed_batch: int) -> None:
     connection.execute(
         delete(log).where(
-            log.c.node_id == node.id, log.c.epoch == node.epoch, log.c.batch <= folded_batch
+            log.c.node_id == node.id, log.c.epoch == node.epoch, log.c.batch <= checkpointed_batch
         )
     )
 
 
-def fold_log(connection: Connection, node_id: str, now: datetime) -> None:
+def checkpoint_log(connection: Connection, node_id: str, now: datetime) -> None:
     """Moves all that a stopped node left in the log into its seats' records."""
     logged: defaultdict[tuple[int, int], dict[int, bytes]] = defaultdict(dict)
     rows = delete(log).where(log.c.node_id == node_id).returning(log.c.actions)
@@ -76,10 +76,12 @@ def fold_log(connection: Connection, node_id: str, now: datetime) -> None:
         .join(races)
         .where(races.c.node_id == node_id, races.c.status == "started")
     )
-    folded = []
+    checkpointed = []
     for race_id, seat, record in connection.execute(in_play):
         entries = logged[race_id, seat]
         missing = range(len(record) // ENTRY_SIZE + 1, max(entries, default=0) + 1)
         if missing:
-            folded.append(RecordFolded(race_id, seat, record + b"".join(map(entries.pop, missing))))
-    store_events(connection, folded, now)
+            checkpointed.append(
+                RecordCheckpointed(race_id, seat, record + b"".join(map(entries.pop, missing)))
+            )
+    store_events(connection, checkpointed, now)

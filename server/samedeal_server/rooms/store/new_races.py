@@ -8,9 +8,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, insert, select
 
 from samedeal_server.common.codes import new_code
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import races, seats, series
-from samedeal_server.race.config import Dealing, Terms
+from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.ghosts import GHOST_SEAT
 from samedeal_server.race.lobby import LIFE_MS, MATCH_LIFE_MS
 from samedeal_server.rooms.store.lease import Node, hold_lease
@@ -50,8 +50,8 @@ class Ghost(Struct, frozen=True):
 
 
 class NewRace(Struct, frozen=True):
-    terms: Terms
-    dealing: Dealing | None = None
+    config: RaceConfig
+    assigned: AssignedDeal | None = None
     """For a deal that is settled before the start."""
     ghost: Ghost | None = None
     opponent: str | None = None
@@ -65,7 +65,7 @@ def add_races(
 ) -> list[tuple[int, str]]:
     """Returns their ids and codes."""
     if placement.no_room:
-        raise Problem("server_full", placement.no_room, retry_after=30)
+        raise ApiError("server_full", placement.no_room, retry_after=30)
     hold_lease(connection, placement.node)
     by_code = dict(zip(_unused_codes(connection, len(wanted)), wanted, strict=True))
     rows = [_race_row(code, race, placement) for code, race in by_code.items()]
@@ -73,9 +73,9 @@ def add_races(
     if taken := [row for code, race in by_code.items() for row in _seat_rows(ids[code], race)]:
         connection.execute(_ADD_SEAT, taken)
     if begun := [
-        {"id": ids[code], "host_id": race.terms.host, "finished_rounds": 0}
+        {"id": ids[code], "host_id": race.config.host, "finished_rounds": 0}
         for code, race in by_code.items()
-        if race.terms.has_series and race.terms.series is None
+        if race.config.has_series and race.config.series is None
     ]:
         connection.execute(_ADD_SERIES, begun)
     return [(ids[code], code) for code in by_code]
@@ -89,8 +89,8 @@ def find_or_add_race(
     connection: Connection, race: NewRace, placement: Placement
 ) -> tuple[str, bool]:
     """Its code and whether it is new: there is one race for each round of a series."""
-    if series_id := race.terms.series:
-        same_round = select(races.c.code).filter_by(series_id=series_id, round=race.terms.round)
+    if series_id := race.config.series:
+        same_round = select(races.c.code).filter_by(series_id=series_id, round=race.config.round)
         if code := connection.scalar(same_round):
             return code, False
         set_roster(connection, series_id, race.roster)
@@ -115,38 +115,38 @@ def _unused_codes(connection: Connection, count: int) -> set[str]:
 
 
 def _race_row(code: str, race: NewRace, placement: Placement) -> dict[str, object]:
-    terms, dealing, ghost = race.terms, race.dealing, race.ghost
-    chosen = dealing.deal if dealing and dealing.pool_id is None else None
-    event = terms.challenge if terms.kind == "event" else None
+    config, assigned, ghost = race.config, race.assigned, race.ghost
+    chosen = assigned.deal if assigned and assigned.pool_id is None else None
+    event = config.challenge if config.kind == "event" else None
     return {
         "code": code,
-        "game": terms.game,
-        "host_id": terms.host,
-        "seats": terms.seats,
-        "time_limit": terms.time_limit,
-        "grade": terms.grade,
-        "challenge_id": terms.challenge and terms.challenge.id,
-        "series_id": terms.series,
-        "round": terms.round,
-        "rated": terms.rated,
-        "against_ghost": terms.against_ghost,
+        "game": config.game,
+        "host_id": config.host,
+        "seats": config.seats,
+        "time_limit": config.time_limit,
+        "grade": config.grade,
+        "challenge_id": config.challenge and config.challenge.id,
+        "series_id": config.series,
+        "round": config.round,
+        "rated": config.rated,
+        "against_ghost": config.against_ghost,
         "ghost_of": ghost and ghost.of,
         "ghost_race_id": ghost and ghost.race_id,
         "private_to": event.id if event else ghost and ghost.private_to,
-        "deal_id": dealing and dealing.pool_id,
+        "deal_id": assigned and assigned.pool_id,
         "chosen_number": chosen and chosen.number,
         "chosen_seed": chosen and chosen.seed,
         "status": "lobby",
         "sealed": chosen is None,
-        "ranked": ghost is None and (dealing is None or dealing.fresh),
+        "ranked": ghost is None and (assigned is None or assigned.fresh),
         "node_id": placement.node.id,
-        "due_ms": placement.clock_ms + (MATCH_LIFE_MS if terms.rated else LIFE_MS),
+        "due_ms": placement.clock_ms + (MATCH_LIFE_MS if config.rated else LIFE_MS),
         "created_at": placement.now,
     }
 
 
 def _seat_rows(race_id: int, race: NewRace) -> Iterator[dict[str, object]]:
-    reserved_for = (race.terms.host, race.opponent) if race.terms.is_reserved else ()
+    reserved_for = (race.config.host, race.opponent) if race.config.is_reserved else ()
     for number, player_id in enumerate(filter(None, reserved_for)):
         yield {"race_id": race_id, "number": number, "player_id": player_id, "record": b""}
     if race.ghost:

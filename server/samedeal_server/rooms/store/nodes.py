@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from samedeal_server.db.tables import deals, nodes, races, tickets
 from samedeal_server.rooms.store.lease import Node, hold_lease
-from samedeal_server.rooms.store.log import fold_log
+from samedeal_server.rooms.store.log import checkpoint_log
 
 
 class Lease(Struct, frozen=True):
@@ -33,7 +33,7 @@ def begin_epoch(connection: Connection, node_id: str, now: datetime) -> Node:
     if row is None:
         connection.execute(insert(nodes).values(id=node_id, epoch=1, batch=0, clock_ms=0))
         return Node(node_id, 1, 0)
-    fold_log(connection, node_id, now)
+    checkpoint_log(connection, node_id, now)
     for held in (deals, tickets):  # its shelves and sockets went with its memory
         connection.execute(update(held).filter_by(node_id=node_id).values(node_id=None))
     return Node(node_id, row.epoch, row.clock_ms)
@@ -62,7 +62,7 @@ def retire(connection: Connection, lease: Lease, now: datetime) -> bool:
     )
     if clock_ms is None:
         return False
-    fold_log(connection, lease.node_id, now)
+    checkpoint_log(connection, lease.node_id, now)
     _hand_over(connection, races.c.node_id == lease.node_id, None, -clock_ms)
     connection.execute(delete(nodes).filter_by(id=lease.node_id))
     return True
@@ -80,7 +80,7 @@ def claim_race(connection: Connection, node: Node, clock_ms: int, code: str) -> 
     _hand_over(connection, (races.c.code == code) & races.c.node_id.is_(None), node.id, clock_ms)
 
 
-def claim_deserted(connection: Connection, node: Node, clock_ms: int, limit: int) -> None:
+def claim_orphans(connection: Connection, node: Node, clock_ms: int, limit: int) -> None:
     """Takes races that nobody has come back to, so that their time runs out."""
     hold_lease(connection, node)
     some = select(races.c.id).where(_is_orphan()).limit(limit).with_for_update(skip_locked=True)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, bindparam, func, select
 
 from samedeal_engine.deals import Deal
 from samedeal_server.db.tables import challenges, deals, players, races, results, seats, series
-from samedeal_server.race.config import Challenge, Dealing, RaceKind, Terms, kind_of
+from samedeal_server.race.config import AssignedDeal, Challenge, RaceConfig, RaceKind, kind_of
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
@@ -75,10 +75,10 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
     race = Race(
         id=row.id,
         code=row.code,
-        terms=_terms(row),
+        config=_config(row),
         due_ms=row.due_ms or 0,
         status="countdown" if row.status == "started" else row.status,
-        dealing=_dealing(row),
+        assigned=_assigned(row),
         sealed=is_sealed(row),
         ranked=row.ranked,
         start_ms=row.start_ms or 0,
@@ -99,7 +99,7 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
             player=Player(stored.player_id, stored.name),
             state=stored.state or ("waiting" if race.status == "lobby" else "ready"),
             record=bytearray(stored.record),
-            folded=len(stored.record),
+            checkpointed=len(stored.record),
             held=stored.held,
         )
     if race.status != "lobby":
@@ -132,16 +132,16 @@ def is_sealed(row: Row[Any]) -> bool:
 def due_races(
     connection: Connection, node_id: str, clock_ms: int, limit: int, but: list[str]
 ) -> list[str]:
-    """The codes of lobbies that may lapse and of races whose time is up."""
+    """The codes of lobbies that may expire and of races whose time is up."""
     due = select(races.c.code).where(races.c.node_id == node_id, races.c.due_ms <= clock_ms)
     return list(connection.scalars(due.where(races.c.code.not_in(but)).limit(limit)))
 
 
-def _terms(row: Row[Any]) -> Terms:
+def _config(row: Row[Any]) -> RaceConfig:
     challenge = None
     if row.challenge_id:
         challenge = Challenge(row.challenge_id, row.day, row.closes_at, row.par_ms)
-    return Terms(
+    return RaceConfig(
         game=row.game,
         host=row.host_id,
         seats=row.seats,
@@ -155,9 +155,9 @@ def _terms(row: Row[Any]) -> Terms:
     )
 
 
-def _dealing(row: Row[Any]) -> Dealing | None:
+def _assigned(row: Row[Any]) -> AssignedDeal | None:
     if row.deal_id:
-        return Dealing(Deal(seed=row.seed), row.deal_id, row.deal_grade, row.ranked, row.line)
+        return AssignedDeal(Deal(seed=row.seed), row.deal_id, row.deal_grade, row.ranked, row.line)
     if row.chosen_number or row.chosen_seed:
-        return Dealing(Deal(row.chosen_number, row.chosen_seed))
+        return AssignedDeal(Deal(row.chosen_number, row.chosen_seed))
     return None

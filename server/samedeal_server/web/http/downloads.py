@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.web.callers import Callers
 
@@ -82,7 +82,7 @@ class Downloads:
                 await turn.acquire()
         except TimeoutError:
             message = "your address's earlier downloads are still being prepared"
-            raise Problem("rate_limited", message, _RETRY_SECONDS) from None
+            raise ApiError("rate_limited", message, _RETRY_SECONDS) from None
         try:
             return await handler(request)
         finally:
@@ -106,11 +106,11 @@ class Downloads:
         ):
             self._limits.report("unfinished downloads", address)
             message = "your address has too many unfinished downloads"
-            raise Problem("rate_limited", message, _RETRY_SECONDS)
+            raise ApiError("rate_limited", message, _RETRY_SECONDS)
         if not self._all.has_room_for(body, MAX_BYTES):
             self._limits.report("unfinished downloads", None)
             message = "the server has no room for another download"
-            raise Problem("server_full", message, _RETRY_SECONDS)
+            raise ApiError("server_full", message, _RETRY_SECONDS)
 
 
 async def _send(request: web.Request, response: web.Response, body: bytes) -> None:

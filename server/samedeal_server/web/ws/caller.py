@@ -7,7 +7,7 @@ from typing import Self
 
 from aiohttp import web
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.race.players import Player
 from samedeal_server.rooms.audience import RECONNECT, SIGNED_OUT
@@ -46,7 +46,7 @@ class SocketCaller:
         """The code to close with, unless the token still holds."""
         try:
             return None if await self.request.app[CALLERS].player(self.request) else SIGNED_OUT
-        except Problem:
+        except ApiError:
             return SIGNED_OUT
         except DatabaseUnavailable:
             return RECONNECT

@@ -6,8 +6,8 @@ from typing import Final
 from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import OPEN, SERVER, Protocol
 
-_LARGEST_MESSAGE: Final = 4096
-_LONGEST_SHORT: Final = 125
+_MAX_MESSAGE_BYTES: Final = 4096
+_MAX_SHORT_BYTES: Final = 125
 _WHOLE_TEXT: Final = 0x81
 _MASKED: Final = 0x80
 
@@ -16,7 +16,7 @@ class Frames(Protocol):
     """websockets' own state machine, which answers pings, closes and faults by itself."""
 
     def __init__(self) -> None:
-        super().__init__(SERVER, max_size=_LARGEST_MESSAGE)
+        super().__init__(SERVER, max_size=_MAX_MESSAGE_BYTES)
         self._is_text, self._so_far = False, b""
         self._is_whole, self._unframed = True, 0
         self.idle_frames = 0
@@ -38,7 +38,7 @@ class Frames(Protocol):
         frames = self.events_received()
         for frame in frames:
             assert isinstance(frame, Frame)
-            self._unframed -= len(frame.data) + (6 if len(frame.data) <= _LONGEST_SHORT else 8)
+            self._unframed -= len(frame.data) + (6 if len(frame.data) <= _MAX_SHORT_BYTES else 8)
             if frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
                 self._is_text, self._so_far = frame.opcode is Opcode.TEXT, b""
             elif frame.opcode is not Opcode.CONT:
@@ -61,7 +61,7 @@ def lone_text(data: bytes) -> str | None:
     Between messages this spares `Frames`, which would be a fifth of a move's cost.
     """
     size = len(data) - 6
-    if 0 < size <= _LONGEST_SHORT and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size:
+    if 0 < size <= _MAX_SHORT_BYTES and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size:
         text: bytes = apply_mask(data[6:], data[2:6])
         if text.isascii():
             return text.decode()

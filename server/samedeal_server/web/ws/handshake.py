@@ -7,7 +7,7 @@ from typing import Final
 from aiohttp import HttpVersion11, hdrs, web
 from websockets.utils import accept_key
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 
 VERSION: Final = "13"
 _KEY: Final = re.compile(r"[A-Za-z0-9+/]{22}==")
@@ -16,7 +16,7 @@ _KEY: Final = re.compile(r"[A-Za-z0-9+/]{22}==")
 def answer_handshake(request: web.Request) -> web.StreamResponse:
     """It takes up no subprotocol, and no offer of compression, which adds 100 KB to a socket."""
     if fault := _fault_in(request):
-        raise Problem("bad_request", fault)
+        raise ApiError("bad_request", fault)
     headers = {
         "Upgrade": "websocket",
         "Connection": "upgrade",

@@ -12,9 +12,9 @@ from typing import Final, Protocol
 
 from samedeal_server.web.ws.frames import Frames, lone_text, text_header
 
-_MOST_UNSENT: Final = 512 * 1024
+_MAX_UNSENT: Final = 512 * 1024
 _PARSED_AT_ONCE: Final = 2048  # then the other sockets have a turn
-_MOST_IDLE_FRAMES: Final = 1000  # from one beat to the next
+_MAX_IDLE_FRAMES: Final = 1000  # from one beat to the next
 _CLOSING_SECONDS: Final = 1.0
 
 
@@ -97,7 +97,7 @@ class Socket(asyncio.Protocol):
         if not self._untaken:
             self._untaken = self._frames.messages_in(self._unparsed[:_PARSED_AT_ONCE])
             self._unparsed = self._unparsed[_PARSED_AT_ONCE:]
-            if self._frames.idle_frames > _MOST_IDLE_FRAMES:
+            if self._frames.idle_frames > _MAX_IDLE_FRAMES:
                 self._abort()
         while self._untaken:
             if self._is_open and not self._reader.take(self._untaken[0]):
@@ -122,7 +122,7 @@ class Socket(asyncio.Protocol):
             self._is_stuck.set()  # wakes `read`
 
     def _write(self, data: bytes) -> None:
-        if self._transport.get_write_buffer_size() > _MOST_UNSENT:
+        if self._transport.get_write_buffer_size() > _MAX_UNSENT:
             self._abort()
         else:
             self._transport.write(data)

@@ -6,7 +6,7 @@ from typing import Final
 
 from aiohttp import WSCloseCode, web
 
-from samedeal_server.common.errors import Problem, play_is_paused
+from samedeal_server.common.errors import ApiError, play_is_paused
 from samedeal_server.common.limits import Limits
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.settings import Settings
@@ -37,7 +37,7 @@ class Sockets:
         if transport := request.transport:
             connection_of(transport).close_if_at_eof()  # It must not replace a live socket.
         if transport is None or transport.is_closing():
-            raise Problem("bad_request", "the connection closed during the handshake")
+            raise ApiError("bad_request", "the connection closed during the handshake")
         socket = Socket(transport, self._settings.heartbeat, connection_of(transport).upgrade())
         self._open.add(socket)
         self._limits.count_socket(address, +1)
@@ -59,7 +59,7 @@ class Sockets:
             raise play_is_paused()
         if len(self._open) >= self._max_sockets:
             self._limits.report(f"websockets ({self._max_sockets})", None)
-            raise Problem("server_full", "the server has no room for another connection", 10)
+            raise ApiError("server_full", "the server has no room for another connection", 10)
         self._limits.check_sockets(address)
 
 

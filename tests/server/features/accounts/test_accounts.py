@@ -5,7 +5,7 @@ from http.cookies import SimpleCookie
 
 import pytest
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import PASSWORDS_PER_ACCOUNT, PASSWORDS_PER_CALLER
 from samedeal_server.features.accounts import passwords
 from samedeal_server.rooms.audience import SIGNED_OUT
@@ -125,11 +125,11 @@ async def test_strangers_are_slowed_and_cannot_lock_the_owner_out(serve):
 
 
 async def test_only_so_many_passwords_wait_to_be_hashed(monkeypatch):
-    monkeypatch.setattr(passwords, "MOST_WAITING", 1)
+    monkeypatch.setattr(passwords, "MAX_WAITING", 1)
     hasher = passwords.Passwords()
     first = asyncio.create_task(hasher.hash(PASSWORD, "North"))
     await asyncio.sleep(0)
-    with pytest.raises(Problem, match="too many people"):
+    with pytest.raises(ApiError, match="too many people"):
         await hasher.hash(PASSWORD, "South")
     assert await hasher.matches(PASSWORD, await first)
     hasher.close()

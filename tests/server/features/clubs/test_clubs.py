@@ -98,7 +98,7 @@ async def test_a_clubs_boards_rank_its_members_of_today(still, trio):
         assert placed(await still.get(board, by=organiser)) == [(1, "North")]
 
 
-@pytest.mark.parametrize("limit", ["MOST_MEMBERS", "MOST_CLUBS"])
+@pytest.mark.parametrize("limit", ["MAX_MEMBERS", "MAX_CLUBS"])
 async def test_a_full_club_or_player_takes_no_more(still, trio, monkeypatch, limit):
     monkeypatch.setattr(members, limit, 1)
     club = await new_club(still, trio[0], approval=False)

@@ -59,7 +59,7 @@ async def test_only_members_enter_and_only_within_the_window(still, trio, club):
         assert (await still.request("POST", f"{event}/deals/{number}", by=trio[1])).status == 404
     await still.post(f"{event}/deals/1", by=trio[1])
     await pass_hours(still, 1)
-    for guest in trio[1:]:  # the attempt that was not started has lapsed
+    for guest in trio[1:]:  # the attempt that was not started has expired
         assert (await still.request("POST", f"{event}/deals/1", by=guest)).error == NOT_OPEN
 
 

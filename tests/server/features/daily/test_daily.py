@@ -103,7 +103,7 @@ async def test_the_deal_opens_only_when_the_last_attempt_has_ended_after_midnigh
 
 
 @pytest.mark.parametrize("connected", [True, False])
-async def test_an_attempt_not_started_by_midnight_lapses(still, connected):
+async def test_an_attempt_not_started_by_midnight_expires(still, connected):
     guest = await still.guest()
     code = (await enter(still, guest))["code"]
     if connected:

@@ -64,7 +64,7 @@ async def test_staying_on_a_line_is_free(serve, sqlite_url, monkeypatch, game, a
 async def test_a_known_line_needs_no_solver_and_is_for_its_own_game_only(server, monkeypatch):
     [socket], [other] = [await server.running_race(1, deal={"number": 1}) for _ in range(2)]
     first = (await hint(server, socket)).body["action"]
-    monkeypatch.setattr(advice, "MOST_WAITING", 0)
+    monkeypatch.setattr(advice, "MAX_WAITING", 0)
     await socket.play([first, {"type": "undo"}])
     assert (await hint(server, socket)).body == {"verdict": "winnable", "action": first, "seq": 2}
     assert (await hint(server, socket, other.guest)).error == (503, "unavailable")
@@ -106,7 +106,7 @@ async def test_there_is_no_hint_before_the_start(server):
 
 
 async def test_a_full_queue_refuses_a_hint_without_costing_the_record(server, monkeypatch):
-    monkeypatch.setattr(advice, "MOST_WAITING", 1)
+    monkeypatch.setattr(advice, "MAX_WAITING", 1)
     released, asked = hold_solver(server)
     [first], [second] = await server.running_race(1), await server.running_race(1, "munger")
     waiting = asyncio.create_task(hint(server, first))

@@ -1,12 +1,12 @@
 import random
 from statistics import correlation
 
-from samedeal_server.features.matchmaking.rules import Seeker, pairs
+from samedeal_server.features.matchmaking.rules import Candidate, pairs
 from samedeal_server.features.ratings.rules import Skill, after_race
 
 
 def paired(*seekers, may_meet=lambda *_: True):
-    return [a.player + b.player for a, b in pairs([Seeker(*s) for s in seekers], may_meet)]
+    return [a.player + b.player for a, b in pairs([Candidate(*s) for s in seekers], may_meet)]
 
 
 def test_the_reach_widens_with_the_wait():
@@ -41,7 +41,7 @@ def test_the_ladder_recovers_known_skills():
     skills = dict.fromkeys(true_skill, Skill())
     for _ in range(40):
         online = chance.sample(sorted(skills), 150)
-        seekers = [Seeker(id_, skills[id_].rating, chance.uniform(0, 10)) for id_ in online]
+        seekers = [Candidate(id_, skills[id_].rating, chance.uniform(0, 10)) for id_ in online]
         for pair in pairs(seekers, lambda *_: True):
             ids = sorted(
                 (s.player for s in pair), key=lambda id_: -chance.gauss(true_skill[id_], 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from samedeal_server.common.errors import Problem
+from samedeal_server.common.errors import ApiError
 from samedeal_server.race.players import clean_name
 
 
@@ -53,5 +53,5 @@ def test_spaces_and_accents_are_tidied():
     ],
 )
 def test_a_bad_name_is_refused_with_its_cause(name, cause):
-    with pytest.raises(Problem, match=cause):
+    with pytest.raises(ApiError, match=cause):
         clean_name(name)

@@ -9,7 +9,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.view import view
 from samedeal_server.cli.main import main
 from samedeal_server.features.replays.rules import Replay, Run
-from samedeal_server.race.config import MOST_MOVES, Dealing, Terms
+from samedeal_server.race.config import MAX_MOVES, AssignedDeal, RaceConfig
 from samedeal_server.race.messages import ActionRequest
 from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
@@ -24,11 +24,11 @@ RESTART = {"type": "restart"}
 def saved_race(game="freecell", *, picked=True, second=None):
     """North wins, East plays a little and resigns, and South lets the time run out."""
     deal, line = winning_line(game)
-    terms = Terms(game=game, host="North", seats=3, time_limit=1200)
-    race = Race(id=1, code="ACDFHJ", terms=terms, due_ms=0)
+    config = RaceConfig(game=game, host="North", seats=3, time_limit=1200)
+    race = Race(id=1, code="ACDFHJ", config=config, due_ms=0)
     for number, name in enumerate(["North", "East", "South"]):
         race.seats[name] = Seat(number, Player(name, name))
-    race.start(Dealing(Deal(**deal), 1 if picked else None, fresh=picked), 0)
+    race.start(AssignedDeal(Deal(**deal), 1 if picked else None, fresh=picked), 0)
     race.advance(0)
     for name, messages in (("North", line), ("East", second or [*line[:5], {"type": "undo"}])):
         for seq, message in enumerate(messages, 1):
@@ -130,7 +130,7 @@ def test_standings_must_be_in_order_and_list_nobody_twice():
 
 
 def test_a_game_that_ran_out_of_moves_is_valid_but_was_not_resigned():
-    saved = saved_race(second=[RESTART] * MOST_MOVES)
+    saved = saved_race(second=[RESTART] * MAX_MOVES)
     assert verdict(saved).startswith("Valid")
     assert "the state" in verdict(changed(saved, "race.standings.1.state", "resigned"))
 

@@ -56,7 +56,7 @@ class Bots:
             try:
                 await self._race(client, code, chance)
             except ApiError as error:
-                if error.code != "not_found":  # the match has lapsed
+                if error.code != "not_found":  # the match has expired
                     raise
 
     async def _dailies(self, chance):

@@ -13,10 +13,10 @@ from samedeal_server.rooms.cluster.messages import (
     Answer,
     Ask,
     Close,
+    ClusterMessage,
     Frame,
     Join,
     Leave,
-    Letter,
     Send,
     Spent,
 )
@@ -27,7 +27,7 @@ from samedeal_server.rooms.store.nodes import retire_self
 _NO_REDIS: Final = "Redis"
 
 
-class Member:
+class Cluster:
     def __init__(self, edge: Edge, owner: Owner, journal: Journal, limits: Limits) -> None:
         self._link, self._edge, self._owner = edge.link, edge, owner
         self._journal, self._limits = journal, limits
@@ -59,17 +59,17 @@ class Member:
         self.has_tried.set()
 
     def link_down(self, why: str) -> None:
-        # Otherwise the players who happen to sit on the owner's node would race on alone.
+        # Otherwise the players who happen to be connected to the owner's node would race on alone.
         self._journal.pause(_NO_REDIS, why)
         self.has_tried.set()
 
-    def receive(self, peer: str, letter: Letter) -> None:
-        if isinstance(letter, (Frame, Ask, Join, Leave)):
-            self._owner.receive(peer, letter)
-        elif isinstance(letter, (Send, Answer, Close)):
-            self._edge.receive(letter)
-        elif isinstance(letter, Spent):
-            self._limits.add_shared(peer, letter.debts, letter.crowds)
+    def receive(self, peer: str, message: ClusterMessage) -> None:
+        if isinstance(message, (Frame, Ask, Join, Leave)):
+            self._owner.receive(peer, message)
+        elif isinstance(message, (Send, Answer, Close)):
+            self._edge.receive(message)
+        elif isinstance(message, Spent):
+            self._limits.add_shared(peer, message.debts, message.crowds)
 
     def peer_lost(self, peer: str) -> None:
         self._edge.peer_lost(peer)
