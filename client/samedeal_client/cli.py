@@ -2,43 +2,43 @@
 
 import click
 
-from samedeal_client.terminal import (
-    account_commands,
-    board_commands,
-    daily_commands,
-    match_commands,
+from samedeal_client.terminal.commands import (
+    accounts,
+    daily,
+    leaderboards,
+    matches,
     options,
-    player_commands,
-    race_commands,
+    players,
+    races,
 )
-from samedeal_client.terminal.link_commands import LinkGroup
+from samedeal_client.terminal.commands.links import LinkGroup
 from samedeal_input import plain_text
 
 
 @click.group(
     cls=LinkGroup,
     commands=[
-        match_commands.quick,
-        match_commands.ghost,
-        race_commands.race,
-        race_commands.join,
-        race_commands.solo,
-        race_commands.watch,
-        race_commands.replay,
-        race_commands.why,
-        race_commands.rules,
-        daily_commands.daily,
-        board_commands.leaderboard,
-        board_commands.ladder,
-        player_commands.unfinished,
-        player_commands.history,
-        player_commands.best,
-        player_commands.versus,
-        player_commands.rename,
-        account_commands.claim,
-        account_commands.login,
-        account_commands.logout,
-        account_commands.recover,
+        matches.quick,
+        matches.ghost,
+        races.race,
+        races.join,
+        races.solo,
+        races.watch,
+        races.replay,
+        races.why,
+        races.rules,
+        daily.daily,
+        leaderboards.leaderboard,
+        leaderboards.ladder,
+        players.unfinished,
+        players.history,
+        players.best,
+        players.versus,
+        players.rename,
+        accounts.claim,
+        accounts.login,
+        accounts.logout,
+        accounts.recover,
     ],
     context_settings={
         "help_option_names": ["-h", "--help"],

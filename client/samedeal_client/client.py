@@ -34,7 +34,9 @@ class Client:
     def connect(self, code: str, *, watch: bool = False) -> AbstractAsyncContextManager[Connection]:
         """Resumes this player's seat, or takes a free one, or else spectates."""
         path = _path(f"/ws/{code}", watch=1 if watch else None)
-        return Connection.open(lambda: transport.dial(self.server, self.token, path), watch)
+        return Connection.open(
+            lambda: transport.open_race_socket(self.server, self.token, path), watch
+        )
 
     async def find_match(self, game: str, listener: matchmaking.QueueListener | None = None) -> str:
         """Waits in the queue, and returns the code of a rated race. Cancel it to leave."""
@@ -59,7 +61,9 @@ class Client:
         return guest
 
     async def claim(self, password: str, name: str | None = None) -> Claim:
-        return await self.call("POST", "/api/me/claim", Claim, _given(password=password, name=name))
+        return await self.call(
+            "POST", "/api/me/claim", Claim, _without_none(password=password, name=name)
+        )
 
     async def log_in(self, name: str, password: str) -> Guest:
         account = await self.call(
@@ -100,7 +104,7 @@ class Client:
         grade: str | None = None,
         time_limit: int | None = None,
     ) -> Race:
-        body = _given(game=game, seats=seats, deal=deal, grade=grade, time_limit=time_limit)
+        body = _without_none(game=game, seats=seats, deal=deal, grade=grade, time_limit=time_limit)
         return await self.call("POST", "/api/races", Race, body)
 
     async def race(self, code: str) -> Race:
@@ -190,10 +194,10 @@ class Client:
         return list(getattr(await self._get(envelope, path, **query), key))
 
 
-def _given(**fields: object) -> dict[str, object]:
+def _without_none(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def _path(path: str, **query: object) -> str:
     flags = {name: str(value).lower() for name, value in query.items() if isinstance(value, bool)}
-    return f"{quote(path)}?{urlencode(_given(**query) | flags)}".removesuffix("?")
+    return f"{quote(path)}?{urlencode(_without_none(**query) | flags)}".removesuffix("?")

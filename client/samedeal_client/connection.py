@@ -14,7 +14,7 @@ from samedeal_client.messages import Message, Requeued, Snapshot, decode
 from samedeal_client.state import RaceState
 from samedeal_client.transport import redial
 
-Dial: TypeAlias = Callable[[], Awaitable[tuple[Socket, Snapshot]]]
+OpenRaceSocket: TypeAlias = Callable[[], Awaitable[tuple[Socket, Snapshot]]]
 
 
 class Connection(RaceState):
@@ -24,14 +24,14 @@ class Connection(RaceState):
         self.listeners: list[Callable[[Message | None], object]] = []
         """Each is called after a message is applied, and with None when the line is lost."""
         self._ended: Exception | None = None
-        self._news, self._posted = asyncio.Event(), asyncio.Event()
+        self._changed, self._has_output = asyncio.Event(), asyncio.Event()
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, dial: Dial, watch: bool) -> AsyncIterator[Self]:
-        socket, snapshot = await dial()
+    async def open(cls, open_race_socket: OpenRaceSocket, watch: bool) -> AsyncIterator[Self]:
+        socket, snapshot = await open_race_socket()
         connection = cls(snapshot, watch)
-        task = asyncio.create_task(connection._stay_connected(socket, dial))
+        task = asyncio.create_task(connection._stay_connected(socket, open_race_socket))
         try:
             yield connection
         finally:
@@ -45,7 +45,7 @@ class Connection(RaceState):
         while not condition():
             if self._ended:
                 raise self._ended
-            await self._news.wait()
+            await self._changed.wait()
 
     async def play(self, action: Action) -> None:
         """Returns once the action is stored, or raises `ActionRefused`."""
@@ -54,10 +54,10 @@ class Connection(RaceState):
         if sent.refusal:
             raise sent.refusal
 
-    async def _stay_connected(self, socket: Socket, dial: Dial) -> None:
+    async def _stay_connected(self, socket: Socket, open_race_socket: OpenRaceSocket) -> None:
         try:
             while True:
-                await self._converse(socket)
+                await self._read(socket)
                 if socket.close_code == 4001:
                     raise Replaced("you joined this race from somewhere else")
                 if socket.close_code == 4003:
@@ -65,21 +65,21 @@ class Connection(RaceState):
                 if socket.close_code == 1000:
                     raise Closed("the race is over")
                 self.online = False
-                self._announce(None)
-                socket, snapshot = await redial(dial)
+                self._notify(None)
+                socket, snapshot = await redial(open_race_socket)
                 self.online = True
                 self.resume(snapshot)
-                self._announce(snapshot)
+                self._notify(snapshot)
         except Exception as error:  # `until` raises it, in the caller's task.
             self._end(error)
 
-    async def _converse(self, socket: Socket) -> None:
+    async def _read(self, socket: Socket) -> None:
         writer = asyncio.create_task(self._write(socket))
         try:
             with suppress(ConnectionClosed):
                 async for frame in socket:
                     if (message := decode(frame)) and self.receive(message):
-                        self._announce(message)
+                        self._notify(message)
                     if isinstance(message, Requeued):
                         raise LetDown("the other player did not come")
         finally:
@@ -91,14 +91,14 @@ class Connection(RaceState):
             while True:
                 while self.outbox:
                     await socket.send(self.outbox.popleft())
-                self._posted.clear()
-                await self._posted.wait()
+                self._has_output.clear()
+                await self._has_output.wait()
 
-    def _post(self, message: dict[str, object]) -> None:
-        super()._post(message)
-        self._posted.set()
+    def _enqueue(self, message: dict[str, object]) -> None:
+        super()._enqueue(message)
+        self._has_output.set()
 
-    def _announce(self, message: Message | None) -> None:
+    def _notify(self, message: Message | None) -> None:
         self._wake()
         for listener in self.listeners:
             listener(message)
@@ -108,5 +108,5 @@ class Connection(RaceState):
         self._wake()
 
     def _wake(self) -> None:
-        self._news.set()
-        self._news.clear()
+        self._changed.set()
+        self._changed.clear()

@@ -21,7 +21,7 @@ class ApiError(ClientError):
         self.status, self.code, self.retry_after = status, code, retry_after
 
     @property
-    def transient(self) -> bool:
+    def retryable(self) -> bool:
         return self.status == 429 or self.status >= 500
 
 

@@ -85,7 +85,7 @@ Message: TypeAlias = (
     | MatchLimit
 )
 
-_KINDS: Final = {kind.__struct_config__.tag: kind for kind in get_args(Message)}
+_TYPES: Final = {struct.__struct_config__.tag: struct for struct in get_args(Message)}
 
 
 class _Envelope(Struct):
@@ -94,5 +94,5 @@ class _Envelope(Struct):
 
 def decode(frame: str | bytes) -> Message | None:
     """None for a kind of message that this client does not know."""
-    kind = _KINDS.get(msgspec.json.decode(frame, type=_Envelope).type)
-    return msgspec.json.decode(frame, type=kind) if kind else None
+    struct = _TYPES.get(msgspec.json.decode(frame, type=_Envelope).type)
+    return msgspec.json.decode(frame, type=struct) if struct else None

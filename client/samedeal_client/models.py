@@ -146,6 +146,6 @@ class Change(Struct, frozen=True):
     add: list[str]
 
 
-def changed(board: Board, changes: list[Change]) -> Board:
+def apply_changes(board: Board, changes: list[Change]) -> Board:
     """The board after a diff. The old one is left as it was."""
     return board | {each.pile: board[each.pile][: each.keep] + each.add for each in changes}

@@ -14,7 +14,7 @@ import msgspec
 from samedeal_client.actions import Action
 from samedeal_client.errors import ActionRefused
 from samedeal_client.messages import Diff, Message, Progress, RaceChanged, Refused, Snapshot
-from samedeal_client.models import Board, Standing, changed
+from samedeal_client.models import Board, Standing, apply_changes
 
 
 @dataclass
@@ -36,7 +36,7 @@ class RaceState:
         """The first one shown, which is the one to check the seed against."""
         self._clock = clock
         self._refusals_to_ignore = 0
-        self._wants_ready = self._wants_out = False
+        self._wants_ready = self._wants_resign = False
         self._restore(snapshot)
 
     @property
@@ -55,40 +55,40 @@ class RaceState:
 
     @property
     def elapsed_ms(self) -> int:
-        running = self._ms_since_told() if self.race.status == "running" else 0
+        running = self._ms_since_sync() if self.race.status == "running" else 0
         return min(self._elapsed_ms + running, self.race.limit_ms)
 
     @property
     def countdown_ms(self) -> int | None:
         if self._countdown_ms is None:
             return None
-        return max(0, self._countdown_ms - self._ms_since_told())
+        return max(0, self._countdown_ms - self._ms_since_sync())
 
     def ready(self) -> None:
-        self._wants_ready, self._wants_out = True, False
-        self._post({"type": "ready"})
+        self._wants_ready, self._wants_resign = True, False
+        self._enqueue({"type": "ready"})
 
     def unready(self) -> None:
         self._wants_ready = False
-        self._post({"type": "unready"})
+        self._enqueue({"type": "unready"})
 
     def start(self) -> None:
-        self._post({"type": "start"})
+        self._enqueue({"type": "start"})
 
     def remove(self, player: str) -> None:
-        self._post({"type": "remove", "player": player})
+        self._enqueue({"type": "remove", "player": player})
 
     def readmit(self, player: str) -> None:
-        self._post({"type": "readmit", "player": player})
+        self._enqueue({"type": "readmit", "player": player})
 
     def end(self) -> None:
-        self._post({"type": "end"})
+        self._enqueue({"type": "end"})
 
     def resign(self) -> None:
         # A reserved seat is kept in the lobby, so there resigning changes nothing to await.
         keeps_seat = self.race.status == "lobby" and (self.race.attempt or self.race.ghost)
-        self._wants_ready, self._wants_out = False, not keeps_seat
-        self._post({"type": "resign"})
+        self._wants_ready, self._wants_resign = False, not keeps_seat
+        self._enqueue({"type": "resign"})
 
     def send(self, action: Action) -> Sent:
         """Sends an action without waiting for its answer, or for those of earlier ones."""
@@ -96,7 +96,7 @@ class RaceState:
         msgspec.convert(msgspec.to_builtins(action), Action)
         sent = Sent(self.seq + len(self.pending) + 1, action)
         self.pending.append(sent)
-        self._post_action(sent)
+        self._enqueue_action(sent)
         return sent
 
     def receive(self, message: Message) -> Message | None:
@@ -105,7 +105,7 @@ class RaceState:
             case Snapshot():
                 self._restore(message)
             case RaceChanged():
-                self._follow(message)
+                self._update_race(message)
             case Diff():
                 self._accept(message)
             case Refused() if self._refusals_to_ignore:
@@ -130,7 +130,7 @@ class RaceState:
             self.pending.popleft().answered = True
         self._restore(snapshot)
         for sent in self.pending:
-            self._post_action(sent)
+            self._enqueue_action(sent)
         if self._wants_ready and self.race.status == "lobby":
             self.ready()
         if self._resigning:
@@ -138,23 +138,23 @@ class RaceState:
 
     @property
     def _resigning(self) -> bool:
-        return self._wants_out and self.me is not None and not self.me.over
+        return self._wants_resign and self.me is not None and not self.me.over
 
     def _restore(self, snapshot: Snapshot) -> None:
         self.you, self.seq = snapshot.you, snapshot.seq
         self.board: Board | None = snapshot.board
         self.redeals_left, self.can_undo = snapshot.redeals_left, snapshot.can_undo
-        self._follow(snapshot)
+        self._update_race(snapshot)
 
-    def _follow(self, message: Snapshot | RaceChanged) -> None:
+    def _update_race(self, message: Snapshot | RaceChanged) -> None:
         self.race = message.race
         self.commitment = self.commitment or self.race.commitment
         self._elapsed_ms, self._countdown_ms = message.elapsed_ms, message.countdown_ms
-        self._told_at = self._clock()
+        self._synced_at = self._clock()
 
     def _accept(self, diff: Diff) -> None:
         self.pending.popleft().answered = True
-        self.seq, self.board = diff.seq, changed(self.board or {}, diff.changes)
+        self.seq, self.board = diff.seq, apply_changes(self.board or {}, diff.changes)
         self.redeals_left, self.can_undo = diff.redeals_left, diff.can_undo
         if me := self.me:
             me.score, me.moves = max(me.score, diff.score), diff.seq
@@ -165,11 +165,11 @@ class RaceState:
             sent.answered, sent.refusal = True, refusal
             refusal = ActionRefused("dropped", "an action before this one was refused")
 
-    def _ms_since_told(self) -> int:
-        return int((self._clock() - self._told_at) * 1000)
+    def _ms_since_sync(self) -> int:
+        return int((self._clock() - self._synced_at) * 1000)
 
-    def _post_action(self, sent: Sent) -> None:
-        self._post({**msgspec.to_builtins(sent.action), "seq": sent.seq})
+    def _enqueue_action(self, sent: Sent) -> None:
+        self._enqueue({**msgspec.to_builtins(sent.action), "seq": sent.seq})
 
-    def _post(self, message: dict[str, object]) -> None:
+    def _enqueue(self, message: dict[str, object]) -> None:
         self.outbox.append(msgspec.json.encode(message).decode())

@@ -22,10 +22,10 @@ from samedeal_client.proxies import handlers_for, proxy_for
 REQUEST_TIMEOUT: Final = 30
 HANDSHAKE_TIMEOUT: Final = 10
 HEARTBEAT: Final = 5
-RETRIES: Final = 3
-LONGEST_RETRY_WAIT: Final = 5
-FIRST_PAUSE: Final = 0.1
-LONGEST_PAUSE: Final = 2.0
+MAX_RETRIES: Final = 3
+MAX_RETRY_WAIT: Final = 5
+INITIAL_BACKOFF: Final = 0.1
+MAX_BACKOFF: Final = 2.0
 
 T = TypeVar("T")
 
@@ -35,19 +35,21 @@ async def request(
 ) -> bytes:
     """Tries again after a 429 or 503 that asks for only a short wait."""
     data = None if body is None else msgspec.json.encode(body)
-    headers = {"Content-Type": "application/json", "User-Agent": "samedeal", **_signed(token)}
+    headers = {"Content-Type": "application/json", "User-Agent": "samedeal", **_auth_headers(token)}
     prepared = Request(server + path, data, headers, method=method)
-    for _ in range(RETRIES):
+    for _ in range(MAX_RETRIES):
         try:
             return await asyncio.to_thread(_exchange, server, prepared)
         except ApiError as error:
-            if error.status not in (429, 503) or not 0 < error.retry_after <= LONGEST_RETRY_WAIT:
+            if error.status not in (429, 503) or not 0 < error.retry_after <= MAX_RETRY_WAIT:
                 raise
             await asyncio.sleep(error.retry_after)
     return await asyncio.to_thread(_exchange, server, prepared)
 
 
-async def dial(server: str, token: str | None, path: str) -> tuple[ClientConnection, Snapshot]:
+async def open_race_socket(
+    server: str, token: str | None, path: str
+) -> tuple[ClientConnection, Snapshot]:
     """A race's socket, and the snapshot that it opens with."""
     async with _opening(server, token, path) as socket:
         return socket, msgspec.json.decode(await socket.recv(), type=Snapshot)
@@ -60,19 +62,19 @@ async def open_socket(server: str, token: str | None, path: str) -> ClientConnec
 
 async def redial(attempt: Callable[[], Awaitable[T]]) -> T:
     """Tries until it succeeds, or is refused for good."""
-    pause, asked = FIRST_PAUSE, 0.0
+    backoff, retry_after = INITIAL_BACKOFF, 0.0
     while True:
         # The jitter keeps a restarted server's players from all returning at once.
-        await asyncio.sleep(max(asked, pause * random.uniform(0.5, 1)))
-        pause, asked = min(2 * pause, LONGEST_PAUSE), 0.0
+        await asyncio.sleep(max(retry_after, backoff * random.uniform(0.5, 1)))
+        backoff, retry_after = min(2 * backoff, MAX_BACKOFF), 0.0
         try:
             return await attempt()
         except Unreachable:
             continue
         except ApiError as error:
-            if not error.transient:
+            if not error.retryable:
                 raise
-            asked = error.retry_after
+            retry_after = error.retry_after
 
 
 @asynccontextmanager
@@ -82,7 +84,7 @@ async def _opening(server: str, token: str | None, path: str) -> AsyncIterator[C
         async with AsyncExitStack() as on_failure, asyncio.timeout(HANDSHAKE_TIMEOUT):
             socket = await connect(
                 "ws" + server.removeprefix("http") + path,
-                additional_headers=_signed(token),
+                additional_headers=_auth_headers(token),
                 proxy=proxy_for(server),
                 compression=None,
                 ping_interval=HEARTBEAT,
@@ -123,7 +125,7 @@ def _exchange(server: str, prepared: Request) -> bytes:
         raise _unreachable(server, error) from error
 
 
-def _signed(token: str | None) -> dict[str, str]:
+def _auth_headers(token: str | None) -> dict[str, str]:
     return {"Authorization": f"Bearer {token}"} if token else {}
 
 

@@ -34,7 +34,7 @@ async def connected(close_code, then_refusing_with=()):
 
 
 @pytest.mark.parametrize("code", [1001, 1009, 1012])
-async def test_it_comes_back_after_a_passing_close(code):
+async def test_it_comes_back_after_a_retryable_close(code):
     async with connected(code, then_refusing_with=[503, 429]) as seat:
         await seat.until(lambda: seat.elapsed_ms == 2)
         assert seat.online

@@ -8,7 +8,7 @@ import msgspec
 
 from samedeal_client import Action, Client, Guest
 from samedeal_client.terminal.guests import GuestFile
-from samedeal_client.terminal.notation import written
+from samedeal_client.terminal.notation import format_action
 from tests.client.samples import win_of
 
 DEAL, LINE = win_of("freecell")
@@ -141,7 +141,7 @@ async def test_only_a_member_can_watch_an_attempt_in_a_clubs_event(server, accou
     event = await server.post(f"/api/clubs/{club['id']}/events", event, by=member)
     code = (await server.post(f"/api/events/{event['id']}/deals/1", by=member))["code"]
     assert "no race" in await account.run("watch", code, status=1)
-    GuestFile(account.home).keep(server.url, Guest(member.id, "North", member.token))
+    GuestFile(account.home).save(server.url, Guest(member.id, "North", member.token))
     assert "club event" in await account.run("watch", f"{server.url}/r/{code}.", lines=["q"])
 
 
@@ -197,7 +197,9 @@ async def test_a_result_that_fair_play_holds_says_why(serve, account, tmp_path):
     arguments = ("--server", strict.url, "--no-auto")
     left = await account.run("solo", "freecell", *arguments, lines=["1c", "u"])
     code = re.search(r"join (\w+)", left)[1]
-    line = [written(msgspec.convert(step, Action)) for step in await strict.winning_line(code)]
+    line = [
+        format_action(msgspec.convert(step, Action)) for step in await strict.winning_line(code)
+    ]
     assert "Fair play: " in await account.run("join", code, *arguments, lines=line)
 
 

@@ -6,9 +6,9 @@ import pytest
 from samedeal_client import BadAddress, ClientError, Deal, Draw, Move, Restart, Undo, parse_link
 from samedeal_client.cli import main
 from samedeal_client.links import parse_run_link, server_url
-from samedeal_client.terminal import options
-from samedeal_client.terminal.notation import parse_action, written
-from samedeal_client.terminal.visit import find_game
+from samedeal_client.terminal.commands import options
+from samedeal_client.terminal.notation import format_action, parse_action
+from samedeal_client.terminal.session import find_game
 from samedeal_engine.rules import GAMES
 from tests.client.samples import game_named
 
@@ -59,7 +59,7 @@ def test_any_hint_can_be_typed_back(game):
         for target in (*rules.tableau_piles, *rules.cell_piles, "f", "c"):
             for count in (None, 1, 10) if target[0] == "t" else (None,):
                 move = Move(source, target, count)
-                assert parse_action(written(move), auto=False) == move
+                assert parse_action(format_action(move), auto=False) == move
 
 
 @pytest.mark.parametrize(

@@ -11,16 +11,16 @@ from samedeal_client.connection import Connection
 from samedeal_client.messages import Refused, Snapshot
 from samedeal_client.models import Change, Player
 from samedeal_client.records import Replay, Step
-from samedeal_client.terminal.board import draw_board
+from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.encoding import encodable
 from samedeal_client.terminal.guests import GuestFile
-from samedeal_client.terminal.pages import help_page
-from samedeal_client.terminal.replay import Playback
-from samedeal_client.terminal.screen import race_screen, title
-from samedeal_client.terminal.sitting import Sitting
-from samedeal_client.terminal.summary import deal_check
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import clean, plain, table, width
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.ui.replay import Playback
+from samedeal_client.terminal.views.board import draw_board
+from samedeal_client.terminal.views.pages import help_page
+from samedeal_client.terminal.views.screen import race_screen, title
+from samedeal_client.terminal.views.summary import deal_check
 from samedeal_engine.rules import GAMES
 from samedeal_server.features.daily import rules as share
 from tests.client.samples import dealt, game_named, race_of, standing
@@ -30,29 +30,29 @@ CROWD = [standing(f"{number}" + "札" * 30, score=9) for number in range(99)] + 
 
 
 @pytest.fixture
-def sit(tmp_path):
-    def sit(game, standings=CROWD, board=None, status="running", **fields):
+def controller_for(tmp_path):
+    def controller_for(game, standings=CROWD, board=None, status="running", **fields):
         board = board or (dealt(game) if status in ("running", "finished") else None)
         snapshot = Snapshot(race_of(game, standings, status, **fields), 0, board, 0, you="North")
-        visit = Visit("http://127.0.0.1:8080", None, GuestFile(tmp_path))
-        return Sitting(visit, game_named(game), Connection(snapshot, watch=False), auto=True)
+        session = TerminalSession("http://127.0.0.1:8080", None, GuestFile(tmp_path))
+        return Controller(session, game_named(game), Connection(snapshot, watch=False), auto=True)
 
-    return sit
+    return controller_for
 
 
-def shown(sitting):
+def shown(controller):
     """The screen above the prompt at 80x24, which it must fit."""
-    lines = [plain(line) for line in race_screen(sitting, 23, 80)]
+    lines = [plain(line) for line in race_screen(controller, 23, 80)]
     assert len(lines) == 23
     assert max(map(width, lines)) <= 80
     return "\n".join(lines)
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_longest_pile_shows_every_card_in_order(sit, game):
+def test_the_longest_pile_shows_every_card_in_order(controller_for, game):
     board = dealt(game)
     board["t1"] += RUN
-    rows = shown(sit(game, board=board)).splitlines()[5:-1]
+    rows = shown(controller_for(game, board=board)).splitlines()[5:-1]
     cards = re.findall(r"(?:10|\w)[♣♦♥♠]|░+", " ".join(row[:5] for row in rows))
     letters = str.maketrans("♣♦♥♠", "CDHS")
     seen = ["??" if "░" in card else card.replace("10", "T").translate(letters) for card in cards]
@@ -69,63 +69,69 @@ def test_a_small_window_still_shows_the_top_of_a_long_pile(height):
 
 
 @pytest.mark.parametrize("status", ["lobby", "countdown", "running", "finished"])
-def test_a_hundred_players_fit_and_you_are_among_those_shown(sit, status):
-    sitting = sit("freecell", status=status)
-    sitting.page = "standings" if status == "finished" else None
-    assert re.search(r"North.*\n.*and \d+ more", shown(sitting))
+def test_a_hundred_players_fit_and_you_are_among_those_shown(controller_for, status):
+    controller = controller_for("freecell", status=status)
+    controller.page = "standings" if status == "finished" else None
+    assert re.search(r"North.*\n.*and \d+ more", shown(controller))
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_help_and_rules_fit_whole(sit, game):
-    sitting = sit(game)
-    await sitting.obey("?")
-    assert help_page(sitting.game)[-1] in shown(sitting)
-    await sitting.obey("RULES")
-    assert "the clock runs on" in " ".join(shown(sitting).split())
+async def test_help_and_rules_fit_whole(controller_for, game):
+    controller = controller_for(game)
+    await controller.handle("?")
+    assert help_page(controller.game)[-1] in shown(controller)
+    await controller.handle("RULES")
+    assert "the clock runs on" in " ".join(shown(controller).split())
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp437", "koi8-r", "euc-kr", "shift_jis"])
 @pytest.mark.parametrize("game", ["candike", "double-forecell"])
-def test_a_narrow_encoding_gets_letters_for_suits_and_still_fits(sit, monkeypatch, game, encoding):
+def test_a_narrow_encoding_gets_letters_for_suits_and_still_fits(
+    controller_for, monkeypatch, game, encoding
+):
     monkeypatch.setattr("sys.stdout", SimpleNamespace(encoding=encoding))
-    sitting = sit(game)
-    sitting.seat.redeals_left = 1
-    text = "\n".join(clean(line) for line in shown(sitting).splitlines())
+    controller = controller_for(game)
+    controller.seat.redeals_left = 1
+    text = "\n".join(clean(line) for line in shown(controller).splitlines())
     assert text.encode(encoding).count(b"?") == text.count("? help") == 1
     assert all(dealt(game)[pile][-1].replace("T", "10") in text for pile in ("t1", "t2", "t3"))
 
 
 def test_every_sign_that_the_terminal_prints_has_a_stand_in():
-    sources = [*Path(terminal.__file__).parent.glob("*.py"), Path(share.__file__)]
+    sources = [*Path(terminal.__file__).parent.rglob("*.py"), Path(share.__file__)]
     printed = "".join(path.read_text("utf-8") for path in sources if path.name != "notation.py")
     assert [sign for sign in set(printed) if encodable(sign, "ascii").startswith("\\u")] == []
     assert encodable("🟩⬜ 札", "cp1252") == "#. \\u672d"
 
 
-async def test_a_lobby_says_who_is_missing_or_removed_and_who_may_start(sit):
+async def test_a_lobby_says_who_is_missing_or_removed_and_who_may_start(controller_for):
     crowd = [Player(str(number), f"{'札' * 30}{number}") for number in range(40)]
     lobby = {"missing": [Player("s", "South"), *crowd], "removed": crowd, "host_away": True}
-    sitting = sit("freecell", status="lobby", host="West", **lobby)
-    assert re.search(r"kept for: South, 札.*\n Removed: 札(.|\n)*host is away", shown(sitting))
-    await sitting.obey("start")
-    assert list(sitting.seat.outbox) == ['{"type":"ready"}', '{"type":"start"}']
-    await sitting.obey("remove south")
-    assert sitting.seat.outbox[-1] == '{"type":"remove","player":"s"}'
+    controller = controller_for("freecell", status="lobby", host="West", **lobby)
+    assert re.search(r"kept for: South, 札.*\n Removed: 札(.|\n)*host is away", shown(controller))
+    await controller.handle("start")
+    assert list(controller.seat.outbox) == ['{"type":"ready"}', '{"type":"start"}']
+    await controller.handle("remove south")
+    assert controller.seat.outbox[-1] == '{"type":"remove","player":"s"}'
 
 
-async def test_a_host_tells_namesakes_apart_by_their_tags(sit):
+async def test_a_host_tells_namesakes_apart_by_their_tags(controller_for):
     first, second, third = "c3a4d0719939212a", "b5142b65cb093ed6", "0f00000000000000"
     seated = [replace(standing("Sam"), player=first), replace(standing("SAM"), player=second)]
     seated.append(standing("North"))
-    assert re.search(r"\(C3A4\) Sam.*\n.*\(B514\) SAM.*\n.*  North", shown(sit("munger", seated)))
+    assert re.search(
+        r"\(C3A4\) Sam.*\n.*\(B514\) SAM.*\n.*  North", shown(controller_for("munger", seated))
+    )
 
-    sitting = sit("freecell", seated, status="lobby", host="North", removed=[Player(third, "sam")])
-    assert all(name in shown(sitting) for name in ("(0F00) sam", "(C3A4) Sam", "(B514) SAM"))
-    await sitting.obey("remove sam")
-    assert "give one of B514, C3A4." in shown(sitting)
+    controller = controller_for(
+        "freecell", seated, status="lobby", host="North", removed=[Player(third, "sam")]
+    )
+    assert all(name in shown(controller) for name in ("(0F00) sam", "(C3A4) Sam", "(B514) SAM"))
+    await controller.handle("remove sam")
+    assert "give one of B514, C3A4." in shown(controller)
     for line in ("remove b514", "remove (C3A4) Sam", f"remove {second}", "readmit sam"):
-        await sitting.obey(line)
-    assert [json.loads(sent)["player"] for sent in sitting.seat.outbox] == [
+        await controller.handle(line)
+    assert [json.loads(sent)["player"] for sent in controller.seat.outbox] == [
         second,
         first,
         second,
@@ -133,69 +139,69 @@ async def test_a_host_tells_namesakes_apart_by_their_tags(sit):
     ]
 
 
-async def test_an_old_warning_hides_neither_the_end_of_a_round_nor_the_rematch(sit):
-    sitting = sit("freecell", [standing("North"), standing("South")], host="South")
+async def test_an_old_warning_hides_neither_the_end_of_a_round_nor_the_rematch(controller_for):
+    controller = controller_for("freecell", [standing("North"), standing("South")], host="South")
     over = [standing("North", "timed_out"), standing("South", "timed_out")]
     for change, news in [
         ({"ends_ms": 15_000}, "The host has ended the round"),
         ({"status": "finished", "standings": over}, "Type rematch"),
     ]:
-        await sitting.obey("oops")
-        assert "not a move" in shown(sitting)
-        sitting.seat.race = replace(sitting.seat.race, **change)
-        sitting.seat.listeners[0](None)
-        assert news in shown(sitting)
+        await controller.handle("oops")
+        assert "not a move" in shown(controller)
+        controller.seat.race = replace(controller.seat.race, **change)
+        controller.seat.listeners[0](None)
+        assert news in shown(controller)
 
 
 @pytest.mark.parametrize(("ends_ms", "is_offered"), [(None, True), (15_000, False)])
-def test_end_is_offered_until_it_is_used(sit, ends_ms, is_offered):
-    sitting = sit("freecell", host="North", can_end=True, ends_ms=ends_ms)
-    assert ("Type end" in shown(sitting)) == is_offered
+def test_end_is_offered_until_it_is_used(controller_for, ends_ms, is_offered):
+    controller = controller_for("freecell", host="North", can_end=True, ends_ms=ends_ms)
+    assert ("Type end" in shown(controller)) == is_offered
 
 
-def test_a_long_link_is_shown_whole(sit):
-    sitting = sit("freecell", status="lobby")
-    sitting.visit.share_url = "https://a-rather-long-name.cards.test/games/patience/"
-    assert shown(sitting).count(sitting.visit.link("ACDFHJ")) == 2
+def test_a_long_link_is_shown_whole(controller_for):
+    controller = controller_for("freecell", status="lobby")
+    controller.session.share_url = "https://a-rather-long-name.cards.test/games/patience/"
+    assert shown(controller).count(controller.session.link("ACDFHJ")) == 2
 
 
-async def test_enter_closes_a_page_and_only_then_draws(sit):
-    sitting = sit("athena")
+async def test_enter_closes_a_page_and_only_then_draws(controller_for):
+    controller = controller_for("athena")
     for line in ("?", "", ""):
-        await sitting.obey(line)
-    assert [sent.action.auto for sent in sitting.seat.pending] == [True]
+        await controller.handle(line)
+    assert [sent.action.auto for sent in controller.seat.pending] == [True]
 
 
-async def test_a_lost_line_is_shown_with_the_moves_that_wait(sit):
-    sitting = sit("freecell")
-    sitting.seat.online = False
-    await sitting.obey("1c")
-    assert "Reconnecting…  1 move waiting" in shown(sitting)
+async def test_a_lost_line_is_shown_with_the_moves_that_wait(controller_for):
+    controller = controller_for("freecell")
+    controller.seat.online = False
+    await controller.handle("1c")
+    assert "Reconnecting…  1 move waiting" in shown(controller)
 
 
-def test_the_last_minute_is_counted_down(sit):
+def test_the_last_minute_is_counted_down(controller_for):
     standings = [standing("South", "won"), standing("North")]
-    screen = shown(sit("freecell", standings, rated=True, ends_ms=60_000))
+    screen = shown(controller_for("freecell", standings, rated=True, ends_ms=60_000))
     assert re.search(r"\d:\d\d left.*South has won", screen, re.DOTALL)
 
 
 @pytest.mark.parametrize("status", ["lobby", "running"])
-def test_a_ghost_is_labelled_by_its_kind_and_not_by_its_name(sit, status):
+def test_a_ghost_is_labelled_by_its_kind_and_not_by_its_name(controller_for, status):
     impostor, ghost = standing("Ghost of West"), standing("Ghost of East")
     ghost.kind = "ghost"
-    screen = shown(sit("freecell", [impostor, ghost, standing("North")], status=status))
+    screen = shown(controller_for("freecell", [impostor, ghost, standing("North")], status=status))
     assert re.findall(r"\[ghost\] (\w+)", screen) == ["East"]
 
 
-def test_a_long_refusal_is_shown_whole(sit):
-    sitting = sit("double-forecell")
+def test_a_long_refusal_is_shown_whole(controller_for):
+    controller = controller_for("double-forecell")
     message = "only 2 cards can move with 1 free cell and 1 empty pile (the pile they go to does not count)"  # noqa: E501
-    sitting.seat.listeners[0](Refused(1, "illegal_move", message))
-    assert message[1:] in " ".join(shown(sitting).split())
+    controller.seat.listeners[0](Refused(1, "illegal_move", message))
+    assert message[1:] in " ".join(shown(controller).split())
 
 
-def test_a_name_cannot_carry_an_escape_sequence(sit):
-    screen = shown(sit("freecell", [standing("\x1b[2J\x9b\u202e\n"), standing("North")]))
+def test_a_name_cannot_carry_an_escape_sequence(controller_for):
+    screen = shown(controller_for("freecell", [standing("\x1b[2J\x9b\u202e\n"), standing("North")]))
     assert "?[2J???" in screen
 
 
@@ -224,11 +230,15 @@ def test_a_replay_plays_at_the_recorded_pace_and_stops_at_its_end():
     assert (playback.position, playback.at_ms, playback.playing) == (2, 5000, False)
 
 
-def test_an_attempt_in_an_event_is_not_taken_for_practice(sit):
-    sitting = sit("freecell", [standing("North", "waiting")], status="lobby", event=True)
-    assert not sitting.practice  # or its clock would start unasked
-    assert re.search(r"club event.*One ranked attempt", shown(sitting), re.DOTALL)
+def test_an_attempt_in_an_event_is_not_taken_for_practice(controller_for):
+    controller = controller_for(
+        "freecell", [standing("North", "waiting")], status="lobby", event=True
+    )
+    assert not controller.practice  # or its clock would start unasked
+    assert re.search(r"club event.*One ranked attempt", shown(controller), re.DOTALL)
 
 
-def test_only_bakers_game_says_kings_only(sit):
-    assert [game for game in GAMES if "Kings only" in title(sit(game))] == ["bakers-game"]
+def test_only_bakers_game_says_kings_only(controller_for):
+    assert [game for game in GAMES if "Kings only" in title(controller_for(game))] == [
+        "bakers-game"
+    ]

@@ -12,10 +12,10 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from samedeal_client import Deal
-from samedeal_client.terminal import play
 from samedeal_client.terminal.guests import GuestFile
-from samedeal_client.terminal.replay import ReplayWindow
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.session import TerminalSession
+from samedeal_client.terminal.ui import play
+from samedeal_client.terminal.ui.replay import ReplayWindow
 from tests.client.samples import win_of
 from tests.support.wire import eventually
 
@@ -36,12 +36,12 @@ class Screen:
 
 
 @asynccontextmanager
-async def on_screen(job):
+async def on_screen(coroutine):
     drawn = io.StringIO()
     output = Vt100_Output(drawn, lambda: Size(24, 80), term="xterm", enable_cpr=False)
     with create_pipe_input() as keys, create_app_session(keys, output):
         async with asyncio.TaskGroup() as group:
-            group.create_task(job)
+            group.create_task(coroutine)
             yield Screen(keys, drawn)
 
 
@@ -51,10 +51,10 @@ def _a_screen(monkeypatch):
 
 
 async def practice(url, home):
-    visit = Visit(url, "North", GuestFile(home))
-    await visit.sign_in()
-    race = await visit.client.create_race("freecell", seats=1, deal=Deal(**DEAL))
-    return visit, await visit.game("freecell"), race.code
+    session = TerminalSession(url, "North", GuestFile(home))
+    await session.sign_in()
+    race = await session.client.create_race("freecell", seats=1, deal=Deal(**DEAL))
+    return session, await session.game("freecell"), race.code
 
 
 async def test_a_game_outlives_a_killed_server_and_its_result_stays(launch, tmp_path, capsys):
@@ -73,8 +73,8 @@ async def test_a_game_outlives_a_killed_server_and_its_result_stays(launch, tmp_
 
 
 async def test_pasted_moves_are_played_and_ctrl_c_says_how_to_come_back(server, tmp_path, capsys):
-    visit, game, code = await practice(server.url, tmp_path)
-    async with on_screen(play.play(visit, game, code)) as screen:
+    session, game, code = await practice(server.url, tmp_path)
+    async with on_screen(play.play(session, game, code)) as screen:
         await screen.shows("0 moves")
         screen.press("\x1b[200~1c\r\nu\n\x1b[201~")
         await screen.shows("2 moves")
@@ -83,8 +83,8 @@ async def test_pasted_moves_are_played_and_ctrl_c_says_how_to_come_back(server, 
 
 
 async def test_the_offer_of_a_ghost_is_taken_with_one_key(server, tmp_path, capsys):
-    visit, game, _ = await practice(server.url, tmp_path)
-    async with on_screen(play.play(visit, game, None)) as screen:
+    session, game, _ = await practice(server.url, tmp_path)
+    async with on_screen(play.play(session, game, None)) as screen:
         await screen.shows("Looking for an opponent")
         await eventually(lambda: server.sql("SELECT 1 FROM tickets"))
         server.clock.advance(5)
@@ -96,12 +96,14 @@ async def test_the_offer_of_a_ghost_is_taken_with_one_key(server, tmp_path, caps
 
 
 async def test_a_replay_is_stepped_through_with_the_arrow_keys(server, tmp_path):
-    visit, game, code = await practice(server.url, tmp_path)
-    async with on_screen(play.play(visit, game, code)) as screen:
+    session, game, code = await practice(server.url, tmp_path)
+    async with on_screen(play.play(session, game, code)) as screen:
         await screen.shows("0 moves")
         screen.press("1c\ru\r1c\rresign\rq\r")
-    fetch = partial(visit.client.replay, code)
-    viewer = ReplayWindow(game, await visit.client.race(code), await fetch(visit.guest.id), fetch)
+    fetch = partial(session.client.replay, code)
+    viewer = ReplayWindow(
+        game, await session.client.race(code), await fetch(session.guest.id), fetch
+    )
     async with on_screen(viewer.run()) as screen:
         screen.press("\x1b[F")
         await screen.shows("move 3/3")

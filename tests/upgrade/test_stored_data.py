@@ -92,7 +92,7 @@ async def test_a_saved_replay_is_still_valid():
 
 def test_the_terminals_guests_are_still_known(tmp_path):
     shutil.copy(FOLDER / "guests.json", tmp_path)
-    guests = GuestFile(tmp_path).on("http://localhost:8080")
+    guests = GuestFile(tmp_path).for_server("http://localhost:8080")
     assert [(guest.id, guest.name, guest.token) for guest in guests] == [
         (player.id, player.name, player.token) for player in (PLAYERS["east"], PLAYERS["west"])
     ]

@@ -3,7 +3,7 @@
 import codecs
 from typing import Final
 
-_STAND_INS: Final = str.maketrans("♣♦♥♠░█🟩⬜·↻✓", "CDHS###.-r*") | str.maketrans(
+_SUBSTITUTES: Final = str.maketrans("♣♦♥♠░█🟩⬜·↻✓", "CDHS###.-r*") | str.maketrans(
     {"←": "<-", "→": "->", "…": "..."}
 )
 
@@ -12,4 +12,4 @@ def encodable(text: str, encoding: str) -> str:
     """What has no stand-in, such as a name in another script, is written as an escape."""
     if text.isascii() or codecs.lookup(encoding).name.startswith("utf"):
         return text
-    return text.translate(_STAND_INS).encode(encoding, "backslashreplace").decode(encoding)
+    return text.translate(_SUBSTITUTES).encode(encoding, "backslashreplace").decode(encoding)

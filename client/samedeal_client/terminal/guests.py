@@ -23,16 +23,16 @@ class GuestFile:
         self.path = home / "guests.json"
 
     @classmethod
-    def at_home(cls) -> Self:
+    def from_environment(cls) -> Self:
         home = os.environ.get("SAMEDEAL_HOME")
         return cls(Path(home).expanduser() if home else user_data_path("samedeal", appauthor=False))
 
-    def on(self, server: str) -> list[Guest]:
+    def for_server(self, server: str) -> list[Guest]:
         """The first is the one who plays when no name is given."""
-        with self._explained():
+        with self._translating_errors():
             return self._read().get(_key(server), [])
 
-    def keep(self, server: str, guest: Guest, *, first: bool = False) -> None:
+    def save(self, server: str, guest: Guest, *, first: bool = False) -> None:
         with self._changing(server) as by_id:
             by_id[guest.id] = guest
             if first:
@@ -43,9 +43,9 @@ class GuestFile:
             by_id.pop(guest.id, None)
 
     @contextmanager
-    def seat(self, guest: Guest, code: str) -> Iterator[bool]:
+    def lock_seat(self, guest: Guest, code: str) -> Iterator[bool]:
         """Marks a guest's seat as in use. False if another terminal here has marked it."""
-        with self._explained():
+        with self._translating_errors():
             lock = self._lock("seat-" + sha256(f"{guest.id}:{code}".encode()).hexdigest()[:16])
             with suppress(Timeout):
                 lock.acquire(blocking=False)
@@ -59,7 +59,7 @@ class GuestFile:
 
     @contextmanager
     def _changing(self, server: str) -> Iterator[OrderedDict[str, Guest]]:
-        with self._explained(), self._lock("guests"):
+        with self._translating_errors(), self._lock("guests"):
             everyone = self._read()
             by_id = OrderedDict((each.id, each) for each in everyone.get(_key(server), []))
             yield by_id
@@ -79,7 +79,7 @@ class GuestFile:
         return msgspec.json.decode(self.path.read_bytes(), type=dict[str, list[Guest]])
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except msgspec.DecodeError as error:

@@ -40,7 +40,7 @@ def label(pile: str) -> str:
     return pile[0] if pile[0] in "wrf" else pile.removeprefix("t")
 
 
-def written(action: Action) -> str:
+def format_action(action: Action) -> str:
     if not isinstance(action, Move):
         return type(action).__name__.lower()
     count = f" x{action.count}" if action.count and action.target[0] == "t" else ""

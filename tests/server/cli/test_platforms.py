@@ -68,4 +68,4 @@ async def test_postgresql_without_libpq_is_refused_in_one_line():
 def test_guests_are_kept_in_the_users_data_folder_by_default(monkeypatch, tmp_path):
     monkeypatch.delenv("SAMEDEAL_HOME", raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    assert GuestFile.at_home().path == tmp_path / "samedeal" / "guests.json"
+    assert GuestFile.from_environment().path == tmp_path / "samedeal" / "guests.json"

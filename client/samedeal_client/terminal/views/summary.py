@@ -5,17 +5,19 @@ from contextlib import suppress
 from samedeal_client.errors import ClientError
 from samedeal_client.models import Race
 from samedeal_client.records import Daily
-from samedeal_client.terminal.namesakes import told_apart
-from samedeal_client.terminal.pages import fair_play_notice
-from samedeal_client.terminal.ratings import rating_change
-from samedeal_client.terminal.standings import mark, standings_table
+from samedeal_client.terminal.names import disambiguate
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, say, table
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.views.pages import fair_play_notice
+from samedeal_client.terminal.views.ratings import rating_change
+from samedeal_client.terminal.views.standings import mark, standings_table
 
 
-async def print_summary(visit: Visit, race: Race, commitment: str | None, online: bool) -> None:
+async def print_summary(
+    session: TerminalSession, race: Race, commitment: str | None, online: bool
+) -> None:
     """`race` is the last that was heard of it, and `commitment` the first that was shown."""
-    you = visit.guest.id if visit.guest else None
+    you = session.guest.id if session.guest else None
     me = race.standing_of(you)
     if race.status in ("running", "finished"):
         say(*standings_table(race, you), "")
@@ -27,19 +29,19 @@ async def print_summary(visit: Visit, race: Race, commitment: str | None, online
             say("Your rating changes when the other player's game is over too.")
         return
     if race.deal:
-        say(f"To replay it: {visit.command('replay', race.code)}")
+        say(f"To replay it: {session.command('replay', race.code)}")
         if me and me.moves:
-            say(f"Beat my run: {visit.run_link(race.code, me.player)}")
+            say(f"Beat my run: {session.run_link(race.code, me.player)}")
     if not online:
         return
     # These are extras, and not worth an error after the result.
     with suppress(ClientError):
-        if race.rated and me and (change := await rating_change(visit, race, me.player)):
+        if race.rated and me and (change := await rating_change(session, race, me.player)):
             say(change)
         if race.round > 1:
-            await _print_series(visit, race.code, you)
+            await _print_series(session, race.code, you)
         if race.daily and me:
-            say("", *daily_result(await visit.client.daily(race.game, date=race.daily)))
+            say("", *daily_result(await session.client.daily(race.game, date=race.daily)))
 
 
 def deal_check(race: Race, commitment: str | None) -> list[str]:
@@ -70,9 +72,9 @@ def daily_result(daily: Daily) -> list[str]:
     return [*lines, "To share:", "", *(attempt.share or "").splitlines()]
 
 
-async def _print_series(visit: Visit, code: str, you: str | None) -> None:
-    series = await visit.client.series(code)
-    names = told_apart({each.player: each.name for each in series.entries})
+async def _print_series(session: TerminalSession, code: str, you: str | None) -> None:
+    series = await session.client.series(code)
+    names = disambiguate({each.player: each.name for each in series.entries})
     rows = [
         [mark(each.player, you), each.place, names[each.player], each.points, each.wins]
         for each in series.entries

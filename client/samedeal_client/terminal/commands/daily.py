@@ -7,13 +7,13 @@ import click
 from samedeal_client.errors import ClientError
 from samedeal_client.models import Game
 from samedeal_client.records import Daily
-from samedeal_client.terminal import options
-from samedeal_client.terminal.pages import fair_play_notice
-from samedeal_client.terminal.play import play
-from samedeal_client.terminal.standings import state_in_words
-from samedeal_client.terminal.summary import daily_result
+from samedeal_client.terminal.commands import options
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, exact_time, say, table
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.ui.play import play
+from samedeal_client.terminal.views.pages import fair_play_notice
+from samedeal_client.terminal.views.standings import state_in_words
+from samedeal_client.terminal.views.summary import daily_result
 
 
 @click.command()
@@ -30,9 +30,9 @@ from samedeal_client.terminal.visit import Visit
 @options.limit_option
 @options.auto_option
 @options.take_over_option
-@options.visiting
+@options.with_session
 async def daily(
-    visit: Visit,
+    session: TerminalSession,
     game_name: str,
     share: bool,
     archive: bool,
@@ -42,40 +42,40 @@ async def daily(
     take_over: bool,
 ) -> None:
     """Show today's deals and your streaks, or play one."""
-    await visit.recall()
+    await session.resume_guest()
     if not (game_name or share or archive or day):
-        await _print_overview(visit)
+        await _print_overview(session)
         return
-    game = await visit.game(game_name)
-    today = await visit.client.daily(game.id)
+    game = await session.game(game_name)
+    today = await session.client.daily(game.id)
     if archive:
-        await _print_archive(visit, game, day, limit)
+        await _print_archive(session, game, day, limit)
     elif share:
-        attempt = (await visit.client.daily(game.id, date=day) if day else today).attempt
+        attempt = (await session.client.daily(game.id, date=day) if day else today).attempt
         if not attempt or not attempt.share:
             which = f"the {game.name} of {day}" if day else f"today's {game.name}"
             raise ClientError(f"you have not finished {which}")
         say(*attempt.share.splitlines())
     elif day and day != today.date:
-        await _play_archived(visit, game, day, auto)
+        await _play_archived(session, game, day, auto)
     elif today.left_running and not day and _attempt_in_words(today) != "in progress":
-        todays = visit.command("daily", game.id, "--date", str(today.date))
+        todays = session.command("daily", game.id, "--date", str(today.date))
         say(f"Resuming your attempt from before midnight. For today's: {todays}")
-        await play(visit, game, today.left_running, auto=auto, take_over=take_over)
+        await play(session, game, today.left_running, auto=auto, take_over=take_over)
     elif today.attempt and today.attempt.status == "finished":
         say(f"You have played today's {game.name}: {_attempt_in_words(today)}.")
         if today.attempt.standing and today.attempt.standing.held:
             say(fair_play_notice(today.attempt.standing.held))
         say(*daily_result(today))
     else:
-        await visit.sign_in()
-        opened = await visit.client.attempt_daily(game.id)
-        await play(visit, game, opened.code, auto=auto, take_over=take_over)
+        await session.sign_in()
+        opened = await session.client.attempt_daily(game.id)
+        await play(session, game, opened.code, auto=auto, take_over=take_over)
 
 
-async def _print_overview(visit: Visit) -> None:
-    names = {game.id: game.name for game in await visit.client.games()}
-    dailies = await visit.client.dailies()
+async def _print_overview(session: TerminalSession) -> None:
+    names = {game.id: game.name for game in await session.client.games()}
+    dailies = await session.client.dailies()
     rows = [
         [
             names.get(each.game, each.game),
@@ -91,9 +91,12 @@ async def _print_overview(visit: Visit) -> None:
     say(*table(["Game", "You", ">Place", ">Players", ">Streak"], rows), "")
     for each in dailies:
         if each.left_running:
-            name, resume = names.get(each.game, each.game), visit.command("join", each.left_running)
+            name, resume = (
+                names.get(each.game, each.game),
+                session.command("join", each.left_running),
+            )
             say(f"Your {name} from before midnight is still running: {resume}")
-    say(f"To play: {visit.command('daily', 'GAME')}")
+    say(f"To play: {session.command('daily', 'GAME')}")
 
 
 def _attempt_in_words(today: Daily) -> str:
@@ -108,23 +111,25 @@ def _attempt_in_words(today: Daily) -> str:
     return f"{state_in_words(standing)} with {counted(standing.score, 'card')}"
 
 
-async def _print_archive(visit: Visit, game: Game, day: date | None, limit: int) -> None:
-    days = await visit.client.archive(game.id, before=day and _day_after(day), limit=limit)
+async def _print_archive(
+    session: TerminalSession, game: Game, day: date | None, limit: int
+) -> None:
+    days = await session.client.archive(game.id, before=day and _day_after(day), limit=limit)
     if not days:
         say(f"The archive of {game.name} has nothing {f'up to {day}' if day else 'yet'}.")
         return
     rows = [[each.date, each.grade, each.players, each.best] for each in days]
     say(*table(["Date", "Grade", ">Players", "Best replay"], rows), "")
-    say(f"To play one: {visit.command('daily', game.id, '--date', str(days[0].date))}")
+    say(f"To play one: {session.command('daily', game.id, '--date', str(days[0].date))}")
 
 
-async def _play_archived(visit: Visit, game: Game, day: date, auto: bool) -> None:
-    found = await visit.client.archive(game.id, before=_day_after(day), limit=1)
+async def _play_archived(session: TerminalSession, game: Game, day: date, auto: bool) -> None:
+    found = await session.client.archive(game.id, before=_day_after(day), limit=1)
     if not found or found[0].date != day:
         raise ClientError(f"{game.name} of {day} is not in the archive: --archive lists what is")
-    await visit.sign_in()
-    practice = await visit.client.create_race(game.id, seats=1, deal=found[0].deal)
-    await play(visit, game, practice.code, auto=auto)
+    await session.sign_in()
+    practice = await session.client.create_race(game.id, seats=1, deal=found[0].deal)
+    await play(session, game, practice.code, auto=auto)
 
 
 def _day_after(day: date) -> date | None:

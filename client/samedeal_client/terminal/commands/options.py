@@ -1,4 +1,4 @@
-"""What the commands share: options, and the step from click to an async `Visit`."""
+"""What the commands share: options, and the step from click to an async `TerminalSession`."""
 
 import asyncio
 import functools
@@ -12,17 +12,17 @@ import click
 from samedeal_client.errors import ClientError, SignedOut
 from samedeal_client.models import Deal
 from samedeal_client.terminal.guests import GuestFile
+from samedeal_client.terminal.session import DEFAULT_SERVER, TerminalSession
 from samedeal_client.terminal.text import clean
-from samedeal_client.terminal.visit import DEFAULT_SERVER, Visit
 from samedeal_input import clean_date, clean_id, clean_number, clean_word, plain_text
 
-_LAST_DEAL: Final = 2**33 - 1
+_MAX_DEAL_NUMBER: Final = 2**33 - 1
 
 SERVER_HELP: Final = f"The server's address.  [env: SAMEDEAL_SERVER; default: {DEFAULT_SERVER}]"
 NAME_HELP: Final = "Who you are. Each name is a guest of its own.  [env: SAMEDEAL_NAME]"
 
 
-def visiting(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+def with_session(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
     """Adds --server and --name, which may also come before the command."""
 
     @click.option("--server", metavar="URL", help=SERVER_HELP)
@@ -31,18 +31,20 @@ def visiting(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
     def run(server: str | None, name: str | None, **arguments: Any) -> None:
         outer = click.get_current_context().find_root().params
 
-        async def make_visit() -> None:
+        async def run_command() -> None:
             address = server or outer["server"] or DEFAULT_SERVER
-            visit = Visit(address, name or outer["name"], GuestFile.at_home())
+            session = TerminalSession(address, name or outer["name"], GuestFile.from_environment())
             try:
-                await command(visit, **arguments)
+                await command(session, **arguments)
             except SignedOut:
-                await visit.recall()  # These two raise with the cause: a ban, or signing out.
-                await visit.known()
+                await (
+                    session.resume_guest()
+                )  # These two raise with the cause: a ban, or signing out.
+                await session.require_profile()
                 raise
 
         try:
-            asyncio.run(make_visit())
+            asyncio.run(run_command())
         except ClientError as error:
             raise click.ClickException(clean(str(error))) from None
         except UnicodeError as error:
@@ -66,15 +68,17 @@ def words(name: str, metavar: str, *, required: bool = False) -> Callable[[Any],
 def deal(text: str) -> Deal:
     if re.fullmatch(r"[0-9a-f]{32}", seed := clean_id(text)):
         return Deal(seed=seed)
-    if (number := clean_number(text)) and number <= _LAST_DEAL:
+    if (number := clean_number(text)) and number <= _MAX_DEAL_NUMBER:
         return Deal(number=number)
-    raise click.BadParameter(f"give a number from 1 to {_LAST_DEAL}, or a seed of 32 hex digits")
+    raise click.BadParameter(
+        f"give a number from 1 to {_MAX_DEAL_NUMBER}, or a seed of 32 hex digits"
+    )
 
 
 def duration(text: str) -> int:
     typed, seconds = plain_text(text).lower(), 0
-    if on_a_clock := re.fullmatch(r"(\d{1,4}):(\d\d)", typed):
-        seconds = 60 * int(on_a_clock[1]) + int(on_a_clock[2])
+    if minutes_and_seconds := re.fullmatch(r"(\d{1,4}):(\d\d)", typed):
+        seconds = 60 * int(minutes_and_seconds[1]) + int(minutes_and_seconds[2])
     elif amount := re.fullmatch(r"(\d{1,6}) ?(|s|sec|m|min|h)", typed):
         seconds = int(amount[1]) * {"m": 60, "h": 3600}.get(amount[2][:1], 1)
     if not 1 <= seconds <= 24 * 3600:
@@ -90,11 +94,11 @@ def seats(text: str) -> int | None:
     raise click.BadParameter("give a number from 1 to 100, or 'any'")
 
 
-def number_up_to(most: int) -> Callable[[object], int]:
+def number_up_to(maximum: int) -> Callable[[object], int]:
     def number(text: object) -> int:
-        if (value := clean_number(str(text))) and value <= most:
+        if (value := clean_number(str(text))) and value <= maximum:
             return value
-        raise click.BadParameter(f"give a number from 1 to {most}")
+        raise click.BadParameter(f"give a number from 1 to {maximum}")
 
     return number
 

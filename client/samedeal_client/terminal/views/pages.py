@@ -5,11 +5,11 @@ from typing import Final
 from urllib.parse import urlsplit
 
 from samedeal_client.models import Game, Player, Race
-from samedeal_client.terminal.sitting import Sitting
-from samedeal_client.terminal.standings import names_in, standings_table
+from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.text import clock, counted, exact_time, fit, sentence
+from samedeal_client.terminal.views.standings import names_in, standings_table
 
-_ONLY_HERE: Final = "  For other machines to join, start the server with --host 0.0.0.0."
+_LOOPBACK_HINT: Final = "  For other machines to join, start the server with --host 0.0.0.0."
 
 
 def help_page(game: Game) -> list[str]:
@@ -57,27 +57,27 @@ def rules_page(game: Game, columns: int) -> list[str]:
     ]
 
 
-def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
-    seat, race = sitting.seat, sitting.seat.race
+def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
+    seat, race = controller.seat, controller.seat.race
     limit = f"Time limit {clock(race.time_limit * 1000)}."
     if race.attempt:
-        terms = f"One ranked attempt. The clock starts with the cards. {limit}"
-        return [*textwrap.wrap(terms, columns), "", *rules_page(sitting.game, columns)]
+        text = f"One ranked attempt. The clock starts with the cards. {limit}"
+        return [*textwrap.wrap(text, columns), "", *rules_page(controller.game, columns)]
     if race.seats == 1:
-        return rules_page(sitting.game, columns)
+        return rules_page(controller.game, columns)
     if race.rated or race.ghost:
-        terms = f"{sitting.intro} {_opponent(race)} {limit}".strip()
-        return [*textwrap.wrap(terms, columns), "", *standings_table(race, seat.you)]
+        text = f"{controller.intro} {_opponent(race)} {limit}".strip()
+        return [*textwrap.wrap(text, columns), "", *standings_table(race, seat.you)]
     taken = len(race.standings)
     seats = f"{taken} of {race.seats} seats taken" if race.seats else f"{taken} seated"
     deal = f" Deal {race.deal.number}." if race.deal and race.deal.number else ""
-    link = sitting.visit.link(race.code)
+    link = controller.session.link(race.code)
     invitation = [
         f"Race code: {race.code}",
         *textwrap.wrap(f"  In a browser    {link}", columns, break_on_hyphens=False),
         *textwrap.wrap(f"  In a terminal   samedeal join {link}", columns, break_on_hyphens=False),
         "  A second player on this account adds --name and a name of their own.",
-        *([_ONLY_HERE] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
+        *([_LOOPBACK_HINT] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
         "",
         f"{seats}. {limit}{deal}",
         *_listed("Seats are kept for", race.missing, race, columns),
@@ -87,13 +87,13 @@ def lobby_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
     return invitation + standings_table(race, seat.you, rows - len(invitation) - 2)
 
 
-def result_page(sitting: Sitting, rows: int, columns: int) -> list[str]:
-    seat = sitting.seat
-    lines = [_headline(sitting)]
+def result_page(controller: Controller, rows: int, columns: int) -> list[str]:
+    seat = controller.seat
+    lines = [_headline(controller)]
     if seat.me and seat.me.held:
         lines += textwrap.wrap(fair_play_notice(seat.me.held), columns)
-    if sitting.rating:
-        lines.append(sitting.rating)
+    if controller.rating:
+        lines.append(controller.rating)
     return [*lines, "", *standings_table(seat.race, seat.you, rows - len(lines) - 3)]
 
 
@@ -115,8 +115,8 @@ def _opponent(race: Race) -> str:
     return "A ghost replays a person's recorded run. This counts for no rating or board."
 
 
-def _headline(sitting: Sitting) -> str:
-    me, race = sitting.seat.me, sitting.seat.race
+def _headline(controller: Controller) -> str:
+    me, race = controller.seat.me, controller.seat.race
     playing = sum(not each.over for each in race.standings)
     others = f"{counted(playing, 'player')} still playing." if playing else "The race is over."
     if not me or not me.over:

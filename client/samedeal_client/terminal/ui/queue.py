@@ -11,38 +11,38 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from samedeal_client.errors import ClientError, Replaced
 from samedeal_client.matchmaking import QueueListener
 from samedeal_client.models import Game
-from samedeal_client.terminal.fullscreen import window
-from samedeal_client.terminal.jobs import first_to_end
-from samedeal_client.terminal.keyboard import Keyboard
 from samedeal_client.terminal.notation import clean_command, parse_action
-from samedeal_client.terminal.ratings import own_rating
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import Line, clock, heading, say
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.ui.fullscreen import window
+from samedeal_client.terminal.ui.keyboard import Keyboard
+from samedeal_client.terminal.ui.tasks import run_until_first_done
+from samedeal_client.terminal.views.ratings import own_rating
 
 _LOOKING: Final = "Looking for an opponent. The race starts by itself."
 _OFFER: Final = "Nobody yet. Wait on, or g races a ghost now: a recorded run or a bot, unrated."
 
 
 async def wait_for_match(
-    visit: Visit, game: Game, keyboard: Keyboard | None, news: str
+    session: TerminalSession, game: Game, keyboard: Keyboard | None, notice: str
 ) -> str | None:
     """The code of a match, or of a race with a ghost. None if the player leaves."""
-    wait = _Wait(game, [*filter(None, [news]), await own_rating(visit, game)], keyboard)
+    wait = _QueueScreen(game, [*filter(None, [notice]), await own_rating(session, game)], keyboard)
     try:
-        await first_to_end(
-            wait.in_queue(visit), wait.by_lines(keyboard) if keyboard else wait.on_screen()
+        await run_until_first_done(
+            wait.in_queue(session), wait.by_lines(keyboard) if keyboard else wait.on_screen()
         )
     except Replaced as error:
         raise ClientError(f"{error} (a second player needs --name NAME)") from None
     if wait.code:
         return wait.code
     if wait.wants_ghost:
-        return (await visit.client.race_ghost(game.id)).code
+        return (await session.client.race_ghost(game.id)).code
     say("You left the queue.")
     return None
 
 
-class _Wait(QueueListener):
+class _QueueScreen(QueueListener):
     def __init__(self, game: Game, facts: list[str], keyboard: Keyboard | None) -> None:
         self.code: str | None = None
         self.wants_ghost = False
@@ -69,8 +69,8 @@ class _Wait(QueueListener):
         if self._prints:
             say(self._limit)
 
-    async def in_queue(self, visit: Visit) -> None:
-        self.code = await visit.client.find_match(self._game.id, self)
+    async def in_queue(self, session: TerminalSession) -> None:
+        self.code = await session.client.find_match(self._game.id, self)
 
     async def by_lines(self, keyboard: Keyboard) -> None:
         say(self._title, *self._facts)

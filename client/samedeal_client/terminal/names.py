@@ -15,17 +15,17 @@ def same_name(one: str, other: str) -> bool:
     return _key(one) == _key(other)
 
 
-def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+def disambiguate(names: Mapping[str, str]) -> dict[str, str]:
     """Takes names by id. A shared one gets its tag in front, where no narrow column cuts it."""
     keys = {player: _key(name) for player, name in names.items()}
-    bearers = Counter(keys.values())
+    counts = Counter(keys.values())
     return {
-        player: name if bearers[keys[player]] == 1 else _tagged(player, name)
+        player: name if counts[keys[player]] == 1 else _tagged(player, name)
         for player, name in names.items()
     }
 
 
-def player_called(who: str, names: Mapping[str, str]) -> str | None:
+def find_player(who: str, names: Mapping[str, str]) -> str | None:
     """Returns the id of the one player whose name, tag or id was typed."""
     found = [player for player, name in names.items() if same_name(name, who)] or [
         player

@@ -8,16 +8,16 @@ import click
 from samedeal_client.errors import ClientError
 from samedeal_client.links import parse_run_link
 from samedeal_client.models import Deal, Race, Standing
-from samedeal_client.terminal import options
-from samedeal_client.terminal.fullscreen import has_screen
-from samedeal_client.terminal.namesakes import player_called
-from samedeal_client.terminal.pages import rules_page
-from samedeal_client.terminal.play import play
-from samedeal_client.terminal.replay import ReplayWindow, move_list
-from samedeal_client.terminal.standings import names_in, standings_table
-from samedeal_client.terminal.summary import deal_check
+from samedeal_client.terminal.commands import options
+from samedeal_client.terminal.names import find_player
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, exact_time, say, sentence, table
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.ui.fullscreen import has_screen
+from samedeal_client.terminal.ui.play import play
+from samedeal_client.terminal.ui.replay import ReplayWindow, move_list
+from samedeal_client.terminal.views.pages import rules_page
+from samedeal_client.terminal.views.standings import names_in, standings_table
+from samedeal_client.terminal.views.summary import deal_check
 from samedeal_input import clean_number, find_link
 
 _link = options.words("link", "CODE-OR-LINK", required=True)
@@ -38,9 +38,9 @@ _link = options.words("link", "CODE-OR-LINK", required=True)
 @options.time_limit_option
 @options.auto_option
 @click.option("--watch", is_flag=True, help="Host the race without playing.")
-@options.visiting
+@options.with_session
 async def race(
-    visit: Visit,
+    session: TerminalSession,
     game_name: str,
     seats: int | None,
     deal: Deal | None,
@@ -50,27 +50,27 @@ async def race(
     watch: bool,
 ) -> None:
     """Open a race and get a code for others to join."""
-    game = await visit.game(game_name)
-    await visit.sign_in()
-    opened = await visit.client.create_race(
+    game = await session.game(game_name)
+    await session.sign_in()
+    opened = await session.client.create_race(
         game.id, seats=seats, deal=deal, grade=grade, time_limit=time_limit
     )
-    await play(visit, game, opened.code, auto=auto, watch=watch)
+    await play(session, game, opened.code, auto=auto, watch=watch)
 
 
 @click.command()
 @_link
 @options.auto_option
 @options.take_over_option
-@options.visiting
-async def join(visit: Visit, link: str, auto: bool, take_over: bool) -> None:
+@options.with_session
+async def join(session: TerminalSession, link: str, auto: bool, take_over: bool) -> None:
     """Join a race, come back to one, or follow any other link."""
     if run := parse_run_link(link):
-        await _race_run(visit, await visit.follow(link), run[2], auto=auto)
+        await _race_run(session, await session.follow(link), run[2], auto=auto)
         return
-    found = await _race_at(visit, link)
-    await visit.sign_in()
-    await play(visit, await visit.game(found.game), found.code, auto=auto, take_over=take_over)
+    found = await _race_at(session, link)
+    await session.sign_in()
+    await play(session, await session.game(found.game), found.code, auto=auto, take_over=take_over)
 
 
 @click.command()
@@ -79,9 +79,9 @@ async def join(visit: Visit, link: str, auto: bool, take_over: bool) -> None:
 @options.grade_option
 @options.time_limit_option
 @options.auto_option
-@options.visiting
+@options.with_session
 async def solo(
-    visit: Visit,
+    session: TerminalSession,
     game_name: str,
     deal: Deal | None,
     grade: str | None,
@@ -89,21 +89,21 @@ async def solo(
     auto: bool,
 ) -> None:
     """Practise alone, with hints."""
-    game = await visit.game(game_name)
-    await visit.sign_in()
-    opened = await visit.client.create_race(
+    game = await session.game(game_name)
+    await session.sign_in()
+    opened = await session.client.create_race(
         game.id, seats=1, deal=deal, grade=grade, time_limit=time_limit
     )
-    await play(visit, game, opened.code, auto=auto)
+    await play(session, game, opened.code, auto=auto)
 
 
 @click.command()
 @_link
-@options.visiting
-async def watch(visit: Visit, link: str) -> None:
+@options.with_session
+async def watch(session: TerminalSession, link: str) -> None:
     """Follow a race's progress without taking a seat."""
-    found = await _race_at(visit, link)
-    await play(visit, await visit.game(found.game), found.code, watch=True)
+    found = await _race_at(session, link)
+    await play(session, await session.game(found.game), found.code, watch=True)
 
 
 @click.command()
@@ -114,18 +114,20 @@ async def watch(visit: Visit, link: str) -> None:
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
     help="Write the race as JSON, for samedeal-server verify.",
 )
-@options.visiting
-async def replay(visit: Visit, link: str, player: str | None, save: Path | None) -> None:
+@options.with_session
+async def replay(
+    session: TerminalSession, link: str, player: str | None, save: Path | None
+) -> None:
     """Step through a finished race, or save it."""
-    found = await _race_at(visit, link)
+    found = await _race_at(session, link)
     if save:
-        _save(await visit.client.replay_json(found.code), save)
+        _save(await session.client.replay_json(found.code), save)
         return
-    you = visit.guest.id if visit.guest else None
-    fetch = partial(visit.client.replay, found.code)
+    you = session.guest.id if session.guest else None
+    fetch = partial(session.client.replay, found.code)
     chosen = _chosen(found, player or _player_in(link), you)
     first = await fetch(chosen.player)
-    game = await visit.game(found.game)
+    game = await session.game(found.game)
     if has_screen():
         await ReplayWindow(game, found, first, fetch).run()
     else:
@@ -136,39 +138,39 @@ async def replay(visit: Visit, link: str, player: str | None, save: Path | None)
 
 @click.command()
 @_link
-@options.visiting
-async def why(visit: Visit, link: str) -> None:
+@options.with_session
+async def why(session: TerminalSession, link: str) -> None:
     """Find the move that lost one of your games."""
-    code = await visit.follow(link)
-    await visit.known()
-    say(sentence((await visit.client.analysis(code)).message))
+    code = await session.follow(link)
+    await session.require_profile()
+    say(sentence((await session.client.analysis(code)).message))
 
 
 @click.command()
 @options.words("game_name", "[GAME]")
-@options.visiting
-async def rules(visit: Visit, game_name: str) -> None:
+@options.with_session
+async def rules(session: TerminalSession, game_name: str) -> None:
     """List the games, or show the rules of one."""
     if game_name:
-        say(*rules_page(await visit.game(game_name), 79))
+        say(*rules_page(await session.game(game_name), 79))
     else:
-        games = await visit.client.games()
+        games = await session.client.games()
         say(*table(["Game", "Type it as"], [[game.name, game.id] for game in games]))
 
 
-async def _race_at(visit: Visit, link: str) -> Race:
-    code = await visit.follow(link)
-    return await visit.client.race(code)
+async def _race_at(session: TerminalSession, link: str) -> Race:
+    code = await session.follow(link)
+    return await session.client.race(code)
 
 
-async def _race_run(visit: Visit, code: str, player: str, *, auto: bool) -> None:
-    run = await visit.client.run(code, player)
-    mark, time = run.standing, exact_time(run.standing.time_ms)
-    deed = "won" if mark.state == "won" else f"got {counted(mark.score, 'card')} home"
-    await visit.sign_in()
-    opened = await visit.client.race_run(code, player)
-    intro = f"{mark.name} {deed} in {time}."
-    await play(visit, await visit.game(run.game), opened.code, auto=auto, intro=intro)
+async def _race_run(session: TerminalSession, code: str, player: str, *, auto: bool) -> None:
+    run = await session.client.run(code, player)
+    standing, time = run.standing, exact_time(run.standing.time_ms)
+    outcome = "won" if standing.state == "won" else f"got {counted(standing.score, 'card')} home"
+    await session.sign_in()
+    opened = await session.client.race_run(code, player)
+    intro = f"{standing.name} {outcome} in {time}."
+    await play(session, await session.game(run.game), opened.code, auto=auto, intro=intro)
 
 
 def _player_in(text: str) -> str | None:
@@ -183,7 +185,7 @@ def _chosen(found: Race, who: str | None, you: str | None) -> Standing:
         raise ClientError("nobody has played this race")
     if who is None:
         return found.standing_of(you) or found.standings[0]
-    named = player_called(who, {each.player: each.name for each in found.standings})
+    named = find_player(who, {each.player: each.name for each in found.standings})
     for each in found.standings:
         if each.player == named or (not named and each.place and each.place == clean_number(who)):
             return each

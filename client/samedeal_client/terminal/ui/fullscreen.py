@@ -14,9 +14,9 @@ from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import is_dumb_terminal
 from prompt_toolkit.widgets import TextArea
 
-from samedeal_client.terminal.screen import race_screen
-from samedeal_client.terminal.sitting import Sitting
+from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.text import Line, clean
+from samedeal_client.terminal.views.screen import race_screen
 
 # Cards bring their own background, so they read the same in light and dark terminals.
 _STYLE: Final = Style.from_dict(
@@ -66,11 +66,11 @@ def window(
     )
 
 
-async def play_on_screen(sitting: Sitting) -> None:
+async def play_on_screen(controller: Controller) -> None:
     """Runs until it is cancelled."""
 
     def accept(buffer: Buffer) -> bool:
-        app.create_background_task(sitting.obey(buffer.text))
+        app.create_background_task(controller.handle(buffer.text))
         return False
 
     keys = KeyBindings()
@@ -79,7 +79,7 @@ async def play_on_screen(sitting: Sitting) -> None:
     @keys.add("c-d")
     @keys.add("<sigint>")
     def leave(_: KeyPressEvent) -> None:
-        sitting.left.set()
+        controller.left.set()
 
     @keys.add("<bracketed-paste>")
     def paste(event: KeyPressEvent) -> None:
@@ -90,6 +90,6 @@ async def play_on_screen(sitting: Sitting) -> None:
         prompt.buffer.insert_text(rest)
 
     prompt = TextArea(height=1, prompt=" > ", multiline=False, accept_handler=accept)
-    app = window(lambda rows, columns: race_screen(sitting, rows, columns), keys, prompt)
-    sitting.seat.listeners.append(lambda _: app.invalidate())
+    app = window(lambda rows, columns: race_screen(controller, rows, columns), keys, prompt)
+    controller.seat.listeners.append(lambda _: app.invalidate())
     await app.run_async()

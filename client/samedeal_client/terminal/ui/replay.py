@@ -9,13 +9,13 @@ from typing import Final
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
 from samedeal_client.errors import ClientError
-from samedeal_client.models import Game, Race, changed
+from samedeal_client.models import Game, Race, apply_changes
 from samedeal_client.records import Replay
-from samedeal_client.terminal import board
-from samedeal_client.terminal.fullscreen import window
-from samedeal_client.terminal.notation import written
-from samedeal_client.terminal.standings import labelled
+from samedeal_client.terminal.notation import format_action
 from samedeal_client.terminal.text import Line, beside, exact_time, heading, sentence, table
+from samedeal_client.terminal.ui.fullscreen import window
+from samedeal_client.terminal.views import board
+from samedeal_client.terminal.views.standings import labelled
 
 _KEYS: Final = "←→ step · space play · + - speed · Home End · Tab next player · q leave"
 _SPEEDS: Final = (0.5, 1, 2, 4, 8, 16, 32)
@@ -31,7 +31,7 @@ class Playback:
         """How many steps have been made."""
         self.at_ms = 0.0
         diffs = (step.changes for step in replay.steps)
-        self.boards = list(accumulate(diffs, changed, initial=replay.board))
+        self.boards = list(accumulate(diffs, apply_changes, initial=replay.board))
         self._clock, self._ticked_at = clock, clock()
 
     def go_to(self, position: int) -> None:
@@ -61,7 +61,7 @@ class Playback:
 
 def move_list(replay: Replay) -> list[str]:
     rows = [
-        [number, exact_time(step.at_ms), written(step.action), step.score]
+        [number, exact_time(step.at_ms), format_action(step.action), step.score]
         for number, step in enumerate(replay.steps, 1)
     ]
     return table([">#", ">Time", "Move", ">Cards"], rows)
@@ -128,7 +128,7 @@ class ReplayWindow:
         self._moves = table(
             [">", ">", ""],
             [
-                [number, exact_time(step.at_ms)[:-1], written(step.action)]
+                [number, exact_time(step.at_ms)[:-1], format_action(step.action)]
                 for number, step in enumerate(replay.steps, 1)
             ],
         )

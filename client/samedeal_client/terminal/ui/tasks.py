@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Coroutine
 
 
-async def first_to_end(*jobs: Coroutine[object, object, object]) -> None:
+async def run_until_first_done(*coroutines: Coroutine[object, object, object]) -> None:
     """Runs until one of them returns or raises, and cancels the others."""
-    tasks = [asyncio.create_task(job) for job in jobs]
+    tasks = [asyncio.create_task(coroutine) for coroutine in coroutines]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:

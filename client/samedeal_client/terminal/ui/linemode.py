@@ -3,51 +3,51 @@
 from typing import Final
 
 from samedeal_client.messages import Message, Snapshot
-from samedeal_client.terminal.keyboard import Keyboard
+from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.notation import parse_action
-from samedeal_client.terminal.screen import body, host_offer, last_call, title
-from samedeal_client.terminal.sitting import Sitting
-from samedeal_client.terminal.standings import names_in, state_in_words
 from samedeal_client.terminal.text import plain, say
+from samedeal_client.terminal.ui.keyboard import Keyboard
+from samedeal_client.terminal.views.screen import body, host_offer, last_call, title
+from samedeal_client.terminal.views.standings import names_in, state_in_words
 
 _ROWS: Final = 120
 _COLUMNS: Final = 80
 
 
-async def play_by_lines(sitting: Sitting, keyboard: Keyboard) -> None:
+async def play_by_lines(controller: Controller, keyboard: Keyboard) -> None:
     """Returns when the input ends. A spectator stays on to the end of the race."""
-    seat = sitting.seat
+    seat = controller.seat
     came_to_watch = seat.me is None
-    say(title(sitting))
-    _show(sitting)
-    seat.listeners.append(_Commentary(sitting))
+    say(title(controller))
+    _show(controller)
+    seat.listeners.append(_EventPrinter(controller))
     while line := await keyboard.peek():
-        if seat.me and not seat.board and not seat.me.over and parse_action(line, sitting.auto):
+        if seat.me and not seat.board and not seat.me.over and parse_action(line, controller.auto):
             if seat.race.status == "lobby":
                 seat.ready()
             await seat.until(lambda: seat.race.status == "finished" or seat.board or not seat.me)
         keyboard.take()
         seq = seat.seq
-        await sitting.obey(line)
+        await controller.handle(line)
         await seat.until(lambda: seat.settled)
-        if sitting.page or seat.seq != seq:
-            _show(sitting)
-        sitting.page = None
-        _show_notice(sitting)
-        if sitting.left.is_set():
+        if controller.page or seat.seq != seq:
+            _show(controller)
+        controller.page = None
+        _show_notice(controller)
+        if controller.left.is_set():
             return
     if came_to_watch and not seat.me:
         await seat.until(lambda: seat.race.status == "finished")
 
 
-class _Commentary:
+class _EventPrinter:
     """Prints what happens without the player's doing."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self._states = {each.player: each.state for each in sitting.seat.race.standings}
+    def __init__(self, controller: Controller) -> None:
+        self._sitting = controller
+        self._states = {each.player: each.state for each in controller.seat.race.standings}
         self._online, self._warned, self._offer = True, False, ""
-        self._tell_offer()
+        self._print_offer()
 
     def __call__(self, message: Message | None) -> None:
         seat = self._sitting.seat
@@ -61,22 +61,22 @@ class _Commentary:
         if not self._warned and (warning := last_call(self._sitting)):
             self._warned = True
             say(warning)
-        self._tell_offer()
+        self._print_offer()
         if isinstance(message, Snapshot) and message.board:
             _show(self._sitting)
         _show_notice(self._sitting)
 
-    def _tell_offer(self) -> None:
+    def _print_offer(self) -> None:
         before, self._offer = self._offer, host_offer(self._sitting)
         if self._offer and self._offer != before:
             say(self._offer)
 
 
-def _show(sitting: Sitting) -> None:
-    say(*map(plain, body(sitting, _ROWS, _COLUMNS)), "")
+def _show(controller: Controller) -> None:
+    say(*map(plain, body(controller, _ROWS, _COLUMNS)), "")
 
 
-def _show_notice(sitting: Sitting) -> None:
-    if sitting.notice:
-        say(sitting.notice[1])
-        sitting.notice = None
+def _show_notice(controller: Controller) -> None:
+    if controller.notice:
+        say(controller.notice[1])
+        controller.notice = None

@@ -8,12 +8,12 @@ import click
 from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.models import Player, Profile
 from samedeal_client.records import Result
-from samedeal_client.terminal import options
-from samedeal_client.terminal.namesakes import player_called, same_name
-from samedeal_client.terminal.ratings import rating_in_words
-from samedeal_client.terminal.standings import labelled, state_in_words
+from samedeal_client.terminal.commands import options
+from samedeal_client.terminal.names import find_player, same_name
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import exact_time, say, table
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.views.ratings import rating_in_words
+from samedeal_client.terminal.views.standings import labelled, state_in_words
 from samedeal_input import clean_id
 
 _RECENT_RACES: Final = 10
@@ -26,11 +26,11 @@ _before = click.option("--before", metavar="MARK", help="Go on from where an ear
 @click.command()
 @options.limit_option
 @_before
-@options.visiting
-async def unfinished(visit: Visit, limit: int, before: str | None) -> None:
+@options.with_session
+async def unfinished(session: TerminalSession, limit: int, before: str | None) -> None:
     """List the games that you can go back to, from any device."""
-    await visit.known()
-    found = await visit.client.unfinished(limit=limit, before=before)
+    await session.require_profile()
+    found = await session.client.unfinished(limit=limit, before=before)
     rows = [
         [
             _when(each.created_at),
@@ -45,8 +45,8 @@ async def unfinished(visit: Visit, limit: int, before: str | None) -> None:
         say("You have no unfinished game.")
         return
     say(*table(["Opened", "Game", "Kind", "Status", "Command"], rows), "")
-    say(f"To go back to one: {visit.command('COMMAND')}")
-    _say_how_to_go_on(found.next)
+    say(f"To go back to one: {session.command('COMMAND')}")
+    _say_next_page(found.next)
 
 
 @click.command()
@@ -54,33 +54,33 @@ async def unfinished(visit: Visit, limit: int, before: str | None) -> None:
 @options.player_option
 @options.limit_option
 @_before
-@options.visiting
+@options.with_session
 async def history(
-    visit: Visit, game_name: str, player: str | None, limit: int, before: str | None
+    session: TerminalSession, game_name: str, player: str | None, limit: int, before: str | None
 ) -> None:
     """List your games, newest first."""
-    game = (await visit.game(game_name)).id if game_name else None
-    subject = await _find(visit, player)
-    found = await visit.client.history(subject.id, game=game, limit=limit, before=before)
+    game = (await session.game(game_name)).id if game_name else None
+    subject = await _find(session, player)
+    found = await session.client.history(subject.id, game=game, limit=limit, before=before)
     say(f"{subject.name} · id {subject.id}")
     heads = ["Ended", "Game", "Race", ">Place", "Result", ">Cards", ">Time"]
     head, *rows = table(heads, map(_result_row, found.results))
     say(head if rows else "No games yet.")
     for row, result in zip(rows, found.results, strict=True):
         say(row, f"  {_about(result)}")
-    _say_how_to_go_on(found.next)
+    _say_next_page(found.next)
 
 
 @click.command()
 @options.words("game_name", "[GAME]")
 @options.player_option
-@options.visiting
-async def best(visit: Visit, game_name: str, player: str | None) -> None:
+@options.with_session
+async def best(session: TerminalSession, game_name: str, player: str | None) -> None:
     """Show your ratings, wins and best times, or more for one GAME."""
-    subject = await visit.client.player((await _find(visit, player)).id)
-    stats = await visit.client.stats(subject.id)
+    subject = await session.client.player((await _find(session, player)).id)
+    stats = await session.client.stats(subject.id)
     if game_name:
-        game = await visit.game(game_name)
+        game = await session.game(game_name)
         rows = [
             [exact_time(win.standing.time_ms), win.standing.moves, _when(win.ended_at), win.code]
             for each in stats
@@ -89,9 +89,9 @@ async def best(visit: Visit, game_name: str, player: str | None) -> None:
         ]
         say(f"{subject.name} · {game.name}")
         say(*table([">Time", ">Moves", "Ended", "Race"], rows) if rows else ["No ranked wins yet."])
-        await _print_rating(visit, subject, game.id)
+        await _print_rating(session, subject, game.id)
         return
-    names = {game.id: game.name for game in await visit.client.games()}
+    names = {game.id: game.name for game in await session.client.games()}
     ratings = {
         game: f"{each.rating}{'?' if each.provisional else ''}"
         for game, each in subject.ratings.items()
@@ -115,14 +115,14 @@ async def best(visit: Visit, game_name: str, player: str | None) -> None:
 
 @click.command()
 @options.words("opponent", "[NAME-OR-ID]")
-@options.visiting
-async def versus(visit: Visit, opponent: str) -> None:
+@options.with_session
+async def versus(session: TerminalSession, opponent: str) -> None:
     """Show your score against one player, or recent opponents."""
-    me = await visit.known()
+    me = await session.require_profile()
     rows = []
-    others = [await _find(visit, opponent)] if opponent else await _opponents(visit, me)
+    others = [await _find(session, opponent)] if opponent else await _opponents(session, me)
     for other in others[:_RECENT_OPPONENTS]:
-        score = await visit.client.versus(me.id, other.id)
+        score = await session.client.versus(me.id, other.id)
         rows.append([other.name, score.wins, score.losses, score.ties, other.id])
     heads = ["Against", ">Won", ">Lost", ">Tied", "Id"]
     say(*table(heads, rows) if rows else ["You have not raced anyone lately."])
@@ -130,24 +130,25 @@ async def versus(visit: Visit, opponent: str) -> None:
 
 @click.command()
 @options.words("new_name", "NEW-NAME", required=True)
-@options.visiting
-async def rename(visit: Visit, new_name: str) -> None:
+@options.with_session
+async def rename(session: TerminalSession, new_name: str) -> None:
     """Change your name and keep your results."""
-    me = await visit.known()
-    guest = await visit.sign_in()
+    me = await session.require_profile()
+    guest = await session.sign_in()
     if not same_name(guest.name, new_name) and any(
-        same_name(other.name, new_name) for other in visit.guests.on(visit.client.server)
+        same_name(other.name, new_name)
+        for other in session.guests.for_server(session.client.server)
     ):
         raise ClientError(f"another guest of yours is called {new_name}: --name chooses that one")
-    renamed = await visit.client.rename(new_name)
-    visit.rename(guest, renamed.name)
+    renamed = await session.client.rename(new_name)
+    session.rename(guest, renamed.name)
     say(f"{me.name} is now {renamed.name}.")
 
 
-async def _print_rating(visit: Visit, subject: Profile, game: str) -> None:
+async def _print_rating(session: TerminalSession, subject: Profile, game: str) -> None:
     if not (rating := subject.ratings.get(game)):
         return
-    recent = await visit.client.rating_history(subject.id, game, limit=_RECENT_RACES)
+    recent = await session.client.rating_history(subject.id, game, limit=_RECENT_RACES)
     rows = [
         [_when(each.rated_at), each.opponent.name, f"{each.change:+}", each.rating, each.code]
         for each in recent.changes
@@ -156,30 +157,30 @@ async def _print_rating(visit: Visit, subject: Profile, game: str) -> None:
     say(*table(["Ended", "Against", ">Change", ">Rating", "Race"], rows))
 
 
-async def _find(visit: Visit, who: str | None) -> Player:
+async def _find(session: TerminalSession, who: str | None) -> Player:
     """Names are not unique on a server, so one is looked for among recent opponents."""
     if who is None:
-        return await visit.known()
-    if me := visit.guest or await visit.recall():
-        names = {other.id: other.name for other in await _opponents(visit, me)}
-        if found := player_called(who, names):
+        return await session.require_profile()
+    if me := session.guest or await session.resume_guest():
+        names = {other.id: other.name for other in await _opponents(session, me)}
+        if found := find_player(who, names):
             return Player(found, names[found])
         if same_name(me.name, who):
             return me
     try:
-        return await visit.client.player(clean_id(who))
+        return await session.client.player(clean_id(who))
     except ApiError as error:
-        if error.transient:
+        if error.retryable:
             raise
         raise ClientError(f"{who!r} is neither a recent opponent nor a player's id") from None
 
 
-async def _opponents(visit: Visit, me: Player) -> list[Player]:
-    results = (await visit.client.history(me.id, limit=100)).results
+async def _opponents(session: TerminalSession, me: Player) -> list[Player]:
+    results = (await session.client.history(me.id, limit=100)).results
     shared = [each for each in results if each.players > 1 and not each.daily]
     found: dict[str, Player] = {}
     for result in shared[:_RECENT_RACES]:
-        for each in (await visit.client.race(result.code)).standings:
+        for each in (await session.client.race(result.code)).standings:
             if each.kind == "person":
                 found.setdefault(each.player, Player(each.player, each.name))
     return [player for player in found.values() if player.id != me.id]
@@ -213,9 +214,9 @@ def _kind_in_words(kind: str) -> str:
     return _KINDS.get(kind, kind.replace("_", " "))
 
 
-def _say_how_to_go_on(mark: str | int | None) -> None:
-    if mark is not None:
-        say(f"For older games add: --before {mark}")
+def _say_next_page(cursor: str | int | None) -> None:
+    if cursor is not None:
+        say(f"For older games add: --before {cursor}")
 
 
 def _when(instant: datetime) -> str:

@@ -3,8 +3,8 @@
 from typing import Final
 
 from samedeal_client.models import Game, Race, Rating
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted
-from samedeal_client.terminal.visit import Visit
 
 _RECENT_CHANGES: Final = 20
 
@@ -14,16 +14,16 @@ def rating_in_words(rating: Rating) -> str:
     return f"{rating.rating} after {races}" + (", provisional" if rating.provisional else "")
 
 
-async def own_rating(visit: Visit, game: Game) -> str:
-    me = await visit.known()
-    if rating := (await visit.client.player(me.id)).ratings.get(game.id):
+async def own_rating(session: TerminalSession, game: Game) -> str:
+    me = await session.require_profile()
+    if rating := (await session.client.player(me.id)).ratings.get(game.id):
         return f"{me.name}, your rating is {rating_in_words(rating)}."
     return f"{me.name}, this will be your first rated race at {game.name}."
 
 
-async def rating_change(visit: Visit, race: Race, player: str) -> str:
+async def rating_change(session: TerminalSession, race: Race, player: str) -> str:
     """What a finished quick match did to the player's rating."""
-    history = await visit.client.rating_history(player, race.game, limit=_RECENT_CHANGES)
+    history = await session.client.rating_history(player, race.game, limit=_RECENT_CHANGES)
     for each in history.changes:
         if each.code == race.code:
             return f"Your rating: {each.rating - each.change} → {each.rating} ({each.change:+})"

@@ -11,17 +11,17 @@ from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.links import parse_link
 from samedeal_client.models import Game, Guest, Profile, Session
 from samedeal_client.terminal.guests import GuestFile
-from samedeal_client.terminal.namesakes import same_name
+from samedeal_client.terminal.names import same_name
 from samedeal_client.terminal.text import say
 from samedeal_input import clean_word, tidy_name
 
 DEFAULT_SERVER: Final = "http://127.0.0.1:8080"
 
-_MOODS: Final = ("Brisk", "Calm", "Deft", "Eager", "Keen", "Lucky", "Merry", "Nimble", "Swift")
+_ADJECTIVES: Final = ("Brisk", "Calm", "Deft", "Eager", "Keen", "Lucky", "Merry", "Nimble", "Swift")
 _ANIMALS: Final = ("Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Otter", "Robin", "Wren")
 
 
-class Visit:
+class TerminalSession:
     def __init__(self, server: str, name: str | None, guests: GuestFile) -> None:
         self.client = Client(server)
         self.guests = guests
@@ -38,40 +38,40 @@ class Visit:
         server, code = parse_link(link)
         if server:
             self.client = Client(server)
-        await self.recall()
+        await self.resume_guest()
         return code
 
-    def remembered(self) -> Guest | None:
+    def stored_guest(self) -> Guest | None:
         """The guest of the chosen name, without asking the server."""
-        return next(iter(self._namesakes()), None)
+        return next(iter(self._stored_guests()), None)
 
-    async def recall(self) -> Guest | None:
+    async def resume_guest(self) -> Guest | None:
         """Becomes the remembered guest of the chosen name, if the server still knows one."""
         self.guest = None
-        for guest in self._namesakes():
+        for guest in self._stored_guests():
             self.client.token = guest.token
-            await self._ask_who()
+            await self._fetch_profile()
             if self._profile:
                 self.guest = guest
                 return guest
         self.client.token = None
         return None
 
-    async def known(self) -> Profile:
+    async def require_profile(self) -> Profile:
         """This player as the server has them, for commands that a new guest cannot use."""
-        if (self.guest or await self.recall()) and self._profile:
+        if (self.guest or await self.resume_guest()) and self._profile:
             return self._profile
         self._check_not_signed_out()
         raise ClientError(f"you have not played on {self.client.server}")
 
     async def sign_in(self) -> Guest:
-        """Like `recall`, but makes a guest if there is none."""
-        if guest := await self.recall():
+        """Like `resume_guest`, but makes a guest if there is none."""
+        if guest := await self.resume_guest():
             return guest
         self._check_not_signed_out()
-        forgotten = self.remembered()
+        forgotten = self.stored_guest()
         self.guest = await self._sign_up(forgotten.name if forgotten else self.name)
-        self.guests.keep(self.client.server, self.guest)
+        self.guests.save(self.client.server, self.guest)
         name = self.guest.name
         if forgotten:
             say(
@@ -79,13 +79,13 @@ class Visit:
             )
         elif not self.name:
             say(f"You are {name}. To change that: {self.command('rename', 'NAME')}", err=True)
-        await self._ask_who()
+        await self._fetch_profile()
         return self.guest
 
     def rename(self, guest: Guest, name: str) -> None:
         """Forgotten namesakes move too, so that the first guest's name still leads to `guest`."""
-        for each in [*self._namesakes(), guest]:
-            self.guests.keep(self.client.server, replace(each, name=name))
+        for each in [*self._stored_guests(), guest]:
+            self.guests.save(self.client.server, replace(each, name=name))
 
     async def game(self, typed: str) -> Game:
         return find_game(await self.client.games(), typed)
@@ -106,20 +106,20 @@ class Visit:
     def _base(self) -> str:
         return self.share_url or self.client.server + "/"
 
-    def _namesakes(self) -> list[Guest]:
+    def _stored_guests(self) -> list[Guest]:
         """Without a chosen name it is the first guest's, whatever other terminals do later."""
-        guests = self.guests.on(self.client.server)
+        guests = self.guests.for_server(self.client.server)
         name = self.name or (guests[0].name if guests else "")
         newest_first = [guest for guest in reversed(guests) if same_name(guest.name, name)]
         return sorted(newest_first, key=lambda guest: not guest.claimed)
 
     def _check_not_signed_out(self) -> None:
-        if (guest := self.remembered()) and guest.claimed:
+        if (guest := self.stored_guest()) and guest.claimed:
             login = self.command("login", guest.name, named=False)
             raise ClientError(f"{guest.name} was signed out. To sign in again: {login}")
 
     async def _sign_up(self, name: str) -> Guest:
-        made_up = f"{random.choice(_MOODS)} {random.choice(_ANIMALS)}"
+        made_up = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
         try:
             return await self.client.sign_up(name or made_up)
         except ApiError as error:
@@ -130,16 +130,16 @@ class Visit:
         login = self.command("login", name, named=False)
         raise ClientError(f"{name} is a claimed name: choose another --name, or run: {login}")
 
-    async def _ask_who(self) -> None:
+    async def _fetch_profile(self) -> None:
         try:
-            session = await self.client.session()
+            answer = await self.client.session()
         except ApiError as error:
-            if error.code == "banned" and (guest := self.remembered()):
+            if error.code == "banned" and (guest := self.stored_guest()):
                 raise ClientError(f"{guest.name} is banned from {self.client.server}") from None
             if error.status != 401:
                 raise
-            session = Session(player=None, share_url=self.share_url)
-        self._profile, self.share_url = session.player, session.share_url
+            answer = Session(player=None, share_url=self.share_url)
+        self._profile, self.share_url = answer.player, answer.share_url
 
 
 def find_game(games: list[Game], typed: str) -> Game:

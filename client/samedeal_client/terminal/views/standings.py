@@ -4,7 +4,7 @@ from typing import Final
 
 from samedeal_client.models import Game, Race, Standing
 from samedeal_client.records import Opponent
-from samedeal_client.terminal.namesakes import told_apart
+from samedeal_client.terminal.names import disambiguate
 from samedeal_client.terminal.text import Line, exact_time, fit, table
 
 _SHORT_STATES: Final = {"won": "won", "resigned": "out", "timed_out": "out"}
@@ -28,15 +28,15 @@ def labelled(standing: Standing | Opponent) -> str:
 def names_in(race: Race) -> dict[str, str]:
     """What to call each of those whom the race lists, by id."""
     absent = {each.id: each.name for each in (*race.missing, *race.removed)}
-    return told_apart(absent | {each.player: labelled(each) for each in race.standings})
+    return disambiguate(absent | {each.player: labelled(each) for each in race.standings})
 
 
 def mark(player: str, you: str | None) -> str:
     return ">" if player == you else ""
 
 
-def standings_table(race: Race, you: str | None, most: int | None = None) -> list[str]:
-    shown, names = _shortlist(_ranked(race), you, most), names_in(race)
+def standings_table(race: Race, you: str | None, max_rows: int | None = None) -> list[str]:
+    shown, names = _first_with_own(_ranked(race), you, max_rows), names_in(race)
     if race.status in ("lobby", "countdown"):
         lines = table(
             ["", "Player", ""],
@@ -65,11 +65,11 @@ def standings_table(race: Race, you: str | None, most: int | None = None) -> lis
                 for each in shown
             ],
         )
-    return lines + _the_rest(race, shown)
+    return lines + _overflow_line(race, shown)
 
 
 def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: int) -> list[Line]:
-    shown, names = _shortlist(_ranked(race), you, rows - 2), names_in(race)
+    shown, names = _first_with_own(_ranked(race), you, rows - 2), names_in(race)
     lines: list[Line] = [[("", "Cards home".rjust(columns))]]
     for each in shown:
         filled = each.score * _BAR // game.cards
@@ -82,7 +82,7 @@ def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: 
                 (style, f"{_SHORT_STATES.get(each.state, each.score):>4}"),
             ]
         )
-    return lines + [[("", line)] for line in _the_rest(race, shown)]
+    return lines + [[("", line)] for line in _overflow_line(race, shown)]
 
 
 def _ranked(race: Race) -> list[Standing]:
@@ -92,15 +92,17 @@ def _ranked(race: Race) -> list[Standing]:
     return sorted(race.standings, key=lambda each: (each.state != "won", -each.score))
 
 
-def _shortlist(standings: list[Standing], you: str | None, most: int | None) -> list[Standing]:
+def _first_with_own(
+    standings: list[Standing], you: str | None, max_rows: int | None
+) -> list[Standing]:
     """The first few, always with one's own."""
-    if most is None or len(standings) <= most:
+    if max_rows is None or len(standings) <= max_rows:
         return standings
-    most = max(1, most)
-    own = [each for each in standings[most:] if each.player == you]
-    return standings[: most - len(own)] + own
+    max_rows = max(1, max_rows)
+    own = [each for each in standings[max_rows:] if each.player == you]
+    return standings[: max_rows - len(own)] + own
 
 
-def _the_rest(race: Race, shown: list[Standing]) -> list[str]:
+def _overflow_line(race: Race, shown: list[Standing]) -> list[str]:
     hidden = len(race.standings) - len(shown)
     return [f"   and {hidden} more"] if hidden else []

@@ -16,12 +16,12 @@ from samedeal_client.records import (
     PeriodBoard,
     PeriodEntry,
 )
-from samedeal_client.terminal import options
-from samedeal_client.terminal.namesakes import told_apart
-from samedeal_client.terminal.ratings import rating_in_words
-from samedeal_client.terminal.standings import mark, state_in_words
+from samedeal_client.terminal.commands import options
+from samedeal_client.terminal.names import disambiguate
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, exact_time, say, table
-from samedeal_client.terminal.visit import Visit
+from samedeal_client.terminal.views.ratings import rating_in_words
+from samedeal_client.terminal.views.standings import mark, state_in_words
 from samedeal_input import clean_word
 
 Ranking: TypeAlias = DayBoard | PeriodBoard | Ladder
@@ -43,9 +43,9 @@ _around_me = click.option("--around-me", is_flag=True, help="Show the players ne
 @_page
 @_around_me
 @options.limit_option
-@options.visiting
+@options.with_session
 async def leaderboard(
-    visit: Visit,
+    session: TerminalSession,
     subject: str,
     day: date | None,
     claimed: bool,
@@ -57,10 +57,10 @@ async def leaderboard(
     words = [clean_word(word) for word in subject.split()]
     period = next((word for word in words if word in _PERIODS), "day")
     game_name = " ".join(word for word in words if word != period)
-    client = visit.client
+    client = session.client
     board = client.day_board if period == "day" else partial(client.period_board, period=period)
     fetch = partial(board, date=day, claimed=claimed or None)
-    await _print_boards(visit, game_name, fetch, page, around_me, limit)
+    await _print_boards(session, game_name, fetch, page, around_me, limit)
 
 
 @click.command()
@@ -69,17 +69,17 @@ async def leaderboard(
 @_page
 @_around_me
 @options.limit_option
-@options.visiting
+@options.with_session
 async def ladder(
-    visit: Visit, game_name: str, claimed: bool, page: int, around_me: bool, limit: int
+    session: TerminalSession, game_name: str, claimed: bool, page: int, around_me: bool, limit: int
 ) -> None:
     """Show the highest ratings. Without GAME, the top of each."""
-    fetch = partial(visit.client.ladder, claimed=claimed or None)
-    await _print_boards(visit, game_name, fetch, page, around_me, limit)
+    fetch = partial(session.client.ladder, claimed=claimed or None)
+    await _print_boards(session, game_name, fetch, page, around_me, limit)
     rating = None
-    if game_name and visit.guest:
-        game = await visit.game(game_name)
-        rating = (await visit.client.player(visit.guest.id)).ratings.get(game.id)
+    if game_name and session.guest:
+        game = await session.game(game_name)
+        rating = (await session.client.player(session.guest.id)).ratings.get(game.id)
     if rating:
         say(f"Your rating is {rating_in_words(rating)}.")
     if not rating or not rating.on_ladder:
@@ -87,17 +87,21 @@ async def ladder(
 
 
 async def _print_boards(
-    visit: Visit,
+    session: TerminalSession,
     game_name: str,
     fetch: Callable[..., Awaitable[Ranking]],
     page: int,
     around_me: bool,
     limit: int,
 ) -> None:
-    await visit.recall()
-    games = [await visit.game(game_name)] if game_name else await visit.client.games()
+    await session.resume_guest()
+    games = [await session.game(game_name)] if game_name else await session.client.games()
     limit = limit if game_name else min(limit, _ROWS_IN_OVERVIEW)
-    where = {"around": (await visit.known()).id} if around_me else {"offset": (page - 1) * limit}
+    where = (
+        {"around": (await session.require_profile()).id}
+        if around_me
+        else {"offset": (page - 1) * limit}
+    )
     any_claimed = False
     for game in games:
         board = await fetch(game.id, limit=limit, **where)
@@ -125,7 +129,7 @@ def board_lines(game: Game, board: Ranking) -> list[str]:
     if not board.entries:
         return [*lines, "The board ends before that page."] if board.total else lines
     you = board.you.player if board.you else None
-    names = told_apart({each.player: each.name for each in _shown(board)})
+    names = disambiguate({each.player: each.name for each in _shown(board)})
     rows = [
         [_marks(each, you), each.place, names[each.player], *_figures(each)]
         for each in _shown(board)

@@ -22,10 +22,10 @@ def draw_board(
     changes: Iterable[Change] = (),
 ) -> list[Line]:
     """At most `height` lines. The cards that `changes` brought are highlighted."""
-    fresh_from = {change.pile: change.keep for change in changes}
+    changed_from = {change.pile: change.keep for change in changes}
     piles = {
         name: [
-            _face(card, fresh=index >= fresh_from.get(name, len(cards)))
+            _face(card, fresh=index >= changed_from.get(name, len(cards)))
             for index, card in enumerate(cards)
         ]
         for name, cards in board.items()

@@ -9,10 +9,10 @@ from samedeal_client.connection import Connection
 from samedeal_client.errors import ClientError
 from samedeal_client.messages import Diff, Error, Message, Refused, Snapshot
 from samedeal_client.models import Change, Game, Player
-from samedeal_client.terminal.namesakes import player_called
-from samedeal_client.terminal.notation import clean_command, parse_action, written
+from samedeal_client.terminal.names import find_player
+from samedeal_client.terminal.notation import clean_command, format_action, parse_action
+from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import Span, sentence
-from samedeal_client.terminal.visit import Visit
 
 Page = Literal["help", "rules", "board", "standings"]
 
@@ -27,14 +27,14 @@ _ALIASES: Final = {
     "again": "rematch",
     "why": "analysis",
 }
-_LAST_WAIT: Final = 2
+_SETTLE_TIMEOUT: Final = 2
 
 
-class Sitting:
+class Controller:
     def __init__(
-        self, visit: Visit, game: Game, seat: Connection, auto: bool, intro: str = ""
+        self, session: TerminalSession, game: Game, seat: Connection, auto: bool, intro: str = ""
     ) -> None:
-        self.visit, self.game, self.seat, self.auto, self.intro = visit, game, seat, auto, intro
+        self.session, self.game, self.seat, self.auto, self.intro = session, game, seat, auto, intro
         self.page: Page | None = None
         """A page that was asked for, in place of what the race's status would show."""
         self.notice: Span | None = None
@@ -46,7 +46,7 @@ class Sitting:
         self.left = asyncio.Event()
         self._status, self._was_removed = seat.race.status, self.is_removed
         self._ending = seat.race.limit_ms, self.finished
-        seat.listeners.append(self._hear)
+        seat.listeners.append(self._on_message)
 
     @property
     def finished(self) -> bool:
@@ -66,7 +66,7 @@ class Sitting:
     def is_removed(self) -> bool:
         return any(each.id == self.seat.you for each in self.seat.race.removed)
 
-    async def obey(self, typed: str) -> None:
+    async def handle(self, typed: str) -> None:
         """Actions are sent before the first pause, so lines typed fast stay in order."""
         page_was_open, self.page, self.notice = self.page is not None, None, None
         word = clean_command(typed)
@@ -79,7 +79,7 @@ class Sitting:
     async def settle(self) -> None:
         """Gives the last moves a moment to be stored."""
         with suppress(ClientError, TimeoutError):
-            async with asyncio.timeout(_LAST_WAIT):
+            async with asyncio.timeout(_SETTLE_TIMEOUT):
                 await self.seat.until(lambda: self.seat.settled)
 
     async def _run(self, word: str, typed: str) -> None:
@@ -101,12 +101,12 @@ class Sitting:
                 self.left.set()
             case "auto" | "auto on" | "auto off":
                 self.auto = word == "auto on" or (word == "auto" and not self.auto)
-                self._tell(f"Auto-play is {'on' if self.auto else 'off'}.")
+                self._inform(f"Auto-play is {'on' if self.auto else 'off'}.")
             case "hint":
                 await self._hint()
             case "analysis":
-                self._tell("Thinking…")
-                self._tell(sentence((await self.visit.client.analysis(seat.race.code)).message))
+                self._inform("Thinking…")
+                self._inform(sentence((await self.session.client.analysis(seat.race.code)).message))
             case "new" if seat.race.rated and seat.me:
                 self._check_finished()
                 self.wants_match = True
@@ -151,30 +151,30 @@ class Sitting:
             self._warn("your game is over" if self.finished else "the race has not started")
 
     async def _hint(self) -> None:
-        self._tell("Thinking…")
+        self._inform("Thinking…")
         await self.settle()
-        hint = await self.visit.client.hint(self.seat.race.code)
+        hint = await self.session.client.hint(self.seat.race.code)
         if hint.seq != self.seat.seq:
-            self._tell("The board has changed since you asked for a hint.")
+            self._inform("The board has changed since you asked for a hint.")
         elif hint.action:
-            self._tell(f"Hint: {written(hint.action)}")
+            self._inform(f"Hint: {format_action(hint.action)}")
         elif hint.verdict == "lost":
-            self._tell("No win is left from here. Undo some moves, or restart.")
+            self._inform("No win is left from here. Undo some moves, or restart.")
         else:
-            self._tell("The solver could not tell whether a win is left.")
+            self._inform("The solver could not tell whether a win is left.")
 
     async def _rematch(self) -> None:
         race = self.seat.race
         if race.ghost and self.seat.me:
             self._check_finished()
-            self.next_code = (await self.visit.client.race_ghost(race.game)).code
+            self.next_code = (await self.session.client.race_ghost(race.game)).code
         elif race.rematch and not self.seat.me:
             self.next_code = race.rematch
         else:
-            self.next_code = (await self.visit.client.rematch(race.code)).code
+            self.next_code = (await self.session.client.rematch(race.code)).code
         self.left.set()
 
-    def _hear(self, message: Message | None) -> None:
+    def _on_message(self, message: Message | None) -> None:
         match message:
             case Refused() | Error():
                 self._warn(message.message)
@@ -187,7 +187,7 @@ class Sitting:
             if self.is_removed:
                 self._warn("the host has removed you. You may stay and watch")
             else:
-                self._tell("The host has let you back. Press Enter when you are ready.")
+                self._inform("The host has let you back. Press Enter when you are ready.")
         if self._status != self.seat.race.status:
             # An open page must not hide the start of the race.
             if self.seat.race.status != "finished":
@@ -197,7 +197,7 @@ class Sitting:
         if self._ending != (ending := (self.seat.race.limit_ms, self.finished)):
             self._ending, self.notice = ending, None
 
-    def _tell(self, text: str) -> None:
+    def _inform(self, text: str) -> None:
         self.notice = "notice", text
 
     def _warn(self, text: str) -> None:
@@ -205,6 +205,6 @@ class Sitting:
 
 
 def _one_of(players: list[Player], who: str, command: str, wanted: str) -> str:
-    if found := player_called(who, {each.id: each.name for each in players}):
+    if found := find_player(who, {each.id: each.name for each in players}):
         return found
     raise ClientError(f"type {command} and the name of {wanted}")

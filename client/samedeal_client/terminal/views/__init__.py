@@ -1,0 +1,1 @@
+"""Turns boards, races and results into lines of text."""

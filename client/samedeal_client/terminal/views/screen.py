@@ -1,0 +1,166 @@
+"""What a race looks like: a heading, a body, and a line or two that say what to do next."""
+
+import math
+import textwrap
+
+from samedeal_client.terminal.controller import Controller
+from samedeal_client.terminal.text import Line, beside, block_width, clock, counted, heading
+from samedeal_client.terminal.views import board, pages
+from samedeal_client.terminal.views.standings import progress_panel, standings_table
+
+
+def race_screen(controller: Controller, rows: int, columns: int) -> list[Line]:
+    """Exactly `rows` lines."""
+    style, text = controller.notice or ("warning", last_call(controller))
+    if not text:
+        style, text = "notice", host_offer(controller)
+    if not text:
+        style, text = "", advice(controller)
+    foot: list[Line] = [[(style, line)] for line in textwrap.wrap(text, columns - 2)[:3]]
+    room = rows - 1 - max(2, len(foot))
+    lines = body(controller, room, columns - 2)[:room]
+    lines += [[]] * (rows - 1 - len(lines) - len(foot))
+    return [_heading(controller, columns), *([("", " "), *line] for line in lines + foot)]
+
+
+def body(controller: Controller, rows: int, columns: int) -> list[Line]:
+    seat, page = controller.seat, controller.page
+    if seat.board and (page == "board" or (page is None and not controller.finished)):
+        cards = board.draw_board(
+            controller.game,
+            seat.board,
+            rows,
+            redeals_left=seat.redeals_left,
+            changes=controller.changes,
+        )
+        room = min(32, columns - block_width(cards) - 2)
+        if len(seat.race.standings) == 1 or room < 16:
+            return cards
+        panel = progress_panel(controller.game, seat.race, seat.you, rows, room)
+        return beside(cards, panel, gap=2)
+    return [[], *([("", line)] for line in _words(controller, rows - 1, columns))]
+
+
+def title(controller: Controller) -> str:
+    race = controller.seat.race
+    if race.daily:
+        return f"{controller.game.title} · daily {race.daily}"
+    kind = "practice" if controller.practice else race.code
+    if race.ghost:
+        kind = f"against a {race.ghost.kind}"
+    elif race.event:
+        kind = "club event"
+    elif race.rated:
+        kind = f"{race.code} · rated"
+    return f"{controller.game.title} · {kind}" + (
+        f" · round {race.round}" if race.round > 1 else ""
+    )
+
+
+def last_call(controller: Controller) -> str:
+    """Empty unless the other player's win, or the host, has cut this one's time short."""
+    race = controller.seat.race
+    if not controller.seat.playing or not (left := _time_left(controller)):
+        return ""
+    cause = f"{race.standings[0].name} has won" if race.rated else "The host has ended the round"
+    return f"{cause}. You have {left} to finish."
+
+
+def host_offer(controller: Controller) -> str:
+    """Empty unless this player may now end the round, or start it in the host's place."""
+    race = controller.seat.race
+    if race.can_end and controller.hosts and not controller.page and not _time_left(controller):
+        return "Type end to leave those still playing 15 more seconds. ? help · q leave"
+    if race.host_away and race.status == "lobby" and controller.seat.me and not controller.page:
+        return "The host is away. Type start to begin with those who are ready. ? help · q leave"
+    return ""
+
+
+def advice(controller: Controller) -> str:
+    seat, race = controller.seat, controller.seat.race
+    if controller.page:
+        return "Press Enter to go back."
+    if race.status == "lobby":
+        return _lobby_advice(controller)
+    if controller.finished:
+        return " · ".join(_post_game_choices(controller))
+    if not seat.me:
+        return "You are watching. q leaves."
+    moves = ["35 pile 3 to 5", "3f home"]
+    moves += ["Enter draws", "w5 waste"] if controller.game.draw else ["3c to a cell", "c15 back"]
+    return " · ".join([*moves, "u undo", "? help"])
+
+
+def _words(controller: Controller, rows: int, columns: int) -> list[str]:
+    seat = controller.seat
+    if controller.page == "help":
+        return pages.help_page(controller.game)
+    if controller.page == "rules":
+        return pages.rules_page(controller.game, columns)
+    if seat.race.status == "lobby":
+        return pages.lobby_page(controller, rows, columns)
+    if seat.race.status == "countdown" or (seat.me and not seat.me.over and not seat.board):
+        seconds = max(1, math.ceil((seat.countdown_ms or 0) / 1000))
+        return [f"Starting in {seconds}…", "", *standings_table(seat.race, seat.you, rows - 4)]
+    return pages.result_page(controller, rows, columns)
+
+
+def _time_left(controller: Controller) -> str:
+    race = controller.seat.race
+    if race.status != "running" or race.limit_ms >= race.time_limit * 1000:
+        return ""
+    return clock(race.limit_ms - controller.seat.elapsed_ms + 999)
+
+
+def _heading(controller: Controller, columns: int) -> Line:
+    seat, race = controller.seat, controller.seat.race
+    facts = []
+    if not seat.online:
+        waiting = f"{counted(len(seat.pending), 'move')} waiting" if seat.pending else ""
+        facts += ["Reconnecting…", waiting]
+    elif seat.me and seat.board:
+        facts += ["" if controller.auto else "auto off", f"{seat.me.score}/{controller.game.cards}"]
+        facts.append(counted(seat.seq, "move"))
+    if left := _time_left(controller):
+        facts.append(f"{left} left")
+    elif race.status in ("running", "finished"):
+        limit = "" if controller.practice else f" / {clock(race.time_limit * 1000)}"
+        facts.append(clock(seat.elapsed_ms) + limit)
+    return heading(title(controller), "  ".join(filter(None, facts)), columns, online=seat.online)
+
+
+def _lobby_advice(controller: Controller) -> str:
+    seat, race = controller.seat, controller.seat.race
+    if race.waiting_for_deal:
+        return "Finding a deal that can be won. The race starts by itself."
+    if controller.is_removed:
+        state = "The host has removed you from this series. You may watch."
+    elif not seat.me:
+        state = "You are watching." if seat.watch else "You have no seat. Enter takes a free one."
+    elif seat.me.state != "ready":
+        state = "Press Enter when you are ready."
+    else:
+        state = "You are ready." + (" Waiting for the others." if race.seats != 1 else "")
+    if controller.hosts and race.kind == "friendly":
+        state += " Type start to begin with those who are ready, or remove NAME."
+    return f"{state} ? help · rules · q leave"
+
+
+def _post_game_choices(controller: Controller) -> list[str]:
+    me, race = controller.seat.me, controller.seat.race
+    choices = []
+    if me and race.rated:
+        choices.append("Type new for another opponent")
+    if race.ghost:
+        choices += ["Type new for another ghost"] if me else []
+    elif race.rematch:
+        choices.append("A rematch is open: type rematch")
+    elif controller.practice:
+        choices.append("Type new for another deal")
+    elif me and race.rated:
+        choices.append("rematch (unrated)")
+    elif not race.attempt and (me or controller.hosts):
+        choices.append("Type rematch to play again")
+    if me and me.state != "won" and race.status == "finished" and race.deal:
+        choices.append("why finds the losing move")
+    return [*choices, *(["b board"] if controller.seat.board else []), "q leave"]
