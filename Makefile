@@ -12,7 +12,7 @@ NEWEST := $(abspath $(VENV))/newest
 LOWEST := $(abspath $(VENV))/lowest
 # Between them these use every dependency, on SQLite, on PostgreSQL and in a cluster.
 LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster/test_one_site.py \
-	$(patsubst %,tests/client/test_%.py,accounts commands connection guests proxies window) \
+	tests/client \
 	$(patsubst %,tests/server/cli/test_%.py,logs platforms) \
 	$(patsubst %,tests/server/db/test_%.py,copying schema) \
 	$(patsubst %,tests/server/web/test_%.py,addresses metrics openapi) \

@@ -40,3 +40,7 @@ def standing(name, state="playing", score=0):
 def race_of(game_id, standings, status="running", **fields):
     fields = {"deal": None, "commitment": None, **fields}
     return Race("ACDFHJ", game_id, status, len(standings), 1200, standings, **fields)
+
+
+DEAL, LINE = win_of("freecell")
+ON_THE_KNOWN_DEAL = ("--deal", str(DEAL.get("seed") or DEAL["number"]), "--no-auto")

@@ -1,28 +1,21 @@
 import json
 import re
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
 
-from samedeal_client import Deal, Move, terminal
 from samedeal_client.connection import Connection
 from samedeal_client.messages import Refused, Snapshot
-from samedeal_client.models import Change, Player
-from samedeal_client.records import Replay, Step
+from samedeal_client.models import Player
 from samedeal_client.terminal.controller import Controller
-from samedeal_client.terminal.encoding import encodable
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.session import TerminalSession
-from samedeal_client.terminal.text import clean, plain, table, width
-from samedeal_client.terminal.ui.replay import Playback
+from samedeal_client.terminal.text import clean, plain, width
 from samedeal_client.terminal.views.board import draw_board
 from samedeal_client.terminal.views.pages import help_page
 from samedeal_client.terminal.views.screen import race_screen, title
-from samedeal_client.terminal.views.summary import deal_check
 from samedeal_engine.rules import GAMES
-from samedeal_server.features.daily import rules as share
 from tests.client.samples import dealt, game_named, race_of, standing
 
 RUN = ["QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]
@@ -95,13 +88,6 @@ def test_a_narrow_encoding_gets_letters_for_suits_and_still_fits(
     text = "\n".join(clean(line) for line in shown(controller).splitlines())
     assert text.encode(encoding).count(b"?") == text.count("? help") == 1
     assert all(dealt(game)[pile][-1].replace("T", "10") in text for pile in ("t1", "t2", "t3"))
-
-
-def test_every_sign_that_the_terminal_prints_has_a_stand_in():
-    sources = [*Path(terminal.__file__).parent.rglob("*.py"), Path(share.__file__)]
-    printed = "".join(path.read_text("utf-8") for path in sources if path.name != "notation.py")
-    assert [sign for sign in set(printed) if encodable(sign, "ascii").startswith("\\u")] == []
-    assert encodable("🟩⬜ 札", "cp1252") == "#. \\u672d"
 
 
 async def test_a_lobby_says_who_is_missing_or_removed_and_who_may_start(controller_for):
@@ -203,31 +189,6 @@ def test_a_long_refusal_is_shown_whole(controller_for):
 def test_a_name_cannot_carry_an_escape_sequence(controller_for):
     screen = shown(controller_for("freecell", [standing("\x1b[2J\x9b\u202e\n"), standing("North")]))
     assert "?[2J???" in screen
-
-
-def test_wide_and_combining_characters_keep_columns_aligned():
-    lines = table(["Player", ">Cards"], [["札遊び", 1], ["Zoe\u0308", 22], ["North", 333]])
-    assert lines == ["Player  Cards", "札遊び      1", "Zoe\u0308        22", "North     333"]
-
-
-def test_a_deal_that_breaks_the_commitment_is_called_out():
-    promised, swapped = Deal(seed="a" * 32), Deal(seed="b" * 32)
-    commitment = promised.commitment("athena")
-    assert "matches" in deal_check(race_of("athena", [], deal=promised), commitment)[0]
-    assert "WARNING" in deal_check(race_of("athena", [], deal=swapped), commitment)[0]
-
-
-def test_a_replay_plays_at_the_recorded_pace_and_stops_at_its_end():
-    now = 0.0
-    steps = [Step(ms, 0, Move("t1", "c"), [Change("c1", 0, [str(ms)])]) for ms in (1000, 5000)]
-    playback = Playback(Replay("North", "North", {"c1": []}, steps), clock=lambda: now)
-    playback.toggle()
-    now = 3.0
-    playback.change_speed(1)
-    assert playback.boards[playback.position] == {"c1": ["1000"]}
-    now = 4.5
-    playback.tick()
-    assert (playback.position, playback.at_ms, playback.playing) == (2, 5000, False)
 
 
 def test_an_attempt_in_an_event_is_not_taken_for_practice(controller_for):

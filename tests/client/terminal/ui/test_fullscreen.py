@@ -16,10 +16,8 @@ from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.ui import play
 from samedeal_client.terminal.ui.replay import ReplayWindow
-from tests.client.samples import win_of
+from tests.client.samples import DEAL, LINE
 from tests.support.wire import eventually
-
-DEAL, LINE = win_of("freecell")
 
 
 class Screen:

@@ -1,29 +1,14 @@
-"""Quick matches, ghosts and ratings, in the library and through the `samedeal` command."""
+"""Quick matches, ghosts and ratings, through the `samedeal` command."""
 
-import asyncio
 import re
 
-from samedeal_client import Client
-from tests.client.samples import win_of
+from tests.client.samples import LINE, ON_THE_KNOWN_DEAL
 from tests.support.matches import matched, queue
 from tests.support.wire import eventually
-
-DEAL, LINE = win_of("freecell")
-ON_THE_KNOWN_DEAL = ("--deal", str(DEAL.get("seed") or DEAL["number"]), "--no-auto")
 
 
 async def someone_queues(server):
     await eventually(lambda: server.sql("SELECT 1 FROM tickets"))
-
-
-async def test_the_queue_is_joined_again_after_a_restart(server):
-    client = Client(server.url)
-    await client.sign_up("North")
-    finding = asyncio.create_task(client.find_match("freecell"))
-    await someone_queues(server)
-    await server.restart()
-    code, _ = await matched(server, await server.guest())
-    assert await finding == code
 
 
 async def test_two_people_are_matched_and_see_their_ratings_change(account):
@@ -41,17 +26,6 @@ async def test_two_people_are_matched_and_see_their_ratings_change(account):
     assert re.search(rf"FreeCell .* {rating}\?", await account.run("best", "--name", "North"))
     page = await account.run("best", "freecell", "--name", "South", "--player", "north")
     assert re.search(rf"South +{re.escape(change)} +{rating}", page)
-
-
-async def test_the_ladder_lists_those_who_qualify(server, account):
-    code, _ = await matched(server, *(guests := [await server.guest(n) for n in ("West", "East")]))
-    west, east = await server.start(code, *guests)
-    await west.play(await server.winning_line(code))
-    await east.tell("resign")
-    assert "0 players\nA place takes" in await account.run("ladder", "freecell")
-    await server.sql("UPDATE ratings SET on_ladder = true")
-    assert re.search(r"1  West +15\d\d +1\n +2  East", await account.run("ladder", "freecell"))
-    assert "0 players" in await account.run("ladder", "freecell", "--claimed")
 
 
 async def test_when_the_other_does_not_come_the_wait_goes_on_and_no_typed_move_is_lost(

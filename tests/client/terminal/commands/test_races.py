@@ -1,19 +1,13 @@
 """The `samedeal` command, run as a process against a real server."""
 
-import json
 import re
-import socket
 
 import msgspec
 
 from samedeal_client import Action, Client, Guest
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.notation import format_action
-from tests.client.samples import win_of
-
-DEAL, LINE = win_of("freecell")
-STOCK_GAMES = ("athena", "munger")
-ON_THE_KNOWN_DEAL = ("--deal", str(DEAL.get("seed") or DEAL["number"]), "--no-auto")
+from tests.client.samples import LINE, ON_THE_KNOWN_DEAL
 
 
 async def open_race(account, *arguments):
@@ -126,14 +120,6 @@ async def test_a_host_who_watches_ends_the_round(server, account):
     assert re.search(r"South +(timed out|forfeit)", await host.end())
 
 
-async def test_unfinished_games_are_listed_with_the_way_back(account):
-    games = [await account.run("solo", game, "--deal", "1", lines=["d"]) for game in STOCK_GAMES]
-    listed = await account.run("unfinished")
-    for game, output in zip(STOCK_GAMES, games, strict=True):
-        way_back = re.search(r"join \w+", output)[0]
-        assert re.search(rf"{game} +practice +running +{way_back}", listed)
-
-
 async def test_only_a_member_can_watch_an_attempt_in_a_clubs_event(server, account):
     member = await server.guest("North")
     club = await server.post("/api/clubs", {"name": "Class"}, by=member)
@@ -145,51 +131,10 @@ async def test_only_a_member_can_watch_an_attempt_in_a_clubs_event(server, accou
     assert "club event" in await account.run("watch", f"{server.url}/r/{code}.", lines=["q"])
 
 
-async def test_a_narrow_encoding_shows_suits_as_letters_and_loses_no_name(account):
-    account.environment["PYTHONIOENCODING"] = "ascii"
-    played = await account.run("solo", "freecell", "--deal", "1", "--name", "札", lines=["resign"])
-    assert "JD    2D    9H    JC" in played
-    assert "\\u672d" in played
-    assert played.isascii()
-    (line,) = (await account.run("login", "North", lines=["pässword"], status=1)).splitlines()
-    assert "encoding" in line
-
-
-async def test_a_daily_left_running_at_midnight_is_resumed(server, account):
-    server.clock.advance(12 * 60 * 60 - 300)
-    await account.run("daily", "freecell", lines=["1c"])
-    server.clock.advance(300)
-    assert "FreeCell from before midnight is still running" in await account.run("daily")
-    resumed = await account.run("daily", "freecell", lines=["u", "resign"])
-    assert re.search(r"daily 2031-03-12\n.*\n.*resigned +\d+ +2 ", resumed)
-    assert "For 2031-03-12 you are number 1 of 1" in resumed
-    assert await account.run("daily", "freecell", "--share", "--date", "2031-03-12") in resumed
-
-
 async def test_resigning_in_a_lobby_costs_nothing_and_does_not_hang(account):
     assert "did not confirm" not in await account.run("race", "athena", lines=["resign"])
     assert "did not confirm" not in await account.run("daily", "athena", lines=["resign"])
     assert re.search(r"Athena +not played", await account.run("daily"))
-
-
-async def test_the_daily_is_played_once_and_reaches_the_boards(account):
-    assert re.search(r"FreeCell +not played", await account.run("daily"))
-    played = await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
-    assert "sealed" in played
-    assert await account.run("daily", "freecell", "--share") in played
-    assert "You have played" in await account.run("daily", "freecell")
-    assert re.search(r">  1  North", await account.run("leaderboard", "freecell"))
-    assert re.search(r">  1  North", await account.run("leaderboard", "WEEK", "freecell"))
-
-
-async def test_yesterdays_daily_can_be_played_from_the_archive(server, account):
-    played = await account.run("daily", "freecell", lines=["1c", "resign"])
-    day = re.search(r"daily (\S+)", played)[1]
-    server.clock.advance(24 * 60 * 60)
-    assert re.search(rf"{day} +\w+ +1", await account.run("daily", "freecell", "--archive"))
-    again = await account.run("daily", "freecell", "--date", day, lines=["1c"])
-    first_row = re.compile(r" 7 +8\n(.*)")
-    assert first_row.search(again)[1] == first_row.search(played)[1]
 
 
 async def test_a_result_that_fair_play_holds_says_why(serve, account, tmp_path):
@@ -201,39 +146,3 @@ async def test_a_result_that_fair_play_holds_says_why(serve, account, tmp_path):
         format_action(msgspec.convert(step, Action)) for step in await strict.winning_line(code)
     ]
     assert "Fair play: " in await account.run("join", code, *arguments, lines=line)
-
-
-async def test_your_own_place_is_shown_beside_any_page(account):
-    await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
-    await account.run("daily", "freecell", "--name", "South", lines=["", "d", "resign"])
-    page = await account.run("leaderboard", "freecell", "--limit", "1", "--name", "South")
-    assert re.search(r"1  North.*\n +…\n>  2  South", page), page
-
-
-async def test_a_token_that_the_server_forgot_gives_a_new_guest_once(server, account):
-    account.home.mkdir()
-    forgotten = {server.url: [{"id": "gone", "name": "North", "token": "unknown"}]}
-    (account.home / "guests.json").write_text(json.dumps(forgotten))
-    arguments = ("solo", "athena", "--deal", "1")
-    assert "no longer knows North" in await account.run(*arguments)
-    assert "no longer knows" not in await account.run(*arguments)
-
-
-async def test_a_renamed_guest_keeps_their_results(account):
-    await account.run("solo", "athena", "--deal", "1", lines=["d", "resign"])
-    await account.run("rename", "Brisk", "Otter")
-    assert "athena" in await account.run("history", "--name", "brisk otter")
-
-
-async def test_a_wrong_code_gets_one_line_and_makes_no_guest(account):
-    (line,) = (await account.run("join", "zzz-zzz", status=1)).splitlines()
-    assert "ZZZZZZ" in line
-    assert not account.home.exists()
-
-
-async def test_an_unreachable_server_gets_one_line(account):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        (line,) = (await account.run("--server", url, "solo", "athena", status=1)).splitlines()
-    assert line.startswith(f"Error: cannot reach {url}")

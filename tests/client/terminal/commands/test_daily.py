@@ -1,0 +1,32 @@
+import re
+
+
+async def test_a_daily_left_running_at_midnight_is_resumed(server, account):
+    server.clock.advance(12 * 60 * 60 - 300)
+    await account.run("daily", "freecell", lines=["1c"])
+    server.clock.advance(300)
+    assert "FreeCell from before midnight is still running" in await account.run("daily")
+    resumed = await account.run("daily", "freecell", lines=["u", "resign"])
+    assert re.search(r"daily 2031-03-12\n.*\n.*resigned +\d+ +2 ", resumed)
+    assert "For 2031-03-12 you are number 1 of 1" in resumed
+    assert await account.run("daily", "freecell", "--share", "--date", "2031-03-12") in resumed
+
+
+async def test_the_daily_is_played_once_and_reaches_the_boards(account):
+    assert re.search(r"FreeCell +not played", await account.run("daily"))
+    played = await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
+    assert "sealed" in played
+    assert await account.run("daily", "freecell", "--share") in played
+    assert "You have played" in await account.run("daily", "freecell")
+    assert re.search(r">  1  North", await account.run("leaderboard", "freecell"))
+    assert re.search(r">  1  North", await account.run("leaderboard", "WEEK", "freecell"))
+
+
+async def test_yesterdays_daily_can_be_played_from_the_archive(server, account):
+    played = await account.run("daily", "freecell", lines=["1c", "resign"])
+    day = re.search(r"daily (\S+)", played)[1]
+    server.clock.advance(24 * 60 * 60)
+    assert re.search(rf"{day} +\w+ +1", await account.run("daily", "freecell", "--archive"))
+    again = await account.run("daily", "freecell", "--date", day, lines=["1c"])
+    first_row = re.compile(r" 7 +8\n(.*)")
+    assert first_row.search(again)[1] == first_row.search(played)[1]
