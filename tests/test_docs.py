@@ -56,7 +56,7 @@ def test_every_route_is_described():
         (player_command, ["playing/terminal"]),
         (
             operator_command,
-            ["hosting/hosting", "hosting/moderation", "hosting/settings", "clients/api"],
+            ["hosting/backups", "hosting/moderation", "hosting/settings", "clients/verifying"],
         ),
     ],
 )
@@ -72,3 +72,10 @@ def test_every_link_leads_somewhere(page):
         target = (page.parent / path).resolve() if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_engine_example_prints_what_its_page_says(capsys):
+    page = PAGES[ROOT / "docs/clients/engine.md"]
+    source, output = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    exec(source, {})
+    assert capsys.readouterr().out == output

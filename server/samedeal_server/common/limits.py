@@ -1,4 +1,4 @@
-"""Every per-player and per-address rate. `docs/hosting/settings.md` states them for users.
+"""Every per-player and per-address rate. `docs/hosting/limits.md` states them for users.
 
 Those per address leave room for a classroom of 100 behind one.
 """
@@ -118,7 +118,7 @@ class Limits:
             logger.warning(
                 "the address %s has reached its limit on %s; if all players share it, as they may "
                 "behind a proxy, Docker Desktop or rootless Docker, see SAMEDEAL_TRUSTED_PROXIES "
-                "in docs/hosting/hosting.md#one-address-for-everyone",
+                "in docs/hosting/https.md#one-address-for-everyone",
                 address,
                 limit,
             )
