@@ -33,7 +33,7 @@ from samedeal_server.features.leaderboards.queries import (
 from samedeal_server.features.leaderboards.ranking import Window
 from samedeal_server.features.profiles.queries import history, stats, versus
 from samedeal_server.features.profiles.unfinished_queries import unfinished_races
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 
 TARGET_MS: Final = 50
 RUNS: Final = 21

@@ -11,10 +11,9 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import Limits
 from samedeal_server.features.replays.service import Replays
 from samedeal_server.race.config import MAX_MOVES, MAX_SEATS, AssignedDeal, RaceConfig
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import pack_entry
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 
 
 def largest_race() -> Race:

@@ -14,7 +14,8 @@ from typing import Final
 from sqlalchemy import Connection
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.race.points import PERIODS, period_start, points_for_cards, points_for_win
+from samedeal_server.features.leaderboards.rules import PERIODS, period_start
+from samedeal_server.race.points import points_for_cards, points_for_win
 from samedeal_server.race.standings import places, rank_key
 
 NOW: Final = datetime(2031, 3, 30, 23, tzinfo=UTC)

@@ -4,6 +4,7 @@ import difflib
 import ipaddress
 import re
 from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
@@ -16,6 +17,7 @@ from yarl import URL
 from samedeal_server.common.urls import ESCAPES, escape_password, may_hold_password
 from samedeal_server.db.database import StorageError, parse_url
 
+VERSION: Final = version("samedeal")
 PREFIX: Final = "SAMEDEAL_"
 _CLIENT_SETTINGS: Final = ("server", "name", "home")  # `samedeal` may run in the same shell
 _SWITCH: Final = {"on": True, "yes": True, "off": False, "no": False}

@@ -1,6 +1,6 @@
-"""Every per-player and per-address rate. `docs/hosting/limits.md` states them for users.
+"""Rate limits for each player and each address. A feature's own rates are in its `limits.py`.
 
-Those per address leave room for a classroom of 100 behind one.
+The rates for an address leave room for a classroom of 100 behind it.
 """
 
 import logging
@@ -15,9 +15,9 @@ from samedeal_server.common.errors import ApiError
 
 logger = logging.getLogger(__name__)
 
-_MINUTE: Final = 60
-_HOUR: Final = 3600
-_DAY: Final = 24 * _HOUR
+MINUTE: Final = 60
+HOUR: Final = 3600
+DAY: Final = 24 * HOUR
 
 
 class Rate(Struct, frozen=True):
@@ -33,34 +33,10 @@ class AddressRate(Rate, frozen=True):
 
 FRAMES_PER_PLAYER: Final = Rate("frames", 20, 1, burst=120)
 REQUESTS_PER_ADDRESS: Final = AddressRate("requests from your address", 200, 1, burst=5000)
-GUESTS_PER_ADDRESS: Final = AddressRate("new guests from your address", 300, _HOUR, burst=300)
-SIGN_INS_PER_ADDRESS: Final = AddressRate("sign-ins from your address", 600, _HOUR, burst=200)
-CHANGES_PER_PLAYER: Final = Rate("changes to your profile", 60, _HOUR, burst=20)
-RACES_PER_PLAYER: Final = Rate("new races", 600, _HOUR, burst=60)
-RACES_PER_ADDRESS: Final = AddressRate("new races from your address", 3600, _HOUR, burst=600)
-DEALS_PER_PLAYER: Final = Rate("fresh deals", 120, _HOUR, burst=30)
-DEALS_PER_ADDRESS: Final = AddressRate("fresh deals for your address", 1800, _HOUR, burst=300)
-ADVICE_PER_PLAYER: Final = Rate("hints and analyses", 1200, _HOUR, burst=60)
-ADVICE_PER_ADDRESS: Final = AddressRate(
-    "hints and analyses for your address", 7200, _HOUR, burst=600
-)
-REPLAYS_PER_ADDRESS: Final = AddressRate("replays for your address", 300, _MINUTE, burst=500)
-PASSWORDS_PER_CALLER: Final = Rate("attempts at this password", 20, _HOUR, burst=10)
-PASSWORDS_PER_ACCOUNT: Final = Rate("attempts on this account", 100, _HOUR, burst=50)
-EXPORTS_PER_PLAYER: Final = Rate("exports", 6, _HOUR, burst=3)
-CLUBS_PER_PLAYER: Final = Rate("new clubs", 10, _DAY, burst=10)
-CLUBS_PER_ADDRESS: Final = AddressRate("new clubs from your address", 100, _DAY, burst=100)
-CLUB_CHANGES_PER_PLAYER: Final = Rate("changes to clubs", 1200, _HOUR, burst=600)
-INVITATIONS_PER_ADDRESS: Final = AddressRate(
-    "invitations tried from your address", 1200, _HOUR, burst=400
-)
-EVENTS_PER_PLAYER: Final = Rate("new events", 30, _DAY, burst=30)
-EVENTS_PER_ADDRESS: Final = AddressRate("new events from your address", 150, _DAY, burst=150)
-TABLES_PER_PLAYER: Final = Rate("requests for an event's results", 60, _MINUTE, burst=60)
 SOCKETS_PER_ADDRESS: Final = 500
 
 _CROWD: Final = 10
-_REPORT_SECONDS: Final = 10 * _MINUTE
+_REPORT_SECONDS: Final = 10 * MINUTE
 
 Charge = tuple[Rate, str]
 

@@ -4,8 +4,8 @@ from typing import Final
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.events import EndCalled
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 
 NOTICE_MS: Final = 15 * 1000
 """What `end` leaves those who are still playing."""

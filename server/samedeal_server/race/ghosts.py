@@ -11,7 +11,6 @@ from samedeal_engine.board import Board
 from samedeal_engine.rules import Rules
 from samedeal_engine.solitaire import Solitaire
 from samedeal_server.race.config import MAX_MOVES
-from samedeal_server.race.players import Player
 from samedeal_server.race.points import par_ms
 from samedeal_server.race.record import (
     best_score,
@@ -20,7 +19,7 @@ from samedeal_server.race.record import (
     unpack_line,
     unpack_record,
 )
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 
 GHOST_SEAT: Final = 1
 _GHOST_ID: Final = "ghost"

@@ -5,9 +5,8 @@ from typing import Final
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import MAX_SEATS
 from samedeal_server.race.events import DueMoved, LobbyExpired, RosterChanged, SeatFreed, SeatTaken
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import MAX_REMOVED
 
 LIFE_MS: Final = 24 * 60 * 60 * 1000

@@ -11,7 +11,7 @@ from samedeal_engine.solver.proof import Grade
 from samedeal_engine.view import Change, View
 from samedeal_server.common.errors import ErrorCode
 from samedeal_server.race.config import RaceKind
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
 
 Status: TypeAlias = Literal["lobby", "countdown", "running", "finished"]

@@ -4,15 +4,9 @@ Times on different deals do not compare, so a win is measured against that deal'
 not depend on who else played: they are final at once, and a crowd of made-up losers adds nothing.
 """
 
-from calendar import monthrange
 from collections.abc import Iterable
-from datetime import date, timedelta
-from typing import Final, Literal, TypeAlias
 
 from samedeal_engine.actions import Action, Move
-
-Period: TypeAlias = Literal["week", "month", "all"]
-PERIODS: Final[tuple[Period, ...]] = ("week", "month", "all")
 
 
 def par_ms(line: Iterable[Action]) -> int:
@@ -31,17 +25,3 @@ def points_for_win(time_ms: int, par: int) -> int:
 def points_for_cards(played_home: int, to_play: int) -> int:
     """Under 400, for a game that was not won."""
     return 400 * played_home // to_play
-
-
-def period_start(period: Period, day: date) -> date:
-    """Weeks start on Monday."""
-    if period == "week":
-        return day - timedelta(days=day.weekday())
-    return day.replace(day=1) if period == "month" else date.min
-
-
-def period_end(period: Period, day: date) -> date:
-    """Its last day. The calendar's last week is cut short."""
-    if period == "week":
-        return day + min(timedelta(days=6 - day.weekday()), date.max - day)
-    return day.replace(day=monthrange(day.year, day.month)[1]) if period == "month" else date.max

@@ -37,9 +37,8 @@ from samedeal_server.race.events import (
 )
 from samedeal_server.race.fair_play import why_held
 from samedeal_server.race.messages import ActionRequest, Diff, Status
-from samedeal_server.race.players import Player
 from samedeal_server.race.record import actions_of, best_score, pack_entry
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import Series
 from samedeal_server.race.standings import State, places
 

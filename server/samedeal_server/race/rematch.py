@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import RaceConfig
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 
 
 def rematch_config(race: Race, asked_by: Player) -> RaceConfig:

@@ -1,11 +1,17 @@
-"""One player's part in a race."""
+"""A player, and their part in one race."""
 
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from samedeal_engine.solitaire import Solitaire
-from samedeal_server.race.players import Player
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.standings import SeatKind, Standing, State, rank_key
+
+
+class Player(Struct, frozen=True, gc=False):
+    id: str
+    name: str
 
 
 @dataclass(slots=True, eq=False)

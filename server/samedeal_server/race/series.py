@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final
 
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 
 MAX_REMOVED: Final = 200
 

@@ -20,9 +20,8 @@ from samedeal_server.race.messages import (
     RaceView,
     Refused,
 )
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.views import countdown_ms, race_view, snapshot
 from samedeal_server.rooms.journal import Journal
 

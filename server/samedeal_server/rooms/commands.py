@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from samedeal_engine.solver.hints import IndexedLine
 from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.hints import SeatHint
 
 

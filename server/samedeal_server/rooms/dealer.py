@@ -1,16 +1,46 @@
 """Getting a lobby that is ready its deal."""
 
 from collections.abc import Callable
+from typing import Protocol
 
-from samedeal_server.features.deals.service import DealPool, DealRequest, Requester
+from msgspec import Struct
+
+from samedeal_engine.solver.proof import Grade
 from samedeal_server.race.config import AssignedDeal
 from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.audience import Audience
 
 
+class Requester(Struct, frozen=True):
+    """Whose allowances of fresh deals an request counts against."""
+
+    player: str
+    address: str
+
+
+class DealRequest(Struct, frozen=True):
+    game: str
+    grade: Grade | None = None
+    practice: bool = False
+    requester: Requester | None = None
+    """None for the server's own requests."""
+
+
+class DealSource(Protocol):
+    """Where rooms get their deals. The `deals` feature provides it."""
+
+    def take(self, request: DealRequest) -> AssignedDeal | None: ...
+
+    def wait(self, request: DealRequest, try_again: Callable[[], None]) -> None: ...
+
+    def stop_waiting(self, try_again: Callable[[], None]) -> None: ...
+
+    def reuse(self, game: str, assigned: AssignedDeal) -> None: ...
+
+
 def fetch_deal(
-    race: Race, lobby: Lobby, audience: Audience, pool: DealPool, try_again: Callable[[], None]
+    race: Race, lobby: Lobby, audience: Audience, pool: DealSource, try_again: Callable[[], None]
 ) -> AssignedDeal | None:
     """None if the lobby is not ready, or has to wait until the pool calls `try_again`."""
     request = _request(race, audience) if lobby.can_start else None

@@ -5,8 +5,8 @@ from msgspec import Struct
 from samedeal_engine.actions import Draw, Move
 from samedeal_engine.solver.hints import HintedLines
 from samedeal_engine.solver.search import Verdict
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 
 
 class SeatHint(Struct):

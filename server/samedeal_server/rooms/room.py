@@ -16,7 +16,6 @@ from typing import Concatenate, Final, ParamSpec
 from samedeal_engine.solver.hints import HintedLines
 from samedeal_server.common.clock import Clock, Timer
 from samedeal_server.common.errors import ApiError
-from samedeal_server.features.deals.service import DealPool
 from samedeal_server.race import ending
 from samedeal_server.race.events import DealOpened, RecordCheckpointed
 from samedeal_server.race.lobby import Lobby
@@ -29,12 +28,12 @@ from samedeal_server.race.messages import (
     Refused,
     Requeued,
 )
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Client
 from samedeal_server.rooms.control import handle_control
-from samedeal_server.rooms.dealer import fetch_deal
+from samedeal_server.rooms.dealer import DealSource, fetch_deal
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room_index import RoomIndex
 
@@ -51,7 +50,7 @@ class RoomContext:
 
     clock: Clock
     journal: Journal
-    pool: DealPool
+    pool: DealSource
     index: "RoomIndex[Room]"
     countdown_ms: int
     release: Callable[["Room"], None]

@@ -5,8 +5,8 @@ from typing import Protocol
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player
 from samedeal_server.race.rematch import rematch_config
+from samedeal_server.race.seat import Player
 from samedeal_server.race.views import race_view
 from samedeal_server.rooms.commands import (
     Expire,

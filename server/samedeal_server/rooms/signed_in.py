@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from samedeal_server.features.players.queries import hashed
 from samedeal_server.rooms.audience import SIGNED_OUT, Connection
+from samedeal_server.web.tokens import hashed
 
 
 class SignedInSockets:

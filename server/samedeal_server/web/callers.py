@@ -9,9 +9,9 @@ from yarl import URL
 
 from samedeal_server.app import Site
 from samedeal_server.common.errors import ApiError
-from samedeal_server.features.players.queries import TokenHolder, banned, mark_seen, token_holders
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.web.addresses import Address, is_in, limit_key, parse_address
+from samedeal_server.web.tokens import TokenHolder, banned, mark_seen, token_holders
 
 logger = logging.getLogger(__name__)
 

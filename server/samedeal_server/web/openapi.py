@@ -11,8 +11,8 @@ import msgspec
 from aiohttp import web
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.features.accounts.session_routes import VERSION
 from samedeal_server.race.messages import FromClient, FromQueue, FromServer
+from samedeal_server.settings import VERSION
 from samedeal_server.web.callers import COOKIE, PLAYER_HEADER
 from samedeal_server.web.endpoints import Endpoint
 from samedeal_server.web.errors import ErrorBody

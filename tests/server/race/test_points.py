@@ -3,13 +3,8 @@ from datetime import date
 import pytest
 
 from samedeal_engine.actions import Draw, Move
-from samedeal_server.race.points import (
-    par_ms,
-    period_end,
-    period_start,
-    points_for_cards,
-    points_for_win,
-)
+from samedeal_server.features.leaderboards.rules import period_end, period_start
+from samedeal_server.race.points import par_ms, points_for_cards, points_for_win
 
 
 def test_par_is_four_seconds_a_placing_and_one_for_anything_else():

@@ -3,9 +3,8 @@ import msgspec
 from samedeal_engine.deals import Deal
 from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.messages import FromClient
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from tests.support.lines import first_score, winning_line
 
 DEAL, LINE = winning_line("freecell")

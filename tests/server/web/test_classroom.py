@@ -3,7 +3,9 @@
 import asyncio
 import logging
 
-from samedeal_server.common.limits import GUESTS_PER_ADDRESS, RACES_PER_PLAYER, Limits
+from samedeal_server.common.limits import Limits
+from samedeal_server.features.players.limits import GUESTS_PER_ADDRESS
+from samedeal_server.features.races.limits import RACES_PER_PLAYER
 from tests.support.clock import MovableClock
 from tests.support.lines import winning_line
 

@@ -19,12 +19,12 @@ from samedeal_server.features.clubs.member_queries import leave_all_clubs
 from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
 from samedeal_server.features.players.queries import (
     add_token,
-    hashed,
     refuse_if_banned,
     sign_out_everywhere,
 )
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerGone, PlayerRenamed, post_notice
+from samedeal_server.web.tokens import hashed
 
 _RECOVERY_LENGTH: Final = 20  # 89 bits
 

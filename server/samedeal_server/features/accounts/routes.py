@@ -3,17 +3,15 @@
 from aiohttp import hdrs
 from msgspec import Struct
 
-from samedeal_server.common.limits import (
-    CHANGES_PER_PLAYER,
-    EXPORTS_PER_PLAYER,
-    SIGN_INS_PER_ADDRESS,
-)
-from samedeal_server.features.accounts import queries as accounts
+from samedeal_server.features.accounts import queries
 from samedeal_server.features.accounts.export_queries import Export, export
+from samedeal_server.features.accounts.limits import EXPORTS_PER_PLAYER, SIGN_INS_PER_ADDRESS
+from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.features.players.name_queries import is_claimed
 from samedeal_server.features.players.queries import sign_out_everywhere
 from samedeal_server.features.players.routes import Me
-from samedeal_server.race.players import Player, clean_name
+from samedeal_server.features.players.rules import clean_name
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Done, Routes
 
 routes = Routes("accounts")
@@ -51,7 +49,7 @@ async def claim_name(call: Call, player: Player, body: Claim) -> Claimed:
     named = player if body.name is None else Player(player.id, clean_name(body.name))
     site.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
     password_hash = await site.sign_ins.passwords.hash(body.password, named.name)
-    code = await site.database.write(accounts.claim, named, password_hash, site.clock.now())
+    code = await site.database.write(queries.claim, named, password_hash, site.clock.now())
     await site.notices.deliver()
     return Claimed(named.id, named.name, True, code)
 
@@ -62,7 +60,7 @@ async def change_password(call: Call, player: Player, body: PasswordChange) -> D
     site = call.site
     account = await site.sign_ins.confirmed(player, body.password, call.address)
     password_hash = await site.sign_ins.passwords.hash(body.new_password, player.name)
-    await site.database.write(accounts.change_password, account, password_hash, call.token)
+    await site.database.write(queries.change_password, account, password_hash, call.token)
     await site.notices.deliver()
     return Done()
 
@@ -71,7 +69,7 @@ async def change_password(call: Call, player: Player, body: PasswordChange) -> D
 async def replace_recovery_code(call: Call, player: Player, body: Password) -> RecoveryCode:
     """A new recovery code in place of the old one."""
     account = await call.site.sign_ins.confirmed(player, body.password, call.address)
-    return RecoveryCode(await call.site.database.write(accounts.replace_recovery_code, account))
+    return RecoveryCode(await call.site.database.write(queries.replace_recovery_code, account))
 
 
 @routes.add("DELETE", "/api/me/tokens")
@@ -109,7 +107,7 @@ async def delete_me(call: Call, player: Player, body: Deletion) -> Done:
     site, account = call.site, None
     if await site.database.read(is_claimed, player.id):
         account = await site.sign_ins.confirmed(player, body.password, call.address)
-    await site.database.write(accounts.delete_player, player.id, account, site.clock.now())
+    await site.database.write(queries.delete_player, player.id, account, site.clock.now())
     await site.notices.deliver()
     call.clear_cookie()
     return Done()

@@ -5,16 +5,17 @@ lock its owner out. Recovery codes cannot be guessed, so a crowd cannot block th
 """
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import (
+from samedeal_server.common.limits import Limits
+from samedeal_server.db.database import Database
+from samedeal_server.features.accounts.limits import (
     PASSWORDS_PER_ACCOUNT,
     PASSWORDS_PER_CALLER,
     SIGN_INS_PER_ADDRESS,
-    Limits,
 )
-from samedeal_server.db.database import Database
 from samedeal_server.features.accounts.passwords import Passwords
 from samedeal_server.features.accounts.queries import Account, account_named, account_of
-from samedeal_server.race.players import Player, clean_name
+from samedeal_server.features.players.rules import clean_name
+from samedeal_server.race.seat import Player
 
 
 class SignIns:

@@ -1,14 +1,14 @@
 """Signing in and out. A program gets a token, and a browser a cookie that scripts cannot read."""
 
 from datetime import timedelta
-from importlib.metadata import version
 from typing import Final
 
 from msgspec import UNSET, Struct, UnsetType
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import CHANGES_PER_PLAYER, SIGN_INS_PER_ADDRESS
-from samedeal_server.features.accounts import queries as accounts
+from samedeal_server.features.accounts import queries
+from samedeal_server.features.accounts.limits import SIGN_INS_PER_ADDRESS
+from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.features.players.queries import (
     add_transfer,
     redeem_transfer,
@@ -16,14 +16,14 @@ from samedeal_server.features.players.queries import (
     replace_token,
 )
 from samedeal_server.features.players.routes import Me, Name, create_guest, described
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
+from samedeal_server.settings import VERSION
 from samedeal_server.web.callers import COOKIE
 from samedeal_server.web.endpoints import CALLERS, Call, Done, Routes
 from samedeal_server.web.sharing import share_url
 
 routes = Routes("session")
 
-VERSION: Final = version("samedeal")
 _TRANSFER_SECONDS: Final = 600
 
 
@@ -95,11 +95,11 @@ async def create_token(call: Call, body: Credentials) -> Token:
     site, sign_ins = call.site, call.site.sign_ins
     if body.recovery_code is None:
         account = await sign_ins.by_password(body.name, body.password, call.address)
-        token = await site.database.write(accounts.sign_in, account, site.clock.now())
+        token = await site.database.write(queries.sign_in, account, site.clock.now())
         return Token(account.player.id, account.player.name, True, token=token)
     account = await sign_ins.by_recovery_code(body.name, body.recovery_code, call.address)
     new_hash = await sign_ins.passwords.hash(body.password, account.player.name)
-    token, code = await site.database.write(accounts.recover, account, new_hash, site.clock.now())
+    token, code = await site.database.write(queries.recover, account, new_hash, site.clock.now())
     await site.notices.deliver()
     return Token(account.player.id, account.player.name, True, code, token=token)
 

@@ -8,9 +8,10 @@ from sqlalchemy import Connection, bindparam, exists, insert, select, update
 
 from samedeal_engine.deals import Deal
 from samedeal_server.db.tables import challenges, deals, races
-from samedeal_server.features.deals.queries import set_deal_state, winning_line
+from samedeal_server.features.deals.queries import winning_line
 from samedeal_server.race.config import AssignedDeal, Challenge
 from samedeal_server.race.points import par_ms
+from samedeal_server.rooms.store.deals import set_deal_state
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.notices import ChallengeArchived, post_notice
 

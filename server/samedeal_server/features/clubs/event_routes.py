@@ -7,19 +7,24 @@ from aiohttp import hdrs
 from msgspec import Meta, Struct
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import EVENTS_PER_ADDRESS, EVENTS_PER_PLAYER, TABLES_PER_PLAYER
-from samedeal_server.features.clubs import event_queries as club_events
+from samedeal_server.features.clubs import event_queries
 from samedeal_server.features.clubs.entry_queries import Entrant
 from samedeal_server.features.clubs.event_queries import ClubEvent, EventList, EventPlan
+from samedeal_server.features.clubs.limits import (
+    EVENTS_PER_ADDRESS,
+    EVENTS_PER_PLAYER,
+    TABLES_PER_PLAYER,
+)
 from samedeal_server.features.clubs.result_queries import EventResults, event_results
 from samedeal_server.features.clubs.routes import MAX_TITLE_LENGTH, charge_for_change
 from samedeal_server.features.clubs.spreadsheet import results_csv
-from samedeal_server.features.leaderboards.routes import Limit
+from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.config import ATTEMPT_SECONDS, MAX_TIME_LIMIT
 from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player, clean_name
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Done, Routes, rules_named
+from samedeal_server.web.paging import Limit
 
 routes = Routes("club_events")
 
@@ -71,14 +76,14 @@ async def create_event(call: Call, player: Player, id: str, body: NewEvent) -> C
     site, now = call.site, call.site.clock.now()
     plan = body.plan(now)
     site.limits.charge((EVENTS_PER_PLAYER, player.id), (EVENTS_PER_ADDRESS, call.address))
-    return await site.database.write(club_events.add_event, id, player.id, plan, now)
+    return await site.database.write(event_queries.add_event, id, player.id, plan, now)
 
 
 @routes.get("/api/clubs/{id}/events")
 async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -> EventList:
     """A club's events, the last to close first."""
     return await call.site.database.read(
-        club_events.events_of,
+        event_queries.events_of,
         id,
         player.id,
         call.site.clock.now(),
@@ -91,14 +96,14 @@ async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -
 async def show_event(call: Call, player: Player, id: str) -> ClubEvent:
     """An event, with the caller's attempts."""
     now = call.site.clock.now()
-    return await call.site.database.read(club_events.event_for, id, player.id, now)
+    return await call.site.database.read(event_queries.event_for, id, player.id, now)
 
 
 @routes.get("/api/races/{code}/event")
 async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent:
     """The event that a race is an attempt in."""
     site, now = call.site, call.site.clock.now()
-    return await site.database.read(club_events.event_of_race, code, player.id, now)
+    return await site.database.read(event_queries.event_of_race, code, player.id, now)
 
 
 @routes.post("/api/events/{id}/deals/{number}", 201, 200)
@@ -135,7 +140,7 @@ async def close_event(call: Call, player: Player, id: str) -> ClubEvent:
     """Closes an event now. Attempts that have started can still be finished."""
     site = call.site
     charge_for_change(call, player)
-    await site.database.write(club_events.close_event, id, player.id, site.clock.now())
+    await site.database.write(event_queries.close_event, id, player.id, site.clock.now())
     await site.challenges.settle()
     return await show_event(call, player, id)
 
@@ -145,6 +150,6 @@ async def delete_event(call: Call, player: Player, id: str) -> Done:
     """Closes an event and removes it. Players keep their own results."""
     site = call.site
     charge_for_change(call, player)
-    await site.database.write(club_events.delete_event, id, player.id, site.clock.now())
+    await site.database.write(event_queries.delete_event, id, player.id, site.clock.now())
     await site.notices.deliver()
     return Done()

@@ -14,7 +14,7 @@ from samedeal_server.features.clubs.removal_queries import (
     forget_removal,
     removal_reason,
 )
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import AccessChanged, post_notice
 
 Role: TypeAlias = Literal["organiser", "member", "pending"]

@@ -14,9 +14,9 @@ from sqlalchemy import Connection, Row, select
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import event_deals, event_dropouts, players, races, results
 from samedeal_server.features.clubs.event_queries import ClubEvent, event_for
-from samedeal_server.features.leaderboards.queries import stored_standing
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.standings import FORFEIT, Standing, places
+from samedeal_server.rooms.store.results import stored_standing
 
 
 class DealResult(Standing, frozen=True, kw_only=True):

@@ -8,16 +8,14 @@ from msgspec.structs import replace
 from samedeal_engine.rules import Rules
 from samedeal_input import clean_id
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import (
+from samedeal_server.features.clubs import member_queries, queries, removal_queries
+from samedeal_server.features.clubs.limits import (
     CLUB_CHANGES_PER_PLAYER,
     CLUBS_PER_ADDRESS,
     CLUBS_PER_PLAYER,
     INVITATIONS_PER_ADDRESS,
 )
-from samedeal_server.features.clubs import member_queries as members
-from samedeal_server.features.clubs import queries as clubs
-from samedeal_server.features.clubs import removal_queries as club_removals
-from samedeal_server.features.clubs.member_queries import Handover
+from samedeal_server.features.clubs.member_queries import Handover, member_ids
 from samedeal_server.features.clubs.queries import Club, ClubChange, ClubSummary
 from samedeal_server.features.clubs.removal_queries import ClubRemoval
 from samedeal_server.features.leaderboards.queries import DayBoard, PeriodBoard
@@ -26,7 +24,8 @@ from samedeal_server.features.leaderboards.routes import (
     read_day_board,
     read_period_board,
 )
-from samedeal_server.race.players import Player, clean_name
+from samedeal_server.features.players.rules import clean_name
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Done, Routes
 
 routes = Routes("clubs")
@@ -61,20 +60,20 @@ async def create_club(call: Call, player: Player, body: NewClub) -> Club:
     site, name = call.site, clean_name(body.name, MAX_TITLE_LENGTH)
     site.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
     return await site.database.write(
-        clubs.add_club, name, player.id, site.clock.now(), approval=body.approval
+        queries.add_club, name, player.id, site.clock.now(), approval=body.approval
     )
 
 
 @routes.get("/api/clubs")
 async def list_clubs(call: Call, player: Player) -> ClubList:
     """The clubs that the caller is in or is waiting for."""
-    return ClubList(await call.site.database.read(clubs.clubs_of, player.id))
+    return ClubList(await call.site.database.read(queries.clubs_of, player.id))
 
 
 @routes.get("/api/clubs/{id}")
 async def show_club(call: Call, player: Player, id: str) -> Club:
     """A club, for its members."""
-    return await call.site.database.read(clubs.club_for, id, player.id)
+    return await call.site.database.read(queries.club_for, id, player.id)
 
 
 @routes.add("PATCH", "/api/clubs/{id}")
@@ -87,7 +86,7 @@ async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> 
         if not body.organiser:
             raise ApiError("bad_request", "'organiser' must be a member's id")
     charge_for_change(call, player)
-    return await call.site.database.write(clubs.change_club, id, player.id, body)
+    return await call.site.database.write(queries.change_club, id, player.id, body)
 
 
 @routes.add("DELETE", "/api/clubs/{id}")
@@ -95,7 +94,7 @@ async def delete_club(call: Call, player: Player, id: str) -> Done:
     """Ends a club and its events. Players keep their own results."""
     site = call.site
     charge_for_change(call, player)
-    await site.database.write(clubs.delete_club, id, player.id, site.clock.now())
+    await site.database.write(queries.delete_club, id, player.id, site.clock.now())
     await site.notices.deliver()
     return Done()
 
@@ -104,14 +103,14 @@ async def delete_club(call: Call, player: Player, id: str) -> Done:
 async def replace_invitation(call: Call, player: Player, id: str) -> Club:
     """Makes a new invitation, and the old one worthless."""
     charge_for_change(call, player)
-    return await call.site.database.write(clubs.replace_invitation, id, player.id)
+    return await call.site.database.write(queries.replace_invitation, id, player.id)
 
 
 @routes.get("/api/invitations/{code}")
 async def show_invitation(call: Call, viewer: Player | None, code: str) -> ClubSummary:
     """The club that an invitation is for."""
     call.site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
-    return await call.site.database.read(clubs.invited_to, code, viewer.id if viewer else None)
+    return await call.site.database.read(queries.invited_to, code, viewer.id if viewer else None)
 
 
 @routes.post("/api/memberships")
@@ -119,7 +118,7 @@ async def join_club(call: Call, player: Player, body: Invitation) -> ClubSummary
     """Uses an invitation, as a code or a link. The organiser may still have to admit the caller."""
     site = call.site
     site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
-    return await site.database.write(clubs.join, body.invitation, player.id, site.clock.now())
+    return await site.database.write(queries.join, body.invitation, player.id, site.clock.now())
 
 
 @routes.add("PUT", "/api/clubs/{id}/members/{member}")
@@ -127,7 +126,7 @@ async def admit_member(call: Call, player: Player, id: str, member: str) -> Club
     """Admits someone who has used the invitation."""
     site = call.site
     charge_for_change(call, player)
-    await site.database.write(members.admit, id, player.id, member, site.clock.now())
+    await site.database.write(member_queries.admit, id, player.id, member, site.clock.now())
     return await show_club(call, player, id)
 
 
@@ -136,7 +135,7 @@ async def remove_member(call: Call, player: Player, id: str, member: str) -> Don
     """The caller leaves, or as the organiser removes or declines someone."""
     site, now = call.site, call.site.clock.now()
     charge_for_change(call, player)
-    await site.database.write(members.remove_member, id, player.id, member, now)
+    await site.database.write(member_queries.remove_member, id, player.id, member, now)
     await site.notices.deliver()
     return Done()
 
@@ -144,21 +143,21 @@ async def remove_member(call: Call, player: Player, id: str, member: str) -> Don
 @routes.get("/api/me/club-removals")
 async def list_removals(call: Call, player: Player) -> RemovalList:
     """The clubs that declined or removed the caller, or were deleted, newest first."""
-    return RemovalList(await call.site.database.read(club_removals.removals_of, player.id))
+    return RemovalList(await call.site.database.read(removal_queries.removals_of, player.id))
 
 
 @routes.add("DELETE", "/api/me/club-removals/{id}")
 async def dismiss_removal(call: Call, player: Player, id: str) -> Done:
     """Takes one club off that list."""
     charge_for_change(call, player)
-    await call.site.database.write(club_removals.forget_removal, id, player.id)
+    await call.site.database.write(removal_queries.forget_removal, id, player.id)
     return Done()
 
 
 @routes.get("/api/me/club-handovers")
 async def list_handovers(call: Call, player: Player) -> HandoverList:
     """Who would get each club that the caller organises, if they deleted their account."""
-    return HandoverList(await call.site.database.read(members.handovers, player.id))
+    return HandoverList(await call.site.database.read(member_queries.handovers, player.id))
 
 
 @routes.get("/api/clubs/{id}/daily/{game}/leaderboard")
@@ -166,8 +165,8 @@ async def show_club_day_board(
     call: Call, player: Player, id: str, rules: Rules, query: BoardQuery
 ) -> DayBoard:
     """One day's ranked results among a club's members."""
-    club = await call.site.database.read(members.joined_club, id, player.id)
-    return await read_day_board(call, player, rules, query, club.id)
+    club = await call.site.database.read(member_queries.joined_club, id, player.id)
+    return await read_day_board(call, player, rules, query, member_ids(club.id))
 
 
 @routes.get("/api/clubs/{id}/leaderboards/{game}/{period}")
@@ -175,8 +174,8 @@ async def show_club_period_board(
     call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """The points of a `week`, a `month` or `all` time among a club's members."""
-    club = await call.site.database.read(members.joined_club, id, player.id)
-    return await read_period_board(call, player, rules, period, query, club.id)
+    club = await call.site.database.read(member_queries.joined_club, id, player.id)
+    return await read_period_board(call, player, rules, period, query, member_ids(club.id))
 
 
 def charge_for_change(call: Call, player: Player) -> None:

@@ -4,10 +4,12 @@ import asyncio
 from collections import defaultdict
 
 from samedeal_server.common.clock import Clock
-from samedeal_server.common.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER, Limits
+from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database
 from samedeal_server.features.clubs.entry_queries import Entrant, draw, enter, game_to_draw
-from samedeal_server.features.deals.service import DealPool, DealRequest
+from samedeal_server.features.deals.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER
+from samedeal_server.features.deals.service import DealPool
+from samedeal_server.rooms.dealer import DealRequest
 from samedeal_server.rooms.registry import Rooms
 
 

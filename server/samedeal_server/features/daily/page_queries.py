@@ -16,11 +16,12 @@ from samedeal_server.db.tables import challenges, deals, races, results
 from samedeal_server.features.challenges.queries import current_day, day_end
 from samedeal_server.features.daily.rules import share_text
 from samedeal_server.features.daily.streak_queries import streak
-from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board, stored_standing
+from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board
 from samedeal_server.features.leaderboards.ranking import Window
 from samedeal_server.race.messages import Status
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
+from samedeal_server.rooms.store.results import stored_standing
 
 _ATTEMPT: Final = (
     select(races.c.code, races.c.status, results)

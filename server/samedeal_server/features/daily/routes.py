@@ -14,11 +14,11 @@ from samedeal_server.features.daily.page_queries import (
     archived_days,
     daily_pages,
 )
-from samedeal_server.features.leaderboards.routes import Limit
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.web.paging import Limit
 
 routes = Routes("daily")
 

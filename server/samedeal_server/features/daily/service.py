@@ -4,10 +4,11 @@ import asyncio
 
 from samedeal_server.common.clock import Clock
 from samedeal_server.db.database import Database
-from samedeal_server.features.challenges import queries as challenges
+from samedeal_server.features.challenges.queries import add_daily, current_daily
 from samedeal_server.features.daily.queries import Entry, enter_dailies
-from samedeal_server.features.deals.service import DealPool, DealRequest
-from samedeal_server.race.players import Player
+from samedeal_server.features.deals.service import DealPool
+from samedeal_server.race.seat import Player
+from samedeal_server.rooms.dealer import DealRequest
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
 
@@ -35,11 +36,11 @@ class Dailies:
     async def open_today(self, game: str) -> None:
         database = self._database
         async with self._opening.setdefault(game, asyncio.Lock()):
-            if await database.read(challenges.current_daily, game, self._clock.now()):
+            if await database.read(current_daily, game, self._clock.now()):
                 return
             assigned = await self._pool.next_deal(DealRequest(game))
             assert assigned.pool_id is not None
             if not await database.write(
-                challenges.add_daily, self._node, game, assigned.pool_id, self._clock.now()
+                add_daily, self._node, game, assigned.pool_id, self._clock.now()
             ):
                 self._pool.put_back(game, assigned)

@@ -1,8 +1,8 @@
-"""Proven deals. Each is `pooled`, then `sealed` while in play, and then `open` for good."""
+"""Adds proven deals to the pool, and reads them back."""
 
-from typing import Any, Final, Literal
+from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
 from samedeal_engine.actions import Action
 from samedeal_engine.deals import Deal
@@ -11,13 +11,6 @@ from samedeal_server.db.tables import deals
 from samedeal_server.race.config import AssignedDeal
 from samedeal_server.race.record import pack_line, unpack_line
 from samedeal_server.rooms.store.lease import Node, hold_lease
-
-# Every attempt at a challenge seals the same deal again. Only the first should lock its row.
-_SET_STATE: Final = (
-    update(deals)
-    .where(deals.c.id == bindparam("deal"), deals.c.state != bindparam("new_state"))
-    .values(state=bindparam("new_state"), node_id=None)
-)
 
 
 def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> AssignedDeal:
@@ -46,10 +39,6 @@ def open_deals(connection: Connection, game: str, grade: Grade, limit: int) -> l
 
 def winning_line(connection: Connection, pool_id: int) -> list[Action]:
     return unpack_line(connection.execute(select(deals.c.line).filter_by(id=pool_id)).scalar_one())
-
-
-def set_deal_state(connection: Connection, pool_id: int, state: Literal["sealed", "open"]) -> None:
-    connection.execute(_SET_STATE, {"deal": pool_id, "new_state": state})
 
 
 def stored_deal(row: Row[Any]) -> AssignedDeal:

@@ -11,17 +11,18 @@ from collections import deque
 from collections.abc import Callable
 from typing import Final, NoReturn, Protocol
 
-from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES, Grade, ProvenDeal
-from samedeal_server.common.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER, Limits
+from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database, StorageError
+from samedeal_server.features.deals.limits import DEALS_PER_ADDRESS, DEALS_PER_PLAYER
 from samedeal_server.features.deals.queries import add_deal, claim_deals, open_deals
 from samedeal_server.features.deals.solver_process import SolverFailed
 from samedeal_server.race.config import AssignedDeal
+from samedeal_server.rooms.dealer import DealRequest
 from samedeal_server.rooms.store.lease import Node, hold_lease
 
 logger = logging.getLogger(__name__)
@@ -34,21 +35,6 @@ class Prover(Protocol):
     async def prove(self, game: str) -> ProvenDeal: ...
 
     async def close(self) -> None: ...
-
-
-class Requester(Struct, frozen=True):
-    """Whose allowances of fresh deals an request counts against."""
-
-    player: str
-    address: str
-
-
-class DealRequest(Struct, frozen=True):
-    game: str
-    grade: Grade | None = None
-    practice: bool = False
-    requester: Requester | None = None
-    """None for the server's own requests."""
 
 
 class DealPool:

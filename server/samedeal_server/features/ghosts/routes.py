@@ -6,8 +6,8 @@ from samedeal_engine.rules import Rules
 from samedeal_server.features.ghosts.service import race_a_run, race_any_ghost, recorded_run
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
 from samedeal_server.web.endpoints import Call, Routes
 

@@ -8,10 +8,9 @@ from samedeal_server.db.database import Database
 from samedeal_server.features.ghosts.queries import run_near, unplayed_open_deal
 from samedeal_server.features.replays.rules import check_replayable
 from samedeal_server.race.config import MAX_TIME_LIMIT, RaceConfig
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE, unpack_record
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.new_races import Ghost
 

@@ -1,8 +1,8 @@
 """Help from the solver."""
 
 from samedeal_engine.solver.advice import Analysis
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.hints import SeatHint
 from samedeal_server.web.endpoints import Call, Routes
 

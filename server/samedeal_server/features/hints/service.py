@@ -8,13 +8,13 @@ from typing import Final
 from samedeal_engine.actions import Action
 from samedeal_engine.solver.advice import Analysis
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import ADVICE_PER_ADDRESS, ADVICE_PER_PLAYER, Limits
+from samedeal_server.common.limits import Limits
 from samedeal_server.features.deals.solver_process import SolverFailed, SolverProcess
+from samedeal_server.features.hints.limits import HINTS_PER_ADDRESS, HINTS_PER_PLAYER
 from samedeal_server.features.replays.rules import check_open
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import unpack_record
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.rooms.commands import FindKnownHint, KeepHintedLine, OpenForHint
 from samedeal_server.rooms.hints import SeatHint
 from samedeal_server.rooms.registry import Rooms
@@ -64,7 +64,7 @@ class HintService:
             raise ApiError("unavailable", "the solver is busy; try again in a moment", 5)
         if self._limits.enabled and self._waiting.count(player.id) >= MAX_WAITING_PER_PLAYER:
             raise ApiError("rate_limited", "the solver is still at work on your last question", 2)
-        self._limits.charge((ADVICE_PER_PLAYER, player.id), (ADVICE_PER_ADDRESS, address))
+        self._limits.charge((HINTS_PER_PLAYER, player.id), (HINTS_PER_ADDRESS, address))
         self._waiting.append(player.id)
         try:
             yield

@@ -1,27 +1,27 @@
-"""Narrowing a leaderboard to claimed names, or to a club."""
+"""Narrows a leaderboard to claimed names, or to a group of players such as a club."""
 
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Any, Final
 
-from sqlalchemy import exists
+from sqlalchemy import Select, exists
 
 from samedeal_server.db.tables import accounts
-from samedeal_server.features.clubs.member_queries import member_ids
 from samedeal_server.features.leaderboards.ranking import Ranking
 
 
 @dataclass(frozen=True)
 class BoardFilter:
     claimed: bool = False
-    club_id: str | None = None
+    players: Select[Any] | None = None
+    """A query for the ids of the only players to show."""
 
     def narrow(self, ranking: Ranking) -> Ranking:
         on_board = ranking.on_board
         if self.claimed:
             has_account = exists().where(accounts.c.player_id == ranking.player)
             on_board &= has_account.correlate_except(accounts)
-        if self.club_id:
-            on_board &= ranking.player.in_(member_ids(self.club_id))
+        if self.players is not None:
+            on_board &= ranking.player.in_(self.players)
         return replace(ranking, on_board=on_board)
 
 

@@ -1,20 +1,20 @@
 """A day's board, from the results, and the longer boards, from the totals."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import challenges, players, races, results, totals
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
+from samedeal_server.features.leaderboards.rules import Period, period_end, period_start
 from samedeal_server.features.players.name_queries import IS_CLAIMED
-from samedeal_server.race.points import Period, period_end, period_start
 from samedeal_server.race.standings import Standing
+from samedeal_server.rooms.store.results import stored_standing
 
 
 class DayEntry(Standing, frozen=True, kw_only=True):
@@ -127,13 +127,6 @@ def period_board(
         offset=page.offset,
         entries=[_period_entry(placed) for placed in page.entries],
         you=page.you and _period_entry(page.you),
-    )
-
-
-def stored_standing(row: Row[Any], name: str, place: int | None) -> Standing:
-    """From a row of `results`."""
-    return Standing(
-        row.player_id, name, row.state, place, row.score, row.moves, row.time_ms, row.held
     )
 
 

@@ -1,9 +1,10 @@
 """The day's board and the longer ones."""
 
 import datetime
-from typing import Annotated, Final, TypeAlias
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from sqlalchemy import Select
 
 from samedeal_engine.rules import Rules
 from samedeal_input import clean_id
@@ -16,14 +17,12 @@ from samedeal_server.features.leaderboards.queries import (
     period_board,
 )
 from samedeal_server.features.leaderboards.ranking import Window
-from samedeal_server.race.players import Player
-from samedeal_server.race.points import PERIODS, Period
+from samedeal_server.features.leaderboards.rules import PERIODS, Period
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.web.paging import MAX_PAGE_SIZE
 
 routes = Routes("leaderboards")
-
-_MAX_PAGE_SIZE: Final = 100
-Limit: TypeAlias = Annotated[int, Meta(ge=1, le=_MAX_PAGE_SIZE)]
 
 
 class PageQuery(Struct):
@@ -36,7 +35,7 @@ class PageQuery(Struct):
     @property
     def window(self) -> Window:
         return Window(
-            min(self.limit, _MAX_PAGE_SIZE), self.offset, self.around and clean_id(self.around)
+            min(self.limit, MAX_PAGE_SIZE), self.offset, self.around and clean_id(self.around)
         )
 
 
@@ -61,7 +60,11 @@ async def show_period_board(
 
 
 async def read_day_board(
-    call: Call, viewer: Player | None, rules: Rules, query: BoardQuery, club_id: str | None = None
+    call: Call,
+    viewer: Player | None,
+    rules: Rules,
+    query: BoardQuery,
+    players: Select[Any] | None = None,
 ) -> DayBoard:
     return await call.site.database.read(
         day_board,
@@ -70,7 +73,7 @@ async def read_day_board(
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.site.clock.now(),
-        board_filter=BoardFilter(query.claimed, club_id),
+        board_filter=BoardFilter(query.claimed, players),
     )
 
 
@@ -80,7 +83,7 @@ async def read_period_board(
     rules: Rules,
     period: str,
     query: BoardQuery,
-    club_id: str | None = None,
+    players: Select[Any] | None = None,
 ) -> PeriodBoard:
     return await call.site.database.read(
         period_board,
@@ -90,7 +93,7 @@ async def read_period_board(
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.site.clock.now(),
-        board_filter=BoardFilter(query.claimed, club_id),
+        board_filter=BoardFilter(query.claimed, players),
     )
 
 

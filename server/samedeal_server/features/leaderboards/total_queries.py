@@ -6,7 +6,7 @@ from datetime import date
 from sqlalchemy import Connection, delete, insert, select, update
 
 from samedeal_server.db.tables import challenges, results, totals
-from samedeal_server.race.points import PERIODS, period_start
+from samedeal_server.features.leaderboards.rules import PERIODS, period_start
 
 
 def add_to_totals(

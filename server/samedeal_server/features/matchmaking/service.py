@@ -11,7 +11,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database
-from samedeal_server.features.matchmaking import queries as tickets
+from samedeal_server.features.matchmaking import queries
 from samedeal_server.race.messages import FromQueue, GhostOffer, Matched, MatchLimit, Requeued
 from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, REPLACED, Connection
 from samedeal_server.rooms.registry import Rooms
@@ -48,7 +48,7 @@ class Matchmaker:
             player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS
         )
         await self._database.write(
-            tickets.join_queue, player_id, game, self._node, waiter.socket, self._clock.now()
+            queries.join_queue, player_id, game, self._node, waiter.socket, self._clock.now()
         )
         self.dismiss(player_id, REPLACED)
         self._waiters[player_id] = waiter
@@ -70,21 +70,21 @@ class Matchmaker:
     async def update(self) -> None:
         database = self._database
         while self._gone:  # kept until it is written, so an outage leaves nobody in the queue
-            await database.write(tickets.leave_queue, self._gone[0].player_id, self._gone[0].socket)
+            await database.write(queries.leave_queue, self._gone[0].player_id, self._gone[0].socket)
             del self._gone[0]
         if not self._waiters:
             return
-        games = await database.read(tickets.games_to_match)
+        games = await database.read(queries.games_to_match)
         for game in games:
             with suppress(ApiError):  # the server is full, and they wait
                 await database.write(
-                    tickets.make_matches,
+                    queries.make_matches,
                     game,
                     self._rooms.placement(),
                     limit_meetings=self._limits.enabled,
                 )
         waiters = dict(self._waiters)
-        found = await database.read(tickets.tickets_of, list(waiters))
+        found = await database.read(queries.tickets_of, list(waiters))
         for player_id, waiter in waiters.items():
             self._inform(waiter, found.get(player_id))
         if self._limits.enabled:
@@ -101,12 +101,12 @@ class Matchmaker:
         if not unaware:
             return
         now = self._clock.now()
-        limits = await self._database.read(tickets.kept_apart_until, game, list(unaware), now)
+        limits = await self._database.read(queries.kept_apart_until, game, list(unaware), now)
         for player_id, until in limits.items():
             unaware[player_id].knows_of_limit = True
-            unaware[player_id].tell(MatchLimit(tickets.MEETINGS_PER_DAY, until))
+            unaware[player_id].tell(MatchLimit(queries.MEETINGS_PER_DAY, until))
 
-    def _inform(self, waiter: QueuedPlayer, ticket: tickets.Ticket | None) -> None:
+    def _inform(self, waiter: QueuedPlayer, ticket: queries.Ticket | None) -> None:
         if ticket is None or ticket.socket != waiter.socket:
             waiter.connection.close(REPLACED if ticket else CLOSED_FOR_GOOD)
             return

@@ -3,8 +3,8 @@
 from aiohttp import web
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.db.database import DatabaseUnavailable
+from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.rooms.store.lease import Fenced
 from samedeal_server.web.endpoints import SITE, rules_named

@@ -11,11 +11,12 @@ from sqlalchemy import Connection, Row
 from samedeal_server.cli_options import chosen_database, database_option
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.checks import check_current
-from samedeal_server.features.accounts import queries as accounts
-from samedeal_server.features.moderation import queries as moderation
-from samedeal_server.features.players import name_queries as names
+from samedeal_server.features.accounts.queries import reset_password
+from samedeal_server.features.moderation import queries
+from samedeal_server.features.players.name_queries import rename
+from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.ratings.queries import counts_for_ratings
-from samedeal_server.race.players import Player, clean_name
+from samedeal_server.race.seat import Player
 
 _MAX_FOUND: Final = 50
 _MAX_REASON_LENGTH: Final = 200
@@ -35,7 +36,7 @@ def player_commands() -> None:
 def find(text: str, database: str | None) -> None:
     """List the players with TEXT as their id or in their name."""
     with _transaction(database, writes=False) as connection:
-        found = moderation.search_players(connection, text, _MAX_FOUND)
+        found = queries.search_players(connection, text, _MAX_FOUND)
     if not found:
         raise click.ClickException(f"no player has {text!r} as their id or in their name")
     for row in found:
@@ -43,16 +44,16 @@ def find(text: str, database: str | None) -> None:
         click.echo(f"{row.id}  {kind:7}  last seen {row.seen_at:%Y-%m-%d}  {row.name}")
 
 
-@player_commands.command()
+@player_commands.command("rename")
 @click.argument("player")
 @click.argument("name")
 @database_option
-def rename(player: str, name: str, database: str | None) -> None:
+def rename_player(player: str, name: str, database: str | None) -> None:
     """Give PLAYER another NAME."""
     with _transaction(database) as connection:
-        old = moderation.named_player(connection, player)
+        old = queries.named_player(connection, player)
         new = Player(old.id, clean_name(name))
-        names.rename(connection, new, datetime.now(UTC))
+        rename(connection, new, datetime.now(UTC))
     click.echo(f"Renamed {old.name} ({old.id}) to {new.name}")
 
 
@@ -62,8 +63,8 @@ def rename(player: str, name: str, database: str | None) -> None:
 def ban(player: str, database: str | None) -> None:
     """Shut PLAYER out, and take them off every board."""
     with _transaction(database) as connection:
-        found = moderation.named_player(connection, player)
-        moderation.set_banned(connection, found.id, datetime.now(UTC))
+        found = queries.named_player(connection, player)
+        queries.set_banned(connection, found.id, datetime.now(UTC))
     click.echo(f"Banned {found.name} ({found.id})")
 
 
@@ -73,19 +74,19 @@ def ban(player: str, database: str | None) -> None:
 def unban(player: str, database: str | None) -> None:
     """Let PLAYER back in, and back on the boards."""
     with _transaction(database) as connection:
-        found = moderation.named_player(connection, player)
-        moderation.set_banned(connection, found.id, None)
+        found = queries.named_player(connection, player)
+        queries.set_banned(connection, found.id, None)
     click.echo(f"{found.name} ({found.id}) is not banned now")
 
 
 @player_commands.command("reset-password")
 @click.argument("player")
 @database_option
-def reset_password(player: str, database: str | None) -> None:
+def reset_players_password(player: str, database: str | None) -> None:
     """Void PLAYER's password, and print a recovery code for them."""
     with _transaction(database) as connection:
-        found = moderation.named_player(connection, player)
-        code = accounts.reset_password(connection, found)
+        found = queries.named_player(connection, player)
+        code = reset_password(connection, found)
     click.echo(f"{found.name} ({found.id}) is signed out. Give them this recovery code:\n{code}")
 
 
@@ -104,7 +105,7 @@ def result_commands() -> None:
 def held(limit: int, database: str | None) -> None:
     """List held and struck results, newest first."""
     with _transaction(database, writes=False) as connection:
-        rows = moderation.held_results(connection, limit)
+        rows = queries.held_results(connection, limit)
     if not rows:
         click.echo("No result is held", err=True)
     for row in rows:
@@ -122,8 +123,8 @@ def strike(code: str, player: str | None, reason: str | None, database: str | No
     if reason and not (reason.isprintable() and len(reason) <= _MAX_REASON_LENGTH):
         raise click.ClickException(f"a reason is one line of up to {_MAX_REASON_LENGTH} characters")
     with _transaction(database) as connection:
-        result = moderation.find_result(connection, code, player)
-        moderation.strike(connection, result, reason, datetime.now(UTC))
+        result = queries.find_result(connection, code, player)
+        queries.strike(connection, result, reason, datetime.now(UTC))
         outcome = _outcome(connection, result)
     click.echo(f"Struck {outcome}")
 
@@ -135,8 +136,8 @@ def strike(code: str, player: str | None, reason: str | None, database: str | No
 def release(code: str, player: str | None, database: str | None) -> None:
     """Let a held or struck result count."""
     with _transaction(database) as connection:
-        result = moderation.find_result(connection, code, player)
-        moderation.release(connection, result, datetime.now(UTC))
+        result = queries.find_result(connection, code, player)
+        queries.release(connection, result, datetime.now(UTC))
         outcome = _outcome(connection, result)
     click.echo(f"Released {outcome}")
 

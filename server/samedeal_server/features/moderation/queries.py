@@ -18,15 +18,14 @@ from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
 from samedeal_server.features.players.queries import find_player
 from samedeal_server.features.ratings.queries import rate_race
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import (
     PlayerGone,
     PlayerSignedOut,
     ResultJudged,
     post_notice,
 )
-
-BANNED: Final = "the player is banned"
+from samedeal_server.rooms.store.results import BANNED, held_by_ban, lock_player, lock_result
 
 _RESULTS: Final = (
     select(results, races.c.code, races.c.rated, players.c.name)
@@ -65,7 +64,7 @@ def named_player(connection: Connection, typed: str) -> Player:
 
 def set_banned(connection: Connection, player_id: str, since: datetime | None) -> None:
     """None lifts the ban."""
-    _lock_player(connection, player_id)
+    lock_player(connection, player_id)
     connection.execute(update(players).filter_by(id=player_id).values(banned_at=since))
     before, after = (None, BANNED) if since else (BANNED, None)
     affected = (
@@ -83,13 +82,6 @@ def set_banned(connection: Connection, player_id: str, since: datetime | None) -
     if since:
         post_notice(connection, PlayerSignedOut(player_id))
         post_notice(connection, PlayerGone(player_id))
-
-
-def held_by_ban(connection: Connection, player_id: str) -> str | None:
-    """For a result in a challenge that is about to be stored. A ban waits until it has been."""
-    banned_at = select(players.c.banned_at).filter_by(id=player_id)
-    is_banned = connection.scalar(banned_at.with_for_update(read=True, key_share=True))
-    return BANNED if is_banned else None
 
 
 def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
@@ -114,7 +106,7 @@ def find_result(connection: Connection, typed_code: str, typed_player: str | Non
 
 
 def strike(connection: Connection, result: Row[Any], reason: str | None, now: datetime) -> None:
-    _lock_result(connection, result)
+    lock_result(connection, result)
     _set_held(connection, result, "struck by the operator" + (f": {reason}" if reason else ""), now)
 
 
@@ -123,7 +115,7 @@ def release(connection: Connection, result: Row[Any], now: datetime) -> None:
         raise ApiError("bad_request", "that result is not held")
     if result.held == BANNED:
         raise ApiError("bad_request", "that result is held by a ban; use `player unban`")
-    _lock_result(connection, result)
+    lock_result(connection, result)
     held = held_by_ban(connection, result.player_id) if result.challenge_id else None
     _set_held(connection, result, held, now)
 
@@ -134,17 +126,3 @@ def _set_held(connection: Connection, result: Row[Any], held: str | None, now: d
         recount_totals(connection, result.player_id)
     rate_race(connection, result.race_id, now)
     post_notice(connection, ResultJudged(result.code, result.player_id, held))
-
-
-def _lock_result(connection: Connection, result: Row[Any]) -> None:
-    """Totals follow from all of a player's results, and ratings from all of a race's."""
-    if result.challenge_id:
-        _lock_player(connection, result.player_id)
-    else:
-        race = select(races.c.id).filter_by(id=result.race_id)
-        connection.execute(race.with_for_update(key_share=True))
-
-
-def _lock_player(connection: Connection, player_id: str) -> None:
-    """No server stores a result of theirs until this transaction ends."""
-    connection.execute(select(players.c.id).filter_by(id=player_id).with_for_update())

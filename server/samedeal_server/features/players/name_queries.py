@@ -11,7 +11,8 @@ from samedeal_input import tidy_name
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import accounts, players
 from samedeal_server.features.players.lookalikes import name_keys
-from samedeal_server.race.players import MAX_NAME_LENGTH, Player
+from samedeal_server.features.players.rules import MAX_NAME_LENGTH
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerRenamed, post_notice
 
 DELETED_NAME: Final = "Deleted player"

@@ -2,32 +2,19 @@
 
 import secrets
 from datetime import datetime
-from hashlib import sha256
 from typing import Final
 
-from msgspec import Struct
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import players, tokens, transfers
 from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, post_notice
+from samedeal_server.web.tokens import banned, hashed
 
 _TRANSFER_LENGTH: Final = 10
-_BY_TOKEN: Final = (
-    select(tokens.c.hash, players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
-    .join_from(tokens, players)
-    .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
-)
-
-
-class TokenHolder(Struct, frozen=True):
-    player: Player
-    seen_at: datetime
-    is_banned: bool
 
 
 def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:
@@ -49,23 +36,6 @@ def add_token(connection: Connection, player_id: str, now: datetime) -> str:
 def find_player(connection: Connection, player_id: str) -> Player | None:
     name = connection.scalar(select(players.c.name).filter_by(id=player_id))
     return None if name is None else Player(player_id, name)
-
-
-def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder | None]:
-    hashes = [hashed(token) for token in sent]
-    holders = {
-        hash_: TokenHolder(Player(id_, name), seen_at, banned_at is not None)
-        for hash_, id_, name, seen_at, banned_at in connection.execute(
-            _BY_TOKEN, {"hashes": hashes}
-        ).all()
-    }
-    return [holders.get(hash_) for hash_ in hashes]
-
-
-def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
-    """False if the player no longer exists."""
-    seen = connection.execute(update(players).filter_by(id=player_id).values(seen_at=now))
-    return seen.rowcount == 1
 
 
 def refuse_if_banned(connection: Connection, player_id: str) -> None:
@@ -122,12 +92,3 @@ def redeem_transfer(connection: Connection, typed: str, now: datetime) -> tuple[
         return None
     refuse_if_banned(connection, player.id)
     return player, add_token(connection, player.id, now)
-
-
-def hashed(secret: str) -> str:
-    # These secrets are random, not chosen by people, so a fast hash is enough.
-    return sha256(secret.encode(errors="replace")).hexdigest()
-
-
-def banned() -> ApiError:
-    return ApiError("banned", "the operator of this server has banned this player")

@@ -17,12 +17,12 @@ from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import challenges, deals, players, races, results, seats
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.daily.streak_queries import streak
-from samedeal_server.features.leaderboards.queries import stored_standing
 from samedeal_server.race.config import RaceKind
 from samedeal_server.race.ghosts import ghost_seat
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import SeatKind, Standing
 from samedeal_server.rooms.store.races import is_sealed, race_kind
+from samedeal_server.rooms.store.results import stored_standing
 from samedeal_server.rooms.store.visibility import visible_to
 
 BEST_TIMES: Final = 5

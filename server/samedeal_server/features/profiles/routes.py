@@ -1,27 +1,32 @@
 """What a player has played, and what they are still playing."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
-
 from samedeal_server.common.errors import ApiError
-from samedeal_server.features.leaderboards.routes import Limit
-from samedeal_server.features.players.routes import existing_player
+from samedeal_server.features.players.routes import Me, described, existing_player
 from samedeal_server.features.profiles.queries import History, Stats, Versus, history, stats, versus
 from samedeal_server.features.profiles.unfinished_queries import UnfinishedRaces, unfinished_races
-from samedeal_server.race.players import Player
+from samedeal_server.features.ratings.ladder_queries import Rating, ratings_of
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes, rules_named
+from samedeal_server.web.paging import NewestQuery
 
 routes = Routes("history")
+profile_routes = Routes("players")
 
 
-class NewestQuery(Struct):
-    before: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
-    limit: Limit = 20
+class Profile(Me, frozen=True):
+    ratings: dict[str, Rating]
 
 
 class HistoryQuery(NewestQuery):
     game: str | None = None
+
+
+@profile_routes.get("/api/players/{id}")
+async def show_player(call: Call, id: str) -> Profile:
+    """A player's public profile."""
+    player = await described(call, await existing_player(call, id))
+    ratings = await call.site.database.read(ratings_of, player.id)
+    return Profile(player.id, player.name, player.claimed, ratings)
 
 
 @routes.get("/api/me/races")

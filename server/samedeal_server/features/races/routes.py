@@ -9,12 +9,12 @@ from msgspec import Meta, Struct
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
+from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.features.races.queries import SeriesTable, series_table
 from samedeal_server.race.config import MAX_SEATS, MAX_TIME_LIMIT, AssignedDeal, RaceConfig
 from samedeal_server.race.messages import RaceView
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.commands import Rematch, Wake
 from samedeal_server.web.endpoints import Call, Routes, rules_named
 from samedeal_server.web.sharing import share_url

@@ -11,7 +11,7 @@ from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.features.ratings.rules import PROVISIONAL_RACES
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 
 
 class Rating(Struct):

@@ -1,12 +1,8 @@
 """Ladders, and how a player's rating has moved."""
 
-from typing import Annotated
-
-from msgspec import Meta, Struct
-
 from samedeal_engine.rules import Rules
 from samedeal_server.features.leaderboards.filters import BoardFilter
-from samedeal_server.features.leaderboards.routes import Limit, PageQuery
+from samedeal_server.features.leaderboards.routes import PageQuery
 from samedeal_server.features.players.routes import existing_player
 from samedeal_server.features.ratings.ladder_queries import (
     Ladder,
@@ -14,15 +10,11 @@ from samedeal_server.features.ratings.ladder_queries import (
     ladder,
     rating_history,
 )
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.web.paging import NewestQuery
 
 routes = Routes("ratings")
-
-
-class ChangesQuery(Struct):
-    before: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
-    limit: Limit = 20
 
 
 @routes.get("/api/ladder/{game}")
@@ -36,7 +28,7 @@ async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: Pa
 
 @routes.get("/api/players/{id}/ratings/{game}")
 async def show_rating_history(
-    call: Call, id: str, rules: Rules, query: ChangesQuery
+    call: Call, id: str, rules: Rules, query: NewestQuery
 ) -> RatingHistory:
     """Each rated race's effect on the player's rating, newest first."""
     player = await existing_player(call, id)

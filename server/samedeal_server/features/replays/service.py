@@ -14,7 +14,8 @@ from typing import Final
 import msgspec
 
 from samedeal_engine.view import view
-from samedeal_server.common.limits import REPLAYS_PER_ADDRESS, Limits
+from samedeal_server.common.limits import Limits
+from samedeal_server.features.replays.limits import REPLAYS_PER_ADDRESS
 from samedeal_server.features.replays.rules import PlayerReplay, Replay, Run, steps
 from samedeal_server.race.config import MAX_MOVES
 from samedeal_server.race.race import Race

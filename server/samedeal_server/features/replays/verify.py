@@ -33,9 +33,8 @@ from samedeal_server.race.messages import (
     RestartRequest,
     UndoRequest,
 )
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.standings import Standing
 
 _REQUESTS: Final[dict[type[Action], type[ActionRequest]]] = {

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from samedeal_server.common.errors import ErrorCode
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.commands import Outcome, RoomCommand
 
 

@@ -8,9 +8,7 @@ from typing import Final
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from samedeal_server.db.tables import races, results, seats, tickets
-from samedeal_server.features.deals.queries import set_deal_state
 from samedeal_server.features.leaderboards.total_queries import add_to_totals
-from samedeal_server.features.moderation.queries import held_by_ban
 from samedeal_server.features.ratings.queries import rate_race
 from samedeal_server.race.events import (
     DealOpened,
@@ -29,6 +27,8 @@ from samedeal_server.race.events import (
     SeatFreed,
     SeatTaken,
 )
+from samedeal_server.rooms.store.deals import set_deal_state
+from samedeal_server.rooms.store.results import held_by_ban
 from samedeal_server.rooms.store.series import change_roster, count_round
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))

@@ -11,7 +11,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, LargeBinary, bindparam, delete, insert, literal, select
 
 from samedeal_server.db.tables import nodes, notices
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 
 
 class PlayerRenamed(Struct, tag=True):

@@ -10,9 +10,8 @@ from samedeal_engine.deals import Deal
 from samedeal_server.db.tables import challenges, deals, players, races, results, seats, series
 from samedeal_server.race.config import AssignedDeal, Challenge, RaceConfig, RaceKind, kind_of
 from samedeal_server.race.ghosts import ghost_seat
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import Series
 from samedeal_server.rooms.store.series import load_rosters
 

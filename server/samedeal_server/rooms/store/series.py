@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.db.tables import players, rosters, series
 from samedeal_server.race.events import RosterChanged, RoundFinished
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.race.series import Series
 from samedeal_server.rooms.store.notices import SeriesScored, post_notice
 

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import DatabaseUnavailable
-from samedeal_server.race.players import Player
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.audience import RECONNECT, SIGNED_OUT
 from samedeal_server.web.callers import sent_token
 from samedeal_server.web.endpoints import CALLERS, SITE

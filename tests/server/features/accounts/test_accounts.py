@@ -6,8 +6,8 @@ from http.cookies import SimpleCookie
 import pytest
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.common.limits import PASSWORDS_PER_ACCOUNT, PASSWORDS_PER_CALLER
 from samedeal_server.features.accounts import passwords
+from samedeal_server.features.accounts.limits import PASSWORDS_PER_ACCOUNT, PASSWORDS_PER_CALLER
 from samedeal_server.rooms.audience import SIGNED_OUT
 from tests.support.daily_play import pass_days, play_daily
 from tests.support.people import (

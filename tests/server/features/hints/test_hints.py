@@ -48,7 +48,7 @@ async def test_following_hints_wins_a_game_that_sets_no_record(server):
 @pytest.mark.parametrize("auto", [True, False])
 @pytest.mark.parametrize("game", GAMES)
 async def test_staying_on_a_line_is_free(serve, sqlite_url, monkeypatch, game, auto):
-    monkeypatch.setattr(advice, "ADVICE_PER_PLAYER", Rate("hints", 1, 3600, burst=1))
+    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", 1, 3600, burst=1))
     server = await serve(sqlite_url, rate_limits=True)
     deal, line = winning_line(game)
     [socket] = await server.running_race(1, game, deal=deal)
@@ -129,7 +129,7 @@ async def test_one_player_cannot_fill_the_queue(serve):
 
 
 @pytest.mark.parametrize(
-    ("limit", "for_another"), [("ADVICE_PER_PLAYER", 200), ("ADVICE_PER_ADDRESS", 429)]
+    ("limit", "for_another"), [("HINTS_PER_PLAYER", 200), ("HINTS_PER_ADDRESS", 429)]
 )
 async def test_advice_is_limited_by_player_and_by_address(serve, monkeypatch, limit, for_another):
     monkeypatch.setattr(advice, limit, Rate("hints", 1, 3600, burst=1))

@@ -1,7 +1,7 @@
 import pytest
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.race.players import clean_name
+from samedeal_server.features.players.rules import clean_name
 
 
 def flag(region):

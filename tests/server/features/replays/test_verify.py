@@ -11,10 +11,9 @@ from samedeal_server.cli.main import main
 from samedeal_server.features.replays.rules import Replay, Run
 from samedeal_server.race.config import MAX_MOVES, AssignedDeal, RaceConfig
 from samedeal_server.race.messages import ActionRequest
-from samedeal_server.race.players import Player
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import unpack_record
-from samedeal_server.race.seat import Seat
+from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.views import race_view
 from tests.support.lines import winning_line
 

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from samedeal_server.common.limits import CHANGES_PER_PLAYER
 from samedeal_server.db.server_lock import AlreadyServed
+from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.rooms.audience import SIGNED_OUT
 from samedeal_server.settings import BadSetting
 from tests.support.lines import winning_line

@@ -1,10 +1,8 @@
-"""Who plays, and what they may be called."""
+"""What a player, a club or an event may be called."""
 
 import re
 import unicodedata
 from typing import Final
-
-from msgspec import Struct
 
 from samedeal_input import MAX_TYPED, name_length, tidy_name
 from samedeal_server.common.errors import ApiError
@@ -17,11 +15,6 @@ _BLANKS: Final = re.compile(
 
 _CONTROL_CATEGORIES: Final = ("Cc", "Cs", "Co", "Zl", "Zp")
 _BACKWARDS: Final = "\u202e"
-
-
-class Player(Struct, frozen=True, gc=False):
-    id: str
-    name: str
 
 
 def clean_name(typed: str, longest: int = MAX_NAME_LENGTH) -> str:

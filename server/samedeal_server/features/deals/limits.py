@@ -1,0 +1,8 @@
+"""The rates of this feature. `docs/hosting/limits.md` states them."""
+
+from typing import Final
+
+from samedeal_server.common.limits import HOUR, AddressRate, Rate
+
+DEALS_PER_PLAYER: Final = Rate("fresh deals", 120, HOUR, burst=30)
+DEALS_PER_ADDRESS: Final = AddressRate("fresh deals for your address", 1800, HOUR, burst=300)

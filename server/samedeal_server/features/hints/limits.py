@@ -1,0 +1,8 @@
+"""The rates of this feature. `docs/hosting/limits.md` states them."""
+
+from typing import Final
+
+from samedeal_server.common.limits import HOUR, AddressRate, Rate
+
+HINTS_PER_PLAYER: Final = Rate("hints and analyses", 1200, HOUR, burst=60)
+HINTS_PER_ADDRESS: Final = AddressRate("hints and analyses for your address", 7200, HOUR, burst=600)

@@ -1,0 +1,22 @@
+"""The periods over which the points of dailies are added up."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from typing import Final, Literal, TypeAlias
+
+Period: TypeAlias = Literal["week", "month", "all"]
+PERIODS: Final[tuple[Period, ...]] = ("week", "month", "all")
+
+
+def period_start(period: Period, day: date) -> date:
+    """Weeks start on Monday."""
+    if period == "week":
+        return day - timedelta(days=day.weekday())
+    return day.replace(day=1) if period == "month" else date.min
+
+
+def period_end(period: Period, day: date) -> date:
+    """Its last day. The calendar's last week is cut short."""
+    if period == "week":
+        return day + min(timedelta(days=6 - day.weekday()), date.max - day)
+    return day.replace(day=monthrange(day.year, day.month)[1]) if period == "month" else date.max

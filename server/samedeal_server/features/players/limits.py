@@ -1,0 +1,8 @@
+"""The rates of this feature. `docs/hosting/limits.md` states them."""
+
+from typing import Final
+
+from samedeal_server.common.limits import HOUR, AddressRate, Rate
+
+GUESTS_PER_ADDRESS: Final = AddressRate("new guests from your address", 300, HOUR, burst=300)
+CHANGES_PER_PLAYER: Final = Rate("changes to your profile", 60, HOUR, burst=20)

@@ -1,0 +1,8 @@
+"""The rates of this feature. `docs/hosting/limits.md` states them."""
+
+from typing import Final
+
+from samedeal_server.common.limits import HOUR, AddressRate, Rate
+
+RACES_PER_PLAYER: Final = Rate("new races", 600, HOUR, burst=60)
+RACES_PER_ADDRESS: Final = AddressRate("new races from your address", 3600, HOUR, burst=600)

@@ -1,0 +1,7 @@
+"""The rates of this feature. `docs/hosting/limits.md` states them."""
+
+from typing import Final
+
+from samedeal_server.common.limits import MINUTE, AddressRate
+
+REPLAYS_PER_ADDRESS: Final = AddressRate("replays for your address", 300, MINUTE, burst=500)

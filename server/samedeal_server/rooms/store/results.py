@@ -1,0 +1,39 @@
+"""Stores and reads a player's result in one race."""
+
+from typing import Any, Final
+
+from sqlalchemy import Connection, Row, select
+
+from samedeal_server.db.tables import players, races
+from samedeal_server.race.standings import Standing
+
+
+def stored_standing(row: Row[Any], name: str, place: int | None) -> Standing:
+    """From a row of `results`."""
+    return Standing(
+        row.player_id, name, row.state, place, row.score, row.moves, row.time_ms, row.held
+    )
+
+
+BANNED: Final = "the player is banned"
+
+
+def held_by_ban(connection: Connection, player_id: str) -> str | None:
+    """For a result in a challenge that is about to be stored. A ban waits until it has been."""
+    banned_at = select(players.c.banned_at).filter_by(id=player_id)
+    is_banned = connection.scalar(banned_at.with_for_update(read=True, key_share=True))
+    return BANNED if is_banned else None
+
+
+def lock_result(connection: Connection, result: Row[Any]) -> None:
+    """Totals follow from all of a player's results, and ratings from all of a race's."""
+    if result.challenge_id:
+        lock_player(connection, result.player_id)
+    else:
+        race = select(races.c.id).filter_by(id=result.race_id)
+        connection.execute(race.with_for_update(key_share=True))
+
+
+def lock_player(connection: Connection, player_id: str) -> None:
+    """No server stores a result of theirs until this transaction ends."""
+    connection.execute(select(players.c.id).filter_by(id=player_id).with_for_update())

@@ -1,0 +1,50 @@
+"""Looks up the player behind a token. Only a token's hash is stored."""
+
+from datetime import datetime
+from hashlib import sha256
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, select, update
+
+from samedeal_server.common.errors import ApiError
+from samedeal_server.db.tables import players, tokens
+from samedeal_server.race.seat import Player
+
+_BY_TOKEN: Final = (
+    select(tokens.c.hash, players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
+    .join_from(tokens, players)
+    .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
+)
+
+
+class TokenHolder(Struct, frozen=True):
+    player: Player
+    seen_at: datetime
+    is_banned: bool
+
+
+def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder | None]:
+    hashes = [hashed(token) for token in sent]
+    holders = {
+        hash_: TokenHolder(Player(id_, name), seen_at, banned_at is not None)
+        for hash_, id_, name, seen_at, banned_at in connection.execute(
+            _BY_TOKEN, {"hashes": hashes}
+        ).all()
+    }
+    return [holders.get(hash_) for hash_ in hashes]
+
+
+def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
+    """False if the player no longer exists."""
+    seen = connection.execute(update(players).filter_by(id=player_id).values(seen_at=now))
+    return seen.rowcount == 1
+
+
+def hashed(secret: str) -> str:
+    # These secrets are random, not chosen by people, so a fast hash is enough.
+    return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def banned() -> ApiError:
+    return ApiError("banned", "the operator of this server has banned this player")
