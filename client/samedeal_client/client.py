@@ -1,5 +1,6 @@
 """One method for each route."""
 
+import asyncio
 from contextlib import AbstractAsyncContextManager
 from datetime import date
 from typing import TypeVar
@@ -27,15 +28,19 @@ T = TypeVar("T")
 
 
 class Client:
-    def __init__(self, server: str, token: str | None = None) -> None:
+    def __init__(
+        self, server: str, token: str | None = None, *, sleep: transport.Sleep = asyncio.sleep
+    ) -> None:
+        """`sleep` does the waiting before each retry and each reconnect."""
         self.server = server_url(server)
         self.token = token
+        self._sleep = sleep
 
     def connect(self, code: str, *, watch: bool = False) -> AbstractAsyncContextManager[Connection]:
         """Resumes this player's seat, or takes a free one, or else spectates."""
         path = _path(f"/ws/{code}", watch=1 if watch else None)
         return Connection.open(
-            lambda: transport.open_race_socket(self.server, self.token, path), watch
+            lambda: transport.open_race_socket(self.server, self.token, path), watch, self._sleep
         )
 
     async def find_match(self, game: str, listener: matchmaking.QueueListener | None = None) -> str:
@@ -44,11 +49,12 @@ class Client:
         return await matchmaking.find_match(
             lambda: transport.open_socket(self.server, self.token, path),
             listener or matchmaking.QueueListener(),
+            self._sleep,
         )
 
     async def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
         """Any route, with its answer decoded as `answer`."""
-        reply = await transport.request(self.server, self.token, method, path, body)
+        reply = await transport.request(self.server, self.token, method, path, body, self._sleep)
         try:
             return msgspec.json.decode(reply, type=answer)
         except msgspec.DecodeError as error:

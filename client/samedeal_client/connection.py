@@ -11,8 +11,9 @@ from websockets.exceptions import ConnectionClosed
 from samedeal_client.actions import Action
 from samedeal_client.errors import Closed, LetDown, Replaced, SignedOut
 from samedeal_client.messages import Message, Requeued, Snapshot, decode
+from samedeal_client.reconnect import CLOSE_NORMAL, CLOSE_REPLACED, CLOSE_SIGNED_OUT, stay_connected
 from samedeal_client.state import RaceState
-from samedeal_client.transport import redial
+from samedeal_client.transport import Sleep
 
 OpenRaceSocket: TypeAlias = Callable[[], Awaitable[tuple[Socket, Snapshot]]]
 
@@ -28,10 +29,12 @@ class Connection(RaceState):
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, open_race_socket: OpenRaceSocket, watch: bool) -> AsyncIterator[Self]:
-        socket, snapshot = await open_race_socket()
+    async def open(
+        cls, open_socket: OpenRaceSocket, watch: bool, sleep: Sleep
+    ) -> AsyncIterator[Self]:
+        socket, snapshot = await open_socket()
         connection = cls(snapshot, watch)
-        task = asyncio.create_task(connection._stay_connected(socket, open_race_socket))
+        task = asyncio.create_task(connection._run(socket, open_socket, sleep))
         try:
             yield connection
         finally:
@@ -54,37 +57,40 @@ class Connection(RaceState):
         if sent.refusal:
             raise sent.refusal
 
-    async def _stay_connected(self, socket: Socket, open_race_socket: OpenRaceSocket) -> None:
+    async def _run(self, socket: Socket, open_socket: OpenRaceSocket, sleep: Sleep) -> None:
+        async def reopen() -> Socket:
+            new_socket, snapshot = await open_socket()
+            self.online = True
+            self.resume(snapshot)
+            self._notify(snapshot)
+            return new_socket
+
         try:
-            while True:
-                await self._read(socket)
-                if socket.close_code == 4001:
-                    raise Replaced("you joined this race from somewhere else")
-                if socket.close_code == 4003:
-                    raise SignedOut
-                if socket.close_code == 1000:
-                    raise Closed("the race is over")
-                self.online = False
-                self._notify(None)
-                socket, snapshot = await redial(open_race_socket)
-                self.online = True
-                self.resume(snapshot)
-                self._notify(snapshot)
+            await stay_connected(
+                socket,
+                read=self._read,
+                reopen=reopen,
+                on_lost=self._go_offline,
+                final_closes={
+                    CLOSE_NORMAL: Closed("the race is over"),
+                    CLOSE_REPLACED: Replaced("you joined this race from somewhere else"),
+                    CLOSE_SIGNED_OUT: SignedOut(),
+                },
+                sleep=sleep,
+            )
         except Exception as error:  # `until` raises it, in the caller's task.
             self._end(error)
 
     async def _read(self, socket: Socket) -> None:
         writer = asyncio.create_task(self._write(socket))
         try:
-            with suppress(ConnectionClosed):
-                async for frame in socket:
-                    if (message := decode(frame)) and self.receive(message):
-                        self._notify(message)
-                    if isinstance(message, Requeued):
-                        raise LetDown("the other player did not come")
+            async for frame in socket:
+                if (message := decode(frame)) and self.receive(message):
+                    self._notify(message)
+                if isinstance(message, Requeued):
+                    raise LetDown("the other player did not come")
         finally:
             writer.cancel()
-            await socket.close()
 
     async def _write(self, socket: Socket) -> None:
         with suppress(ConnectionClosed):
@@ -97,6 +103,10 @@ class Connection(RaceState):
     def _enqueue(self, message: dict[str, object]) -> None:
         super()._enqueue(message)
         self._has_output.set()
+
+    def _go_offline(self) -> None:
+        self.online = False
+        self._notify(None)
 
     def _notify(self, message: Message | None) -> None:
         self._wake()

@@ -1,16 +1,15 @@
 """Waiting in the quick-match queue, through any outage."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from datetime import datetime
-from typing import TypeAlias
+from typing import assert_never
 
 from websockets.asyncio.client import ClientConnection as Socket
-from websockets.exceptions import ConnectionClosed
 
 from samedeal_client.errors import Replaced, SignedOut
-from samedeal_client.messages import GhostOffer, Matched, MatchLimit, decode
-from samedeal_client.transport import redial
+from samedeal_client.messages import GhostOffer, Matched, MatchLimit, Requeued, decode_queue
+from samedeal_client.reconnect import CLOSE_REPLACED, CLOSE_SIGNED_OUT, stay_connected
+from samedeal_client.transport import Sleep
 
 
 class QueueListener:
@@ -26,26 +25,33 @@ class QueueListener:
         """You have met another waiting player too often for today. You are still in the queue."""
 
 
-Open: TypeAlias = Callable[[], Awaitable[Socket]]
+async def find_match(
+    open_socket: Callable[[], Awaitable[Socket]], listener: QueueListener, sleep: Sleep
+) -> str:
+    async def read(socket: Socket) -> str | None:
+        listener.line_changed(True)
+        async for frame in socket:
+            match message := decode_queue(frame):
+                case Matched():
+                    return message.code
+                case GhostOffer():
+                    listener.ghost_offered()
+                case MatchLimit():
+                    listener.limit_reached(message.matches, message.until)
+                case Requeued() | None:
+                    pass
+                case _:
+                    assert_never(message)
+        return None
 
-
-async def find_match(open_socket: Open, listener: QueueListener) -> str:
-    socket = await open_socket()
-    while True:
-        async with socket:
-            listener.line_changed(True)
-            with suppress(ConnectionClosed):
-                async for frame in socket:
-                    match decode(frame):
-                        case Matched(code):
-                            return code
-                        case GhostOffer():
-                            listener.ghost_offered()
-                        case MatchLimit(matches, until):
-                            listener.limit_reached(matches, until)
-        if socket.close_code == 4001:
-            raise Replaced("you joined the queue from somewhere else")
-        if socket.close_code == 4003:
-            raise SignedOut
-        listener.line_changed(False)
-        socket = await redial(open_socket)
+    return await stay_connected(
+        await open_socket(),
+        read=read,
+        reopen=open_socket,
+        on_lost=lambda: listener.line_changed(False),
+        final_closes={
+            CLOSE_REPLACED: Replaced("you joined the queue from somewhere else"),
+            CLOSE_SIGNED_OUT: SignedOut(),
+        },
+        sleep=sleep,
+    )

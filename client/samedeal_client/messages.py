@@ -1,7 +1,8 @@
 """What the server sends on a race's websocket, and on the queue's."""
 
+from collections.abc import Callable
 from datetime import datetime
-from typing import Final, TypeAlias, get_args
+from typing import TypeAlias, TypeVar, get_args
 
 import msgspec
 from msgspec import Struct
@@ -72,27 +73,26 @@ class MatchLimit(Struct, frozen=True, tag="match_limit"):
     until: datetime
 
 
-Message: TypeAlias = (
-    Snapshot
-    | Diff
-    | Refused
-    | Progress
-    | RaceChanged
-    | Error
-    | Requeued
-    | Matched
-    | GhostOffer
-    | MatchLimit
-)
+Message: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Error | Requeued
+QueueMessage: TypeAlias = Matched | GhostOffer | MatchLimit | Requeued
 
-_TYPES: Final = {struct.__struct_config__.tag: struct for struct in get_args(Message)}
+T = TypeVar("T", bound=Struct)
 
 
 class _Envelope(Struct):
     type: str
 
 
-def decode(frame: str | bytes) -> Message | None:
-    """None for a kind of message that this client does not know."""
-    struct = _TYPES.get(msgspec.json.decode(frame, type=_Envelope).type)
-    return msgspec.json.decode(frame, type=struct) if struct else None
+def _decoder(structs: tuple[type[T], ...]) -> Callable[[str | bytes], T | None]:
+    """Returns a function that decodes a frame, and gives None for a type that is not listed."""
+    by_tag = {struct.__struct_config__.tag: struct for struct in structs}
+
+    def decode_frame(frame: str | bytes) -> T | None:
+        struct = by_tag.get(msgspec.json.decode(frame, type=_Envelope).type)
+        return msgspec.json.decode(frame, type=struct) if struct else None
+
+    return decode_frame
+
+
+decode: Callable[[str | bytes], Message | None] = _decoder(get_args(Message))
+decode_queue: Callable[[str | bytes], QueueMessage | None] = _decoder(get_args(QueueMessage))

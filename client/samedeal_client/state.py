@@ -8,12 +8,22 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import assert_never
 
 import msgspec
 
 from samedeal_client.actions import Action
 from samedeal_client.errors import ActionRefused
-from samedeal_client.messages import Diff, Message, Progress, RaceChanged, Refused, Snapshot
+from samedeal_client.messages import (
+    Diff,
+    Error,
+    Message,
+    Progress,
+    RaceChanged,
+    Refused,
+    Requeued,
+    Snapshot,
+)
 from samedeal_client.models import Board, Standing, apply_changes
 
 
@@ -118,6 +128,10 @@ class RaceState:
                 for score in message.players:
                     if standing := self.race.standing_of(score.player):
                         standing.score, standing.moves = score.score, score.moves
+            case Error() | Requeued():
+                pass
+            case _:
+                assert_never(message)
         return message
 
     def resume(self, snapshot: Snapshot) -> None:

@@ -1,11 +1,10 @@
 """HTTP requests and websocket handshakes, with every failure turned into a `ClientError`."""
 
 import asyncio
-import random
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from http.client import HTTPException
-from typing import Final, TypeVar
+from typing import Final, TypeAlias
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
@@ -24,14 +23,12 @@ HANDSHAKE_TIMEOUT: Final = 10
 HEARTBEAT: Final = 5
 MAX_RETRIES: Final = 3
 MAX_RETRY_WAIT: Final = 5
-INITIAL_BACKOFF: Final = 0.1
-MAX_BACKOFF: Final = 2.0
 
-T = TypeVar("T")
+Sleep: TypeAlias = Callable[[float], Awaitable[object]]
 
 
 async def request(
-    server: str, token: str | None, method: str, path: str, body: object = None
+    server: str, token: str | None, method: str, path: str, body: object, sleep: Sleep
 ) -> bytes:
     """Tries again after a 429 or 503 that asks for only a short wait."""
     data = None if body is None else msgspec.json.encode(body)
@@ -43,7 +40,7 @@ async def request(
         except ApiError as error:
             if error.status not in (429, 503) or not 0 < error.retry_after <= MAX_RETRY_WAIT:
                 raise
-            await asyncio.sleep(error.retry_after)
+            await sleep(error.retry_after)
     return await asyncio.to_thread(_exchange, server, prepared)
 
 
@@ -58,23 +55,6 @@ async def open_race_socket(
 async def open_socket(server: str, token: str | None, path: str) -> ClientConnection:
     async with _opening(server, token, path) as socket:
         return socket
-
-
-async def redial(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Tries until it succeeds, or is refused for good."""
-    backoff, retry_after = INITIAL_BACKOFF, 0.0
-    while True:
-        # The jitter keeps a restarted server's players from all returning at once.
-        await asyncio.sleep(max(retry_after, backoff * random.uniform(0.5, 1)))
-        backoff, retry_after = min(2 * backoff, MAX_BACKOFF), 0.0
-        try:
-            return await attempt()
-        except Unreachable:
-            continue
-        except ApiError as error:
-            if not error.retryable:
-                raise
-            retry_after = error.retry_after
 
 
 @asynccontextmanager

@@ -2,12 +2,21 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Final, Literal
+from typing import Final, Literal, assert_never
 
 from samedeal_client.actions import Action, Draw
 from samedeal_client.connection import Connection
 from samedeal_client.errors import ClientError
-from samedeal_client.messages import Diff, Error, Message, Refused, Snapshot
+from samedeal_client.messages import (
+    Diff,
+    Error,
+    Message,
+    Progress,
+    RaceChanged,
+    Refused,
+    Requeued,
+    Snapshot,
+)
 from samedeal_client.models import Change, Game, Player
 from samedeal_client.terminal.names import find_player
 from samedeal_client.terminal.notation import clean_command, format_action, parse_action
@@ -182,6 +191,10 @@ class Controller:
                 self.changes = message.changes
             case Snapshot():
                 self.changes = []
+            case Progress() | RaceChanged() | Requeued() | None:
+                pass
+            case _:
+                assert_never(message)
         if self.seat.race.status == "lobby" and self._was_removed != self.is_removed:
             self._was_removed = self.is_removed
             if self.is_removed:

@@ -1,7 +1,7 @@
 """Moves as a player types them: `35`, `w3`, `c2f`, `3 5 2`, or `t3-t5-2`."""
 
 import re
-from typing import Final
+from typing import Final, assert_never
 
 from samedeal_client.actions import Action, Draw, Move, Restart, Undo
 from samedeal_input import plain_text
@@ -41,10 +41,18 @@ def label(pile: str) -> str:
 
 
 def format_action(action: Action) -> str:
-    if not isinstance(action, Move):
-        return type(action).__name__.lower()
-    count = f" x{action.count}" if action.count and action.target[0] == "t" else ""
-    return f"{label(action.source)} {label(action.target)}{count}"
+    match action:
+        case Move():
+            count = f" x{action.count}" if action.count and action.target[0] == "t" else ""
+            return f"{label(action.source)} {label(action.target)}{count}"
+        case Draw():
+            return "draw"
+        case Undo():
+            return "undo"
+        case Restart():
+            return "restart"
+        case _:
+            assert_never(action)
 
 
 def _pile(name: str) -> str:
