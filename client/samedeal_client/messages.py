@@ -15,18 +15,18 @@ class Snapshot(Struct, frozen=True, tag="snapshot"):
     seq: int
     board: Board | None
     elapsed_ms: int
-    countdown_ms: int | None = None
-    you: str | None = None
-    redeals_left: int | None = None
-    can_undo: bool = False
+    countdown_ms: int | None
+    you: str | None
+    redeals_left: int | None
+    can_undo: bool
 
 
 class Diff(Struct, frozen=True, tag="diff"):
     seq: int
     changes: list[Change]
-    score: int = 0
-    redeals_left: int | None = None
-    can_undo: bool = False
+    score: int
+    redeals_left: int | None
+    can_undo: bool
 
 
 class Refused(Struct, frozen=True, tag="refused"):
@@ -48,7 +48,7 @@ class Progress(Struct, frozen=True, tag="progress"):
 class RaceChanged(Struct, frozen=True, tag="race"):
     race: Race
     elapsed_ms: int
-    countdown_ms: int | None = None
+    countdown_ms: int | None
 
 
 class Error(Struct, frozen=True, tag="error"):

@@ -35,6 +35,7 @@ class Player(Struct, frozen=True):
 class Guest(Player, frozen=True):
     token: str
     claimed: bool = False
+    """The answer to signing up leaves this out, since a new guest has claimed nothing."""
 
     def __repr__(self) -> str:
         # Keeps the token out of logs.
@@ -57,14 +58,14 @@ class Rating(Struct, frozen=True):
 
 
 class Profile(Player, frozen=True):
-    claimed: bool = False
+    claimed: bool
     ratings: dict[str, Rating] = {}
     """By game. Only `Client.player` fills it."""
 
 
 class Session(Struct, frozen=True):
     player: Profile | None
-    share_url: str | None = None
+    share_url: str | None
 
 
 class Deal(Struct, frozen=True, omit_defaults=True):
@@ -83,8 +84,8 @@ class Standing(Struct):
     score: int
     moves: int
     time_ms: int | None
-    held: str | None = None
-    kind: str = "person"
+    held: str | None
+    kind: str
 
     @property
     def over(self) -> bool:
@@ -100,31 +101,31 @@ class Race(Struct, frozen=True):
     standings: list[Standing]
     deal: Deal | None
     commitment: str | None
-    host: str | None = None
-    grade: str | None = None
-    waiting_for_deal: bool = False
-    ranked: bool = False
-    rated: bool = False
-    daily: date | None = None
-    event: bool = False
-    round: int = 1
-    rematch: str | None = None
-    ends_ms: int | None = None
-    kind: str = "friendly"
-    finished_rounds: int = 0
-    missing: list[Player] = []
+    host: str
+    grade: str | None
+    waiting_for_deal: bool
+    ranked: bool
+    rated: bool
+    daily: date | None
+    event: bool
+    round: int
+    rematch: str | None
+    ends_ms: int
+    kind: str
+    finished_rounds: int
+    missing: list[Player]
     """In a lobby, the last round's players who are not here. Their seats are kept."""
-    removed: list[Player] = []
+    removed: list[Player]
     """In a lobby, those whom the host has removed from the series."""
-    host_away: bool = False
+    host_away: bool
     """Any seated player may start the race."""
-    can_end: bool = False
+    can_end: bool
     """The host may end the round now."""
 
     @property
     def limit_ms(self) -> int:
         """When time is up. A rated race's first win, or the host's `end`, brings it forward."""
-        return self.time_limit * 1000 if self.ends_ms is None else self.ends_ms
+        return self.ends_ms
 
     @property
     def attempt(self) -> bool:

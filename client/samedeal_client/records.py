@@ -17,8 +17,8 @@ class SeriesEntry(Struct, frozen=True):
     place: int
     points: int
     wins: int
-    races: int = 0
-    removed: bool = False
+    races: int
+    removed: bool
 
 
 class Round(Struct, frozen=True):
@@ -30,8 +30,8 @@ class Series(Struct, frozen=True):
     rounds: int
     latest: str
     entries: list[SeriesEntry]
-    host: str | None = None
-    playing: list[Round] = []
+    host: str
+    playing: list[Round]
 
 
 class Attempt(Struct, frozen=True):
@@ -49,21 +49,21 @@ class Daily(Struct, frozen=True):
     players: int
     attempt: Attempt | None
     streak: int | None
-    left_running: str | None = None
+    left_running: str | None
 
 
 class ArchivedDay(Struct, frozen=True):
     date: dt.date
     deal: Deal
-    grade: str | None
+    grade: str
     players: int
-    best: str | None = None
+    best: str | None
 
 
-class DayEntry(Standing, kw_only=True):
+class DayEntry(Standing):
     points: int | None
     code: str
-    claimed: bool = False
+    claimed: bool
 
 
 class PeriodEntry(Struct, frozen=True):
@@ -73,7 +73,7 @@ class PeriodEntry(Struct, frozen=True):
     points: int
     played: int
     won: int
-    claimed: bool = False
+    claimed: bool
 
 
 class LadderEntry(Struct, frozen=True):
@@ -82,7 +82,7 @@ class LadderEntry(Struct, frozen=True):
     place: int
     rating: int
     races: int
-    claimed: bool = False
+    claimed: bool
 
 
 class Page(Struct, Generic[Entry], frozen=True):
@@ -137,16 +137,16 @@ class Result(Struct, frozen=True):
     players: int
     ranked: bool
     standing: Standing
-    kind: str = "friendly"
-    deal: Deal | None = None
-    hinted: bool = False
-    opponents: list[Opponent] = []
+    kind: str
+    deal: Deal | None
+    hinted: bool
+    opponents: list[Opponent]
     """The best placed three at most."""
 
 
 class History(Struct, frozen=True):
     results: list[Result]
-    next: str | int | None
+    next: int | None
 
 
 class UnfinishedRace(Struct, frozen=True):
@@ -193,11 +193,11 @@ class Replay(Struct, frozen=True):
 
 class Hint(Struct, frozen=True):
     verdict: str
-    action: Action | None = None
-    seq: int | None = None
+    action: Action | None
+    seq: int
 
 
 class Analysis(Struct, frozen=True):
     verdict: str
     message: str
-    move: int | None = None
+    move: int | None

@@ -167,8 +167,9 @@ class RaceState:
         self._synced_at = self._clock()
 
     def _accept(self, diff: Diff) -> None:
+        assert self.board is not None
         self.pending.popleft().answered = True
-        self.seq, self.board = diff.seq, apply_changes(self.board or {}, diff.changes)
+        self.seq, self.board = diff.seq, apply_changes(self.board, diff.changes)
         self.redeals_left, self.can_undo = diff.redeals_left, diff.can_undo
         if me := self.me:
             me.score, me.moves = max(me.score, diff.score), diff.seq

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from samedeal_client import Game, Race, Standing
+from samedeal_client.messages import Snapshot
 from samedeal_client.terminal.notation import parse_action
 from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.guide import how_to_play
@@ -33,13 +34,44 @@ def actions_of(line):
     return [parse_action(step, auto=False) for step in line]
 
 
-def standing(name, state="playing", score=0):
-    return Standing(name, name, state, None, score, 1, None)
+def standing(name, state="playing", score=0, kind="person"):
+    return Standing(
+        name, name, state, place=None, score=score, moves=1, time_ms=None, held=None, kind=kind
+    )
 
 
 def race_of(game_id, standings, status="running", **fields):
-    fields = {"deal": None, "commitment": None, **fields}
-    return Race("ACDFHJ", game_id, status, len(standings), 1200, standings, **fields)
+    usual = {
+        "code": "ACDFHJ",
+        "kind": "friendly",
+        "seats": len(standings),
+        "time_limit": 1200,
+        "ends_ms": 1_200_000,
+        "host": "Host",
+        "round": 1,
+        "finished_rounds": 0,
+        "missing": [],
+        "removed": [],
+        **dict.fromkeys(["deal", "commitment", "grade", "daily", "rematch"]),
+        **dict.fromkeys(
+            ["waiting_for_deal", "ranked", "rated", "event", "host_away", "can_end"], False
+        ),
+    }
+    return Race(game=game_id, status=status, standings=standings, **usual | fields)
+
+
+def snapshot_of(race, board=None, *, seq=0, elapsed_ms=0):
+    """As North is sent it."""
+    return Snapshot(
+        race,
+        seq,
+        board,
+        elapsed_ms,
+        countdown_ms=None,
+        you="North",
+        redeals_left=None,
+        can_undo=False,
+    )
 
 
 DEAL, LINE = win_of("freecell")

@@ -7,8 +7,7 @@ import pytest
 from websockets.asyncio.server import serve
 
 from samedeal_client import ApiError, Client, Closed
-from samedeal_client.messages import Snapshot
-from tests.client.samples import race_of
+from tests.client.samples import race_of, snapshot_of
 
 
 @asynccontextmanager
@@ -23,7 +22,7 @@ async def connected(close_code, then_refusing_with=()):
 
     async def host(socket):
         sockets.append(socket)
-        snapshot = Snapshot(race_of("athena", [], "lobby"), 0, None, elapsed_ms=len(sockets))
+        snapshot = snapshot_of(race_of("athena", [], "lobby"), elapsed_ms=len(sockets))
         await socket.send(msgspec.json.encode(snapshot), text=True)
         await (socket.close(close_code) if len(sockets) == 1 else socket.wait_closed())
 

@@ -4,14 +4,16 @@ import msgspec
 import pytest
 
 from samedeal_client import Draw, Move
-from samedeal_client.messages import Diff, Refused, Snapshot, decode
+from samedeal_client.messages import Diff, Refused, decode, decode_queue
 from samedeal_client.state import RaceState
-from tests.client.samples import dealt, race_of, standing
+from tests.client.samples import dealt, race_of, snapshot_of, standing
+
+FIRST_DIFF = Diff(1, [], score=0, redeals_left=None, can_undo=True)
 
 
 def snapshot(seq=0, **fields):
     race = race_of("athena", [standing("North")], **fields)
-    return Snapshot(race, seq, dealt("athena"), elapsed_ms=5000, you="North")
+    return snapshot_of(race, dealt("athena"), seq=seq, elapsed_ms=5000)
 
 
 def sent_seqs(state):
@@ -49,7 +51,7 @@ def test_the_snapshot_at_the_start_resends_nothing():
     state = RaceState(snapshot(status="countdown"))
     state.send(Draw())
     state.receive(snapshot())
-    state.receive(Diff(1, []))
+    state.receive(FIRST_DIFF)
     assert (sent_seqs(state), state.seq, state.settled) == ([1], 1, True)
 
 
@@ -77,7 +79,8 @@ def test_the_first_commitment_is_the_one_kept():
 
 def test_unknown_messages_and_fields_are_ignored():
     assert decode('{"type": "fireworks"}') is None
-    assert decode('{"type": "diff", "seq": 1, "changes": [], "glitter": 3}') == Diff(1, [])
+    assert decode_queue('{"type": "fireworks"}') is None
+    assert decode(json.dumps(msgspec.to_builtins(FIRST_DIFF) | {"glitter": 3})) == FIRST_DIFF
 
 
 @pytest.mark.parametrize(("event", "kind"), [(True, "person"), (False, "ghost")])

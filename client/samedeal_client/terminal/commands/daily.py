@@ -78,7 +78,7 @@ async def _print_overview(session: TerminalSession) -> None:
     dailies = await session.client.dailies()
     rows = [
         [
-            names.get(each.game, each.game),
+            names[each.game],
             _attempt_in_words(each),
             each.attempt.standing.place if each.attempt and each.attempt.standing else None,
             each.players,
@@ -92,7 +92,7 @@ async def _print_overview(session: TerminalSession) -> None:
     for each in dailies:
         if each.left_running:
             name, resume = (
-                names.get(each.game, each.game),
+                names[each.game],
                 session.command("join", each.left_running),
             )
             say(f"Your {name} from before midnight is still running: {resume}")

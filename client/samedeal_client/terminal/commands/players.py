@@ -98,7 +98,7 @@ async def best(session: TerminalSession, game_name: str, player: str | None) -> 
     }
     rows = [
         [
-            names.get(each.game, each.game),
+            names[each.game],
             each.played,
             each.won,
             each.streak,
@@ -214,7 +214,7 @@ def _kind_in_words(kind: str) -> str:
     return _KINDS.get(kind, kind.replace("_", " "))
 
 
-def _say_next_page(cursor: str | int | None) -> None:
+def _say_next_page(cursor: int | None) -> None:
     if cursor is not None:
         say(f"For older games add: --before {cursor}")
 

@@ -15,7 +15,7 @@ from samedeal_client.terminal.notation import format_action
 from samedeal_client.terminal.text import Line, beside, exact_time, heading, sentence, table
 from samedeal_client.terminal.ui.fullscreen import window
 from samedeal_client.terminal.views import board
-from samedeal_client.terminal.views.standings import labelled
+from samedeal_client.terminal.views.standings import names_in
 
 _KEYS: Final = "←→ step · space play · + - speed · Home End · Tab next player · q leave"
 _SPEEDS: Final = (0.5, 1, 2, 4, 8, 16, 32)
@@ -123,8 +123,7 @@ class ReplayWindow:
 
     def _load(self, replay: Replay) -> None:
         self._playback = Playback(replay)
-        standing = self._race.standing_of(replay.player)
-        self._name = labelled(standing) if standing else replay.name
+        self._name = names_in(self._race)[replay.player]
         self._moves = table(
             [">", ">", ""],
             [

@@ -80,7 +80,7 @@ def _face(card: str, fresh: bool) -> Span:
     if card == "??":
         return "back", "░░"
     colour = "red" if card[1:] in "DH" else "black"
-    return f"card,{colour}{',fresh' if fresh else ''}", card[:1] + _SUITS.get(card[1:], "?")
+    return f"card,{colour}{',fresh' if fresh else ''}", card[:1] + _SUITS[card[1:]]
 
 
 def _wide(card: Span) -> Span:

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from samedeal_client.connection import Connection
-from samedeal_client.messages import Refused, Snapshot
+from samedeal_client.messages import Refused
 from samedeal_client.models import Player
 from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.guests import GuestFile
@@ -16,7 +16,7 @@ from samedeal_client.terminal.views.board import draw_board
 from samedeal_client.terminal.views.pages import help_page
 from samedeal_client.terminal.views.screen import race_screen, title
 from samedeal_engine.rules import GAMES
-from tests.client.samples import dealt, game_named, race_of, standing
+from tests.client.samples import dealt, game_named, race_of, snapshot_of, standing
 
 RUN = ["QH", "JS", "TH", "9S", "8H", "7S", "6H", "5S", "4H", "3S", "2H", "AS"]
 CROWD = [standing(f"{number}" + "札" * 30, score=9) for number in range(99)] + [standing("North")]
@@ -26,7 +26,7 @@ CROWD = [standing(f"{number}" + "札" * 30, score=9) for number in range(99)] + 
 def controller_for(tmp_path):
     def controller_for(game, standings=CROWD, board=None, status="running", **fields):
         board = board or (dealt(game) if status in ("running", "finished") else None)
-        snapshot = Snapshot(race_of(game, standings, status, **fields), 0, board, 0, you="North")
+        snapshot = snapshot_of(race_of(game, standings, status, **fields), board)
         session = TerminalSession("http://127.0.0.1:8080", None, GuestFile(tmp_path))
         return Controller(session, game_named(game), Connection(snapshot, watch=False), auto=True)
 
@@ -139,7 +139,7 @@ async def test_an_old_warning_hides_neither_the_end_of_a_round_nor_the_rematch(c
         assert news in shown(controller)
 
 
-@pytest.mark.parametrize(("ends_ms", "is_offered"), [(None, True), (15_000, False)])
+@pytest.mark.parametrize(("ends_ms", "is_offered"), [(1_200_000, True), (15_000, False)])
 def test_end_is_offered_until_it_is_used(controller_for, ends_ms, is_offered):
     controller = controller_for("freecell", host="North", can_end=True, ends_ms=ends_ms)
     assert ("Type end" in shown(controller)) == is_offered
