@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
+from samedeal_client.kinds import KindTraits, traits_of
+
 Board: TypeAlias = dict[str, list[str]]
 """Every pile by name, bottom card first. A face-down card is `??`."""
 
@@ -123,6 +125,10 @@ class Race(Struct, frozen=True):
     """The host may end the round now."""
 
     @property
+    def traits(self) -> KindTraits:
+        return traits_of(self.kind)
+
+    @property
     def limit_ms(self) -> int:
         """When time is up. A rated race's first win, or the host's `end`, brings it forward."""
         return self.ends_ms
@@ -130,7 +136,7 @@ class Race(Struct, frozen=True):
     @property
     def attempt(self) -> bool:
         """It is someone's one try at a daily, or at a deal of a club's event."""
-        return self.daily is not None or self.event
+        return self.traits.attempt
 
     @property
     def ghost(self) -> Standing | None:

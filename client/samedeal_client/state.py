@@ -96,7 +96,7 @@ class RaceState:
 
     def resign(self) -> None:
         # A reserved seat is kept in the lobby, so there resigning changes nothing to await.
-        keeps_seat = self.race.status == "lobby" and (self.race.attempt or self.race.ghost)
+        keeps_seat = self.race.status == "lobby" and self.race.traits.keeps_seat
         self._wants_ready, self._wants_resign = False, not keeps_seat
         self._enqueue({"type": "resign"})
 

@@ -83,10 +83,9 @@ def test_unknown_messages_and_fields_are_ignored():
     assert decode(json.dumps(msgspec.to_builtins(FIRST_DIFF) | {"glitter": 3})) == FIRST_DIFF
 
 
-@pytest.mark.parametrize(("event", "kind"), [(True, "person"), (False, "ghost")])
-def test_resigning_from_a_reserved_seat_in_the_lobby_leaves_nothing_to_await(event, kind):
-    lobby = snapshot(status="lobby", event=event)
-    lobby.race.standings.append(msgspec.structs.replace(standing("South"), kind=kind))
+@pytest.mark.parametrize("kind", ["daily", "event", "ghost"])
+def test_resigning_from_a_reserved_seat_in_the_lobby_leaves_nothing_to_await(kind):
+    lobby = snapshot(status="lobby", kind=kind)
     state = RaceState(lobby)
     state.resign()
     assert state.settled

@@ -63,11 +63,6 @@ class Controller:
         return self.seat.me.over if self.seat.me else self.seat.race.status == "finished"
 
     @property
-    def practice(self) -> bool:
-        race = self.seat.race
-        return race.seats == 1 and not race.attempt
-
-    @property
     def hosts(self) -> bool:
         return self.seat.you is not None and self.seat.you == self.seat.race.host
 
@@ -116,7 +111,7 @@ class Controller:
             case "analysis":
                 self._inform("Thinking…")
                 self._inform(sentence((await self.session.client.analysis(seat.race.code)).message))
-            case "new" if seat.race.rated and seat.me:
+            case "new" if seat.race.traits.next_race == "queue" and seat.me:
                 self._check_finished()
                 self.wants_match = True
                 self.left.set()
@@ -174,7 +169,7 @@ class Controller:
 
     async def _rematch(self) -> None:
         race = self.seat.race
-        if race.ghost and self.seat.me:
+        if race.traits.next_race == "ghost" and self.seat.me:
             self._check_finished()
             self.next_code = (await self.session.client.race_ghost(race.game)).code
         elif race.rematch and not self.seat.me:

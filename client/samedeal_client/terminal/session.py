@@ -30,6 +30,10 @@ class TerminalSession:
         self.share_url: str | None = None
         self._profile: Profile | None = None
 
+    @property
+    def player_id(self) -> str | None:
+        return self.guest.id if self.guest else None
+
     async def follow(self, link: str) -> str:
         """Returns the code in a link, whose server replaces the one that was set.
 

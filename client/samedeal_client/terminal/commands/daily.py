@@ -58,7 +58,7 @@ async def daily(
         say(*attempt.share.splitlines())
     elif day and day != today.date:
         await _play_archived(session, game, day, auto)
-    elif today.left_running and not day and _attempt_in_words(today) != "in progress":
+    elif today.left_running and not day and not _is_in_progress(today):
         todays = session.command("daily", game.id, "--date", str(today.date))
         say(f"Resuming your attempt from before midnight. For today's: {todays}")
         await play(session, game, today.left_running, auto=auto, take_over=take_over)
@@ -99,11 +99,15 @@ async def _print_overview(session: TerminalSession) -> None:
     say(f"To play: {session.command('daily', 'GAME')}")
 
 
+def _is_in_progress(today: Daily) -> bool:
+    return today.attempt is not None and today.attempt.status in ("countdown", "running")
+
+
 def _attempt_in_words(today: Daily) -> str:
     attempt = today.attempt
     if not attempt or attempt.status == "lobby":
         return "not played"
-    if attempt.status != "finished" or not attempt.standing:
+    if _is_in_progress(today) or not attempt.standing:
         return "in progress"
     standing = attempt.standing
     if standing.state == "won":

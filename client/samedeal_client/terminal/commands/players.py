@@ -6,6 +6,7 @@ from typing import Final
 import click
 
 from samedeal_client.errors import ApiError, ClientError
+from samedeal_client.kinds import traits_of
 from samedeal_client.models import Player, Profile
 from samedeal_client.records import Result
 from samedeal_client.terminal.commands import options
@@ -18,7 +19,6 @@ from samedeal_input import clean_id
 
 _RECENT_RACES: Final = 10
 _RECENT_OPPONENTS: Final = 20
-_KINDS: Final = {"friendly": "race", "event": "club event", "ghost": "ghost race"}
 
 _before = click.option("--before", metavar="MARK", help="Go on from where an earlier list ended.")
 
@@ -35,7 +35,7 @@ async def unfinished(session: TerminalSession, limit: int, before: str | None) -
         [
             _when(each.created_at),
             each.game,
-            _kind_in_words(each.kind),
+            traits_of(each.kind).name,
             each.status,
             f"{'watch' if each.role == 'host' else 'join'} {each.code}",
         ]
@@ -177,7 +177,7 @@ async def _find(session: TerminalSession, who: str | None) -> Player:
 
 async def _opponents(session: TerminalSession, me: Player) -> list[Player]:
     results = (await session.client.history(me.id, limit=100)).results
-    shared = [each for each in results if each.players > 1 and not each.daily]
+    shared = [each for each in results if each.players > 1 and each.kind != "daily"]
     found: dict[str, Player] = {}
     for result in shared[:_RECENT_RACES]:
         for each in (await session.client.race(result.code)).standings:
@@ -201,17 +201,13 @@ def _result_row(result: Result) -> list[object]:
 
 
 def _about(result: Result) -> str:
-    facts = [f"daily of {result.daily}" if result.daily else _kind_in_words(result.kind)]
+    facts = [traits_of(result.kind).name + (f" of {result.daily}" if result.daily else "")]
     if result.opponents:
         unnamed = result.players - 1 - len(result.opponents)
         others = f" and {unnamed} more" if unnamed > 0 else ""
         facts.append(f"against {', '.join(map(labelled, result.opponents))}{others}")
     facts.append(f"deal {result.deal.number or result.deal.seed}" if result.deal else "deal sealed")
     return " · ".join([*facts, *(["hinted"] if result.hinted else [])])
-
-
-def _kind_in_words(kind: str) -> str:
-    return _KINDS.get(kind, kind.replace("_", " "))
 
 
 def _say_next_page(cursor: int | None) -> None:

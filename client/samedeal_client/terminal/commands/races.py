@@ -123,7 +123,7 @@ async def replay(
     if save:
         _save(await session.client.replay_json(found.code), save)
         return
-    you = session.guest.id if session.guest else None
+    you = session.player_id
     fetch = partial(session.client.replay, found.code)
     chosen = _chosen(found, player or _player_in(link), you)
     first = await fetch(chosen.player)

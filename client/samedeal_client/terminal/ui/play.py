@@ -47,7 +47,7 @@ async def play(
                 # Any queue leads back to a match that is unfinished, whatever its game.
                 dealt = game if race.game == game.id else await session.game(race.game)
                 controller = Controller(session, dealt, seat, auto, intro)
-                ready_at_once = ready or from_queue or race.rated or controller.practice
+                ready_at_once = ready or from_queue or race.traits.auto_ready
                 if seat.me and race.status == "lobby" and ready_at_once:
                     seat.ready()
                 await _interact(controller, keyboard)
@@ -106,7 +106,7 @@ async def _await_result(controller: Controller) -> None:
     """Raises when the connection ends."""
     seat = controller.seat
     await seat.until(lambda: seat.race.status == "finished")
-    if seat.race.rated and seat.me:
+    if seat.race.traits.rated and seat.me:
         with suppress(ClientError):
             controller.rating = await rating_change(controller.session, seat.race, seat.me.player)
     await seat.until(lambda: False)
@@ -121,7 +121,7 @@ async def _print_outcome(controller: Controller) -> None:
         with suppress(ClientError):
             race = await session.client.race(race.code)
     say(title(controller))
-    if race.rated and race.status == "lobby":
+    if race.traits.rated and race.status == "lobby":
         say("The match did not start, and no rating changed.")
         return
     await print_summary(session, race, seat.commitment or race.commitment, seat.online)

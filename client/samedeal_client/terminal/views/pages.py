@@ -63,9 +63,9 @@ def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
     if race.attempt:
         text = f"One ranked attempt. The clock starts with the cards. {limit}"
         return [*textwrap.wrap(text, columns), "", *rules_page(controller.game, columns)]
-    if race.seats == 1:
+    if race.kind == "practice":
         return rules_page(controller.game, columns)
-    if race.rated or race.ghost:
+    if not race.traits.open_seats:
         text = f"{controller.intro} {_opponent(race)} {limit}".strip()
         return [*textwrap.wrap(text, columns), "", *standings_table(race, seat.you)]
     taken = len(race.standings)
@@ -108,8 +108,10 @@ def _listed(label: str, players: list[Player], race: Race, columns: int) -> list
 
 
 def _opponent(race: Race) -> str:
-    if not race.ghost:
+    if race.traits.rated:
         return "A rated race. It starts as soon as you are both here."
+    if not race.ghost:
+        return ""
     if race.ghost.kind == "bot":
         return "A bot plays a solver's line at a person's pace. This counts for no rating or board."
     return "A ghost replays a person's recorded run. This counts for no rating or board."
@@ -127,4 +129,4 @@ def _headline(controller: Controller) -> str:
     }.get(me.state, "Your time is up.")
     if me.place == 1 and me.moves and len(race.standings) > 1:
         own += " First place."
-    return own if race.seats == 1 or race.ghost else f"{own} {others}"
+    return f"{own} {others}" if race.traits.has_opponents else own

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from typing import assert_never
 
 from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.text import Line, beside, block_width, clock, counted, heading
@@ -43,15 +44,8 @@ def body(controller: Controller, rows: int, columns: int) -> list[Line]:
 
 def title(controller: Controller) -> str:
     race = controller.seat.race
-    if race.daily:
-        return f"{controller.game.title} · daily {race.daily}"
-    kind = "practice" if controller.practice else race.code
-    if race.ghost:
-        kind = f"against a {race.ghost.kind}"
-    elif race.event:
-        kind = "club event"
-    elif race.rated:
-        kind = f"{race.code} · rated"
+    opponent = race.ghost and race.ghost.kind
+    kind = race.traits.title.format(code=race.code, daily=race.daily, opponent=opponent)
     return f"{controller.game.title} · {kind}" + (
         f" · round {race.round}" if race.round > 1 else ""
     )
@@ -62,7 +56,8 @@ def last_call(controller: Controller) -> str:
     race = controller.seat.race
     if not controller.seat.playing or not (left := _time_left(controller)):
         return ""
-    cause = f"{race.standings[0].name} has won" if race.rated else "The host has ended the round"
+    was_won = race.traits.rated
+    cause = f"{race.standings[0].name} has won" if was_won else "The host has ended the round"
     return f"{cause}. You have {left} to finish."
 
 
@@ -124,7 +119,7 @@ def _heading(controller: Controller, columns: int) -> Line:
     if left := _time_left(controller):
         facts.append(f"{left} left")
     elif race.status in ("running", "finished"):
-        limit = "" if controller.practice else f" / {clock(race.time_limit * 1000)}"
+        limit = f" / {clock(race.time_limit * 1000)}" if race.traits.shows_time_limit else ""
         facts.append(clock(seat.elapsed_ms) + limit)
     return heading(title(controller), "  ".join(filter(None, facts)), columns, online=seat.online)
 
@@ -140,27 +135,37 @@ def _lobby_advice(controller: Controller) -> str:
     elif seat.me.state != "ready":
         state = "Press Enter when you are ready."
     else:
-        state = "You are ready." + (" Waiting for the others." if race.seats != 1 else "")
-    if controller.hosts and race.kind == "friendly":
+        state = "You are ready." + (" Waiting for the others." if race.traits.has_opponents else "")
+    if controller.hosts and race.traits.open_seats:
         state += " Type start to begin with those who are ready, or remove NAME."
     return f"{state} ? help · rules · q leave"
 
 
 def _post_game_choices(controller: Controller) -> list[str]:
     me, race = controller.seat.me, controller.seat.race
-    choices = []
-    if me and race.rated:
-        choices.append("Type new for another opponent")
-    if race.ghost:
-        choices += ["Type new for another ghost"] if me else []
-    elif race.rematch:
-        choices.append("A rematch is open: type rematch")
-    elif controller.practice:
-        choices.append("Type new for another deal")
-    elif me and race.rated:
-        choices.append("rematch (unrated)")
-    elif not race.attempt and (me or controller.hosts):
-        choices.append("Type rematch to play again")
+    choices = _next_race_choices(controller)
     if me and me.state != "won" and race.status == "finished" and race.deal:
         choices.append("why finds the losing move")
     return [*choices, *(["b board"] if controller.seat.board else []), "q leave"]
+
+
+def _next_race_choices(controller: Controller) -> list[str]:
+    me, race = controller.seat.me, controller.seat.race
+    open_rematch = ["A rematch is open: type rematch"] if race.rematch else []
+    match next_race := race.traits.next_race:
+        case "rematch":
+            return open_rematch or (
+                ["Type rematch to play again"] if me or controller.hosts else []
+            )
+        case "deal":
+            return open_rematch or ["Type new for another deal"]
+        case "queue":
+            if not me:
+                return open_rematch
+            return ["Type new for another opponent", *(open_rematch or ["rematch (unrated)"])]
+        case "ghost":
+            return ["Type new for another ghost"] if me else []
+        case None:
+            return []
+        case _:
+            assert_never(next_race)

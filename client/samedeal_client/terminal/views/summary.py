@@ -17,7 +17,7 @@ async def print_summary(
     session: TerminalSession, race: Race, commitment: str | None, online: bool
 ) -> None:
     """`race` is the last that was heard of it, and `commitment` the first that was shown."""
-    you = session.guest.id if session.guest else None
+    you = session.player_id
     me = race.standing_of(you)
     if race.status in ("running", "finished"):
         say(*standings_table(race, you), "")
@@ -25,7 +25,7 @@ async def print_summary(
             say(fair_play_notice(me.held))
         say(*deal_check(race, commitment))
     if race.status != "finished":
-        if race.rated and me and me.over:
+        if race.traits.rated and me and me.over:
             say("Your rating changes when the other player's game is over too.")
         return
     if race.deal:
@@ -36,11 +36,11 @@ async def print_summary(
         return
     # These are extras, and not worth an error after the result.
     with suppress(ClientError):
-        if race.rated and me and (change := await rating_change(session, race, me.player)):
+        if race.traits.rated and me and (change := await rating_change(session, race, me.player)):
             say(change)
         if race.round > 1:
             await _print_series(session, race.code, you)
-        if race.daily and me:
+        if race.kind == "daily" and me:
             say("", *daily_result(await session.client.daily(race.game, date=race.daily)))
 
 

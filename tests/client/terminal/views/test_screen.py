@@ -1,5 +1,6 @@
 import json
 import re
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
@@ -167,14 +168,13 @@ async def test_a_lost_line_is_shown_with_the_moves_that_wait(controller_for):
 
 def test_the_last_minute_is_counted_down(controller_for):
     standings = [standing("South", "won"), standing("North")]
-    screen = shown(controller_for("freecell", standings, rated=True, ends_ms=60_000))
+    screen = shown(controller_for("freecell", standings, kind="quick_match", ends_ms=60_000))
     assert re.search(r"\d:\d\d left.*South has won", screen, re.DOTALL)
 
 
 @pytest.mark.parametrize("status", ["lobby", "running"])
 def test_a_ghost_is_labelled_by_its_kind_and_not_by_its_name(controller_for, status):
-    impostor, ghost = standing("Ghost of West"), standing("Ghost of East")
-    ghost.kind = "ghost"
+    impostor, ghost = standing("Ghost of West"), standing("Ghost of East", kind="ghost")
     screen = shown(controller_for("freecell", [impostor, ghost, standing("North")], status=status))
     assert re.findall(r"\[ghost\] (\w+)", screen) == ["East"]
 
@@ -193,9 +193,9 @@ def test_a_name_cannot_carry_an_escape_sequence(controller_for):
 
 def test_an_attempt_in_an_event_is_not_taken_for_practice(controller_for):
     controller = controller_for(
-        "freecell", [standing("North", "waiting")], status="lobby", event=True
+        "freecell", [standing("North", "waiting")], status="lobby", kind="event"
     )
-    assert not controller.practice  # or its clock would start unasked
+    assert not controller.seat.race.traits.auto_ready  # or its clock would start unasked
     assert re.search(r"club event.*One ranked attempt", shown(controller), re.DOTALL)
 
 
@@ -203,3 +203,24 @@ def test_only_bakers_game_says_kings_only(controller_for):
     assert [game for game in GAMES if "Kings only" in title(controller_for(game))] == [
         "bakers-game"
     ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "heading", "choices"),
+    [
+        ("practice", "practice", "Type new for another deal · "),
+        ("friendly", "ACDFHJ", "Type rematch to play again · "),
+        ("quick_match", "ACDFHJ · rated", "Type new for another opponent · rematch (unrated) · "),
+        ("daily", "daily 2031-03-12", ""),
+        ("event", "club event", ""),
+        ("ghost", "against a bot", "Type new for another ghost · "),
+        ("relay", "ACDFHJ", ""),
+    ],
+)
+def test_the_kind_decides_the_title_and_what_follows_the_game(
+    controller_for, kind, heading, choices
+):
+    standings = [standing("North", "won"), standing("Bot", kind="bot")]
+    controller = controller_for("freecell", standings, kind=kind, daily=date(2031, 3, 12))
+    assert title(controller) == f"FreeCell · {heading}"
+    assert shown(controller).endswith(f"\n {choices}b board · q leave")
