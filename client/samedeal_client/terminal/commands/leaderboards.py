@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from datetime import date
 from functools import partial
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import click
 
@@ -36,13 +36,14 @@ _page = click.option("--page", type=options.number_up_to(1_000_000), default=1, 
 _around_me = click.option("--around-me", is_flag=True, help="Show the players next to you.")
 
 
+def _paging_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _claimed(_page(_around_me(options.limit_option(command))))
+
+
 @click.command()
 @options.words("subject", "[GAME] [day|week|month|all]")
 @click.option("--date", "day", type=options.day, metavar="DATE", help="Any day in the period.")
-@_claimed
-@_page
-@_around_me
-@options.limit_option
+@_paging_options
 @options.with_session
 async def leaderboard(
     session: TerminalSession,
@@ -65,10 +66,7 @@ async def leaderboard(
 
 @click.command()
 @options.words("game_name", "[GAME]")
-@_claimed
-@_page
-@_around_me
-@options.limit_option
+@_paging_options
 @options.with_session
 async def ladder(
     session: TerminalSession, game_name: str, claimed: bool, page: int, around_me: bool, limit: int

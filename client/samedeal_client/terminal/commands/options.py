@@ -109,15 +109,15 @@ def day(text: str) -> date:
     raise click.BadParameter("give a date as YYYY-MM-DD")
 
 
-deal_option: Final = click.option(
+_deal_option: Final = click.option(
     "--deal", type=deal, metavar="NUMBER", help="A deal's number or seed. It is then unranked."
 )
-grade_option: Final = click.option(
+_grade_option: Final = click.option(
     "--grade",
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
     help="How hard the deal should be.",
 )
-time_limit_option: Final = click.option(
+_time_limit_option: Final = click.option(
     "--time-limit", type=duration, metavar="TIME", help="Such as 90s, 10m or 1h."
 )
 auto_option: Final = click.option(
@@ -137,3 +137,7 @@ limit_option: Final = click.option(
 player_option: Final = click.option(
     "--player", metavar="WHO", help="A recent opponent's name, or anyone's id, in place of you."
 )
+
+
+def new_race_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _deal_option(_grade_option(_time_limit_option(auto_option(command))))

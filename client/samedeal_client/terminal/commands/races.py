@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -33,29 +34,12 @@ _link = options.words("link", "CODE-OR-LINK", required=True)
     show_default=True,
     help="How many play. With 'any', up to 100 may sit and you start the race.",
 )
-@options.deal_option
-@options.grade_option
-@options.time_limit_option
-@options.auto_option
+@options.new_race_options
 @click.option("--watch", is_flag=True, help="Host the race without playing.")
 @options.with_session
-async def race(
-    session: TerminalSession,
-    game_name: str,
-    seats: int | None,
-    deal: Deal | None,
-    grade: str | None,
-    time_limit: int | None,
-    auto: bool,
-    watch: bool,
-) -> None:
+async def race(session: TerminalSession, **arguments: Any) -> None:
     """Open a race and get a code for others to join."""
-    game = await session.game(game_name)
-    await session.sign_in()
-    opened = await session.client.create_race(
-        game.id, seats=seats, deal=deal, grade=grade, time_limit=time_limit
-    )
-    await play(session, game, opened.code, auto=auto, watch=watch)
+    await _open_race(session, **arguments)
 
 
 @click.command()
@@ -75,26 +59,11 @@ async def join(session: TerminalSession, link: str, auto: bool, take_over: bool)
 
 @click.command()
 @options.words("game_name", "GAME")
-@options.deal_option
-@options.grade_option
-@options.time_limit_option
-@options.auto_option
+@options.new_race_options
 @options.with_session
-async def solo(
-    session: TerminalSession,
-    game_name: str,
-    deal: Deal | None,
-    grade: str | None,
-    time_limit: int | None,
-    auto: bool,
-) -> None:
+async def solo(session: TerminalSession, **arguments: Any) -> None:
     """Practise alone, with hints."""
-    game = await session.game(game_name)
-    await session.sign_in()
-    opened = await session.client.create_race(
-        game.id, seats=1, deal=deal, grade=grade, time_limit=time_limit
-    )
-    await play(session, game, opened.code, auto=auto)
+    await _open_race(session, seats=1, watch=False, **arguments)
 
 
 @click.command()
@@ -156,6 +125,24 @@ async def rules(session: TerminalSession, game_name: str) -> None:
     else:
         games = await session.client.games()
         say(*table(["Game", "Type it as"], [[game.name, game.id] for game in games]))
+
+
+async def _open_race(
+    session: TerminalSession,
+    game_name: str,
+    seats: int | None,
+    deal: Deal | None,
+    grade: str | None,
+    time_limit: int | None,
+    auto: bool,
+    watch: bool,
+) -> None:
+    game = await session.game(game_name)
+    await session.sign_in()
+    opened = await session.client.create_race(
+        game.id, seats=seats, deal=deal, grade=grade, time_limit=time_limit
+    )
+    await play(session, game, opened.code, auto=auto, watch=watch)
 
 
 async def _race_at(session: TerminalSession, link: str) -> Race:

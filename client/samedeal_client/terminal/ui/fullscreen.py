@@ -38,6 +38,8 @@ _STYLE: Final = Style.from_dict(
 )
 _REDRAW_SECONDS: Final = 0.2
 
+EXIT_KEYS: Final = ("c-c", "c-d", "<sigint>")
+
 
 def has_screen() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and not is_dumb_terminal()
@@ -74,12 +76,8 @@ async def play_on_screen(controller: Controller) -> None:
         return False
 
     keys = KeyBindings()
-
-    @keys.add("c-c")
-    @keys.add("c-d")
-    @keys.add("<sigint>")
-    def leave(_: KeyPressEvent) -> None:
-        controller.left.set()
+    for key in EXIT_KEYS:
+        keys.add(key)(lambda _: controller.left.set())
 
     @keys.add("<bracketed-paste>")
     def paste(event: KeyPressEvent) -> None:

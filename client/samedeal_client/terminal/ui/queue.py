@@ -13,8 +13,8 @@ from samedeal_client.matchmaking import QueueListener
 from samedeal_client.models import Game
 from samedeal_client.terminal.notation import clean_command, parse_action
 from samedeal_client.terminal.session import TerminalSession
-from samedeal_client.terminal.text import Line, clock, heading, say
-from samedeal_client.terminal.ui.fullscreen import window
+from samedeal_client.terminal.text import Line, clock, counted, heading, say
+from samedeal_client.terminal.ui.fullscreen import EXIT_KEYS, window
 from samedeal_client.terminal.ui.keyboard import Keyboard
 from samedeal_client.terminal.ui.tasks import run_until_first_done
 from samedeal_client.terminal.views.ratings import own_rating
@@ -62,8 +62,9 @@ class _QueueScreen(QueueListener):
 
     def limit_reached(self, matches: int, until: datetime) -> None:
         self._limit = (
-            f"You and another player in the queue have had {matches} rated races in 24 hours, "
-            f"which is the limit. You can meet again at {until.astimezone():%H:%M}. "
+            f"You and another player in the queue have had {counted(matches, 'rated race')} "
+            "in 24 hours, which is the limit. "
+            f"You can meet again at {until.astimezone():%H:%M}. "
             "Anyone else can still be your opponent."
         )
         if self._prints:
@@ -93,7 +94,7 @@ class _QueueScreen(QueueListener):
                 self.wants_ghost = key == "g"
                 event.app.exit()
 
-        for key in ("c-c", "c-d", "<sigint>"):
+        for key in EXIT_KEYS:
             keys.add(key)(lambda event: event.app.exit())
         keys.add("c-l")(lambda event: event.app.renderer.clear())
         await window(self._draw, keys).run_async()

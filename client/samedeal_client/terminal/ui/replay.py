@@ -13,7 +13,7 @@ from samedeal_client.models import Game, Race, apply_changes
 from samedeal_client.records import Replay
 from samedeal_client.terminal.notation import format_action
 from samedeal_client.terminal.text import Line, beside, exact_time, heading, sentence, table
-from samedeal_client.terminal.ui.fullscreen import window
+from samedeal_client.terminal.ui.fullscreen import EXIT_KEYS, window
 from samedeal_client.terminal.views import board
 from samedeal_client.terminal.views.standings import names_in
 
@@ -96,7 +96,7 @@ class ReplayWindow:
         bind("-", to=lambda: self._playback.change_speed(-1))
         bind("tab", to=lambda: app.create_background_task(self._next_player()))
         bind("c-l", to=lambda: app.renderer.clear())
-        bind("q", "Q", "c-c", "c-d", "<sigint>", to=lambda: app.exit())
+        bind("q", "Q", *EXIT_KEYS, to=lambda: app.exit())
         app = window(self.draw, keys)
         await app.run_async()
 
