@@ -1,5 +1,7 @@
 """The `samedeal` command."""
 
+import asyncio
+
 import click
 
 from samedeal_client.terminal.commands import (
@@ -41,6 +43,8 @@ from samedeal_input import plain_text
         accounts.recover,
     ],
     context_settings={
+        # `obj` runs a command's coroutine. A caller that has an event loop passes its own.
+        "obj": asyncio.run,
         "help_option_names": ["-h", "--help"],
         "token_normalize_func": lambda word: plain_text(word).lower(),
     },

@@ -11,10 +11,7 @@ async def relay(server):
 
 
 @pytest.fixture
-async def account(server, tmp_path):
-    account = Account(server.url, tmp_path / "home")
+async def account(server, tmp_path, monkeypatch):
+    account = Account(server.url, tmp_path / "home", monkeypatch)
     yield account
-    for process in account.processes:
-        if process.returncode is None:
-            process.kill()
-            await process.communicate()
+    await account.close()

@@ -1,9 +1,9 @@
 """What the commands share: options, and the step from click to an async `TerminalSession`."""
 
-import asyncio
 import functools
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import Any, Final
 
@@ -22,36 +22,43 @@ SERVER_HELP: Final = f"The server's address.  [env: SAMEDEAL_SERVER; default: {D
 NAME_HELP: Final = "Who you are. Each name is a guest of its own.  [env: SAMEDEAL_NAME]"
 
 
-def with_session(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
+def with_session(command: Callable[..., Awaitable[None]]) -> Callable[..., object]:
     """Adds --server and --name, which may also come before the command."""
 
     @click.option("--server", metavar="URL", help=SERVER_HELP)
     @click.option("--name", metavar="NAME", help=NAME_HELP)
     @functools.wraps(command)
-    def run(server: str | None, name: str | None, **arguments: Any) -> None:
-        outer = click.get_current_context().find_root().params
+    def run(server: str | None, name: str | None, **arguments: Any) -> object:
+        root = click.get_current_context().find_root()
+        address = server or root.params["server"] or DEFAULT_SERVER
+        guests = GuestFile.from_environment()
 
         async def run_command() -> None:
-            address = server or outer["server"] or DEFAULT_SERVER
-            session = TerminalSession(address, name or outer["name"], GuestFile.from_environment())
-            try:
-                await command(session, **arguments)
-            except SignedOut:
-                await (
-                    session.resume_guest()
-                )  # These two raise with the cause: a ban, or signing out.
-                await session.require_profile()
-                raise
+            with _as_click_errors():
+                session = TerminalSession(address, name or root.params["name"], guests)
+                try:
+                    await command(session, **arguments)
+                except SignedOut:
+                    # These two calls raise with the cause, which is a ban or a sign-out.
+                    await session.resume_guest()
+                    await session.require_profile()
+                    raise
 
-        try:
-            asyncio.run(run_command())
-        except ClientError as error:
-            raise click.ClickException(clean(str(error))) from None
-        except UnicodeError as error:
-            problem = f"the input is not text in this terminal's encoding ({error})"
-            raise click.ClickException(problem) from None
+        return root.obj(run_command())
 
     return run
+
+
+@contextmanager
+def _as_click_errors() -> Iterator[None]:
+    """Turns the errors that a player can act on into one line and exit status 1."""
+    try:
+        yield
+    except ClientError as error:
+        raise click.ClickException(clean(str(error))) from None
+    except UnicodeError as error:
+        problem = f"the input is not text in this terminal's encoding ({error})"
+        raise click.ClickException(problem) from None
 
 
 def words(name: str, metavar: str, *, required: bool = False) -> Callable[[Any], Any]:

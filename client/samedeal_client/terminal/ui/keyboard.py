@@ -23,7 +23,9 @@ class Keyboard:
         """The same line until it is taken, so a cancelled reader loses none. Empty at the end."""
         if self._line is None:
             self._line = asyncio.get_running_loop().create_future()
-            threading.Thread(target=self._read, args=[self._line], daemon=True).start()
+            threading.Thread(
+                target=self._read, args=[self._line], name="keyboard", daemon=True
+            ).start()
         return await asyncio.shield(self._line)
 
     def take(self) -> None:

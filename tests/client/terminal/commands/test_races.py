@@ -1,4 +1,4 @@
-"""The `samedeal` command, run as a process against a real server."""
+"""Opening, joining, watching and replaying races through the `samedeal` command."""
 
 import re
 
