@@ -22,6 +22,8 @@ from samedeal_engine.rules import GAMES
 from tests.client.relay import ACKNOWLEDGEMENT, relay_to
 from tests.client.samples import actions_of, win_of
 
+pytestmark = pytest.mark.usefixtures("bounded_waits")
+
 ILLEGAL = Move("t1", "t1")
 
 

@@ -8,12 +8,9 @@ import pytest
 from samedeal_client import Client, Deal, Draw, Unreachable
 from samedeal_client.proxies import proxy_for
 
+pytestmark = pytest.mark.usefixtures("bounded_waits")
+
 SERVER = "http://cards.test:8080"
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,8 @@ from websockets.asyncio.server import serve
 from samedeal_client import ApiError, Client, Closed
 from tests.client.samples import race_of, snapshot_of
 
+pytestmark = pytest.mark.usefixtures("bounded_waits")
+
 
 @asynccontextmanager
 async def connected(close_code, then_refusing_with=(), waits=None, retry_after=None):

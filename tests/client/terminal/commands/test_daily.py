@@ -1,5 +1,8 @@
 import re
 
+from samedeal_client import Client
+from tests.support.wire import eventually
+
 
 async def test_a_daily_left_running_at_midnight_is_resumed(server, account):
     server.clock.advance(12 * 60 * 60 - 300)
@@ -26,6 +29,7 @@ async def test_yesterdays_daily_can_be_played_from_the_archive(server, account):
     played = await account.run("daily", "freecell", lines=["1c", "resign"])
     day = re.search(r"daily (\S+)", played)[1]
     server.clock.advance(24 * 60 * 60)
+    await eventually(lambda: Client(server.url).archive("freecell"))
     assert re.search(rf"{day} +\w+ +1", await account.run("daily", "freecell", "--archive"))
     again = await account.run("daily", "freecell", "--date", day, lines=["1c"])
     first_row = re.compile(r" 7 +8\n(.*)")

@@ -30,7 +30,10 @@ class Screen:
             self.press("\f")  # Ctrl-L, so that text is drawn whole and not as a difference
             return text in self._drawn.getvalue()
 
-        await eventually(redrawn_with_it)
+        try:
+            await eventually(redrawn_with_it)
+        except (TimeoutError, AssertionError):
+            raise AssertionError(f"the screen never showed {text!r}") from None
 
 
 @asynccontextmanager
