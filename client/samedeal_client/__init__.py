@@ -1,4 +1,4 @@
-"""The reference client: an async library that knows the protocol and no rules.
+"""This is the reference client, an async library that knows the protocol and no rules.
 
 `Client` makes the HTTP requests, and `Client.connect` gives a `Connection` to one race.
 """

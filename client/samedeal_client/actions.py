@@ -1,4 +1,4 @@
-"""What a player can do to their board."""
+"""Defines the actions that a player can take on their board."""
 
 from typing import Annotated, TypeAlias
 
@@ -10,9 +10,9 @@ PileName: TypeAlias = Annotated[str, Meta(max_length=16)]
 class Move(Struct, frozen=True, omit_defaults=True, tag="move"):
     source: PileName = field(name="from")
     target: PileName = field(name="to")
-    """A pile, `f` for the card's foundation or `c` for the first empty cell."""
+    """The target is a pile, `f` for the card's foundation, or `c` for the first empty cell."""
     count: Annotated[int, Meta(ge=1, le=999)] | None = None
-    """None for the longest group that may go there."""
+    """None moves the longest group that may go to the target."""
     auto: bool = False
 
 

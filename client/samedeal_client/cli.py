@@ -1,4 +1,4 @@
-"""The `samedeal` command."""
+"""Assembles the `samedeal` command from its subcommands."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""One method for each route."""
+"""Provides `Client`, which has a method for most of the server's routes."""
 
 import asyncio
 from contextlib import AbstractAsyncContextManager
@@ -53,7 +53,7 @@ class Client:
         )
 
     async def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
-        """Any route, with its answer decoded as `answer`."""
+        """Calls any route, and decodes its answer as the type `answer`."""
         reply = await transport.request(self.server, self.token, method, path, body, self._sleep)
         try:
             return msgspec.json.decode(reply, type=answer)
@@ -61,7 +61,7 @@ class Client:
             raise Unreachable(f"no Samedeal server answers at {self.server} ({error})") from None
 
     async def sign_up(self, name: str) -> Guest:
-        """Makes a guest, whom this client is from then on."""
+        """Creates a guest, and signs this client in as that guest."""
         guest = await self.call("POST", "/api/players", Guest, {"name": name})
         self.token = guest.token
         return guest
@@ -79,7 +79,7 @@ class Client:
         return account
 
     async def recover(self, name: str, recovery_code: str, new_password: str) -> Recovered:
-        """Signs in too. The answer has the next recovery code."""
+        """Sets a new password and signs in. The answer holds the next recovery code."""
         body = {"name": name, "recovery_code": recovery_code, "password": new_password}
         account = await self.call("POST", "/api/tokens", Recovered, body)
         self.token = account.token
@@ -180,7 +180,7 @@ class Client:
         return await self._get(records.Replay, f"/api/races/{code}/replay/{player}")
 
     async def replay_json(self, code: str) -> bytes:
-        """The whole race, as `samedeal-server verify` reads it."""
+        """Returns the whole race as the JSON that `samedeal-server verify` reads."""
         return bytes(await self._get(msgspec.Raw, f"/api/races/{code}/replay"))
 
     async def hint(self, code: str) -> records.Hint:

@@ -1,4 +1,4 @@
-"""A `RaceState` on a websocket that mends itself."""
+"""Connects a `RaceState` to a websocket, which is reopened whenever it is lost."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -23,7 +23,7 @@ class Connection(RaceState):
         super().__init__(snapshot, watch)
         self.online = True
         self.listeners: list[Callable[[Message | None], object]] = []
-        """Each is called after a message is applied, and with None when the line is lost."""
+        """Each listener is called after a message is applied, and with None on a disconnect."""
         self._ended: Exception | None = None
         self._changed, self._has_output = asyncio.Event(), asyncio.Event()
 
@@ -40,11 +40,11 @@ class Connection(RaceState):
         finally:
             task.cancel()
             await asyncio.wait([task])
-            await socket.close()  # The task does not, if it was cancelled before it began.
+            await socket.close()  # A task that is cancelled before it starts leaves it open.
             connection._end(Closed("the connection is closed"))
 
     async def until(self, condition: Callable[[], object]) -> None:
-        """Waits through any outage. Raises if the connection ends for good first."""
+        """Waits until `condition()` is true. Raises if the connection ends for good first."""
         while not condition():
             if self._ended:
                 raise self._ended

@@ -1,4 +1,4 @@
-"""What can go wrong. The text of each error is fit to show to a player."""
+"""Defines the client's errors. The text of each is fit to show to a player."""
 
 import msgspec
 
@@ -8,11 +8,11 @@ class ClientError(Exception):
 
 
 class BadAddress(ClientError):
-    """Not a server's address, a race's code or a link."""
+    """The text is not a server's address, a race's code or a link."""
 
 
 class Unreachable(ClientError):
-    """Nothing answered, or something did that is not a Samedeal server."""
+    """Nothing answered, or the answer did not come from a Samedeal server."""
 
 
 class ApiError(ClientError):

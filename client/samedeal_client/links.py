@@ -1,4 +1,4 @@
-"""Addresses, codes and links as people type and paste them."""
+"""Reads addresses, codes and links as people type and paste them."""
 
 import re
 from urllib.parse import urlsplit
@@ -8,7 +8,7 @@ from samedeal_input import clean_code, find_link, plain_text
 
 
 def server_url(text: str) -> str:
-    """One spelling for each server: with a scheme, in lower case and with no final slash."""
+    """Normalises an address to have a scheme, a lower-case host and no final slash."""
     problem = BadAddress(
         f"{text.strip()!r} is not a server's address, such as http://127.0.0.1:8080"
     )
@@ -25,7 +25,7 @@ def server_url(text: str) -> str:
 
 
 def parse_link(text: str) -> tuple[str | None, str]:
-    """The server and the code in any link to a race. A bare code names no server."""
+    """Returns the server and the code in a link to a race. For a bare code the server is None."""
     link, code = find_link(text), clean_code(text)
     is_to_a_race = link.path[0] in ("r", "beat") and len(link.path) > 1 if link else "/" not in text
     if not is_to_a_race or not 6 <= len(code) <= 12:
@@ -34,7 +34,7 @@ def parse_link(text: str) -> tuple[str | None, str]:
 
 
 def parse_run_link(text: str) -> tuple[str | None, str, str] | None:
-    """The server, the code and the player in a "beat my run" link. None for other text."""
+    """Returns the server, the code and the player in a "beat my run" link, or else None."""
     link = find_link(text)
     match link and link.path:
         case ("beat", _, player):

@@ -1,4 +1,4 @@
-"""Waiting in the quick-match queue, through any outage."""
+"""Waits in the quick-match queue, through any outage."""
 
 from collections.abc import Awaitable, Callable
 from datetime import datetime
@@ -13,16 +13,16 @@ from samedeal_client.transport import Sleep
 
 
 class QueueListener:
-    """Override what you want to hear of."""
+    """Receives the queue's events. A subclass overrides the methods that it needs."""
 
     def line_changed(self, online: bool) -> None:
-        """The socket has opened, which puts you in the queue, or it is lost."""
+        """Reports that the socket has opened, which puts you in the queue, or has been lost."""
 
     def ghost_offered(self) -> None:
-        """Nobody has come for a while. You are still in the queue."""
+        """Reports that nobody has come for a while. You are still in the queue."""
 
     def limit_reached(self, matches: int, until: datetime) -> None:
-        """You have met another waiting player too often for today. You are still in the queue."""
+        """Reports that you have met a waiting player too often today. You stay in the queue."""
 
 
 async def find_match(

@@ -1,4 +1,4 @@
-"""What the server sends on a race's websocket, and on the queue's."""
+"""Defines and decodes the messages that the server sends on race and queue sockets."""
 
 from collections.abc import Callable
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Games, players and races as the protocol describes them. Unknown fields are ignored."""
+"""Defines games, players and races as the protocol sends them. Unknown fields are ignored."""
 
 from datetime import date
 from hashlib import sha256
@@ -9,7 +9,7 @@ from msgspec import Struct
 from samedeal_client.kinds import KindTraits, traits_of
 
 Board: TypeAlias = dict[str, list[str]]
-"""Every pile by name, bottom card first. A face-down card is `??`."""
+"""A board maps each pile's name to its cards, bottom first. A face-down card is `??`."""
 
 
 class Game(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Game(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        """Its name, with the rule that sets it apart from the usual game of that name."""
+        """Returns the name, with any rule that sets this game apart from others of that name."""
         is_variant = (self.build, self.empty_pile) == ("in_suit", "king")
         return f"{self.name} (Kings only)" if is_variant else self.name
 
@@ -40,7 +40,7 @@ class Guest(Player, frozen=True):
     """The answer to signing up leaves this out, since a new guest has claimed nothing."""
 
     def __repr__(self) -> str:
-        # Keeps the token out of logs.
+        # The token is left out, to keep it out of logs.
         return f"Guest(id={self.id!r}, name={self.name!r})"
 
 
@@ -62,7 +62,7 @@ class Rating(Struct, frozen=True):
 class Profile(Player, frozen=True):
     claimed: bool
     ratings: dict[str, Rating] = {}
-    """By game. Only `Client.player` fills it."""
+    """Ratings are keyed by game. Only `Client.player` fills them in."""
 
 
 class Session(Struct, frozen=True):
@@ -116,11 +116,11 @@ class Race(Struct, frozen=True):
     kind: str
     finished_rounds: int
     missing: list[Player]
-    """In a lobby, the last round's players who are not here. Their seats are kept."""
+    """In a lobby, these players of the last round are absent. Their seats are kept."""
     removed: list[Player]
-    """In a lobby, those whom the host has removed from the series."""
+    """In a lobby, these are the players whom the host has removed from the series."""
     host_away: bool
-    """Any seated player may start the race."""
+    """While the host is away, any seated player may start the race."""
     can_end: bool
     """The host may end the round now."""
 
@@ -130,17 +130,17 @@ class Race(Struct, frozen=True):
 
     @property
     def limit_ms(self) -> int:
-        """When time is up. A rated race's first win, or the host's `end`, brings it forward."""
+        """Returns when time is up. A rated race's first win or the host's `end` moves it up."""
         return self.ends_ms
 
     @property
     def attempt(self) -> bool:
-        """It is someone's one try at a daily, or at a deal of a club's event."""
+        """Returns whether this is a player's one try at a daily or at a club event's deal."""
         return self.traits.attempt
 
     @property
     def ghost(self) -> Standing | None:
-        """The ghost or the bot, if the race is against one."""
+        """Returns the standing of the ghost or the bot, if the race is against one."""
         return next((each for each in self.standings if each.kind != "person"), None)
 
     def standing_of(self, player: str | None) -> Standing | None:
@@ -154,5 +154,5 @@ class Change(Struct, frozen=True):
 
 
 def apply_changes(board: Board, changes: list[Change]) -> Board:
-    """The board after a diff. The old one is left as it was."""
+    """Returns the board after a diff, and leaves the old board unchanged."""
     return board | {each.pile: board[each.pile][: each.keep] + each.add for each in changes}

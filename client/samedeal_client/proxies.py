@@ -1,4 +1,4 @@
-"""The proxy that the environment or the system names, the same for requests and websockets."""
+"""Finds the proxy that the environment or the system names, for requests and websockets alike."""
 
 import ipaddress
 from contextlib import suppress
@@ -48,7 +48,7 @@ def proxy_for(server: str) -> str | None:
 
 
 def handlers_for(proxy: str | None) -> list[BaseHandler]:
-    """Returns what makes urllib use this proxy and no other."""
+    """Returns the handlers that make urllib use this proxy and no other."""
     if proxy and proxy.startswith("socks"):
         return [ProxyHandler({}), _SocksHandler(proxy)]
     return [ProxyHandler({"http": proxy, "https": proxy} if proxy else {})]

@@ -1,4 +1,4 @@
-"""Dailies, leaderboards, ratings, results and replays as the API describes them."""
+"""Defines dailies, leaderboards, ratings, results and replays as the API sends them."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from typing import Generic, TypeVar
@@ -141,7 +141,7 @@ class Result(Struct, frozen=True):
     deal: Deal | None
     hinted: bool
     opponents: list[Opponent]
-    """The best placed three at most."""
+    """The list holds at most the three best placed opponents."""
 
 
 class History(Struct, frozen=True):

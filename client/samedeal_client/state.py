@@ -1,7 +1,7 @@
-"""One client's view of a race, with no I/O: messages go in, and frames collect in `outbox`.
+"""Tracks one client's view of a race, with no I/O. Messages go in, and frames go to `outbox`.
 
-An action stays in `pending` until it is answered. Readiness and resignation are kept as wishes.
-So whatever a broken line swallowed, `resume` can say again.
+An action stays in `pending` until it is answered, and the state remembers whether the player asked
+to be ready or to resign. So `resume` can resend whatever a lost connection dropped.
 """
 
 import time
@@ -43,7 +43,7 @@ class RaceState:
         self.pending: deque[Sent] = deque()
         self.outbox: deque[str] = deque()
         self.commitment: str | None = None
-        """The first one shown, which is the one to check the seed against."""
+        """This is the first commitment shown, which is the one to check the seed against."""
         self._clock = clock
         self._refusals_to_ignore = 0
         self._wants_ready = self._wants_resign = False
@@ -51,7 +51,7 @@ class RaceState:
 
     @property
     def me(self) -> Standing | None:
-        """None for a spectator."""
+        """Returns this player's standing, or None for a spectator."""
         return None if self.watch else self.race.standing_of(self.you)
 
     @property
@@ -60,7 +60,7 @@ class RaceState:
 
     @property
     def settled(self) -> bool:
-        """The server has answered every action, and a resignation if there was one."""
+        """Returns whether the server has answered every action and any resignation."""
         return not self.pending and not self._resigning
 
     @property
@@ -95,7 +95,7 @@ class RaceState:
         self._enqueue({"type": "end"})
 
     def resign(self) -> None:
-        # A reserved seat is kept in the lobby, so there resigning changes nothing to await.
+        # Resigning from a seat that is kept changes nothing, so there is no answer to await.
         keeps_seat = self.race.status == "lobby" and self.race.traits.keeps_seat
         self._wants_ready, self._wants_resign = False, not keeps_seat
         self._enqueue({"type": "resign"})
@@ -110,7 +110,7 @@ class RaceState:
         return sent
 
     def receive(self, message: Message) -> Message | None:
-        """Returns the message, unless it is one to ignore."""
+        """Applies a message and returns it, or returns None if it is one to ignore."""
         match message:
             case Snapshot():
                 self._restore(message)
@@ -135,7 +135,7 @@ class RaceState:
         return message
 
     def resume(self, snapshot: Snapshot) -> None:
-        """Takes the first message of a new socket, and repeats what the old one lost."""
+        """Applies the first message of a new socket, and resends what the old one lost."""
         self.outbox.clear()
         self._refusals_to_ignore = 0
         if not self.seq <= snapshot.seq <= self.seq + len(self.pending):

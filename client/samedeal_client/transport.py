@@ -1,4 +1,4 @@
-"""HTTP requests and websocket handshakes, with every failure turned into a `ClientError`."""
+"""Makes HTTP requests and websocket handshakes, and turns every failure into a `ClientError`."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -30,7 +30,7 @@ Sleep: TypeAlias = Callable[[float], Awaitable[object]]
 async def request(
     server: str, token: str | None, method: str, path: str, body: object, sleep: Sleep
 ) -> bytes:
-    """Tries again after a 429 or 503 that asks for only a short wait."""
+    """Makes a request, and retries after a 429 or 503 that asks for only a short wait."""
     data = None if body is None else msgspec.json.encode(body)
     headers = {"Content-Type": "application/json", "User-Agent": "samedeal", **_auth_headers(token)}
     prepared = Request(server + path, data, headers, method=method)
@@ -47,7 +47,7 @@ async def request(
 async def open_race_socket(
     server: str, token: str | None, path: str
 ) -> tuple[ClientConnection, Snapshot]:
-    """A race's socket, and the snapshot that it opens with."""
+    """Returns a race's socket and the snapshot that it opens with."""
     async with _opening(server, token, path) as socket:
         return socket, msgspec.json.decode(await socket.recv(), type=Snapshot)
 
@@ -59,7 +59,7 @@ async def open_socket(server: str, token: str | None, path: str) -> ClientConnec
 
 @asynccontextmanager
 async def _opening(server: str, token: str | None, path: str) -> AsyncIterator[ClientConnection]:
-    """The socket outlives the block, unless the block fails."""
+    """Opens a socket that outlives the block, unless the block fails."""
     try:
         async with AsyncExitStack() as on_failure, asyncio.timeout(HANDSHAKE_TIMEOUT):
             socket = await connect(
@@ -83,7 +83,7 @@ async def _opening(server: str, token: str | None, path: str) -> AsyncIterator[C
 
 
 class _NoRedirects(HTTPRedirectHandler):
-    """Following one would turn a POST into a GET and hand the token to another host."""
+    """Refuses redirects, which would turn a POST into a GET and send the token to another host."""
 
     def redirect_request(self, *_: object, **__: object) -> None:
         return None

@@ -1,4 +1,4 @@
-"""A player at one race: what each typed line does, whichever screen it was typed on."""
+"""Handles the lines that a player types in one race, on a full screen or in line mode."""
 
 import asyncio
 from contextlib import suppress
@@ -45,13 +45,13 @@ class Controller:
     ) -> None:
         self.session, self.game, self.seat, self.auto, self.intro = session, game, seat, auto, intro
         self.page: Page | None = None
-        """A page that was asked for, in place of what the race's status would show."""
+        """A page that the player asked for replaces the one that the race's status would show."""
         self.notice: Span | None = None
         self.changes: list[Change] = []
         self.next_code: str | None = None
         self.wants_match = False
         self.rating = ""
-        """What the race did to the player's rating, once that is known."""
+        """This sentence says how the race changed the player's rating, once that is known."""
         self.left = asyncio.Event()
         self._status, self._was_removed = seat.race.status, self.is_removed
         self._ending = seat.race.limit_ms, self.finished
@@ -59,7 +59,7 @@ class Controller:
 
     @property
     def finished(self) -> bool:
-        """Nothing is left to play, for this player or, if they only watch, for anyone."""
+        """Returns whether this player's game is over, or for a spectator the whole race."""
         return self.seat.me.over if self.seat.me else self.seat.race.status == "finished"
 
     @property
@@ -71,7 +71,7 @@ class Controller:
         return any(each.id == self.seat.you for each in self.seat.race.removed)
 
     async def handle(self, typed: str) -> None:
-        """Actions are sent before the first pause, so lines typed fast stay in order."""
+        """Handles a typed line. An action is sent before any `await`, so lines stay in order."""
         page_was_open, self.page, self.notice = self.page is not None, None, None
         word = clean_command(typed)
         try:
@@ -81,7 +81,7 @@ class Controller:
             self._warn(str(error))
 
     async def settle(self) -> None:
-        """Gives the last moves a moment to be stored."""
+        """Waits briefly for the server to confirm the last moves."""
         with suppress(ClientError, TimeoutError):
             async with asyncio.timeout(_SETTLE_TIMEOUT):
                 await self.seat.until(lambda: self.seat.settled)
@@ -137,7 +137,7 @@ class Controller:
             self._act(Draw(self.auto))
 
     def _start(self) -> None:
-        # Whoever starts means to play, and would be dropped if not ready.
+        # A player who starts the race means to play, and would lose the seat if not ready.
         if self.seat.me and (self.hosts or self.seat.race.host_away):
             self.seat.ready()
         self.seat.start()

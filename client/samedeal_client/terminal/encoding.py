@@ -1,4 +1,4 @@
-"""Text for a terminal or a pipe whose encoding lacks the signs that the game draws with."""
+"""Adapts text to an output encoding that lacks the symbols that the game draws with."""
 
 import codecs
 from typing import Final
@@ -9,7 +9,7 @@ _SUBSTITUTES: Final = str.maketrans("♣♦♥♠░█🟩⬜·↻✓", "CDHS##
 
 
 def encodable(text: str, encoding: str) -> str:
-    """What has no stand-in, such as a name in another script, is written as an escape."""
+    """Replaces symbols with ASCII, and escapes any other character that the encoding lacks."""
     if text.isascii() or codecs.lookup(encoding).name.startswith("utf"):
         return text
     return text.translate(_SUBSTITUTES).encode(encoding, "backslashreplace").decode(encoding)

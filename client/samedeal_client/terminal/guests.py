@@ -1,4 +1,4 @@
-"""The guests that this account has on each server, in a file that only its owner can read."""
+"""Stores this user's guests for each server, in a file that only its owner can read."""
 
 import os
 import tempfile
@@ -28,7 +28,7 @@ class GuestFile:
         return cls(Path(home).expanduser() if home else user_data_path("samedeal", appauthor=False))
 
     def for_server(self, server: str) -> list[Guest]:
-        """The first is the one who plays when no name is given."""
+        """Returns a server's guests. The first one plays when no name is given."""
         with self._translating_errors():
             return self._read().get(_key(server), [])
 
@@ -44,7 +44,7 @@ class GuestFile:
 
     @contextmanager
     def lock_seat(self, guest: Guest, code: str) -> Iterator[bool]:
-        """Marks a guest's seat as in use. False if another terminal here has marked it."""
+        """Locks a guest's seat, and yields False if another terminal here holds the lock."""
         with self._translating_errors():
             lock = self._lock("seat-" + sha256(f"{guest.id}:{code}".encode()).hexdigest()[:16])
             with suppress(Timeout):

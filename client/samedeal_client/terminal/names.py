@@ -1,4 +1,4 @@
-"""Tells apart the players in a list who have one name, by the same tags as the browser."""
+"""Tells apart players who share a name, with the same tags as the browser uses."""
 
 import unicodedata
 from collections import Counter
@@ -16,7 +16,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def disambiguate(names: Mapping[str, str]) -> dict[str, str]:
-    """Takes names by id. A shared one gets its tag in front, where no narrow column cuts it."""
+    """Puts a tag before each shared name, where a narrow column cannot cut it off."""
     keys = {player: _key(name) for player, name in names.items()}
     counts = Counter(keys.values())
     return {

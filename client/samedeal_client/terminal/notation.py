@@ -1,4 +1,4 @@
-"""Moves as a player types them: `35`, `w3`, `c2f`, `3 5 2`, or `t3-t5-2`."""
+"""Reads and writes moves as a player types them: `35`, `w3`, `c2f`, `3 5 2` or `t3-t5-2`."""
 
 import re
 from typing import Final, assert_never
@@ -36,7 +36,7 @@ def parse_action(typed: str, auto: bool) -> Action | None:
 
 
 def label(pile: str) -> str:
-    """The shortest way to type a pile."""
+    """Returns the shortest way to type a pile."""
     return pile[0] if pile[0] in "wrf" else pile.removeprefix("t")
 
 

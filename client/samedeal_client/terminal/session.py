@@ -1,4 +1,4 @@
-"""One run of a command: which server it talks to, and as which guest."""
+"""Holds the state of one run of a command: which server it talks to, and as which guest."""
 
 import random
 import shlex
@@ -35,9 +35,9 @@ class TerminalSession:
         return self.guest.id if self.guest else None
 
     async def follow(self, link: str) -> str:
-        """Returns the code in a link, whose server replaces the one that was set.
+        """Returns the code in a link, and switches to the link's server if it names one.
 
-        It recalls this player there, since some races are shown only to a club's members.
+        It also resumes this player's guest there, since only a club's members may see some races.
         """
         server, code = parse_link(link)
         if server:
@@ -46,11 +46,11 @@ class TerminalSession:
         return code
 
     def stored_guest(self) -> Guest | None:
-        """The guest of the chosen name, without asking the server."""
+        """Returns the stored guest of the chosen name, without asking the server."""
         return next(iter(self._stored_guests()), None)
 
     async def resume_guest(self) -> Guest | None:
-        """Becomes the remembered guest of the chosen name, if the server still knows one."""
+        """Signs in as the stored guest of the chosen name, if the server still knows one."""
         self.guest = None
         for guest in self._stored_guests():
             self.client.token = guest.token
@@ -62,14 +62,14 @@ class TerminalSession:
         return None
 
     async def require_profile(self) -> Profile:
-        """This player as the server has them, for commands that a new guest cannot use."""
+        """Returns this player's profile, or raises if they have no guest on this server."""
         if (self.guest or await self.resume_guest()) and self._profile:
             return self._profile
         self._check_not_signed_out()
         raise ClientError(f"you have not played on {self.client.server}")
 
     async def sign_in(self) -> Guest:
-        """Like `resume_guest`, but makes a guest if there is none."""
+        """Resumes the stored guest, or creates a guest if there is none."""
         if guest := await self.resume_guest():
             return guest
         self._check_not_signed_out()
@@ -87,7 +87,11 @@ class TerminalSession:
         return self.guest
 
     def rename(self, guest: Guest, name: str) -> None:
-        """Forgotten namesakes move too, so that the first guest's name still leads to `guest`."""
+        """Stores a guest's new name.
+
+        Older guests of the same name, whom the server has forgotten, are renamed too. Otherwise one
+        of them would become the default in place of `guest`.
+        """
         for each in [*self._stored_guests(), guest]:
             self.guests.save(self.client.server, replace(each, name=name))
 
@@ -101,7 +105,7 @@ class TerminalSession:
         return f"{self._base()}beat/{code}/{player}"
 
     def command(self, *words: str, named: bool = True) -> str:
-        """A command line that reaches this server and, if `named`, as this guest."""
+        """Returns a command line that reaches this server and, if `named`, as this guest."""
         server = ["--server", self.client.server] if self.client.server != DEFAULT_SERVER else []
         name = self.guest.name if self.guest else self.name
         chosen = ["--name", name] if named and self.name else []
@@ -111,7 +115,7 @@ class TerminalSession:
         return self.share_url or self.client.server + "/"
 
     def _stored_guests(self) -> list[Guest]:
-        """Without a chosen name it is the first guest's, whatever other terminals do later."""
+        """Returns the guests of the chosen name, or else of the first guest's, best match first."""
         guests = self.guests.for_server(self.client.server)
         name = self.name or (guests[0].name if guests else "")
         newest_first = [guest for guest in reversed(guests) if same_name(guest.name, name)]
@@ -147,7 +151,7 @@ class TerminalSession:
 
 
 def find_game(games: list[Game], typed: str) -> Game:
-    """By its name or the start of it, whatever the case, spaces and punctuation."""
+    """Finds a game by its name or the start of it, ignoring case, spaces and punctuation."""
     wanted = clean_word(typed)
     exact = [game for game in games if wanted in (clean_word(game.id), clean_word(game.name))]
     found = exact or [game for game in games if clean_word(game.name).startswith(wanted)]

@@ -1,4 +1,4 @@
-"""Words and numbers for a terminal. Whatever came from a server passes through `clean`."""
+"""Formats text for a terminal. Whatever came from a server passes through `clean`."""
 
 import re
 import sys
@@ -11,10 +11,10 @@ from prompt_toolkit.utils import get_cwidth
 from samedeal_client.terminal.encoding import encodable
 
 Span: TypeAlias = tuple[str, str]
-"""A style's name and its text."""
+"""A span is a style's name and the text to show in that style."""
 Line: TypeAlias = list[Span]
 
-# Controls, line breaks, lone surrogates, and the marks that reorder the text around them.
+# This matches controls, line breaks, lone surrogates, and marks that reorder nearby text.
 _UNSAFE: Final = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]",
 )
@@ -34,7 +34,7 @@ def width(text: str) -> int:
 
 
 def fit(text: str, columns: int, *, right: bool = False) -> str:
-    """Exactly `columns` wide, by padding or cutting."""
+    """Pads or cuts the text to exactly `columns` wide."""
     text = clean(text)
     if width(text) > columns:
         ellipsis = clean("…")[:columns]
@@ -46,7 +46,7 @@ def fit(text: str, columns: int, *, right: bool = False) -> str:
 
 
 def heading(title: str, facts: str, columns: int, *, online: bool = True) -> Line:
-    """A window's top line. The title gives way to the facts at its right."""
+    """Returns a window's top line. The title is cut to make room for the facts at its right."""
     left = fit(f" {title}", max(1, columns - width(facts) - 1))
     return [("heading" if online else "offline", f"{left}{facts} ")]
 
@@ -68,7 +68,7 @@ def beside(left: list[Line], right: list[Line], gap: int) -> list[Line]:
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """A head that starts with `>` aligns its column to the right. None is shown as a dash."""
+    """Lays out a table. A head that starts with `>` is right-aligned, and None shows as a dash."""
     cells = [[head.removeprefix(">") for head in heads]]
     cells += [["-" if cell is None else str(cell) for cell in row] for row in rows]
     widths = [min(32, max(map(width, column))) for column in zip(*cells, strict=True)]

@@ -1,1 +1,1 @@
-"""The subcommands of `samedeal`, and the options that they share."""
+"""Holds the subcommands of `samedeal`, and the options that they share."""

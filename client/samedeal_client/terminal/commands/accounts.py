@@ -1,4 +1,4 @@
-"""Claiming a name, and signing in and out."""
+"""Defines the commands that claim a name and that sign in and out."""
 
 from contextlib import suppress
 
@@ -94,7 +94,7 @@ async def _switch_to(session: TerminalSession, account: Guest) -> None:
         with suppress(ApiError):
             if not (player := (await Client(server, other.token).session()).player):
                 continue
-            # The claim gave a number to any guest who bore the name, and --name must reach both.
+            # The claim added a number to any guest of that name, and --name must find both.
             name = player.name if same_name(other.name, account.name) else other.name
             session.guests.save(server, replace(other, name=name))
             if place == 0:

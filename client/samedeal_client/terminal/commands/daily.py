@@ -1,4 +1,4 @@
-"""The daily and its archive."""
+"""Defines the command that plays the daily and lists its archive."""
 
 from datetime import date, timedelta
 

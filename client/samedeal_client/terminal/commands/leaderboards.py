@@ -1,4 +1,4 @@
-"""The leaderboards of the daily, and the ladders of ratings."""
+"""Defines the commands that show the daily's leaderboards and the rating ladders."""
 
 from collections.abc import Awaitable, Callable
 from datetime import date
@@ -139,7 +139,7 @@ def board_lines(game: Game, board: Ranking) -> list[str]:
 
 
 def _shown(board: Ranking) -> list[Entry]:
-    """The page, and after it one's own entry if that is on another."""
+    """Returns the page's entries, followed by the player's own if it is on another page."""
     entries: list[Entry] = list(board.entries)
     if entries and board.you and all(each.player != board.you.player for each in entries):
         entries.append(board.you)
@@ -147,7 +147,7 @@ def _shown(board: Ranking) -> list[Entry]:
 
 
 def _marks(entry: Entry, you: str | None) -> str:
-    """They stand apart from the name, which could have any mark in it."""
+    """Returns the marks, which have their own column because a name could imitate them."""
     return f"{mark(entry.player, you):1}{_CLAIMED if entry.claimed else ''}"
 
 

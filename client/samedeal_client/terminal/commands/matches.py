@@ -1,4 +1,4 @@
-"""Racing strangers and ghosts."""
+"""Defines the commands that race a stranger or a ghost."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""What the commands share: options, and the step from click to an async `TerminalSession`."""
+"""Defines the shared options, and runs each async command with a `TerminalSession`."""
 
 import functools
 import re
@@ -23,7 +23,7 @@ NAME_HELP: Final = "Who you are. Each name is a guest of its own.  [env: SAMEDEA
 
 
 def with_session(command: Callable[..., Awaitable[None]]) -> Callable[..., object]:
-    """Adds --server and --name, which may also come before the command."""
+    """Passes the command a session, and adds --server and --name, which may also precede it."""
 
     @click.option("--server", metavar="URL", help=SERVER_HELP)
     @click.option("--name", metavar="NAME", help=NAME_HELP)
@@ -62,7 +62,7 @@ def _as_click_errors() -> Iterator[None]:
 
 
 def words(name: str, metavar: str, *, required: bool = False) -> Callable[[Any], Any]:
-    """An argument that may have spaces in it without quotes."""
+    """Declares an argument that may contain spaces without quotes."""
     return click.argument(
         name,
         nargs=-1,

@@ -1,4 +1,4 @@
-"""A player's name, history, ratings, best times and head-to-head scores."""
+"""Defines the commands for a player's name, history, best times and head-to-head scores."""
 
 from datetime import datetime
 from typing import Final
@@ -158,7 +158,7 @@ async def _print_rating(session: TerminalSession, subject: Profile, game: str) -
 
 
 async def _find(session: TerminalSession, who: str | None) -> Player:
-    """Names are not unique on a server, so one is looked for among recent opponents."""
+    """Finds a player by id, or by name among recent opponents, since names are not unique."""
     if who is None:
         return await session.require_profile()
     if me := session.guest or await session.resume_guest():

@@ -1,4 +1,4 @@
-"""The commands that open a race or look back at one."""
+"""Defines the commands that open, join, watch and replay a race."""
 
 from functools import partial
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The interactive loops, which read keys or lines and show the views."""
+"""Holds the interactive loops, which read keys or lines and show the views."""

@@ -1,4 +1,4 @@
-"""The full-screen window, for races and replays."""
+"""Runs the full-screen window that races, the queue and replays use."""
 
 import re
 import sys
@@ -48,7 +48,7 @@ def has_screen() -> bool:
 def window(
     draw: Callable[[int, int], list[Line]], keys: KeyBindings, prompt: TextArea | None = None
 ) -> Application[None]:
-    """`draw` takes the rows and columns that it may fill."""
+    """Builds a window that calls `draw` with the rows and columns that it may fill."""
 
     def text() -> StyleAndTextTuples:
         size = get_app().output.get_size()
@@ -69,7 +69,7 @@ def window(
 
 
 async def play_on_screen(controller: Controller) -> None:
-    """Runs until it is cancelled."""
+    """Plays a race in the window until the task is cancelled."""
 
     def accept(buffer: Buffer) -> bool:
         app.create_background_task(controller.handle(buffer.text))

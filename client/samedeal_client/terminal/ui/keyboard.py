@@ -1,4 +1,4 @@
-"""Standard input where there is no window: lines for a game, and answers to questions."""
+"""Reads standard input where there is no window: a game's lines, and answers to questions."""
 
 import asyncio
 import signal
@@ -12,15 +12,18 @@ from samedeal_client.errors import ClientError
 
 
 class Keyboard:
-    """Reads a line at a time without holding up the race or the exit."""
+    """Reads a line at a time without blocking the race or the exit."""
 
     def __init__(self) -> None:
-        # Not `sys.stdin` itself: Python cannot exit while a thread is reading that.
+        # This opens a second file, because Python cannot exit while a thread reads `sys.stdin`.
         self._file = open(sys.stdin.fileno(), errors="replace", closefd=False)  # noqa: SIM115
         self._line: asyncio.Future[str] | None = None
 
     async def peek(self) -> str:
-        """The same line until it is taken, so a cancelled reader loses none. Empty at the end."""
+        """Returns the next line, or an empty string at the end of the input.
+
+        The line stays until `take` is called, so a cancelled reader loses nothing.
+        """
         if self._line is None:
             self._line = asyncio.get_running_loop().create_future()
             threading.Thread(
@@ -37,7 +40,7 @@ class Keyboard:
 
 
 def ask(question: str, *, secret: bool = False, twice: bool = False) -> str:
-    """From a pipe, the answer is its next line."""
+    """Asks a question on a terminal, or reads the answer as the next line of a pipe."""
     if not sys.stdin.isatty():
         if answer := sys.stdin.readline().rstrip("\r\n"):
             return answer

@@ -1,4 +1,4 @@
-"""A race without a screen, for pipes and screen readers: a line in, and its outcome printed."""
+"""Plays a race by reading lines and printing their outcomes, for pipes and screen readers."""
 
 from typing import Final
 
@@ -15,7 +15,7 @@ _COLUMNS: Final = 80
 
 
 async def play_by_lines(controller: Controller, keyboard: Keyboard) -> None:
-    """Returns when the input ends. A spectator stays on to the end of the race."""
+    """Plays until the input ends. A spectator stays until the end of the race."""
     seat = controller.seat
     came_to_watch = seat.me is None
     say(title(controller))
@@ -41,7 +41,7 @@ async def play_by_lines(controller: Controller, keyboard: Keyboard) -> None:
 
 
 class _EventPrinter:
-    """Prints what happens without the player's doing."""
+    """Prints the changes that no typed line caused."""
 
     def __init__(self, controller: Controller) -> None:
         self._sitting = controller

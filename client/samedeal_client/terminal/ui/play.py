@@ -1,4 +1,4 @@
-"""A race from taking the seat to leaving it, and on through its rematches."""
+"""Runs a race from taking the seat to leaving it, and then any races that follow."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -34,7 +34,7 @@ async def play(
     ready: bool = False,
     intro: str = "",
 ) -> None:
-    """Without a code, it begins in the queue. `intro` is shown in a ghost's lobby."""
+    """Plays a race, or joins the queue if `code` is None. A ghost's lobby shows `intro`."""
     keyboard = None if has_screen() else Keyboard()
     notice = ""
     while True:
@@ -44,7 +44,7 @@ async def play(
         try:
             async with _connected(session, code, watch, take_over) as seat:
                 race = seat.race
-                # Any queue leads back to a match that is unfinished, whatever its game.
+                # Every queue returns the player's unfinished match, even one of another game.
                 dealt = game if race.game == game.id else await session.game(race.game)
                 controller = Controller(session, dealt, seat, auto, intro)
                 ready_at_once = ready or from_queue or race.traits.auto_ready
@@ -53,7 +53,7 @@ async def play(
                 await _interact(controller, keyboard)
                 await _print_outcome(controller)
         except (LetDown, ApiError) as error:
-            # A match that is called off is deleted, perhaps before this side could hear of it.
+            # A match that is called off is deleted, perhaps before this client connects.
             if isinstance(error, ApiError) and not (from_queue and error.status == 404):
                 raise
             code, notice = None, _REQUEUED
@@ -81,7 +81,7 @@ async def _connected(
 
 
 async def _interact(controller: Controller, keyboard: Keyboard | None) -> None:
-    """Until the player leaves or the connection ends for good."""
+    """Runs until the player leaves or the connection ends for good."""
     try:
         await run_until_first_done(
             play_by_lines(controller, keyboard) if keyboard else play_on_screen(controller),
@@ -97,13 +97,13 @@ async def _interact(controller: Controller, keyboard: Keyboard | None) -> None:
         raise
     except Closed:
         pass
-    except asyncio.CancelledError:  # Ctrl-C, where there is no window to catch it.
+    except asyncio.CancelledError:  # In line mode, Ctrl-C cancels the task.
         say(f"To come back: {_resume_command(controller)}")
         raise
 
 
 async def _await_result(controller: Controller) -> None:
-    """Raises when the connection ends."""
+    """Fetches the rating change when the race finishes, and raises when the connection ends."""
     seat = controller.seat
     await seat.until(lambda: seat.race.status == "finished")
     if seat.race.traits.rated and seat.me:
@@ -117,7 +117,7 @@ async def _print_outcome(controller: Controller) -> None:
     await controller.settle()
     race = seat.race
     if seat.online:
-        # News of a result is coalesced, and may not be here yet.
+        # The server coalesces updates, so the last one may not have arrived yet.
         with suppress(ClientError):
             race = await session.client.race(race.code)
     say(title(controller))

@@ -1,4 +1,4 @@
-"""The wait for a quick match, on a screen or by lines."""
+"""Shows the wait for a quick match, on a full screen or in line mode."""
 
 import asyncio
 import textwrap
@@ -26,7 +26,7 @@ _OFFER: Final = "Nobody yet. Wait on, or g races a ghost now: a recorded run or 
 async def wait_for_match(
     session: TerminalSession, game: Game, keyboard: Keyboard | None, notice: str
 ) -> str | None:
-    """The code of a match, or of a race with a ghost. None if the player leaves."""
+    """Returns the code of a match or of a ghost race, or None if the player leaves."""
     wait = _QueueScreen(game, [*filter(None, [notice]), await own_rating(session, game)], keyboard)
     try:
         await run_until_first_done(

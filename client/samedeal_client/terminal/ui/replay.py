@@ -1,4 +1,4 @@
-"""A finished race, stepped through or played back at its own pace."""
+"""Shows a finished race step by step, or plays it back at its recorded pace."""
 
 import time
 from bisect import bisect_right
@@ -22,13 +22,13 @@ _SPEEDS: Final = (0.5, 1, 2, 4, 8, 16, 32)
 
 
 class Playback:
-    """A position in one player's game, which moves with the clock while it plays."""
+    """Tracks a position in one player's game, which advances with the clock while it plays."""
 
     def __init__(self, replay: Replay, clock: Callable[[], float] = time.monotonic) -> None:
         self.replay = replay
         self.playing, self.speed = False, 1.0
         self.position = 0
-        """How many steps have been made."""
+        """The position counts the steps that have been made."""
         self.at_ms = 0.0
         diffs = (step.changes for step in replay.steps)
         self.boards = list(accumulate(diffs, apply_changes, initial=replay.board))

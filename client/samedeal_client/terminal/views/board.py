@@ -1,4 +1,4 @@
-"""A board as lines of text: the other piles in a row, and the tableau in columns below."""
+"""Draws a board as lines of text, with the tableau in columns below a row of the other piles."""
 
 from collections.abc import Iterable
 from itertools import zip_longest
@@ -21,7 +21,7 @@ def draw_board(
     redeals_left: int | None = None,
     changes: Iterable[Change] = (),
 ) -> list[Line]:
-    """At most `height` lines. The cards that `changes` brought are highlighted."""
+    """Returns at most `height` lines, and highlights the cards that `changes` added."""
     changed_from = {change.pile: change.keep for change in changes}
     piles = {
         name: [
@@ -59,17 +59,17 @@ def _top_row(game: Game, piles: dict[str, list[Span]], redeals_left: int | None)
 
 
 def _slot(key: str, caption: str, cards: Line) -> list[Line]:
-    """Two lines of one width: the key to type with a caption, and the cards."""
+    """Returns two lines of equal width: the key to type with its caption, and the cards."""
     lines = [[("key", key), ("slot", caption)], cards]
     return [[*line, ("", " " * (block_width(lines) - width(plain(line))))] for line in lines]
 
 
 def _column(cards: list[Span], rows: int) -> list[Line]:
-    """A pile too long for its rows shows its lowest cards in pairs, so that none is hidden."""
+    """Draws a pile. If it is too long, its lowest cards go two to a row, so none is hidden."""
     if not cards:
         return [_top([])]
     column: list[Line] = []
-    if (unseen := len(cards) - 2 * rows + 3) > 2:  # Only in a window of under 24 rows.
+    if (unseen := len(cards) - 2 * rows + 3) > 2:  # This needs a window under 24 rows.
         column, cards, rows = [[_label(f"+{unseen}")]], cards[unseen:], rows - 1
     paired = 2 * max(0, len(cards) - rows)
     column += [cards[index : index + 2] for index in range(0, paired, 2)]

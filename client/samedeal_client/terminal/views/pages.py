@@ -1,4 +1,4 @@
-"""The pages of a race that are only words: help, rules, the lobby and the result."""
+"""Builds the pages of a race that have no board: help, rules, the lobby and the result."""
 
 import textwrap
 from typing import Final

@@ -1,4 +1,4 @@
-"""Ratings in words."""
+"""Describes ratings in words."""
 
 from typing import Final
 
@@ -22,7 +22,7 @@ async def own_rating(session: TerminalSession, game: Game) -> str:
 
 
 async def rating_change(session: TerminalSession, race: Race, player: str) -> str:
-    """What a finished quick match did to the player's rating."""
+    """Returns a sentence about how a finished quick match changed the player's rating."""
     history = await session.client.rating_history(player, race.game, limit=_RECENT_CHANGES)
     for each in history.changes:
         if each.code == race.code:

@@ -1,4 +1,4 @@
-"""What a race looks like: a heading, a body, and a line or two that say what to do next."""
+"""Builds a race's screen: a heading, a body, and a footer that says what to do next."""
 
 import math
 import textwrap
@@ -11,7 +11,7 @@ from samedeal_client.terminal.views.standings import progress_panel, standings_t
 
 
 def race_screen(controller: Controller, rows: int, columns: int) -> list[Line]:
-    """Exactly `rows` lines."""
+    """Returns exactly `rows` lines."""
     style, text = controller.notice or ("warning", last_call(controller))
     if not text:
         style, text = "notice", host_offer(controller)
@@ -52,7 +52,7 @@ def title(controller: Controller) -> str:
 
 
 def last_call(controller: Controller) -> str:
-    """Empty unless the other player's win, or the host, has cut this one's time short."""
+    """Returns a warning if the opponent's win or the host has cut this player's time short."""
     race = controller.seat.race
     if not controller.seat.playing or not (left := _time_left(controller)):
         return ""
@@ -62,7 +62,7 @@ def last_call(controller: Controller) -> str:
 
 
 def host_offer(controller: Controller) -> str:
-    """Empty unless this player may now end the round, or start it in the host's place."""
+    """Returns a prompt if this player may end the round, or start it in the host's place."""
     race = controller.seat.race
     if race.can_end and controller.hosts and not controller.page and not _time_left(controller):
         return "Type end to leave those still playing 15 more seconds. ? help · q leave"

@@ -1,4 +1,4 @@
-"""Who stands where, as a table and as the narrow panel beside the board."""
+"""Shows the standings, as a table and as the narrow panel beside the board."""
 
 from typing import Final
 
@@ -18,7 +18,7 @@ def state_in_words(standing: Standing) -> str:
 
 
 def labelled(standing: Standing | Opponent) -> str:
-    """By `kind`, as anyone may be called Bot, and in front, where no narrow column cuts it."""
+    """Returns the name to show. A ghost or a bot is marked by `kind`, as a name can be faked."""
     if standing.kind == "person":
         return standing.name
     whose = standing.name.removeprefix("Ghost of ") if standing.kind == "ghost" else ""
@@ -26,7 +26,7 @@ def labelled(standing: Standing | Opponent) -> str:
 
 
 def names_in(race: Race) -> dict[str, str]:
-    """What to call each of those whom the race lists, by id."""
+    """Maps the id of each player whom the race lists to the name to show."""
     absent = {each.id: each.name for each in (*race.missing, *race.removed)}
     return disambiguate(absent | {each.player: labelled(each) for each in race.standings})
 
@@ -86,7 +86,7 @@ def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: 
 
 
 def _ranked(race: Race) -> list[Standing]:
-    """The server's order, brought up to date with the progress since."""
+    """Returns the server's order, updated with the progress that has arrived since."""
     if race.status != "running":
         return race.standings
     return sorted(race.standings, key=lambda each: (each.state != "won", -each.score))
@@ -95,7 +95,7 @@ def _ranked(race: Race) -> list[Standing]:
 def _first_with_own(
     standings: list[Standing], you: str | None, max_rows: int | None
 ) -> list[Standing]:
-    """The first few, always with one's own."""
+    """Returns the first `max_rows` standings, always including the player's own."""
     if max_rows is None or len(standings) <= max_rows:
         return standings
     max_rows = max(1, max_rows)

@@ -1,4 +1,4 @@
-"""What stays on the screen once a race's window has closed."""
+"""Prints the summary that stays on the screen after a race's window has closed."""
 
 from contextlib import suppress
 
@@ -16,7 +16,7 @@ from samedeal_client.terminal.views.standings import mark, standings_table
 async def print_summary(
     session: TerminalSession, race: Race, commitment: str | None, online: bool
 ) -> None:
-    """`race` is the last that was heard of it, and `commitment` the first that was shown."""
+    """Prints the result. `race` is its latest state, and `commitment` the first one shown."""
     you = session.player_id
     me = race.standing_of(you)
     if race.status in ("running", "finished"):
@@ -34,7 +34,7 @@ async def print_summary(
             say(f"Beat my run: {session.run_link(race.code, me.player)}")
     if not online:
         return
-    # These are extras, and not worth an error after the result.
+    # These lines are optional, so a failed request should not follow the result with an error.
     with suppress(ClientError):
         if race.traits.rated and me and (change := await rating_change(session, race, me.player)):
             say(change)
