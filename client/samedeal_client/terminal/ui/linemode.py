@@ -7,7 +7,7 @@ from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.notation import parse_action
 from samedeal_client.terminal.text import plain, say
 from samedeal_client.terminal.ui.keyboard import Keyboard
-from samedeal_client.terminal.views.screen import body, host_offer, last_call, title
+from samedeal_client.terminal.views.screen import body, host_offer, last_call_warning, title
 from samedeal_client.terminal.views.standings import names_in, state_in_words
 
 _ROWS: Final = 120
@@ -58,7 +58,7 @@ class _EventPrinter:
             if self._states.get(each.player) != each.state:
                 self._states[each.player] = each.state
                 say(f"{names_in(seat.race)[each.player]}: {state_in_words(each)}")
-        if not self._warned and (warning := last_call(self._sitting)):
+        if not self._warned and (warning := last_call_warning(self._sitting)):
             self._warned = True
             say(warning)
         self._print_offer()

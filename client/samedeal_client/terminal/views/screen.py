@@ -12,7 +12,7 @@ from samedeal_client.terminal.views.standings import progress_panel, standings_t
 
 def race_screen(controller: Controller, rows: int, columns: int) -> list[Line]:
     """Returns exactly `rows` lines."""
-    style, text = controller.notice or ("warning", last_call(controller))
+    style, text = controller.notice or ("warning", last_call_warning(controller))
     if not text:
         style, text = "notice", host_offer(controller)
     if not text:
@@ -46,12 +46,11 @@ def title(controller: Controller) -> str:
     race = controller.seat.race
     opponent = race.ghost and race.ghost.kind
     kind = race.traits.title.format(code=race.code, daily=race.daily, opponent=opponent)
-    return f"{controller.game.title} · {kind}" + (
-        f" · round {race.round}" if race.round > 1 else ""
-    )
+    round_ = f" · round {race.round}" if race.round > 1 else ""
+    return f"{controller.game.title} · {kind}{round_}"
 
 
-def last_call(controller: Controller) -> str:
+def last_call_warning(controller: Controller) -> str:
     """Returns a warning if the opponent's win or the host has cut this player's time short."""
     race = controller.seat.race
     if not controller.seat.playing or not (left := _time_left(controller)):
