@@ -5,7 +5,6 @@ loop, and an async fixture here must too: `@pytest_asyncio.fixture(loop_scope="s
 """
 
 import re
-import shutil
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,7 +12,9 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from samedeal_server.web import pages
 from tests import conftest as common
+from tests.browser.support.bundle import bundle_client
 from tests.support.programs import installed
 
 SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
@@ -27,10 +28,6 @@ CHROMIUM_FLAGS = [
     "--no-proxy-server",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, "
     "EXCLUDE 127.0.0.1, EXCLUDE localhost",
-    # The address bar's popups cost each new window more CPU than a test does. This flag replaces
-    # Playwright's own, so the second line repeats the part of that which matters here.
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
-    "PaintHolding,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,DestroyProfileOnBrowserClose",
 ]
 
 REPORT_CSP_VIOLATIONS = """
@@ -77,7 +74,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
-    chromium = shutil.which("chromium-browser") or installed("chromium")
+    chromium = installed("chromium-headless-shell")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=chromium,
@@ -85,6 +82,17 @@ async def browser():
         )
         yield browser
         await browser.close()
+
+
+@pytest.fixture(scope="session")
+def bundled_client(tmp_path_factory):
+    return bundle_client(tmp_path_factory.mktemp("client"))
+
+
+@pytest.fixture
+def static_root(bundled_client):
+    """The client's files that `serve` serves. A test of how they load replaces this with `WEB`."""
+    return bundled_client
 
 
 @pytest.fixture
@@ -97,13 +105,15 @@ async def visit(browser, problems, serve, launch):
     """`await visit(url, size)` opens a page as a new person, with cookies of their own.
 
     `size` is a name in SIZES or (width, height). Without `url` the page stays blank. Other
-    keywords are Playwright's context options, such as `has_touch` and `color_scheme`.
+    keywords are Playwright's context options, such as `has_touch` and `color_scheme`. Motion is
+    reduced unless they say otherwise, because every frame of an animation costs CPU.
 
     It asks for `serve` and `launch` so that its pages close before any server stops.
     """
 
     async def visit(url=None, size="desktop", **options):
         width, height = SIZES.get(size, size)
+        options = {"reduced_motion": "reduce"} | options
         context = await browser.new_context(viewport={"width": width, "height": height}, **options)
         context.set_default_timeout(PATIENCE_MS)
         problems.watch(context)
@@ -120,7 +130,8 @@ async def visit(browser, problems, serve, launch):
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def serve(database_url, caplog):
+async def serve(database_url, caplog, static_root, monkeypatch):
+    monkeypatch.setattr(pages, "STATIC_ROOT", static_root)
     async for serve in common.serve.__wrapped__(database_url, caplog):
         yield serve
 

@@ -2,6 +2,7 @@
 
 import gzip
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import Final
 from aiohttp import hdrs, web
 
 from samedeal_input import clean_word, find_link
+
+STATIC_ROOT: Final = Path(str(files("samedeal_server.static")))
 
 _CONTENT_TYPES: Final = {
     ".html": "text/html",
@@ -30,14 +33,7 @@ class _File:
 
 class Pages:
     def __init__(self) -> None:
-        root = Path(str(files("samedeal_server.static")))
-        self._files = {
-            path.relative_to(root).as_posix(): _prepared(
-                _CONTENT_TYPES[path.suffix], path.read_bytes()
-            )
-            for path in root.rglob("*")
-            if path.suffix in _CONTENT_TYPES
-        }
+        self._files = _read_files(STATIC_ROOT)
 
     async def static_file(self, request: web.Request) -> web.Response:
         if file := self._files.get(request.match_info["path"]):
@@ -61,6 +57,15 @@ def wants_page(request: web.Request) -> bool:
     link = find_link(request.path)
     is_link = not clean_word(request.path) or (link is not None and not link.server)
     return is_link or "text/html" in request.headers.get(hdrs.ACCEPT, "")
+
+
+@cache
+def _read_files(root: Path) -> dict[str, _File]:
+    return {
+        path.relative_to(root).as_posix(): _prepared(_CONTENT_TYPES[path.suffix], path.read_bytes())
+        for path in root.rglob("*")
+        if path.suffix in _CONTENT_TYPES
+    }
 
 
 def _prepared(content_type: str, body: bytes) -> _File:

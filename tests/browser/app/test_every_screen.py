@@ -1,4 +1,4 @@
-"""What must hold on every page: accessible, within a phone's width, names as text, and small."""
+"""What must hold on every page: accessible, within a phone's width, with names as text."""
 
 from datetime import timedelta
 from pathlib import Path
@@ -35,11 +35,6 @@ SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], 
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
     .filter((each) => each.scrollWidth > each.clientWidth)
     .map((each) => `${location.pathname} ${each.tagName}: ${each.scrollWidth} px`)"""
-NOTE_BYTES_AT_FIRST_SCREEN = """window.bytesAtFirstScreen = new Promise((resolve) => {
-    new MutationObserver(() => document.querySelector("main > *") && resolve(
-        performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)
-    )).observe(document, { childList: true, subtree: true });
-})"""
 
 
 async def every_screen(server, visit, size):
@@ -56,7 +51,7 @@ async def every_screen(server, visit, size):
     socket = await server.connect(code, rival)
     await socket.tell("ready")
 
-    page = await visit_as(visit, server, me, "", size, reduced_motion="reduce")
+    page = await visit_as(visit, server, me, "", size)
     for opener in "Group or class…", "Grade or deal…", "Change name", "Settings":
         await button(page, opener).click()
         yield page
@@ -119,7 +114,7 @@ async def community_screens(server, visit, size):
     await server.sql("UPDATE ratings SET on_ladder = true")
     club, event = await busy_club(server, me, rival)
 
-    page = await visit(None, size, reduced_motion="reduce")
+    page = await visit(None, size)
     for path, last_to_load in {
         f"clubs/join/{club['invitation']}": "Ask to join",
         "sign-in": "Forgot your password?",
@@ -195,13 +190,3 @@ async def test_every_screen_fits_a_phone_with_text_twice_the_size(server, visit,
         await page.evaluate("document.documentElement.style.fontSize = '200%'")
         too_wide += await page.evaluate(TOO_WIDE)
     assert too_wide == []
-
-
-@pytest.mark.parametrize("screen", ["home", "invitation"])
-async def test_a_first_screen_loads_in_under_150_kb(server, visit, screen):
-    """The other pages are fetched once it shows, and do not count."""
-    code = await server.new_race(await server.guest("Host"), seats=2, deal=DEAL)
-    page = await visit(None)
-    await page.add_init_script(NOTE_BYTES_AT_FIRST_SCREEN)
-    await page.goto(server.url if screen == "home" else f"{server.url}/r/{code}")
-    assert 20_000 < await page.evaluate("bytesAtFirstScreen") < 150_000

@@ -1,14 +1,17 @@
 """A browser that cannot run the client is told so, and the oldest that can loses no style."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.support.bundle import WEB
 from tests.browser.support.pages import button, heading
 
-WEB = Path(__file__).parents[3] / "client" / "web"
+
+@pytest.fixture
+def static_root():
+    return WEB
 
 
 @pytest.mark.parametrize("unknown", ["&", ":has"])

@@ -5,10 +5,15 @@ import pytest
 
 from samedeal_engine.actions import Draw
 from tests.browser.support import table
+from tests.browser.support.bundle import WEB
 from tests.browser.support.table import LOOK, Sight, win_of
 from tests.browser.support.webdriver import firefox, webkit
 
-pytestmark = [pytest.mark.parametrize("start", [firefox, webkit]), pytest.mark.timeout(600)]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.parametrize("start", [firefox, webkit]),
+    pytest.mark.timeout(600),
+]
 
 # With a stock and hidden cards, a win takes clicks, drags and the server's answers.
 GAME = "candike"
@@ -19,6 +24,11 @@ MAKE_ERRORS = """() => {
     window.fetch("http://[");
     document.body.setAttribute("style", "margin: 0");
 }"""
+
+
+@pytest.fixture
+def static_root():
+    return WEB
 
 
 async def win_by_mouse(window, win):

@@ -26,7 +26,7 @@ async def line(server, visit, problems):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def table(line, visit):
-    return await practise(await visit(reduced_motion="reduce"), line.url, "freecell")
+    return await practise(await visit(), line.url, "freecell")
 
 
 async def play(table, start, stop):

@@ -50,7 +50,7 @@ class Network:
 @pytest_asyncio.fixture(loop_scope="session")
 async def network(visit, problems):
     problems.allow("WebSocket|net::ERR_")
-    return await Network((await visit(reduced_motion="reduce")).context).open()
+    return await Network((await visit()).context).open()
 
 
 @pytest_asyncio.fixture(loop_scope="session")

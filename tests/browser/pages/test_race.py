@@ -25,13 +25,13 @@ from tests.support.lines import KnownDeals
 from tests.support.wire import eventually
 
 
-async def racing_a_rival(server, visit, *size):
+async def racing_a_rival(server, visit, *size, **options):
     """North's page at the table, and the socket of South."""
     north, south = await server.guest("North"), await server.guest("South")
     code = await server.new_race(south, seats=2, deal=DEAL)
     rival = await server.connect(code, south)
     await rival.tell("ready")
-    page = await visit_as(visit, server, north, f"r/{code}", *size)
+    page = await visit_as(visit, server, north, f"r/{code}", *size, **options)
     await join(page)
     await sees_cards(page)
     await rival.next("snapshot")
@@ -128,7 +128,7 @@ async def test_a_game_opened_elsewhere_can_be_taken_back(server, visit):
 
 
 async def test_a_win_offers_the_rematch_at_once_and_then_the_results(server, visit):
-    page, rival = await racing_a_rival(server, visit)
+    page, rival = await racing_a_rival(server, visit, "phone", reduced_motion="no-preference")
     elsewhere = await server.connect(rival.code, await guest_of(page, server))
     await elsewhere.play(LINE[:-1])
     await button(page, "Play here").click()

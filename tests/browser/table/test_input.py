@@ -11,7 +11,7 @@ from tests.browser.support.table import eventually, practise
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def table(server, visit):
-    page = await visit(has_touch=True, reduced_motion="reduce")
+    page = await visit(has_touch=True)
     return await practise(page, server.url, "freecell", {"number": 1})
 
 
@@ -20,7 +20,7 @@ async def top(table, pile):
 
 
 async def test_two_taps_on_the_stock_80_ms_apart_draw_twice_and_do_not_zoom(server, visit):
-    page = await visit(size="phone", has_touch=True, is_mobile=True)
+    page = await visit(size="phone", has_touch=True, is_mobile=True, reduced_motion="no-preference")
     table = await practise(page, server.url, "candike")
     stock = await table.spot("stock")
     await page.touchscreen.tap(*stock)
@@ -111,7 +111,7 @@ async def test_quick_taps_on_neighbouring_piles_both_play(server, visit):
 
 
 async def test_a_covered_card_of_the_waste_does_not_stand_for_the_top_one(server, visit):
-    page = await visit(size="phone", has_touch=True, reduced_motion="reduce")
+    page = await visit(size="phone", has_touch=True)
     table = await practise(page, server.url, "athena", {"number": 617})
     await table.touch("stock")
     await eventually(lambda: top(table, "waste"), ["4D"])
@@ -155,7 +155,7 @@ async def test_restart_takes_two_presses_and_undo_one(table):
 
 
 async def test_restart_asks_again_once_its_warning_has_gone(server, visit):
-    page = await visit(reduced_motion="reduce")
+    page = await visit()
     await page.clock.install()
     table = await practise(page, server.url, "freecell", {"number": 1})
     await table.keys("1", "c")

@@ -47,7 +47,7 @@ def assert_published(game, slots):
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_the_table_and_the_replay_follow_the_published_layout(server, visit, game):
-    page = await visit(reduced_motion="reduce")
+    page = await visit()
     table = await practise(page, server.url, game)
 
     async def check_every_screen():
@@ -163,7 +163,7 @@ async def test_offline_moves_are_counted_and_the_sign_covers_no_clock_button_or_
             .filter((each) => hit(each.getBoundingClientRect())).map((each) => each.className);
     }"""
     async with bad_line_to(server.url) as line:
-        page = await visit(reduced_motion="reduce")
+        page = await visit()
         table = await practise(page, line.url, "freecell", {"number": 1})
         await page.context.set_offline(True)
         line.cut()

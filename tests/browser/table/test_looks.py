@@ -72,7 +72,7 @@ async def fits_every_screen(page):
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_the_deal_and_the_longest_pile_fit_every_screen_either_way_round(server, visit, game):
-    page = await visit(reduced_motion="reduce")
+    page = await visit()
     await practise(page, server.url, game)
     await fits_every_screen(page)
     await page.evaluate(
@@ -92,7 +92,7 @@ async def test_the_deal_and_the_longest_pile_fit_every_screen_either_way_round(s
     ids=["more cells", "fewer cells", "a reserve and a fanned waste"],
 )
 async def test_a_new_game_of_either_family_fits_every_screen(server, visit, rules):
-    page = await visit(reduced_motion="reduce")
+    page = await visit()
     await practise(page, server.url, "freecell")
     await page.evaluate(SHOW_NEW_GAME, asdict(rules) | {"piles": rules.piles})
     await fits_every_screen(page)
@@ -108,9 +108,7 @@ async def test_cards_fly_in_at_the_deal_unless_motion_is_reduced(server, visit):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 async def test_red_and_black_suits_differ_in_a_greyscale_screenshot(server, visit, theme):
-    page = await visit(
-        size="phone", color_scheme=theme, reduced_motion="reduce", device_scale_factor=2
-    )
+    page = await visit(size="phone", color_scheme=theme, device_scale_factor=2)
     await practise(page, server.url, "freecell", {"number": 1})
 
     async def grey(card):

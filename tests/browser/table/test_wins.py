@@ -34,7 +34,7 @@ async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_a_game_can_be_won_by_taps_alone_on_a_phone(server, visit, game):
-    page = await visit(size="phone", has_touch=True, is_mobile=True, reduced_motion="reduce")
+    page = await visit(size="phone", has_touch=True, is_mobile=True)
     table = await practise(page, server.url, game)
     await table.button("One tap").tap()
     await table.play_until_forced(win_of(game), table.by_taps)
@@ -44,7 +44,7 @@ async def test_a_game_can_be_won_by_taps_alone_on_a_phone(server, visit, game):
 
 @pytest.mark.parametrize("game", GAMES)
 async def test_a_game_can_be_won_by_keys_alone(server, visit, game):
-    table = await practise(await visit(size="landscape", reduced_motion="reduce"), server.url, game)
+    table = await practise(await visit(size="landscape"), server.url, game)
     await table.play_until_forced(win_of(game), table.by_keys)
     await table.keys("a")
     await table.stored("state", "won")
