@@ -21,7 +21,7 @@ LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster
 	tests/server/features/leaderboards tests/server/features/races/test_qr_code.py \
 	tests/server/features/ratings/test_ratings.py
 
-.PHONY: run test test-slow test-newest test-lowest faults bench lint format lock
+.PHONY: run test test-slow test-newest test-lowest faults bench types lint format lock
 
 run: $(VENV)/runtime-installed
 	$(BIN)/samedeal-server serve $(ARGS)
@@ -58,7 +58,11 @@ faults: $(VENV)/dev-installed
 bench: $(VENV)/dev-installed bench/colyseus/node_modules/.package-lock.json
 	$(BIN)/python -m bench.load $(or $(ARGS),compare crowd stadium rush)
 
-lint: $(VENV)/dev-installed node_modules/.package-lock.json
+# The browser client's wire types, for tsc and editors. Git ignores them, so they cannot go stale there.
+types: $(VENV)/dev-installed node_modules/.package-lock.json
+	$(BIN)/python tools/make_wire_types.py
+
+lint: types
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -20,7 +20,7 @@ export function openPasswordChange({ identity }) {
   const [current, next] = [passwordInput("current-password"), passwordInput("new-password")];
   /** @param {HTMLInputElement} proof */
   const request = (proof) => () =>
-    send("POST", "me/password", { password: proof.value, new_password: next.value });
+    send("POST", "me/password", {}, { password: proof.value, new_password: next.value });
   const setPassword = withLostAnswerRecovery(request(current), request(next));
   const change = async () => {
     await setPassword();
@@ -62,7 +62,7 @@ export async function openDeletion({ identity, router }) {
   const password = identity.claimed ? passwordInput("current-password") : null;
   const erase = async () => {
     const { id } = identity;
-    await identity.signOut(() => send("POST", "me/delete", { password: password?.value }));
+    await identity.signOut(() => send("POST", "me/delete", {}, { password: password?.value }));
     discardAllOf(id);
     await router.go("./");
     toast("You are deleted from this server.");

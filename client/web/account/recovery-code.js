@@ -8,7 +8,7 @@ import { markCodeSaved } from "./lost-answer.js";
 
 /** Replaces the account's recovery code. @param {string} password @returns {Promise<string>} */
 export async function newRecoveryCode(password) {
-  return (await send("POST", "me/recovery-code", { password })).recovery_code;
+  return (await send("POST", "me/recovery-code", {}, { password })).recovery_code;
 }
 
 /**

@@ -1,16 +1,25 @@
-/** Requests to the server. Paths are relative to the app's root, so a sub-path works. */
+/**
+ * This module makes the requests to the server. A call names its endpoint by method and route, which
+ * gives `tsc` the types of its parameters, body and answer. URLs are relative to the app's root, so
+ * the app works under a sub-path.
+ */
 
 import { h } from "../ui/dom.js";
 
+/** @import { Answer, ErrorBody, ErrorCode, Method, Params, ParamsArgument, Route, SendArguments } from "../types.js" */
+
 const TIMEOUT_MS = 30_000;
-/** For a question that is simply asked again if it gets no answer. */
-export const PROBE_TIMEOUT_MS = 8000;
+const PROBE_TIMEOUT_MS = 8000;
 const PLAYER_HEADER = "Samedeal-Player";
 const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
 
 /** Its message is fit to show to a player. */
 export class ApiError extends Error {
-  /** @param {number} status 0 if there was no answer @param {string} message @param {string} [code] */
+  /**
+   * @param {number} status It is 0 if there was no answer.
+   * @param {string} message
+   * @param {ErrorCode} [code]
+   */
   constructor(status, message, code) {
     super(message);
     this.status = status;
@@ -28,7 +37,7 @@ export class ApiError extends Error {
   }
 }
 
-/** @typedef {Record<string, string | number | null | undefined>} Query */
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
 /** @type {{actingFor: string | null, refresh(): Promise<void>} | null} */
 let caller = null;
@@ -59,60 +68,132 @@ export function withQuery(path, query) {
   return given.length ? `${path}?${search}` : path;
 }
 
-/** @param {string} path below `api/` @param {Query} [query] @param {number} [timeoutMs] */
-export function get(path, query = {}, timeoutMs = TIMEOUT_MS) {
-  const options = { signal: AbortSignal.timeout(timeoutMs) };
-  // Checking the player reads the session, which must not set off another check.
-  const refusals = path === "session" ? [] : ["unauthorized"];
-  return request(withQuery(path, query), options).catch(checkingPlayerAfter(refusals));
+/**
+ * Reads from an endpoint.
+ * @template {Route<"GET">} R
+ * @param {R} route
+ * @param {ParamsArgument<"GET", R>} rest
+ * @returns {Promise<Answer<"GET", R>>}
+ */
+export function get(route, ...[params]) {
+  return read(route, params, TIMEOUT_MS);
 }
 
 /**
- * @param {"POST" | "PATCH" | "PUT" | "DELETE"} method
- * @param {string} path below `api/`
- * @param {object} [body]
+ * Reads as `get` does but gives up sooner, for a request that is repeated if it gets no answer.
+ * @template {Route<"GET">} R
+ * @param {R} route
+ * @param {Params<"GET", R>} params
+ * @returns {Promise<Answer<"GET", R>>}
  */
-export function send(method, path, body = {}) {
-  const headers = { "Content-Type": "application/json" };
-  return requestAsPlayer(path, { method, headers, body: JSON.stringify(body) });
+export function probe(route, params) {
+  return read(route, params, PROBE_TIMEOUT_MS);
 }
 
-/** Saves an answer as a file. Unlike a link, it can say why it failed.
- * @param {string} path below `api/`
+/**
+ * Writes to an endpoint, as this tab's player.
+ * @template {Exclude<Method, "GET">} M
+ * @template {Route<M>} R
+ * @param {M} method
+ * @param {R} route
+ * @param {SendArguments<M, R>} rest
+ * @returns {Promise<Answer<M, R>>}
+ */
+export function send(method, route, ...[params, body]) {
+  const headers = { "Content-Type": "application/json" };
+  const options = { method, headers, body: JSON.stringify(body ?? {}) };
+  return requestAsPlayer(apiUrl(route, params), options);
+}
+
+/**
+ * Saves an answer as a file. Unlike a link, this can say why it failed.
+ * @template {Route<"GET">} R
+ * @param {R} route
+ * @param {Params<"GET", R>} params
  * @param {string} name
  */
-export async function download(path, name) {
-  const href = URL.createObjectURL(await requestAsPlayer(path, {}, "blob"));
+export async function download(route, params, name) {
+  const href = URL.createObjectURL(await requestAsPlayer(apiUrl(route, params), {}, "blob"));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), TIMEOUT_MS);
 }
 
-/** @param {string} path @param {RequestInit} options @param {"json" | "blob"} [form] */
-async function requestAsPlayer(path, options, form) {
+/**
+ * Returns the address of an endpoint, for an element that fetches it.
+ * @template {Route<"GET">} R
+ * @param {R} route
+ * @param {Params<"GET", R>} params
+ */
+export const urlOf = (route, params) => apiUrl(route, params);
+
+/**
+ * Fills in the parameters that the route names, and puts the others in the query. A path's
+ * parameter goes in as it is, since it is an id or a part of the page's address.
+ * @param {string} route @param {unknown} params
+ */
+function apiUrl(route, params) {
+  const query = { .../** @type {Query} */ (params) };
+  const path = route.replace(/\{(\w+)\}/g, (_, name) => {
+    const value = query[name];
+    delete query[name];
+    return `${value}`;
+  });
+  return withQuery(`api/${path}`, query);
+}
+
+/**
+ * @template Result
+ * @param {string} route @param {unknown} params @param {number} timeoutMs
+ * @returns {Promise<Result>}
+ */
+function read(route, params, timeoutMs) {
+  const options = { signal: AbortSignal.timeout(timeoutMs) };
+  // Checking the player reads the session, which must not set off another check.
+  /** @type {ErrorCode[]} */
+  const refusals = route === "session" ? [] : ["unauthorized"];
+  return request(apiUrl(route, params), options).catch(checkingPlayerAfter(refusals));
+}
+
+/**
+ * @template Result
+ * @param {string} url @param {RequestInit} options @param {"json" | "blob"} [format]
+ * @returns {Promise<Result>}
+ */
+async function requestAsPlayer(url, options, format) {
   const player = namedPlayer();
   const headers = new Headers(options.headers);
   if (player) headers.set(PLAYER_HEADER, player);
+  /** @type {ErrorCode[]} */
   const refusals = ["unauthorized", "wrong_player", "banned"];
-  return request(path, { ...options, headers }, form).catch(checkingPlayerAfter(refusals));
+  return request(url, { ...options, headers }, format).catch(checkingPlayerAfter(refusals));
 }
 
-/** These refusals mean that the tab may be wrong about its player. @param {string[]} codes */
+/** These refusals mean that the tab may be wrong about its player. @param {ErrorCode[]} codes */
 function checkingPlayerAfter(codes) {
   return async (/** @type {ApiError} */ error) => {
-    if (codes.includes(error.code ?? "")) await checkPlayer().catch(() => null);
+    if (error.code && codes.includes(error.code)) await checkPlayer().catch(() => null);
     throw error;
   };
 }
 
-/** @param {string} path @param {RequestInit} options @param {"json" | "blob"} [form] @returns {Promise<any>} */
-async function request(path, options, form = "json") {
+/**
+ * @template Result
+ * @param {string} url @param {RequestInit} options @param {"json" | "blob"} [format]
+ * @returns {Promise<Result>}
+ */
+async function request(url, options, format = "json") {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const response = await fetch(`api/${path}`, { signal, ...options, cache: "no-store" }).catch(
-    () => null,
-  );
-  // A proxy in front of a stopped server answers with a page of its own.
-  const answer = await response?.[response.ok ? form : "json"]().catch(() => null);
-  if (response?.ok && answer) return answer;
-  if (!response || typeof answer?.code !== "string") throw new ApiError(0, UNREACHABLE);
-  throw new ApiError(response.status, answer.message, answer.code);
+  const response = await fetch(url, { signal, ...options, cache: "no-store" }).catch(() => null);
+  if (response?.ok) {
+    const answer = await response[format]().catch(() => null);
+    if (answer) return answer;
+  } else if (response) {
+    // A proxy in front of a stopped server answers with a page of its own.
+    /** @type {Partial<ErrorBody> | null} */
+    const error = await response.json().catch(() => null);
+    if (typeof error?.code === "string") {
+      throw new ApiError(response.status, `${error.message}`, error.code);
+    }
+  }
+  throw new ApiError(0, UNREACHABLE);
 }

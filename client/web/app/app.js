@@ -5,7 +5,7 @@ import { preference } from "./preferences.js";
 import { Router } from "./router.js";
 import { Shell } from "./shell.js";
 
-/** @import { Game, Session } from "./types.js" */
+/** @import { Game, Session } from "../types.js" */
 
 /** What every page is given: the games, the person, and the way to other pages. */
 export class App {

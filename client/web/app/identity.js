@@ -1,7 +1,7 @@
-import { ApiError, actFor, get, PROBE_TIMEOUT_MS, send } from "./api.js";
+import { ApiError, actFor, probe, send } from "./api.js";
 import { prefer, preference } from "./preferences.js";
 
-/** @import { Player, Session } from "./types.js" */
+/** @import { Me, Session, SignIn, SignedIn } from "../types.js" */
 
 /**
  * What became of the player behind this tab's back. Pages give way to it until it is dismissed.
@@ -18,7 +18,7 @@ const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Lynx Marten
  * Events: "change" after any change; "switch" when the page on show was made for someone else.
  */
 export class Identity extends EventTarget {
-  /** @type {Player | null} */
+  /** @type {Me | null} */
   player = null;
   /** @type {Interruption | null} */
   interruption = null;
@@ -108,18 +108,19 @@ export class Identity extends EventTarget {
       });
       await this.#makingGuest;
     } else if (name && name !== this.name) {
-      this.#become(await send("PATCH", "me", { name }));
+      this.#become(await send("PATCH", "me", {}, { name }));
     }
   }
 
   /**
    * Signs in as an account, as the guest of another browser, or with a name alone as a new guest.
-   * @param {{name: string, password?: string, recovery_code?: string} | {transfer: string}} proof
+   * @param {SignIn} proof
    * @returns {Promise<string | undefined>} the next recovery code, if the answer had one
    */
   async authenticate(proof) {
-    const request = () => send("POST", "session", proof);
-    const { recovery_code, ...player } = await this.#changeCookie(request, { signsIn: true });
+    const request = () => send("POST", "session", {}, proof);
+    /** @type {SignedIn} */
+    const { recovery_code, ...player } = await this.#changeCookie(request, (player) => player);
     this.#become(player);
     return recovery_code;
   }
@@ -127,14 +128,14 @@ export class Identity extends EventTarget {
   /** @param {string} name @param {string} password @returns {Promise<string>} the recovery code */
   async claim(name, password) {
     await this.signIn();
-    const { recovery_code, ...player } = await send("POST", "me/claim", { name, password });
+    const { recovery_code, ...player } = await send("POST", "me/claim", {}, { name, password });
     this.#become(player);
     return recovery_code;
   }
 
   /** @param {() => Promise<unknown>} [request] Any that ends the sign-in, such as a deletion. */
   async signOut(request = () => send("DELETE", "session")) {
-    await this.#changeCookie(request, { signsIn: false });
+    await this.#changeCookie(request, (player) => (player ? null : {}));
     this.#become(null);
   }
 
@@ -148,16 +149,20 @@ export class Identity extends EventTarget {
 
   /**
    * Makes a request that signs in or out. If its answer is lost but it took effect, it succeeds.
-   * @param {() => Promise<any>} request @param {{signsIn: boolean}} effect
+   * @template Result
+   * @param {() => Promise<Result>} request
+   * @param {(player: Me | null) => Result | null} resultFor Returns what the lost answer would
+   *   have been, given who is signed in now, or null if the request cannot have led to that.
    */
-  async #changeCookie(request, { signsIn }) {
+  async #changeCookie(request, resultFor) {
     this.#cookieChanges += 1;
     try {
       return await request().catch(async (error) => {
         if (!error.inDoubt) throw error;
         const player = await signedInPlayer().catch(() => this.player);
-        if (player?.id === this.player?.id || signsIn !== Boolean(player)) throw error;
-        return player;
+        const result = player?.id === this.player?.id ? null : resultFor(player);
+        if (!result) throw error;
+        return result;
       });
     } finally {
       this.#cookieChanges -= 1;
@@ -171,7 +176,7 @@ export class Identity extends EventTarget {
     this.refresh().catch(() => null);
   }
 
-  /** Takes on a change that this tab's user has made. @param {Player | null} player */
+  /** Takes on a change that this tab's user has made. @param {Me | null} player */
   #become(player) {
     this.#heard = ++this.#asked;
     this.#accepted = player?.id ?? null;
@@ -180,7 +185,7 @@ export class Identity extends EventTarget {
     this.#tabs.postMessage("changed");
   }
 
-  /** @param {Player | null} player */
+  /** @param {Me | null} player */
   #show(player) {
     // Neither a claimed name nor that of someone who has left is of use to the next guest here.
     const suggestsAnother = player ? player.claimed && !this.claimed : this.player !== null;
@@ -197,9 +202,9 @@ export class Identity extends EventTarget {
   }
 }
 
-/** @returns {Promise<Player | null>} */
+/** @returns {Promise<Me | null>} */
 async function signedInPlayer() {
-  return (await get("session", { renew: "false" }, PROBE_TIMEOUT_MS)).player;
+  return (await probe("session", { renew: false })).player;
 }
 
 function suggestion() {

@@ -18,7 +18,8 @@ import { ROUTES } from "./routes.js";
 
 /**
  * @typedef {object} PageContext
- * @property {Record<string, string | undefined>} params Still percent-encoded, so fit for a path.
+ * @property {Record<string, string>} params They are still percent-encoded, so they fit in a
+ *   path. An optional part that the address leaves out is undefined.
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborted when the person leaves the page.
  * @property {Intent} [intent]

@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { counted, localMoment } from "../ui/format.js";
 import { nameText } from "../ui/people.js";
 
-/** @import { ClubEvent } from "./types.js" */
+/** @import { ClubEvent, RaceView } from "../types.js" */
 
 /** @param {ClubEvent} event */
 export function eventTiming({ status, opens_at, closes_at }) {
@@ -38,13 +38,13 @@ export function eventTile(event) {
 /**
  * The event that a race is an attempt in. Only the club's members can learn which it is.
  * @param {import("../app/app.js").App} app
- * @param {import("../app/types.js").Race} race
+ * @param {RaceView} race
  * @returns {Promise<ClubEvent | null>}
  */
 export async function eventOf({ identity }, race) {
   if (!race.event || !identity.id) return null;
   try {
-    return await get(`races/${race.code}/event`);
+    return await get("races/{code}/event", { code: race.code });
   } catch (error) {
     if (error instanceof ApiError && !error.retryable) return null;
     throw error;

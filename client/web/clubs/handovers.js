@@ -3,7 +3,6 @@ import { isolated } from "../ui/format.js";
 
 /** What deleting the account would do to each club that the person organises, or "" if none. */
 export async function handoverWarning() {
-  /** @type {{clubs: {name: string, heir: {name: string} | null}[]}} */
   const { clubs } = await get("me/club-handovers");
   const sentences = clubs.map(({ name, heir }) =>
     heir

@@ -9,7 +9,7 @@ import { disambiguated, personLink, removeButton, spokenName } from "../ui/peopl
 import { linkToShare } from "../ui/share.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Club, Member } from "./types.js" */
+/** @import { Club, Member } from "../types.js" */
 /** @typedef {() => Promise<void>} Refresh */
 
 const REPLACE = {
@@ -23,7 +23,7 @@ const REPLACE = {
 export function membersPanel({ identity }, club, refresh) {
   /** @param {"PUT" | "DELETE"} method @param {Member} member */
   const change = (method, { player }) =>
-    send(method, `clubs/${club.id}/members/${player}`).then(refresh);
+    send(method, "clubs/{id}/members/{member}", { id: club.id, member: player }).then(refresh);
   /** @param {Member} member */
   const remove = async (member) => {
     const wayBack = club.approval ? "" : " Replace the invitation too, or it lets them back in.";
@@ -63,7 +63,7 @@ export function membersPanel({ identity }, club, refresh) {
 /** @param {App} app @param {Pick<Club, "id" | "invitation" | "approval">} club @param {Refresh} refresh */
 export function invitationPanel({ shareRoot }, { id, invitation, approval }, refresh) {
   const replace = async () => {
-    if (await confirmed(REPLACE)) await send("POST", `clubs/${id}/invitation`).then(refresh);
+    if (await confirmed(REPLACE)) await send("POST", "clubs/{id}/invitation", { id }).then(refresh);
   };
   const effect = approval ? "can ask to join, and you admit them" : "joins at once";
   return panel(

@@ -25,14 +25,19 @@ export function openNewEvent(app, club) {
   );
   const points = h("input", { placeholder: "Such as 10, 6, 4", autocomplete: "off" });
   const create = async () => {
-    const { id } = await send("POST", `clubs/${club}/events`, {
-      name: name.input.value,
-      games: deals.games(),
-      opens_at: opens.value ? new Date(opens.value) : undefined,
-      closes_at: new Date(closes.value),
-      time_limit: Number(limit.value),
-      points: pointsByPlace(points.value),
-    });
+    const { id } = await send(
+      "POST",
+      "clubs/{id}/events",
+      { id: club },
+      {
+        name: name.input.value,
+        games: deals.games(),
+        opens_at: opens.value ? new Date(opens.value).toJSON() : undefined,
+        closes_at: new Date(closes.value).toJSON(),
+        time_limit: Number(limit.value),
+        points: pointsByPlace(points.value),
+      },
+    );
     await app.router.go(`events/${id}`);
   };
   const more = [

@@ -3,7 +3,7 @@
 import { get } from "../app/api.js";
 import { isolated } from "../ui/format.js";
 
-/** @import { ClubRemoval } from "./types.js" */
+/** @import { ClubRemoval } from "../types.js" */
 
 /** @param {import("../app/app.js").App} app @returns {Promise<ClubRemoval[]>} */
 export async function loadRemovals({ identity }) {

@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { disambiguated, spokenName } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Club } from "./types.js" */
+/** @import { Club } from "../types.js" */
 
 const DELETE = {
   title: "Delete this club?",
@@ -36,16 +36,21 @@ export function openClubSettings({ router }, club) {
     club.organiser,
   );
   const save = async () => {
-    await send("PATCH", `clubs/${club.id}`, {
-      name: name.input.value,
-      approval: approval.input.checked,
-      organiser: organiser.value === club.organiser ? undefined : organiser.value,
-    });
+    await send(
+      "PATCH",
+      "clubs/{id}",
+      { id: club.id },
+      {
+        name: name.input.value,
+        approval: approval.input.checked,
+        organiser: organiser.value === club.organiser ? undefined : organiser.value,
+      },
+    );
     await router.show();
   };
   const erase = async () => {
     if (!(await confirmed(DELETE))) return;
-    await send("DELETE", `clubs/${club.id}`);
+    await send("DELETE", "clubs/{id}", { id: club.id });
     await router.go("clubs", { replace: true });
   };
   const actions = h(

@@ -6,7 +6,7 @@ import { capitalised, counted, day } from "../ui/format.js";
 import { growingTable } from "../ui/layout.js";
 import { replayLink } from "./leaderboard.js";
 
-/** @import { ArchivedDay, Game } from "../app/types.js" */
+/** @import { ArchivedDay, Game } from "../types.js" */
 
 const PAGE = 7;
 
@@ -15,7 +15,7 @@ export function archive(app, game) {
   /** @type {import("../ui/layout.js").Column<ArchivedDay>[]} */
   const columns = [
     { title: "Day", cell: ({ date }) => day(date), kind: "main" },
-    { title: "Grade", cell: ({ grade }) => capitalised(grade ?? ""), kind: "minor" },
+    { title: "Grade", cell: ({ grade }) => capitalised(grade), kind: "minor" },
     {
       title: "Board",
       cell: ({ date, players }) =>
@@ -36,8 +36,7 @@ export function archive(app, game) {
   ];
   /** @param {string | null} before */
   const load = async (before) => {
-    /** @type {{days: ArchivedDay[]}} */
-    const { days } = await get(`daily/${game.id}/archive`, { before, limit: PAGE + 1 });
+    const { days } = await get("daily/{game}/archive", { game: game.id, before, limit: PAGE + 1 });
     return { rows: days.slice(0, PAGE), next: days.length > PAGE ? days[PAGE - 1].date : null };
   };
   return growingTable(columns, load, "Each daily comes here when its day is over, free to play.");

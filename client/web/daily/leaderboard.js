@@ -6,23 +6,29 @@ import { isolated } from "../ui/format.js";
 import { briefOutcome } from "../ui/outcome.js";
 import { rankingTable } from "../ui/people.js";
 
-/** @import { Query } from "../app/api.js" */
-/** @import { BoardEntry, Game, Leaderboard } from "../app/types.js" */
+/** @import { Game, Leaderboard, LeaderboardEntry, Params } from "../types.js" */
 
 /**
  * @param {Game} game
- * @param {string} period or "ladder"
- * @param {Query} query
- * @param {string} [club] the id of a club, to rank its members alone
+ * @param {string} period It is "day", "week", "month", "all" or "ladder".
+ * @param {Omit<Params<"GET", "daily/{game}/leaderboard">, "game">} query
+ * @param {string} [club] With a club's id, only its members are ranked.
  * @returns {Promise<Leaderboard>}
  */
-export function loadLeaderboard({ id }, period, query, club) {
-  if (period === "ladder") return get(`ladder/${id}`, query);
-  const path = period === "day" ? `daily/${id}/leaderboard` : `leaderboards/${id}/${period}`;
-  return get(club ? `clubs/${club}/${path}` : path, query);
+export function loadLeaderboard(game, period, query, club) {
+  const params = { game: game.id, ...query };
+  if (period === "ladder") return get("ladder/{game}", params);
+  if (period === "day") {
+    return club
+      ? get("clubs/{id}/daily/{game}/leaderboard", { id: club, ...params })
+      : get("daily/{game}/leaderboard", params);
+  }
+  return club
+    ? get("clubs/{id}/leaderboards/{game}/{period}", { id: club, period, ...params })
+    : get("leaderboards/{game}/{period}", { period, ...params });
 }
 
-/** What a board ranks by. @param {BoardEntry} entry */
+/** What a board ranks by. @param {LeaderboardEntry} entry */
 function rankingValue(entry) {
   return "rating" in entry ? `${entry.rating}` : entry.points.toLocaleString();
 }
@@ -31,14 +37,16 @@ function rankingValue(entry) {
  * @param {Leaderboard} board
  * @param {Game} game
  */
-export function leaderboardTable({ entries, you, archived }, game) {
+export function leaderboardTable(board, game) {
+  const { entries, you } = board;
+  const archived = "archived" in board && board.archived;
   const rows = [...entries];
   if (you && !entries.some(({ player }) => player === you.player)) {
     if ((you.place ?? 0) < (entries[0]?.place ?? 0)) rows.unshift(you);
     else rows.push(you);
   }
   const isLadder = rows.some((entry) => "rating" in entry);
-  /** @param {BoardEntry} entry */
+  /** @param {LeaderboardEntry} entry */
   const result = (entry) => [record(entry, game), archived && h("small", {}, replayOf(entry))];
   return rankingTable(rows, you?.player, [
     { title: isLadder ? "Races" : "Result", cell: result },
@@ -51,13 +59,13 @@ export function replayLink(code, what) {
   return h("a", { href: `r/${code}/replay`, "aria-label": `Replay ${what}` }, "Replay");
 }
 
-/** @param {BoardEntry} entry */
+/** @param {LeaderboardEntry} entry */
 function replayOf(entry) {
   const hasMoves = "code" in entry && entry.moves > 0;
   return hasMoves && replayLink(entry.code, `${isolated(entry.name)}’s game`);
 }
 
-/** @param {BoardEntry} entry @param {Game} game */
+/** @param {LeaderboardEntry} entry @param {Game} game */
 function record(entry, game) {
   if ("rating" in entry) return entry.races;
   return "state" in entry ? briefOutcome(entry, game) : `Won ${entry.won} of ${entry.played}`;

@@ -6,9 +6,9 @@ import { outcome } from "../ui/outcome.js";
 import { shareButtons } from "../ui/share.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Daily } from "../app/types.js" */
+/** @import { DailyPage } from "../types.js" */
 
-/** What a finished attempt earned. @param {Daily} daily */
+/** What a finished attempt earned. @param {DailyPage} daily */
 export function dailyFigures({ attempt, players, streak }) {
   const place = attempt?.standing?.place;
   return figures([
@@ -18,7 +18,7 @@ export function dailyFigures({ attempt, players, streak }) {
   ]);
 }
 
-/** The result as text that spoils nothing, with a link. @param {App} app @param {Daily} daily */
+/** The result as text that spoils nothing, with a link. @param {App} app @param {DailyPage} daily */
 export function dailyShare(app, { attempt, game }) {
   if (!attempt?.share) return null;
   const text = `${attempt.share}\n${app.shareRoot}daily/${game}`;
@@ -34,12 +34,11 @@ export function dailyShare(app, { attempt, game }) {
 
 /** The way to a result that midnight has taken off the daily's page.
  * @param {App} app
- * @param {Daily} today
+ * @param {DailyPage} today
  */
 export async function yesterdaysResult(app, { game, date }) {
   if (!app.identity.id) return null;
-  /** @type {Daily} */
-  const { attempt, players } = await get(`daily/${game}`, { date: addDays(date, -1) });
+  const { attempt, players } = await get("daily/{game}", { game, date: addDays(date, -1) });
   if (attempt?.status !== "finished" || !attempt.standing) return null;
   const { place } = attempt.standing;
   const rank = place && ` · ${ordinal(place)} of ${players}`;
@@ -53,8 +52,7 @@ export async function yesterdaysResult(app, { game, date }) {
 
 /** What an attempt earned, on its own page. @param {import("../race/room.js").Room} room */
 export async function dailyPanel({ app, race }) {
-  /** @type {Daily} */
-  const daily = await get(`daily/${race.game}`, { date: race.daily });
+  const daily = await get("daily/{game}", { game: race.game, date: race.daily });
   if (daily.attempt?.code !== race.code) return null;
   return panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
 }

@@ -2,12 +2,14 @@ import { h, setText } from "../ui/dom.js";
 import { duration, localTime } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 
+/** @import { DailyPage } from "../types.js" */
+
 const REFRESH_MS = 30_000;
 
 /**
  * When the next dailies open, in local time. The page is shown afresh when they do.
  * @param {import("../app/app.js").App} app
- * @param {import("../app/types.js").Daily} daily
+ * @param {DailyPage} daily
  * @param {AbortSignal} signal
  */
 export function nextDaily(app, { next_at, next_in }, signal) {

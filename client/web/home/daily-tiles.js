@@ -6,9 +6,9 @@ import { icon } from "../ui/icons.js";
 import { outcome } from "../ui/outcome.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Daily } from "../app/types.js" */
+/** @import { DailyPage, Today } from "../types.js" */
 
-/** @param {App} app @param {{games: Daily[]}} today @param {AbortSignal} signal */
+/** @param {App} app @param {Today} today @param {AbortSignal} signal */
 export function dailyTiles(app, today, signal) {
   return h(
     "section",
@@ -27,7 +27,7 @@ export function dailyTiles(app, today, signal) {
   );
 }
 
-/** @param {App} app @param {Daily} daily */
+/** @param {App} app @param {DailyPage} daily */
 function tile(app, { game: id, attempt, players, streak }) {
   const game = app.game(id);
   const done = attempt?.status === "finished" ? attempt.standing : null;

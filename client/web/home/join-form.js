@@ -16,7 +16,8 @@ export function joinForm(app) {
   const join = async () => {
     const page = findPage(input.value) ?? racePage(input.value);
     // A mistyped code is refused here, where it can be corrected.
-    const race = /^r\/[^/]+$/.test(page) && (await get(`races/${cleanCode(input.value)}`));
+    const race =
+      /^r\/[^/]+$/.test(page) && (await get("races/{code}", { code: cleanCode(input.value) }));
     await app.router.go(race ? `r/${race.code}` : page);
   };
   const label = h("label", { for: input.id }, "Invited to a race?");

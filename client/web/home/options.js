@@ -5,13 +5,13 @@ import { hostRace, practise } from "../app/new-race.js";
 import { choice, field, form, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { duration } from "../ui/format.js";
+import { capitalised, duration } from "../ui/format.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Game } from "../app/types.js" */
+/** @import { Game, NewRace } from "../types.js" */
 
 const HIGHEST_DEAL = 2 ** 33 - 1;
-const GRADES = Object.entries({ any: "Any", easy: "Easy", medium: "Medium", hard: "Hard" });
+const GRADES = /** @type {const} */ (["easy", "medium", "hard"]);
 const SEATS = [2, 3, 4, 5, 6, 8, 10, 20, 30];
 const MINUTES = [3, 5, 10, 15, 20, 30, 40, 60];
 
@@ -48,9 +48,11 @@ export function openPracticeOptions(app, game) {
 }
 
 function dealFields() {
-  let grade = "any";
-  const grades = choice("Grade", GRADES, grade, (chosen) => {
-    grade = chosen;
+  /** @type {NewRace["grade"]} */
+  let grade;
+  const labels = GRADES.map((each) => /** @type {[string, string]} */ ([each, capitalised(each)]));
+  const grades = choice("Grade", [["any", "Any"], ...labels], "any", (chosen) => {
+    grade = GRADES.find((each) => each === chosen);
   });
   const number = h("input", { inputmode: "numeric", placeholder: "Such as 617" });
   number.addEventListener("input", () => {
@@ -65,7 +67,7 @@ function dealFields() {
     fields: [grades, h("div", {}, field("Or a deal number", number), caveat)],
     read() {
       if (grades.disabled) return { deal: { number: dealNumber(number.value) } };
-      return grade === "any" ? {} : { grade };
+      return { grade };
     },
   };
 }

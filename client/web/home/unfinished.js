@@ -7,14 +7,14 @@ import { growingList, linkButton } from "../ui/layout.js";
 import { kindName } from "../ui/outcome.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { UnfinishedRace } from "../app/types.js" */
+/** @import { UnfinishedRace } from "../types.js" */
 
 const FIRST_PAGE = 3;
 
 /** @param {App} app */
 export async function unfinishedGames(app) {
   if (!app.identity.id) return null;
-  /** @param {string | null} before */
+  /** @param {number | null} before */
   const load = async (before) => {
     const { races, next } = await get("me/races", { before, limit: before ? null : FIRST_PAGE });
     return { rows: races, next };

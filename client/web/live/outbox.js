@@ -1,6 +1,6 @@
 /** Sends the moves that a closed race page has left on this device, from whichever page is open. */
 
-import { get, PROBE_TIMEOUT_MS } from "../app/api.js";
+import { probe } from "../app/api.js";
 import { isWon } from "../rules/board.js";
 import { sentence } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
@@ -8,7 +8,7 @@ import { DROPPED, RaceSession } from "./session.js";
 import { abandonedEntries, discard, leases } from "./unsent.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Race } from "./messages.js" */
+/** @import { RaceView } from "../types.js" */
 /** @import { Entry } from "./unsent.js" */
 
 const CHECK_MS = 2000;
@@ -47,11 +47,11 @@ export function deliverUnsentMoves(app) {
     else start(current);
   }
 
-  /** Null if it is gone. @param {Entry} entry @returns {Promise<Race | null>} */
+  /** Null if it is gone. @param {Entry} entry @returns {Promise<RaceView | null>} */
   async function raceOf({ code }) {
     // A private race is also "not found" for a player who has been signed out.
     await app.identity.refresh();
-    return get(`races/${code}`, {}, PROBE_TIMEOUT_MS).catch((error) => {
+    return probe("races/{code}", { code }).catch((error) => {
       if (error.retryable) throw error;
       return null;
     });
@@ -97,7 +97,7 @@ export function deliverUnsentMoves(app) {
 }
 
 /** Whether nothing of the entry can still be sent. It says so if that loses any of it.
- * @param {Entry} entry @param {Race} race
+ * @param {Entry} entry @param {RaceView} race
  */
 function isSettled({ player, unsent }, race) {
   const { news, pending } = unsent.prediction;

@@ -13,8 +13,7 @@ import { checkMove } from "../rules/check.js";
 import { advance, confirm } from "../rules/history.js";
 
 /** @import { History } from "../rules/history.js" */
-/** @import { Action, Board, Game } from "../rules/types.js" */
-/** @import { Diff, GameState } from "./messages.js" */
+/** @import { Action, Board, Diff, Game } from "../types.js" */
 
 /**
  * @typedef {object} Pending
@@ -28,6 +27,8 @@ import { advance, confirm } from "../rules/history.js";
  * What it takes to go on from the same actions on another page.
  * @typedef {{board: Board, news: GameState, pending: Pending[]}} SavedPrediction
  */
+
+/** @typedef {Pick<Diff, "seq" | "redeals_left" | "can_undo">} GameState */
 
 const MAX_PENDING = 500;
 

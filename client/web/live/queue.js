@@ -3,12 +3,11 @@
 import { endingOf, openSocket } from "./reconnecting-socket.js";
 import { retryMs, whenServerAnswers } from "./retry.js";
 
+/** @import { FromQueue } from "../types.js" */
+
 /**
- * @typedef {{type: "matched", code: string}
- *   | {type: "ghost_offer" | "requeued"}
- *   | {type: "match_limit", matches: number, until: string}} QueueMessage
  * @typedef {object} QueueListener
- * @property {(message: QueueMessage) => void} onMessage
+ * @property {(message: FromQueue) => void} onMessage
  * @property {(connection: import("./reconnecting-socket.js").Connection) => void} onState
  */
 

@@ -7,7 +7,7 @@ import { namedPlayer } from "../app/api.js";
 import { retryMs, whenServerAnswers } from "./retry.js";
 
 /** @import { ApiError } from "../app/api.js" */
-/** @import { ServerMessage } from "./messages.js" */
+/** @import { FromClient, FromServer } from "../types.js" */
 
 /** @typedef {"connecting" | "open" | "reconnecting" | "replaced" | "closed"} Connection */
 
@@ -38,7 +38,7 @@ export function openSocket(path) {
 
 /**
  * @typedef {object} SocketListener
- * @property {(message: ServerMessage) => void} onMessage
+ * @property {(message: FromServer) => void} onMessage
  * @property {() => void} onDown
  * @property {(refusal: ApiError) => void} onRefused The line is closed, for this reason.
  */
@@ -58,7 +58,7 @@ export class ReconnectingSocket {
   #closing = new AbortController();
 
   /**
-   * @param {{socket: string, probe: string}} address
+   * @param {{socket: string, probe: () => Promise<unknown>}} address
    *   The socket's path below `ws/`, and one below `api/` that answers whenever the socket would.
    * @param {SocketListener} listener
    */
@@ -72,7 +72,7 @@ export class ReconnectingSocket {
     this.#connect();
   }
 
-  /** Returns whether there was a socket to send on. @param {object} message */
+  /** Returns whether there was a socket to send on. @param {FromClient} message */
   send(message) {
     if (this.state !== "open") return false;
     this.#socket?.send(JSON.stringify(message));
@@ -136,7 +136,7 @@ export class ReconnectingSocket {
   #reconnect(delayMs) {
     this.#disconnect("reconnecting");
     this.#waiting = new AbortController();
-    const wait = { delayMs, path: this.#address.probe, signal: this.#waiting.signal };
+    const wait = { delayMs, probe: this.#address.probe, signal: this.#waiting.signal };
     const giveUp = (/** @type {ApiError} */ refusal) => {
       this.close();
       this.#listener.onRefused(refusal);

@@ -6,7 +6,7 @@
  * answers also say why: the player was signed out, or the race is gone.
  */
 
-import { ApiError, checkPlayer, get, PROBE_TIMEOUT_MS } from "../app/api.js";
+import { ApiError, checkPlayer } from "../app/api.js";
 
 const FIRST_RETRY_MS = 250;
 /** At this pace 100 browsers use a third of the requests that their one address may make. */
@@ -24,14 +24,15 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /**
  * Asks until the server can host play, and then calls `connect`, or `onRefused` if it never will.
  * If the player has changed, the page is left, which must abort `signal`.
- * @param {{delayMs: number, path?: string, signal: AbortSignal}} wait `path` must also answer.
+ * @param {{delayMs: number, probe?: () => Promise<unknown>, signal: AbortSignal}} wait The probe must
+ *   also succeed.
  * @param {() => void} connect
  * @param {(refusal: ApiError) => void} onRefused
  */
-export async function whenServerAnswers({ delayMs, path, signal }, connect, onRefused) {
+export async function whenServerAnswers({ delayMs, probe, signal }, connect, onRefused) {
   await sleep(delayMs);
   for (let failures = 1; !signal.aborted; failures += 1) {
-    const error = await probe(path, signal);
+    const error = await failureOf(probe, signal);
     if (signal.aborted) return;
     if (!error) return connect();
     if (!error.retryable) return onRefused(error);
@@ -39,11 +40,11 @@ export async function whenServerAnswers({ delayMs, path, signal }, connect, onRe
   }
 }
 
-/** @param {string | undefined} path @param {AbortSignal} signal */
-async function probe(path, signal) {
+/** @param {(() => Promise<unknown>) | undefined} probe @param {AbortSignal} signal */
+async function failureOf(probe, signal) {
   try {
     await checkPlayer();
-    if (path && !signal.aborted) await get(path, {}, PROBE_TIMEOUT_MS);
+    if (!signal.aborted) await probe?.();
     return null;
   } catch (error) {
     if (error instanceof ApiError) return error;

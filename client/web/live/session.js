@@ -7,15 +7,14 @@
  * "requeued" when the other player of a quick match did not come.
  */
 
-import { namedPlayer } from "../app/api.js";
+import { namedPlayer, probe } from "../app/api.js";
 import { isWon } from "../rules/board.js";
 import { Prediction } from "./prediction.js";
 import { ReconnectingSocket } from "./reconnecting-socket.js";
 import { AnswerTimer } from "./slow-answers.js";
 import { UnsentStore } from "./unsent.js";
 
-/** @import { Action, Board, Game } from "../rules/types.js" */
-/** @import { ErrorDetail, Progress, Race, RaceUpdate, ServerMessage, Snapshot } from "./messages.js" */
+/** @import { Action, Board, FromClient, FromServer, Game, PlayerProgress, RaceChanged, RaceView, Snapshot } from "../types.js" */
 
 const MAX_SEATS = 100;
 
@@ -27,7 +26,7 @@ export const DROPPED = {
 
 /**
  * Whether there is no seat left to take. Those of last round's players are kept for them.
- * @param {Race} race @param {string | null} [you]
+ * @param {RaceView} race @param {string | null} [you]
  */
 export function isFull(race, you) {
   const keptForOthers = race.missing.filter(({ id }) => id !== you).length;
@@ -35,7 +34,7 @@ export function isFull(race, you) {
 }
 
 export class RaceSession extends EventTarget {
-  /** Null until the first snapshot. A new object after every change. @type {Race | null} */
+  /** Null until the first snapshot. A new object after every change. @type {RaceView | null} */
   race = null;
   /** The player's id, if signed in. @type {string | null} */
   you = null;
@@ -71,7 +70,10 @@ export class RaceSession extends EventTarget {
     this.game = game;
     this.#watch = watch;
     const path = encodeURIComponent(code);
-    const address = { socket: watch ? `${path}?watch=1` : path, probe: `races/${path}` };
+    const address = {
+      socket: watch ? `${path}?watch=1` : path,
+      probe: () => probe("races/{code}", { code }),
+    };
     this.#socket = new ReconnectingSocket(address, {
       onMessage: (message) => this.#receive(message),
       onDown: () => this.#changed(),
@@ -274,14 +276,14 @@ export class RaceSession extends EventTarget {
     this.#store?.save(isDue ? { prediction: prediction.save(), resigning: this.#resigning } : null);
   }
 
-  /** Sends a command that is not kept for later, and returns whether it could. @param {object} command */
+  /** Sends a command that is not kept for later, and returns whether it could. @param {FromClient} command */
   #sendCommand(command) {
     if (this.#socket.send(command)) return true;
     this.#report("error", { code: "offline", message: "the server is out of reach" });
     return false;
   }
 
-  /** @param {ServerMessage} message */
+  /** @param {FromServer} message */
   #receive(message) {
     switch (message.type) {
       case "snapshot":
@@ -352,14 +354,14 @@ export class RaceSession extends EventTarget {
     return !this.removed && !isFull(this.race, this.you);
   }
 
-  /** @param {RaceUpdate} update */
+  /** @param {RaceChanged | Snapshot} update */
   #update(update) {
     const couldSit = this.#maySit;
     this.#setRace(update);
     if (this.#maySit && !couldSit) this.#tellReadiness();
   }
 
-  /** @param {RaceUpdate} update */
+  /** @param {RaceChanged | Snapshot} update */
   #setRace({ race, elapsed_ms, countdown_ms }) {
     const at = performance.now();
     this.race = race;
@@ -368,7 +370,7 @@ export class RaceSession extends EventTarget {
     this.#startsAt = countdown_ms === null ? null : at + countdown_ms;
   }
 
-  /** @param {Progress[]} players */
+  /** @param {PlayerProgress[]} players */
   #advance(players) {
     if (!this.race) return;
     const update = new Map(players.map((progress) => [progress.player, progress]));
@@ -403,7 +405,7 @@ export class RaceSession extends EventTarget {
     this.#socket.send({ type: document.hidden ? "unready" : "ready" });
   }
 
-  /** @param {"refused" | "error"} type @param {ErrorDetail} detail */
+  /** @param {"refused" | "error"} type @param {{code: string, message: string}} detail */
   #report(type, { code, message }) {
     this.dispatchEvent(new CustomEvent(type, { detail: { code, message } }));
   }

@@ -10,7 +10,7 @@ import { messageOf } from "../ui/toast.js";
 import { changeText, ratingText } from "./rating.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Profile, RatingChange } from "../app/types.js" */
+/** @import { Profile, RatingChange } from "../types.js" */
 
 const CHARTED = 100;
 const PAGE = 5;
@@ -36,14 +36,14 @@ export async function ratingsPanel(app, player) {
 /** @param {App} app @param {Profile} player @param {string} game */
 async function ratingIn(app, { id, ratings }, game) {
   const { rating, races, provisional, on_ladder } = ratings[game];
-  const path = `players/${id}/ratings/${game}`;
-  /** @param {string | null} before */
+  const route = "players/{id}/ratings/{game}";
+  /** @param {number | null} before */
   const load = async (before) => {
-    const { changes, next } = await get(path, { before, limit: PAGE });
+    const { changes, next } = await get(route, { id, game, before, limit: PAGE });
     return { rows: changes, next };
   };
   const [{ changes }, table] = await Promise.all([
-    get(path, { limit: CHARTED }),
+    get(route, { id, game, limit: CHARTED }),
     growingTable(columns(app.identity.id), load, "No rated races yet."),
   ]);
   const summary = figures([

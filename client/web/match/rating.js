@@ -5,10 +5,9 @@ import { fetched } from "../race/parts.js";
 import { h } from "../ui/dom.js";
 import { figures, note } from "../ui/layout.js";
 
-/** @import { Profile, RatingChange } from "../app/types.js" */
 /** @import { Room, Component } from "../race/room.js" */
 
-/** @param {number} rating @param {boolean | undefined} provisional */
+/** @param {number} rating @param {boolean} provisional */
 export function ratingText(rating, provisional) {
   const mark = { class: "provisional", role: "img", "aria-label": "provisional" };
   return h("span", {}, rating, provisional && h("span", { ...mark, title: "Provisional" }, "?"));
@@ -23,20 +22,20 @@ export function changeText(change) {
 /** @type {Component} */
 export function ratingSummary(room, signal) {
   const key = () => room.race.rated && room.mine && room.race.status;
-  return fetched(room, signal, key, () => news(room));
+  return fetched(room, signal, key, () => ratingChange(room));
 }
 
 /** @param {Room} room */
-async function news({ race, you }) {
+async function ratingChange({ race, you }) {
+  if (!you) return null;
   if (race.status !== "finished") return note("Your rating changes when the race is over.");
-  /** @type {[Profile, {changes: RatingChange[]}]} */
   const [{ ratings }, { changes }] = await Promise.all([
-    get(`players/${you}`),
-    get(`players/${you}/ratings/${race.game}`),
+    get("players/{id}", { id: you }),
+    get("players/{id}/ratings/{game}", { id: you, game: race.game }),
   ]);
   const own = changes.find(({ code }) => code === race.code);
   if (own) {
-    const rating = ratingText(own.rating, ratings[race.game]?.provisional);
+    const rating = ratingText(own.rating, ratings[race.game].provisional);
     return figures([["Your rating", [rating, " ", changeText(own.change)]]]);
   }
   if (race.standings.some(({ held, place }) => held && place === 1)) {

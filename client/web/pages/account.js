@@ -86,9 +86,9 @@ function claim(app, page) {
 /** @param {App} app @param {HTMLElement} page */
 function signedIn(app, page) {
   const { identity, router } = app;
-  /** @param {string} path */
-  const signOut = async (path) => {
-    await identity.signOut(() => send("DELETE", path));
+  /** @param {"session" | "me/tokens"} route */
+  const signOut = async (route) => {
+    await identity.signOut(() => send("DELETE", route));
     await router.go("sign-in");
   };
   const everywhere = async () => (await confirmed(EVERYWHERE)) && signOut("me/tokens");
@@ -118,7 +118,7 @@ function data(app) {
   return panel(
     "Your data",
     actionRow("All of it, as JSON.", "Export my data", () =>
-      download("me/export", "samedeal.json"),
+      download("me/export", {}, "samedeal.json"),
     ),
     actionRow("This cannot be undone.", erase, () => openDeletion(app), "danger"),
   );

@@ -11,12 +11,11 @@ import { outcome } from "../ui/outcome.js";
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { code, player } }) {
-  /** @type {{game: string, standing: import("../app/types.js").Standing}} */
-  const { game: id, standing } = await get(`races/${code}/runs/${player}`);
+  const { game: id, standing } = await get("races/{code}/runs/{id}", { code, id: player });
   const game = app.game(id);
   const whose = standing.player === app.identity.id ? "your own" : `${isolated(standing.name)}’s`;
   const title = `Beat ${whose} run`;
-  const start = () => raceRun(app, `${code}`, standing.player);
+  const start = () => raceRun(app, code, standing.player);
   const head = banner(
     gameTitle(game),
     title,

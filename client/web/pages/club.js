@@ -13,9 +13,7 @@ import { banner, linkButton, note, panel } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Game, Leaderboard } from "../app/types.js" */
-/** @import { Club, ClubEvent } from "../clubs/types.js" */
-/** @typedef {{total: number, events: ClubEvent[]}} Events */
+/** @import { Club, EventList, Game, Leaderboard } from "../types.js" */
 
 const EVENTS_SHOWN = 20;
 const LEAVE = {
@@ -29,11 +27,10 @@ const LEAVE = {
 export async function render(app, { params: { id }, query, signal }) {
   const game = app.game();
   const offset = Number(query.get("offset")) || 0;
-  /** @returns {Promise<[Club, Events, Leaderboard]>} */
   const load = () =>
     Promise.all([
-      get(`clubs/${id}`),
-      get(`clubs/${id}/events`, { offset, limit: EVENTS_SHOWN }),
+      get("clubs/{id}", { id }),
+      get("clubs/{id}/events", { id, offset, limit: EVENTS_SHOWN }),
       loadLeaderboard(game, "day", { limit: 5 }, id),
     ]);
   const poller = new Poller(app.router, await load(), load, signal);
@@ -48,7 +45,7 @@ export async function render(app, { params: { id }, query, signal }) {
   );
   const events = poller.part(
     ([, events]) => events,
-    (events) => eventsPanel(`${id}`, events, offset),
+    (events) => eventsPanel(id, events, offset),
   );
   const today = poller.part(
     ([, , board]) => board,
@@ -69,7 +66,10 @@ export async function render(app, { params: { id }, query, signal }) {
 function clubBanner(app, club) {
   const leave = async () => {
     if (!(await confirmed(LEAVE))) return;
-    await send("DELETE", `clubs/${club.id}/members/${app.identity.id}`);
+    await send("DELETE", "clubs/{id}/members/{member}", {
+      id: club.id,
+      member: `${app.identity.id}`,
+    });
     await app.router.go("clubs", { replace: true });
   };
   const organises = club.role === "organiser";
@@ -85,7 +85,7 @@ function clubBanner(app, club) {
   return banner(eyebrow, nameText(club.name), h("div", { class: "row" }, actions));
 }
 
-/** @param {string} id @param {Events} page @param {number} offset */
+/** @param {string} id @param {EventList} page @param {number} offset */
 function eventsPanel(id, { total, events }, offset) {
   const older = withQuery(`clubs/${id}`, { offset: offset + EVENTS_SHOWN });
   return panel(

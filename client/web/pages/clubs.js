@@ -12,22 +12,24 @@ import { banner, panel } from "../ui/layout.js";
 import { avatar, nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { ClubRemoval, ClubSummary } from "../clubs/types.js" */
+/** @import { ClubRemoval, ClubSummary } from "../types.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { signal }) {
-  /** @returns {Promise<ClubSummary[]>} */
   const loadClubs = async () => (app.identity.id ? (await get("clubs")).clubs : []);
   const load = () => Promise.all([loadClubs(), loadRemovals(app)]);
   const poller = new Poller(app.router, await load(), load, signal);
   /** @param {ClubSummary} club */
   const withdraw = async (club) => {
-    await send("DELETE", `clubs/${club.id}/members/${app.identity.id}`);
+    await send("DELETE", "clubs/{id}/members/{member}", {
+      id: club.id,
+      member: `${app.identity.id}`,
+    });
     await poller.refresh();
   };
   /** @param {ClubRemoval} removal */
   const dismiss = async ({ club }) => {
-    await send("DELETE", `me/club-removals/${club}`);
+    await send("DELETE", "me/club-removals/{id}", { id: club });
     await poller.refresh();
   };
   const news = poller.part(
@@ -76,7 +78,7 @@ function creationPanel({ identity, router }) {
   const create = async () => {
     await identity.signIn();
     const club = { name: name.input.value, approval: approval.input.checked };
-    await router.go(`clubs/${(await send("POST", "clubs", club)).id}`);
+    await router.go(`clubs/${(await send("POST", "clubs", {}, club)).id}`);
   };
   const submit = h("button", { class: "primary" }, "Create the club");
   return panel(
@@ -93,7 +95,7 @@ function joinPanel({ router }) {
     if (page && !page.startsWith("clubs/join/")) return router.go(page);
     const code = cleanCode(input.value);
     if (!code) throw new Error("An invitation is a link, or a code of letters and digits.");
-    await get(`invitations/${code}`);
+    await get("invitations/{code}", { code });
     await router.go(`clubs/join/${code}`);
   };
   const fields = [field("Invitation code or link", input), h("button", {}, "Find the club")];

@@ -14,14 +14,14 @@ import { banner, illustrated, linkButton, note, panel, resumeNotice } from "../u
 import { outcome } from "../ui/outcome.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Daily, Game } from "../app/types.js" */
+/** @import { DailyPage, Game } from "../types.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal }) {
   const game = app.game(params.game);
   refreshAfterDelivery(app, signal);
   const [daily, board, pastDays] = await Promise.all([
-    /** @type {Promise<Daily>} */ (get(`daily/${game.id}`)),
+    get("daily/{game}", { game: game.id }),
     loadLeaderboard(game, "day", { limit: 5 }),
     archive(app, game),
   ]);
@@ -60,7 +60,7 @@ export async function render(app, { params, signal }) {
   return { title, content };
 }
 
-/** @param {App} app @param {Game} game @param {Daily} daily */
+/** @param {App} app @param {Game} game @param {DailyPage} daily */
 function attempt(app, game, daily) {
   const { attempt, streak } = daily;
   if (attempt?.status === "finished" && attempt.standing) {

@@ -13,9 +13,8 @@ import { briefOutcome } from "../ui/outcome.js";
 import { nameText, rankingTable } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Club, ClubEvent, EventDeal, EventEntry } from "../clubs/types.js" */
+/** @import { Club, ClubEvent, EventDeal, EventEntry, EventResults } from "../types.js" */
 /** @import { Column } from "../ui/layout.js" */
-/** @typedef {{event: ClubEvent, entries: EventEntry[]}} Results */
 
 const MAX_DEAL_COLUMNS = 5;
 const CLOSE = {
@@ -33,11 +32,9 @@ const DELETE = {
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id }, signal }) {
-  /** @returns {Promise<Results>} */
-  const load = () => get(`events/${id}/results`);
+  const load = () => get("events/{id}/results", { id });
   const poller = new Poller(app.router, await load(), load, signal);
-  /** @type {Club} */
-  const club = await get(`clubs/${poller.data.event.club}`);
+  const club = await get("clubs/{id}", { id: poller.data.event.club });
   const head = poller.part(
     ({ event }) => event,
     (event) => [eventBanner(app, club, event), dealsPanel(app, event)],
@@ -54,12 +51,12 @@ export async function render(app, { params: { id }, signal }) {
 function eventBanner({ router }, club, event) {
   const close = async () => {
     if (!(await confirmed(CLOSE))) return;
-    await send("POST", `events/${event.id}/close`);
+    await send("POST", "events/{id}/close", { id: event.id });
     await router.show();
   };
   const erase = async () => {
     if (!(await confirmed(DELETE))) return;
-    await send("DELETE", `events/${event.id}`);
+    await send("DELETE", "events/{id}", { id: event.id });
     await router.go(`clubs/${club.id}`, { replace: true });
   };
   const controls = [
@@ -107,7 +104,7 @@ function dealAction(app, { id, status }, deal) {
   return button("Play", () => playEventDeal(app, id, number), props);
 }
 
-/** @param {App} app @param {Results} results */
+/** @param {App} app @param {EventResults} results */
 function tablePanel(app, { event, entries }) {
   if (entries.length === 0) return panel("Table", note("No results yet."));
   const brief = event.deals.length > MAX_DEAL_COLUMNS;
@@ -129,7 +126,7 @@ function tablePanel(app, { event, entries }) {
     { title: "Points", cell: ({ points }) => h("b", {}, points.toLocaleString()) },
   ]);
   table.classList.toggle("brief", brief);
-  const csv = () => download(`events/${event.id}/results.csv`, `${event.name}.csv`);
+  const csv = () => download("events/{id}/results.csv", { id: event.id }, `${event.name}.csv`);
   return panel(
     "Table",
     h("div", { class: "event-table" }, table),

@@ -10,13 +10,12 @@ import { banner, note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 
-/** @import { ClubSummary } from "../clubs/types.js" */
+/** @import { ClubSummary } from "../types.js" */
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { code }, signal }) {
   const { identity, router } = app;
-  /** @type {ClubSummary} */
-  const club = await get(`invitations/${code}`);
+  const club = await get("invitations/{code}", { code });
   /** @param {ClubSummary} joined */
   const proceed = async ({ id, role }) => {
     await router.go(role === "pending" ? "clubs" : `clubs/${id}`, { replace: true });
@@ -33,7 +32,7 @@ export async function render(app, { params: { code }, signal }) {
   const name = nameInput(identity);
   const ask = async () => {
     await identity.signIn(identity.claimed ? undefined : name.value);
-    await proceed(await send("POST", "memberships", { invitation: decodeURIComponent(`${code}`) }));
+    await proceed(await send("POST", "memberships", {}, { invitation: decodeURIComponent(code) }));
   };
   const controls = [
     !identity.claimed && field("Your name", name),

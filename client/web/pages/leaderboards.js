@@ -10,7 +10,7 @@ import { nameText } from "../ui/people.js";
 
 /** @import { Query } from "../app/api.js" */
 /** @import { App } from "../app/app.js" */
-/** @import { Leaderboard } from "../app/types.js" */
+/** @import { Leaderboard } from "../types.js" */
 /** @typedef {(query: Query) => string} Link */
 
 const PAGE = 20;
@@ -22,14 +22,14 @@ export async function render(app, { params, query }) {
   const period = params.period ?? "day";
   const view = {
     date: query.get("date"),
-    claimed: query.get("claimed") === "true" ? "true" : null,
+    claimed: query.get("claimed") === "true" || null,
   };
-  const position = { offset: query.get("offset"), around: query.get("around") };
+  const position = { offset: Number(query.get("offset")) || null, around: query.get("around") };
   const [board, club, today] = await Promise.all([
     loadLeaderboard(game, period, { ...view, limit: PAGE, ...position }, params.club),
-    params.club ? get(`clubs/${params.club}`) : null,
+    params.club ? get("clubs/{id}", { id: params.club }) : null,
     // The device's clock may be wrong, so the server says which day it is.
-    view.date ? get(`daily/${game.id}`) : null,
+    view.date ? get("daily/{game}", { game: game.id }) : null,
   ]);
 
   const root = club ? `clubs/${club.id}/leaderboards` : "leaderboards";
@@ -44,7 +44,7 @@ export async function render(app, { params, query }) {
   const filter = h("input", {
     type: "checkbox",
     checked: !!view.claimed,
-    onchange: () => app.router.go(link({ claimed: view.claimed ? null : "true" })),
+    onchange: () => app.router.go(link({ claimed: view.claimed ? null : true })),
   });
   const isLadder = period === "ladder";
   const title = `${game.name} ${isLadder ? "ladder" : "leaderboard"}`;
@@ -99,7 +99,8 @@ function myPlace({ you, entries }, link) {
 }
 
 /** @param {Leaderboard} board @param {string | undefined} today @param {Link} link */
-function dates({ date, start = date, end = date }, today, link) {
+function dates(board, today, link) {
+  const [start, end] = daysOf(board);
   if (!start || !end) return null;
   const isPast = today !== undefined && end < today;
   return h(
@@ -109,6 +110,12 @@ function dates({ date, start = date, end = date }, today, link) {
     h("b", {}, day(start, end)),
     isPast && iconLink("forward", "Later", link({ date: addDays(end, 1) })),
   );
+}
+
+/** Returns a board's first and last day. The ladder and the all-time board have none. @param {Leaderboard} board */
+function daysOf(board) {
+  if ("date" in board) return [board.date, board.date];
+  return "start" in board ? [board.start, board.end] : [];
 }
 
 /** @param {Leaderboard} board @param {Link} link */

@@ -8,18 +8,17 @@ import { banner, dataTable, figures, panel } from "../ui/layout.js";
 import { claimedMark, nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { GameStats, Profile, Result } from "../app/types.js" */
+/** @import { GameStats, Result } from "../types.js" */
 /** @import { Column } from "../ui/layout.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id } }) {
   const you = app.identity.id;
-  /** @type {[Profile, {games: GameStats[]}, Record<string, number> | null, HTMLElement]} */
   const [player, stats, versus, results] = await Promise.all([
-    get(`players/${id}`),
-    get(`players/${id}/stats`),
-    you && you !== id ? get(`players/${you}/versus/${id}`) : null,
-    resultList(app, `${id}`),
+    get("players/{id}", { id }),
+    get("players/{id}/stats", { id }),
+    you && you !== id ? get("players/{id}/versus/{other}", { id: you, other: id }) : null,
+    resultList(app, id),
   ]);
   const played = stats.games.filter((game) => game.played > 0);
   /** @param {"played" | "won"} count */

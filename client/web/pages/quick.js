@@ -12,7 +12,7 @@ import { banner, linkButton, note, panel } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Game } from "../app/types.js" */
+/** @import { Game, MatchLimit } from "../types.js" */
 
 const SEARCHING = "Looking for someone…";
 
@@ -84,7 +84,7 @@ function search(app, game, body, offer, signal) {
   joinQueue(game.id, listener, waiting.signal);
 }
 
-/** @param {{matches: number, until: string}} limit */
+/** @param {MatchLimit} limit */
 function limitNote({ matches, until }) {
   return note(
     `You and another player who came to this queue have had ${matches} rated races in 24 hours, `,

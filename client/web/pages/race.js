@@ -16,13 +16,11 @@ import { h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 
-/** @import { Race } from "../app/types.js" */
 /** @import { Component } from "../race/room.js" */
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal, intent }) {
-  /** @type {Race | null} */
-  const race = await get(`races/${params.code}`).catch((error) => {
+  const race = await get("races/{code}", { code: params.code }).catch((error) => {
     // A match is deleted as soon as the other player backs out.
     if (intent === "match" && error instanceof ApiError && error.status === 404) return null;
     throw error;
@@ -34,7 +32,7 @@ export async function render(app, { params, signal, intent }) {
   const event = await eventOf(app, race);
   const seated = race.standings.some(({ player }) => player === app.identity.id);
   const latecomer = race.rematch && !seated && !params.watch;
-  const series = latecomer ? await get(`races/${race.code}/series`) : null;
+  const series = latecomer ? await get("races/{code}/series", { code: race.code }) : null;
   signal.throwIfAborted();
   if (series) {
     const watch = race.host === app.identity.id ? "/watch" : "";

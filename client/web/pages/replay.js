@@ -12,12 +12,11 @@ import { iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 
-/** @import { Race } from "../app/types.js" */
+/** @import { RaceView } from "../types.js" */
 
 /** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, query, signal }) {
-  /** @type {Race} */
-  const race = await get(`races/${params.code}`);
+  const race = await get("races/{code}", { code: params.code });
   if (race.status !== "finished")
     throw new ApiError(403, "The replay opens when the race is over.");
   const game = app.game(race.game);
@@ -65,7 +64,7 @@ export async function render(app, { params, query, signal }) {
 }
 
 /** The player asked for, if they took part, beside the best of the others.
- * @param {Race} race
+ * @param {RaceView} race
  * @param {string | null} wanted
  */
 function featured({ standings }, wanted) {

@@ -8,14 +8,14 @@ import { dealName, kindName, outcome } from "../ui/outcome.js";
 import { disambiguated, labelledName, namesakeTag } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Result } from "../app/types.js" */
+/** @import { Result } from "../types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
 /** @param {App} app @param {string} id the player's */
 export async function resultList(app, id) {
-  /** @param {string | null} before */
+  /** @param {number | null} before */
   const load = async (before) => {
-    const { results, next } = await get(`players/${id}/results`, { before });
+    const { results, next } = await get("players/{id}/results", { id, before });
     return { rows: results, next };
   };
   /** @param {Result[]} results */

@@ -5,7 +5,7 @@ import { h, svg } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { labelledName } from "../ui/people.js";
 
-/** @import { Game, Moment, Replay } from "../app/types.js" */
+/** @import { Game, Replay, TimedAction } from "../types.js" */
 
 const COLOURS = 5;
 const SIZE = 1000;
@@ -18,7 +18,7 @@ export function scoreChart({ race, board, players }, game, you) {
   const endMs = Math.max(1000, ...runs.map(({ actions }) => actions.at(-1)?.at_ms ?? 0));
   const x = (/** @type {number} */ ms) => Math.round((ms / endMs) * SIZE);
   const y = (/** @type {number} */ score) => Math.round((1 - score / game.cards) * SIZE);
-  /** @param {Moment[]} actions */
+  /** @param {TimedAction[]} actions */
   const steps = (actions) =>
     `M0 ${y(cardsHome(board))}${actions.map(({ at_ms, score }) => `H${x(at_ms)}V${y(score)}`).join("")}`;
 

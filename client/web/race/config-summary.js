@@ -3,12 +3,11 @@
 import { capitalised, day, duration, isolated } from "../ui/format.js";
 import { dealName } from "../ui/outcome.js";
 
-/** @import { Race } from "../app/types.js" */
-/** @import { ClubEvent } from "../clubs/types.js" */
+/** @import { ClubEvent, RaceView } from "../types.js" */
 
 const DAY_S = 24 * 60 * 60;
 
-/** @param {Race} race @param {ClubEvent | null} event */
+/** @param {RaceView} race @param {ClubEvent | null} event */
 function title(race, event) {
   if (race.kind === "event") return event ? isolated(event.name) : "Club event";
   if (race.kind === "quick_match") return "Rated match";
@@ -19,7 +18,7 @@ function title(race, event) {
   return race.round > 1 ? `Round ${race.round}` : "Race";
 }
 
-/** @param {Race} race @param {ClubEvent | null} event */
+/** @param {RaceView} race @param {ClubEvent | null} event */
 function whichDeal({ code, kind, deal }, event) {
   const ofEvent = event?.deals.find(({ attempt }) => attempt?.code === code);
   if (ofEvent) return `Deal ${ofEvent.number} of ${event?.deals.length}`;
@@ -27,7 +26,7 @@ function whichDeal({ code, kind, deal }, event) {
   return dealName(deal);
 }
 
-/** @param {Race} race @param {ClubEvent | null} event */
+/** @param {RaceView} race @param {ClubEvent | null} event */
 export function configSummary(race, event) {
   const parts = [
     title(race, event),

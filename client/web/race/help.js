@@ -8,7 +8,7 @@ import { sentence } from "../ui/format.js";
 import { linkButton, panel } from "../ui/layout.js";
 import { messageOf, toast } from "../ui/toast.js";
 
-/** @import { Action } from "../rules/types.js" */
+/** @import { Action } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
 const GIVE_UP_RECORD = {
@@ -25,11 +25,13 @@ export function hintAsker(room, signal, show) {
 
   async function ask() {
     if (room.race.ranked && !(await confirmed(GIVE_UP_RECORD))) return;
-    const { verdict, action, seq } = await send("POST", `races/${room.race.code}/hint`);
+    const { verdict, action, seq } = await send("POST", "races/{code}/hint", {
+      code: room.race.code,
+    });
     if (signal.aborted) return;
     if (session.unanswered > 0 || seq !== session.standing?.moves) {
       toast("The cards have moved since you asked. Ask again.");
-    } else if (verdict === "winnable") show(action);
+    } else if (action) show(action);
     else if (verdict === "lost") toast("No win is left from here. Undo some moves.");
     else toast("The solver could not tell what is best here.");
   }
@@ -46,7 +48,7 @@ export function hintAsker(room, signal, show) {
 export function analysisPanel({ race, you }) {
   const answer = h("div", { class: "row", role: "status" });
   const analyse = async () => {
-    const { move, message } = await get(`races/${race.code}/analysis`);
+    const { move, message } = await get("races/{code}/analysis", { code: race.code });
     const replay = withQuery(`r/${race.code}/replay`, { player: you, move });
     fill(answer, h("p", {}, sentence(message)), !!move && linkButton(replay, "See that move"));
   };

@@ -6,9 +6,9 @@
 import { RaceSession } from "../live/session.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Race } from "../app/types.js" */
+/** @import { RaceView } from "../types.js" */
 
-/** @param {App} app @param {Race} race The round on show. @param {AbortSignal} signal */
+/** @param {App} app @param {RaceView} race The round on show. @param {AbortSignal} signal */
 export function watchNextRounds(app, race, signal) {
   if (race.kind !== "friendly" || race.host !== app.identity.id) return;
   let newest = race.rematch ?? race.code;

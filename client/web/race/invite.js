@@ -1,6 +1,6 @@
 /** The three ways into a race: its link, its code and its QR code. */
 
-import { withQuery } from "../app/api.js";
+import { urlOf } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { note, panel } from "../ui/layout.js";
 import { linkToShare } from "../ui/share.js";
@@ -27,7 +27,7 @@ export function invitePanel(room) {
 
 /** @param {Room} room */
 export function qrAndCode({ app, race }) {
-  const src = withQuery(`api/races/${race.code}/qr`, { base: document.baseURI });
+  const src = urlOf("races/{code}/qr", { code: race.code, base: document.baseURI });
   const address = app.shareRoot.replace(/^http:\/\/|^https:\/\/|\/$/g, "");
   return h(
     "div",

@@ -8,7 +8,7 @@ import { h, setText } from "../ui/dom.js";
 import { counted, isolated } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
 
-/** @import { Race } from "../app/types.js" */
+/** @import { RaceView } from "../types.js" */
 /** @import { Room, Component } from "./room.js" */
 
 /** @param {Room} room */
@@ -96,7 +96,7 @@ function leaveLobby({ app, session }) {
   return session.leave() && app.router.go("./");
 }
 
-/** @param {Race} race */
+/** @param {RaceView} race */
 function readyCount(race) {
   return race.standings.filter(({ state }) => state === "ready").length;
 }

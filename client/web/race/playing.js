@@ -13,7 +13,7 @@ import { hintAsker } from "./help.js";
 import { progressBars } from "./progress-bars.js";
 import { whatNext } from "./what-next.js";
 
-/** @import { Standing } from "../app/types.js" */
+/** @import { Standing } from "../types.js" */
 /** @import { Room, Component } from "./room.js" */
 
 const MAX_OPPONENTS_SHOWN = 5;

@@ -4,7 +4,7 @@ import { h, region, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 import { disambiguated, labelledName, namesakeTag, nameText } from "../ui/people.js";
 
-/** @import { Standing } from "../app/types.js" */
+/** @import { Standing } from "../types.js" */
 /** @import { Named } from "../ui/people.js" */
 /** @import { Room } from "./room.js" */
 

@@ -52,7 +52,7 @@ function standingsPanel(room, signal) {
 
 /** @param {Room} room */
 async function chartPanel({ race, game, you }) {
-  const replay = await get(`races/${race.code}/replay`);
+  const replay = await get("races/{code}/replay", { code: race.code });
   return panel("Cards home over time", scoreChart(replay, game, you));
 }
 

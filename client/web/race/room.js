@@ -2,7 +2,7 @@ import { RaceSession } from "../live/session.js";
 import { configSummary } from "./config-summary.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Race } from "../app/types.js" */
+/** @import { ClubEvent, RaceView } from "../types.js" */
 
 /**
  * One screen of a race. It lives until `signal` is aborted.
@@ -22,8 +22,8 @@ export class Room extends EventTarget {
 
   /**
    * @param {App} app
-   * @param {Race} race
-   * @param {import("../clubs/types.js").ClubEvent | null} event that the race is an attempt in
+   * @param {RaceView} race
+   * @param {ClubEvent | null} event that the race is an attempt in
    * @param {Role} role
    * @param {AbortSignal} signal
    */

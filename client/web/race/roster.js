@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { panel } from "../ui/layout.js";
 import { disambiguated, person, removeButton, spokenName } from "../ui/people.js";
 
-/** @import { Race } from "../app/types.js" */
+/** @import { RaceView } from "../types.js" */
 /** @import { Named } from "../ui/people.js" */
 /** @import { Room, Component } from "./room.js" */
 
@@ -21,7 +21,7 @@ export function rosterPanel(room, signal) {
   const removedList = h("ul", { class: "roster" });
   // It stays folded, so that a name which got someone removed is not left on a projector.
   const removed = h("details", { class: "removed" }, removedTitle, removedList);
-  const showSeats = region(seats, (/** @type {Race} */ race) => roster(room, race));
+  const showSeats = region(seats, (/** @type {RaceView} */ race) => roster(room, race));
   const showRemoved = region(removedList, (/** @type {Named[]} */ players) =>
     players.map((who) => removedPlayer(room, who)),
   );
@@ -35,7 +35,7 @@ export function rosterPanel(room, signal) {
   return panel("Players", seats, removed);
 }
 
-/** The missing come first, since the end of a long list is off the screen. @param {Race} race */
+/** The missing come first, since the end of a long list is off the screen. @param {RaceView} race */
 function everyone({ standings, missing, removed }) {
   return disambiguated([
     ...missing.map(({ id, name }) => ({ player: id, name, state: "missing" })),
@@ -44,7 +44,7 @@ function everyone({ standings, missing, removed }) {
   ]);
 }
 
-/** @param {Room} room @param {Race} race */
+/** @param {Room} room @param {RaceView} race */
 function roster(room, race) {
   const players = everyone(race).filter(({ state }) => state !== "removed");
   const taken = players.map((who) =>

@@ -5,7 +5,7 @@ import { note, panel } from "../ui/layout.js";
 import { rankingTable } from "../ui/people.js";
 import { fetched, live } from "./parts.js";
 
-/** @import { Race, Series } from "../app/types.js" */
+/** @import { RaceView, Round, SeriesTable } from "../types.js" */
 /** @import { Room, Component } from "./room.js" */
 
 /** The running score of a race and its rematches, whichever of them finishes. @type {Component} */
@@ -16,21 +16,20 @@ export function seriesPanel(room, signal) {
     return hasScore && `${finished_rounds} ${status} ${removed.length}`;
   };
   return fetched(room, signal, key, async () => {
-    /** @type {Series} */
-    const series = await get(`races/${room.race.code}/series`);
+    const series = await get("races/{code}/series", { code: room.race.code });
     const entries = () => withCurrentNames(series, room.race);
     return live(room, signal, entries, () => scorePanel(room, { ...series, entries: entries() }));
   });
 }
 
-/** @param {Series} series @param {Race} race */
+/** @param {SeriesTable} series @param {RaceView} race */
 function withCurrentNames({ entries }, { standings, missing, removed }) {
   const names = new Map([...missing, ...removed].map(({ id, name }) => [id, name]));
   for (const { player, name } of standings) names.set(player, name);
   return entries.map((entry) => ({ ...entry, name: names.get(entry.player) ?? entry.name }));
 }
 
-/** @param {Room} room @param {Series} series */
+/** @param {Room} room @param {SeriesTable} series */
 function scorePanel(room, { rounds, entries, playing }) {
   const notices = playing
     .filter(({ round }) => round <= room.race.round)
@@ -54,7 +53,7 @@ function scorePanel(room, { rounds, entries, playing }) {
   );
 }
 
-/** @param {Room} room @param {{code: string, round: number}} playing */
+/** @param {Room} room @param {Round} playing */
 function stillPlaying({ race, hosting }, { code, round }) {
   const link = h("a", { href: `r/${code}/watch` }, hosting ? "Watch or end it" : "Watch it");
   const text = `Round ${round} is still being played, and counts when it is over. `;

@@ -56,8 +56,8 @@ async function askToEnd({ race, session }) {
 async function nextRound({ app, race, mine }, watch) {
   // Whoever comes back to an old round wants the newest one, not merely the one after it.
   const code = race.rematch
-    ? (await get(`races/${race.code}/series`)).latest
-    : (await send("POST", `races/${race.code}/rematch`)).code;
+    ? (await get("races/{code}/series", { code: race.code })).latest
+    : (await send("POST", "races/{code}/rematch", { code: race.code })).code;
   // Someone who did not play this round gets the invitation, which asks for their name.
   const intent = mine ? "ready" : undefined;
   await app.router.go(watch ? `r/${code}/watch` : `r/${code}`, { intent });

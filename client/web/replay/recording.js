@@ -1,8 +1,7 @@
 import { get } from "../app/api.js";
 import { applyChanges } from "../rules/board.js";
 
-/** @import { Step } from "../app/types.js" */
-/** @import { Board } from "../rules/types.js" */
+/** @import { Board, Step } from "../types.js" */
 
 /** One player's game, with the board after each move. Unchanged piles are shared between boards. */
 export class Recording {
@@ -17,7 +16,7 @@ export class Recording {
 
   /** @param {string} code @param {string} player */
   static async load(code, player) {
-    const { board, steps } = await get(`races/${code}/replay/${player}`);
+    const { board, steps } = await get("races/{code}/replay/{id}", { code, id: player });
     return new Recording(board, steps);
   }
 }

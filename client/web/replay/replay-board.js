@@ -6,8 +6,7 @@ import { disambiguated, spokenName } from "../ui/people.js";
 import { messageOf, toast } from "../ui/toast.js";
 import { Recording } from "./recording.js";
 
-/** @import { Game, Race } from "../app/types.js" */
-/** @import { Board } from "../rules/types.js" */
+/** @import { Board, Game, RaceView } from "../types.js" */
 
 /** One board of a replay, with the choice of whose it is. Dispatches "change" for a new player. */
 export class ReplayBoard extends EventTarget {
@@ -17,7 +16,7 @@ export class ReplayBoard extends EventTarget {
   /** @type {Board | null} */
   #shown = null;
 
-  /** @param {Race} race @param {Game} game @param {string} player @param {Recording} recording */
+  /** @param {RaceView} race @param {Game} game @param {string} player @param {Recording} recording */
   constructor(race, game, player, recording) {
     super();
     this.#game = game;

@@ -2,7 +2,7 @@
 
 import { isFaceUp, suit, UNSEEN } from "./cards.js";
 
-/** @import { Board, Change, Game } from "./types.js" */
+/** @import { Board, Change, Game } from "../types.js" */
 
 export const FOUNDATIONS = ["fc", "fd", "fh", "fs"];
 

@@ -13,7 +13,7 @@ import {
   suitInWords,
 } from "./cards.js";
 
-/** @import { Board, Game, Move } from "./types.js" */
+/** @import { Board, Game, Move } from "../types.js" */
 
 /**
  * The pile that the move lands on and how many cards it carries, or why it is refused.

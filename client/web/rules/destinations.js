@@ -4,7 +4,7 @@ import { foundationOf, isCell, isTableau, topOf } from "./board.js";
 import { inWords, KING, rank } from "./cards.js";
 import { checkMove } from "./check.js";
 
-/** @import { Board, Game } from "./types.js" */
+/** @import { Board, Game } from "../types.js" */
 
 /** @typedef {{pile: string, count: number}} Group The top cards of a pile. */
 

@@ -7,7 +7,7 @@ import { destinations } from "./destinations.js";
 import { canGoHome, play } from "./moves.js";
 
 /** @import { Position } from "./moves.js" */
-/** @import { Board, Draw, Game, Move } from "./types.js" */
+/** @import { Board, Draw, Game, Move } from "../types.js" */
 
 /** A longer finish would outrun the burst of actions that the server takes without delay. */
 const MAX_FINISH = 110;

@@ -5,7 +5,7 @@ import { faceDown, isFaceUp, UNSEEN } from "./cards.js";
 import { play } from "./moves.js";
 
 /** @import { Position } from "./moves.js" */
-/** @import { Action, Board, Game } from "./types.js" */
+/** @import { Action, Board, Game } from "../types.js" */
 
 /**
  * After a reload `canUndo` may hold without a `previous`: only the server knows what lies there.

@@ -4,7 +4,7 @@ import { foundationOf, sources, topOf } from "./board.js";
 import { faceDown, faceUp, isFaceUp, isRed } from "./cards.js";
 import { checkMove, wantedOn } from "./check.js";
 
-/** @import { Board, Draw, Game, Move } from "./types.js" */
+/** @import { Board, Draw, Game, Move } from "../types.js" */
 
 /** @typedef {{board: Board, redealsLeft: number | null}} Position */
 

@@ -11,7 +11,7 @@ import { Slot, slotLabel } from "./slots.js";
 import { Sprite } from "./sprite.js";
 
 /** @import { Group } from "../rules/destinations.js" */
-/** @import { Board, Game } from "../rules/types.js" */
+/** @import { Board, Game } from "../types.js" */
 /** @import { Layout, Point, Rect } from "./layout.js" */
 
 const DEAL_MS = 320;

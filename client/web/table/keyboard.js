@@ -8,7 +8,7 @@ import { isMeantElsewhere, shortcutOf } from "../ui/keys.js";
 import { describeGroup, describePile } from "./words.js";
 
 /** @import { Group } from "../rules/destinations.js" */
-/** @import { Game } from "../rules/types.js" */
+/** @import { Game } from "../types.js" */
 /** @import { BoardView } from "./board-view.js" */
 /** @import { MoveController } from "./move-controller.js" */
 /** @import { Announcer } from "./announcer.js" */

@@ -4,7 +4,7 @@ import { FOUNDATIONS, isCell, isTableau } from "../rules/board.js";
 import { isFaceUp } from "../rules/cards.js";
 import { INDEX_HEIGHT } from "./art/face.js";
 
-/** @import { Game } from "../rules/types.js" */
+/** @import { Game } from "../types.js" */
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{width: number, height: number}} Size */

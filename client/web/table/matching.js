@@ -3,7 +3,7 @@
 import { isFoundation } from "../rules/board.js";
 import { UNSEEN } from "../rules/cards.js";
 
-/** @import { Board } from "../rules/types.js" */
+/** @import { Board } from "../types.js" */
 /** @import { Sprite } from "./sprite.js" */
 
 /** @typedef {{sprite: Sprite, pile: string, index: number, wasOnTop: boolean}} Arrival */

@@ -9,7 +9,7 @@ import { describeAction, describeGroup, describeHint } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
 /** @import { Group } from "../rules/destinations.js" */
-/** @import { Action } from "../rules/types.js" */
+/** @import { Action } from "../types.js" */
 /** @import { BoardView } from "./board-view.js" */
 /** @import { Announcer } from "./announcer.js" */
 

@@ -14,7 +14,7 @@ import { Toolbar } from "./toolbar.js";
 import { describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
-/** @import { Action, Board } from "../rules/types.js" */
+/** @import { Action, Board } from "../types.js" */
 /** @import { Switch } from "../app/preferences.js" */
 
 const LANDING_MS = 250;

@@ -5,7 +5,7 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { keyOf } from "./keyboard.js";
 
-/** @import { Game } from "../rules/types.js" */
+/** @import { Game } from "../types.js" */
 
 const GESTURES = [
   "Drag a card, or tap it to send it to its best place. Tap it again for the next best.",

@@ -8,7 +8,7 @@ import { icon } from "../ui/icons.js";
 import { rankGlyph, suitGlyph } from "./art/glyphs.js";
 import { pileName } from "./words.js";
 
-/** @import { Game } from "../rules/types.js" */
+/** @import { Game } from "../types.js" */
 /** @import { Rect } from "./layout.js" */
 
 export class Slot {

@@ -5,7 +5,7 @@ import { counted, inWords, isFaceUp, suitInWords } from "../rules/cards.js";
 import { checkMove } from "../rules/check.js";
 
 /** @import { Group } from "../rules/destinations.js" */
-/** @import { Action, Board, Game } from "../rules/types.js" */
+/** @import { Action, Board, Game } from "../types.js" */
 
 /** @param {string} pile */
 export function pileName(pile) {

@@ -4,7 +4,7 @@ import { counted } from "../rules/cards.js";
 import { tabs } from "./controls.js";
 import { h, svg } from "./dom.js";
 
-/** @import { Game } from "../app/types.js" */
+/** @import { Game } from "../types.js" */
 
 /** Elsewhere a game built in suit lets any card fill an empty pile. @param {Game} game */
 const isKingsOnlyVariant = (game) => game.build === "in_suit" && game.empty_pile === "king";

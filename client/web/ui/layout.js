@@ -91,14 +91,14 @@ export function dataTable(columns, rows, isMine = () => false) {
 }
 
 /**
- * @template Row
- * @typedef {(before: string | null) => Promise<{rows: Row[], next: string | null}>} Pager
+ * @template Row, Cursor
+ * @typedef {(before: Cursor | null) => Promise<{rows: Row[], next: Cursor | null}>} Pager
  */
 
 /**
  * Rows that grow by a page at a time, or null if there are none.
- * @template Row
- * @param {Pager<Row>} load
+ * @template Row, Cursor
+ * @param {Pager<Row, Cursor>} load
  * @param {(rows: Row[]) => HTMLElement} build
  */
 export async function growingList(load, build) {
@@ -119,9 +119,9 @@ export async function growingList(load, build) {
 
 /**
  * A table that grows by a page at a time.
- * @template Row
+ * @template Row, Cursor
  * @param {Column<Row>[]} columns
- * @param {Pager<Row>} load
+ * @param {Pager<Row, Cursor>} load
  * @param {string} whenEmpty
  */
 export async function growingTable(columns, load, whenEmpty) {

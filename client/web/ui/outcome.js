@@ -1,8 +1,8 @@
 import { raceTime } from "./format.js";
 
-/** @import { Game, Race, Standing } from "../app/types.js" */
+/** @import { Deal, Game, RaceKind, Standing } from "../types.js" */
 
-/** @type {Record<Race["kind"], string>} */
+/** @type {Record<RaceKind, string>} */
 const KINDS = {
   practice: "Practice",
   friendly: "Race",
@@ -12,10 +12,10 @@ const KINDS = {
   ghost: "Ghost race",
 };
 
-/** What kind of race it is, for a list. @param {Race["kind"]} kind */
+/** What kind of race it is, for a list. @param {RaceKind} kind */
 export const kindName = (kind) => KINDS[kind];
 
-/** A seed is cut to what tells deals apart. @param {NonNullable<Race["deal"]>} deal */
+/** A seed is cut to what tells deals apart. @param {Deal} deal */
 export const dealName = ({ number, seed }) => `Deal\u00a0${number ?? seed?.slice(0, 8)}`;
 
 /** For a table, where a time means a win. @param {Standing} standing @param {Game} game */

@@ -47,10 +47,10 @@ class Descriptions:
         return [web.get(path, self._answer) for path in (_OPENAPI, *_FRAMES)]
 
     async def _answer(self, request: web.Request) -> web.Response:
-        return web.Response(body=self._documents[request.path], content_type=_JSON)
+        return web.Response(body=self.documents[request.path], content_type=_JSON)
 
     @cached_property
-    def _documents(self) -> dict[str, bytes]:
+    def documents(self) -> dict[str, bytes]:
         documents = {path: _json_schema(*frames) for path, frames in _FRAMES.items()}
         documents[_OPENAPI] = _openapi(self._endpoints, self._public_url)
         return {path: msgspec.json.encode(document) for path, document in documents.items()}
