@@ -4,7 +4,8 @@ import { probe } from "../app/api.js";
 import { isWon } from "../rules/board.js";
 import { sentence } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
-import { DROPPED, RaceSession } from "./session.js";
+import { DROPPED } from "./player-game.js";
+import { RaceSession } from "./session.js";
 import { abandonedEntries, discard, leases } from "./unsent.js";
 
 /** @import { App } from "../app/app.js" */

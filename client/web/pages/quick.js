@@ -2,6 +2,7 @@
 
 import { quickMatch, raceGhost } from "../app/new-race.js";
 import { joinQueue } from "../live/queue.js";
+import { ignoreUnknown } from "../live/reconnecting-socket.js";
 import { matchup } from "../match/matchup.js";
 import { keepTicking } from "../race/clock.js";
 import { button } from "../ui/controls.js";
@@ -12,7 +13,8 @@ import { banner, linkButton, note, panel } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { Game, MatchLimit } from "../types.js" */
+/** @import { SocketListener } from "../live/reconnecting-socket.js" */
+/** @import { FromQueue, Game, MatchLimit } from "../types.js" */
 
 const SEARCHING = "Looking for someone…";
 
@@ -63,15 +65,24 @@ function search(app, game, body, offer, signal) {
     stop(idleView(app, game, "You have left the queue."));
     return raceGhost(app, game.id, { replace: true });
   };
-  /** @type {import("../live/queue.js").QueueListener} */
+  /** @type {SocketListener<FromQueue>} */
   const listener = {
     onMessage(message) {
-      if (message.type === "matched") {
-        app.router.go(`r/${message.code}`, { replace: true, intent: "match" });
-      } else if (message.type === "requeued") toast("You are at the front of the queue.");
-      else if (message.type === "match_limit") fill(limit, limitNote(message));
-      else if (message.type === "ghost_offer" && !offer.hasChildNodes()) {
-        fill(offer, ghostOffer(acceptGhost));
+      switch (message.type) {
+        case "matched":
+          app.router.go(`r/${message.code}`, { replace: true, intent: "match" });
+          break;
+        case "requeued":
+          toast("You are at the front of the queue.");
+          break;
+        case "match_limit":
+          fill(limit, limitNote(message));
+          break;
+        case "ghost_offer":
+          if (!offer.hasChildNodes()) fill(offer, ghostOffer(acceptGhost));
+          break;
+        default:
+          ignoreUnknown(message);
       }
     },
     onState(state) {

@@ -1,7 +1,7 @@
 /** What a person can do in a lobby, and what the race is waiting for. */
 
 import { nameInput } from "../app/profile.js";
-import { isFull } from "../live/session.js";
+import { isFull } from "../live/seat.js";
 import { button, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";

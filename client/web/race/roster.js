@@ -1,6 +1,6 @@
 /** Who is in a lobby, who is missing from the last round, and whom the host has removed. */
 
-import { isFull } from "../live/session.js";
+import { isFull } from "../live/seat.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h, region } from "../ui/dom.js";
