@@ -42,7 +42,7 @@ export function eventTile(event) {
  * @returns {Promise<ClubEvent | null>}
  */
 export async function eventOf({ identity }, race) {
-  if (!race.event || !identity.id) return null;
+  if (race.kind !== "event" || !identity.id) return null;
   try {
     return await get("races/{code}/event", { code: race.code });
   } catch (error) {

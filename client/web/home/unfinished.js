@@ -1,10 +1,10 @@
 /** The way back to every game, lobby and round that the person walked away from. */
 
 import { get } from "../app/api.js";
+import { KINDS } from "../race/kinds.js";
 import { h } from "../ui/dom.js";
 import { day, localTime } from "../ui/format.js";
 import { growingList, linkButton } from "../ui/layout.js";
-import { kindName } from "../ui/outcome.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { UnfinishedRace } from "../types.js" */
@@ -36,11 +36,11 @@ export async function unfinishedGames(app) {
 function item(app, race) {
   const [state, action] = wording(race);
   const id = `unfinished-${race.code}`;
-  const watches = race.role === "host" && race.kind === "friendly";
+  const watches = race.role === "host" && KINDS[race.kind].hosted;
   const back = linkButton(
     watches ? `r/${race.code}/watch` : `r/${race.code}`,
     action,
-    action === "Resume" ? "primary" : "",
+    isPlaying(race) ? "primary" : "",
   );
   back.setAttribute("aria-describedby", id);
   const name = [h("b", {}, app.game(race.game).name), ` · ${title(race)}`];
@@ -49,14 +49,21 @@ function item(app, race) {
 
 /** @param {UnfinishedRace} race */
 function title({ kind, round }) {
-  return round > 1 && kind === "friendly" ? `Round ${round}` : kindName(kind);
+  return round > 1 && KINDS[kind].hosted ? `Round ${round}` : KINDS[kind].name;
 }
+
+/** @param {Pick<UnfinishedRace, "status" | "role">} race */
+const isPlaying = ({ status, role }) => status === "running" && role === "player";
 
 /** How the race stands, and what its button says. @param {UnfinishedRace} race */
 function wording({ status, role, kind, code, daily, created_at }) {
-  if (status === "lobby") return [kind === "friendly" ? `Lobby ${code}` : "Not started", "Open"];
+  if (status === "lobby") return [KINDS[kind].hosted ? `Lobby ${code}` : "Not started", "Open"];
   if (status === "finished") return ["You can open the next round", "Open"];
-  if (daily) return [`The deal of ${day(daily)}`, "Resume"];
-  if (role === "player") return [`In play since ${localTime(created_at)}`, "Resume"];
+  if (isPlaying({ status, role })) {
+    return [
+      daily ? `The deal of ${day(daily)}` : `In play since ${localTime(created_at)}`,
+      "Resume",
+    ];
+  }
   return [role === "host" ? "You are hosting" : "Others are still playing", "Watch"];
 }

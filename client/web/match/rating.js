@@ -21,7 +21,7 @@ export function changeText(change) {
 
 /** @type {Component} */
 export function ratingSummary(room, signal) {
-  const key = () => room.race.rated && room.mine && room.race.status;
+  const key = () => room.kind.rated && room.mine && room.race.status;
   return fetched(room, signal, key, () => ratingChange(room));
 }
 

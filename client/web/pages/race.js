@@ -6,7 +6,7 @@ import { backToQueue, matchLobby } from "../match/lobby.js";
 import { connectionStatus } from "../race/connection-status.js";
 import { countdown } from "../race/countdown.js";
 import { watchNextRounds } from "../race/host-presence.js";
-import { expiredLobby, lobby, soloLobby } from "../race/lobby.js";
+import { expiredLobby, lobby, privateLobby } from "../race/lobby.js";
 import { playing } from "../race/playing.js";
 import { results } from "../race/results.js";
 import { Room } from "../race/room.js";
@@ -42,7 +42,8 @@ export async function render(app, { params, signal, intent }) {
 
   const role = params.watch ? "spectator" : seated || intent ? "player" : "invited";
   const room = new Room(app, race, event, role, signal);
-  if (role === "player" && (intent === "ready" || race.rated)) room.session.ready();
+  if (role === "player" && (intent === "ready" || room.kind.lobby === "matched"))
+    room.session.ready();
   room.session.addEventListener("error", (error) => {
     toast(sentence(/** @type {CustomEvent} */ (error).detail.message));
   });
@@ -90,10 +91,10 @@ function screens(room, signal) {
 /** @param {Room} room @returns {Component} */
 function screenFor(room) {
   const { status } = room.race;
-  if (status === "lobby" && room.race.rated) return matchLobby;
+  if (status === "lobby" && room.kind.lobby === "matched") return matchLobby;
   if (status === "lobby" && room.session.connection === "closed") return expiredLobby;
   if (status !== "finished" && !room.session.race) return connecting;
-  if (status === "lobby") return room.solo || room.ghost ? soloLobby : lobby;
+  if (status === "lobby") return room.kind.lobby === "private" ? privateLobby : lobby;
   if (status === "countdown") return countdown;
   if (room.session.standing?.state === "playing" || room.celebrating) return playing;
   return status === "finished" || room.session.seated ? results : spectatorView;

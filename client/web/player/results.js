@@ -1,10 +1,11 @@
 /** A player's finished games: what each was, against whom, on which deal, and how it went. */
 
 import { get } from "../app/api.js";
+import { KINDS } from "../race/kinds.js";
 import { h } from "../ui/dom.js";
 import { counted, day, localDay, ordinal, sentence } from "../ui/format.js";
 import { growingList, note } from "../ui/layout.js";
-import { dealName, kindName, outcome } from "../ui/outcome.js";
+import { dealName, outcome } from "../ui/outcome.js";
 import { disambiguated, labelledName, namesakeTag } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
@@ -36,7 +37,7 @@ function item(app, result) {
     "p",
     {},
     h("a", { href: `r/${code}/watch` }, h("b", {}, game.name)),
-    ` · ${kindName(kind)}`,
+    ` · ${KINDS[kind].name}`,
     players > 1 && h("small", {}, "Against ", opponents(result)),
     details(daily ? day(daily) : localDay(ended_at), deal && dealName(deal)),
   );

@@ -2,6 +2,7 @@
 
 import { capitalised, day, duration, isolated } from "../ui/format.js";
 import { dealName } from "../ui/outcome.js";
+import { ghostOf, KINDS } from "./kinds.js";
 
 /** @import { ClubEvent, RaceView } from "../types.js" */
 
@@ -9,20 +10,19 @@ const DAY_S = 24 * 60 * 60;
 
 /** @param {RaceView} race @param {ClubEvent | null} event */
 function title(race, event) {
-  if (race.kind === "event") return event ? isolated(event.name) : "Club event";
-  if (race.kind === "quick_match") return "Rated match";
-  if (race.standings.some(({ kind }) => kind === "ghost")) return "Against a ghost";
-  if (race.standings.some(({ kind }) => kind === "bot")) return "Against a bot";
-  if (race.daily) return `Daily of ${day(race.daily)}`;
-  if (race.kind === "practice") return "Practice";
-  return race.round > 1 ? `Round ${race.round}` : "Race";
+  const { name, title = name, hosted, daily } = KINDS[race.kind];
+  const ghost = ghostOf(race);
+  if (event) return isolated(event.name);
+  if (ghost) return `Against a ${ghost.kind}`;
+  if (daily && race.daily) return `${title} of ${day(race.daily)}`;
+  return hosted && race.round > 1 ? `Round ${race.round}` : title;
 }
 
 /** @param {RaceView} race @param {ClubEvent | null} event */
 function whichDeal({ code, kind, deal }, event) {
   const ofEvent = event?.deals.find(({ attempt }) => attempt?.code === code);
   if (ofEvent) return `Deal ${ofEvent.number} of ${event?.deals.length}`;
-  if (!deal || kind === "daily" || kind === "event") return null;
+  if (!deal || KINDS[kind].attempt) return null;
   return dealName(deal);
 }
 

@@ -20,6 +20,6 @@ export function countdown(room, signal) {
     { class: "fullscreen brand-surface countdown" },
     h("div", {}, h("p", { class: "eyebrow" }, room.configSummary), h("h1", {}, gameTitle(game))),
     count,
-    h("div", { class: "row" }, !room.solo && entrants),
+    h("div", { class: "row" }, !room.kind.solo && entrants),
   );
 }

@@ -4,13 +4,14 @@
  */
 
 import { RaceSession } from "../live/session.js";
+import { KINDS } from "./kinds.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { RaceView } from "../types.js" */
 
 /** @param {App} app @param {RaceView} race The round on show. @param {AbortSignal} signal */
 export function watchNextRounds(app, race, signal) {
-  if (race.kind !== "friendly" || race.host !== app.identity.id) return;
+  if (!KINDS[race.kind].hosted || race.host !== app.identity.id) return;
   let newest = race.rematch ?? race.code;
   /** @type {RaceSession | null} */
   let session = null;

@@ -4,6 +4,7 @@ import { gameSketch, gameTitle, howToPlay } from "../ui/games.js";
 import { banner, illustrated, linkButton } from "../ui/layout.js";
 import { person } from "../ui/people.js";
 import { invitePanel } from "./invite.js";
+import { ghostOf } from "./kinds.js";
 import { lobbyControls, lobbyStatus } from "./lobby-controls.js";
 import { rosterPanel } from "./roster.js";
 import { seriesPanel } from "./series.js";
@@ -38,13 +39,13 @@ export function lobby(room, signal) {
 }
 
 /** Practice, a daily, an event or a ghost: it waits only for its player and a deal. @type {Component} */
-export function soloLobby(room, signal) {
+export function privateLobby(room, signal) {
   const body = h("div", { class: "stack", role: "status" });
   const show = region(body, (/** @type {{waiting: boolean, ready: boolean}} */ state) => {
     if (state.waiting) return h("p", { class: "lead" }, lobbyStatus(room));
     if (state.ready) return h("p", { class: "lead" }, "Dealing…");
     if (!room.hosting) {
-      const own = linkButton(room.race.daily ? `daily/${room.game.id}` : "./", "Play your own");
+      const own = linkButton(room.kind.daily ? `daily/${room.game.id}` : "./", "Play your own");
       return [h("p", {}, "This is someone else’s game, and it has not begun."), h("div", {}, own)];
     }
     const start = () => room.app.router.go(`r/${room.race.code}`, { intent: "ready" });
@@ -54,20 +55,20 @@ export function soloLobby(room, signal) {
   room.follow(signal, () => {
     show({ waiting: room.race.waiting_for_deal, ready: room.mine?.state === "ready" });
   });
-  const opponent = room.ghost && person(room.ghost, room.you);
+  const ghost = ghostOf(room.race);
+  const opponent = ghost && person(ghost, room.you);
   const head = banner(room.configSummary, gameTitle(room.game), opponent, body);
   return h("div", { class: "page narrow" }, head, howToPlay(room.game));
 }
 
 /** A lobby that the server has given up, so that none of its buttons would work. @type {Component} */
 export function expiredLobby(room) {
-  const { race, game, event } = room;
-  const why =
-    race.kind === "daily" || race.kind === "event"
-      ? "Its deal closed before the game began."
-      : "The game never began.";
+  const { game, event } = room;
+  const why = room.kind.attempt
+    ? "Its deal closed before the game began."
+    : "The game never began.";
   let next = linkButton("./", "Start a new game", "primary");
-  if (race.kind === "daily") next = linkButton(`daily/${game.id}`, "Today’s deal", "primary");
+  if (room.kind.daily) next = linkButton(`daily/${game.id}`, "Today’s deal", "primary");
   if (event) next = linkButton(`events/${event.id}`, "Back to the event", "primary");
   const body = [h("p", { class: "lead" }, why), h("div", {}, next)];
   const head = banner(`${game.name} · ${room.configSummary}`, "This lobby has expired", body);

@@ -21,7 +21,7 @@ const MAX_OPPONENTS_SHOWN = 5;
 /** @type {Component} */
 export function playing(room, signal) {
   const felt = h("div", { class: "play-area" });
-  const onHint = room.practice
+  const onHint = room.kind.hints
     ? hintAsker(room, signal, (action) => table.showHint(action))
     : undefined;
   const table = new Table(felt, room.session, onHint);
@@ -66,15 +66,8 @@ function bar(room, signal) {
 }
 
 /** @param {Room} room */
-async function askToResign({ race, event, session }) {
-  const text = [
-    "Your best score so far stands.",
-    race.daily && "There is no second attempt today.",
-    event && "There is no second attempt at this deal.",
-    race.rated && "It counts for your rating.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+async function askToResign({ kind, session }) {
+  const text = ["Your best score so far stands.", kind.resignWarning].filter(Boolean).join(" ");
   const question = { title: "Resign this game?", text, yes: "Resign", no: "Keep playing" };
   if (await confirmed(question)) session.resign();
 }
@@ -99,7 +92,7 @@ function opponentAnnouncements(room, signal) {
   room.follow(signal, () => {
     const [first] = room.race.standings;
     const beaten = first?.state === "won" && first.player !== room.you;
-    const lastCall = room.race.rated ? " You have one more minute." : "";
+    const lastCall = room.kind.rated ? " You have one more minute." : "";
     setText(news, beaten ? `${isolated(first.name)} has finished first.${lastCall}` : "");
   });
   return news;

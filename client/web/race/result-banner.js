@@ -34,7 +34,7 @@ export function resultBanner(room, signal) {
 }
 
 /** @param {Room} room */
-function headline({ race, mine, solo }) {
+function headline({ race, mine, kind: { solo } }) {
   const winners = race.standings.filter(({ place, moves }) => place === 1 && moves > 0);
   const ending = mine?.state === "timed_out" ? "Time is up" : "You resigned";
   if (solo && mine) return mine.state === "won" ? "Solved!" : ending;
@@ -46,7 +46,7 @@ function headline({ race, mine, solo }) {
 }
 
 /** A forfeit has no place to show. @param {Room} room */
-function ownPlace({ mine, solo }) {
+function ownPlace({ mine, kind: { solo } }) {
   return mine?.place && mine.moves > 0 && !solo ? ordinal(mine.place) : "";
 }
 

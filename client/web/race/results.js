@@ -20,8 +20,9 @@ import { seriesPanel } from "./series.js";
 /** @type {Component} */
 export function results(room, signal) {
   const held = () => room.mine?.held;
-  const entrants = () => !room.solo && (room.race.status !== "finished" || room.race.standings);
-  const dailyStatus = () => room.race.daily && room.mine && room.race.status;
+  const entrants = () =>
+    !room.kind.solo && (room.race.status !== "finished" || room.race.standings);
+  const dailyStatus = () => room.kind.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
   const beatable = () => room.replayable && room.mine?.moves;

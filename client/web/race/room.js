@@ -1,5 +1,6 @@
 import { RaceSession } from "../live/session.js";
 import { configSummary } from "./config-summary.js";
+import { KINDS } from "./kinds.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { ClubEvent, RaceView } from "../types.js" */
@@ -32,6 +33,7 @@ export class Room extends EventTarget {
     this.app = app;
     this.event = event;
     this.role = role;
+    this.kind = KINDS[race.kind];
     this.game = app.game(race.game);
     this.#loaded = race;
     this.session = new RaceSession(race.code, this.game, { watch: role !== "player" });
@@ -58,25 +60,7 @@ export class Room extends EventTarget {
 
   /** The host has brought the end forward. */
   get endCalled() {
-    return this.race.kind === "friendly" && this.race.ends_ms < this.race.time_limit * 1000;
-  }
-
-  get solo() {
-    return this.race.seats === 1;
-  }
-
-  get practice() {
-    return this.race.kind === "practice";
-  }
-
-  /** Whether rematches add up to a series. */
-  get hasRounds() {
-    return this.race.kind === "friendly";
-  }
-
-  /** The ghost's or bot's standing, in a race against one. */
-  get ghost() {
-    return this.race.standings.find(({ kind }) => kind !== "person");
+    return Boolean(this.kind.hosted) && this.race.ends_ms < this.race.time_limit * 1000;
   }
 
   get configSummary() {

@@ -12,7 +12,7 @@ import { fetched, live } from "./parts.js";
 export function seriesPanel(room, signal) {
   const key = () => {
     const { round, finished_rounds, status, removed } = room.race;
-    const hasScore = room.hasRounds && (round > 1 || finished_rounds > 0);
+    const hasScore = room.kind.hosted && (round > 1 || finished_rounds > 0);
     return hasScore && `${finished_rounds} ${status} ${removed.length}`;
   };
   return fetched(room, signal, key, async () => {

@@ -25,12 +25,12 @@ export function spectatorView(room, signal) {
     raceClock(room, signal),
     document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
   );
-  const late = room.role !== "spectator" && !room.hosting && room.hasRounds;
+  const late = room.role !== "spectator" && !room.hosting && room.kind.hosted;
   const foot = h(
     "div",
     { class: "spread wrap" },
     late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
-    !late && room.hasRounds && qrAndCode(room),
+    !late && room.kind.hosted && qrAndCode(room),
     room.mine?.state === "playing"
       ? linkButton(`r/${race.code}`, "Back to your game", "primary")
       : h("div", { class: "row" }, whatNext(room, signal)),

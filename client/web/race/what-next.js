@@ -6,28 +6,48 @@ import { h, setText } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
 
+/** @import { KindRules } from "./kinds.js" */
 /** @import { Room, Component } from "./room.js" */
 
-/** The one click to the next game. @type {Component} */
+/** Offers the one click to the next game. @type {Component} */
 export function whatNext(room, signal) {
-  const { app, game, race } = room;
-  if (race.daily) {
-    const board = `leaderboards/${game.id}/day?date=${race.daily}`;
-    return linkButton(board, "The day’s leaderboard", "primary");
-  }
-  if (room.event) return linkButton(`events/${room.event.id}`, "Back to the event", "primary");
-  if (room.ghost) {
-    const label = room.mine ? "Another ghost" : "Race a ghost";
-    return button(label, () => raceGhost(app, game.id), { class: "primary" });
-  }
-  if (room.solo) {
-    const request = { game: game.id, grade: race.requested_grade ?? undefined };
-    return button("New deal", () => practise(app, request), { class: "primary" });
-  }
+  return NEXT[room.kind.next](room, signal);
+}
 
+/** @type {Record<KindRules["next"], Component>} */
+const NEXT = {
+  new_deal: newDeal,
+  rematch: (room, signal) => nextRoundButtons(room, signal, { withQueue: false }),
+  queue: (room, signal) => nextRoundButtons(room, signal, { withQueue: true }),
+  leaderboard: ({ game, race }) =>
+    linkButton(
+      `leaderboards/${game.id}/day?date=${race.daily}`,
+      "The day’s leaderboard",
+      "primary",
+    ),
+  // Only the club's members can learn which event it is.
+  event: (room) =>
+    room.event
+      ? linkButton(`events/${room.event.id}`, "Back to the event", "primary")
+      : newDeal(room),
+  ghost: ({ app, game, mine }) =>
+    button(mine ? "Another ghost" : "Race a ghost", () => raceGhost(app, game.id), {
+      class: "primary",
+    }),
+};
+
+/** @param {Room} room */
+function newDeal({ app, game, race }) {
+  const request = { game: game.id, grade: race.requested_grade };
+  return button("New deal", () => practise(app, request), { class: "primary" });
+}
+
+/** @param {Room} room @param {AbortSignal} signal @param {{withQueue: boolean}} options */
+function nextRoundButtons(room, signal, { withQueue }) {
+  const { app, game } = room;
   const staysWatching = room.role === "spectator" && !room.mine;
   const next = button("", () => nextRound(room, staysWatching), {
-    class: !race.rated && "primary",
+    class: !withQueue && "primary",
   });
   const queue = () => quickMatch(app, game.id);
   const again = button(room.mine ? "Play again" : "Quick match", queue, { class: "primary" });
@@ -39,9 +59,9 @@ export function whatNext(room, signal) {
     next.hidden = !open && !mayOpen;
     if (staysWatching) setText(next, open ? "Go to the next round" : "Open the next round");
     else if (!room.mine) setText(next, "Join the next round");
-    else setText(next, open ? "Join the rematch" : race.rated ? "Unrated rematch" : "Rematch");
+    else setText(next, open ? "Join the rematch" : room.kind.rated ? "Unrated rematch" : "Rematch");
   });
-  return h("span", { class: "contents", "aria-live": "polite" }, end, race.rated && again, next);
+  return h("span", { class: "contents", "aria-live": "polite" }, end, withQueue && again, next);
 }
 
 /** @param {Room} room */

@@ -11,22 +11,24 @@ export class Announcer {
   #log = h("div", { class: "table-log visually-hidden", role: "log", "aria-live": "polite" });
   #status = "";
   #timer = 0;
+  #shownCode = "";
 
   /** @param {HTMLElement} parent */
   constructor(parent) {
     parent.append(this.#message, this.#log);
   }
 
-  /** Shows a message for a few seconds. @param {string} words */
-  showMessage(words) {
+  /** Shows a message for a few seconds. @param {string} words @param {string} [code] */
+  showMessage(words, code = "") {
+    this.#shownCode = code;
     clearTimeout(this.#timer);
     this.#message.textContent = sentence(words);
     this.#timer = window.setTimeout(() => this.clearMessage(), MESSAGE_MS);
   }
 
-  /** Whether this message is on the screen now. @param {string} words */
-  isShowing(words) {
-    return this.#message.textContent === sentence(words);
+  /** Returns whether the message with this code is on the screen now. @param {string} code */
+  isShowing(code) {
+    return this.#shownCode === code;
   }
 
   /** Sets what is shown whenever no passing message is. @param {string} words Empty for nothing. */
@@ -38,6 +40,7 @@ export class Announcer {
   clearMessage() {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    this.#shownCode = "";
     setText(this.#message, this.#status);
   }
 

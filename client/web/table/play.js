@@ -196,9 +196,9 @@ export class Table {
     if (!this.#controller.active || !this.#session.history?.canUndo) return;
     // The second half of a double tap comes before anyone has read the warning.
     const doubled = click instanceof UIEvent && click.detail === 2;
-    if (this.#announcer.isShowing(RESTART_WARNING) && !doubled)
+    if (this.#announcer.isShowing("restart") && !doubled)
       this.#controller.play({ type: "restart" });
-    else this.#announcer.showMessage(RESTART_WARNING);
+    else this.#announcer.showMessage(RESTART_WARNING, "restart");
   }
 
   /** @param {Switch} name */

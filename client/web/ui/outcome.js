@@ -1,19 +1,6 @@
 import { raceTime } from "./format.js";
 
-/** @import { Deal, Game, RaceKind, Standing } from "../types.js" */
-
-/** @type {Record<RaceKind, string>} */
-const KINDS = {
-  practice: "Practice",
-  friendly: "Race",
-  quick_match: "Quick match",
-  daily: "Daily",
-  event: "Club event",
-  ghost: "Ghost race",
-};
-
-/** What kind of race it is, for a list. @param {RaceKind} kind */
-export const kindName = (kind) => KINDS[kind];
+/** @import { Deal, Game, Standing } from "../types.js" */
 
 /** A seed is cut to what tells deals apart. @param {Deal} deal */
 export const dealName = ({ number, seed }) => `Deal\u00a0${number ?? seed?.slice(0, 8)}`;
