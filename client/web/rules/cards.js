@@ -34,6 +34,3 @@ export const suitInWords = (letter) => SUIT_WORDS[SUITS.indexOf(letter)];
 
 /** @param {string} card */
 export const inWords = (card) => `${RANK_WORDS[rank(card) - 1]} of ${suitInWords(suit(card))}`;
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,17 +1,8 @@
 /** Whether a move is legal, and if not why, in the same words as the server's engine. */
 
+import { counted } from "../ui/format.js";
 import { foundationOf, isCell, isFoundation, isTableau, suitOf, topOf } from "./board.js";
-import {
-  counted,
-  inWords,
-  isFaceUp,
-  isRed,
-  KING,
-  RANKS,
-  rank,
-  suit,
-  suitInWords,
-} from "./cards.js";
+import { inWords, isFaceUp, isRed, KING, RANKS, rank, suit, suitInWords } from "./cards.js";
 
 /** @import { Board, Game, Move } from "../types.js" */
 
@@ -76,7 +67,8 @@ function sourceFault(game, board, { from, count = 1 }) {
   if (!cards.length) return `${named} is empty`;
   if (count < 1) return "a move carries at least one card";
   if (count > 1 && !isTableau(from)) return `only the top card of ${named} can move`;
-  if (count > cards.length) return `${from} holds only ${counted(cards.length, "card")}`;
+  if (count > cards.length)
+    return `${from} holds only ${counted(cards.length, "card", { plain: true })}`;
   return isFaceUp(topOf(cards)) ? null : "that card is still turning up";
 }
 
@@ -141,9 +133,9 @@ function groupLimit(game, board, to) {
 function whyLimited(game, board, to) {
   if (game.group === "single") return `cards move one at a time in ${game.name}`;
   const { cells, piles } = freeSpace(game, board, to);
-  const limit = counted(groupLimit(game, board, to), "card");
-  let reason = `only ${limit} can move with ${counted(cells, "free cell")}`;
-  if (piles) reason += ` and ${counted(piles, "empty pile")}`;
+  const limit = counted(groupLimit(game, board, to), "card", { plain: true });
+  let reason = `only ${limit} can move with ${counted(cells, "free cell", { plain: true })}`;
+  if (piles) reason += ` and ${counted(piles, "empty pile", { plain: true })}`;
   if (game.group === "cells_and_piles" && !board[to].length) {
     reason += " (the pile they go to does not count)";
   }

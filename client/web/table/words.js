@@ -1,8 +1,9 @@
 /** The table in words, for labels, hints and screen readers. */
 
 import { cardsHome, isCell, isFoundation, isTableau, sources, suitOf } from "../rules/board.js";
-import { counted, inWords, isFaceUp, suitInWords } from "../rules/cards.js";
+import { inWords, isFaceUp, suitInWords } from "../rules/cards.js";
 import { checkMove } from "../rules/check.js";
+import { counted } from "../ui/format.js";
 
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Action, Board, Game } from "../types.js" */
@@ -20,14 +21,15 @@ export function describePile(game, board, pile) {
   if (!cards.length) return `${pileName(pile)}: empty`;
   const visible = isTableau(pile) ? cards : cards.slice(pile === "waste" ? -game.draw : -1);
   const names = pile === "stock" ? [] : visible.map(cardName).reverse();
-  const size = isTableau(pile) || isCell(pile) ? [] : [counted(cards.length, "card")];
+  const size =
+    isTableau(pile) || isCell(pile) ? [] : [counted(cards.length, "card", { plain: true })];
   return `${pileName(pile)}: ${[...names, ...size].join(", ")}`;
 }
 
 /** @param {Board} board @param {Group} group */
 export function describeGroup(board, { pile, count }) {
   const lead = cardName(board[pile][board[pile].length - count]);
-  return count > 1 ? `${lead} and ${counted(count - 1, "more card")}` : lead;
+  return count > 1 ? `${lead} and ${counted(count - 1, "more card", { plain: true })}` : lead;
 }
 
 /** @param {Game} game @param {Board} board Before the action. @param {Action} action */

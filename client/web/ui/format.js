@@ -29,9 +29,14 @@ export function ordinal(place) {
   return `${place}${endings[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"}`;
 }
 
-/** @param {number} count @param {string} noun */
-export function counted(count, noun) {
-  return `${count.toLocaleString()}\u00a0${noun}${count === 1 ? "" : "s"}`;
+/**
+ * Returns a number with its noun, such as "1,200 moves", joined so that no line breaks between them.
+ * @param {number} count @param {string} noun
+ * @param {{plain?: boolean}} [options] The plain form is the engine's: "no cards", in ASCII.
+ */
+export function counted(count, noun, { plain = false } = {}) {
+  const number = plain ? `${count || "no"} ` : `${count.toLocaleString()}\u00a0`;
+  return `${number}${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {string} word */

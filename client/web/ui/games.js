@@ -1,8 +1,8 @@
 /** Games in a line and in a picture, both made from their rules. */
 
-import { counted } from "../rules/cards.js";
 import { tabs } from "./controls.js";
 import { h, svg } from "./dom.js";
+import { counted } from "./format.js";
 
 /** @import { Game } from "../types.js" */
 
@@ -17,10 +17,11 @@ export function gameTitle(game) {
 /** @param {Game} game */
 export function gameSummary(game) {
   if (game.draw) {
-    const redeals = game.redeals === null ? "free redeals" : counted(game.redeals, "redeal");
+    const redeals =
+      game.redeals === null ? "free redeals" : counted(game.redeals, "redeal", { plain: true });
     return `Draw ${game.draw}, ${redeals}`;
   }
-  const cells = counted(game.cells, "cell");
+  const cells = counted(game.cells, "cell", { plain: true });
   if (game.decks > 1) return `${game.decks} decks, ${cells}`;
   if (isKingsOnlyVariant(game)) return "In suit, Kings only";
   return `${game.build === "in_suit" ? "In suit" : "Red on black"}, ${cells}`;
