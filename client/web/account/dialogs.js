@@ -1,4 +1,7 @@
-/** Changes to an account that ask first, for its password or for a yes. */
+/**
+ * This module opens the dialogs that ask for a password or a confirmation before an account
+ * changes.
+ */
 
 import { send } from "../app/api.js";
 import { handoverWarning } from "../clubs/handovers.js";

@@ -1,4 +1,4 @@
-/** Fields that password managers recognise. */
+/** This module builds form fields that password managers recognise. */
 
 import { form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -31,7 +31,7 @@ export function passwordInput(autocomplete) {
 }
 
 /**
- * @param {string} label of its button
+ * @param {string} label This is the label of its button.
  * @param {() => unknown} submit
  * @param {(Child | Child[])[]} fields
  */

@@ -1,4 +1,4 @@
-/** What stands in for any page once the player has changed behind the tab's back. */
+/** This page replaces any other once another tab or device has changed the player. */
 
 import { ApiError } from "../app/api.js";
 import { noticePage, signInButton } from "../app/failure.js";
@@ -8,7 +8,7 @@ import { nameText } from "../ui/people.js";
 const SIGN_IN_PAGES = /^(sign-in|transfer)\b/;
 
 /**
- * Returns null if the page at `path` may be shown.
+ * Returns the page that explains the change, or null if the page at `path` may be shown.
  * @param {import("../app/app.js").App} app @param {string} path
  * @returns {import("../app/router.js").Page | null}
  */

@@ -1,6 +1,6 @@
 /**
- * Changes to an account whose answer may be lost after the server has made them. Repeating such a
- * request would be refused, and the recovery code in its answer is stored nowhere.
+ * This module recovers from an answer that is lost after the server has changed an account.
+ * Repeating such a request would be refused, and the recovery code in its answer is stored nowhere.
  */
 
 import { ApiError } from "../app/api.js";
@@ -15,7 +15,7 @@ const MAX_TRIES = 5;
  * @template Result
  * @param {() => Promise<Result>} request
  * @param {() => Promise<Result>} finish
- * @param {boolean} [inDoubt] Whether an earlier page's answer may have been lost.
+ * @param {boolean} [inDoubt] It says whether an earlier page's answer may have been lost.
  */
 export function withLostAnswerRecovery(request, finish, inDoubt = false) {
   return () =>
@@ -41,9 +41,10 @@ async function withRetries(request) {
 }
 
 /**
- * Notes on this device that a recovery code was asked for, until `markCodeSaved`, so that a page
- * that is closed too early is made up for.
- * @template Result @param {() => Promise<Result>} request
+ * Makes a request for a recovery code, and notes that on this device until `markCodeSaved`. If the
+ * page is closed too early, the account page then offers a new code.
+ * @template Result
+ * @param {() => Promise<Result>} request
  */
 export async function askingForCode(request) {
   const wasUnsaved = isCodeUnsaved();

@@ -12,7 +12,7 @@ export async function newRecoveryCode(password) {
 }
 
 /**
- * Takes over a page, since a dialog could be dismissed by a slip.
+ * Shows the code in place of the whole page, since a dialog could be dismissed by accident.
  * @param {import("../app/app.js").App} app
  * @param {HTMLElement} page
  * @param {string} code

@@ -1,19 +1,20 @@
 /**
- * This module makes the requests to the server. A call names its endpoint by method and route, which
- * gives `tsc` the types of its parameters, body and answer. URLs are relative to the app's root, so
- * the app works under a sub-path.
+ * This module makes the requests to the server. A call names its endpoint by method and route,
+ * which gives `tsc` the types of its parameters, body and answer. URLs are relative to the app's
+ * root, so the app works under a sub-path.
  */
 
 import { h } from "../ui/dom.js";
 
-/** @import { Answer, ErrorBody, ErrorCode, Method, Params, ParamsArgument, Route, SendArguments } from "../types.js" */
+/** @import { Answer, ErrorBody, ErrorCode } from "../types.js" */
+/** @import { Method, Params, ParamsArgument, Route, SendArguments } from "../types.js" */
 
 const TIMEOUT_MS = 30_000;
 const PROBE_TIMEOUT_MS = 8000;
 const PLAYER_HEADER = "Samedeal-Player";
 const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
 
-/** Its message is fit to show to a player. */
+/** This error reports a failed request, in a message that is fit to show to a player. */
 export class ApiError extends Error {
   /**
    * @param {number} status It is 0 if there was no answer.
@@ -26,12 +27,12 @@ export class ApiError extends Error {
     this.code = code;
   }
 
-  /** Whether the server may have carried out the request all the same. */
+  /** Returns whether the server may have carried out the request all the same. */
   get inDoubt() {
     return this.status === 0 || this.status >= 500;
   }
 
-  /** Whether the same request may succeed later. */
+  /** Returns whether the same request may succeed later. */
   get retryable() {
     return this.inDoubt || this.status === 429;
   }
@@ -43,7 +44,7 @@ export class ApiError extends Error {
 let caller = null;
 
 /**
- * From now on writes and sockets name this identity's player, so that the server refuses them if
+ * Makes later writes and sockets name this identity's player, so that the server refuses them if
  * the cookie has become someone else's.
  * @param {NonNullable<typeof caller>} identity
  */
@@ -51,14 +52,14 @@ export function actFor(identity) {
   caller = identity;
 }
 
-/** The player whom this tab takes itself for, as the server expects it to be named. */
+/** Returns this tab's player, as the server expects it to be named. */
 export const namedPlayer = () => caller && (caller.actingFor ?? "nobody");
 
 /** Asks the server who is signed in, which interrupts the page if it is someone else. */
 export const checkPlayer = async () => caller?.refresh();
 
 /**
- * A path with those parameters that have a value.
+ * Returns the path with a query of those parameters that have a value.
  * @param {string} path
  * @param {Query} query
  */
@@ -168,7 +169,11 @@ async function requestAsPlayer(url, options, format) {
   return request(url, { ...options, headers }, format).catch(checkingPlayerAfter(refusals));
 }
 
-/** These refusals mean that the tab may be wrong about its player. @param {ErrorCode[]} codes */
+/**
+ * Returns an error handler that checks the player after one of these refusals, which mean that the
+ * tab may be wrong about who is signed in.
+ * @param {ErrorCode[]} codes
+ */
 function checkingPlayerAfter(codes) {
   return async (/** @type {ApiError} */ error) => {
     if (error.code && codes.includes(error.code)) await checkPlayer().catch(() => null);

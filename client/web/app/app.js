@@ -7,13 +7,13 @@ import { Shell } from "./shell.js";
 
 /** @import { Game, Session } from "../types.js" */
 
-/** What every page is given: the games, the person, and the way to other pages. */
+/** Every page is given the app, which holds the games, the player's identity and the router. */
 export class App {
   /** @param {Game[]} games @param {Session} session */
   constructor(games, session) {
     this.games = games;
     this.identity = new Identity(session);
-    /** The address at which other devices reach the app. */
+    /** Other devices reach the app at this address. */
     this.shareRoot = session.share_url ?? document.baseURI;
     this.router = new Router(this, new Shell(this.identity, session.version));
     this.identity.addEventListener("switch", () => this.router.show());
@@ -25,7 +25,7 @@ export class App {
     return new App(games, session);
   }
 
-  /** @param {string} [id] by default, the game last chosen */
+  /** @param {string} [id] The default is the game that was chosen last. */
   game(id) {
     const game = this.games.find((each) => each.id === (id ?? preference("game")));
     if (!game && id) throw new ApiError(404, "There is no game of that name.");

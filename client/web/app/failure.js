@@ -7,7 +7,7 @@ import { ApiError, send, withQuery } from "./api.js";
 const RETRY_MS = 3000;
 
 /**
- * Stands in for a page that could not be shown, and tries again by itself where that may help.
+ * Returns a page in place of one that could not be shown. It retries by itself where that may help.
  * @param {unknown} error
  * @param {() => void} retry
  * @param {AbortSignal} signal
@@ -39,14 +39,14 @@ export function failurePage(error, retry, signal) {
   return page("Waiting for the server", `${messageOf(error)} This page keeps trying.`, [again]);
 }
 
-/** A link to the sign-in page, which leads back here afterwards. */
+/** Returns a link to the sign-in page, which leads back here afterwards. */
 export function signInButton() {
   const next = location.href.slice(document.baseURI.length);
   return linkButton(withQuery("sign-in", { next }), "Sign in", "primary");
 }
 
 /**
- * A page that says one thing, and offers the ways on.
+ * Returns a page with one message and some buttons.
  * @param {string} eyebrow @param {string} title
  * @param {(string | Node)[]} text @param {HTMLElement[]} actions
  */

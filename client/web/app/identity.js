@@ -4,7 +4,8 @@ import { prefer, preference } from "./preferences.js";
 /** @import { Me, Session, SignIn, SignedIn } from "../types.js" */
 
 /**
- * What became of the player behind this tab's back. Pages give way to it until it is dismissed.
+ * An interruption says how another tab or device changed the player. It is shown in place of every
+ * page until it is dismissed.
  * @typedef {"signed_out" | "replaced" | "banned"} Interruption
  */
 
@@ -12,10 +13,12 @@ const MOODS = "Bold Brisk Calm Clever Deft Eager Jolly Keen Lucky Merry Nimble Q
 const ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibex Lynx Marten Otter Puffin Wren";
 
 /**
- * Who is at this browser. Looking around makes no guest: until the first game the name is only a
- * suggestion, kept here. All tabs share one cookie, so each tells the others when it changes it.
+ * The identity tracks who is at this browser. Looking around makes no guest: until the first game
+ * the name is only a suggestion, kept here. All tabs share one cookie, so each tells the others
+ * when it changes it.
  *
- * Events: "change" after any change; "switch" when the page on show was made for someone else.
+ * It dispatches "change" after any change, and "switch" when the current page was made for someone
+ * else.
  */
 export class Identity extends EventTarget {
   /** @type {Me | null} */
@@ -24,7 +27,10 @@ export class Identity extends EventTarget {
   interruption = null;
 
   #tabs = new BroadcastChannel(`samedeal.identity ${document.baseURI}`);
-  /** The last player whom this tab's user is known to have accepted. @type {string | null} */
+  /**
+   * This is the last player whom this tab's user is known to have accepted.
+   * @type {string | null}
+   */
   #accepted = null;
   /** An answer to `refresh` counts only if nothing newer has been heard since it was asked. */
   #asked = 0;
@@ -55,7 +61,10 @@ export class Identity extends EventTarget {
     return this.player?.id ?? null;
   }
 
-  /** Whom requests name. Nothing is done as another player until the user has seen who that is. */
+  /**
+   * Returns the player whom requests name. Nothing is done as another player until the user has
+   * seen who that is.
+   */
   get actingFor() {
     return this.interruption === "replaced" ? this.#accepted : this.id;
   }
@@ -86,7 +95,9 @@ export class Identity extends EventTarget {
     else this.#interrupt(player.id === this.#accepted ? null : "replaced");
   }
 
-  /** Goes on as whoever is signed in now. After a sign-out, that is a new guest at the next game. */
+  /**
+   * Goes on as whoever is signed in now. After a sign-out, that is a new guest at the next game.
+   */
   async dismissInterruption() {
     if (this.player) this.#become(this.player);
     else await this.signOut();
@@ -94,7 +105,7 @@ export class Identity extends EventTarget {
 
   /**
    * Makes sure that there is a player, before anything that needs one.
-   * @param {string} [name] to play under from now on
+   * @param {string} [name] The player goes by this name from now on.
    */
   async signIn(name) {
     if (this.interruption) {
@@ -115,7 +126,8 @@ export class Identity extends EventTarget {
   /**
    * Signs in as an account, as the guest of another browser, or with a name alone as a new guest.
    * @param {SignIn} proof
-   * @returns {Promise<string | undefined>} the next recovery code, if the answer had one
+   * @returns {Promise<string | undefined>} The result is the next recovery code, if the answer had
+   *   one.
    */
   async authenticate(proof) {
     const request = () => send("POST", "session", {}, proof);
@@ -125,7 +137,11 @@ export class Identity extends EventTarget {
     return recovery_code;
   }
 
-  /** @param {string} name @param {string} password @returns {Promise<string>} the recovery code */
+  /**
+   * @param {string} name
+   * @param {string} password
+   * @returns {Promise<string>} The result is the recovery code.
+   */
   async claim(name, password) {
     await this.signIn();
     const { recovery_code, ...player } = await send("POST", "me/claim", {}, { name, password });
@@ -133,13 +149,19 @@ export class Identity extends EventTarget {
     return recovery_code;
   }
 
-  /** @param {() => Promise<unknown>} [request] Any that ends the sign-in, such as a deletion. */
+  /**
+   * @param {() => Promise<unknown>} [request] Any request that ends the sign-in will do, such as a
+   *   deletion.
+   */
   async signOut(request = () => send("DELETE", "session")) {
     await this.#changeCookie(request, (player) => (player ? null : {}));
     this.#become(null);
   }
 
-  /** A suggested name that someone has claimed must not stop a first game. @param {string} name */
+  /**
+   * Makes a guest, under another name if someone has claimed the suggested one.
+   * @param {string} name
+   */
   async #makeGuest(name) {
     await this.authenticate({ name }).catch((error) => {
       if (error.code !== "name_taken" || name !== this.name) throw error;
@@ -151,7 +173,7 @@ export class Identity extends EventTarget {
    * Makes a request that signs in or out. If its answer is lost but it took effect, it succeeds.
    * @template Result
    * @param {() => Promise<Result>} request
-   * @param {(player: Me | null) => Result | null} resultFor Returns what the lost answer would
+   * @param {(player: Me | null) => Result | null} resultFor It returns what the lost answer would
    *   have been, given who is signed in now, or null if the request cannot have led to that.
    */
   async #changeCookie(request, resultFor) {
@@ -171,7 +193,10 @@ export class Identity extends EventTarget {
     }
   }
 
-  /** If this fails, the server still refuses whatever is meant for someone else. */
+  /**
+   * Refreshes in the background. If that fails, the server still refuses whatever is meant for
+   * someone else.
+   */
   #follow() {
     this.refresh().catch(() => null);
   }

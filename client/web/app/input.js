@@ -1,6 +1,6 @@
 /**
- * Reads what people type and paste. `samedeal_input` does the same in Python, and both are held to
- * the examples in `tests/data/typed_input.json`. Names are cleaned by the server.
+ * This module reads what people type and paste. `samedeal_input` does the same in Python, and both
+ * are held to the examples in `tests/data/typed_input.json`. The server cleans names.
  */
 
 const ROOT = "(?:r|beat|daily|leaderboards|players|quick|clubs|events|transfer|account|sign-in)";
@@ -18,7 +18,10 @@ const WHOLE_NUMBER =
 // These Cyrillic and Greek capitals look like the Latin ones that codes are made of.
 const [TWINS, LATIN] = ["АСНКМХУΑΗΚΜΧΥ", "ACHKMXYAHKMXY"];
 
-/** Text without invisible marks or wide forms, and with ASCII digits. @param {string} typed */
+/**
+ * Returns the text without invisible marks or wide forms, and with ASCII digits.
+ * @param {string} typed
+ */
 export function plainText(typed) {
   return typed
     .normalize("NFKC")
@@ -27,7 +30,10 @@ export function plainText(typed) {
     .trim();
 }
 
-/** Every script's digits are runs of ten code points, from zero. @param {string} digit */
+/**
+ * Returns a digit in ASCII. Every script's digits are runs of ten code points, from zero.
+ * @param {string} digit
+ */
 function digitValue(digit) {
   const point = digit.codePointAt(0) ?? 0;
   let below = 0;
@@ -35,15 +41,19 @@ function digitValue(digit) {
   return `${below % 10}`;
 }
 
-/** @param {string} typed such as "617", "#11,982" or "۶۱۷" @returns {number | null} */
+/**
+ * @param {string} typed Examples are "617", "#11,982" and "۶۱۷".
+ * @returns {number | null}
+ */
 export function cleanNumber(typed) {
   const digits = WHOLE_NUMBER.exec(plainText(typed).toLowerCase())?.[1].replace(/\D/g, "");
   return digits && digits.length <= 20 ? Number(digits) : null;
 }
 
 /**
- * Null if any part is not a number, or if it is unclear where one ends, as in "1,000,500".
- * @param {string} typed such as "10, 6, 4", "10,6,4" or "1,500; 750"
+ * Returns the numbers in a list. The result is null if any part is not a number, or if it is
+ * unclear where one ends, as in "1,000,500".
+ * @param {string} typed Examples are "10, 6, 4", "10,6,4" and "1,500; 750".
  */
 export function cleanNumbers(typed) {
   const words = plainText(typed)
@@ -56,7 +66,7 @@ export function cleanNumbers(typed) {
 }
 
 /**
- * A race's, an invitation's, a transfer's or a recovery code, typed alone or in a link.
+ * Returns the code of a race, an invitation, a transfer or a recovery, typed alone or in a link.
  * @param {string} typed
  */
 export function cleanCode(typed) {
@@ -70,9 +80,9 @@ export function cleanCode(typed) {
 }
 
 /**
- * The page that the first of our links in a message leads to, relative to the app's root.
+ * Returns the page that the first of our links in a message leads to, relative to the app's root.
  * @param {string} typed
- * @returns {string | null} such as "r/ACDFHJ/watch" or "leaderboards/munger?date=2026-12-24"
+ * @returns {string | null} Examples are "r/ACDFHJ/watch" and "leaderboards/munger?date=2026-12-24".
  */
 export function findPage(typed) {
   for (const word of plainText(typed).split(/\s+|(?=https?:\/\/)/i)) {
@@ -92,7 +102,10 @@ export function findPage(typed) {
   return null;
 }
 
-/** Unlike `decodeURIComponent`, this accepts a stray percent sign. @param {string} part of a URL */
+/**
+ * Decodes a part of a URL. Unlike `decodeURIComponent`, it accepts a stray percent sign.
+ * @param {string} part
+ */
 function unescaped(part) {
   const decoded = new URLSearchParams(`part=${part}`).get("part") ?? "";
   return plainText(decoded).replace(/\s/g, "");

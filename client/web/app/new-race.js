@@ -1,4 +1,4 @@
-/** The ways to start a game. Each ends on the race's page. */
+/** This module holds the ways to start a game. Each of them ends on the race's page. */
 
 import { send } from "./api.js";
 import { prefer } from "./preferences.js";
@@ -26,7 +26,10 @@ export const playEventDeal = (app, event, deal) =>
     send("POST", "events/{id}/deals/{number}", { id: event, number: `${deal}` }),
   );
 
-/** Races the ghost of a player's run in an earlier race. @param {App} app @param {string} code @param {string} player */
+/**
+ * Races the ghost of a player's run in an earlier race.
+ * @param {App} app @param {string} code @param {string} player
+ */
 export const raceRun = (app, code, player) =>
   playAtOnce(app, () => send("POST", "races/{code}/runs/{id}", { code, id: player }));
 

@@ -6,7 +6,8 @@ import { ApiError } from "./api.js";
 const POLL_MS = 10_000;
 
 /**
- * What a page shows, asked for again while the page is in view, since others change it too.
+ * A poller loads a page's data again and again while the page is in view, since other people change
+ * that data too.
  * @template Data
  */
 export class Poller extends EventTarget {
@@ -23,7 +24,10 @@ export class Poller extends EventTarget {
     super();
     this.data = data;
     this.#load = load;
-    /** Once the server refuses for good, the page is shown afresh to say why. @param {unknown} error */
+    /**
+     * Shows the page afresh once the server refuses for good, so that it says why.
+     * @param {unknown} error
+     */
     const giveUp = (error) => {
       if (error instanceof ApiError && !error.retryable && !signal.aborted) router.show();
     };
@@ -41,7 +45,7 @@ export class Poller extends EventTarget {
   }
 
   /**
-   * A part of the page, built again only when what it picks has changed.
+   * Returns a part of the page that is built again only when what it picks has changed.
    * @template Picked
    * @param {(data: Data) => Picked} pick
    * @param {(picked: Picked) => Child | Child[]} build

@@ -1,6 +1,12 @@
-/** What this browser remembers. The first four are also attributes of <html>, for the styles. */
+/**
+ * This module keeps the browser's preferences. Those that the styles need are also attributes of
+ * <html>.
+ */
 
-/** At first the defaults. Where storage is blocked, a choice lasts here until the next reload. */
+/**
+ * These values start as the defaults. Where storage is blocked, a choice lasts here until the next
+ * reload.
+ */
 const unstored = {
   theme: "system",
   deck: "two",

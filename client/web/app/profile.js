@@ -37,7 +37,7 @@ export function nameInput(identity) {
 }
 
 /**
- * Until it is typed in, the field follows the player's name, so that it does not undo a rename
+ * Makes a field follow the player's name until it is typed in, so that it does not undo a rename
  * that was made in another tab.
  * @param {HTMLInputElement} input @param {Identity} identity
  */

@@ -1,4 +1,6 @@
-/** Shows the page for the address, and keeps links and the back button inside the app. */
+/**
+ * The router shows the page for the address, and keeps links and the back button inside the app.
+ */
 
 import { identityPage } from "../account/identity-page.js";
 import { closeDialogs } from "../ui/dialog.js";
@@ -11,17 +13,17 @@ import { ROUTES } from "./routes.js";
 /** @import { Shell } from "./shell.js" */
 
 /**
- * What the person has just asked for by a click. It is no part of the address, so a link, a reload
- * or the back button never takes a seat or starts a clock.
+ * An intent is what the person has just asked for by a click. It is no part of the address, so a
+ * link, a reload or the back button never takes a seat or starts a clock.
  * @typedef {"join" | "ready" | "match"} Intent
  */
 
 /**
  * @typedef {object} PageContext
- * @property {Record<string, string>} params They are still percent-encoded, so they fit in a
- *   path. An optional part that the address leaves out is undefined.
+ * @property {Record<string, string>} params They are still percent-encoded, so they fit in a path.
+ *   An optional part that the address leaves out is undefined.
  * @property {URLSearchParams} query
- * @property {AbortSignal} signal Aborted when the person leaves the page.
+ * @property {AbortSignal} signal It is aborted when the person leaves the page.
  * @property {Intent} [intent]
  */
 

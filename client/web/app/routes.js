@@ -1,12 +1,16 @@
-/** Every page and navigation entry. To add a page, write its `render` and add a row here. */
+/**
+ * This module lists every page and navigation entry. To add a page, write its `render` and add a
+ * row here.
+ */
 
 /** @import { App } from "./app.js" */
 /** @import { Page, PageContext } from "./router.js" */
 
 /**
  * @typedef {object} Route
- * @property {RegExp} path Its named groups become the visit's `params`.
- * @property {() => Promise<{render: (app: App, context: PageContext) => Promise<Page | null>}>} load
+ * @property {RegExp} path Its named groups become the page's `params`.
+ * @property {() => Promise<{render: (app: App, context: PageContext) => Promise<Page | null>}>}
+ *   load
  */
 
 /** @type {Route[]} */

@@ -5,7 +5,7 @@ import { openProfile } from "./profile.js";
 import { NAVIGATION } from "./routes.js";
 import { openSettings } from "./settings.js";
 
-/** The header and footer around every page. */
+/** The shell is the header and footer around every page. */
 export class Shell {
   #main = h("main", { tabindex: -1 });
   #links = NAVIGATION.map(({ href, label }) => h("a", { href: href || "./" }, label));
@@ -35,7 +35,7 @@ export class Shell {
 
   showLoading() {
     this.#main.setAttribute("aria-busy", "true");
-    // The page that is leaving has let go of its race, so its buttons would do nothing.
+    // The old page has closed its race's socket, so its buttons would do nothing.
     this.#main.inert = true;
   }
 

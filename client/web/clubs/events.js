@@ -1,4 +1,4 @@
-/** Events in a line, and the event behind a race. */
+/** This module summarises a club's event, and finds the event that a race belongs to. */
 
 import { ApiError, get } from "../app/api.js";
 import { h } from "../ui/dom.js";
@@ -36,7 +36,7 @@ export function eventTile(event) {
 }
 
 /**
- * The event that a race is an attempt in. Only the club's members can learn which it is.
+ * Returns the event that a race is an attempt in. Only the club's members can learn which it is.
  * @param {import("../app/app.js").App} app
  * @param {RaceView} race
  * @returns {Promise<ClubEvent | null>}

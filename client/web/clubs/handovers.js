@@ -1,7 +1,9 @@
 import { get } from "../app/api.js";
 import { isolated } from "../ui/format.js";
 
-/** What deleting the account would do to each club that the person organises, or "" if none. */
+/**
+ * Returns what deleting the account would do to each club that the person organises, or "" if none.
+ */
 export async function handoverWarning() {
   const { clubs } = await get("me/club-handovers");
   const sentences = clubs.map(({ name, heir }) =>

@@ -1,4 +1,4 @@
-/** Who is in a club, who is waiting, and the invitation. */
+/** This module shows a club's members, the people waiting to join, and the invitation. */
 
 import { send } from "../app/api.js";
 import { button } from "../ui/controls.js";
@@ -60,7 +60,11 @@ export function membersPanel({ identity }, club, refresh) {
   return panel("Members", h("ul", { class: "roster members" }, pending, members));
 }
 
-/** @param {App} app @param {Pick<Club, "id" | "invitation" | "approval">} club @param {Refresh} refresh */
+/**
+ * @param {App} app
+ * @param {Pick<Club, "id" | "invitation" | "approval">} club
+ * @param {Refresh} refresh
+ */
 export function invitationPanel({ shareRoot }, { id, invitation, approval }, refresh) {
   const replace = async () => {
     if (await confirmed(REPLACE)) await send("POST", "clubs/{id}/invitation", { id }).then(refresh);

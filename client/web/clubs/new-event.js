@@ -82,14 +82,14 @@ function dealList(app) {
   return { element, games };
 }
 
-/** @param {string} typed such as "10, 6, 4" */
+/** @param {string} typed An example is "10, 6, 4". */
 function pointsByPlace(typed) {
   const points = cleanNumbers(typed);
   if (points) return points.length ? points : undefined;
   throw new Error("Points are whole numbers, first place first, such as 10, 6, 4.");
 }
 
-/** Local time, as a `datetime-local` field takes it. @param {Date} date */
+/** Returns the local time in the form that a `datetime-local` field takes. @param {Date} date */
 function inputTime(date) {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }

@@ -1,4 +1,4 @@
-/** Telling someone that they are out of a club by another's doing. */
+/** This module tells people that they were removed from a club or declined, or that it is gone. */
 
 import { get } from "../app/api.js";
 import { isolated } from "../ui/format.js";

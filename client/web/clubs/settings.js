@@ -1,4 +1,4 @@
-/** What an organiser decides about a club. */
+/** This module holds the dialog and fields in which an organiser sets a club up. */
 
 import { send } from "../app/api.js";
 import { button, field, form, select } from "../ui/controls.js";

@@ -10,7 +10,10 @@ import { replayLink } from "./leaderboard.js";
 
 const PAGE = 7;
 
-/** Past dailies, to watch or play unranked. @param {import("../app/app.js").App} app @param {Game} game */
+/**
+ * Returns a table of past dailies, to watch or to play unranked.
+ * @param {import("../app/app.js").App} app @param {Game} game
+ */
 export function archive(app, game) {
   /** @type {import("../ui/layout.js").Column<ArchivedDay>[]} */
   const columns = [

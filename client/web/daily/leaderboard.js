@@ -1,4 +1,4 @@
-/** Leaderboards as tables. */
+/** This module loads leaderboards and shows them as tables. */
 
 import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
@@ -28,14 +28,14 @@ export function loadLeaderboard(game, period, query, club) {
     : get("leaderboards/{game}/{period}", { period, ...params });
 }
 
-/** What a board ranks by. @param {LeaderboardEntry} entry */
+/** Returns the value that a leaderboard ranks by. @param {LeaderboardEntry} entry */
 function rankingValue(entry) {
   return "rating" in entry ? `${entry.rating}` : entry.points.toLocaleString();
 }
 
-/** A page of a board, with the viewer's own row even if it is on another page.
- * @param {Leaderboard} board
- * @param {Game} game
+/**
+ * Returns a page of a leaderboard, with the viewer's own row even if it is on another page.
+ * @param {Leaderboard} board @param {Game} game
  */
 export function leaderboardTable(board, game) {
   const { entries, you } = board;
@@ -54,7 +54,7 @@ export function leaderboardTable(board, game) {
   ]);
 }
 
-/** @param {string} code @param {string} what names the game for a screen reader */
+/** @param {string} code @param {string} what It names the game for a screen reader. */
 export function replayLink(code, what) {
   return h("a", { href: `r/${code}/replay`, "aria-label": `Replay ${what}` }, "Replay");
 }

@@ -8,7 +8,7 @@ import { shareButtons } from "../ui/share.js";
 /** @import { App } from "../app/app.js" */
 /** @import { DailyPage } from "../types.js" */
 
-/** What a finished attempt earned. @param {DailyPage} daily */
+/** Returns the place, points and streak that a finished attempt earned. @param {DailyPage} daily */
 export function dailyFigures({ attempt, players, streak }) {
   const place = attempt?.standing?.place;
   return figures([
@@ -18,7 +18,10 @@ export function dailyFigures({ attempt, players, streak }) {
   ]);
 }
 
-/** The result as text that spoils nothing, with a link. @param {App} app @param {DailyPage} daily */
+/**
+ * Returns the result as text to share, which spoils nothing and ends in a link.
+ * @param {App} app @param {DailyPage} daily
+ */
 export function dailyShare(app, { attempt, game }) {
   if (!attempt?.share) return null;
   const text = `${attempt.share}\n${app.shareRoot}daily/${game}`;
@@ -32,9 +35,9 @@ export function dailyShare(app, { attempt, game }) {
   return h("div", { class: "stack share" }, source, buttons);
 }
 
-/** The way to a result that midnight has taken off the daily's page.
- * @param {App} app
- * @param {DailyPage} today
+/**
+ * Returns a link to yesterday's result, which midnight has taken off the daily's page.
+ * @param {App} app @param {DailyPage} today
  */
 export async function yesterdaysResult(app, { game, date }) {
   if (!app.identity.id) return null;
@@ -50,7 +53,10 @@ export async function yesterdaysResult(app, { game, date }) {
   );
 }
 
-/** What an attempt earned, on its own page. @param {import("../race/room.js").Room} room */
+/**
+ * Returns a panel of what an attempt earned, for the attempt's own page.
+ * @param {import("../race/room.js").Room} room
+ */
 export async function dailyPanel({ app, race }) {
   const daily = await get("daily/{game}", { game: race.game, date: race.daily });
   if (daily.attempt?.code !== race.code) return null;

@@ -7,10 +7,9 @@ import { icon } from "../ui/icons.js";
 const REFRESH_MS = 30_000;
 
 /**
- * When the next dailies open, in local time. The page is shown afresh when they do.
- * @param {import("../app/app.js").App} app
- * @param {DailyPage} daily
- * @param {AbortSignal} signal
+ * Returns a line that says when the next dailies open, in local time. The page is shown afresh when
+ * they do.
+ * @param {import("../app/app.js").App} app @param {DailyPage} daily @param {AbortSignal} signal
  */
 export function nextDaily(app, { next_at, next_in }, signal) {
   const element = h("p", { class: "muted" });

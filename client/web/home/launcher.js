@@ -1,4 +1,4 @@
-/** The top of the home page: pick a game, and race or practise it. */
+/** The launcher tops the home page. It lets the person pick a game, and race or practise it. */
 
 import { hostRace, practise, quickMatch, raceGhost } from "../app/new-race.js";
 import { prefer } from "../app/preferences.js";

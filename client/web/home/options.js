@@ -1,4 +1,4 @@
-/** Dialogs for a race or a practice game that is not the usual one. */
+/** These dialogs set up a race or a practice game with other than the usual options. */
 
 import { cleanNumber } from "../app/input.js";
 import { hostRace, practise } from "../app/new-race.js";
@@ -72,7 +72,7 @@ function dealFields() {
   };
 }
 
-/** @param {string} typed such as "617" or "#11,982" */
+/** @param {string} typed Examples are "617" and "#11,982". */
 function dealNumber(typed) {
   const number = cleanNumber(typed);
   if (number && number <= HIGHEST_DEAL) return number;
@@ -81,7 +81,11 @@ function dealNumber(typed) {
   );
 }
 
-/** @param {number[]} values @param {(value: number) => string} label @returns {[string, string][]} */
+/**
+ * @param {number[]} values
+ * @param {(value: number) => string} label
+ * @returns {[string, string][]}
+ */
 function options(values, label) {
   return values.map((value) => [`${value}`, label(value)]);
 }

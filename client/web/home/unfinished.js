@@ -1,4 +1,4 @@
-/** The way back to every game, lobby and round that the person walked away from. */
+/** This module lists every game, lobby and round that the person left unfinished. */
 
 import { get } from "../app/api.js";
 import { KINDS } from "../race/kinds.js";
@@ -55,7 +55,7 @@ function title({ kind, round }) {
 /** @param {Pick<UnfinishedRace, "status" | "role">} race */
 const isPlaying = ({ status, role }) => status === "running" && role === "player";
 
-/** How the race stands, and what its button says. @param {UnfinishedRace} race */
+/** Returns the race's state in words, and the label of its button. @param {UnfinishedRace} race */
 function wording({ status, role, kind, code, daily, created_at }) {
   if (status === "lobby") return [KINDS[kind].hosted ? `Lobby ${code}` : "Not started", "Open"];
   if (status === "finished") return ["You can open the next round", "Open"];

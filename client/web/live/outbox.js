@@ -1,4 +1,7 @@
-/** Sends the moves that a closed race page has left on this device, from whichever page is open. */
+/**
+ * The outbox sends the moves that a closed race page has left on this device, from whichever page
+ * is open.
+ */
 
 import { probe } from "../app/api.js";
 import { isWon } from "../rules/board.js";
@@ -14,10 +17,13 @@ import { abandonedEntries, discard, leases } from "./unsent.js";
 
 const CHECK_MS = 2000;
 
-/** Dispatches "stored" when the server has stored what a closed page had left. */
+/** This target dispatches "stored" when the server has stored what a closed page had left. */
 const deliveries = new EventTarget();
 
-/** For a page that says how the player's games stand. @param {App} app @param {AbortSignal} signal */
+/**
+ * Shows the page afresh after a delivery. A page that shows the player's games calls this.
+ * @param {App} app @param {AbortSignal} signal
+ */
 export function refreshAfterDelivery({ router }, signal) {
   const refresh = () => document.querySelector("dialog") || router.show();
   deliveries.addEventListener("stored", refresh, { signal });
@@ -35,7 +41,10 @@ export function deliverUnsentMoves(app) {
     if (sending.delete(session)) session.close();
   }
 
-  /** Opening a socket would take the seat from another device, so it first asks if that is needed. */
+  /**
+   * Starts sending the next entry. Opening a socket would take the seat from another device, so it
+   * first asks the server whether that is needed.
+   */
   async function startNext() {
     const [entry] = abandonedEntries(app.identity.id);
     if (!entry || asking || app.identity.interruption) return;
@@ -48,7 +57,11 @@ export function deliverUnsentMoves(app) {
     else start(current);
   }
 
-  /** Null if it is gone. @param {Entry} entry @returns {Promise<RaceView | null>} */
+  /**
+   * Returns the entry's race, or null if the race is gone.
+   * @param {Entry} entry
+   * @returns {Promise<RaceView | null>}
+   */
   async function raceOf({ code }) {
     // A private race is also "not found" for a player who has been signed out.
     await app.identity.refresh();
@@ -97,7 +110,8 @@ export function deliverUnsentMoves(app) {
   check();
 }
 
-/** Whether nothing of the entry can still be sent. It says so if that loses any of it.
+/**
+ * Returns whether nothing of the entry can still be sent, and tells the player if moves are lost.
  * @param {Entry} entry @param {RaceView} race
  */
 function isSettled({ player, unsent }, race) {

@@ -44,7 +44,10 @@ export class PlayerGame {
   #queued = [];
   #answerTimer;
 
-  /** Takes over the actions that an earlier page left unsent. @param {RaceSession} session @param {GameCallbacks} callbacks */
+  /**
+   * Takes over the actions that an earlier page left unsent.
+   * @param {RaceSession} session @param {GameCallbacks} callbacks
+   */
   constructor(session, callbacks) {
     this.#session = session;
     this.#callbacks = callbacks;

@@ -1,6 +1,6 @@
 /**
- * The player's game, run ahead of the server. It keeps the last confirmed state and the actions
- * still unanswered, and replays those over that after every answer. It does no I/O.
+ * A prediction runs the player's game ahead of the server. It keeps the last confirmed state and
+ * the unanswered actions, and replays the actions on that state after every answer. It does no I/O.
  *
  * Actions are sent at once, with one exception. When auto-play meets a card that has not been seen,
  * the server may take more cards home than was predicted, and "the top card of t3" may then be
@@ -18,13 +18,13 @@ import { advance, confirm } from "../rules/history.js";
 /**
  * @typedef {object} Pending
  * @property {Action} action
- * @property {string} [card] The lowest card that a move is meant to carry.
+ * @property {string} [card] This is the lowest card that a move is meant to carry.
  * @property {boolean} sent
- * @property {boolean} certain Whether its outcome is known, but for the names of turned cards.
+ * @property {boolean} certain The action's outcome is known, except for the names of turned cards.
  */
 
 /**
- * What it takes to go on from the same actions on another page.
+ * A saved prediction holds what another page needs to go on from the same actions.
  * @typedef {{board: Board, news: GameState, pending: Pending[]}} SavedPrediction
  */
 
@@ -40,7 +40,7 @@ export class Prediction {
   /** @type {Pending[]} */
   #pending = [];
   #refusalsToIgnore = 0;
-  /** It leads into a past that this page never saw. @type {Action | null} */
+  /** This undo or restart leads to a position that this page never saw. @type {Action | null} */
   #awaited = null;
 
   /** @param {Game} game @param {Board} board @param {GameState} news */
@@ -48,13 +48,16 @@ export class Prediction {
     this.#game = game;
     this.#seq = news.seq;
     this.#confirmed = { ...told(board, news), previous: null };
-    /** The game after every pending action. @type {History} */
+    /** This is the game after every pending action. @type {History} */
     this.now = this.#confirmed;
-    /** What to show of it. */
+    /** This is its board as the player may see it. */
     this.board = view(board);
   }
 
-  /** It needs `resume` before anything is sent. @param {Game} game @param {SavedPrediction} saved */
+  /**
+   * Rebuilds a saved prediction, which needs `resume` before anything is sent.
+   * @param {Game} game @param {SavedPrediction} saved
+   */
   static restore(game, { board, news, pending }) {
     const prediction = new Prediction(game, board, news);
     prediction.#pending = pending;
@@ -73,12 +76,12 @@ export class Prediction {
     return this.#pending.length;
   }
 
-  /** Whether every action has been handed out by `takeFrames`. */
+  /** Returns whether every action has been handed out by `takeFrames`. */
   get allSent() {
     return this.#pending.every((entry) => entry.sent);
   }
 
-  /** The undo or restart whose outcome only the server knows, until it is answered. */
+  /** Returns the undo or restart whose outcome only the server knows, until it is answered. */
   get awaited() {
     return this.#awaited;
   }
@@ -102,7 +105,7 @@ export class Prediction {
     return null;
   }
 
-  /** The frames to send now. Each is handed out once per connection. */
+  /** Returns the frames to send now. Each is handed out once per connection. */
   takeFrames() {
     const frames = [];
     let certain = true;
@@ -126,7 +129,10 @@ export class Prediction {
     this.#replay();
   }
 
-  /** Returns whether the refusal is news, rather than the wake of an earlier one. */
+  /**
+   * Drops the pending actions, and returns whether the refusal is new and did not just follow from
+   * an earlier one.
+   */
   refuse() {
     if (this.#refusalsToIgnore) {
       this.#refusalsToIgnore -= 1;
@@ -163,8 +169,8 @@ export class Prediction {
   }
 
   /**
-   * Whether the first `count` pending actions explain this board. Their number alone would not tell
-   * them from as many made on another device.
+   * Returns whether the first `count` pending actions explain this board. Their number alone would
+   * not tell them from as many made on another device.
    * @param {Board} board @param {number} count
    */
   #leadsTo(board, count) {

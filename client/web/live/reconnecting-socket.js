@@ -1,8 +1,8 @@
 /**
  * This module keeps a websocket connected. It reconnects with backoff after any loss.
  *
- * A socket that died while the device slept still looks open. Where the server answers pings, one is
- * sent when all is quiet and when the device wakes. Elsewhere the socket is replaced on waking.
+ * A socket that died while the device slept still looks open. Where the server answers pings, one
+ * is sent when all is quiet and when the device wakes. Elsewhere the socket is replaced on waking.
  */
 
 import { namedPlayer } from "../app/api.js";
@@ -69,7 +69,10 @@ export class ReconnectingSocket {
   #waiting = new AbortController();
   #closing = new AbortController();
 
-  /** Connects at once. @param {SocketEndpoint} endpoint @param {SocketListener<Message>} listener */
+  /**
+   * Connects at once.
+   * @param {SocketEndpoint} endpoint @param {SocketListener<Message>} listener
+   */
   constructor(endpoint, listener) {
     this.#endpoint = endpoint;
     this.#listener = listener;

@@ -1,5 +1,5 @@
 /**
- * Waiting for the server before a socket is opened again.
+ * This module waits for the server before a socket is opened again.
  *
  * Firefox delays a websocket by longer after each one that failed, up to a minute, and the player's
  * clock would run meanwhile. So only HTTP requests are retried. Unlike a refused handshake, their
@@ -13,7 +13,10 @@ const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 2000;
 const RATE_LIMITED_RETRY_MS = 8000;
 
-/** With jitter, so that a restarted server is not met by everyone at once. @param {number} failures */
+/**
+ * Returns the next delay, with jitter so that not everyone reaches a restarted server at once.
+ * @param {number} failures
+ */
 export function retryMs(failures) {
   return jittered(Math.min(FIRST_RETRY_MS * 2 ** failures, MAX_RETRY_MS));
 }
@@ -24,8 +27,8 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /**
  * Asks until the server can host play, and then calls `connect`, or `onRefused` if it never will.
  * If the player has changed, the page is left, which must abort `signal`.
- * @param {{delayMs: number, probe?: () => Promise<unknown>, signal: AbortSignal}} wait The probe must
- *   also succeed.
+ * @param {{delayMs: number, probe?: () => Promise<unknown>, signal: AbortSignal}} wait The probe
+ *   must also succeed.
  * @param {() => void} connect
  * @param {(refusal: ApiError) => void} onRefused
  */

@@ -39,7 +39,8 @@ export class Readiness {
 
   /**
    * Follows a change to the race, and takes a seat that has become free.
-   * @param {{isSnapshot: boolean}} change A snapshot means a new connection, which is not ready yet.
+   * @param {{isSnapshot: boolean}} change A snapshot means a new connection, which is not ready
+   *   yet.
    */
   update({ isSnapshot }) {
     if (this.#session.removed) this.forget();
@@ -48,7 +49,9 @@ export class Readiness {
     if (isSnapshot || seatFreed) this.tell();
   }
 
-  /** Reports a hidden page as not ready, since its player may be in another app, sending the link. */
+  /**
+   * Reports a hidden page as not ready, since its player may be in another app, sending the link.
+   */
   tell() {
     const { race, seated } = this.#session;
     if (!this.#isWanted || race?.status !== "lobby") return;

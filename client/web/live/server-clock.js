@@ -18,7 +18,10 @@ export class ServerClock {
     this.#startsAt = countdownMs === null ? null : performance.now() + countdownMs;
   }
 
-  /** Returns the race's time, which runs for as long as anyone is playing. @param {RaceView | null} race */
+  /**
+   * Returns the race's time, which runs for as long as anyone is playing.
+   * @param {RaceView | null} race
+   */
   elapsedMs(race) {
     if (race?.status !== "running") return this.#elapsedMs;
     return Math.min(this.#elapsedMs + performance.now() - this.#heardAt, race.ends_ms);

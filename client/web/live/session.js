@@ -16,12 +16,16 @@ import { ignoreUnknown, ReconnectingSocket } from "./reconnecting-socket.js";
 import { Readiness } from "./seat.js";
 import { ServerClock } from "./server-clock.js";
 
-/** @import { Action, ErrorCode, FromClient, FromServer, Game, PlayerProgress, RaceChanged, RaceView, Snapshot } from "../types.js" */
+/** @import { Action, ErrorCode, FromClient, FromServer, Game } from "../types.js" */
+/** @import { PlayerProgress, RaceChanged, RaceView, Snapshot } from "../types.js" */
 
 /** @typedef {{code: ErrorCode | "offline" | "dropped" | undefined, message: string}} ErrorDetail */
 
 export class RaceSession extends EventTarget {
-  /** The race is null until the first snapshot, and a new object after every change. @type {RaceView | null} */
+  /**
+   * The race is null until the first snapshot, and a new object after every change.
+   * @type {RaceView | null}
+   */
   race = null;
   /** This is the player's id, or null if nobody is signed in. @type {string | null} */
   you = null;
@@ -160,7 +164,9 @@ export class RaceSession extends EventTarget {
     this.#sendCommand({ type: "end" });
   }
 
-  /** Gives up the seat in a lobby. It returns false, after "error", if the server cannot be told. */
+  /**
+   * Gives up the seat in a lobby. It returns false, after "error", if the server cannot be told.
+   */
   leave() {
     this.#readiness.forget();
     return this.#sendCommand({ type: "resign" });
@@ -171,7 +177,10 @@ export class RaceSession extends EventTarget {
     this.#playerGame.resign();
   }
 
-  /** Plays an action on `board` at once. It returns false, after "refused", if that is not allowed. @param {Action} action */
+  /**
+   * Plays an action on `board` at once. It returns false, after "refused", if that is not allowed.
+   * @param {Action} action
+   */
   act(action) {
     return this.#playerGame.act(action);
   }
@@ -188,7 +197,10 @@ export class RaceSession extends EventTarget {
     this.#playerGame.close();
   }
 
-  /** Sends a command that is not kept for later, and returns whether it could. @param {FromClient} command */
+  /**
+   * Sends a command that is not kept for later, and returns whether it could.
+   * @param {FromClient} command
+   */
   #sendCommand(command) {
     if (this.#socket.send(command)) return true;
     this.#report("error", { code: "offline", message: "the server is out of reach" });

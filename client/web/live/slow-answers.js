@@ -1,7 +1,7 @@
-/** An answer that takes longer than this is worth a word to the player. */
+/** The player is told when an answer takes longer than this. */
 const SLOW_ANSWER_MS = 2000;
 
-/** Tells when an answer that the player is waiting for has become slow. */
+/** This timer reports when an answer that the player is waiting for has become slow. */
 export class AnswerTimer {
   isSlow = false;
   #timer = 0;
@@ -12,7 +12,7 @@ export class AnswerTimer {
     this.#onSlow = onSlow;
   }
 
-  /** Does nothing if it has been started already. */
+  /** Starts the timer, unless it has been started already. */
   start() {
     this.#timer ||= window.setTimeout(() => {
       this.isSlow = true;

@@ -1,5 +1,6 @@
 /**
- * The actions that the server has yet to store, kept in local storage so that they outlast a page.
+ * This module keeps the actions that the server has yet to store in local storage, so that they
+ * outlast a page.
  *
  * There is one entry for each player and race. The session that is sending it holds it by a lease,
  * so that other tabs leave it alone for as long as that session lives, and no longer.
@@ -28,13 +29,13 @@ const MAX_ENTRIES = 20;
 const MAX_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 const LEASE_MS = 5000;
 
-/** Entries that a blocked or full storage refused. They last until this tab is reloaded. */
+/** This map holds the entries that a blocked or full storage refused, until the tab is reloaded. */
 const inMemory = /** @type {Map<string, string>} */ (new Map());
 
-/** Dispatches "change" when an entry has changed hands in this tab. */
+/** This target dispatches "change" when an entry's lease is taken or released in this tab. */
 export const leases = new EventTarget();
 
-/** One session's hold on its entry. */
+/** A store reads and writes one session's entry, and holds its lease. */
 export class UnsentStore {
   #race;
   #key;
@@ -65,7 +66,7 @@ export class UnsentStore {
     return entry.unsent;
   }
 
-  /** @param {Unsent | null} unsent Null if nothing is left to send. */
+  /** @param {Unsent | null} unsent It is null if nothing is left to send. */
   save(unsent) {
     if (JSON.stringify(unsent) === this.#saved) return;
     if (unsent) {
@@ -101,7 +102,7 @@ export class UnsentStore {
   }
 }
 
-/** The player's entries that no session is sending. @param {string | null} player */
+/** Returns the player's entries that no session is sending. @param {string | null} player */
 export function abandonedEntries(player) {
   // A lease that ends too far ahead was taken before the device's clock was set back.
   const isHeld = (/** @type {Entry} */ { heldUntil }) =>
@@ -119,7 +120,7 @@ export function discardAllOf(player) {
   for (const entry of entries()) if (entry.player === player) discard(entry);
 }
 
-/** Every entry, newest first, once those past the limits are removed. */
+/** Returns every entry, newest first, after removing those past the limits. */
 function entries() {
   const kept = [];
   const all = keys().map((key) => ({ key, entry: read(key) }));
@@ -163,7 +164,7 @@ function remove(key) {
 }
 
 /**
- * Null where storage is blocked, or holds something unreadable.
+ * Returns the result of `access`, or null where storage is blocked or holds something unreadable.
  * @template Result @param {() => Result} access
  */
 function guarded(access) {

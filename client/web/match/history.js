@@ -1,4 +1,4 @@
-/** The ratings on a player's page. */
+/** This module shows the ratings on a player's page. */
 
 import { get } from "../app/api.js";
 import { choice } from "../ui/controls.js";

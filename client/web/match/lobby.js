@@ -1,4 +1,4 @@
-/** The moment between a quick match being made and its countdown. */
+/** This screen shows a quick match from when it is made until its countdown. */
 
 import { quickMatch } from "../app/new-race.js";
 import { live } from "../race/parts.js";
@@ -19,7 +19,7 @@ export function matchLobby(room, signal) {
   room.follow(signal, () => setText(status, matchStatus(room)));
   session.addEventListener("requeued", () => backToQueue(app, game.id), { signal });
   const cancel = () => {
-    // A match that is not told lapses by itself.
+    // If the server cannot be told, the match expires by itself.
     session.leave();
     return app.router.go("./", { replace: true });
   };

@@ -1,9 +1,9 @@
 import { h } from "../ui/dom.js";
 import { avatar, nameText } from "../ui/people.js";
 
-/** Two players as cards. One who is not found yet lies face down.
- * @param {string} name
- * @param {string} [opponent]
+/**
+ * Shows two players as cards. An opponent who is not found yet lies face down.
+ * @param {string} name @param {string} [opponent]
  */
 export function matchup(name, opponent) {
   const unknown = h("div", { "aria-hidden": "true" }, h("span", { class: "avatar face-down" }));

@@ -1,4 +1,4 @@
-/** A rating, and how a race moved it. */
+/** This module shows a rating, and how a race changed it. */
 
 import { get } from "../app/api.js";
 import { fetched } from "../race/parts.js";

@@ -1,4 +1,4 @@
-/** A guest claims their name here, and anyone looks after their sign-in and their data. */
+/** On this page a guest claims their name, and anyone manages their sign-in and their data. */
 
 import {
   offerToSignOutOthers,

@@ -1,4 +1,4 @@
-/** A "beat my run" link. It starts nothing until the person says so. */
+/** This page is where a "beat my run" link leads. It starts nothing until the person says so. */
 
 import { get } from "../app/api.js";
 import { raceRun } from "../app/new-race.js";
@@ -9,7 +9,9 @@ import { gameSketch, gameTitle, howToPlay } from "../ui/games.js";
 import { banner, illustrated, note } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
+/**
+ * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
+ */
 export async function render(app, { params: { code, player } }) {
   const { game: id, standing } = await get("races/{code}/runs/{id}", { code, id: player });
   const game = app.game(id);

@@ -1,4 +1,4 @@
-/** The person's clubs, and the two ways to another. */
+/** This page lists the person's clubs, and lets them start or join another. */
 
 import { get, send } from "../app/api.js";
 import { cleanCode, findPage } from "../app/input.js";

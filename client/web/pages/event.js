@@ -1,4 +1,4 @@
-/** A club's event: its deals to play, and its table. */
+/** This page shows a club's event, with its deals to play and its table of results. */
 
 import { download, get, send } from "../app/api.js";
 import { playEventDeal } from "../app/new-race.js";

@@ -6,7 +6,9 @@ import { unfinishedGames } from "../home/unfinished.js";
 import { refreshAfterDelivery } from "../live/outbox.js";
 import { h } from "../ui/dom.js";
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
+/**
+ * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
+ */
 export async function render(app, { signal }) {
   refreshAfterDelivery(app, signal);
   const [today, unfinished] = await Promise.all([get("daily"), unfinishedGames(app)]);

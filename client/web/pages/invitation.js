@@ -1,4 +1,4 @@
-/** A club's invitation. Opening it asks for nothing. */
+/** This page shows a club's invitation. Opening it does not yet ask to join. */
 
 import { get, send, withQuery } from "../app/api.js";
 import { nameInput } from "../app/profile.js";
@@ -12,7 +12,9 @@ import { toast } from "../ui/toast.js";
 
 /** @import { ClubSummary } from "../types.js" */
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
+/**
+ * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
+ */
 export async function render(app, { params: { code }, signal }) {
   const { identity, router } = app;
   const club = await get("invitations/{code}", { code });

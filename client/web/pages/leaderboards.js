@@ -112,7 +112,10 @@ function dates(board, today, link) {
   );
 }
 
-/** Returns a board's first and last day. The ladder and the all-time board have none. @param {Leaderboard} board */
+/**
+ * Returns a board's first and last day. The ladder and the all-time board have none.
+ * @param {Leaderboard} board
+ */
 function daysOf(board) {
   if ("date" in board) return [board.date, board.date];
   return "start" in board ? [board.start, board.end] : [];

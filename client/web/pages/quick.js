@@ -1,4 +1,4 @@
-/** Waiting for an opponent. The address alone does not join the queue. */
+/** This page waits for an opponent. Opening its address alone does not join the queue. */
 
 import { quickMatch, raceGhost } from "../app/new-race.js";
 import { joinQueue } from "../live/queue.js";

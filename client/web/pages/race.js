@@ -1,4 +1,7 @@
-/** A race's link. What it shows follows the race: lobby, countdown, table or stands, results. */
+/**
+ * This page is where a race's link leads. Its screen follows the race: the lobby, the countdown,
+ * the table or the spectator view, and the results.
+ */
 
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
@@ -18,7 +21,9 @@ import { toast } from "../ui/toast.js";
 
 /** @import { Component } from "../race/room.js" */
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
+/**
+ * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
+ */
 export async function render(app, { params, signal, intent }) {
   const race = await get("races/{code}", { code: params.code }).catch((error) => {
     // A match is deleted as soon as the other player backs out.
@@ -65,7 +70,10 @@ function followSeries(room, signal) {
   });
 }
 
-/** An element that holds the right stage at all times. @param {Room} room @param {AbortSignal} signal */
+/**
+ * Returns an element that holds the right screen at all times.
+ * @param {Room} room @param {AbortSignal} signal
+ */
 function screens(room, signal) {
   const element = h("div", { class: "race-page", tabindex: -1 });
   const status = connectionStatus(room, signal);

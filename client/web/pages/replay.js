@@ -1,4 +1,7 @@
-/** Two players side by side. `?player=&move=` opens one player's game at that move. */
+/**
+ * This page replays two players' games side by side. `?player=&move=` opens one player's game at
+ * that move.
+ */
 
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
@@ -14,7 +17,9 @@ import { gameTitle } from "../ui/games.js";
 
 /** @import { RaceView } from "../types.js" */
 
-/** @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context */
+/**
+ * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
+ */
 export async function render(app, { params, query, signal }) {
   const race = await get("races/{code}", { code: params.code });
   if (race.status !== "finished")
@@ -63,9 +68,10 @@ export async function render(app, { params, query, signal }) {
   return { title, content };
 }
 
-/** The player asked for, if they took part, beside the best of the others.
- * @param {RaceView} race
- * @param {string | null} wanted
+/**
+ * Returns the two players to show: the one asked for, if they took part, and the best of the
+ * others.
+ * @param {RaceView} race @param {string | null} wanted
  */
 function featured({ standings }, wanted) {
   const players = standings.map(({ player }) => player);

@@ -1,4 +1,4 @@
-/** Signing in with the password, or with the recovery code and a new password. */
+/** This page signs in with the password, or with the recovery code and a new password. */
 
 import { accountForm, NEW_PASSWORD, passwordInput, usernameInput } from "../account/fields.js";
 import { askingForCode, isCodeUnsaved, withLostAnswerRecovery } from "../account/lost-answer.js";
@@ -34,7 +34,10 @@ export async function render(app, { params, query }) {
   return { title, content };
 }
 
-/** @param {App} app @param {string | null} next where to go afterwards, if it is in the app */
+/**
+ * @param {App} app
+ * @param {string | null} next The person goes there afterwards, if it is in the app.
+ */
 function signIn({ identity, router }, next) {
   const [name, password] = [usernameInput(), passwordInput("current-password")];
   const submit = async () => {
@@ -62,7 +65,10 @@ function recovery(app, page) {
     autocapitalize: "characters",
     spellcheck: "false",
   });
-  /** Without the code, this only signs in, by the new password. @param {string} [recovery_code] */
+  /**
+   * Resets the password. Without the code, it only signs in with the new password.
+   * @param {string} [recovery_code]
+   */
   const reset = async (recovery_code) => {
     const proof = { name: name.value, recovery_code, password: password.value };
     return (await app.identity.authenticate(proof)) ?? newRecoveryCode(password.value);

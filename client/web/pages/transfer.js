@@ -1,4 +1,7 @@
-/** Moves a guest between browsers. The code rides in the link's fragment, which no server logs. */
+/**
+ * This page moves a guest between browsers. The code is in the link's fragment, which no server
+ * logs.
+ */
 
 import { offerToSignOutOthers } from "../account/dialogs.js";
 import { send } from "../app/api.js";

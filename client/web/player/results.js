@@ -1,4 +1,7 @@
-/** A player's finished games: what each was, against whom, on which deal, and how it went. */
+/**
+ * This module lists a player's finished games: what each was, against whom, on which deal, and how
+ * it went.
+ */
 
 import { get } from "../app/api.js";
 import { KINDS } from "../race/kinds.js";
@@ -12,7 +15,7 @@ import { disambiguated, labelledName, namesakeTag } from "../ui/people.js";
 /** @import { Result } from "../types.js" */
 /** @import { Child } from "../ui/dom.js" */
 
-/** @param {App} app @param {string} id the player's */
+/** @param {App} app @param {string} id This is the player's id. */
 export async function resultList(app, id) {
   /** @param {number | null} before */
   const load = async (before) => {

@@ -1,4 +1,7 @@
-/** Cards on the foundations over time. The lines stretch with the box, and the labels do not. */
+/**
+ * This chart shows the cards on the foundations over time. The lines stretch with the box, and the
+ * labels do not.
+ */
 
 import { cardsHome } from "../rules/board.js";
 import { h, svg } from "../ui/dom.js";

@@ -11,7 +11,10 @@ export function keepTicking(signal, tick) {
   tick();
 }
 
-/** The race's time, which counts down in its last minute. @type {import("./room.js").Component} */
+/**
+ * Shows the race's time, and counts down when little is left.
+ * @type {import("./room.js").Component}
+ */
 export function raceClock(room, signal) {
   const element = h("span", { class: "clock", role: "timer", "aria-label": "Race time" });
   keepTicking(signal, () => {

@@ -1,4 +1,4 @@
-/** What kind of race this is, in words. */
+/** This module sums up a race's kind, deal, grade and time limit in one line. */
 
 import { capitalised, day, duration, isolated } from "../ui/format.js";
 import { dealName } from "../ui/outcome.js";

@@ -1,7 +1,7 @@
 import { button } from "../ui/controls.js";
 import { h, region } from "../ui/dom.js";
 
-/** Says plainly when the page is not live. @type {import("./room.js").Component} */
+/** Shows a notice while the page is not connected. @type {import("./room.js").Component} */
 export function connectionStatus(room, signal) {
   const element = h("div", { class: "connection-status", role: "status" });
   const show = region(element, (/** @type {{connection: string, unsent: string}} */ state) => {

@@ -1,4 +1,4 @@
-/** The solver's help: hints in practice, and the analysis of a lost game. */
+/** This module asks the solver for hints in practice, and for the analysis of a lost game. */
 
 import { get, send, withQuery } from "../app/api.js";
 import { button } from "../ui/controls.js";
@@ -44,7 +44,10 @@ export function hintAsker(room, signal, show) {
   };
 }
 
-/** It waits to be asked, since each answer costs the server a search. @param {Room} room */
+/**
+ * Returns a panel that waits for a click, since each analysis costs the server a search.
+ * @param {Room} room
+ */
 export function analysisPanel({ race, you }) {
   const answer = h("div", { class: "row", role: "status" });
   const analyse = async () => {

@@ -9,7 +9,11 @@ import { KINDS } from "./kinds.js";
 /** @import { App } from "../app/app.js" */
 /** @import { RaceView } from "../types.js" */
 
-/** @param {App} app @param {RaceView} race The round on show. @param {AbortSignal} signal */
+/**
+ * @param {App} app
+ * @param {RaceView} race This is the round that the page shows.
+ * @param {AbortSignal} signal
+ */
 export function watchNextRounds(app, race, signal) {
   if (!KINDS[race.kind].hosted || race.host !== app.identity.id) return;
   let newest = race.rematch ?? race.code;

@@ -1,4 +1,4 @@
-/** The three ways into a race: its link, its code and its QR code. */
+/** This module shows the three ways into a race: its link, its code and its QR code. */
 
 import { urlOf } from "../app/api.js";
 import { h } from "../ui/dom.js";

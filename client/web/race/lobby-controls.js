@@ -1,4 +1,4 @@
-/** What a person can do in a lobby, and what the race is waiting for. */
+/** This module shows a lobby's buttons, and what the race is waiting for. */
 
 import { nameInput } from "../app/profile.js";
 import { isFull } from "../live/seat.js";
@@ -34,7 +34,10 @@ export function lobbyStatus(room) {
   return `${count} The race starts when everyone is.`;
 }
 
-/** The buttons stay the same elements throughout, so that focus stays too. @type {Component} */
+/**
+ * Shows the lobby's buttons. They stay the same elements throughout, so that they keep the focus.
+ * @type {Component}
+ */
 export function lobbyControls(room, signal) {
   const { session, role } = room;
   const isReady = () => session.standing?.state === "ready";

@@ -38,7 +38,7 @@ export function lobby(room, signal) {
   );
 }
 
-/** Practice, a daily, an event or a ghost: it waits only for its player and a deal. @type {Component} */
+/** Shows a lobby that waits only for its own player and a deal. @type {Component} */
 export function privateLobby(room, signal) {
   const body = h("div", { class: "stack", role: "status" });
   const show = region(body, (/** @type {{waiting: boolean, ready: boolean}} */ state) => {
@@ -61,7 +61,10 @@ export function privateLobby(room, signal) {
   return h("div", { class: "page narrow" }, head, howToPlay(room.game));
 }
 
-/** A lobby that the server has given up, so that none of its buttons would work. @type {Component} */
+/**
+ * Shows a lobby that has expired on the server, where none of its buttons would work.
+ * @type {Component}
+ */
 export function expiredLobby(room) {
   const { game, event } = room;
   const why = room.kind.attempt

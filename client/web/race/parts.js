@@ -1,4 +1,4 @@
-/** Parts of a race's page that come and go. */
+/** This module builds the parts of a race's page that come and go. */
 
 import { ApiError } from "../app/api.js";
 import { fill, h, region } from "../ui/dom.js";
@@ -9,7 +9,7 @@ import { messageOf } from "../ui/toast.js";
 /** @import { Room } from "./room.js" */
 
 /**
- * A part that is built again whenever `key` changes. While `key` is falsy it is empty.
+ * Returns a part that is built again whenever `key` changes. While `key` is falsy it is empty.
  * @param {Room} room
  * @param {AbortSignal} signal
  * @param {() => unknown} key
@@ -23,7 +23,8 @@ export function live(room, signal, key, build) {
 }
 
 /**
- * The same for a part that needs a request. One that may yet succeed is tried at the next change.
+ * Returns such a part whose content needs a request. A retryable failure is tried again at the next
+ * change.
  * @param {Room} room
  * @param {AbortSignal} signal
  * @param {() => unknown} key

@@ -1,4 +1,7 @@
-/** The table, under a slim bar with its name, the clock, the moves and everyone's progress. */
+/**
+ * This screen shows the table, under a slim bar with the game's name, the clock, the moves and
+ * everyone's progress.
+ */
 
 import { openSettings } from "../app/settings.js";
 import { Table } from "../table/play.js";
@@ -72,7 +75,7 @@ async function askToResign({ kind, session }) {
   if (await confirmed(question)) session.resign();
 }
 
-/** Offers what comes next while the cards still fly. @type {Component} */
+/** Offers the next game while the win's animation is still running. @type {Component} */
 function victory(room, signal) {
   const element = h("div", { class: "victory" });
   const show = region(element, (/** @type {boolean} */ won) => {

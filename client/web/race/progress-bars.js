@@ -1,4 +1,7 @@
-/** Everyone's progress, as bars that keep their elements so that they can glide. */
+/**
+ * This module shows everyone's progress. The bars keep their elements, so that CSS can animate
+ * them.
+ */
 
 import { h, region, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
@@ -11,7 +14,8 @@ import { disambiguated, labelledName, namesakeTag, nameText } from "../ui/people
 /**
  * @param {Room} room
  * @param {AbortSignal} signal
- * @param {(leadersFirst: Standing[]) => Standing[]} [choose] which players to show, in order
+ * @param {(leadersFirst: Standing[]) => Standing[]} [choose] It picks and orders the players to
+ *   show.
  */
 export function progressBars(room, signal, choose = (all) => all) {
   const list = h("ol", { class: "progress-bars", "aria-label": "Progress" });

@@ -1,4 +1,4 @@
-/** Who won, how the viewer did, and what they can do next. */
+/** This banner says who won, how the viewer did, and what they can do next. */
 
 import { practise } from "../app/new-race.js";
 import { ratingSummary } from "../match/rating.js";
@@ -45,7 +45,7 @@ function headline({ race, mine, kind: { solo } }) {
   return winners.length ? "It’s a tie" : "Nobody made a move";
 }
 
-/** A forfeit has no place to show. @param {Room} room */
+/** Returns the viewer's place. A player who made no move has none to show. @param {Room} room */
 function ownPlace({ mine, kind: { solo } }) {
   return mine?.place && mine.moves > 0 && !solo ? ordinal(mine.place) : "";
 }

@@ -1,4 +1,6 @@
-/** After one's own game, or after everyone's. It fills in as the others finish. */
+/**
+ * This screen follows the player's own game, or the whole race. It fills in as the others finish.
+ */
 
 import { get } from "../app/api.js";
 import { dailyPanel } from "../daily/result.js";

@@ -6,7 +6,7 @@ import { KINDS } from "./kinds.js";
 /** @import { ClubEvent, RaceView } from "../types.js" */
 
 /**
- * One screen of a race. It lives until `signal` is aborted.
+ * A component builds a screen of a race or a part of one, and updates it until `signal` is aborted.
  * @typedef {(room: Room, signal: AbortSignal) => HTMLElement} Component
  */
 
@@ -14,9 +14,9 @@ import { KINDS } from "./kinds.js";
 
 const CELEBRATION_MS = 6000;
 
-/** One person's visit to a race: what all of its stages share. */
+/** A room is one person's view of a race. It holds what all the screens of the race share. */
 export class Room extends EventTarget {
-  /** The player has just won, and the table stays up for the show. */
+  /** This is true just after the player's win, while the table stays up for the animation. */
   celebrating = false;
   #loaded;
   #wasPlaying = false;
@@ -24,7 +24,7 @@ export class Room extends EventTarget {
   /**
    * @param {App} app
    * @param {RaceView} race
-   * @param {ClubEvent | null} event that the race is an attempt in
+   * @param {ClubEvent | null} event The race is an attempt in this event.
    * @param {Role} role
    * @param {AbortSignal} signal
    */
@@ -49,7 +49,7 @@ export class Room extends EventTarget {
     return this.app.identity.id;
   }
 
-  /** The person's own standing, even if they only watch from this page. */
+  /** Returns the person's own standing, even if they only watch from this page. */
   get mine() {
     return this.race.standings.find(({ player }) => player === this.you);
   }
@@ -58,7 +58,7 @@ export class Room extends EventTarget {
     return this.race.host === this.you;
   }
 
-  /** The host has brought the end forward. */
+  /** Returns whether the host has brought the end forward. */
   get endCalled() {
     return Boolean(this.kind.hosted) && this.race.ends_ms < this.race.time_limit * 1000;
   }
@@ -75,7 +75,10 @@ export class Room extends EventTarget {
     return `${this.app.shareRoot}r/${this.race.code}`;
   }
 
-  /** Calls `update` now and after every change. @param {AbortSignal} signal @param {() => void} update */
+  /**
+   * Calls `update` now and after every change.
+   * @param {AbortSignal} signal @param {() => void} update
+   */
   follow(signal, update) {
     this.addEventListener("change", update, { signal });
     update();

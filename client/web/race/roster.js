@@ -1,4 +1,7 @@
-/** Who is in a lobby, who is missing from the last round, and whom the host has removed. */
+/**
+ * The roster shows who is in a lobby, who is missing from the last round, and whom the host has
+ * removed.
+ */
 
 import { isFull } from "../live/seat.js";
 import { button } from "../ui/controls.js";
@@ -19,7 +22,7 @@ export function rosterPanel(room, signal) {
   const seats = h("ul", { class: "roster" });
   const removedTitle = h("summary");
   const removedList = h("ul", { class: "roster" });
-  // It stays folded, so that a name which got someone removed is not left on a projector.
+  // The list stays collapsed, so that a name which got someone removed is not left on a projector.
   const removed = h("details", { class: "removed" }, removedTitle, removedList);
   const showSeats = region(seats, (/** @type {RaceView} */ race) => roster(room, race));
   const showRemoved = region(removedList, (/** @type {Named[]} */ players) =>
@@ -35,7 +38,11 @@ export function rosterPanel(room, signal) {
   return panel("Players", seats, removed);
 }
 
-/** The missing come first, since the end of a long list is off the screen. @param {RaceView} race */
+/**
+ * Returns every player of the lobby. The missing come first, since the end of a long list is off
+ * the screen.
+ * @param {RaceView} race
+ */
 function everyone({ standings, missing, removed }) {
   return disambiguated([
     ...missing.map(({ id, name }) => ({ player: id, name, state: "missing" })),

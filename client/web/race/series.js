@@ -8,7 +8,10 @@ import { fetched, live } from "./parts.js";
 /** @import { RaceView, Round, SeriesTable } from "../types.js" */
 /** @import { Room, Component } from "./room.js" */
 
-/** The running score of a race and its rematches, whichever of them finishes. @type {Component} */
+/**
+ * Shows the running score of a race and its rematches, and updates it when any of them finishes.
+ * @type {Component}
+ */
 export function seriesPanel(room, signal) {
   const key = () => {
     const { round, finished_rounds, status, removed } = room.race;

@@ -1,4 +1,4 @@
-/** A running race for those who watch, large enough for a projector. */
+/** This screen shows a running race to spectators, large enough for a projector. */
 
 import { iconButton, iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";

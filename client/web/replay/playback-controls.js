@@ -7,7 +7,7 @@ import { isMeantElsewhere, shortcutOf } from "../ui/keys.js";
 const SPEEDS = [1, 2, 4, 8, 16, 32];
 
 /**
- * Play, step, scrubber and speed, and their keys.
+ * Returns the play and step buttons, the scrubber and the speed, and binds their keys.
  * @param {import("./playhead.js").Playhead} playhead @param {AbortSignal} signal
  */
 export function playbackControls(playhead, signal) {

@@ -1,13 +1,16 @@
 /** @import { Recording } from "./recording.js" */
 
 /**
- * A position in several recordings at once. It counts moves as well as time, so that moves made in
- * the same millisecond can still be stepped through. Dispatches "change".
+ * The playhead is a position in several recordings at once. It counts moves as well as time, so
+ * that moves made in the same millisecond can still be stepped through. It dispatches "change".
  */
 export class Playhead extends EventTarget {
   ms = 0;
   speed = 4;
-  /** Every move of every recording, in order of time. @type {{ms: number, of: Recording}[]} */
+  /**
+   * This list holds every move of every recording, in order of time.
+   * @type {{ms: number, of: Recording}[]}
+   */
   #moves = [];
   #made = 0;
   /** @type {number | null} */
@@ -39,7 +42,7 @@ export class Playhead extends EventTarget {
     this.#moveTo(made, Math.min(ms, this.endMs));
   }
 
-  /** @param {Recording} recording @param {number} move counted from 1 */
+  /** @param {Recording} recording @param {number} move Moves are counted from 1. */
   seekMove(recording, move) {
     const target = this.#moves.filter(({ of }) => of === recording)[move - 1];
     if (target) this.#moveTo(this.#moves.indexOf(target) + 1, target.ms);

@@ -3,7 +3,10 @@ import { applyChanges } from "../rules/board.js";
 
 /** @import { Board, Step } from "../types.js" */
 
-/** One player's game, with the board after each move. Unchanged piles are shared between boards. */
+/**
+ * A recording is one player's game, with the board after each move. Its boards share unchanged
+ * piles.
+ */
 export class Recording {
   /** @param {Board} board @param {Step[]} steps */
   constructor(board, steps) {

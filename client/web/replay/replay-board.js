@@ -8,7 +8,10 @@ import { Recording } from "./recording.js";
 
 /** @import { Board, Game, RaceView } from "../types.js" */
 
-/** One board of a replay, with the choice of whose it is. Dispatches "change" for a new player. */
+/**
+ * This class shows one board of a replay, with the choice of whose it is. It dispatches "change"
+ * for a new player.
+ */
 export class ReplayBoard extends EventTarget {
   #game;
   #view;
@@ -16,7 +19,9 @@ export class ReplayBoard extends EventTarget {
   /** @type {Board | null} */
   #shown = null;
 
-  /** @param {RaceView} race @param {Game} game @param {string} player @param {Recording} recording */
+  /**
+   * @param {RaceView} race @param {Game} game @param {string} player @param {Recording} recording
+   */
   constructor(race, game, player, recording) {
     super();
     this.#game = game;

@@ -1,4 +1,7 @@
-/** Piles by kind, and a board as the protocol shows it. */
+/**
+ * This module tells the kinds of pile apart, and reads and changes a board as the protocol shows
+ * it.
+ */
 
 import { isFaceUp, suit, UNSEEN } from "./cards.js";
 
@@ -21,11 +24,14 @@ export const foundationOf = (card) => `f${suit(card).toLowerCase()}`;
 /** @param {string} foundation */
 export const suitOf = (foundation) => foundation[1].toUpperCase();
 
-/** The piles that a card can be played from, in the order of auto-play. @param {Game} game */
+/**
+ * Returns the piles that a card can be played from, in the order of auto-play.
+ * @param {Game} game
+ */
 export const sources = (game) =>
   game.piles.filter((pile) => pile !== "stock" && !isFoundation(pile));
 
-/** @param {string[]} cards A pile that is not empty. */
+/** @param {string[]} cards The pile must not be empty. */
 export const topOf = (cards) => cards[cards.length - 1];
 
 /** @param {Board} board */
@@ -48,10 +54,13 @@ export function mapCards(board, replace) {
   );
 }
 
-/** The board with every face-down card as "??", remembered or not. @param {Board} board */
+/** Returns the board with every face-down card as "??", remembered or not. @param {Board} board */
 export const view = (board) => mapCards(board, (card) => (isFaceUp(card) ? card : UNSEEN));
 
-/** The board after a diff, or after a step of a replay. @param {Board} board @param {Change[]} changes */
+/**
+ * Returns the board after a diff, or after a step of a replay.
+ * @param {Board} board @param {Change[]} changes
+ */
 export function applyChanges(board, changes) {
   const after = { ...board };
   for (const { pile, keep, add } of changes) after[pile] = [...board[pile].slice(0, keep), ...add];

@@ -11,7 +11,7 @@ export const KING = 13;
 const SUIT_WORDS = ["clubs", "diamonds", "hearts", "spades"];
 const RANK_WORDS = "Ace 2 3 4 5 6 7 8 9 10 Jack Queen King".split(" ");
 
-/** From 1 for an Ace to 13 for a King. @param {string} card */
+/** Returns the rank, from 1 for an Ace to 13 for a King. @param {string} card */
 export const rank = (card) => RANKS.indexOf(card[0]) + 1;
 
 /** @param {string} card */

@@ -1,4 +1,7 @@
-/** Whether a move is legal, and if not why, in the same words as the server's engine. */
+/**
+ * This module checks whether a move is legal. It gives its reasons in the same words as the
+ * server's engine.
+ */
 
 import { counted } from "../ui/format.js";
 import { foundationOf, isCell, isFoundation, isTableau, suitOf, topOf } from "./board.js";
@@ -7,7 +10,7 @@ import { inWords, isFaceUp, isRed, KING, RANKS, rank, suit, suitInWords } from "
 /** @import { Board, Game, Move } from "../types.js" */
 
 /**
- * The pile that the move lands on and how many cards it carries, or why it is refused.
+ * Returns the pile that the move lands on and how many cards it carries, or why it is refused.
  * @param {Game} game @param {Board} board @param {Move} move
  * @returns {{to: string, count: number} | string}
  */
@@ -40,7 +43,10 @@ export function checkMove(game, board, move) {
 export const wantedOn = (board, foundation) =>
   RANKS[board[foundation].length % KING] + suitOf(foundation);
 
-/** How many top cards are face up and in sequence. @param {Game} game @param {string[]} cards */
+/**
+ * Returns how many top cards are face up and in sequence.
+ * @param {Game} game @param {string[]} cards
+ */
 export function runLength(game, cards) {
   let run = 1;
   while (run < cards.length) {
@@ -51,7 +57,10 @@ export function runLength(game, cards) {
   return run;
 }
 
-/** Why the top cards of a pile cannot move together. @param {Game} game @param {string[]} cards @param {number} count */
+/**
+ * Returns why the top cards of a pile cannot move together, or null if they can.
+ * @param {Game} game @param {string[]} cards @param {number} count
+ */
 export function groupFault(game, cards, count) {
   if (!cards.slice(-count).every(isFaceUp)) return "a face-down card cannot move";
   return count > runLength(game, cards) ? `those ${count} cards are not in sequence` : null;
@@ -100,7 +109,8 @@ function checkGroup(game, board, cards, to, count = longestGroup(game, board, ca
 }
 
 /**
- * Where no group fits, the one whose refusal explains that best.
+ * Returns the size of the longest group that fits. If none fits, it picks the one whose refusal
+ * explains that best.
  * @param {Game} game @param {Board} board @param {string[]} cards @param {string} to
  */
 function longestGroup(game, board, cards, to) {

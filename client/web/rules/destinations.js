@@ -1,4 +1,4 @@
-/** Where cards may go, and where a tap should send them. */
+/** This module works out where cards may go, and where a tap should send them. */
 
 import { foundationOf, isCell, isTableau, topOf } from "./board.js";
 import { inWords, KING, rank } from "./cards.js";
@@ -6,9 +6,12 @@ import { checkMove } from "./check.js";
 
 /** @import { Board, Game } from "../types.js" */
 
-/** @typedef {{pile: string, count: number}} Group The top cards of a pile. */
+/** @typedef {{pile: string, count: number}} Group A group is the top cards of a pile. */
 
-/** Every pile that would take a group. @param {Game} game @param {Board} board @param {Group} group */
+/**
+ * Returns every pile that would take a group.
+ * @param {Game} game @param {Board} board @param {Group} group
+ */
 export function legalTargets(game, board, { pile, count }) {
   return game.piles.filter(
     (to) => typeof checkMove(game, board, { type: "move", from: pile, to, count }) !== "string",
@@ -16,7 +19,8 @@ export function legalTargets(game, board, { pile, count }) {
 }
 
 /**
- * The places worth going to, best first. One empty pile and one free cell stand for the others.
+ * Returns the places worth going to, best first. One empty pile and one free cell stand for the
+ * others.
  * @param {Game} game @param {Board} board @param {Group} group
  */
 export function destinations(game, board, group) {
@@ -32,7 +36,10 @@ export function destinations(game, board, group) {
   return [...home, ...builds, ...spaces.flatMap((piles) => piles.slice(0, 1))];
 }
 
-/** Why a group has no destination. @param {Game} game @param {Board} board @param {Group} group */
+/**
+ * Returns why a group has no destination.
+ * @param {Game} game @param {Board} board @param {Group} group
+ */
 export function whyNowhere(game, board, { pile, count }) {
   const lead = board[pile][board[pile].length - count];
   const alone = { ...board, [pile]: [lead] };

@@ -1,4 +1,7 @@
-/** Whether a game is as good as won, or has run out of moves. Neither guesses at an unseen card. */
+/**
+ * This module works out whether a game is as good as won, or has run out of moves. It never guesses
+ * at an unseen card.
+ */
 
 import { cardsHome, foundationOf, isTableau, isWon, sources, topOf } from "./board.js";
 import { rank, UNSEEN } from "./cards.js";
@@ -9,12 +12,12 @@ import { canGoHome, play } from "./moves.js";
 /** @import { Position } from "./moves.js" */
 /** @import { Board, Draw, Game, Move } from "../types.js" */
 
-/** A longer finish would outrun the burst of actions that the server takes without delay. */
+/** A longer finish would exceed the burst of actions that the server takes without delay. */
 const MAX_FINISH = 110;
 const MAX_POSITIONS = 120;
 
 /**
- * The actions that win with nothing but draws and moves to the foundations, or null.
+ * Returns the actions that win with nothing but draws and moves to the foundations, or null.
  * @param {Game} game @param {Position} start
  * @returns {(Move | Draw)[] | null}
  */
@@ -33,9 +36,10 @@ export function finishingMoves(game, start) {
 }
 
 /**
- * "none" if nothing can be played, "futile" if all that can be played goes round in circles, and
- * otherwise "open", which does not promise a win.
- * @param {Game} game @param {Position} start
+ * Returns "none" if nothing can be played, "futile" if all that can be played goes round in
+ * circles, and otherwise "open", which does not promise a win.
+ * @param {Game} game
+ * @param {Position} start
  * @returns {"none" | "futile" | "open"}
  */
 export function movesLeft(game, start) {
@@ -54,7 +58,12 @@ export function movesLeft(game, start) {
   return reached.size === 1 ? "none" : "futile";
 }
 
-/** The lowest card that can go home. @param {Game} game @param {Board} board @returns {Move | null} */
+/**
+ * Returns the move of the lowest card that can go home.
+ * @param {Game} game
+ * @param {Board} board
+ * @returns {Move | null}
+ */
 function nextHome(game, board) {
   const [from] = sources(game)
     .filter((pile) => canGoHome(board, pile))
@@ -76,7 +85,10 @@ function* actions(game, board) {
   yield { type: "draw" };
 }
 
-/** The same for positions that differ only in the order of their piles or cells. @param {Position} position */
+/**
+ * Returns a key that is equal for positions that differ only in the order of their piles or cells.
+ * @param {Position} position
+ */
 function fingerprint({ board, redealsLeft }) {
   const piles = Object.entries(board).map(([pile, cards]) => pile[0] + cards.join(""));
   return `${redealsLeft} ${piles.sort()}`;

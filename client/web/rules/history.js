@@ -1,4 +1,7 @@
-/** A game in play: a position and those before it, as far back as this page has seen them. */
+/**
+ * A history is a game in play: a position and those before it, as far back as this page has seen
+ * them.
+ */
 
 import { mapCards } from "./board.js";
 import { faceDown, isFaceUp, UNSEEN } from "./cards.js";
@@ -13,8 +16,11 @@ import { play } from "./moves.js";
  */
 
 /**
- * The game after an action, why the action is refused, or null if only the server can tell.
- * @param {Game} game @param {History} now @param {Action} action
+ * Returns the game after an action, or why the action is refused, or null if only the server can
+ * tell.
+ * @param {Game} game
+ * @param {History} now
+ * @param {Action} action
  * @returns {History | string | null}
  */
 export function advance(game, now, action) {
@@ -29,9 +35,11 @@ export function advance(game, now, action) {
 }
 
 /**
- * The game as the server says it is after an action, with the past and the face-down cards that
- * are known here.
- * @param {Game} game @param {History} before @param {Action} action
+ * Returns the game as the server says it is after an action, with the past and the face-down cards
+ * that are known here.
+ * @param {Game} game
+ * @param {History} before
+ * @param {Action} action
  * @param {Position & {canUndo: boolean}} told
  * @returns {History}
  */
@@ -46,7 +54,8 @@ export function confirm(game, before, action, told) {
 }
 
 /**
- * Writes the cards that a move or draw turned up into the past, for after an undo or a restart.
+ * Writes the cards that a move or draw turned up into earlier positions, so that they are still
+ * known after an undo or a restart.
  * @param {Game} game @param {History} before @param {Action} action @param {Board} after
  */
 function rememberTurned(game, before, action, after) {

@@ -1,4 +1,7 @@
-/** The pure move function. An unseen card that turns up stays "??" until the server names it. */
+/**
+ * This module plays moves and draws, as pure functions. An unseen card that turns up stays "??"
+ * until the server names it.
+ */
 
 import { foundationOf, sources, topOf } from "./board.js";
 import { faceDown, faceUp, isFaceUp, isRed } from "./cards.js";
@@ -9,7 +12,7 @@ import { checkMove, wantedOn } from "./check.js";
 /** @typedef {{board: Board, redealsLeft: number | null}} Position */
 
 /**
- * The next position, or why the action is refused.
+ * Returns the next position, or why the action is refused.
  * @param {Game} game @param {Position} position @param {Move | Draw} action
  * @returns {Position | string}
  */
@@ -38,7 +41,10 @@ export function play(game, position, action) {
   return { board, redealsLeft };
 }
 
-/** Whether a pile's top card is the next on its foundation. @param {Board} board @param {string} pile */
+/**
+ * Returns whether a pile's top card is the next on its foundation.
+ * @param {Board} board @param {string} pile
+ */
 export function canGoHome(board, pile) {
   const card = board[pile].at(-1);
   return card !== undefined && isFaceUp(card) && card === wantedOn(board, foundationOf(card));

@@ -1,4 +1,4 @@
-/** What the table says: messages for everyone, and a running commentary for screen readers. */
+/** The announcer shows the table's messages, and keeps a log of the play for screen readers. */
 
 import { h, setText } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
@@ -31,7 +31,10 @@ export class Announcer {
     return this.#shownCode === code;
   }
 
-  /** Sets what is shown whenever no passing message is. @param {string} words Empty for nothing. */
+  /**
+   * Sets what is shown whenever no temporary message is.
+   * @param {string} words An empty string shows nothing.
+   */
   setStatus(words) {
     this.#status = words && sentence(words);
     if (!this.#timer) this.clearMessage();

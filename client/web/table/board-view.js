@@ -1,6 +1,7 @@
 /**
- * A board on the felt, animated and fitted to its box. Questions about where things are get their
- * answer from the layout, never from the screen, so a card in flight is already where it is going.
+ * This module draws a board on the felt, animated and fitted to its box. Positions come from the
+ * layout and never from the screen, so a card that is still moving counts as already at its
+ * destination.
  */
 
 import { isTableau } from "../rules/board.js";
@@ -17,7 +18,7 @@ import { Sprite } from "./sprite.js";
 const DEAL_MS = 320;
 
 /**
- * A read-only board. It fills `element`, which needs a size of its own.
+ * Shows a read-only board. It fills `element`, which needs a size of its own.
  * @param {HTMLElement} element @param {Game} game
  * @returns {{show(board: Board): void, destroy(): void}}
  */
@@ -64,8 +65,9 @@ export class BoardView {
 
   /**
    * @param {Board} board
-   * @param {{dealing?: boolean}} [options] Whether a first board flies in, or just appears.
-   * @returns {number} The milliseconds until the last card sets off.
+   * @param {{dealing?: boolean}} [options] With `dealing`, a first board flies in rather than just
+   *   appearing.
+   * @returns {number} The result is the milliseconds until the last card starts to move.
    */
   show(board, { dealing = false } = {}) {
     this.board = board;
@@ -83,7 +85,10 @@ export class BoardView {
     return Math.max(0, ...delays.values());
   }
 
-  /** Holds a group at an offset from its place, until called with null. @param {(Group & {offset: Point}) | null} carried */
+  /**
+   * Holds a group at an offset from its place, until called with null.
+   * @param {(Group & {offset: Point}) | null} carried
+   */
   carry(carried) {
     const before = this.#carried;
     this.#carried = carried;
@@ -94,7 +99,10 @@ export class BoardView {
     if (pile) this.#place(pile);
   }
 
-  /** Gives a class to these cards alone, or to a pile's slot if it has none. @param {string} name @param {Group[]} groups */
+  /**
+   * Gives a class to these cards alone, or to a pile's slot if it has none.
+   * @param {string} name @param {Group[]} groups
+   */
   mark(name, groups) {
     const marked = new Set(
       groups.flatMap((group) => {
@@ -113,19 +121,23 @@ export class BoardView {
     for (const sprite of this.#spritesOf(group)) sprite.shake();
   }
 
-  /** The rectangle of a group's lowest card. @param {Group} group @returns {Rect} */
+  /** Returns the rectangle of a group's lowest card. @param {Group} group @returns {Rect} */
   rectOf({ pile, count }) {
     return { ...(this.#points(pile).at(-count) ?? this.layout.slots[pile]), ...this.layout.card };
   }
 
-  /** The rectangle around a whole pile. @param {string} pile @returns {Rect} */
+  /** Returns the rectangle around a whole pile. @param {string} pile @returns {Rect} */
   boundsOf(pile) {
     const { x, y } = this.layout.slots[pile];
     const top = this.rectOf({ pile, count: 1 });
     return { x, y, width: top.x + top.width - x, height: top.y + top.height - y };
   }
 
-  /** The card at or next to a point, with those on top of it. @param {Point} point @returns {Group | null} */
+  /**
+   * Returns the card at or next to a point, with those on top of it.
+   * @param {Point} point
+   * @returns {Group | null}
+   */
   groupAt(point) {
     const [{ pile, away }] = this.#game.piles
       .map((name) => ({ pile: name, away: distance(point, this.boundsOf(name)) }))
@@ -186,7 +198,10 @@ export class BoardView {
     return layout;
   }
 
-  /** A screen reader meets the piles in the order in which they lie. */
+  /**
+   * Orders the slots as they lie on the table, which is the order in which a screen reader reads
+   * them.
+   */
   #arrangeSlots() {
     const { slots, card, label } = this.layout;
     const ordered = Object.keys(slots).map((pile) => this.slots[pile].element);
@@ -232,7 +247,7 @@ export class BoardView {
   #withoutTransitions(change) {
     this.felt.classList.add("instant");
     change();
-    this.felt.getBoundingClientRect(); // Makes the browser apply the change now.
+    this.felt.getBoundingClientRect(); // This makes the browser apply the change now.
     this.felt.classList.remove("instant");
   }
 }

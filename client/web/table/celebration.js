@@ -1,4 +1,7 @@
-/** The win: the cards stream off the foundations, wheel in two rings, and settle back. */
+/**
+ * This module animates a win: the cards leave the foundations, circle in two rings, and settle
+ * back.
+ */
 
 import { FOUNDATIONS } from "../rules/board.js";
 import { h } from "../ui/dom.js";
@@ -10,12 +13,12 @@ import { prefersReducedMotion } from "./sprite.js";
 const STREAM_MS = 1050;
 const FLIGHT_MS = 3400;
 const FRAMES = 36;
-/** The share of a card's flight spent reaching its ring, and again leaving it. */
+/** A card spends this share of its flight reaching its ring, and the same again leaving it. */
 const APPROACH = 0.13;
 
 /**
  * @param {BoardView} view @param {HTMLElement} parent @param {number} delayMs
- * @returns {() => void} Stops it.
+ * @returns {() => void} The returned function stops the animation.
  */
 export function celebrate(view, parent, delayMs) {
   const banner = parent.appendChild(h("div", { class: "table-solved" }, "Solved!"));
@@ -46,8 +49,10 @@ export function celebrate(view, parent, delayMs) {
 }
 
 /**
- * The black suits wheel one way and the red the other, each suit half a turn from its partner.
- * @param {Layout} layout @param {number} suit
+ * Returns a suit's keyframes. The black suits circle one way and the red the other, each suit half
+ * a turn from its partner.
+ * @param {Layout} layout
+ * @param {number} suit
  * @returns {Keyframe[]}
  */
 function flight({ box, card }, suit) {

@@ -1,4 +1,7 @@
-/** Keys: a cursor that the arrows move from pile to pile, and a key of its own for every pile. */
+/**
+ * This module handles the keyboard. The arrows move a cursor from pile to pile, and every pile has
+ * a key of its own.
+ */
 
 import { isCell, isTableau } from "../rules/board.js";
 import { runLength } from "../rules/check.js";
@@ -29,12 +32,19 @@ export class Keyboard {
   #commands;
   /** @type {Group} */
   #cursor = { pile: "t1", count: 1 };
-  /** Whether the held pile was named by its key, which leaves open how many cards are meant. */
+  /**
+   * This is true if the selected pile was named by its key, which leaves open how many cards are
+   * meant.
+   */
   #anyCount = false;
 
   /**
-   * @param {Game} game @param {BoardView} view @param {MoveController} controller @param {Announcer} announcer
-   * @param {Record<string, (() => void) | undefined>} commands Other things to do, by key.
+   * @param {Game} game
+   * @param {BoardView} view
+   * @param {MoveController} controller
+   * @param {Announcer} announcer
+   * @param {Record<string, (() => void) | undefined>} commands This maps further keys to what they
+   *   do.
    * @param {AbortSignal} signal
    */
   constructor(game, view, controller, announcer, commands, signal) {
@@ -143,14 +153,21 @@ export class Keyboard {
       this.#controller.putOn(place);
   }
 
-  /** Along each row as it lies, and round again. @param {number} by */
+  /**
+   * Moves the cursor along the rows as they lie, and wraps around at the end.
+   * @param {number} by
+   */
   #moveHorizontally(by) {
     const ring = Object.keys(this.#view.layout.slots);
     const pile = ring[(ring.indexOf(this.#cursor.pile) + by + ring.length) % ring.length];
     this.#moveCursor({ pile, count: 1 });
   }
 
-  /** Up takes in more of a sequence, and past its end leaves the tableau. @param {number} by */
+  /**
+   * Moves the cursor up or down. Up takes in more of a sequence, and past its end leaves the
+   * tableau.
+   * @param {number} by
+   */
   #moveVertically(by) {
     const { pile } = this.#cursor;
     const { selected } = this.#controller;
@@ -164,13 +181,17 @@ export class Keyboard {
     } else if (neighbour) {
       this.#moveCursor({ pile: neighbour, count: 1 });
     } else {
-      // Down at a pile's top card: one card is meant, and no more.
+      // Down at a pile's top card means one card, and no more.
       this.#anyCount = false;
       this.#moveCursor(this.#cursor);
     }
   }
 
-  /** The pile most nearly straight above another, or below it. @param {string} pile @param {number} up 1 or -1 */
+  /**
+   * Returns the pile most nearly straight above another, or below it.
+   * @param {string} pile
+   * @param {number} up It is 1 for up and -1 for down.
+   */
   #nearestPile(pile, up) {
     const { slots, card } = this.#view.layout;
     const { x, y } = slots[pile];
@@ -182,7 +203,11 @@ export class Keyboard {
       .at(0);
   }
 
-  /** The top card if it is hinted or can go home, or else the longest group with somewhere to go. @param {string} pile */
+  /**
+   * Returns the top card if it is hinted or can go home, or else the longest group with somewhere
+   * to go.
+   * @param {string} pile
+   */
   #likeliestGroup(pile) {
     const { board } = this.#controller;
     const topCard = this.#controller.isHinted({ pile, count: 1 }) || canGoHome(board, pile);
@@ -205,7 +230,10 @@ export class Keyboard {
     this.#view.slots[cursor.pile].element.focus({ preventScroll: true });
   }
 
-  /** Focus that came by Tab or a screen reader brings the cursor along. @param {string} pile */
+  /**
+   * Moves the cursor to a pile that got the focus by Tab or from a screen reader.
+   * @param {string} pile
+   */
   #follow(pile) {
     if (!this.#view.slots[pile].element.matches(":focus-visible")) return;
     if (pile === this.#cursor.pile) this.#view.felt.classList.add("keyed");

@@ -1,4 +1,7 @@
-/** Where every pile and card lies in a box of any size. Pure geometry, in CSS pixels. */
+/**
+ * This module works out where every pile and card lies in a box of any size. It is pure geometry,
+ * in CSS pixels.
+ */
 
 import { FOUNDATIONS, isCell, isTableau } from "../rules/board.js";
 import { isFaceUp } from "../rules/cards.js";
@@ -15,32 +18,36 @@ import { INDEX_HEIGHT } from "./art/face.js";
  * @property {Size} box
  * @property {Size} card
  * @property {"small" | "large"} face
- * @property {number} label The height of the band above each pile, which holds its name.
- * @property {Record<string, Point>} slots The top left corner of each pile, in reading order.
+ * @property {number} label This is the height of the band above each pile, which holds its name.
+ * @property {Record<string, Point>} slots This holds the top left corner of each pile, in reading
+ *   order.
  * @property {number} floor Piles squeeze to stay above this.
- * @property {number} wasteFan From one fanned card of the waste to the next.
+ * @property {number} wasteFan This is the distance from one fanned card of the waste to the next.
  */
 
 /**
- * Which piles share a row. An empty name keeps a column free.
+ * A row lists the piles that lie side by side. An empty name keeps a column free.
  * @typedef {object} Row
- * @property {string[]} near Piles that start from the stock's or the cells' side.
- * @property {string[]} [far] Piles that end on the other side.
+ * @property {string[]} near These piles start from the stock's or the cells' side.
+ * @property {string[]} [far] These piles end on the other side.
  */
 
 // Lengths without a unit are in card widths.
 const HEIGHT = 1.4;
 const MIN_GAP = 0.07;
 const MAX_GAP = 0.22;
-/** The strip of each covered card that a long pile has room for. Small cards give up more of it. */
+/** A long pile has room for this strip of each covered card. Small cards give up more of it. */
 const STRIP = { small: 0.22, large: 0.27 };
 const LARGEST_PX = 190;
 const LARGE_FACE_FROM_PX = 70;
 const FINGER_PX = 30;
 
 /**
- * The piles lie as the published rules place them, and the cards are as large as that allows.
- * @param {Game} game @param {Size} box @param {boolean} mirrored
+ * Returns the layout that places the piles as the published rules do, with the largest cards that
+ * fit.
+ * @param {Game} game
+ * @param {Size} box
+ * @param {boolean} mirrored
  * @returns {Layout}
  */
 export function layOut(game, box, mirrored) {
@@ -50,8 +57,12 @@ export function layOut(game, box, mirrored) {
 }
 
 /**
- * The corner of each card in a pile, and the scale at which a covered card's index still shows.
- * @param {Game} game @param {Layout} layout @param {string} pile @param {string[]} cards
+ * Returns the corner of each card in a pile, and the scale at which a covered card's index still
+ * shows.
+ * @param {Game} game
+ * @param {Layout} layout
+ * @param {string} pile
+ * @param {string[]} cards
  * @returns {{points: Point[], indexScale: number}}
  */
 export function spread(game, layout, pile, cards) {
@@ -92,7 +103,11 @@ function spreadDown({ card, face, floor }, slot, cards) {
   return { points, indexScale: Math.max(Math.min(step / index, 1), 0.4) };
 }
 
-/** The ways to follow the published rules. The tableau ends the last row. @param {Game} game @returns {Row[][]} */
+/**
+ * Returns the arrangements of rows that follow the published rules. The tableau ends the last row.
+ * @param {Game} game
+ * @returns {Row[][]}
+ */
 function arrangements(game) {
   // A fanned waste spreads rightwards over the column after its own.
   const waste = game.draw > 1 ? ["waste", ""] : ["waste"];
@@ -107,7 +122,13 @@ function arrangements(game) {
   return [beside, [...top, { near: ["reserve"] }, { near: [], far: tableau }]];
 }
 
-/** @param {Game} game @param {Row[]} rows @param {Size} box @param {boolean} mirrored @returns {Layout} */
+/**
+ * @param {Game} game
+ * @param {Row[]} rows
+ * @param {Size} box
+ * @param {boolean} mirrored
+ * @returns {Layout}
+ */
 function fit(game, rows, box, mirrored) {
   const span = Math.min(box.width, box.height);
   const margin = clamp(span * 0.025 - 5, 3, 18);
@@ -151,7 +172,11 @@ function fit(game, rows, box, mirrored) {
   };
 }
 
-/** The stock keeps to the edge. Numbered piles still count from the left, as their keys do. @param {string[]} piles */
+/**
+ * Mirrors a row. The stock keeps to the edge, and numbered piles still count from the left, as
+ * their keys do.
+ * @param {string[]} piles
+ */
 const reflected = (piles) => (piles[0] === "stock" ? [...piles.slice(1), "stock"] : piles);
 
 /** @param {number} value @param {number} least @param {number} most */

@@ -1,4 +1,6 @@
-/** Works out from two boards which card went where, so that any change can be animated. */
+/**
+ * This module works out from two boards which card went where, so that any change can be animated.
+ */
 
 import { isFoundation } from "../rules/board.js";
 import { UNSEEN } from "../rules/cards.js";
@@ -13,9 +15,9 @@ const LONGEST_CASCADE_MS = 1300;
 
 /**
  * Moves sprites between `piles` until they stand for `board`, and returns those that moved.
- * @param {Record<string, Sprite[]>} piles Holding as many sprites as `board` has cards.
+ * @param {Record<string, Sprite[]>} piles They hold as many sprites as `board` has cards.
  * @param {Board} board
- * @returns {Arrival[]} Each pile's from the bottom up.
+ * @returns {Arrival[]} Each pile's arrivals are listed from the bottom up.
  */
 export function rearrange(piles, board) {
   const loose = Object.entries(piles).flatMap(([pile, sprites]) => {
@@ -41,7 +43,7 @@ export function rearrange(piles, board) {
 }
 
 /**
- * When each card sets off: those going home follow one another, and the rest go at once.
+ * Returns each card's delay. Those going home follow one another, and the rest go at once.
  * @param {Arrival[]} arrivals
  * @returns {Map<Sprite, number>}
  */

@@ -1,4 +1,4 @@
-/** The player's controller: what pointer and keys both do with cards, and what it holds meanwhile. */
+/** The move controller selects and moves cards for both the pointer and the keyboard. */
 
 import { isOn } from "../app/preferences.js";
 import { isCell, isFoundation, isTableau } from "../rules/board.js";
@@ -14,15 +14,23 @@ import { describeAction, describeGroup, describeHint } from "./words.js";
 /** @import { Announcer } from "./announcer.js" */
 
 export class MoveController {
-  /** The cards picked up or being dragged, and the lowest of them. @type {(Group & {card: string}) | null} */
+  /**
+   * The selection is the cards that are picked up or being dragged, with the lowest of them.
+   * @type {(Group & {card: string}) | null}
+   */
   selected = null;
 
   #session;
   #view;
   #announcer;
-  /** Where taps in a row have sent one card, so that the next tries somewhere new. */
+  /**
+   * This records where taps in a row have sent one card, so that the next tap tries somewhere new.
+   */
   #cycle = { card: "", piles: [""] };
-  /** The move that is marked on the table. @type {{from: string, to: string, count: number} | null} */
+  /**
+   * This is the hinted move that is marked on the table.
+   * @type {{from: string, to: string, count: number} | null}
+   */
   #hinted = null;
 
   /** @param {RaceSession} session @param {BoardView} view @param {Announcer} announcer */
@@ -40,12 +48,12 @@ export class MoveController {
     return this.#session.board ?? this.#view.board;
   }
 
-  /** The piles that would take the held cards. */
+  /** Returns the piles that would take the selected cards. */
   get targets() {
     return this.selected ? legalTargets(this.#session.game, this.board, this.selected) : [];
   }
 
-  /** Returns whether the action was played. @param {Action} action */
+  /** Plays an action, and returns whether it was allowed. @param {Action} action */
   play(action) {
     if (!this.active) return false;
     const before = this.board;
@@ -84,20 +92,29 @@ export class MoveController {
     this.#view.mark("hinted", []);
   }
 
-  /** Whether a hint has marked the lowest of these cards, or this empty place. @param {Group} group */
+  /**
+   * Returns whether a hint has marked the lowest of these cards, or this empty place.
+   * @param {Group} group
+   */
   isHinted({ pile, count }) {
     const hint = this.#hinted;
     if (!hint) return false;
     return pile === hint.from ? count <= hint.count : pile === hint.to && count === 1;
   }
 
-  /** A tap sends a card, unless one is held or the player prefers two taps. @param {Group} group */
+  /**
+   * Handles a tap, which sends a card unless one is selected or the player prefers two taps.
+   * @param {Group} group
+   */
   tap(group) {
     if (isOn("oneTap") && !this.selected) this.send(group);
     else this.choose(group);
   }
 
-  /** Picks cards up, puts held ones down, or sends them if they are chosen again. @param {Group} group */
+  /**
+   * Picks cards up, puts selected ones down, or sends them if they are chosen again.
+   * @param {Group} group
+   */
   choose(group) {
     const { selected } = this;
     if (group.pile === "stock") this.play({ type: "draw" });
@@ -106,7 +123,10 @@ export class MoveController {
     else this.pickUp(group);
   }
 
-  /** Sends cards to their best place, or makes the hinted move that they are part of. @param {Group} group */
+  /**
+   * Sends cards to their best place, or makes the hinted move that they are part of.
+   * @param {Group} group
+   */
   send(group) {
     if (group.pile === "stock") {
       this.play({ type: "draw" });
@@ -130,7 +150,7 @@ export class MoveController {
     }
   }
 
-  /** Returns whether the cards can be held. @param {Group} group */
+  /** Selects cards, and returns whether they can be moved. @param {Group} group */
   pickUp(group) {
     const card = this.#movableLead(group);
     if (!card) return false;
@@ -141,9 +161,10 @@ export class MoveController {
   }
 
   /**
-   * Any foundation stands for the card's own, and a full cell for a free one.
-   * @param {string} pile Or "f" or "c".
-   * @param {{anyCount?: boolean}} [options] Whether to move as many cards as fit there instead.
+   * Moves the selected cards to a pile. Any foundation stands for the card's own, and a full cell
+   * for a free one.
+   * @param {string} pile It may also be "f" or "c".
+   * @param {{anyCount?: boolean}} [options] With `anyCount`, as many cards move as fit there.
    */
   putOn(pile, { anyCount = false } = {}) {
     const { selected } = this;
@@ -159,7 +180,9 @@ export class MoveController {
     this.refresh();
   }
 
-  /** Marks what is held and where it may go. Lets go of cards that the board has taken away. */
+  /**
+   * Marks the selection and where it may go, or drops it if the board has taken those cards away.
+   */
   refresh() {
     const { selected } = this;
     if (
@@ -176,7 +199,11 @@ export class MoveController {
     );
   }
 
-  /** The lowest card of a group, or else null and a message if one is due. @param {Group} group */
+  /**
+   * Returns the lowest card of a group that can move. Otherwise it returns null, and says why if
+   * the player needs to know.
+   * @param {Group} group
+   */
   #movableLead(group) {
     const cards = this.board[group.pile];
     const lead = cards.at(-group.count);

@@ -1,4 +1,6 @@
-/** The playable table: a session's board, with pointer, keys, toolbar and messages wired to it. */
+/**
+ * The table shows a session's board, and connects the pointer, keys, toolbar and messages to it.
+ */
 
 import { isOn, prefer } from "../app/preferences.js";
 import { finishingMoves, movesLeft } from "../rules/endgame.js";
@@ -55,14 +57,14 @@ export class Table {
   #renderDue = false;
   #lookAheadTimer = 0;
   #deadEnd = "";
-  /** When the cards that are flying will have landed, by `performance.now()`. */
+  /** The moving cards will have landed at this time, by `performance.now()`. */
   #landedAt = 0;
   #celebrated = false;
 
   /**
    * Fills `element`, which needs a size of its own. There need not be a board yet.
    * @param {HTMLElement} element @param {RaceSession} session
-   * @param {() => void} [onHint] With it there is a Hint button that calls it.
+   * @param {() => void} [onHint] If it is given, a Hint button calls it.
    */
   constructor(element, session, onHint) {
     const { game } = session;
@@ -119,7 +121,7 @@ export class Table {
     this.#frame.remove();
   }
 
-  /** Before the next paint, and once for a whole burst of actions. */
+  /** Renders before the next paint, and only once for a whole burst of actions. */
   #renderSoon() {
     if (this.#renderDue) return;
     this.#renderDue = true;
@@ -159,7 +161,7 @@ export class Table {
     this.#lookAheadTimer = window.setTimeout(() => this.#lookAhead(), LOOK_AHEAD_MS);
   }
 
-  /** A win is announced only once the server has stored it. */
+  /** Announces the win, which is done only once the server has stored it. */
   #celebrate() {
     if (this.#celebrated) return;
     this.#celebrated = true;
@@ -191,7 +193,10 @@ export class Table {
     for (const action of this.#finishingMoves() ?? []) this.#session.act(action);
   }
 
-  /** A restart cannot be undone, so it takes a second press while the warning shows. @param {Event} click */
+  /**
+   * Restarts on a second press while the warning shows, since a restart cannot be undone.
+   * @param {Event} click
+   */
   #restart(click) {
     if (!this.#controller.active || !this.#session.history?.canUndo) return;
     // The second half of a double tap comes before anyone has read the warning.

@@ -1,4 +1,4 @@
-/** Mouse, pen and touch: tap, hold and drag. */
+/** This module handles taps, holds and drags by mouse, pen and touch. */
 
 import { isOn } from "../app/preferences.js";
 import { isFoundation, isTableau } from "../rules/board.js";
@@ -14,7 +14,7 @@ import { distance } from "./layout.js";
  * @typedef {object} Press
  * @property {number} pointer
  * @property {Group} group
- * @property {string | undefined} card The group's lowest when it was pressed.
+ * @property {string | undefined} card This was the group's lowest card when it was pressed.
  * @property {Point} start
  * @property {number} at
  * @property {"down" | "holding" | "dragging"} stage
@@ -26,7 +26,10 @@ const HOLD_MS = 450;
 const SLIP = { px: 14, ms: 250 };
 /** A press this soon after a release, and this near it, is the second half of a double tap. */
 const DOUBLE_TAP = { ms: 300, fingerPx: 24, mousePx: 5 };
-/** In card widths: how far off a pile a card lands, and the head start of piles that want it. */
+/**
+ * A card lands on a pile within `REACH`, and a pile that would take it counts as `PULL` nearer.
+ * Both are in card widths.
+ */
 const REACH = 0.9;
 const PULL = 0.42;
 
@@ -36,7 +39,7 @@ export class Pointer {
   /** @type {Press | null} */
   #press = null;
   #holdTimer = 0;
-  /** The last tap that moved cards. */
+  /** This is the last tap that moved cards. */
   #lastMove = { at: -Infinity, x: 0, y: 0 };
 
   /** @param {BoardView} view @param {MoveController} controller @param {AbortSignal} signal */
@@ -157,12 +160,19 @@ export class Pointer {
     this.#view.mark("landing", []);
   }
 
-  /** An answer from the server may change a pile under the finger. @param {Press} press */
+  /**
+   * Returns whether the pressed card is still there, since an answer from the server may change its
+   * pile.
+   * @param {Press} press
+   */
   #stillThere({ group, card }) {
     return this.#controller.board[group.pile].at(-group.count) === card || card === UNSEEN;
   }
 
-  /** The pile that dragged cards would be dropped on. @param {Group} group @param {Point} offset */
+  /**
+   * Returns the pile that dragged cards would be dropped on.
+   * @param {Group} group @param {Point} offset
+   */
   #landing(group, offset) {
     const { x, y, width, height } = this.#view.rectOf(group);
     const centre = { x: x + offset.x + width / 2, y: y + offset.y + height / 2 };
@@ -179,7 +189,10 @@ export class Pointer {
     return nearest?.pile;
   }
 
-  /** Held cards can be put down anywhere in a pile's column. @param {Point} point */
+  /**
+   * Returns the target whose column holds the point. Selected cards can be put down anywhere in it.
+   * @param {Point} point
+   */
   #columnAt(point) {
     if (!this.#controller.selected) return null;
     const pile = this.#controller.targets.find(

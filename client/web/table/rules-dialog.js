@@ -1,4 +1,4 @@
-/** The game's rules and the table's controls, one tap away. */
+/** This dialog explains the game's rules and the table's controls. */
 
 import { isCell, isTableau } from "../rules/board.js";
 import { openDialog } from "../ui/dialog.js";

@@ -1,4 +1,7 @@
-/** The places marked on the felt, their names, and the counts of piles whose size cannot be seen. */
+/**
+ * This module draws the places marked on the felt, their names, and the counts of piles whose size
+ * cannot be seen.
+ */
 
 import { isFoundation, isTableau, suitOf } from "../rules/board.js";
 import { KING } from "../rules/cards.js";
@@ -27,7 +30,7 @@ export class Slot {
     felt.append(this.element);
   }
 
-  /** @param {Rect} bounds Of the pile's cards. @param {number} cards */
+  /** @param {Rect} bounds The rectangle surrounds the pile's cards. @param {number} cards */
   update({ x, y, width, height }, cards) {
     Object.assign(this.element.style, {
       left: `${x}px`,

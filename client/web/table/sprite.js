@@ -1,4 +1,7 @@
-/** One card on the screen. CSS moves it, so a new destination simply takes over from the last. */
+/**
+ * A sprite is one card on the screen. CSS moves it, so a new destination simply takes over from the
+ * last.
+ */
 
 import { isFaceUp, suit, UNSEEN } from "../rules/cards.js";
 import { h } from "../ui/dom.js";
@@ -33,7 +36,7 @@ export class Sprite {
     if (turning) this.#animate({ scale: ["0.1 1.04", "1 1"] }, 140);
   }
 
-  /** Puts it on top of all that came before. @param {number} layer @param {number} delayMs */
+  /** Puts the card on top of all that came before. @param {number} layer @param {number} delayMs */
   raise(layer, delayMs) {
     this.element.style.transitionDelay = `${delayMs}ms`;
     this.element.style.zIndex = String(layer);

@@ -1,4 +1,4 @@
-/** The table's buttons. */
+/** The toolbar holds the table's buttons. */
 
 import { isOn } from "../app/preferences.js";
 import { h } from "../ui/dom.js";
@@ -25,7 +25,7 @@ export class Toolbar {
   #finish;
 
   /**
-   * @param {HTMLElement} parent @param {HTMLElement} notices Where Finish appears.
+   * @param {HTMLElement} parent @param {HTMLElement} notices The Finish button appears there.
    * @param {Commands} commands
    */
   constructor(parent, notices, commands) {
@@ -43,7 +43,8 @@ export class Toolbar {
   }
 
   /**
-   * Buttons are never `disabled`, which would drop the focus of whoever just pressed one.
+   * Updates the buttons. None is ever `disabled`, which would drop the focus of whoever just
+   * pressed it.
    * @param {{playing: boolean, canUndo: boolean, canFinish: boolean}} state
    */
   update({ playing, canUndo, canFinish }) {

@@ -1,4 +1,4 @@
-/** The table in words, for labels, hints and screen readers. */
+/** This module describes the table in words, for labels, hints and screen readers. */
 
 import { cardsHome, isCell, isFoundation, isTableau, sources, suitOf } from "../rules/board.js";
 import { inWords, isFaceUp, suitInWords } from "../rules/cards.js";
@@ -15,7 +15,10 @@ export function pileName(pile) {
   return isFoundation(pile) ? `${suitInWords(suitOf(pile))} foundation` : pile;
 }
 
-/** A tableau pile is read from its top card down. @param {Game} game @param {Board} board @param {string} pile */
+/**
+ * Describes a pile. A tableau pile is read from its top card down.
+ * @param {Game} game @param {Board} board @param {string} pile
+ */
 export function describePile(game, board, pile) {
   const cards = board[pile];
   if (!cards.length) return `${pileName(pile)}: empty`;
@@ -32,7 +35,11 @@ export function describeGroup(board, { pile, count }) {
   return count > 1 ? `${lead} and ${counted(count - 1, "more card", { plain: true })}` : lead;
 }
 
-/** @param {Game} game @param {Board} board Before the action. @param {Action} action */
+/**
+ * @param {Game} game
+ * @param {Board} board This is the board before the action.
+ * @param {Action} action
+ */
 export function describeAction(game, board, action) {
   if (action.type === "undo") return "undone";
   if (action.type === "restart") return "back to the deal";
@@ -49,7 +56,10 @@ export function describeHint(board, { from, to, count }) {
   return `${group} from ${pileName(from)} to ${pileName(to)}`;
 }
 
-/** The cards that a change uncovered, and the new score. @param {Game} game @param {Board} before @param {Board} after */
+/**
+ * Describes the cards that a change uncovered, and the new score.
+ * @param {Game} game @param {Board} before @param {Board} after
+ */
 export function describeChange(game, before, after) {
   const news = sources(game).flatMap((pile) => {
     const top = after[pile].at(-1);

@@ -1,4 +1,4 @@
-/** Buttons and form fields. */
+/** This module builds buttons and form fields. */
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -8,10 +8,9 @@ import { messageOf, toast } from "./toast.js";
 /** @import { IconName } from "./icons.js" */
 
 /**
- * A button whose action may take a while or fail: it runs once at a time, and says what failed.
- * @param {Child | Child[]} label
- * @param {() => unknown} action
- * @param {Props} [props]
+ * Returns a button whose action may take a while or fail. It runs once at a time, and says what
+ * failed.
+ * @param {Child | Child[]} label @param {() => unknown} action @param {Props} [props]
  */
 export function button(label, action, props = {}) {
   const element = h("button", { type: "button", ...props }, label);
@@ -31,7 +30,7 @@ export function iconLink(name, label, href) {
 }
 
 /**
- * A form that keeps what was typed when it fails, and shows why.
+ * Returns a form that keeps what was typed when it fails, and shows why.
  * @param {Props} props
  * @param {() => unknown} submit
  * @param {(Child | Child[])[]} children
@@ -65,7 +64,7 @@ export function select(options, chosen, props = {}) {
 }
 
 /**
- * Radio buttons that look like one row of buttons.
+ * Returns radio buttons that look like one row of buttons.
  * @param {string} legend
  * @param {[value: string, label: Child | Child[]][]} options
  * @param {string} chosen
@@ -80,7 +79,7 @@ export function choice(legend, options, chosen, choose) {
 }
 
 /**
- * Links to the sibling views of a page.
+ * Returns links to the sibling views of a page.
  * @param {string} label
  * @param {{href: string, label: string, current: boolean}[]} links
  */

@@ -40,7 +40,7 @@ export function confirmed({ title, text, yes, no }) {
   });
 }
 
-/** A dialog belongs to what was on screen when it opened. */
+/** Closes every dialog, since each belongs to what was on screen when it opened. */
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }

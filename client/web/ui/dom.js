@@ -4,8 +4,8 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined | EventListener>} Props */
 
 /**
- * An HTML element. A function prop such as `onclick` is a listener, `--name` is a CSS variable,
- * and any other is an attribute. False and null props and children are left out.
+ * Returns an HTML element. A function prop such as `onclick` is a listener, `--name` is a CSS
+ * variable, and any other is an attribute. False and null props and children are left out.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Props} [props]
@@ -16,7 +16,7 @@ export function h(tag, props = {}, ...children) {
 }
 
 /**
- * An SVG element, as `h` makes an HTML one.
+ * Returns an SVG element, as `h` does an HTML one.
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Props} [props]
@@ -40,7 +40,7 @@ export function fill(parent, ...children) {
 }
 
 /**
- * Writes only what differs, so that a live region is not read out again.
+ * Sets an element's text only if it differs, so that a live region is not read out again.
  * @param {Element} element
  * @param {string} text
  */
@@ -49,7 +49,8 @@ export function setText(element, text) {
 }
 
 /**
- * A part of a live page that is rebuilt only when its inputs change, and so keeps focus otherwise.
+ * Returns a function that rebuilds an element only when its input changes, so that the focus
+ * otherwise stays.
  * @template Input
  * @param {Element} element
  * @param {(input: Input) => Child | Child[]} build

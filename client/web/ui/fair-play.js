@@ -1,7 +1,10 @@
 import { h } from "./dom.js";
 import { sentence } from "./format.js";
 
-/** @param {string | null | undefined} held why a result is kept off the leaderboards, if it is */
+/**
+ * @param {string | null | undefined} held It says why a result is kept off the leaderboards, if it
+ *   is.
+ */
 export function fairPlayNotice(held) {
   return held ? h("p", { class: "notice" }, h("b", {}, "Fair play: "), sentence(held)) : null;
 }

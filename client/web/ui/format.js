@@ -1,6 +1,6 @@
-/** Numbers, times and dates as people read them. */
+/** This module formats numbers, times and dates as people read them. */
 
-/** @param {number} ms @returns {string} such as 4:07 or 1:04:07 */
+/** @param {number} ms @returns {string} Examples are 4:07 and 1:04:07. */
 export function clock(ms) {
   const total = Math.max(0, Math.floor(ms / 1000));
   const hours = Math.floor(total / 3600);
@@ -9,12 +9,15 @@ export function clock(ms) {
   return `${start}:${twoDigits(total % 60)}`;
 }
 
-/** @param {number} ms @returns {string} such as 4:07.3, since races are that close */
+/**
+ * @param {number} ms
+ * @returns {string} It shows tenths, as in 4:07.3, since races are that close.
+ */
 export function raceTime(ms) {
   return `${clock(ms)}.${Math.floor(ms / 100) % 10}`;
 }
 
-/** @param {number} seconds @returns {string} such as 1 h 30 min */
+/** @param {number} seconds @returns {string} An example is 1 h 30 min. */
 export function duration(seconds) {
   if (seconds < 60) return `${Math.max(0, Math.round(seconds))} s`;
   const minutes = Math.round(seconds / 60);
@@ -30,8 +33,10 @@ export function ordinal(place) {
 }
 
 /**
- * Returns a number with its noun, such as "1,200 moves", joined so that no line breaks between them.
- * @param {number} count @param {string} noun
+ * Returns a number with its noun, such as "1,200 moves", joined so that no line breaks between
+ * them.
+ * @param {number} count
+ * @param {string} noun
  * @param {{plain?: boolean}} [options] The plain form is the engine's: "no cards", in ASCII.
  */
 export function counted(count, noun, { plain = false } = {}) {
@@ -44,17 +49,23 @@ export function capitalised(word) {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-/** The server's messages have neither a capital nor a full stop. @param {string} message */
+/** Adds the capital and the full stop that the server's messages lack. @param {string} message */
 export function sentence(message) {
   return capitalised(message) + (/[.?!]$/.test(message) ? "" : ".");
 }
 
-/** A name inside plain text, kept from reordering the words around it. @param {string} name */
+/**
+ * Wraps a name for use in plain text, so that it cannot reorder the words around it.
+ * @param {string} name
+ */
 export function isolated(name) {
   return `\u2068${name}\u2069`;
 }
 
-/** A daily's date, or a span of them, the same in every time zone. @param {string} first */
+/**
+ * Formats a daily's date, or a span of them, the same way in every time zone.
+ * @param {string} first
+ */
 export function day(first, last = first) {
   const format = new Intl.DateTimeFormat([], { dateStyle: "medium", timeZone: "UTC" });
   return format.formatRange(new Date(first), new Date(last));

@@ -1,4 +1,4 @@
-/** Games in a line and in a picture, both made from their rules. */
+/** This module sums a game up in a line and in a picture, both made from its rules. */
 
 import { tabs } from "./controls.js";
 import { h, svg } from "./dom.js";
@@ -6,10 +6,17 @@ import { counted } from "./format.js";
 
 /** @import { Game } from "../types.js" */
 
-/** Elsewhere a game built in suit lets any card fill an empty pile. @param {Game} game */
+/**
+ * Returns whether only Kings fill an empty pile in a game built in suit, where usually any card
+ * does.
+ * @param {Game} game
+ */
 const isKingsOnlyVariant = (game) => game.build === "in_suit" && game.empty_pile === "king";
 
-/** A game's name, with the rule that sets it apart from the usual game of that name. @param {Game} game */
+/**
+ * Returns a game's name, with the rule that sets it apart from the usual game of that name.
+ * @param {Game} game
+ */
 export function gameTitle(game) {
   return isKingsOnlyVariant(game) ? `${game.name} (Kings only)` : game.name;
 }
@@ -44,7 +51,7 @@ export function gameTabs(games, current, href) {
   return tabs("Game", links);
 }
 
-/** The opening layout in miniature. @param {Game} game */
+/** Returns the opening layout in miniature. @param {Game} game */
 export function gameSketch(game) {
   const cells = Array(game.cells).fill(game.cells_dealt ? "face" : "slot");
   const spares = game.draw ? ["back", "slot"] : cells;

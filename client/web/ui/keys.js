@@ -1,4 +1,4 @@
-/** Shortcut keys on any keyboard layout. */
+/** This module reads shortcut keys on any keyboard layout. */
 
 /** Greek, Hebrew and Bulgarian keyboards have these marks where others have Q and W. */
 const MARKS_AMONG_LETTERS = /** @type {Record<string, string[]>} */ ({
@@ -7,8 +7,9 @@ const MARKS_AMONG_LETTERS = /** @type {Record<string, string[]>} */ ({
 });
 
 /**
- * The shortcut that a key stands for, in lower case. A Latin letter means itself wherever the layout
- * puts it, as on Dvorak. A key of another script means what a US keyboard has in its place.
+ * Returns the shortcut that a key stands for, in lower case. A Latin letter means itself wherever
+ * the layout puts it, as on Dvorak. A key of another script means what a US keyboard has in its
+ * place.
  * @param {KeyboardEvent} event
  */
 export function shortcutOf({ key, code }) {
@@ -23,7 +24,10 @@ export function shortcutOf({ key, code }) {
   return ((byPosition && position) || key).toLowerCase();
 }
 
-/** Whether a key is meant for a field, a dialog or the browser rather than the page. @param {KeyboardEvent} event */
+/**
+ * Returns whether a key is meant for a field, a dialog or the browser rather than the page.
+ * @param {KeyboardEvent} event
+ */
 export function isMeantElsewhere(event) {
   const target = /** @type {Element} */ (event.target);
   const typing = target.closest("input:not([type=range]), textarea, select");

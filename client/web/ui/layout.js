@@ -1,4 +1,4 @@
-/** The blocks that pages are made of. */
+/** This module builds the blocks that pages are made of. */
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
@@ -11,7 +11,7 @@ export function panel(title, ...children) {
 }
 
 /**
- * The green band that opens a page.
+ * Returns the green band that opens a page.
  * @param {Child | Child[]} eyebrow
  * @param {Child | Child[]} title
  * @param {(Child | Child[])[]} children
@@ -21,7 +21,10 @@ export function banner(eyebrow, title, ...children) {
   return h("section", { class: "banner brand-surface stack" }, heading, ...children);
 }
 
-/** Adds a picture to a banner, shown where there is room. @param {HTMLElement} band @param {Element} picture */
+/**
+ * Adds a picture to a banner, shown where there is room.
+ * @param {HTMLElement} band @param {Element} picture
+ */
 export function illustrated(band, picture) {
   band.classList.add("illustrated");
   band.append(picture);
@@ -38,17 +41,15 @@ export function linkButton(href, label, kind = "") {
   return h("a", { class: `button ${kind}`, href }, label);
 }
 
-/** @param {string} text @param {string} code of a game that is still on */
+/** @param {string} text @param {string} code It names a game that is still running. */
 export function resumeNotice(text, code) {
   const resume = linkButton(`r/${code}`, "Resume", "primary");
   return h("div", { class: "notice spread" }, h("p", {}, text), resume);
 }
 
-/** A button beside what it is for.
- * @param {string} text
- * @param {string} label
- * @param {() => unknown} action
- * @param {string} [kind]
+/**
+ * Returns a button beside a note on what it is for.
+ * @param {string} text @param {string} label @param {() => unknown} action @param {string} [kind]
  */
 export function actionRow(text, label, action, kind) {
   return h(
@@ -70,7 +71,8 @@ export function figures(pairs) {
  * @typedef {object} Column
  * @property {string} title
  * @property {(row: Row) => Child | Child[]} cell
- * @property {"main" | "minor"} [kind] The main column takes the spare room; a phone hides minor ones.
+ * @property {"main" | "minor"} [kind] The main column takes the spare room; a phone hides minor
+ *   ones.
  */
 
 /**
@@ -96,7 +98,7 @@ export function dataTable(columns, rows, isMine = () => false) {
  */
 
 /**
- * Rows that grow by a page at a time, or null if there are none.
+ * Returns a list that grows by a page at a time, or null if it has no rows.
  * @template Row, Cursor
  * @param {Pager<Row, Cursor>} load
  * @param {(rows: Row[]) => HTMLElement} build
@@ -118,7 +120,7 @@ export async function growingList(load, build) {
 }
 
 /**
- * A table that grows by a page at a time.
+ * Returns a table that grows by a page at a time.
  * @template Row, Cursor
  * @param {Column<Row>[]} columns
  * @param {Pager<Row, Cursor>} load

@@ -2,16 +2,22 @@ import { raceTime } from "./format.js";
 
 /** @import { Deal, Game, Standing } from "../types.js" */
 
-/** A seed is cut to what tells deals apart. @param {Deal} deal */
+/** Names a deal. A seed is cut short to what tells deals apart. @param {Deal} deal */
 export const dealName = ({ number, seed }) => `Deal\u00a0${number ?? seed?.slice(0, 8)}`;
 
-/** For a table, where a time means a win. @param {Standing} standing @param {Game} game */
+/**
+ * Returns a player's outcome for a table, where a time means a win.
+ * @param {Standing} standing @param {Game} game
+ */
 export function briefOutcome({ state, score, moves, time_ms }, game) {
   if (state === "won") return raceTime(time_ms ?? 0);
   return moves === 0 ? "No move" : `${score}/${game.cards} cards`;
 }
 
-/** How a player's game went, in a few words. @param {Standing} standing @param {Game} game */
+/**
+ * Returns how a player's game went, in a few words.
+ * @param {Standing} standing @param {Game} game
+ */
 export function outcome({ state, score, moves, time_ms }, game) {
   if (state === "won") return `Solved in ${raceTime(time_ms ?? 0)}`;
   if (state === "playing") return "Playing";

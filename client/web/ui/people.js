@@ -1,4 +1,7 @@
-/** Players' names. Each is isolated, so that right-to-left text cannot reorder its neighbours. */
+/**
+ * This module shows players' names. Each is isolated, so that right-to-left text cannot reorder its
+ * neighbours.
+ */
 
 import { iconButton } from "./controls.js";
 import { h } from "./dom.js";
@@ -7,13 +10,17 @@ import { icon } from "./icons.js";
 import { dataTable } from "./layout.js";
 
 /** @import { Column } from "./layout.js" */
-/** @typedef {{player: string, name: string, kind?: string, claimed?: boolean, tag?: string, note?: string}} Named */
+/**
+ * @typedef
+ *   {{player: string, name: string, kind?: string, claimed?: boolean, tag?: string, note?: string}}
+ *   Named
+ */
 
 const TAG_LENGTH = 4;
 
 /**
- * The same rows, with a `tag` for each player who shares their name with another. It is the start
- * of their id, so it is the same in every list, and they see their own beside "you".
+ * Returns the rows with a `tag` for each player who shares their name with another. The tag is the
+ * start of their id, so it is the same in every list, and they see their own beside "you".
  * @template {Named} Row
  * @param {Row[]} rows
  * @returns {(Row & {tag?: string})[]}
@@ -32,7 +39,7 @@ export function disambiguated(rows) {
   );
 }
 
-/** A name for use inside a sentence. @param {Named} who */
+/** Returns a name for use inside a sentence. @param {Named} who */
 export function spokenName({ name, tag }) {
   return tag ? `${isolated(name)} (${tag})` : isolated(name);
 }
@@ -47,7 +54,10 @@ export function nameText(name) {
   return h("bdi", { class: "name" }, name);
 }
 
-/** A ghost's or a bot's name has a label that no person's name can imitate. @param {Named} who */
+/**
+ * Returns a name. A ghost's or a bot's has a label that no person's name can imitate.
+ * @param {Named} who
+ */
 export function labelledName(who) {
   if (isPerson(who)) return nameText(who.name);
   return h("span", { class: "name" }, h("span", { class: "kind" }, who.kind), nameText(who.name));
@@ -63,7 +73,7 @@ export function claimedMark() {
 }
 
 /**
- * A name with its initial, marked if it is the viewer's.
+ * Returns a name with its initial, marked if it is the viewer's.
  * @param {Named} who
  * @param {string | null | undefined} you
  */
@@ -82,10 +92,10 @@ export function personLink(who, you) {
 }
 
 /**
- * Players by place, with the viewer's row marked.
+ * Returns a table of players by place, with the viewer's row marked.
  * @template {Named & {place: number | null}} Row
  * @param {Row[]} rows @param {string | null | undefined} you
- * @param {Column<Row>[]} columns Those after the place and the name.
+ * @param {Column<Row>[]} columns These columns follow the place and the name.
  */
 export function rankingTable(rows, you, columns) {
   /** @param {Row} row */
@@ -103,7 +113,7 @@ export function removeButton(verb, who, action) {
   return iconButton("close", `${verb} ${spokenName(who)}`, action);
 }
 
-/** A tiny card with the name's initial, in a colour of its own. @param {string} name */
+/** Returns a tiny card with the name's initial, in a colour of its own. @param {string} name */
 export function avatar(name) {
   const letters = [...name];
   const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 0);

@@ -1,4 +1,7 @@
-/** Passing text on. Plain HTTP has neither the clipboard nor the share sheet. */
+/**
+ * This module copies and shares text. A page on plain HTTP has neither the clipboard nor the share
+ * sheet.
+ */
 
 import { button } from "./controls.js";
 import { h } from "./dom.js";
@@ -6,7 +9,7 @@ import { icon } from "./icons.js";
 import { toast } from "./toast.js";
 
 /**
- * A button to copy a field's text, and one for the share sheet where there is one.
+ * Returns a button to copy a field's text, and one for the share sheet where there is one.
  * @param {HTMLInputElement | HTMLTextAreaElement} source
  * @param {string} label
  */

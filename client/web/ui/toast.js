@@ -3,7 +3,7 @@ import { sentence } from "./format.js";
 
 const SHOWN_MS = 6000;
 
-/** A passing message, which replaces the last one. @param {string} message */
+/** Shows a temporary message, which replaces the last one. @param {string} message */
 export function toast(message) {
   document.querySelector(".toast")?.remove();
   const element = h("p", { class: "toast", role: "alert" }, message);

@@ -1,4 +1,7 @@
-/** The Jack, Queen and King: portraits 88 wide and 96 high, with x = 0 down their middle. */
+/**
+ * This module draws the Jack, Queen and King as portraits 88 wide and 96 high, with x = 0 down
+ * their middle.
+ */
 
 import { suitGlyph } from "./glyphs.js";
 

@@ -1,15 +1,15 @@
 /**
- * A card's face, 100 by 140. Rank and suit both lie along the top edge, which is all that shows of
- * a covered card. Small cards get a larger index and one big pip.
+ * This module draws a card's face, 100 by 140. Rank and suit both lie along the top edge, which is
+ * all that shows of a covered card. Small cards get a larger index and one big pip.
  */
 
 import { COURTS } from "./courts.js";
 import { rankGlyph, suitGlyph } from "./glyphs.js";
 
-/** How much of a card's top, in card widths, its index takes. */
+/** The index takes this much of a card's top, in card widths. */
 export const INDEX_HEIGHT = { small: 0.46, large: 0.31 };
 
-/** For each rank, the rows of its side pips and of its middle pips, from 0 (top) to 1. */
+/** Each rank lists the rows of its side pips and of its middle pips, from 0 (top) to 1. */
 const PIPS = /** @type {Record<string, [number[], number[]]>} */ ({
   2: [[], [0.1, 0.9]],
   3: [[], [0, 0.5, 1]],

@@ -1,6 +1,9 @@
-/** Ranks and suits as SVG paths, so that cards look the same whatever fonts a device has. */
+/**
+ * This module draws ranks and suits as SVG paths, so that cards look the same whatever fonts a
+ * device has.
+ */
 
-/** Strokes, 20 high and about 14 wide. @type {Record<string, string>} */
+/** The ranks are strokes, 20 high and about 14 wide. @type {Record<string, string>} */
 const RANKS = {
   A: "M0 20 7 0l7 20M2.6 13.8h8.8",
   2: "M1 5C1.5-1.6 13-1.8 13 5.6 13 11 1 14 1 20h12.5",
@@ -17,7 +20,7 @@ const RANKS = {
   K: "M1.5 0v20M13 0 1.5 12.5m4.3-4.3L13.5 20",
 };
 
-/** Shapes about 20 across, around the origin. @type {Record<string, string>} */
+/** The suits are shapes about 20 across, around the origin. @type {Record<string, string>} */
 const SUITS = {
   C: "M-2.9-1.9a4.7 4.7 0 1 1 5.8 0A4.7 4.7 0 1 1 1.1 4.2Q1.4 8.2 3.8 10h-7.6Q-1.4 8.2-1.1 4.2A4.7 4.7 0 1 1-2.9-1.9z",
   D: "M0-10.5Q3.8-4.8 8.6 0 3.8 4.8 0 10.5-3.8 4.8-8.6 0-3.8-4.8 0-10.5z",
@@ -36,8 +39,11 @@ export const rankGlyph = (rank, x, y, height) =>
   `<path class="rank" transform="translate(${x} ${y}) scale(${height / 20})" d="${RANKS[rank]}"/>`;
 
 /**
- * @param {string} suit @param {number} x @param {number} y The centre.
- * @param {number} size @param {string} [paint] A class that fills it, in place of the suit's ink.
+ * @param {string} suit
+ * @param {number} x
+ * @param {number} y The glyph is centred on `x` and `y`.
+ * @param {number} size
+ * @param {string} [paint] This class fills the glyph in place of the suit's ink.
  */
 export function suitGlyph(suit, x, y, size, paint) {
   const facet = !paint && suit in FACETS ? `<path class="facet" d="${FACETS[suit]}"/>` : "";
