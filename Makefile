@@ -21,6 +21,9 @@ LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster
 	tests/server/features/leaderboards tests/server/features/races/test_qr_code.py \
 	tests/server/features/ratings/test_ratings.py
 
+# Without bytecode, each of the tests' processes would compile the server again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-slow test-newest test-lowest faults bench types lint format lock
 
 run: $(VENV)/runtime-installed

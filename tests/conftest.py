@@ -1,11 +1,48 @@
+import gc
 import logging
+import shutil
+from functools import partial
+from pathlib import Path
 
 import pytest
+from argon2 import PasswordHasher
 
+from samedeal_server.db import sqlite_file
+from samedeal_server.features.accounts import passwords
+from tests.support.contents import execute
+from tests.support.databases import share_compiled_statements, stocked
 from tests.support.postgresql import PostgreSQL, find_programs
 from tests.support.process import ServerProcess
 from tests.support.programs import missing
 from tests.support.server import LiveServer
+
+TESTS = Path(__file__).parent
+
+
+def pytest_configure(config):
+    share_compiled_statements()
+
+
+def pytest_collection_finish():
+    """Keeps the garbage collector off the modules and tests, which last for the whole run."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def pytest_generate_tests(metafunc):
+    """Runs a test that uses a database on each kind that its `databases` mark names.
+
+    Without the mark, tests of the server and of upgrades run on both kinds, and others on SQLite.
+    """
+    if "database_kind" in metafunc.fixturenames:
+        test = metafunc.definition
+        if mark := test.get_closest_marker("databases"):
+            kinds = mark.args
+        elif test.path.relative_to(TESTS).parts[0] in ("server", "upgrade"):
+            kinds = ("sqlite", "postgresql")
+        else:
+            kinds = ("sqlite",)
+        metafunc.parametrize("database_kind", kinds)
 
 
 @pytest.fixture(scope="session")
@@ -18,30 +55,61 @@ def postgresql():
     cluster.discard()
 
 
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    file = tmp_path_factory.mktemp("template") / "samedeal.db"
+    stocked(f"sqlite:///{file}")
+    return file
+
+
+@pytest.fixture(scope="session")
+def postgresql_template(postgresql):
+    return stocked(postgresql.new_database()).rpartition("/")[2]
+
+
 @pytest.fixture
 def sqlite_url(tmp_path):
+    """The URL of the test's SQLite file, which this fixture does not make."""
     return f"sqlite:///{tmp_path / 'samedeal.db'}"
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def either_database_url(request, sqlite_url):
-    if request.param == "sqlite":
+@pytest.fixture
+def empty_database_url(request, database_kind, sqlite_url):
+    if database_kind == "sqlite":
         return sqlite_url
     return request.getfixturevalue("postgresql").new_database()
 
 
 @pytest.fixture
-def database_url(sqlite_url):
-    """The server's own tests replace this with both kinds."""
-    return sqlite_url
+def database_url(request, database_kind, sqlite_url):
+    """A database of the test's own, with today's schema and a full pool of known deals."""
+    template = request.getfixturevalue(f"{database_kind}_template")
+    if database_kind == "sqlite":
+        shutil.copy(template, sqlite_url.removeprefix("sqlite:///"))
+        return sqlite_url
+    return request.getfixturevalue("postgresql").new_database(f"TEMPLATE {template}")
+
+
+@pytest.fixture(autouse=True)
+def cheap_storage(request, monkeypatch):
+    """Spares servers in this process the disk's syncs and most of the cost of a password's hash."""
+    if not request.node.get_closest_marker("full_cost"):
+        monkeypatch.setattr(sqlite_file, "_PRAGMAS", (*sqlite_file._PRAGMAS, "synchronous = OFF"))
+        hasher = partial(PasswordHasher, time_cost=1, memory_cost=8)
+        monkeypatch.setattr(passwords, "PasswordHasher", hasher)
 
 
 @pytest.fixture
 async def serve(database_url, caplog):
-    """`await serve(**settings)` gives a `LiveServer`. Any error that it logs fails the test."""
+    """`await serve(**settings)` gives a `LiveServer`. Any error that it logs fails the test.
+
+    A server that is given a `prover` starts with an empty pool.
+    """
     servers = []
 
     async def serve(url=database_url, **settings):
+        if "prover" in settings:
+            execute(url, "DELETE FROM deals WHERE state = 'pooled'")
         servers.append(LiveServer(url, **settings))
         return await servers[-1].open()
 

@@ -8,11 +8,6 @@ from tests.support.raw_socket import Peers
 
 
 @pytest.fixture
-def database_url(either_database_url):
-    return either_database_url
-
-
-@pytest.fixture
 async def still(serve):
     """A server on which time passes only when the test says so."""
     return await serve(frozen=True)

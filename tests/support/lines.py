@@ -39,6 +39,9 @@ class KnownDeals:
         self._turns = {game: zip(cycle((0, 1)), cycle(GRADES), strict=False) for game in GAMES}
 
     async def prove(self, game):
+        return self.next_deal(game)
+
+    def next_deal(self, game):
         which, grade = next(self._turns[game])
         deal, line = winning_line(game, which)
         return ProvenDeal(game, deal["seed"], grade, msgspec.convert(line, list[Move | Draw]))

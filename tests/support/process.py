@@ -22,6 +22,7 @@ TEST_SETTINGS = {
 def environment(**settings):
     """This process's, with these as its only `SAMEDEAL_` variables."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("SAMEDEAL_")}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # Otherwise each process compiles the server.
     return inherited | {f"SAMEDEAL_{name.upper()}": str(value) for name, value in settings.items()}
 
 

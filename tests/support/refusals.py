@@ -1,13 +1,11 @@
 """Running every command on a database that it should refuse."""
 
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
-from samedeal_server.db.database import Database, StorageError
-from samedeal_server.db.schema import migrate
+from samedeal_server.db.database import StorageError
 from tests.support.contents import command
 from tests.support.server import LiveServer
 from tests.upgrade.stored import FOLDER, old_sqlite
@@ -16,12 +14,6 @@ BACKUP = FOLDER / "backup.sqlite"
 BUILDERS = ("serve", "restore", "copy to")
 WRITERS = (*BUILDERS, "ban")
 EVERY_COMMAND = (*WRITERS, "held", "backup")
-
-
-def migrated(url):
-    with closing(Database(url)) as database:
-        migrate(database)
-    return url
 
 
 async def refusal(name, url, **settings):

@@ -6,22 +6,22 @@ from tests.upgrade.stored import FOLDER, NOW, old_sqlite
 
 
 @pytest.fixture
-async def old_database(either_database_url, sqlite_url, tmp_path):
+async def old_database(empty_database_url, sqlite_url, tmp_path):
     """The URL of a database with schema 0001 and the stored data. `copy` keeps the schema."""
     old_sqlite(tmp_path / "samedeal.db")
-    if either_database_url != sqlite_url:
-        await command("copy", sqlite_url, either_database_url)
-    return either_database_url
+    if empty_database_url != sqlite_url:
+        await command("copy", sqlite_url, empty_database_url)
+    return empty_database_url
 
 
 @pytest.fixture
-async def restored_database(either_database_url):
-    await command("restore", FOLDER / "backup.sqlite", "--database", either_database_url)
-    return either_database_url
+async def restored_database(empty_database_url):
+    await command("restore", FOLDER / "backup.sqlite", "--database", empty_database_url)
+    return empty_database_url
 
 
 @pytest.fixture(params=["old_database", "restored_database"])
-def database_url(request, either_database_url):
+def database_url(request, empty_database_url):
     return request.getfixturevalue(request.param)
 
 

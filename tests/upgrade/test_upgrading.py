@@ -16,11 +16,10 @@ from tests.support.contents import command, execute
 from tests.support.refusals import assert_refused, refusal
 from tests.upgrade.stored import FOLDER, old_sqlite
 
-ON_POSTGRESQL = pytest.mark.parametrize("either_database_url", ["postgresql"], indirect=True)
-
 
 @pytest.fixture
 def database_url(sqlite_url):
+    """These tests make their own databases."""
     return sqlite_url
 
 
@@ -97,7 +96,7 @@ async def test_beside_an_older_server_commands_read_but_never_migrate(old_databa
     assert list(tmp_path.glob("*.backup")) == []
 
 
-@ON_POSTGRESQL
+@pytest.mark.databases("postgresql")
 async def test_a_node_waits_for_older_nodes_to_stop_and_fences_them(old_database, serve, redis):  # noqa: F811
     with closing(Database(old_database, shared=True)) as older:
         lock = take_server_lock(older, shared=True)

@@ -8,6 +8,8 @@ import pytest
 from tests.support.contents import DEAL, LINE, every_table
 from tests.support.raw_socket import HANDSHAKE, head
 
+pytestmark = pytest.mark.databases("sqlite")
+
 MALFORMED = [
     b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03\r\n\r\n",
     b"GET / HTTP/9.9.9\r\n\r\n",
@@ -29,11 +31,6 @@ MALFORMED = [
     b"POST /nowhere HTTP/1.1\r\nHost: a\r\nContent-Encoding: gzip\r\nContent-Length: 2\r\n\r\n{}",
     b"OPTIONS * HTTP/1.1\r\nHost: a\r\n\r\n",
 ]
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 @pytest.mark.parametrize("sent", MALFORMED, ids=range(len(MALFORMED)))

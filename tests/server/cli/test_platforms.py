@@ -12,12 +12,9 @@ from tests.support.process import run_command
 from tests.support.programs import CHECKOUT
 from tests.support.requirements import locked_for, wanted_on
 
+pytestmark = pytest.mark.databases("sqlite")
+
 DECLARED = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,6 @@ from tests.support.wire import eventually
 
 
 @pytest.fixture
-def database_url(either_database_url):
-    return either_database_url
-
-
-@pytest.fixture
 def file(tmp_path):
     (tmp_path / "backups").mkdir()
     return tmp_path / "backups" / "club 100%.backup"

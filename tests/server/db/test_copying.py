@@ -17,6 +17,7 @@ NEW_PLAYER = (
 
 @pytest.fixture
 def database_url(sqlite_url):
+    """These tests make their own databases."""
     return sqlite_url
 
 

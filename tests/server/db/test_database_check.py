@@ -13,16 +13,18 @@ import pytest
 
 from samedeal_server.db import checks
 from tests.support.contents import command, execute, finish, play_a_little
+from tests.support.databases import migrated
 from tests.support.pgbouncer import pooled
 from tests.support.postgresql import PostgreSQL, find_programs, free_port
 from tests.support.process import run_command
-from tests.support.refusals import BACKUP, BUILDERS, WRITERS, assert_refused, migrated
+from tests.support.refusals import BACKUP, BUILDERS, WRITERS, assert_refused
 
 NAMES = ["Łukasz", "นัด", "山田 🂡"]
 
 
 @pytest.fixture
 def database_url(sqlite_url):
+    """These tests make their own databases."""
     return sqlite_url
 
 
@@ -160,15 +162,15 @@ async def test_databases_that_are_too_old_are_named(postgresql, sqlite_url, monk
 
 
 @pytest.mark.parametrize("table", ["players", "alembic_version"])
-async def test_another_programs_tables_are_left_alone(either_database_url, table):
-    execute(either_database_url, f"CREATE TABLE {table} (shirt INTEGER)")
-    await assert_refused(either_database_url, "another program's tables", by=BUILDERS)
-    await assert_refused(either_database_url, "not Samedeal's", by=["ban", "backup"])
+async def test_another_programs_tables_are_left_alone(empty_database_url, table):
+    execute(empty_database_url, f"CREATE TABLE {table} (shirt INTEGER)")
+    await assert_refused(empty_database_url, "another program's tables", by=BUILDERS)
+    await assert_refused(empty_database_url, "not Samedeal's", by=["ban", "backup"])
 
 
-async def test_a_table_that_was_dropped_is_named(either_database_url):
-    execute(migrated(either_database_url), "DROP TABLE transfers")
-    await assert_refused(either_database_url, "transfers is missing", by=["serve", "ban"])
+async def test_a_table_that_was_dropped_is_named(empty_database_url):
+    execute(migrated(empty_database_url), "DROP TABLE transfers")
+    await assert_refused(empty_database_url, "transfers is missing", by=["serve", "ban"])
 
 
 async def test_a_wrong_file_is_left_as_it_is(tmp_path):

@@ -12,12 +12,9 @@ from samedeal_server.db.database import Database, StorageError
 from tests.support.contents import LINE, PLAYED, command, play_a_little
 from tests.support.refusals import BACKUP, refusal
 
+pytestmark = pytest.mark.databases("sqlite")
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="open files stay in place there")
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 @pytest.fixture
@@ -104,6 +101,7 @@ async def test_an_idle_server_stops_by_itself_and_says_why(launch, file):
     assert list(file.parent.glob("samedeal.db*")) == []
 
 
+@pytest.mark.full_cost
 async def test_commits_and_checkpoints_reach_the_drive_on_macos_too(server):
     for pragma, value in {"synchronous": 2, "fullfsync": 1, "checkpoint_fullfsync": 1}.items():
         assert await server.sql(f"PRAGMA {pragma}") == [(value,)]

@@ -13,6 +13,11 @@ from samedeal_server.features.players.queries import add_guest
 from tests.support.clock import NOON
 
 
+@pytest.fixture
+def database_url(empty_database_url):
+    return empty_database_url
+
+
 def test_the_migrations_build_the_tables_that_the_code_expects(database):
     schema.migrate(database)
     schema.migrate(database)

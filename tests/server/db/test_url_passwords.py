@@ -13,21 +13,19 @@ from samedeal_server.common.urls import escape_password
 from samedeal_server.db.database import parse_url
 from samedeal_server.settings import BadSetting, read_settings
 from tests.support.contents import command
+from tests.support.databases import migrated
 from tests.support.postgresql import GUARDED_ROLE
 from tests.support.programs import installed
 from tests.support.redis import Redis
-from tests.support.refusals import migrated, refusal
+from tests.support.refusals import refusal
 from tests.support.wire import eventually
+
+pytestmark = pytest.mark.databases("sqlite")
 
 PARTS = ("qqleft", "zzright", "7319")
 SIGNS = [*"@/#?:%&=[]\\'\" +$℀é", "?password=", "&host=", "://"]
 PASSWORDS = st.lists(st.sampled_from([*PARTS, *SIGNS]), min_size=1, max_size=7).map("".join)
 AWKWARD = "qqleft@#:[ é%zzright"
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 def assert_no_part_in(text):

@@ -5,10 +5,7 @@ import pytest
 
 from tests.support.contents import finish, play_a_little
 
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
+pytestmark = pytest.mark.databases("sqlite")
 
 
 async def test_a_nearly_full_disk_refuses_new_races_and_lets_others_finish(

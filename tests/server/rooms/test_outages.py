@@ -48,12 +48,12 @@ async def hanging(server, postgresql):
         yield
 
 
-@pytest.mark.parametrize(
-    ("either_database_url", "outage"),
-    [("postgresql", stopped), ("sqlite", full), ("postgresql", hanging), ("sqlite", hanging)],
-    indirect=["either_database_url"],
-)
-async def test_an_outage_pauses_play_and_costs_no_action_or_time(still, outage, request):
+@pytest.mark.parametrize("outage", ["failing", "hanging"])
+async def test_an_outage_pauses_play_and_costs_no_action_or_time(
+    still, outage, database_kind, request
+):
+    failing = full if database_kind == "sqlite" else stopped
+    outage = failing if outage == "failing" else hanging
     postgresql = request.getfixturevalue("postgresql") if outage is stopped else None
     (player,) = await still.running_race(1, "athena", deal={"number": 1}, time_limit=60)
     await player.play([DRAW])
@@ -119,9 +119,8 @@ async def test_a_commit_whose_answer_was_lost_counts_once(server, monkeypatch):
     assert await server.sql("SELECT state, moves FROM results") == [("won", len(line))]
 
 
-async def test_the_server_lock_is_taken_again_after_postgresql_restarts(serve, postgresql):
-    url = postgresql.new_database()
-    server = await serve(url)
+@pytest.mark.databases("postgresql")
+async def test_the_server_lock_is_taken_again_after_postgresql_restarts(server, postgresql):
     async with stopped(server, postgresql):
         pass
 
@@ -133,4 +132,4 @@ async def test_the_server_lock_is_taken_again_after_postgresql_restarts(serve, p
             return False
 
     await eventually(locked)
-    assert (await run_command("serve", port=0, database=url))[0] == 1
+    assert (await run_command("serve", port=0, database=server.settings.database))[0] == 1

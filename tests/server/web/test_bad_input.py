@@ -5,13 +5,9 @@ import pytest
 
 from samedeal_server.web.app import ENDPOINTS
 
+pytestmark = pytest.mark.databases("sqlite")
+
 WRITES = [route for route in ENDPOINTS if route.method != "GET"]
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    """Bad input is turned away before it reaches a database."""
-    return sqlite_url
 
 
 @pytest.mark.parametrize(

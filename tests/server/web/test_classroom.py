@@ -3,6 +3,8 @@
 import asyncio
 import logging
 
+import pytest
+
 from samedeal_server.common.limits import Limits
 from samedeal_server.features.players.limits import GUESTS_PER_ADDRESS
 from samedeal_server.features.races.limits import RACES_PER_PLAYER
@@ -13,10 +15,9 @@ PUPILS = 100
 CONNECTIONS_PER_BROWSER = 6
 
 
-async def test_a_class_plays_through_a_restart_and_reaches_no_limit(
-    serve, sqlite_url, peers, caplog
-):
-    server = await serve(sqlite_url, frozen=True, rate_limits=True)  # so no bucket refills
+@pytest.mark.databases("sqlite")
+async def test_a_class_plays_through_a_restart_and_reaches_no_limit(serve, peers, caplog):
+    server = await serve(frozen=True, rate_limits=True)  # so no bucket refills
     deal, line = winning_line("freecell", 1)
 
     async def open_pages(path):
@@ -45,6 +46,7 @@ async def test_a_class_plays_through_a_restart_and_reaches_no_limit(
     assert "has reached its limit" not in caplog.text
 
 
+@pytest.mark.databases("sqlite")
 def test_the_log_says_once_in_a_while_that_an_address_is_at_a_limit(caplog):
     clock = MovableClock(frozen=True)
     limits = Limits(clock, enabled=True)

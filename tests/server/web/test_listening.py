@@ -6,12 +6,10 @@ import pytest
 
 from tests.support.wire import eventually
 
-pytestmark = pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="there is no IPv6")
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
+pytestmark = [
+    pytest.mark.databases("sqlite"),
+    pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="there is no IPv6"),
+]
 
 
 @pytest.mark.parametrize("host", ["::", "[::]", "::0"])

@@ -5,10 +5,7 @@ from tests.support.contents import DEAL, LINE
 from tests.support.postgresql import free_port
 from tests.support.wire import eventually
 
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
+pytestmark = pytest.mark.databases("sqlite")
 
 
 async def scrape(server):

@@ -11,17 +11,14 @@ from tests.support.contents import DEAL, LINE, play_a_little
 from tests.support.matches import matched
 from tests.support.process import SCRIPTS
 
+pytestmark = pytest.mark.databases("sqlite")
+
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
     "content_type_conformance",
     "response_schema_conformance",
 )
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 async def test_every_endpoint_is_described_under_a_name_of_its_own(serve):
@@ -66,10 +63,8 @@ async def test_the_frames_of_the_queue_fit_their_schema(server):
 @pytest.mark.slow
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("known", [False, True], ids=["any path", "a finished race"])
-async def test_schemathesis_finds_no_5xx_and_no_mismatch(
-    serve, either_database_url, tmp_path, known
-):
-    server = await serve(either_database_url)
+@pytest.mark.databases("sqlite", "postgresql")
+async def test_schemathesis_finds_no_5xx_and_no_mismatch(server, tmp_path, known):
     winner, loser = await play_a_little(server)
     await winner.play(LINE[winner.seq :])
     await loser.tell("resign")

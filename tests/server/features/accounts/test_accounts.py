@@ -23,6 +23,7 @@ from tests.support.people import (
 WRONG = (403, "wrong_credentials")
 
 
+@pytest.mark.full_cost
 async def test_a_claimed_name_signs_in_as_typed_after_a_restart(server):
     owner, code = await claimed(server, "Brisk Otter")
     await server.restart()

@@ -47,9 +47,10 @@ async def test_following_hints_wins_a_game_that_sets_no_record(server):
 
 @pytest.mark.parametrize("auto", [True, False])
 @pytest.mark.parametrize("game", GAMES)
-async def test_staying_on_a_line_is_free(serve, sqlite_url, monkeypatch, game, auto):
+@pytest.mark.databases("sqlite")
+async def test_staying_on_a_line_is_free(serve, monkeypatch, game, auto):
     monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", 1, 3600, burst=1))
-    server = await serve(sqlite_url, rate_limits=True)
+    server = await serve(rate_limits=True)
     deal, line = winning_line(game)
     [socket] = await server.running_race(1, game, deal=deal)
     await socket.play(line[: len(line) // 2])

@@ -1,15 +1,8 @@
-import pytest
-
 from samedeal_server.features.players.service import remove_unused_guests
 from tests.support.contents import play_a_little
 from tests.support.wire import eventually
 
 DAY = 24 * 60 * 60
-
-
-@pytest.fixture
-def database_url(either_database_url):
-    return either_database_url
 
 
 async def players_after(server, days):
