@@ -7,7 +7,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
-from tests.support.wire import Wire, eventually
+from tests.support.wire import Wire, eventually, waiting
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 TEST_SETTINGS = {
@@ -70,7 +70,8 @@ class ServerProcess(Wire):
             assert self.process.returncode is None, self.output
             return re.search(r"is at (http://[\d.]+:(\d+))", self.output[earlier:])
 
-        self.url, self.settings["port"] = (await eventually(announced)).groups()
+        announcement = await eventually(announced, seen=lambda: self.output[earlier:])
+        self.url, self.settings["port"] = announcement.groups()
         return self
 
     async def kill(self):
@@ -81,7 +82,11 @@ class ServerProcess(Wire):
 
     async def terminate(self):
         self.process.terminate()
-        return await self.process.wait()
+        return await self.exit_status()
+
+    async def exit_status(self):
+        async with waiting(lambda: f"the server to exit; it has printed {self.output}"):
+            return await self.process.wait()
 
     async def discard(self):
         await self.close_wire()

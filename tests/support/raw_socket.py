@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from websockets.frames import TEXT, Frame
 from websockets.protocol import CLIENT, Protocol
 
-from tests.support.wire import PATIENCE
+from tests.support.wire import waiting
 
 HANDSHAKE = {
     "Upgrade": "websocket",
@@ -42,7 +42,8 @@ class Response:
 
 
 async def read_head(reader):
-    received = await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), PATIENCE)
+    async with waiting(lambda: f"the head of a response on {reader}"):
+        received = await reader.readuntil(b"\r\n\r\n")
     first, *lines = received.decode().strip().split("\r\n")
     fields = (line.split(": ", 1) for line in lines)
     return Response(int(first.split()[1]), {name.lower(): value for name, value in fields})
@@ -73,7 +74,8 @@ class RawClient:
 
     async def next(self):
         while not self._frames:
-            data = await self.reader.read(4096)
+            async with waiting(lambda: f"a websocket frame on {self.reader}"):
+                data = await self.reader.read(4096)
             assert data, "the server has closed the connection"
             self._protocol.receive_data(data)
             self._frames += self._protocol.events_received()

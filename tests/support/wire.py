@@ -1,7 +1,9 @@
 """A bare client, which does only what a test tells it and keeps every frame."""
 
 import asyncio
+import inspect
 import json
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import aiohttp
@@ -9,14 +11,46 @@ import aiohttp
 PATIENCE = 30
 
 
-async def eventually(condition):
-    """Polls until `condition`, which may be async, gives something true, and returns that."""
-    async with asyncio.timeout(PATIENCE):
+@asynccontextmanager
+async def waiting(describe):
+    """Gives the block `PATIENCE` seconds. `describe()` then says what it was waiting for."""
+    try:
+        async with asyncio.timeout(PATIENCE) as deadline:
+            yield
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+        raise TimeoutError(f"waited {PATIENCE} s for {describe()}") from None
+
+
+async def eventually(condition, *, seen=None):
+    """Polls until `condition`, which may be async, gives something true, and returns that.
+
+    A timeout quotes the condition, its last result, and whatever `seen()` returns.
+    """
+    result, pause = "nothing", 0.001
+
+    def describe():
+        more = f"; last seen: {seen()}" if seen else ""
+        return f"{source_of(condition)}\nwhich last gave {result!r}{more}"
+
+    async with waiting(describe):
         while True:
-            result = condition()
-            if result := await result if asyncio.iscoroutine(result) else result:
+            outcome = condition()
+            if result := await outcome if asyncio.iscoroutine(outcome) else outcome:
                 return result
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, 0.02)
+
+
+def source_of(condition):
+    """Returns a function's source and the values that it closes over, or else its `repr`."""
+    if not inspect.isfunction(condition):
+        return repr(condition)
+    values = inspect.getclosurevars(condition).nonlocals
+    return inspect.getsource(condition).strip() + "".join(
+        f"\n  {name} = {value!r:.500}" for name, value in values.items()
+    )
 
 
 @dataclass(frozen=True)
@@ -123,20 +157,15 @@ class Socket:
         await self.frames.send_json(message)
 
     async def next(self, *types):
-        """The next message of one of these types, or of any type."""
-        while True:
-            frame = await self.frames.receive(PATIENCE)
-            if frame.type is not aiohttp.WSMsgType.TEXT:
-                raise ConnectionError(f"closed with {self.frames.close_code}, awaiting {types}")
-            message = json.loads(frame.data)
-            self._note(message)
-            if not types or message["type"] in types:
-                return message
+        """Returns the next message of one of these types, or of any type."""
+        async with self._waiting(lambda: f"a message of type {' or '.join(types) or 'any'}"):
+            return await self._next(types)
 
     async def race_where(self, condition):
-        """The race as last told, once that meets the condition."""
-        while not condition(self.race):
-            await self.next("race", "snapshot")
+        """Returns the race as last told, once that meets the condition."""
+        async with self._waiting(lambda: f"{source_of(condition)}\nof the race {self.race}"):
+            while not condition(self.race):
+                await self._next(("race", "snapshot"))
         return self.race
 
     async def finished(self):
@@ -165,12 +194,24 @@ class Socket:
 
     async def close_code(self):
         """Reads until the server closes."""
-        while (frame := await self.frames.receive(PATIENCE)).type is aiohttp.WSMsgType.TEXT:
-            self._note(json.loads(frame.data))
+        async with self._waiting(lambda: "the server to close the socket"):
+            while (frame := await self.frames.receive()).type is aiohttp.WSMsgType.TEXT:
+                self._note(json.loads(frame.data))
         return frame.data if frame.type is aiohttp.WSMsgType.CLOSE else self.frames.close_code
 
     async def close(self):
         await self.frames.close()
+
+    async def _next(self, types):
+        while (frame := await self.frames.receive()).type is aiohttp.WSMsgType.TEXT:
+            message = json.loads(frame.data)
+            self._note(message)
+            if not types or message["type"] in types:
+                return message
+        raise ConnectionError(f"closed with {self.frames.close_code}, awaiting {types}")
+
+    def _waiting(self, describe):
+        return waiting(lambda: f"{describe()}; the last messages were {self.received[-3:]}")
 
     def _note(self, message):
         self.received.append(message)

@@ -1,6 +1,5 @@
 """SQLite's files are deleted, moved or replaced under a running server."""
 
-import asyncio
 import re
 import shutil
 import sys
@@ -12,9 +11,10 @@ from samedeal_server.db.database import Database, StorageError
 from tests.support.contents import LINE, PLAYED, command, play_a_little
 from tests.support.refusals import BACKUP, refusal
 
-pytestmark = pytest.mark.databases("sqlite")
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="open files stay in place there")
+pytestmark = [
+    pytest.mark.databases("sqlite"),
+    pytest.mark.skipif(sys.platform == "win32", reason="open files stay in place there"),
+]
 
 
 @pytest.fixture
@@ -86,17 +86,18 @@ async def test_a_file_that_takes_its_place_is_unharmed(serve, sqlite_url, file):
 
 async def test_with_its_whole_folder_gone_the_server_says_that_nothing_is_saved(serve, tmp_path):
     (tmp_path / "data").mkdir()
+    others = {*tmp_path.iterdir()} - {tmp_path / "data"}
     server = await serve(f"sqlite:///{tmp_path}/data/samedeal.db")
     socket, _ = await play_a_little(server)
     shutil.rmtree(tmp_path / "data")
     assert "could not be saved" in await last_words(server, socket)
-    assert list(tmp_path.iterdir()) == []
+    assert {*tmp_path.iterdir()} == others
 
 
 async def test_an_idle_server_stops_by_itself_and_says_why(launch, file):
     server = await launch()
     delete(file)
-    assert await asyncio.wait_for(server.process.wait(), 30) == 1
+    assert await server.exit_status() == 1
     assert f"{file} was deleted or moved while in use" in server.output.splitlines()[-1]
     assert list(file.parent.glob("samedeal.db*")) == []
 
