@@ -23,6 +23,7 @@ from samedeal_server.app import Site
 from samedeal_server.common.decoding import decoded_body, decoded_query
 from samedeal_server.common.errors import ApiError
 from samedeal_server.web.callers import Callers, sent_token
+from samedeal_server.web.http.adapter import BODY_ERRORS
 
 SITE: Final = web.AppKey("site", Site)
 CALLERS: Final = web.AppKey("callers", Callers)
@@ -163,5 +164,5 @@ async def _read_body(request: web.Request) -> bytes:
         raise ApiError("too_slow", f"the body did not arrive within {_BODY_SECONDS} s") from None
     except web.HTTPRequestEntityTooLarge:
         raise ApiError("too_large", f"a body has at most {MAX_BODY_BYTES} bytes") from None
-    except (ConnectionError, web.RequestPayloadError):
+    except BODY_ERRORS:
         raise ApiError("bad_request", "the body is incomplete or badly encoded") from None

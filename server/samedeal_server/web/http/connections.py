@@ -14,7 +14,7 @@ from samedeal_server.web.addresses import is_in, limit_key, parse_address
 
 MAX_CONNECTIONS_PER_ADDRESS: Final = 1000
 
-_EVERYONE: Final = ""
+_TOTAL: Final = ""
 
 
 class Connection(Protocol):
@@ -26,7 +26,7 @@ class Connections:
         self._max_total, self._limits, self._proxies = max_total, limits, proxies
         self._max_per_address = min(MAX_CONNECTIONS_PER_ADDRESS, max_total * 3 // 4)
         self._groups: dict[Connection, tuple[str, ...]] = {}
-        """Each counts for everyone, and for its address if that has a limit."""
+        """A connection counts in the total, and for its address if that has a limit."""
         self._counts = Counter[str]()
         self._waiting = defaultdict[str, OrderedDict[Connection, None]](OrderedDict)
 
@@ -35,10 +35,10 @@ class Connections:
 
     def admit(self, connection: Connection, peer: str) -> bool:
         address = parse_address(peer)
-        groups: tuple[str, ...] = (_EVERYONE,)
+        groups: tuple[str, ...] = (_TOTAL,)
         # A proxy's connections are those of many people, who are known only by their requests.
         if self._limits.enabled and not is_in(address, self._proxies):
-            groups = (limit_key(address), _EVERYONE)
+            groups = (limit_key(address), _TOTAL)
         if not all(self._make_room(group) for group in groups):
             return False
         self._groups[connection] = groups
@@ -61,10 +61,10 @@ class Connections:
             self._waiting[group].pop(connection, None)
 
     def _make_room(self, group: str) -> bool:
-        most = self._max_total if group == _EVERYONE else self._max_per_address
-        if self._counts[group] < most:
+        limit = self._max_total if group == _TOTAL else self._max_per_address
+        if self._counts[group] < limit:
             return True
-        self._limits.report(f"connections ({most})", None if group == _EVERYONE else group)
+        self._limits.report(f"connections ({limit})", None if group == _TOTAL else group)
         longest_waiting = next(iter(self._waiting[group]), None)
         if longest_waiting is None:
             return False

@@ -1,7 +1,7 @@
-"""Large answers, such as replays and exports, at a bounded cost in memory.
+"""Large responses, such as replays and exports, at a bounded cost in memory.
 
-One is sent in slices, as fast as the client reads, so no connection holds a copy. The bodies that
-are on their way have a budget, in which a body that many fetch at once counts once.
+A large body is sent in slices, as fast as the client reads, so no connection holds a copy. The
+bodies in transit have a budget, in which a body that many clients fetch at once counts once.
 """
 
 import asyncio
@@ -17,24 +17,27 @@ from aiohttp.typedefs import Handler
 from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.web.callers import Callers
+from samedeal_server.web.http.adapter import drain
 
-MAX_SMALL_ANSWER: Final = 64 * 1024
+MAX_UNSLICED_BYTES: Final = 64 * 1024
 MAX_BYTES: Final = 128 * 1024 * 1024
 MAX_BYTES_PER_ADDRESS: Final = 32 * 1024 * 1024
 MAX_DOWNLOADS_PER_ADDRESS: Final = 300
 
-_SLICE: Final = 16 * 1024
-_TURN_SECONDS: Final = 20
+_SLICE_BYTES: Final = 16 * 1024
+_QUEUE_SECONDS: Final = 20
 _RETRY_SECONDS: Final = 10
 
 
 class _Bodies:
+    """The bodies in transit, to one address or to all."""
+
     def __init__(self) -> None:
         self.size = self.downloads = 0
         self._readers = Counter[int]()
 
     def has_room_for(self, body: bytes, max_size: int) -> bool:
-        """The last body may overshoot, so that none is too large ever to be sent."""
+        """Lets the last body overshoot, so that none is too large ever to be sent."""
         return self.size < max_size or id(body) in self._readers
 
     @contextmanager
@@ -58,15 +61,15 @@ class Downloads:
         self._limits, self._callers = limits, callers
         self._all = _Bodies()
         self._by_address = defaultdict[str, _Bodies](_Bodies)
-        self._turns = WeakValueDictionary[str, asyncio.Lock]()
+        self._locks = WeakValueDictionary[str, asyncio.Lock]()
 
     @web.middleware
     async def send_in_slices(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         response = await handler(request)
-        # Only a GET can be refused after its handler has run, and only a GET has a large answer.
+        # Only a GET can be refused after its handler has run, and only a GET has a large body.
         if request.method == "GET" and isinstance(response, web.Response):
             body = response.body
-            if isinstance(body, bytes) and len(body) > MAX_SMALL_ANSWER:
+            if isinstance(body, bytes) and len(body) > MAX_UNSLICED_BYTES:
                 with self._budget(body, self._callers.address(request)), suppress(ConnectionError):
                     await _send(request, response, body)
         return response
@@ -76,17 +79,17 @@ class Downloads:
 
         Its other requests then hold no memory while they wait, and other addresses pass them.
         """
-        turn = self._turns.setdefault(self._callers.address(request), asyncio.Lock())
+        lock = self._locks.setdefault(self._callers.address(request), asyncio.Lock())
         try:
-            async with asyncio.timeout(_TURN_SECONDS):
-                await turn.acquire()
+            async with asyncio.timeout(_QUEUE_SECONDS):
+                await lock.acquire()
         except TimeoutError:
             message = "your address's earlier downloads are still being prepared"
             raise ApiError("rate_limited", message, _RETRY_SECONDS) from None
         try:
             return await handler(request)
         finally:
-            turn.release()
+            lock.release()
 
     @contextmanager
     def _budget(self, body: bytes, address: str) -> Iterator[None]:
@@ -117,8 +120,8 @@ async def _send(request: web.Request, response: web.Response, body: bytes) -> No
     response.body = None
     response.headers[hdrs.CONTENT_LENGTH] = str(len(body))
     await response.prepare(request)
-    for start in range(0, len(body), _SLICE):
-        # A copy, since a view that is left in the transport would keep the whole body alive.
-        await response.write(body[start : start + _SLICE])
-        await request.writer.drain()
-        await asyncio.sleep(0)  # a client that keeps up must not hold the event loop
+    for start in range(0, len(body), _SLICE_BYTES):
+        # This copies, since a view that is left in the transport would keep the body alive.
+        await response.write(body[start : start + _SLICE_BYTES])
+        await drain(request)
+        await asyncio.sleep(0)  # A client that keeps up must not hold the event loop.

@@ -12,7 +12,7 @@ if sys.platform != "win32":
 logger = logging.getLogger(__name__)
 
 MAX_METRICS_CONNECTIONS: Final = 16
-_OTHER_FILES: Final = 64  # the database, the solvers' pipes, Redis and the event loop
+_OTHER_FILES: Final = 64  # These are for the database, the solvers, Redis and the event loop.
 _MAX_KEPT_FOR_HTTP: Final = 1000
 
 
@@ -33,7 +33,7 @@ def warn_if_too_low(settings: Settings) -> None:
 
 
 def max_sockets(settings: Settings) -> int:
-    """Websockets never make room for others, so they must leave some for HTTP."""
+    """Leaves some connections for HTTP, since a websocket is never dropped to make room."""
     connections = max_connections(settings)
     return min(settings.max_sockets, connections - min(connections // 8, _MAX_KEPT_FOR_HTTP))
 
@@ -55,5 +55,5 @@ def _wanted_within(limit: int, settings: Settings) -> int:
 
 
 def _wanted(settings: Settings) -> int:
-    """A browser keeps a few idle connections beside its websocket."""
+    """Allows for the few idle connections that a browser keeps beside its websocket."""
     return 4 * settings.max_sockets + 1024

@@ -1,68 +1,101 @@
-"""The websocket protocol after the handshake, with no I/O: bytes in, messages and replies out."""
+"""The websocket protocol after the handshake, with no I/O: bytes in, messages and replies out.
 
+The Sans-I/O layer of websockets parses frames, and answers pings, closes and protocol errors. The
+two frames of a move, one short text in and one text out, have a fast path that follows RFC 6455,
+section 5.2. The tests hold that path to the library's results.
+"""
+
+import struct
 from functools import lru_cache
 from typing import Final
 
-from websockets.frames import CloseCode, Frame, Opcode, apply_mask  # type: ignore[attr-defined]
-from websockets.protocol import OPEN, SERVER, Protocol
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import Protocol, Side, State
 
 _MAX_MESSAGE_BYTES: Final = 4096
-_MAX_SHORT_BYTES: Final = 125
-_WHOLE_TEXT: Final = 0x81
+_MAX_SHORT_PAYLOAD: Final = 125
+_FINAL_TEXT: Final = 0x81
 _MASKED: Final = 0x80
 
 
-class Frames(Protocol):
-    """websockets' own state machine, which answers pings, closes and faults by itself."""
+class Frames:
+    """The protocol state of one websocket.
+
+    Between messages an open socket has no state, so the library's `Protocol` is made when needed
+    and dropped afterwards. It is part of a reference cycle. One that lived as long as its socket
+    would stay in memory until a full garbage collection, which the server seldom runs.
+    """
 
     def __init__(self) -> None:
-        super().__init__(SERVER, max_size=_MAX_MESSAGE_BYTES)
-        self._is_text, self._so_far = False, b""
-        self._is_whole, self._unframed = True, 0
-        self.idle_frames = 0
-        """Those that completed no message, so that no rate has counted them."""
+        self._protocol: Protocol | None = None
+        self._is_text, self._message = False, b""
+        self._is_message_complete, self._partial_frame_bytes = True, 0
+        self.non_message_frames = 0
+        """This counts the frames that completed no message, which no rate limit has seen."""
 
     @property
     def is_open(self) -> bool:
-        return self.state is OPEN
+        return self._protocol is None or self._protocol.state is State.OPEN
 
     @property
     def is_between_messages(self) -> bool:
-        return self._is_whole and not self._unframed
+        return self._is_message_complete and not self._partial_frame_bytes
 
-    def messages_in(self, data: bytes) -> list[str | None]:
-        """Those that `data` completes. None stands for a binary one."""
-        self.receive_data(data)
-        self._unframed += len(data)
+    def receive(self, data: bytes) -> list[str | None]:
+        """Returns the messages that `data` completes. None stands for a binary message."""
+        protocol = self._get_protocol()
+        protocol.receive_data(data)
+        self._partial_frame_bytes += len(data)
         messages: list[str | None] = []
-        frames = self.events_received()
+        frames = protocol.events_received()
         for frame in frames:
             assert isinstance(frame, Frame)
-            self._unframed -= len(frame.data) + (6 if len(frame.data) <= _MAX_SHORT_BYTES else 8)
+            size = len(frame.data)
+            self._partial_frame_bytes -= size + (6 if size <= _MAX_SHORT_PAYLOAD else 8)
             if frame.opcode is Opcode.TEXT or frame.opcode is Opcode.BINARY:
-                self._is_text, self._so_far = frame.opcode is Opcode.TEXT, b""
+                self._is_text, self._message = frame.opcode is Opcode.TEXT, b""
             elif frame.opcode is not Opcode.CONT:
                 continue
-            self._so_far += frame.data
-            self._is_whole = frame.fin
+            self._message += frame.data
+            self._is_message_complete = frame.fin
             if frame.fin:
                 try:
-                    messages.append(self._so_far.decode() if self._is_text else None)
+                    messages.append(self._message.decode() if self._is_text else None)
                 except UnicodeDecodeError:
-                    self.fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
+                    protocol.fail(CloseCode.INVALID_DATA, "a text frame must be UTF-8")
                     break
-        self.idle_frames += len(frames) - len(messages)
+        self.non_message_frames += len(frames) - len(messages)
         return messages
 
+    def send_ping(self) -> None:
+        self._get_protocol().send_ping(b"")
 
-def lone_text(data: bytes) -> str | None:
-    """The message, if `data` is exactly one short frame of ASCII, as nearly every read is.
+    def send_close(self, code: int) -> None:
+        self._get_protocol().send_close(code)
 
-    Between messages this spares `Frames`, which would be a fifth of a move's cost.
+    def data_to_send(self) -> list[bytes]:
+        """Returns the control frames that are due. An empty item stands for the end of stream."""
+        if self._protocol is None:
+            return []
+        data = self._protocol.data_to_send()
+        if self.is_open and self.is_between_messages:
+            self._protocol = None
+        return data
+
+    def _get_protocol(self) -> Protocol:
+        self._protocol = self._protocol or Protocol(Side.SERVER, max_size=_MAX_MESSAGE_BYTES)
+        return self._protocol
+
+
+def parse_short_text(data: bytes) -> str | None:
+    """Returns the message if `data` is exactly one short frame of ASCII, as nearly every read is.
+
+    The result holds only between messages.
     """
     size = len(data) - 6
-    if 0 < size <= _MAX_SHORT_BYTES and data[0] == _WHOLE_TEXT and data[1] == _MASKED | size:
-        text: bytes = apply_mask(data[6:], data[2:6])
+    if 0 < size <= _MAX_SHORT_PAYLOAD and data[0] == _FINAL_TEXT and data[1] == _MASKED | size:
+        mask = (data[2:6] * 32)[:size]
+        text = (int.from_bytes(data[6:]) ^ int.from_bytes(mask)).to_bytes(size)
         if text.isascii():
             return text.decode()
     return None
@@ -70,5 +103,9 @@ def lone_text(data: bytes) -> str | None:
 
 @lru_cache(maxsize=4096)
 def text_header(size: int) -> bytes:
-    """A server does not mask, so all frames of one size begin alike."""
-    return Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)[:-size]
+    """Returns the header of a text frame. A server does not mask, so only the size matters."""
+    if size <= _MAX_SHORT_PAYLOAD:
+        return struct.pack("!BB", _FINAL_TEXT, size)
+    if size < 2**16:
+        return struct.pack("!BBH", _FINAL_TEXT, 126, size)
+    return struct.pack("!BBQ", _FINAL_TEXT, 127, size)

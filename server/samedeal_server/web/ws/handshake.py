@@ -1,31 +1,38 @@
 """The opening handshake of a websocket, as RFC 6455 has it in section 4.2."""
 
+import base64
+import hashlib
 import re
 from http import HTTPStatus
 from typing import Final
 
 from aiohttp import HttpVersion11, hdrs, web
-from websockets.utils import accept_key
 
 from samedeal_server.common.errors import ApiError
 
 VERSION: Final = "13"
 _KEY: Final = re.compile(r"[A-Za-z0-9+/]{22}==")
+_KEY_SUFFIX: Final = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 
 
-def answer_handshake(request: web.Request) -> web.StreamResponse:
-    """It takes up no subprotocol, and no offer of compression, which adds 100 KB to a socket."""
-    if fault := _fault_in(request):
-        raise ApiError("bad_request", fault)
+def handshake_response(request: web.Request) -> web.StreamResponse:
+    """Accepts no subprotocol, and no compression, which would add 100 KB to each socket."""
+    if error := _find_error(request):
+        raise ApiError("bad_request", error)
     headers = {
         "Upgrade": "websocket",
         "Connection": "upgrade",
-        "Sec-WebSocket-Accept": accept_key(_header(request, hdrs.SEC_WEBSOCKET_KEY)),
+        "Sec-WebSocket-Accept": _accept_key(_header(request, hdrs.SEC_WEBSOCKET_KEY)),
     }
     return web.StreamResponse(status=HTTPStatus.SWITCHING_PROTOCOLS, headers=headers)
 
 
-def _fault_in(request: web.Request) -> str | None:
+def _accept_key(key: str) -> str:
+    digest = hashlib.sha1((key + _KEY_SUFFIX).encode(), usedforsecurity=False).digest()
+    return base64.b64encode(digest).decode()
+
+
+def _find_error(request: web.Request) -> str | None:
     asks_to_upgrade = "upgrade" in _tokens(request, hdrs.CONNECTION)
     if not asks_to_upgrade or "websocket" not in _tokens(request, hdrs.UPGRADE):
         return "this address takes only websocket connections"
@@ -43,5 +50,5 @@ def _tokens(request: web.Request, name: str) -> list[str]:
 
 
 def _header(request: web.Request, name: str) -> str:
-    """A header that is sent twice is a list, which no key or version is."""
+    """Joins a repeated header into a list, so that a repeated key or version is invalid."""
     return ",".join(request.headers.getall(name, ())).strip(" \t")

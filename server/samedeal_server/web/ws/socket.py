@@ -1,49 +1,56 @@
 """One websocket, from its handshake on.
 
-aiohttp would wake a task for each frame, and wait for a client that has stopped reading. Here a
-frame is acted on in the event loop's own callback, answers go straight to the transport, and a
-client that lets too many pile up is cut off. While a frame has to wait no more is read, so TCP
-holds the sender back and no queue grows.
+aiohttp's own websocket would wake a task for each frame, and wait for a client that has stopped
+reading. Here a message is handled in the event loop's callback, replies go straight to the
+transport, and a client that lets too many pile up is disconnected. While a message has to wait,
+reading is paused, so TCP holds the sender back and no queue grows.
 """
 
 import asyncio
 from contextlib import suppress
 from typing import Final, Protocol
 
-from samedeal_server.web.ws.frames import Frames, lone_text, text_header
+from samedeal_server.common.clock import Clock
+from samedeal_server.web.ws.frames import Frames, parse_short_text, text_header
 
-_MAX_UNSENT: Final = 512 * 1024
-_PARSED_AT_ONCE: Final = 2048  # then the other sockets have a turn
-_MAX_IDLE_FRAMES: Final = 1000  # from one beat to the next
-_CLOSING_SECONDS: Final = 1.0
+MAX_UNSENT_BYTES: Final = 512 * 1024
+MAX_NON_MESSAGE_FRAMES: Final = 1000  # The count starts again at each heartbeat check.
+CLOSE_SECONDS: Final = 1.0
+_MAX_BYTES_PER_PARSE: Final = 2048  # After this many, the other sockets have a turn.
 
 
 class Reader(Protocol):
     def take(self, text: str | None) -> bool:
-        """False if the message has to wait. None stands for a binary one."""
+        """Handles a message, or returns False if it has to wait. None stands for a binary one."""
 
     async def wait(self) -> None:
-        """Until it is worth offering that message again."""
+        """Waits until it is worth offering the refused message again."""
 
 
 class Socket(asyncio.Protocol):
-    """A room's `Connection`. It takes the transport over from aiohttp."""
+    """A room's `Connection`, and the protocol of its transport after the handshake."""
 
-    def __init__(self, transport: asyncio.Transport, heartbeat: float, early: bytes) -> None:
-        """`early` is what the client sent before it had the answer to its handshake."""
+    def __init__(
+        self, transport: asyncio.Transport, clock: Clock, heartbeat: float, early_data: bytes
+    ) -> None:
+        """Replaces the transport's protocol, which is still told when the connection is lost.
+
+        `early_data` is what the client sent before it had the response to its handshake.
+        """
         self._transport, self._http = transport, transport.get_protocol()
-        self._frames = Frames()
-        self._reader: Reader = _Ignorer()
-        self._unparsed = early
-        self._untaken: list[str | None] = []
-        self._is_stuck = asyncio.Event()
-        if early:
-            self._is_stuck.set()  # until `read` has a reader for it
+        self._clock, self._frames = clock, Frames()
+        self._reader: Reader = _DiscardingReader()
+        self._unparsed = early_data
+        self._pending: list[str | None] = []
+        self._paused = asyncio.Event()
+        """This is set while input is waiting, and on closing. It wakes the handler's task."""
+        if early_data:
+            self._paused.set()  # The data waits until `read` has a reader for it.
         self._is_open, self._is_lost = True, False
-        self._is_idle = not early
-        """It is open, and the next byte begins a message that has none ahead of it."""
-        self._beat_seconds, self._silent_beats = heartbeat / 2, 0
-        self._timer = asyncio.get_running_loop().call_later(self._beat_seconds, self._beat)
+        self._can_use_fast_path = not early_data
+        """The socket is open, no message is pending, and the next byte begins a message."""
+        self._check_seconds, self._silent_checks = heartbeat / 2, 0
+        self._timer = clock.call_later(self._check_seconds, self._check_heartbeat)
         transport.set_protocol(self)
 
     def send(self, frame: bytes) -> None:
@@ -54,98 +61,98 @@ class Socket(asyncio.Protocol):
         if self._is_open:
             if self._frames.is_open:
                 self._frames.send_close(code)
-            self._send_replies()
+            self._send_control_frames()
 
     async def read(self, reader: Reader | None = None) -> None:
-        """Until either side begins to close. Without a reader, messages are ignored."""
+        """Passes messages to `reader`, or discards them, until either side begins to close."""
         self._reader = reader or self._reader
         while self._is_open:
-            await self._get_unstuck()
+            await self._resume_when_ready()
 
     async def wait_closed(self) -> None:
         while not self._is_lost:
-            await self._get_unstuck()
+            await self._resume_when_ready()
 
     def data_received(self, data: bytes) -> None:
-        self._silent_beats = 0
-        if self._is_idle and (text := lone_text(data)) and self._reader.take(text):
+        self._silent_checks = 0
+        if self._can_use_fast_path and (text := parse_short_text(data)) and self._reader.take(text):
             return
         self._unparsed += data
-        if not self._read_some():
+        if not self._process_input():
             self._transport.pause_reading()
-            self._is_stuck.set()
+            self._paused.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_open, self._is_lost = False, True
         self._timer.cancel()
-        self._is_stuck.set()
+        self._paused.set()
         self._http.connection_lost(exc)
-        # Without these cycles a socket is freed at once, not at the next full collection.
-        self._reader, self._untaken = _Ignorer(), []
-        self._frames.parser.close()
+        # The reader refers to this socket. Without that cycle, both are freed at once.
+        self._reader, self._pending = _DiscardingReader(), []
 
-    async def _get_unstuck(self) -> None:
-        await self._is_stuck.wait()
-        await (self._reader.wait() if self._untaken and self._is_open else asyncio.sleep(0))
-        if not self._is_lost and self._read_some():
-            self._is_stuck.clear()
+    async def _resume_when_ready(self) -> None:
+        await self._paused.wait()
+        await (self._reader.wait() if self._pending and self._is_open else asyncio.sleep(0))
+        if not self._is_lost and self._process_input():
+            self._paused.clear()
             self._transport.resume_reading()
 
-    def _read_some(self) -> bool:
-        """Returns whether all that has arrived is dealt with."""
-        self._is_idle = False
-        if not self._untaken:
-            self._untaken = self._frames.messages_in(self._unparsed[:_PARSED_AT_ONCE])
-            self._unparsed = self._unparsed[_PARSED_AT_ONCE:]
-            if self._frames.idle_frames > _MAX_IDLE_FRAMES:
+    def _process_input(self) -> bool:
+        """Handles a bounded part of the input, and returns whether that was all of it."""
+        self._can_use_fast_path = False
+        if self._unparsed and not self._pending:
+            self._pending = self._frames.receive(self._unparsed[:_MAX_BYTES_PER_PARSE])
+            self._unparsed = self._unparsed[_MAX_BYTES_PER_PARSE:]
+            if self._frames.non_message_frames > MAX_NON_MESSAGE_FRAMES:
                 self._abort()
-        while self._untaken:
-            if self._is_open and not self._reader.take(self._untaken[0]):
+        while self._pending:
+            if self._is_open and not self._reader.take(self._pending[0]):
                 return False
-            del self._untaken[0]
-        self._send_replies()
-        self._is_idle = self._is_open and not self._unparsed and self._frames.is_between_messages
-        return not self._unparsed
+            del self._pending[0]
+        self._send_control_frames()
+        is_done = not self._unparsed
+        self._can_use_fast_path = self._is_open and is_done and self._frames.is_between_messages
+        return is_done
 
-    def _send_replies(self) -> None:
-        for reply in self._frames.data_to_send():
-            if not reply:
-                with suppress(OSError):  # the client may have gone without waiting for it
+    def _send_control_frames(self) -> None:
+        for data in self._frames.data_to_send():
+            if not data:
+                with suppress(OSError):  # The client may have gone without waiting for this.
                     self._transport.write_eof()
             elif self._is_open:
-                self._write(reply)
+                self._write(data)
         if self._is_open and not self._frames.is_open:
-            self._is_open = self._is_idle = False
+            self._is_open = self._can_use_fast_path = False
             self._timer.cancel()
-            loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(_CLOSING_SECONDS, self._transport.abort)
-            self._is_stuck.set()  # wakes `read`
+            self._timer = self._clock.call_later(CLOSE_SECONDS, self._transport.abort)
+            self._paused.set()
 
     def _write(self, data: bytes) -> None:
-        if self._transport.get_write_buffer_size() > _MAX_UNSENT:
+        if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             self._abort()
         else:
             self._transport.write(data)
 
-    def _beat(self) -> None:
-        self._timer = asyncio.get_running_loop().call_later(self._beat_seconds, self._beat)
-        self._frames.idle_frames = 0
-        # No pong is read while it is stuck, but a ping still shows up a client that has gone.
-        is_stuck = self._is_stuck.is_set()
-        self._silent_beats = 0 if is_stuck else self._silent_beats + 1
-        if self._silent_beats == 2 or (is_stuck and self._frames.is_open):
-            self._frames.send_ping(b"")
-            self._send_replies()
-        elif self._silent_beats > 2:
+    def _check_heartbeat(self) -> None:
+        """Pings at the second check in a row without input, and disconnects at the third."""
+        self._timer = self._clock.call_later(self._check_seconds, self._check_heartbeat)
+        self._frames.non_message_frames = 0
+        # No pong is read while reading is paused, but a ping still reveals a client that has gone.
+        is_paused = self._paused.is_set()
+        self._silent_checks = 0 if is_paused else self._silent_checks + 1
+        if self._silent_checks == 2 or (is_paused and self._frames.is_open):
+            self._frames.send_ping()
+            self._send_control_frames()
+        elif self._silent_checks > 2:
             self._abort()
 
     def _abort(self) -> None:
-        self._is_open = self._is_idle = False
+        self._is_open = self._can_use_fast_path = False
         self._transport.abort()
 
 
-class _Ignorer:
-    """Ten messages a second."""
+class _DiscardingReader:
+    """A reader that discards messages, at most ten a second."""
 
     _has_waited = False
 

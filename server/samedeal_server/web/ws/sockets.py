@@ -1,7 +1,7 @@
 """The open websockets: admitting them, and closing them all."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Final
 
 from aiohttp import WSCloseCode, web
@@ -10,9 +10,9 @@ from samedeal_server.common.errors import ApiError, play_is_paused
 from samedeal_server.common.limits import Limits
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.settings import Settings
-from samedeal_server.web.http.connection import connection_of
+from samedeal_server.web.http.adapter import switch_protocols
 from samedeal_server.web.http.file_limit import max_sockets
-from samedeal_server.web.ws.handshake import answer_handshake
+from samedeal_server.web.ws.handshake import handshake_response
 from samedeal_server.web.ws.socket import Socket
 
 
@@ -29,16 +29,14 @@ class Sockets:
     async def accept(
         self, request: web.Request, address: str
     ) -> AsyncIterator[tuple[web.StreamResponse, Socket]]:
-        """The handler returns the response once it is done with the socket."""
-        response = answer_handshake(request)
+        """Yields the open socket, and the response for the handler to return afterwards."""
+        response = handshake_response(request)
         self._check_room_for(address)
-        with suppress(ConnectionError):
-            await response.prepare(request)
-        if transport := request.transport:
-            connection_of(transport).close_if_at_eof()  # It must not replace a live socket.
-        if transport is None or transport.is_closing():
+        connection = await switch_protocols(request, response)
+        if connection is None:
             raise ApiError("bad_request", "the connection closed during the handshake")
-        socket = Socket(transport, self._settings.heartbeat, connection_of(transport).upgrade())
+        transport, heartbeat = connection.transport, self._settings.heartbeat
+        socket = Socket(transport, connection.clock, heartbeat, connection.upgrade())
         self._open.add(socket)
         self._limits.count_socket(address, +1)
         try:

@@ -130,8 +130,9 @@ async def test_a_head_has_one_deadline_however_it_trickles(
 
 
 async def test_an_idle_connection_outlasts_a_proxys_and_a_websocket_has_no_such_deadline(
-    network_clock, server, peers
+    network_clock, serve, peers
 ):
+    server = await serve(heartbeat=600)
     [player] = await server.running_race(1)
     reader, writer = await peers.open(server)
     for _ in range(3):

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.frames import BINARY, CLOSE, CONT, PING, PONG, TEXT, Close, Frame
 
-from samedeal_server.web.ws.frames import Frames, lone_text
+from samedeal_server.web.ws.frames import Frames, parse_short_text
 from tests.support.raw_socket import RawClient, handshake, masked
 from tests.support.wire import eventually
 
@@ -140,7 +140,7 @@ def test_messages_come_out_whole_however_the_bytes_are_cut(messages, data):
     ends = {len(b"".join(wire[:count])) for count in range(len(wire) + 1)}
     cuts = sorted(data.draw(st.sets(st.integers(0, len(stream)))) | {len(stream)})
     for start, end in zip([0, *cuts], cuts, strict=False):
-        received += frames.messages_in(stream[start:end])
+        received += frames.receive(stream[start:end])
         assert frames.is_between_messages == (end in ends)
     assert received == messages
 
@@ -151,4 +151,4 @@ def test_the_short_cut_reads_a_frame_as_the_library_does(payload, opcode, fin, e
     frame = masked(payload, opcode, fin)
     data = (frame + b"\0")[: len(frame) + extra]
     is_plain = opcode is TEXT and fin and not extra and payload.isascii() and 0 < len(payload) < 126
-    assert lone_text(data) == (Frames().messages_in(data)[0] if is_plain else None)
+    assert parse_short_text(data) == (Frames().receive(data)[0] if is_plain else None)
