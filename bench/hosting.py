@@ -23,11 +23,13 @@ from msgspec.structs import replace
 
 from samedeal_client import Action, Client, Connection, Draw, Undo
 from samedeal_engine.solver.proof import GRADES, ProvenDeal
-from samedeal_server.app import Site, open_site
+from samedeal_server.app import open_server
 from samedeal_server.common.clock import Clock
+from samedeal_server.common.services import Services
+from samedeal_server.db.database import Database
 from samedeal_server.features.deals.solver_process import SolverProcess
+from samedeal_server.rooms.registry import Rooms
 from samedeal_server.settings import Settings
-from samedeal_server.web.server import listening
 
 GAME: Final = "candike"
 MAX_MEGABYTES: Final = 512
@@ -131,13 +133,13 @@ class _OneProofEach:
 
 async def _growth(database: str, races: int) -> int:
     settings = Settings(database=database, port=0, countdown=0, rate_limits=False, pool_size=1)
-    async with open_site(settings, Clock(), _OneProofEach()) as site, listening(site) as port:
+    async with open_server(settings, Clock(), _OneProofEach()) as (services, port):
         guests = await _guests(f"http://127.0.0.1:{port}", 2)
-        before = await _size(site)
+        before = await _size(services)
         for _ in range(races):
             async with _race(guests) as seats:
                 await asyncio.gather(*map(_play_and_resign, seats))
-        return await _size(site) - before
+        return await _size(services) - before
 
 
 async def _play_and_resign(seat: Connection) -> None:
@@ -147,13 +149,13 @@ async def _play_and_resign(seat: Connection) -> None:
     await seat.until(lambda: seat.race.status == "finished")
 
 
-async def _size(site: Site) -> int:
+async def _size(services: Services) -> int:
     """Without the journal's spent rows, whose room is used again."""
-    await site.rooms.checkpoint()
+    await services[Rooms].checkpoint()
     pages = "(page_count - freelist_count) * page_size"
     in_use = f"SELECT {pages} FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-    with site.database.engine.connect() as connection:
-        if not site.database.is_sqlite:
+    with services[Database].engine.connect() as connection:
+        if not services[Database].is_sqlite:
             connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql("VACUUM")
             in_use = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
             in_use += " WHERE relname != 'log'"

@@ -10,8 +10,8 @@ import pytest
 from samedeal_client.cli import main as player_command
 from samedeal_server.cli.main import main as operator_command
 from samedeal_server.common.errors import ErrorCode
+from samedeal_server.mounted import ENDPOINTS
 from samedeal_server.settings import Settings
-from samedeal_server.web.app import ENDPOINTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*/*.md")]}

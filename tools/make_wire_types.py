@@ -12,7 +12,7 @@ from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 
-from samedeal_server.web.app import ENDPOINTS
+from samedeal_server.mounted import ENDPOINTS
 from samedeal_server.web.openapi import Descriptions
 
 Json: TypeAlias = dict[str, Any]

@@ -120,8 +120,8 @@ async def test_caddy_passes_over_a_node_while_it_is_paused(serve, visit, tmp_pat
             return {answer.status for answer in await asyncio.gather(*requests)} == {200}
 
         for paused, other in (nodes, reversed(nodes)):
-            paused.site.journal.pause("the test", "it is this node's turn")
-            other.site.journal.resume("the test")
+            paused.journal.pause("the test", "it is this node's turn")
+            other.journal.resume("the test")
             await eventually(all_succeed)
     finally:
         caddy.kill()

@@ -1,5 +1,7 @@
 """Playing dailies on a server whose clock is frozen, so that times are exact."""
 
+from samedeal_server.features.challenges.service import Challenges
+
 DAY = 24 * 60 * 60
 
 
@@ -26,4 +28,4 @@ async def play_out(server, socket, *, seconds=0, moves=None):
 
 async def pass_days(server, days=1):
     server.clock.step(days * DAY)
-    await server.site.challenges.settle()
+    await server.services[Challenges].settle()

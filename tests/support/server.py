@@ -7,11 +7,15 @@ from sqlalchemy import select, text
 
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
-from samedeal_server.app import open_site
+from samedeal_server.app import open_server
+from samedeal_server.db.database import Database
 from samedeal_server.db.tables import races
 from samedeal_server.features.deals.queries import winning_line
+from samedeal_server.features.deals.service import DealPool
+from samedeal_server.rooms.inbox import Inbox
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.rooms.registry import Rooms
 from samedeal_server.settings import Settings
-from samedeal_server.web.server import listening
 from tests.support.clock import MovableClock
 from tests.support.lines import KnownDeals
 from tests.support.wire import Wire, eventually
@@ -30,7 +34,7 @@ class LiveServer(Wire):
         self.clock = MovableClock(frozen)
         self.prover = prover or KnownDeals()
         self.settings = Settings(database=database_url, **TEST_SETTINGS | settings)
-        self.site = self._task = None
+        self.services = self._task = None
 
     async def open(self):
         self._stopping, ready = asyncio.Event(), asyncio.get_running_loop().create_future()
@@ -61,8 +65,8 @@ class LiveServer(Wire):
             result = connection.execute(text(statement), values)
             return [tuple(row) for row in result] if result.returns_rows else None
 
-        await self.site.journal.stored()
-        return await self.site.database.write(run)
+        await self.journal.stored()
+        return await self.database.write(run)
 
     async def winning_line(self, code):
         """Messages without `seq` that win the deal that the server picked for this race."""
@@ -71,17 +75,17 @@ class LiveServer(Wire):
             pool_id = connection.scalar(select(races.c.deal_id).filter_by(code=code))
             return msgspec.to_builtins(winning_line(connection, pool_id))
 
-        return await self.site.database.read(read)
+        return await self.database.read(read)
 
     def _is_stocked(self):
         """So that no race of a test has to wait for its deal."""
-        return all(self.site.pool.depth(game, grade) for game in GAMES for grade in GRADES)
+        return all(self.pool.depth(game, grade) for game in GAMES for grade in GRADES)
 
     async def _run(self, ready):
-        async with (
-            open_site(self.settings, self.clock, self.prover) as self.site,
-            listening(self.site) as port,
-        ):
+        async with open_server(self.settings, self.clock, self.prover) as (self.services, port):
+            self.database, self.journal = self.services[Database], self.services[Journal]
+            self.rooms, self.pool = self.services[Rooms], self.services[DealPool]
+            self.inbox = self.services[Inbox]
             self.settings = msgspec.structs.replace(self.settings, port=port)
             self.url = f"http://127.0.0.1:{port}"
             ready.set_result(None)

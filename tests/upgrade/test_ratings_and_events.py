@@ -14,6 +14,7 @@ from samedeal_server.features.clubs.result_queries import event_results
 from samedeal_server.features.moderation import queries as moderation
 from samedeal_server.features.ratings.ladder_queries import rating_history, ratings_of
 from samedeal_server.features.ratings.rules import Skill, after_race
+from samedeal_server.mounted import HOOKS
 from samedeal_server.rooms.store.races import load_races
 from tests.support.clock import NOON
 
@@ -107,11 +108,13 @@ def connection(upgraded):
 
 
 def strike(connection, code, player):
-    moderation.strike(connection, moderation.find_result(connection, code, player), None, NOON)
+    moderation.strike(
+        connection, HOOKS, moderation.find_result(connection, code, player), None, NOON
+    )
 
 
 def release(connection, code, player):
-    moderation.release(connection, moderation.find_result(connection, code, player), NOON)
+    moderation.release(connection, HOOKS, moderation.find_result(connection, code, player), NOON)
 
 
 def test_striking_and_releasing_an_old_win_changes_nothing(connection):

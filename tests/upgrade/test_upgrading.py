@@ -7,10 +7,10 @@ from contextlib import closing
 import pytest
 
 from samedeal_server.db import sqlite_file
-from samedeal_server.db.database import Database
+from samedeal_server.db.database import Database, Fenced
 from samedeal_server.db.schema import current_revision, latest_revision
 from samedeal_server.db.server_lock import take_server_lock
-from samedeal_server.rooms.store.lease import Fenced, Node, hold_lease
+from samedeal_server.rooms.store.lease import Node, hold_lease
 from tests.server.rooms.cluster.conftest import redis  # noqa: F401
 from tests.support.contents import command, execute
 from tests.support.refusals import assert_refused, refusal

@@ -11,8 +11,7 @@ from samedeal_server.cli.serve import serve
 from samedeal_server.cli_options import database_option
 from samedeal_server.common.urls import may_hold_password
 from samedeal_server.db.database import StorageError
-from samedeal_server.features.moderation.cli import player_commands, result_commands
-from samedeal_server.features.replays.cli import verify_command
+from samedeal_server.mounted import FEATURES, HOOKS
 from samedeal_server.settings import BadSetting, read_settings
 
 
@@ -44,7 +43,8 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[backup, restore, copy, verify_command, player_commands, result_commands],
+    commands=[backup, restore, copy, *(command for f in FEATURES for command in f.commands)],
+    context_settings={"obj": HOOKS},
 )
 @click.version_option(package_name="samedeal")
 def main() -> None:

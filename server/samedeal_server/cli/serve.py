@@ -16,16 +16,14 @@ import segno
 from msgspec.structs import replace
 from yarl import URL
 
-from samedeal_server.app import open_site
+from samedeal_server.app import open_server
 from samedeal_server.cli.logs import start_logging
 from samedeal_server.cli.workers import supervise
 from samedeal_server.common.clock import Clock
-from samedeal_server.db.database import DatabaseUnavailable, parse_url, without_credentials
+from samedeal_server.db.database import DatabaseUnavailable, Fenced, parse_url, without_credentials
 from samedeal_server.features.deals.solver_process import SolverProcess
-from samedeal_server.rooms.store.lease import Fenced
 from samedeal_server.settings import Settings
 from samedeal_server.web.http.file_limit import raise_file_limit, warn_if_too_low
-from samedeal_server.web.server import listening
 from samedeal_server.web.sharing import is_any_host, is_local, lan_url
 
 logger = logging.getLogger(__name__)
@@ -76,10 +74,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
     has_served = False
     while not stop.is_set():
         try:
-            async with (
-                open_site(settings, Clock(), SolverProcess()) as site,
-                listening(site) as port,
-            ):
+            async with open_server(settings, Clock(), SolverProcess()) as (_, port):
                 _tune_garbage_collector()
                 sys.setswitchinterval(_THREAD_TURN_SECONDS)
                 if not has_served:

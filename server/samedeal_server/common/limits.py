@@ -35,7 +35,7 @@ FRAMES_PER_PLAYER: Final = Rate("frames", 20, 1, burst=120)
 REQUESTS_PER_ADDRESS: Final = AddressRate("requests from your address", 200, 1, burst=5000)
 SOCKETS_PER_ADDRESS: Final = 500
 
-_CROWD: Final = 10
+_MIN_SHARED_SOCKETS: Final = 10
 _REPORT_SECONDS: Final = 10 * MINUTE
 
 Charge = tuple[Rate, str]
@@ -70,7 +70,7 @@ class Limits:
     def spend(self, rate: Rate, key: str) -> None:
         if self.enabled:
             self._add(rate.what, key, rate.seconds / rate.count)
-            if self._shared and rate is not FRAMES_PER_PLAYER:  # too many: see `share_debt`
+            if self._shared and rate is not FRAMES_PER_PLAYER:  # too many: see `share_usage`
                 self._unshared[rate.what, key] += rate.seconds / rate.count
 
     def charge(self, *charges: Charge) -> None:
@@ -104,7 +104,7 @@ class Limits:
         self._full_at = {key: at for key, at in self._full_at.items() if at > now}
 
     def check_sockets(self, address: str) -> None:
-        elsewhere = sum(crowds.get(address, 0) for crowds in self._sockets_elsewhere.values())
+        elsewhere = sum(sockets.get(address, 0) for sockets in self._sockets_elsewhere.values())
         if self.enabled and self._sockets[address] + elsewhere >= SOCKETS_PER_ADDRESS:
             self.report(f"websockets ({SOCKETS_PER_ADDRESS})", address)
             message = f"your address already has {SOCKETS_PER_ADDRESS} connections"
@@ -115,31 +115,31 @@ class Limits:
         if not self._sockets[address]:
             del self._sockets[address]
 
-    def share_debt(self, rate: Rate, key: str) -> None:
+    def share_usage(self, rate: Rate, key: str) -> None:
         """When a socket closes, so that reconnecting to another node earns no new burst."""
-        debt = self._full_at.get((rate.what, key), -math.inf) - self._clock.monotonic()
-        if self._shared and debt > 0:
-            self._unshared[rate.what, key] = debt
+        used = self._full_at.get((rate.what, key), -math.inf) - self._clock.monotonic()
+        if self._shared and used > 0:
+            self._unshared[rate.what, key] = used
 
     def take_unshared(self) -> list[tuple[str, str, float]]:
-        debts = [(what, key, seconds) for (what, key), seconds in self._unshared.items()]
+        usage = [(what, key, seconds) for (what, key), seconds in self._unshared.items()]
         self._unshared.clear()
-        return debts
+        return usage
 
-    def crowds(self) -> dict[str, int]:
+    def busy_addresses(self) -> dict[str, int]:
         counts = self._sockets.items() if self.enabled else ()
-        return {address: count for address, count in counts if count >= _CROWD}
+        return {address: count for address, count in counts if count >= _MIN_SHARED_SOCKETS}
 
     def add_shared(
-        self, peer: str, debts: list[tuple[str, str, float]], crowds: dict[str, int]
+        self, peer: str, usage: list[tuple[str, str, float]], sockets: dict[str, int]
     ) -> None:
-        for what, key, seconds in debts:
-            if what == FRAMES_PER_PLAYER.what:  # a whole debt, part of which may be known here
+        for what, key, seconds in usage:
+            if what == FRAMES_PER_PLAYER.what:  # the whole usage, part of which may be known here
                 self._add(what, key, 0)
                 seconds = max(0, self._clock.monotonic() + seconds - self._full_at[what, key])
             self._add(what, key, seconds)
-        self._sockets_elsewhere[peer] = crowds
-        if not crowds:
+        self._sockets_elsewhere[peer] = sockets
+        if not sockets:
             del self._sockets_elsewhere[peer]
 
     def _add(self, what: str, key: str, seconds: float) -> None:

@@ -1,7 +1,7 @@
 """What is counted and timed as it happens. Nothing here runs per move: commits are measured."""
 
 import asyncio
-from typing import Final, NoReturn
+from typing import Final, Literal, NoReturn, TypeAlias
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
@@ -10,6 +10,8 @@ from samedeal_server.common.errors import ErrorCode
 _SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 _LAG_PROBE_SECONDS: Final = 0.25
 
+FailureSource: TypeAlias = Literal["room", "task", "hook", "subscriber"]
+
 
 class Metrics:
     def __init__(self) -> None:
@@ -17,6 +19,12 @@ class Metrics:
         self._actions = Counter("samedeal_actions", "Actions stored", registry=self.registry)
         self._refusals = Counter(
             "samedeal_refusals", "Requests and frames refused", ["code"], registry=self.registry
+        )
+        self._failures = Counter(
+            "samedeal_failures", "Exceptions contained", ["source"], registry=self.registry
+        )
+        self._dropped = Counter(
+            "samedeal_dropped_messages", "Topic messages over a limit", registry=self.registry
         )
         self._commit_seconds = self._histogram("commit", "How long a commit took")
         self._action_seconds = self._histogram(
@@ -33,6 +41,12 @@ class Metrics:
 
     def note_refusal(self, code: ErrorCode) -> None:
         self._refusals.labels(code).inc()
+
+    def note_failure(self, source: FailureSource) -> None:
+        self._failures.labels(source).inc()
+
+    def note_dropped_message(self) -> None:
+        self._dropped.inc()
 
     async def watch_loop(self) -> NoReturn:
         loop = asyncio.get_running_loop()

@@ -42,6 +42,13 @@ class DatabaseUnavailable(StorageError):
     """The database is away, full or read-only. The same request may succeed later."""
 
 
+class Fenced(StorageError):
+    """This node has lost its lease, and may write no more."""
+
+    def __init__(self) -> None:
+        super().__init__("another server has taken over this one's races")
+
+
 def parse_url(written: str) -> URL:
     written = written.strip()
     scheme = written.lower().partition(":")[0].partition("+")[0]

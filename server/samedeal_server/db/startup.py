@@ -8,6 +8,7 @@ from contextlib import ExitStack, asynccontextmanager
 
 from sqlalchemy import Connection, exc, update
 
+from samedeal_server.common.clock import Clock
 from samedeal_server.db.checks import check_servable
 from samedeal_server.db.database import Database, StorageError, cause
 from samedeal_server.db.schema import latest_revision, migrate, refuse_if_newer
@@ -40,10 +41,12 @@ async def serving(database: Database, *, shared: bool) -> AsyncIterator[ServerLo
             raise StorageError(f"stopped, since {file.loss} while in use; {_rescue(file)}")
 
 
-def stop_if_file_lost(database: Database) -> None:
+async def stop_if_file_lost(database: Database, clock: Clock) -> None:
     """Raises once a commit has found the file gone. Writes have failed since, as in an outage."""
-    if database.file and database.file.loss:
-        raise StorageError(database.file.loss)
+    while database.file:
+        if database.file.loss:
+            raise StorageError(database.file.loss)
+        await clock.sleep(0.25)
 
 
 def _rescue(file: SQLiteFile) -> str:

@@ -56,7 +56,7 @@ players = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
-    Column("name_key", String, index=True),  # these two are from `race/lookalikes.py`
+    Column("name_key", String, index=True),  # these two are from `lookalikes.py`
     Column("look_key", String, index=True),
     Column("created_at", Instant, nullable=False),
     Column("seen_at", Instant, nullable=False),  # to within a day
@@ -235,6 +235,12 @@ results = Table(
         sqlite_where=_ON_A_BOARD,
         postgresql_where=_ON_A_BOARD,
     ),
+)
+
+pending_hooks = Table(
+    "pending_hooks",
+    metadata,
+    Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
 )
 
 totals = Table(

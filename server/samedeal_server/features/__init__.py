@@ -1,1 +1,1 @@
-"""One folder for each feature. `app.py` lists the features that the server mounts."""
+"""One folder for each feature. `mounted.py` lists the features that the server has."""

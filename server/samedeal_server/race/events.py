@@ -66,7 +66,7 @@ class RaceFinished(_Event, frozen=True):
     places: dict[int, int]
     """By seat."""
     end_ms: int
-    rated: bool
+    config: RaceConfig
 
 
 class RoundFinished(_Event, frozen=True):
@@ -87,15 +87,13 @@ class DealOpened(_Event, frozen=True):
     ranked: bool
 
 
-Event: TypeAlias = (
+SingleEvent: TypeAlias = (
     SeatTaken
     | SeatFreed
     | DueMoved
     | RosterChanged
     | EndCalled
     | LobbyExpired
-    | RaceStarted
-    | RecordCheckpointed
     | GameEnded
     | RaceFinished
     | RoundFinished
@@ -103,3 +101,6 @@ Event: TypeAlias = (
     | DealOpened
     | RaceReleased
 )
+"""The events that are stored one by one. The other two are stored in bulk."""
+
+Event: TypeAlias = SingleEvent | RaceStarted | RecordCheckpointed

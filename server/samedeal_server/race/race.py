@@ -247,7 +247,7 @@ class Race:
         self.status, self.end_ms = "finished", now
         numbers = (seat.number for seat in self.seats.values())
         by_seat = dict(zip(numbers, self.places(), strict=True))
-        self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.config.rated))
+        self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.config))
         if self.series:
             self.series.finished_rounds += 1
             has_other_rounds = self.config.round > 1 or self.rematch is not None

@@ -24,6 +24,7 @@ from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.views import countdown_ms, race_view, snapshot
 from samedeal_server.rooms.journal import Journal
+from samedeal_server.rooms.topics import Topic
 
 _encode: Final = msgspec.json.Encoder().encode
 
@@ -31,6 +32,9 @@ CLOSED_FOR_GOOD: Final = 1000
 RECONNECT: Final = 1012
 REPLACED: Final = 4001
 SIGNED_OUT: Final = 4003
+
+CLOSE_SOCKETS: Final = Topic[int]("close-sockets", int)
+"""Each of this node's websockets is closed with the code that is delivered here."""
 
 _FEW: Final = 4
 """So few hear of each score at once, which costs less than a timer."""

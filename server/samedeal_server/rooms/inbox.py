@@ -1,16 +1,14 @@
-"""Brings this node's rooms and sockets into line with changes that were made in the database.
+"""Publishes this node's notices on its topics, so that rooms and sockets follow the database.
 
 A notice is handled first and deleted afterwards, so no failed or unanswered commit can lose one.
 """
 
 import asyncio
-from contextlib import suppress
-from typing import assert_never
+from contextlib import closing, suppress
+from typing import Final, NoReturn, assert_never
 
 from samedeal_server.db.database import Database, DatabaseUnavailable
-from samedeal_server.rooms.audience import CLOSED_FOR_GOOD
-from samedeal_server.rooms.registry import Rooms
-from samedeal_server.rooms.signed_in import SignedInSockets
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import (
     AccessChanged,
     ChallengeArchived,
@@ -25,73 +23,79 @@ from samedeal_server.rooms.store.notices import (
     clear_notices,
     read_inbox,
 )
+from samedeal_server.rooms.topics import Topic, Topics
+
+PLAYER: Final = Topic[Notice]("player", Notice)
+CHALLENGE: Final = Topic[Notice]("challenge", Notice)
+SERIES: Final = Topic[Notice]("series", Notice)
+_POSTED: Final = Topic[str]("notices", str)
+"""A node says here, by its id, that it has posted notices."""
 
 
-class Notices:
-    def __init__(
-        self, database: Database, node_id: str, rooms: Rooms, signed_in: SignedInSockets
-    ) -> None:
-        self._database, self._node_id = database, node_id
-        self._rooms, self._signed_in = rooms, signed_in
+class Inbox:
+    def __init__(self, database: Database, node_id: str, topics: Topics) -> None:
+        self.sign_outs = 0
+        """A handshake during which this count changes must check its token again."""
+        self._database, self._node_id, self._topics = database, node_id, topics
         self._turn = asyncio.Lock()
         self._handled: set[Posted] = set()
 
     async def deliver(self) -> None:
-        """An outage does not fail the caller, whose change is stored. A periodic call follows."""
+        """Handles the notices that the caller has just committed, and alerts the other nodes."""
+        self._topics.publish(_POSTED, self._node_id)
+        await self.check()
+
+    async def check(self) -> None:
+        """Handles the waiting notices. After an outage a later call does, so none is raised."""
         async with self._turn:
             with suppress(DatabaseUnavailable):
-                await self._empty_inbox()
+                await self._empty()
 
-    async def _empty_inbox(self) -> None:
-        inbox = await self._database.read(read_inbox, self._node_id)
-        self._handled.intersection_update(inbox)
-        for posted in inbox:
+    async def follow_other_nodes(self) -> NoReturn:
+        """Checks as soon as another node has posted, which spares the wait for the next check."""
+        posted = asyncio.Event()
+
+        def wake(node_id: str) -> None:
+            if node_id != self._node_id:
+                posted.set()
+
+        with closing(self._topics.subscribe(wake, _POSTED)):
+            while True:
+                await posted.wait()
+                posted.clear()
+                await self.check()
+
+    async def _empty(self) -> None:
+        waiting = await self._database.read(read_inbox, self._node_id)
+        self._handled.intersection_update(waiting)
+        for posted in waiting:
             if posted not in self._handled:
-                await self._handle(posted.notice)
+                await self._publish(posted.notice)
                 self._handled.add(posted)
-        if inbox:
-            await self._database.write(clear_notices, inbox)
+        if waiting:
+            await self._database.write(clear_notices, waiting)
             self._handled.clear()
 
-    async def _handle(self, notice: Notice) -> None:
-        index = self._rooms.index
+    async def _publish(self, notice: Notice) -> None:
+        deliver = self._topics.deliver
         match notice:
-            case PlayerSignedOut(player_id):
-                self._signed_in.sign_out(player_id)
-            case TokenRevoked(player_id, token_hash):
-                self._signed_in.sign_out(player_id, token_hash)
-            case PlayerRenamed(player):
-                for room in index.rooms("player", player.id):
-                    room.race.rename(player)
-                    for client in room.audience.all_of(player.id):  # they may yet take a seat
-                        client.player = player
-                    room.audience.note_change()
-            case PlayerGone(player_id):
-                for room in index.rooms("player", player_id):
-                    if (series := room.race.series) and series.roster.pop(player_id, None):
-                        room.audience.note_change()
-            case ResultJudged(code, player_id, held):
-                if (judged := self._rooms.in_memory(code)) and player_id in judged.race.seats:
-                    judged.race.seats[player_id].held = held
-                    judged.audience.note_change()
-            case ChallengeArchived(challenge_id):
-                for room in index.rooms("challenge", challenge_id):
-                    room.race.sealed = False
-                    room.audience.note_change()
-            case SeriesScored(series_id, finished_rounds):
-                for room in index.rooms("series", series_id):
-                    if (series := room.race.series) and series.finished_rounds < finished_rounds:
-                        series.finished_rounds = finished_rounds
-                        room.audience.note_change()
+            case PlayerSignedOut(player_id) | TokenRevoked(player_id):
+                self.sign_outs += 1
+                await deliver(PLAYER.of(player_id), notice)
+            case (
+                PlayerRenamed(Player(player_id))
+                | PlayerGone(player_id)
+                | ResultJudged(_, player_id)
+            ):
+                await deliver(PLAYER.of(player_id), notice)
             case AccessChanged(player_ids):
-                await asyncio.gather(*map(self._dismiss_where_outsider, player_ids))
+                # Each room then asks the database, and queries that come together are batched.
+                await asyncio.gather(
+                    *(deliver(PLAYER.of(id_), AccessChanged([id_])) for id_ in player_ids)
+                )
+            case ChallengeArchived(challenge_id):
+                await deliver(CHALLENGE.of(challenge_id), notice)
+            case SeriesScored(series_id):
+                await deliver(SERIES.of(series_id), notice)
             case _:
                 assert_never(notice)
-
-    async def _dismiss_where_outsider(self, player_id: str) -> None:
-        for room in self._rooms.index.rooms("player", player_id):
-            clients = room.audience.all_of(player_id)
-            if clients and not await self._rooms.may_see(room.race, player_id):
-                for client in clients:
-                    room.leave(client)
-                    client.connection.close(CLOSED_FOR_GOOD)

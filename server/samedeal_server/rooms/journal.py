@@ -16,12 +16,13 @@ from typing import Any, Final, TypeVar
 
 from samedeal_server.common.clock import Clock, PlayClock
 from samedeal_server.common.metrics import Metrics
-from samedeal_server.db.database import Database, DatabaseUnavailable
+from samedeal_server.db.database import Database, DatabaseUnavailable, Fenced
 from samedeal_server.race.events import Event
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Seat
-from samedeal_server.rooms.store.lease import Fenced, Node
+from samedeal_server.rooms.store.lease import Node
 from samedeal_server.rooms.store.log import LOG_ENTRY, commit_batch
+from samedeal_server.rooms.store.result_hooks import HookFailed, ResultHooks
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -41,7 +42,9 @@ class _Batch:
 
 
 class Journal:
-    def __init__(self, database: Database, node: Node, clock: Clock, metrics: Metrics) -> None:
+    def __init__(
+        self, database: Database, node: Node, clock: Clock, metrics: Metrics, hooks: ResultHooks
+    ) -> None:
         self.node = node
         self.metrics = metrics
         self.play_clock = PlayClock(clock, node.clock_ms)
@@ -53,6 +56,7 @@ class Journal:
         self._is_finished = False
         self._database = database
         self._clock = clock
+        self._hooks = hooks
         self._open: _Batch | None = None
         self._newest: _Batch | None = None  # open or being committed
         self._has_work = asyncio.Event()
@@ -153,11 +157,15 @@ class Journal:
         overdue = asyncio.get_running_loop().call_later(
             _STALLED_AFTER, self.pause, _NO_DATABASE, "the database is not answering"
         )
+        run_hooks = self._hooks.run_plainly
         try:
             while True:
                 try:
-                    await self._database.write_next(commit)
+                    await self._database.write_next(partial(commit, run_hooks=run_hooks))
                     break
+                except HookFailed as failure:
+                    logger.warning("the hook %s, so the commit is tried again", failure)
+                    run_hooks = self._hooks.run_in_savepoints
                 except DatabaseUnavailable as error:
                     self.pause(_NO_DATABASE, str(error))
                     await asyncio.sleep(_RETRY_AFTER)

@@ -22,12 +22,12 @@ from samedeal_server.rooms.dealer import DealSource
 from samedeal_server.rooms.disk import Disk
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room import Room, RoomContext, room_failed
-from samedeal_server.rooms.room_index import RoomIndex
 from samedeal_server.rooms.store import nodes
 from samedeal_server.rooms.store.log import trim_log
 from samedeal_server.rooms.store.new_races import Ghost, NewRace, Placement, find_or_add_race
 from samedeal_server.rooms.store.races import due_races, load_races
 from samedeal_server.rooms.store.visibility import may_see
+from samedeal_server.rooms.topics import Topics
 from samedeal_server.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -56,12 +56,14 @@ class Rooms:
         journal: Journal,
         pool: DealSource,
         disk: Disk,
+        topics: Topics,
     ) -> None:
         self._settings, self._clock, self._database = settings, clock, database
         self._journal, self._disk = journal, disk
-        self.index = RoomIndex[Room]()
         countdown_ms = round(settings.countdown * 1000)
-        self._context = RoomContext(clock, journal, pool, self.index, countdown_ms, self._release)
+        self._context = RoomContext(
+            clock, journal, pool, topics, self.may_see, countdown_ms, self._release
+        )
         self._rooms: dict[str, Room] = {}
         self._in_transit: dict[str, asyncio.Event] = {}
         self._failures = Counter[str]()
@@ -136,8 +138,8 @@ class Rooms:
         )
 
     def close(self) -> None:
-        for room in self:
-            room.close()
+        while self._rooms:
+            self._rooms.popitem()[1].close()
 
     async def wake_due(self) -> None:
         """Lapses lobbies and ends races that are not in memory to do so themselves."""
@@ -193,6 +195,7 @@ class Rooms:
             raise
         except Exception:
             logger.exception("race %s cannot be loaded", code)
+            self._journal.metrics.note_failure("room")
             self._count_failure(code)
             raise room_failed() from None
         finally:

@@ -8,8 +8,8 @@ everyone away to reconnect, which loads it again from the database.
 """
 
 import logging
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Concatenate, Final, ParamSpec
 
@@ -34,8 +34,11 @@ from samedeal_server.race.seat import Player
 from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Client
 from samedeal_server.rooms.control import handle_control
 from samedeal_server.rooms.dealer import DealSource, fetch_deal
+from samedeal_server.rooms.inbox import PLAYER
 from samedeal_server.rooms.journal import Journal
-from samedeal_server.rooms.room_index import RoomIndex
+from samedeal_server.rooms.room_notices import apply_notice, topics_of
+from samedeal_server.rooms.store.notices import AccessChanged, Notice
+from samedeal_server.rooms.topics import Topics
 
 P = ParamSpec("P")
 logger = logging.getLogger(__name__)
@@ -51,10 +54,13 @@ class RoomContext:
     clock: Clock
     journal: Journal
     pool: DealSource
-    index: "RoomIndex[Room]"
+    topics: Topics
+    may_see: Callable[[Race, str], Awaitable[bool]]
     countdown_ms: int
     release: Callable[["Room"], None]
     """Called when a room no longer needs to be in memory."""
+    rounds: "dict[int, list[Room]]" = field(default_factory=dict)
+    """These are the rooms of each series, by its id."""
 
 
 def room_failed() -> ApiError:
@@ -76,6 +82,7 @@ def _contained(
             raise
         except Exception:
             logger.exception("race %s failed, and will be loaded again", room.race.code)
+            room._context.journal.metrics.note_failure("room")
             room._fail()
 
     return contained
@@ -92,6 +99,9 @@ class Room:
         self._used_at = self._finished_at = self._now()
         self._timer: Timer | None = None
         self._announced = race.status
+        self._notices = context.topics.subscribe(self._on_notice, *topics_of(race))
+        if race.series:
+            context.rounds.setdefault(race.series.id, []).append(self)
         self._open()
 
     @property
@@ -162,7 +172,7 @@ class Room:
         """For a player who is about to connect."""
         is_new = self.race.status == "lobby" and player.id not in self.race.seats
         if is_new and (seat := self.lobby.take_seat(player)):
-            self._context.index.add(self, "player", player.id)
+            self._notices.add(PLAYER.of(player.id))
             self.lobby.mark_away(seat, self._now())
             self._settle()
 
@@ -192,7 +202,11 @@ class Room:
         self._context.release(self)
 
     def close(self) -> None:
-        self._context.index.remove(self)
+        self._notices.close()
+        if series := self.race.series:
+            self._context.rounds[series.id].remove(self)
+            if not self._context.rounds[series.id]:
+                del self._context.rounds[series.id]
         self._context.pool.stop_waiting(self._on_time)
         if self._timer:
             self._timer.cancel()
@@ -200,7 +214,6 @@ class Room:
     @_contained
     def _open(self) -> None:
         race, now = self.race, self._now()
-        self._context.index.add_race(self, race)
         for seat in race.seats.values():
             if race.status != "lobby":
                 seat.away_since = now
@@ -225,7 +238,7 @@ class Room:
     def _welcome(self, client: Client) -> None:
         player, in_lobby = client.player, self.race.status == "lobby"
         if player:
-            self._context.index.add(self, "player", player.id)
+            self._notices.add(PLAYER.of(player.id))
         self._note_if_host(client)
         if in_lobby and player and not client.watching:
             self.lobby.take_seat(player)
@@ -238,6 +251,19 @@ class Room:
         self.audience.send_snapshot(client)
         self._settle(changed=changed or (in_lobby and seat is not None))
 
+    async def _on_notice(self, notice: Notice) -> None:
+        self._apply(notice)
+        for player_id in notice.player_ids if isinstance(notice, AccessChanged) else ():
+            clients = self.audience.all_of(player_id)
+            if clients and not await self._context.may_see(self.race, player_id):
+                for client in clients:
+                    self.leave(client)
+                    client.connection.close(CLOSED_FOR_GOOD)
+
+    @_contained
+    def _apply(self, notice: Notice) -> None:
+        apply_notice(self.race, self.audience, notice)
+
     def _note_if_host(self, came_or_went: Client) -> None:
         series, player = self.race.series, came_or_went.player
         if series and player and player.id == series.host:
@@ -247,7 +273,7 @@ class Room:
         """A host who is in a round that is still being played has not left the series' lobby."""
         if not (series := self.race.series):
             return
-        rounds = self._context.index.rooms("series", series.id)
+        rounds = self._context.rounds.get(series.id, [])
         unfinished = [room for room in rounds if room.race.status != "finished"]
         is_here = any(room.audience.all_of(series.host) for room in unfinished)
         for room in unfinished:

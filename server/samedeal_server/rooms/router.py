@@ -1,7 +1,7 @@
 """The way from a request to a room, on this node or on the one that owns it."""
 
 from functools import partial
-from typing import Protocol
+from typing import Protocol, assert_never
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import RaceView
@@ -91,6 +91,10 @@ class RoomRouter:
                     room.expire()
                 case Rematch(player=player):
                     return await self._rematch(room, player)
+                case Wake() | Look():
+                    pass  # Getting the room has done all that they ask.
+                case _:
+                    assert_never(command)
             room.check_not_failed()
             outcome = Outcome(race_view(room.race), hint=hint)
         except ApiError:

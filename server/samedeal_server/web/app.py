@@ -1,34 +1,22 @@
 """The aiohttp application: every route, and the checks that come before them."""
 
+from collections.abc import Sequence
 from functools import partial
 from http import HTTPStatus
-from typing import Final
+from typing import Final, get_type_hints
 
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.app import Site
+from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import play_is_paused
-from samedeal_server.common.limits import REQUESTS_PER_ADDRESS
-from samedeal_server.features.accounts import routes as accounts
-from samedeal_server.features.accounts import session_routes as session
-from samedeal_server.features.clubs import event_routes as club_events
-from samedeal_server.features.clubs import routes as clubs
-from samedeal_server.features.daily import routes as daily
-from samedeal_server.features.ghosts import routes as ghosts
-from samedeal_server.features.hints import routes as advice
-from samedeal_server.features.leaderboards import routes as leaderboards
-from samedeal_server.features.matchmaking.socket_routes import queue_socket
-from samedeal_server.features.players import routes as players
-from samedeal_server.features.profiles import routes as history
-from samedeal_server.features.races import game_routes as games
-from samedeal_server.features.races import routes as races
-from samedeal_server.features.races.socket_routes import race_socket
-from samedeal_server.features.ratings import routes as ratings
-from samedeal_server.features.replays import routes as replays
-from samedeal_server.web import health
+from samedeal_server.common.limits import REQUESTS_PER_ADDRESS, Limits
+from samedeal_server.common.services import Services
+from samedeal_server.db.database import Database
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.settings import Settings
 from samedeal_server.web.callers import Callers
-from samedeal_server.web.endpoints import CALLERS, MAX_BODY_BYTES, SITE, Endpoint
+from samedeal_server.web.endpoints import CALLERS, MAX_BODY_BYTES, SERVICES, Routes
 from samedeal_server.web.errors import answer_errors
 from samedeal_server.web.http.downloads import Downloads
 from samedeal_server.web.metrics import count_refusals
@@ -36,27 +24,6 @@ from samedeal_server.web.openapi import Descriptions
 from samedeal_server.web.pages import Pages, wants_page
 from samedeal_server.web.ws import handshake
 from samedeal_server.web.ws.sockets import SOCKETS, Sockets
-
-_ROUTE_MODULES: Final = (
-    health,
-    games,
-    players,
-    session,
-    races,
-    daily,
-    leaderboards,
-    history,
-    replays,
-    advice,
-    ratings,
-    ghosts,
-    accounts,
-    clubs,
-    club_events,
-)
-ENDPOINTS: Final[list[Endpoint]] = [
-    endpoint for module in _ROUTE_MODULES for endpoint in module.routes.endpoints
-]
 
 _PAGES: Final = web.AppKey("pages", Pages)
 _HEADERS: Final = {
@@ -70,25 +37,31 @@ _HEADERS: Final = {
 }
 
 
-def build_app(site: Site) -> web.Application:
-    callers = Callers(site)
-    downloads = Downloads(site.limits, callers)
+def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
+    settings, limits = services[Settings], services[Limits]
+    callers = Callers(settings, services[Clock], services[Database])
+    downloads = Downloads(limits, callers)
     app = web.Application(
         middlewares=[answer_errors, count_refusals, downloads.send_in_slices, _admit],
         client_max_size=MAX_BODY_BYTES,
     )
-    app[SITE] = site
+    app[SERVICES] = services
     app[CALLERS] = callers
-    app[SOCKETS] = Sockets(site.settings, site.limits, site.journal)
+    app[SOCKETS] = Sockets(settings, limits, services[Journal])
     app[_PAGES] = Pages()
-    for endpoint in ENDPOINTS:
-        handler: Handler = endpoint.handle
-        if endpoint in replays.routes.endpoints:
+
+    endpoints = [endpoint for routes in mounted for endpoint in routes.endpoints]
+    for endpoint in endpoints:
+        handler: Handler = endpoint.bind(services)
+        if endpoint.is_costly:
             handler = partial(downloads.prepare_in_turn, handler)
         app.add_routes([web.route(endpoint.method, endpoint.path, handler)])
-    app.add_routes(Descriptions(ENDPOINTS, site.settings.public_url).routes())
-    app.router.add_get("/ws/{code}", race_socket, allow_head=False)
-    app.router.add_get("/ws/queue/{game}", queue_socket, allow_head=False)
+    for path, open_socket in (item for routes in mounted for item in routes.sockets.items()):
+        needed = {n: type_ for n, type_ in get_type_hints(open_socket).items() if n != "request"}
+        app.router.add_get(
+            path, partial(open_socket, **services.arguments(needed)), allow_head=False
+        )
+    app.add_routes(Descriptions(endpoints, settings.public_url).routes())
     app.router.add_get("/static/{path:.+}", app[_PAGES].static_file)
     app.on_response_prepare.append(_add_headers)
     return app
@@ -98,11 +71,11 @@ def build_app(site: Site) -> web.Application:
 async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
     app = request.app
     if request.path.startswith(("/api/", "/ws/")):
-        site, callers = app[SITE], app[CALLERS]
-        site.limits.charge((REQUESTS_PER_ADDRESS, callers.address(request)))
+        services, callers = app[SERVICES], app[CALLERS]
+        services[Limits].charge((REQUESTS_PER_ADDRESS, callers.address(request)))
         if request.method not in ("GET", "HEAD") or request.path.startswith("/ws/"):
             callers.check_origin(request)
-        if site.journal.is_paused:
+        if services[Journal].is_paused:
             raise play_is_paused()
     elif request.match_info.http_exception and wants_page(request):
         return app[_PAGES].page(request)

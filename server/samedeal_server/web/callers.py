@@ -7,9 +7,11 @@ from typing import Final
 from aiohttp import hdrs, web
 from yarl import URL
 
-from samedeal_server.app import Site
+from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import ApiError
+from samedeal_server.db.database import Database
 from samedeal_server.race.seat import Player
+from samedeal_server.settings import Settings
 from samedeal_server.web.addresses import Address, is_in, limit_key, parse_address
 from samedeal_server.web.tokens import TokenHolder, banned, mark_seen, token_holders
 
@@ -23,10 +25,10 @@ _SEEN_PRECISION: Final = timedelta(days=1)
 
 
 class Callers:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._proxies = site.settings.proxy_networks()
-        self._public = URL(site.settings.public_url or "")
+    def __init__(self, settings: Settings, clock: Clock, database: Database) -> None:
+        self._clock, self._database = clock, database
+        self._proxies = settings.proxy_networks()
+        self._public = URL(settings.public_url or "")
         self._cookie_path = self._public.path.rstrip("/") + "/"
         self._has_warned = False
 
@@ -97,14 +99,14 @@ class Callers:
 
     async def _holder(self, request: web.Request) -> TokenHolder | None:
         token = sent_token(request)
-        return await self._site.database.quick_read.merged(token_holders, token) if token else None
+        return await self._database.quick_read.merged(token_holders, token) if token else None
 
     async def _mark_seen(self, holder: TokenHolder) -> bool:
         """Returns False if the player has just been removed as unused."""
-        now = self._site.clock.now()
+        now = self._clock.now()
         if now - holder.seen_at <= _SEEN_PRECISION:
             return True
-        return await self._site.database.quick_write(mark_seen, holder.player.id, now)
+        return await self._database.quick_write(mark_seen, holder.player.id, now)
 
     def _warn_if_untrusted(self, peer: Address | None) -> None:
         if not self._has_warned and not self._is_proxy(peer):

@@ -5,13 +5,15 @@
 
 `body` and `query` are validated against their types. `player` needs a token or cookie, and `viewer`
 takes one if there is any. `rules` is the game that `{game}` names, and `race` is the one stored
-under `{code}`, if the caller may see it. Any other parameter is that part of the path,
-cleaned as an id unless `_PATH_CLEANERS` says otherwise.
+under `{code}`, if the caller may see it. A parameter that the path names is that part of it,
+cleaned as an id unless `_PATH_CLEANERS` says otherwise. Any other is the service of that type.
 """
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
 from typing import Any, Final, TypeVar, get_type_hints
 
 import msgspec
@@ -19,21 +21,28 @@ from aiohttp import web
 
 from samedeal_engine.rules import GAMES, Rules
 from samedeal_input import clean_code, clean_id, clean_word, plain_text
-from samedeal_server.app import Site
+from samedeal_server.common.clock import Clock
 from samedeal_server.common.decoding import decoded_body, decoded_query
 from samedeal_server.common.errors import ApiError
+from samedeal_server.common.limits import Limits
+from samedeal_server.common.services import Services
+from samedeal_server.db.database import Database
+from samedeal_server.rooms.registry import Rooms
 from samedeal_server.web.callers import Callers, sent_token
 from samedeal_server.web.http.adapter import BODY_ERRORS
 
-SITE: Final = web.AppKey("site", Site)
+SERVICES: Final = web.AppKey("services", Services)
 CALLERS: Final = web.AppKey("callers", Callers)
 
 MAX_BODY_BYTES: Final = 16 * 1024
 _BODY_SECONDS: Final = 10
 _ANSWER_SECONDS: Final = 20
+_FROM_REQUEST: Final = ("call", "body", "query", "player", "viewer", "rules", "race")
 _PATH_CLEANERS: Final = {"code": clean_code, "period": clean_word, "number": plain_text}
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
+
+SocketHandler = TypeVar("SocketHandler", bound=Callable[..., Awaitable[web.StreamResponse]])
 
 
 class Done(msgspec.Struct):
@@ -46,14 +55,18 @@ class _NoFields(msgspec.Struct):
 
 @dataclass
 class Call:
-    """One request, and the answer's status and headers."""
+    """One request, its answer's status and headers, and what nearly every route needs."""
 
     request: web.Request
     response: web.Response
 
     @property
-    def site(self) -> Site:
-        return self.request.app[SITE]
+    def database(self) -> Database:
+        return self.request.app[SERVICES][Database]
+
+    @property
+    def limits(self) -> Limits:
+        return self.request.app[SERVICES][Limits]
 
     @property
     def address(self) -> str:
@@ -62,6 +75,9 @@ class Call:
     @property
     def token(self) -> str | None:
         return sent_token(self.request)
+
+    def now(self) -> datetime:
+        return self.request.app[SERVICES][Clock].now()
 
     def clear_cookie(self) -> None:
         self.request.app[CALLERS].clear_cookie(self.response)
@@ -82,17 +98,26 @@ class Endpoint:
     handler: Callable[..., Awaitable[object]]
     types: dict[str, Any]
     """By parameter, and `return`."""
+    is_costly: bool
+    """Requests from one address take turns, so that they cannot fill the memory together."""
 
-    async def handle(self, request: web.Request) -> web.Response:
+    def bind(self, services: Services) -> Callable[[web.Request], Awaitable[web.Response]]:
+        """Returns aiohttp's handler. A missing service raises here, as the server starts."""
+        own = [n for n in self.types if n in _FROM_REQUEST or f"{{{n}}}" in self.path]
+        needed = {name: type_ for name, type_ in self.types.items() if name not in own}
+        return partial(self._handle, own, partial(self.handler, **services.arguments(needed)))
+
+    async def _handle(
+        self, names: list[str], handler: Callable[..., Awaitable[object]], request: web.Request
+    ) -> web.Response:
         response = web.Response(status=self.statuses[0], content_type=self.content_type)
         call = Call(request, response)
         try:
             async with asyncio.timeout(_ANSWER_SECONDS):
-                names = (name for name in self.types if name != "return")
                 arguments = {name: await self._argument(call, name) for name in names}
                 if "body" not in self.types and request.method not in ("GET", "HEAD"):
                     decoded_body((await _read_body(request)).strip() or b"{}", _NoFields | None)
-                answer = await self.handler(**arguments)
+                answer = await handler(**arguments)
         except TimeoutError:
             raise ApiError("unavailable", "the server is too busy to answer", 5) from None
         response.body = answer if isinstance(answer, bytes) else msgspec.json.encode(answer)
@@ -117,7 +142,9 @@ class Endpoint:
             case "race":
                 viewer = await request.app[CALLERS].player(request)
                 code = request.match_info["code"]
-                return await call.site.rooms.visible_race(code, viewer.id if viewer else None)
+                return await request.app[SERVICES][Rooms].visible_race(
+                    code, viewer.id if viewer else None
+                )
         return _PATH_CLEANERS.get(name, clean_id)(request.match_info[name])
 
 
@@ -126,26 +153,43 @@ class Routes:
     tag: str
     """Groups the routes in OpenAPI, and so in the clients that are generated from it."""
     endpoints: list[Endpoint] = field(default_factory=list)
+    sockets: dict[str, Callable[..., Awaitable[web.StreamResponse]]] = field(default_factory=dict)
 
     def add(
-        self, method: str, path: str, *statuses: int, content_type: str = "application/json"
+        self,
+        method: str,
+        path: str,
+        *statuses: int,
+        content_type: str = "application/json",
+        costly: bool = False,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             types = get_type_hints(handler, include_extras=True)
             self.endpoints.append(
-                Endpoint(self.tag, method, path, statuses or (200,), content_type, handler, types)
+                Endpoint(
+                    self.tag, method, path, statuses or (200,), content_type, handler, types, costly
+                )
             )
             return handler
 
         return register
 
     def get(
-        self, path: str, content_type: str = "application/json"
+        self, path: str, content_type: str = "application/json", *, costly: bool = False
     ) -> Callable[[Handler], Handler]:
-        return self.add("GET", path, content_type=content_type)
+        return self.add("GET", path, content_type=content_type, costly=costly)
 
     def post(self, path: str, *statuses: int) -> Callable[[Handler], Handler]:
         return self.add("POST", path, *statuses)
+
+    def socket(self, path: str) -> Callable[[SocketHandler], SocketHandler]:
+        """Registers a websocket. Its handler takes the `request`, and then services."""
+
+        def register(handler: SocketHandler) -> SocketHandler:
+            self.sockets[path] = handler
+            return handler
+
+        return register
 
 
 def rules_named(typed: str) -> Rules:

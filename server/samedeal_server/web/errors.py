@@ -9,8 +9,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
 from samedeal_server.common.errors import ApiError, ErrorCode, play_is_paused
-from samedeal_server.db.database import DatabaseUnavailable
-from samedeal_server.rooms.store.lease import Fenced
+from samedeal_server.db.database import DatabaseUnavailable, Fenced
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from samedeal_server.common.errors import play_is_paused
-from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.web.endpoints import Routes
 
 routes = Routes("health")
 
@@ -21,8 +22,8 @@ async def alive() -> Health:
 
 
 @routes.get("/readyz")
-async def ready(call: Call) -> Health:
+async def ready(journal: Journal) -> Health:
     """Succeeds while the server can host races."""
-    if call.site.journal.is_paused:
+    if journal.is_paused:
         raise play_is_paused()
     return Health("ready")

@@ -12,19 +12,23 @@ from prometheus_client.aiohttp import make_aiohttp_handler
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from samedeal_engine.rules import GAMES
-from samedeal_engine.solver.proof import GRADES
-from samedeal_server.app import Site
 from samedeal_server.common.errors import ApiError
+from samedeal_server.common.metrics import Metrics
+from samedeal_server.common.services import Services
 from samedeal_server.race.messages import Status
-from samedeal_server.web.endpoints import SITE
+from samedeal_server.rooms.disk import Disk
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.rooms.registry import Rooms
+from samedeal_server.web.endpoints import SERVICES
 from samedeal_server.web.http.connections import Connections
 from samedeal_server.web.ws.sockets import Sockets
 
 
-def build_metrics_app(site: Site, sockets: Sockets, connections: Connections) -> web.Application:
-    registry = site.metrics.registry
-    registry.register(_Gauges(site, sockets, connections))
+def build_metrics_app(
+    services: Services, sockets: Sockets, connections: Connections
+) -> web.Application:
+    registry = services[Metrics].registry
+    registry.register(_Gauges(services, sockets, connections))
     ProcessCollector(registry=registry)
     app = web.Application()
     app.router.add_get("/metrics", make_aiohttp_handler(registry))
@@ -36,21 +40,21 @@ async def count_refusals(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except ApiError as error:
-        request.app[SITE].metrics.note_refusal(error.code)
+        request.app[SERVICES][Metrics].note_refusal(error.code)
         raise
 
 
 class _Gauges(Collector):
     """Read from the live objects at each scrape."""
 
-    def __init__(self, site: Site, sockets: Sockets, connections: Connections) -> None:
-        self._site, self._sockets, self._connections = site, sockets, connections
+    def __init__(self, services: Services, sockets: Sockets, connections: Connections) -> None:
+        self._rooms, self._journal, self._disk = services[Rooms], services[Journal], services[Disk]
+        self._sockets, self._connections = sockets, connections
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
-        site = self._site
         seated = sum(
             room.audience.of_player(player) is not None
-            for room in site.rooms
+            for room in self._rooms
             for player in room.race.seats
         )
         yield GaugeMetricFamily("samedeal_players", "Players connected to their seats", seated)
@@ -58,25 +62,17 @@ class _Gauges(Collector):
         yield GaugeMetricFamily("samedeal_connections", "All connections", len(self._connections))
         yield GaugeMetricFamily("samedeal_tasks", "asyncio tasks", len(asyncio.all_tasks()))
         yield GaugeMetricFamily(
-            "samedeal_paused", "1 while the database or Redis is away", site.journal.is_paused
+            "samedeal_paused", "1 while the database or Redis is away", self._journal.is_paused
         )
-        if site.disk.free_bytes is not None:
+        if self._disk.free_bytes is not None:
             yield GaugeMetricFamily(
-                "samedeal_disk_free_bytes", "Free on the database's disk", site.disk.free_bytes
+                "samedeal_disk_free_bytes", "Free on the database's disk", self._disk.free_bytes
             )
-        yield self._rooms()
-        yield self._pool()
+        yield self._by_status()
 
-    def _rooms(self) -> GaugeMetricFamily:
+    def _by_status(self) -> GaugeMetricFamily:
         gauge = GaugeMetricFamily("samedeal_rooms", "Races in memory", labels=["status"])
-        counts = Counter(room.race.status for room in self._site.rooms)
+        counts = Counter(room.race.status for room in self._rooms)
         for status in get_args(Status):
             gauge.add_metric([status], counts[status])
-        return gauge
-
-    def _pool(self) -> GaugeMetricFamily:
-        gauge = GaugeMetricFamily("samedeal_pool_deals", "Fresh deals", labels=["game", "grade"])
-        for game in GAMES:
-            for grade in GRADES:
-                gauge.add_metric([game, grade], self._site.pool.depth(game, grade))
         return gauge

@@ -1,20 +1,23 @@
-"""Listening, and stopping without losing anything."""
+"""Listens on the public port, and on the port for metrics."""
 
 import asyncio
 import socket
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from ipaddress import IPv6Address
 from typing import Final
 
-from samedeal_server.app import Site
 from samedeal_server.common.clock import Clock
-from samedeal_server.rooms.audience import RECONNECT
-from samedeal_server.settings import PREFIX, BadSetting
+from samedeal_server.common.limits import Limits
+from samedeal_server.common.metrics import Metrics
+from samedeal_server.common.services import Services
+from samedeal_server.rooms.audience import CLOSE_SOCKETS, RECONNECT
+from samedeal_server.rooms.topics import Topics
+from samedeal_server.settings import PREFIX, BadSetting, Settings
 from samedeal_server.web.addresses import parse_address
 from samedeal_server.web.app import build_app
-from samedeal_server.web.endpoints import MAX_BODY_BYTES
+from samedeal_server.web.endpoints import MAX_BODY_BYTES, Routes
 from samedeal_server.web.http.adapter import ProtocolFactory, serving
 from samedeal_server.web.http.connections import Connections
 from samedeal_server.web.http.file_limit import MAX_METRICS_CONNECTIONS, max_connections
@@ -30,27 +33,30 @@ _NOTSENT_LOWAT: Final = (
 
 
 @asynccontextmanager
-async def listening(site: Site) -> AsyncIterator[int]:
+async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncIterator[int]:
     """Yields the port."""
-    settings, app = site.settings, build_app(site)
-    connections = Connections(max_connections(settings), site.limits, settings.proxy_networks())
+    settings, app = services[Settings], build_app(services, mounted)
+    connections = Connections(
+        max_connections(settings), services[Limits], settings.proxy_networks()
+    )
     clock = Clock()  # Network deadlines have their own clock, since they are no part of play.
     async with AsyncExitStack() as stack:
         if settings.metrics_port is not None:
-            metrics = build_metrics_app(site, app[SOCKETS], connections)
-            scrapers = Connections(MAX_METRICS_CONNECTIONS, site.limits, [])
+            metrics = build_metrics_app(services, app[SOCKETS], connections)
+            scrapers = Connections(MAX_METRICS_CONNECTIONS, services[Limits], [])
             accept = await stack.enter_async_context(
                 serving(metrics, scrapers, clock, MAX_BODY_BYTES)
             )
             await stack.enter_async_context(
                 _bound(accept, settings.metrics_host, settings.metrics_port, "METRICS_")
             )
-            stack.callback(asyncio.create_task(site.metrics.watch_loop()).cancel)
+            stack.callback(asyncio.create_task(services[Metrics].watch_loop()).cancel)
         accept = await stack.enter_async_context(serving(app, connections, clock, MAX_BODY_BYTES))
         port = await stack.enter_async_context(
             _bound(accept, settings.host, settings.port, shared=settings.workers > 1)
         )
-        stack.push_async_callback(_stop_play, site, app[SOCKETS])
+        stack.callback(services[Topics].subscribe(app[SOCKETS].close_all, CLOSE_SOCKETS).close)
+        stack.callback(app[SOCKETS].close_all, RECONNECT)
         yield port
 
 

@@ -57,7 +57,7 @@ async def test_claiming(server, visit):
 
 
 async def test_claiming_when_the_database_fails_just_after_the_commit(server, visit, monkeypatch):
-    database, write = server.site.database, server.site.database.write
+    database, write = server.database, server.database.write
 
     async def fail_after_claim(query, *args, **kwargs):
         result = await write(query, *args, **kwargs)

@@ -114,7 +114,7 @@ async def test_pupils_may_start_only_once_the_teacher_has_left_the_replay_too(se
     pupil = await visit_as(visit, server, north.guest, f"r/{north.code}")
     await button(pupil, "Rematch").click()
     await sees(pupil, "1 of 1 ready")
-    audience = server.site.rooms.in_memory((await server.race(north.code))["rematch"]).audience
+    audience = server.rooms.in_memory((await server.race(north.code))["rematch"]).audience
     await eventually(lambda: len(audience) == 2)
 
     await page.close()

@@ -43,7 +43,7 @@ async def test_a_restore_discards_only_the_deals_not_yet_shown(serve, database_u
     await server.running_race(game="candike")
     waiting = await server.guest()
     lobby = (await server.post("/api/daily/athena", by=waiting))["code"]
-    await eventually(lambda: server.site.pool.depth("freecell", "easy"))
+    await eventually(lambda: server.pool.depth("freecell", "easy"))
     await server.stop()
     before = every_table(database_url)
     await command("backup", file, "--database", database_url)

@@ -145,7 +145,7 @@ async def test_the_password_of_redis_works_and_is_never_logged(
     try:
         url = redis.url.replace("//", "//:qqleft/?#zzright@")
         server = await serve(postgresql.new_database(), redis=url)
-        await eventually(lambda: server.site.journal.is_paused != is_ready)
+        await eventually(lambda: server.journal.is_paused != is_ready)
         assert is_ready or "cannot use Redis" in caplog.text
         await server.stop()
     finally:

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from samedeal_server.rooms.disk import Disk
 from tests.support.contents import finish, play_a_little
 
 pytestmark = pytest.mark.databases("sqlite")
@@ -15,7 +16,7 @@ async def test_a_nearly_full_disk_refuses_new_races_and_lets_others_finish(
     guest = sockets[0].guest
     attempt = await server.post("/api/daily/munger", by=guest)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=99_000_000))
-    await server.site.disk.measure()
+    await server.services[Disk].measure()
     await finish(server, sockets)
     assert (await server.post("/api/daily/munger", by=guest))["code"] == attempt["code"]
     for path in ("/api/races", "/api/daily/athena", f"/api/races/{sockets[0].code}/rematch"):
@@ -26,7 +27,7 @@ async def test_a_nearly_full_disk_refuses_new_races_and_lets_others_finish(
     assert "only 99 MB are free" in caplog.text
 
     monkeypatch.undo()
-    await server.site.disk.measure()
+    await server.services[Disk].measure()
     await server.new_race(guest)
 
 

@@ -5,12 +5,15 @@ from contextlib import closing
 
 import pytest
 
+from samedeal_server.common.failures import Failures
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.db.database import Database
+from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.schema import migrate
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.store.nodes import begin_alone
-from tests.support.clock import NOON, MovableClock
+from samedeal_server.rooms.store.result_hooks import ResultHooks
+from tests.support.clock import MovableClock
 from tests.support.wire import eventually
 
 
@@ -30,8 +33,10 @@ async def journal_and_commits(sqlite_url):
     with closing(GatedDatabase(sqlite_url)) as database:
         migrate(database)
         with database.transaction(writes=True) as connection:
-            node = begin_alone(connection, NOON)
-        journal = Journal(database, node, MovableClock(), Metrics())
+            node = begin_alone(connection)
+        clock, metrics = MovableClock(), Metrics()
+        hooks = ResultHooks(Hooks([]), Failures(clock, metrics))
+        journal = Journal(database, node, clock, metrics, hooks)
         running = asyncio.create_task(journal.run())
         yield journal, database.commits
         running.cancel()

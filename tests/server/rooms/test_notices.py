@@ -5,6 +5,7 @@ import pytest
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.features.players.queries import sign_out_everywhere
 from samedeal_server.race.race import Race
+from samedeal_server.rooms.router import RoomRouter
 from tests.support.people import PASSWORD, operate
 
 
@@ -13,7 +14,7 @@ async def test_a_ban_closes_the_socket_though_the_answer_to_a_commit_is_lost(
     still, monkeypatch, is_committed
 ):
     (player,) = await still.running_race(1)
-    write = still.site.database.write
+    write = still.database.write
 
     async def unanswered(query, *arguments):
         if is_committed:
@@ -22,24 +23,24 @@ async def test_a_ban_closes_the_socket_though_the_answer_to_a_commit_is_lost(
 
     await operate(still, "player", "ban", player.guest.id)
     with monkeypatch.context() as patch:
-        patch.setattr(still.site.database, "write", unanswered)
-        await still.site.notices.deliver()
+        patch.setattr(still.database, "write", unanswered)
+        await still.inbox.deliver()
     assert await player.close_code() == 4003
-    await still.site.notices.deliver()
+    await still.inbox.deliver()
     assert await still.sql("SELECT * FROM notices") == []
 
 
 async def test_a_sign_out_during_a_handshake_closes_that_socket_too(still, monkeypatch):
     guest = await still.guest()
-    code, site = await still.new_race(guest), still.site
-    session_opener = site.router.session_opener
+    code, router = await still.new_race(guest), still.services[RoomRouter]
+    session_opener = router.session_opener
 
     async def signed_out_meanwhile(*arguments):
-        await site.database.write(sign_out_everywhere, guest.id)
-        await site.notices.deliver()
+        await still.database.write(sign_out_everywhere, guest.id)
+        await still.inbox.deliver()
         return await session_opener(*arguments)
 
-    monkeypatch.setattr(site.router, "session_opener", signed_out_meanwhile)
+    monkeypatch.setattr(router, "session_opener", signed_out_meanwhile)
     frames = await still.open_socket(f"/ws/{code}", guest)
     assert (await frames.receive()).data == 4003
     assert (await still.race(code))["standings"] == []

@@ -27,7 +27,7 @@ async def full(server, postgresql):
     """SQLite's own page limit gives the same error as a full disk."""
     limit = [10**6]
 
-    @event.listens_for(server.site.database.engine, "checkout")
+    @event.listens_for(server.database.engine, "checkout")
     def cap(connection, *_):
         connection.execute(f"PRAGMA max_page_count = {limit[0]}")
 
@@ -43,7 +43,7 @@ async def full(server, postgresql):
 
 @asynccontextmanager
 async def hanging(server, postgresql):
-    with server.site.database.transaction(writes=True) as other:
+    with server.database.transaction(writes=True) as other:
         other.execute(text("UPDATE nodes SET epoch = epoch"))
         yield
 
@@ -70,7 +70,7 @@ async def test_an_outage_pauses_play_and_costs_no_action_or_time(
         assert (await still.request("GET", "/healthz")).status == 200
         refused = await still.request("POST", "/api/players", {"name": "Late"})
         assert refused.error == (503, "unavailable")
-        [room] = still.site.rooms
+        [room] = still.rooms
         assert room.race.seats[player.guest.id].moves <= 130  # the rest wait unread
         assert not answer.done()
 
@@ -94,7 +94,7 @@ async def test_nobody_hears_of_a_score_before_it_is_stored(server, watching):
     async with hanging(server, None):
         await player.send({"seq": player.seq + 1, **scoring})
         heard = asyncio.create_task(opponent.next("progress"))
-        await eventually(lambda: server.site.journal.is_paused)
+        await eventually(lambda: server.journal.is_paused)
         assert not heard.done()
     assert (await heard)["players"][0]["score"] == 1
 
@@ -103,7 +103,7 @@ async def test_a_commit_whose_answer_was_lost_counts_once(server, monkeypatch):
     deal, line = winning_line("freecell")
     (player,) = await server.running_race(1, deal=deal)
     await player.play(line[:-1])
-    database, lost = server.site.database, []
+    database, lost = server.database, []
 
     async def lose_first_answer(query, write=database.write_next):
         result = await write(query)

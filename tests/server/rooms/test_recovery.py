@@ -9,7 +9,6 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.log import trim_log
 from samedeal_server.rooms.store.nodes import begin_alone
-from tests.support.clock import NOON
 from tests.support.lines import winning_line
 from tests.support.process import run_command
 from tests.support.wire import eventually
@@ -148,7 +147,7 @@ async def test_a_second_server_on_the_same_database_refuses_to_start(server, dat
 async def test_a_server_that_has_been_replaced_acknowledges_nothing_and_stops(launch, database):
     server = await launch()
     (player,) = await server.running_race(1, deal=DEAL)
-    await database.write(begin_alone, NOON)
+    await database.write(begin_alone)
     await play_until_cut_off(player, LINE)
     assert (player.seq, await server.process.wait()) == (0, 1)
     assert "another server has taken over" in server.output
@@ -156,15 +155,15 @@ async def test_a_server_that_has_been_replaced_acknowledges_nothing_and_stops(la
 
 async def test_an_action_that_comes_between_folding_and_trimming_stays_in_the_log(still):
     (player,) = await still.running_race(1, deal=DEAL)
-    write = still.site.database.write
+    write = still.database.write
 
     async def play_first(query, *arguments):
         if query is trim_log:
             await player.play(LINE[player.seq : player.seq + 1])
         return await write(query, *arguments)
 
-    with patch.object(still.site.database, "write", play_first):
-        await still.site.rooms.checkpoint()
+    with patch.object(still.database, "write", play_first):
+        await still.rooms.checkpoint()
     await still.restart()
     assert (await still.connect(player.code, player.guest)).seq == player.seq > 0
 
@@ -175,5 +174,5 @@ async def test_a_room_stores_its_records_as_it_leaves_memory(serve):
     (player,) = await server.running_race(1, deal=DEAL)
     await player.play(LINE[:3])
     await player.close()
-    await eventually(lambda: server.clock.advance(1) or len(server.site.rooms) == 0)
+    await eventually(lambda: server.clock.advance(1) or len(server.rooms) == 0)
     assert (await server.connect(player.code, player.guest)).seq == 3

@@ -4,7 +4,9 @@ import logging
 
 import pytest
 
+from samedeal_server.common.metrics import Metrics
 from samedeal_server.race.race import Race
+from tests.support.failures import failures_counted
 from tests.support.lines import winning_line
 from tests.support.wire import eventually
 
@@ -14,8 +16,8 @@ DEAL, LINE = winning_line("freecell")
 @pytest.fixture
 def fail(monkeypatch):
     """`fail(method, code, times)` breaks a method of that race, and gives the failures so far."""
-    for module in "room", "rooms":
-        logger = logging.getLogger(f"samedeal_server.hosting.{module}")
+    for module in "room", "registry":
+        logger = logging.getLogger(f"samedeal_server.rooms.{module}")
         monkeypatch.setattr(logger, "disabled", True)
 
     def fail(method, code, times=1):
@@ -53,6 +55,7 @@ async def test_a_failure_at_time_up_still_ends_the_race_with_every_move(still, f
     assert await eventually(ended_unattended) == [("timed_out", 5), ("timed_out", 0)]
     assert (await still.race(north.code))["status"] == "finished"
     await bystander.play(LINE[:1])
+    assert failures_counted(still.services[Metrics], "room") == 1
 
 
 async def test_a_winning_move_that_fails_is_not_stored_and_can_be_sent_again(still, fail):
@@ -73,7 +76,7 @@ async def test_a_room_that_keeps_failing_is_tried_once_a_minute(still, fail):
     failures = fail("_finish", player.code, times=4)
     still.clock.advance(45)
     await player.close_code()
-    await still.site.rooms.wake_due()
+    await still.rooms.wake_due()
     for _ in range(4):
         answer = await still.request("GET", f"/api/races/{player.code}")
         assert answer.error == (503, "unavailable")
@@ -89,7 +92,7 @@ async def test_a_race_that_cannot_be_loaded_stops_no_other(still, fail):
     await still.restart()
     failures = fail("score_seats", broken.code, times=100)
     still.clock.advance(45)
-    await still.site.rooms.wake_due()
+    await still.rooms.wake_due()
     assert await results(still) == [("timed_out", 1)]
     tries = len(failures)
     assert (await still.request("GET", f"/ws/{broken.code}")).error == (503, "unavailable")

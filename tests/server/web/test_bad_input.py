@@ -3,7 +3,7 @@ from collections import defaultdict
 import aiohttp
 import pytest
 
-from samedeal_server.web.app import ENDPOINTS
+from samedeal_server.mounted import ENDPOINTS
 
 pytestmark = pytest.mark.databases("sqlite")
 

@@ -6,7 +6,7 @@ from asyncio import to_thread
 import jsonschema_rs
 import pytest
 
-from samedeal_server.web.app import ENDPOINTS
+from samedeal_server.mounted import ENDPOINTS
 from tests.support.contents import DEAL, LINE, play_a_little
 from tests.support.matches import matched
 from tests.support.process import SCRIPTS

@@ -14,10 +14,11 @@ from sqlalchemy import Connection, delete, insert, select, update
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import accounts, players, ratings
-from samedeal_server.features.clubs.member_queries import leave_all_clubs
+from samedeal_server.db.hooks import Hooks
+from samedeal_server.db.tables import accounts, players
 from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
 from samedeal_server.features.players.queries import (
+    PlayerDeleted,
     add_token,
     refuse_if_banned,
     sign_out_everywhere,
@@ -107,7 +108,7 @@ def reset_password(connection: Connection, player: Player) -> str:
 
 
 def delete_player(
-    connection: Connection, player_id: str, checked: Account | None, now: datetime
+    connection: Connection, player_id: str, checked: Account | None, now: datetime, hooks: Hooks
 ) -> None:
     """The row stays, without a name or a way in, since others' races refer to it."""
     if checked:
@@ -115,8 +116,7 @@ def delete_player(
     connection.execute(delete(accounts).filter_by(player_id=player_id))
     nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None}
     connection.execute(update(players).filter_by(id=player_id).values(nameless))
-    connection.execute(update(ratings).filter_by(player_id=player_id).values(on_ladder=False))
-    leave_all_clubs(connection, player_id, now)
+    hooks.run(connection, PlayerDeleted(player_id, now))
     post_notice(connection, PlayerRenamed(Player(player_id, DELETED_NAME)))
     post_notice(connection, PlayerGone(player_id))
     sign_out_everywhere(connection, player_id)

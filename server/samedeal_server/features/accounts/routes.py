@@ -3,15 +3,18 @@
 from aiohttp import hdrs
 from msgspec import Struct
 
+from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.accounts import queries
 from samedeal_server.features.accounts.export_queries import Export, export
 from samedeal_server.features.accounts.limits import EXPORTS_PER_PLAYER, SIGN_INS_PER_ADDRESS
+from samedeal_server.features.accounts.service import SignIns
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.features.players.name_queries import is_claimed
 from samedeal_server.features.players.queries import sign_out_everywhere
 from samedeal_server.features.players.routes import Me
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Done, Routes
 
 routes = Routes("accounts")
@@ -43,71 +46,76 @@ class Deletion(Struct):
 
 
 @routes.post("/api/me/claim", 201)
-async def claim_name(call: Call, player: Player, body: Claim) -> Claimed:
+async def claim_name(
+    call: Call, player: Player, body: Claim, sign_ins: SignIns, inbox: Inbox
+) -> Claimed:
     """Makes the caller's name, or another, theirs alone. The recovery code is shown only here."""
-    site = call.site
     named = player if body.name is None else Player(player.id, clean_name(body.name))
-    site.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
-    password_hash = await site.sign_ins.passwords.hash(body.password, named.name)
-    code = await site.database.write(queries.claim, named, password_hash, site.clock.now())
-    await site.notices.deliver()
+    call.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
+    password_hash = await sign_ins.passwords.hash(body.password, named.name)
+    code = await call.database.write(queries.claim, named, password_hash, call.now())
+    await inbox.deliver()
     return Claimed(named.id, named.name, True, code)
 
 
 @routes.post("/api/me/password")
-async def change_password(call: Call, player: Player, body: PasswordChange) -> Done:
+async def change_password(
+    call: Call, player: Player, body: PasswordChange, sign_ins: SignIns, inbox: Inbox
+) -> Done:
     """Sets a new password, and signs out every other device."""
-    site = call.site
-    account = await site.sign_ins.confirmed(player, body.password, call.address)
-    password_hash = await site.sign_ins.passwords.hash(body.new_password, player.name)
-    await site.database.write(queries.change_password, account, password_hash, call.token)
-    await site.notices.deliver()
+    account = await sign_ins.confirmed(player, body.password, call.address)
+    password_hash = await sign_ins.passwords.hash(body.new_password, player.name)
+    await call.database.write(queries.change_password, account, password_hash, call.token)
+    await inbox.deliver()
     return Done()
 
 
 @routes.post("/api/me/recovery-code", 201)
-async def replace_recovery_code(call: Call, player: Player, body: Password) -> RecoveryCode:
+async def replace_recovery_code(
+    call: Call, player: Player, body: Password, sign_ins: SignIns
+) -> RecoveryCode:
     """A new recovery code in place of the old one."""
-    account = await call.site.sign_ins.confirmed(player, body.password, call.address)
-    return RecoveryCode(await call.site.database.write(queries.replace_recovery_code, account))
+    account = await sign_ins.confirmed(player, body.password, call.address)
+    return RecoveryCode(await call.database.write(queries.replace_recovery_code, account))
 
 
 @routes.add("DELETE", "/api/me/tokens")
-async def sign_out_all(call: Call, player: Player) -> Done:
+async def sign_out_all(call: Call, player: Player, inbox: Inbox) -> Done:
     """Signs the caller out everywhere, here too."""
-    await call.site.database.write(sign_out_everywhere, player.id)
-    await call.site.notices.deliver()
+    await call.database.write(sign_out_everywhere, player.id)
+    await inbox.deliver()
     call.clear_cookie()
     return Done()
 
 
 @routes.add("DELETE", "/api/me/other-tokens")
-async def sign_out_others(call: Call, player: Player) -> Done:
+async def sign_out_others(call: Call, player: Player, inbox: Inbox) -> Done:
     """Signs the caller out everywhere but here."""
-    call.site.limits.charge((CHANGES_PER_PLAYER, player.id))
-    await call.site.database.write(sign_out_everywhere, player.id, call.token)
-    await call.site.notices.deliver()
+    call.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await call.database.write(sign_out_everywhere, player.id, call.token)
+    await inbox.deliver()
     return Done()
 
 
 @routes.get("/api/me/export")
 async def export_data(call: Call, player: Player) -> Export:
     """All that is stored about the caller, less secrets and anything of a sealed deal."""
-    site = call.site
-    site.limits.charge((EXPORTS_PER_PLAYER, player.id))
+    call.limits.charge((EXPORTS_PER_PLAYER, player.id))
     call.response.headers[hdrs.CONTENT_DISPOSITION] = (
         f'attachment; filename="samedeal-{player.id}.json"'
     )
-    return await site.database.read(export, player.id, site.clock.now())
+    return await call.database.read(export, player.id, call.now())
 
 
 @routes.post("/api/me/delete")
-async def delete_me(call: Call, player: Player, body: Deletion) -> Done:
+async def delete_me(
+    call: Call, player: Player, body: Deletion, sign_ins: SignIns, hooks: Hooks, inbox: Inbox
+) -> Done:
     """Removes the caller's name, secrets and memberships for good. Their games stay, nameless."""
-    site, account = call.site, None
-    if await site.database.read(is_claimed, player.id):
-        account = await site.sign_ins.confirmed(player, body.password, call.address)
-    await site.database.write(queries.delete_player, player.id, account, site.clock.now())
-    await site.notices.deliver()
+    account = None
+    if await call.database.read(is_claimed, player.id):
+        account = await sign_ins.confirmed(player, body.password, call.address)
+    await call.database.write(queries.delete_player, player.id, account, call.now(), hooks)
+    await inbox.deliver()
     call.clear_cookie()
     return Done()

@@ -8,6 +8,7 @@ from msgspec import UNSET, Struct, UnsetType
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.accounts import queries
 from samedeal_server.features.accounts.limits import SIGN_INS_PER_ADDRESS
+from samedeal_server.features.accounts.service import SignIns
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.features.players.queries import (
     add_transfer,
@@ -17,7 +18,8 @@ from samedeal_server.features.players.queries import (
 )
 from samedeal_server.features.players.routes import Me, Name, create_guest, described
 from samedeal_server.race.seat import Player
-from samedeal_server.settings import VERSION
+from samedeal_server.rooms.inbox import Inbox
+from samedeal_server.settings import VERSION, Settings
 from samedeal_server.web.callers import COOKIE
 from samedeal_server.web.endpoints import CALLERS, Call, Done, Routes
 from samedeal_server.web.sharing import share_url
@@ -78,34 +80,33 @@ class Transfer(Struct):
 
 
 @routes.get("/api/session")
-async def show_session(call: Call, viewer: Player | None, query: SessionQuery) -> Session:
+async def show_session(
+    call: Call, viewer: Player | None, query: SessionQuery, settings: Settings
+) -> Session:
     """Who the caller is, and the address to put in links."""
     cookie = call.request.cookies.get(COOKIE)
     if viewer and cookie and query.renew:
         call.set_cookie(cookie)  # so that it lasts from the last session
     me = await described(call, viewer) if viewer else None
-    return Session(
-        me, bool(cookie and not me), share_url(call.site.settings, call.request), VERSION
-    )
+    return Session(me, bool(cookie and not me), share_url(settings, call.request), VERSION)
 
 
 @routes.post("/api/tokens", 201)
-async def create_token(call: Call, body: Credentials) -> Token:
+async def create_token(call: Call, body: Credentials, sign_ins: SignIns, inbox: Inbox) -> Token:
     """Signs a program in to an account, by password or by recovery code."""
-    site, sign_ins = call.site, call.site.sign_ins
     if body.recovery_code is None:
         account = await sign_ins.by_password(body.name, body.password, call.address)
-        token = await site.database.write(queries.sign_in, account, site.clock.now())
+        token = await call.database.write(queries.sign_in, account, call.now())
         return Token(account.player.id, account.player.name, True, token=token)
     account = await sign_ins.by_recovery_code(body.name, body.recovery_code, call.address)
     new_hash = await sign_ins.passwords.hash(body.password, account.player.name)
-    token, code = await site.database.write(queries.recover, account, new_hash, site.clock.now())
-    await site.notices.deliver()
+    token, code = await call.database.write(queries.recover, account, new_hash, call.now())
+    await inbox.deliver()
     return Token(account.player.id, account.player.name, True, code, token=token)
 
 
 @routes.post("/api/session", 201)
-async def sign_in(call: Call, body: SignIn) -> SignedIn:
+async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> SignedIn:
     """Sets the cookie: for a new guest, an account, or the player behind a transfer code."""
     makes_guest = body.name is not None and body.password is None
     await call.request.app[CALLERS].check_named(call.request, allow_signed_out=not makes_guest)
@@ -115,21 +116,23 @@ async def sign_in(call: Call, body: SignIn) -> SignedIn:
         guest = await create_guest(call, Name(body.name))
         signed = Token(guest.id, guest.name, False, token=guest.token)
     else:
-        signed = await create_token(call, Credentials(body.name, body.password, body.recovery_code))
+        signed = await create_token(
+            call, Credentials(body.name, body.password, body.recovery_code), sign_ins, inbox
+        )
     if replaced := call.request.cookies.get(COOKIE):
-        await call.site.database.write(replace_token, replaced)
-        await call.site.notices.deliver()
+        await call.database.write(replace_token, replaced)
+        await inbox.deliver()
     call.set_cookie(signed.token)
     return SignedIn(signed.id, signed.name, signed.claimed, signed.recovery_code)
 
 
 @routes.add("DELETE", "/api/session")
-async def sign_out(call: Call) -> Done:
+async def sign_out(call: Call, inbox: Inbox) -> Done:
     """Ends the token or cookie that was sent, if any, and closes its sockets."""
     await call.request.app[CALLERS].check_named(call.request)
     if call.token:
-        await call.site.database.write(remove_token, call.token)
-        await call.site.notices.deliver()
+        await call.database.write(remove_token, call.token)
+        await inbox.deliver()
     call.clear_cookie()
     return Done()
 
@@ -137,18 +140,16 @@ async def sign_out(call: Call) -> Done:
 @routes.post("/api/me/transfer", 201)
 async def create_transfer(call: Call, player: Player) -> Transfer:
     """A one-use code that signs the caller in on another browser."""
-    site = call.site
-    site.limits.charge((CHANGES_PER_PLAYER, player.id))
-    expires_at = site.clock.now() + timedelta(seconds=_TRANSFER_SECONDS)
+    call.limits.charge((CHANGES_PER_PLAYER, player.id))
+    expires_at = call.now() + timedelta(seconds=_TRANSFER_SECONDS)
     return Transfer(
-        await site.database.write(add_transfer, player.id, expires_at), _TRANSFER_SECONDS
+        await call.database.write(add_transfer, player.id, expires_at), _TRANSFER_SECONDS
     )
 
 
 async def _transferred(call: Call, code: str) -> Token:
-    site = call.site
-    site.limits.charge((SIGN_INS_PER_ADDRESS, call.address))
-    redeemed = await site.database.write(redeem_transfer, code, site.clock.now())
+    call.limits.charge((SIGN_INS_PER_ADDRESS, call.address))
+    redeemed = await call.database.write(redeem_transfer, code, call.now())
     if redeemed is None:
         raise ApiError("bad_transfer", "that code is wrong, used or more than ten minutes old")
     me = await described(call, redeemed[0])

@@ -8,7 +8,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.challenges.queries import any_to_settle, archive_ended, close_overdue
 from samedeal_server.rooms.commands import Expire
-from samedeal_server.rooms.inbox import Notices
+from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.router import RoomRouter
 
@@ -19,7 +19,7 @@ class Challenges:
     database: Database
     journal: Journal
     router: RoomRouter
-    notices: Notices
+    inbox: Inbox
 
     async def settle(self) -> None:
         """Closes each one whose time is over, and opens its deal once nobody is playing."""
@@ -31,4 +31,4 @@ class Challenges:
                 await self.router.run(Expire(code))
         await self.journal.stored()
         await self.database.write(archive_ended)
-        await self.notices.deliver()
+        await self.inbox.deliver()

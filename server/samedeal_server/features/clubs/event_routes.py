@@ -7,6 +7,7 @@ from aiohttp import hdrs
 from msgspec import Meta, Struct
 
 from samedeal_server.common.errors import ApiError
+from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.features.clubs import event_queries
 from samedeal_server.features.clubs.entry_queries import Entrant
 from samedeal_server.features.clubs.event_queries import ClubEvent, EventList, EventPlan
@@ -17,12 +18,15 @@ from samedeal_server.features.clubs.limits import (
 )
 from samedeal_server.features.clubs.result_queries import EventResults, event_results
 from samedeal_server.features.clubs.routes import MAX_TITLE_LENGTH, charge_for_change
+from samedeal_server.features.clubs.service import ClubEvents
 from samedeal_server.features.clubs.spreadsheet import results_csv
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.config import ATTEMPT_SECONDS, MAX_TIME_LIMIT
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.inbox import Inbox
+from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.web.endpoints import Call, Done, Routes, rules_named
 from samedeal_server.web.paging import Limit
 
@@ -73,20 +77,20 @@ class EventsQuery(Struct):
 @routes.post("/api/clubs/{id}/events", 201)
 async def create_event(call: Call, player: Player, id: str, body: NewEvent) -> ClubEvent:
     """Opens an event, now or later, with a fresh deal for each of `games`."""
-    site, now = call.site, call.site.clock.now()
+    now = call.now()
     plan = body.plan(now)
-    site.limits.charge((EVENTS_PER_PLAYER, player.id), (EVENTS_PER_ADDRESS, call.address))
-    return await site.database.write(event_queries.add_event, id, player.id, plan, now)
+    call.limits.charge((EVENTS_PER_PLAYER, player.id), (EVENTS_PER_ADDRESS, call.address))
+    return await call.database.write(event_queries.add_event, id, player.id, plan, now)
 
 
 @routes.get("/api/clubs/{id}/events")
 async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -> EventList:
     """A club's events, the last to close first."""
-    return await call.site.database.read(
+    return await call.database.read(
         event_queries.events_of,
         id,
         player.id,
-        call.site.clock.now(),
+        call.now(),
         limit=query.limit,
         offset=query.offset,
     )
@@ -95,33 +99,34 @@ async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -
 @routes.get("/api/events/{id}")
 async def show_event(call: Call, player: Player, id: str) -> ClubEvent:
     """An event, with the caller's attempts."""
-    now = call.site.clock.now()
-    return await call.site.database.read(event_queries.event_for, id, player.id, now)
+    now = call.now()
+    return await call.database.read(event_queries.event_for, id, player.id, now)
 
 
 @routes.get("/api/races/{code}/event")
 async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent:
     """The event that a race is an attempt in."""
-    site, now = call.site, call.site.clock.now()
-    return await site.database.read(event_queries.event_of_race, code, player.id, now)
+    now = call.now()
+    return await call.database.read(event_queries.event_of_race, code, player.id, now)
 
 
 @routes.post("/api/events/{id}/deals/{number}", 201, 200)
-async def enter_event(call: Call, player: Player, id: str, number: str) -> RaceView:
+async def enter_event(
+    call: Call, player: Player, id: str, number: str, events: ClubEvents, router: RoomRouter
+) -> RaceView:
     """The caller's one attempt at a deal, the same one each time. It starts on `ready`."""
     if not (number.isdecimal() and len(number) < 4):
         raise ApiError("not_found", f"the event has no deal {number[:32]!r}")
     charge_for_race(call, player)
     entrant = Entrant(player.id, id, int(number))
-    return await answer_with(call, *await call.site.events.attempt(entrant, call.address))
+    return await answer_with(call, router, *await events.attempt(entrant, call.address))
 
 
 @routes.get("/api/events/{id}/results")
 async def show_event_results(call: Call, player: Player, id: str) -> EventResults:
     """An event's table, best first."""
-    site = call.site
-    site.limits.charge((TABLES_PER_PLAYER, player.id))
-    return await site.database.read(event_results, id, player.id, site.clock.now())
+    call.limits.charge((TABLES_PER_PLAYER, player.id))
+    return await call.database.read(event_results, id, player.id, call.now())
 
 
 @routes.get("/api/events/{id}/results.csv", content_type="text/csv")
@@ -136,20 +141,18 @@ async def download_event_results(call: Call, player: Player, id: str) -> bytes:
 
 
 @routes.post("/api/events/{id}/close")
-async def close_event(call: Call, player: Player, id: str) -> ClubEvent:
+async def close_event(call: Call, player: Player, id: str, challenges: Challenges) -> ClubEvent:
     """Closes an event now. Attempts that have started can still be finished."""
-    site = call.site
     charge_for_change(call, player)
-    await site.database.write(event_queries.close_event, id, player.id, site.clock.now())
-    await site.challenges.settle()
+    await call.database.write(event_queries.close_event, id, player.id, call.now())
+    await challenges.settle()
     return await show_event(call, player, id)
 
 
 @routes.add("DELETE", "/api/events/{id}")
-async def delete_event(call: Call, player: Player, id: str) -> Done:
+async def delete_event(call: Call, player: Player, id: str, inbox: Inbox) -> Done:
     """Closes an event and removes it. Players keep their own results."""
-    site = call.site
     charge_for_change(call, player)
-    await site.database.write(event_queries.delete_event, id, player.id, site.clock.now())
-    await site.notices.deliver()
+    await call.database.write(event_queries.delete_event, id, player.id, call.now())
+    await inbox.deliver()
     return Done()

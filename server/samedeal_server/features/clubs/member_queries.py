@@ -14,6 +14,7 @@ from samedeal_server.features.clubs.removal_queries import (
     forget_removal,
     removal_reason,
 )
+from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import AccessChanged, post_notice
 
@@ -156,8 +157,9 @@ def handovers(connection: Connection, player_id: str) -> list[Handover]:
     ]
 
 
-def leave_all_clubs(connection: Connection, player_id: str, now: datetime) -> None:
+def leave_all_clubs(connection: Connection, deleted: PlayerDeleted) -> None:
     """Each club of theirs passes to its longest-standing member, or ends."""
+    player_id, now = deleted.player_id, deleted.now
     own = select(clubs).join(members).where(members.c.player_id == player_id).order_by(clubs.c.id)
     for club in connection.execute(own.with_for_update(of=clubs)).all():
         _end_membership(connection, club.id, player_id, now)

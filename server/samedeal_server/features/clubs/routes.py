@@ -26,6 +26,7 @@ from samedeal_server.features.leaderboards.routes import (
 )
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Done, Routes
 
 routes = Routes("clubs")
@@ -57,23 +58,23 @@ class Invitation(Struct):
 @routes.post("/api/clubs", 201)
 async def create_club(call: Call, player: Player, body: NewClub) -> Club:
     """Founds a club, with the caller as its organiser."""
-    site, name = call.site, clean_name(body.name, MAX_TITLE_LENGTH)
-    site.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
-    return await site.database.write(
-        queries.add_club, name, player.id, site.clock.now(), approval=body.approval
+    name = clean_name(body.name, MAX_TITLE_LENGTH)
+    call.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
+    return await call.database.write(
+        queries.add_club, name, player.id, call.now(), approval=body.approval
     )
 
 
 @routes.get("/api/clubs")
 async def list_clubs(call: Call, player: Player) -> ClubList:
     """The clubs that the caller is in or is waiting for."""
-    return ClubList(await call.site.database.read(queries.clubs_of, player.id))
+    return ClubList(await call.database.read(queries.clubs_of, player.id))
 
 
 @routes.get("/api/clubs/{id}")
 async def show_club(call: Call, player: Player, id: str) -> Club:
     """A club, for its members."""
-    return await call.site.database.read(queries.club_for, id, player.id)
+    return await call.database.read(queries.club_for, id, player.id)
 
 
 @routes.add("PATCH", "/api/clubs/{id}")
@@ -86,16 +87,15 @@ async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> 
         if not body.organiser:
             raise ApiError("bad_request", "'organiser' must be a member's id")
     charge_for_change(call, player)
-    return await call.site.database.write(queries.change_club, id, player.id, body)
+    return await call.database.write(queries.change_club, id, player.id, body)
 
 
 @routes.add("DELETE", "/api/clubs/{id}")
-async def delete_club(call: Call, player: Player, id: str) -> Done:
+async def delete_club(call: Call, player: Player, id: str, inbox: Inbox) -> Done:
     """Ends a club and its events. Players keep their own results."""
-    site = call.site
     charge_for_change(call, player)
-    await site.database.write(queries.delete_club, id, player.id, site.clock.now())
-    await site.notices.deliver()
+    await call.database.write(queries.delete_club, id, player.id, call.now())
+    await inbox.deliver()
     return Done()
 
 
@@ -103,61 +103,59 @@ async def delete_club(call: Call, player: Player, id: str) -> Done:
 async def replace_invitation(call: Call, player: Player, id: str) -> Club:
     """Makes a new invitation, and the old one worthless."""
     charge_for_change(call, player)
-    return await call.site.database.write(queries.replace_invitation, id, player.id)
+    return await call.database.write(queries.replace_invitation, id, player.id)
 
 
 @routes.get("/api/invitations/{code}")
 async def show_invitation(call: Call, viewer: Player | None, code: str) -> ClubSummary:
     """The club that an invitation is for."""
-    call.site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
-    return await call.site.database.read(queries.invited_to, code, viewer.id if viewer else None)
+    call.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
+    return await call.database.read(queries.invited_to, code, viewer.id if viewer else None)
 
 
 @routes.post("/api/memberships")
 async def join_club(call: Call, player: Player, body: Invitation) -> ClubSummary:
     """Uses an invitation, as a code or a link. The organiser may still have to admit the caller."""
-    site = call.site
-    site.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
-    return await site.database.write(queries.join, body.invitation, player.id, site.clock.now())
+    call.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
+    return await call.database.write(queries.join, body.invitation, player.id, call.now())
 
 
 @routes.add("PUT", "/api/clubs/{id}/members/{member}")
 async def admit_member(call: Call, player: Player, id: str, member: str) -> Club:
     """Admits someone who has used the invitation."""
-    site = call.site
     charge_for_change(call, player)
-    await site.database.write(member_queries.admit, id, player.id, member, site.clock.now())
+    await call.database.write(member_queries.admit, id, player.id, member, call.now())
     return await show_club(call, player, id)
 
 
 @routes.add("DELETE", "/api/clubs/{id}/members/{member}")
-async def remove_member(call: Call, player: Player, id: str, member: str) -> Done:
+async def remove_member(call: Call, player: Player, id: str, member: str, inbox: Inbox) -> Done:
     """The caller leaves, or as the organiser removes or declines someone."""
-    site, now = call.site, call.site.clock.now()
+    now = call.now()
     charge_for_change(call, player)
-    await site.database.write(member_queries.remove_member, id, player.id, member, now)
-    await site.notices.deliver()
+    await call.database.write(member_queries.remove_member, id, player.id, member, now)
+    await inbox.deliver()
     return Done()
 
 
 @routes.get("/api/me/club-removals")
 async def list_removals(call: Call, player: Player) -> RemovalList:
     """The clubs that declined or removed the caller, or were deleted, newest first."""
-    return RemovalList(await call.site.database.read(removal_queries.removals_of, player.id))
+    return RemovalList(await call.database.read(removal_queries.removals_of, player.id))
 
 
 @routes.add("DELETE", "/api/me/club-removals/{id}")
 async def dismiss_removal(call: Call, player: Player, id: str) -> Done:
     """Takes one club off that list."""
     charge_for_change(call, player)
-    await call.site.database.write(removal_queries.forget_removal, id, player.id)
+    await call.database.write(removal_queries.forget_removal, id, player.id)
     return Done()
 
 
 @routes.get("/api/me/club-handovers")
 async def list_handovers(call: Call, player: Player) -> HandoverList:
     """Who would get each club that the caller organises, if they deleted their account."""
-    return HandoverList(await call.site.database.read(member_queries.handovers, player.id))
+    return HandoverList(await call.database.read(member_queries.handovers, player.id))
 
 
 @routes.get("/api/clubs/{id}/daily/{game}/leaderboard")
@@ -165,7 +163,7 @@ async def show_club_day_board(
     call: Call, player: Player, id: str, rules: Rules, query: BoardQuery
 ) -> DayBoard:
     """One day's ranked results among a club's members."""
-    club = await call.site.database.read(member_queries.joined_club, id, player.id)
+    club = await call.database.read(member_queries.joined_club, id, player.id)
     return await read_day_board(call, player, rules, query, member_ids(club.id))
 
 
@@ -174,9 +172,9 @@ async def show_club_period_board(
     call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """The points of a `week`, a `month` or `all` time among a club's members."""
-    club = await call.site.database.read(member_queries.joined_club, id, player.id)
+    club = await call.database.read(member_queries.joined_club, id, player.id)
     return await read_period_board(call, player, rules, period, query, member_ids(club.id))
 
 
 def charge_for_change(call: Call, player: Player) -> None:
-    call.site.limits.charge((CLUB_CHANGES_PER_PLAYER, player.id))
+    call.limits.charge((CLUB_CHANGES_PER_PLAYER, player.id))

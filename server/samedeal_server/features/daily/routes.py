@@ -6,7 +6,6 @@ from collections.abc import Collection
 from msgspec import Struct, field
 
 from samedeal_engine.rules import GAMES, Rules
-from samedeal_server.app import Site
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.daily.page_queries import (
     ArchivedDay,
@@ -14,9 +13,11 @@ from samedeal_server.features.daily.page_queries import (
     archived_days,
     daily_pages,
 )
+from samedeal_server.features.daily.service import Dailies
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.web.endpoints import Call, Routes
 from samedeal_server.web.paging import Limit
 
@@ -43,48 +44,54 @@ class Archive(Struct):
 
 
 @routes.get("/api/daily")
-async def show_dailies(call: Call, viewer: Player | None) -> Today:
+async def show_dailies(call: Call, viewer: Player | None, router: RoomRouter) -> Today:
     """Today's daily in every game, with the caller's attempts and streaks."""
-    pages = await _pages(call.site, GAMES, viewer)
+    pages = await _pages(call, router, GAMES, viewer)
     return Today(pages[0].date, pages[0].next_at, pages)
 
 
 @routes.get("/api/daily/{game}")
-async def show_daily(call: Call, viewer: Player | None, rules: Rules, query: DayQuery) -> DailyPage:
+async def show_daily(
+    call: Call, viewer: Player | None, rules: Rules, query: DayQuery, router: RoomRouter
+) -> DailyPage:
     """One day's daily, today's by default, with the caller's attempt and streak."""
-    return (await _pages(call.site, [rules.id], viewer, query.day))[0]
+    return (await _pages(call, router, [rules.id], viewer, query.day))[0]
 
 
 @routes.post("/api/daily/{game}", 201, 200)
-async def enter_daily(call: Call, player: Player, rules: Rules) -> RaceView:
+async def enter_daily(
+    call: Call, player: Player, rules: Rules, dailies: Dailies, router: RoomRouter
+) -> RaceView:
     """The caller's one ranked attempt today, the same one each time. It starts on `ready`."""
     charge_for_race(call, player)
-    return await answer_with(call, *await call.site.dailies.attempt(rules.id, player))
+    return await answer_with(call, router, *await dailies.attempt(rules.id, player))
 
 
 @routes.get("/api/daily/{game}/archive")
 async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive:
     """The days whose deals are open, newest first."""
-    return Archive(
-        await call.site.database.read(archived_days, rules.id, query.before, query.limit)
-    )
+    return Archive(await call.database.read(archived_days, rules.id, query.before, query.limit))
 
 
 async def _pages(
-    site: Site, games: Collection[str], viewer: Player | None, day: dt.date | None = None
+    call: Call,
+    router: RoomRouter,
+    games: Collection[str],
+    viewer: Player | None,
+    day: dt.date | None = None,
 ) -> list[DailyPage]:
-    pages = await site.database.read(daily_pages, games, viewer, site.clock.now(), day)
+    pages = await call.database.read(daily_pages, games, viewer, call.now(), day)
     for page in pages:
         if page.attempt is None or page.attempt.status == "finished":
             continue
         try:
-            race = await site.router.view(page.attempt.code)
+            race = await router.view(page.attempt.code)
         except ApiError as error:
             if error.code == "not_found":  # it has expired this very moment
                 page.attempt = None
             continue
         if race.status == "finished":  # since it was read, or by waking it
-            return await _pages(site, games, viewer, day)
+            return await _pages(call, router, games, viewer, day)
         page.attempt.status = race.status
         page.attempt.standing = race.standings[0] if race.standings else None
     return pages

@@ -9,6 +9,8 @@ from samedeal_server.race.messages import RaceView
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
+from samedeal_server.rooms.registry import Rooms
+from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.web.endpoints import Call, Routes
 
 routes = Routes("ghosts")
@@ -20,11 +22,13 @@ class RecordedRun(Struct):
 
 
 @routes.post("/api/ghosts/{game}", 201)
-async def race_ghost(call: Call, player: Player, rules: Rules) -> RaceView:
+async def race_ghost(
+    call: Call, player: Player, rules: Rules, rooms: Rooms, router: RoomRouter
+) -> RaceView:
     """A race against the run of a player near the caller's level, or else against a bot."""
     charge_for_race(call, player)
-    code = await race_any_ghost(call.site.rooms, call.site.database, player, rules.id)
-    return await answer_with(call, code, is_new=True)
+    code = await race_any_ghost(rooms, call.database, player, rules.id)
+    return await answer_with(call, router, code, is_new=True)
 
 
 @routes.get("/api/races/{code}/runs/{id}")
@@ -34,7 +38,9 @@ async def show_run(race: Race, id: str) -> RecordedRun:
 
 
 @routes.post("/api/races/{code}/runs/{id}", 201)
-async def race_run(call: Call, player: Player, code: str, id: str) -> RaceView:
+async def race_run(
+    call: Call, player: Player, code: str, id: str, rooms: Rooms, router: RoomRouter
+) -> RaceView:
     """A race against that run, on its deal."""
     charge_for_race(call, player)
-    return await answer_with(call, await race_a_run(call.site.rooms, player, code, id), is_new=True)
+    return await answer_with(call, router, await race_a_run(rooms, player, code, id), is_new=True)

@@ -1,6 +1,7 @@
 """Help from the solver."""
 
 from samedeal_engine.solver.advice import Analysis
+from samedeal_server.features.hints.service import HintService
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.hints import SeatHint
@@ -10,12 +11,12 @@ routes = Routes("advice")
 
 
 @routes.post("/api/races/{code}/hint")
-async def ask_for_hint(call: Call, player: Player, code: str) -> SeatHint:
+async def ask_for_hint(call: Call, player: Player, code: str, hints: HintService) -> SeatHint:
     """The next action of a win, in solo practice. It gives up any record and opens the deal."""
-    return await call.site.adviser.hint(code, player, call.address)
+    return await hints.hint(code, player, call.address)
 
 
 @routes.get("/api/races/{code}/analysis")
-async def show_analysis(call: Call, player: Player, race: Race) -> Analysis:
+async def show_analysis(call: Call, player: Player, race: Race, hints: HintService) -> Analysis:
     """The move after which the caller's lost game could not be won, once the deal is open."""
-    return await call.site.adviser.analysis(race, player, call.address)
+    return await hints.analysis(race, player, call.address)

@@ -66,13 +66,13 @@ async def read_day_board(
     query: BoardQuery,
     players: Select[Any] | None = None,
 ) -> DayBoard:
-    return await call.site.database.read(
+    return await call.database.read(
         day_board,
         rules.id,
         query.date,
         window=query.window,
         viewer=viewer.id if viewer else None,
-        now=call.site.clock.now(),
+        now=call.now(),
         board_filter=BoardFilter(query.claimed, players),
     )
 
@@ -85,14 +85,14 @@ async def read_period_board(
     query: BoardQuery,
     players: Select[Any] | None = None,
 ) -> PeriodBoard:
-    return await call.site.database.read(
+    return await call.database.read(
         period_board,
         rules.id,
         _period_named(period),
         query.date,
         window=query.window,
         viewer=viewer.id if viewer else None,
-        now=call.site.clock.now(),
+        now=call.now(),
         board_filter=BoardFilter(query.claimed, players),
     )
 

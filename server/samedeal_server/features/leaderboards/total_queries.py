@@ -7,6 +7,20 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from samedeal_server.db.tables import challenges, results, totals
 from samedeal_server.features.leaderboards.rules import PERIODS, period_start
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+
+
+def count_result(connection: Connection, result: ResultStored) -> None:
+    """Adds a daily's result to the player's totals, unless it is held."""
+    challenge = result.config.challenge
+    if challenge and challenge.day and result.points is not None and not result.is_held:
+        game, player = result.config.game, result.player_id
+        add_to_totals(connection, game, challenge.day, player, result.points, won=result.won)
+
+
+def recount_revised(connection: Connection, revised: ResultsRevised) -> None:
+    if revised.in_challenge:
+        recount_totals(connection, revised.player_id)
 
 
 def add_to_totals(

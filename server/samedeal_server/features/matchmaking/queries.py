@@ -20,6 +20,7 @@ from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.new_races import NewRace, Placement, add_race
+from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised, ResultStored
 
 MEETINGS_PER_DAY: Final = 5
 _MEETINGS_WINDOW: Final = timedelta(days=1)
@@ -57,6 +58,27 @@ def leave_queue(connection: Connection, player_id: str, socket: str) -> None:
     own = {"player_id": player_id, "socket": socket}
     connection.execute(delete(tickets).filter_by(**own, race_id=None, let_down=False))
     connection.execute(update(tickets).filter_by(**own).values(node_id=None))
+
+
+def end_ticket(connection: Connection, result: ResultStored) -> None:
+    if result.config.rated:
+        connection.execute(delete(tickets).filter_by(player_id=result.player_id))
+
+
+def end_revised_ticket(connection: Connection, revised: ResultsRevised) -> None:
+    if revised.race_id is not None:
+        own = {"player_id": revised.player_id, "race_id": revised.race_id}
+        connection.execute(delete(tickets).filter_by(**own))
+
+
+def requeue(connection: Connection, closing: LobbyClosing) -> None:
+    """Puts those whose opponent did not come at the front of the queue."""
+    if closing.showed_up:
+        connection.execute(
+            update(tickets)
+            .where(tickets.c.race_id == closing.race_id, tickets.c.player_id.in_(closing.showed_up))
+            .values(race_id=None, let_down=True, joined_at=closing.now)
+        )
 
 
 def tickets_of(connection: Connection, player_ids: list[str]) -> dict[str, Ticket]:

@@ -63,10 +63,6 @@ class Matchmaker:
         if waiter := self._waiters.get(player_id):
             waiter.connection.close(code)
 
-    def dismiss_all(self, code: int) -> None:
-        for waiter in self._waiters.values():
-            waiter.connection.close(code)
-
     async def update(self) -> None:
         database = self._database
         while self._gone:  # kept until it is written, so an outage leaves nobody in the queue

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row
 from samedeal_server.cli_options import chosen_database, database_option
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.checks import check_current
+from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.accounts.queries import reset_password
 from samedeal_server.features.moderation import queries
 from samedeal_server.features.players.name_queries import rename
@@ -60,22 +61,24 @@ def rename_player(player: str, name: str, database: str | None) -> None:
 @player_commands.command()
 @click.argument("player")
 @database_option
-def ban(player: str, database: str | None) -> None:
+@click.pass_obj
+def ban(hooks: Hooks, player: str, database: str | None) -> None:
     """Shut PLAYER out, and take them off every board."""
     with _transaction(database) as connection:
         found = queries.named_player(connection, player)
-        queries.set_banned(connection, found.id, datetime.now(UTC))
+        queries.set_banned(connection, hooks, found.id, datetime.now(UTC), banned=True)
     click.echo(f"Banned {found.name} ({found.id})")
 
 
 @player_commands.command()
 @click.argument("player")
 @database_option
-def unban(player: str, database: str | None) -> None:
+@click.pass_obj
+def unban(hooks: Hooks, player: str, database: str | None) -> None:
     """Let PLAYER back in, and back on the boards."""
     with _transaction(database) as connection:
         found = queries.named_player(connection, player)
-        queries.set_banned(connection, found.id, None)
+        queries.set_banned(connection, hooks, found.id, datetime.now(UTC), banned=False)
     click.echo(f"{found.name} ({found.id}) is not banned now")
 
 
@@ -118,13 +121,16 @@ def held(limit: int, database: str | None) -> None:
 @click.argument("player", required=False)
 @click.option("--reason", help="Shown with the result, to anyone.")
 @database_option
-def strike(code: str, player: str | None, reason: str | None, database: str | None) -> None:
+@click.pass_obj
+def strike(
+    hooks: Hooks, code: str, player: str | None, reason: str | None, database: str | None
+) -> None:
     """Take a result off the boards, and a win out of the ratings."""
     if reason and not (reason.isprintable() and len(reason) <= _MAX_REASON_LENGTH):
         raise click.ClickException(f"a reason is one line of up to {_MAX_REASON_LENGTH} characters")
     with _transaction(database) as connection:
         result = queries.find_result(connection, code, player)
-        queries.strike(connection, result, reason, datetime.now(UTC))
+        queries.strike(connection, hooks, result, reason, datetime.now(UTC))
         outcome = _outcome(connection, result)
     click.echo(f"Struck {outcome}")
 
@@ -133,11 +139,12 @@ def strike(code: str, player: str | None, reason: str | None, database: str | No
 @click.argument("code")
 @click.argument("player", required=False)
 @database_option
-def release(code: str, player: str | None, database: str | None) -> None:
+@click.pass_obj
+def release(hooks: Hooks, code: str, player: str | None, database: str | None) -> None:
     """Let a held or struck result count."""
     with _transaction(database) as connection:
         result = queries.find_result(connection, code, player)
-        queries.release(connection, result, datetime.now(UTC))
+        queries.release(connection, hooks, result, datetime.now(UTC))
         outcome = _outcome(connection, result)
     click.echo(f"Released {outcome}")
 

@@ -12,12 +12,11 @@ from sqlalchemy import Connection, Row, select, update
 
 from samedeal_input import clean_code, clean_id, tidy_name
 from samedeal_server.common.errors import ApiError
+from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables import challenges, players, races, results
-from samedeal_server.features.leaderboards.total_queries import recount_totals
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
 from samedeal_server.features.players.queries import find_player
-from samedeal_server.features.ratings.queries import rate_race
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import (
     PlayerGone,
@@ -25,6 +24,7 @@ from samedeal_server.rooms.store.notices import (
     ResultJudged,
     post_notice,
 )
+from samedeal_server.rooms.store.result_hooks import ResultsRevised
 from samedeal_server.rooms.store.results import BANNED, held_by_ban, lock_player, lock_result
 
 _RESULTS: Final = (
@@ -62,8 +62,10 @@ def named_player(connection: Connection, typed: str) -> Player:
     return Player(*found[0])
 
 
-def set_banned(connection: Connection, player_id: str, since: datetime | None) -> None:
-    """None lifts the ban."""
+def set_banned(
+    connection: Connection, hooks: Hooks, player_id: str, now: datetime, *, banned: bool
+) -> None:
+    since = now if banned else None
     lock_player(connection, player_id)
     connection.execute(update(players).filter_by(id=player_id).values(banned_at=since))
     before, after = (None, BANNED) if since else (BANNED, None)
@@ -78,7 +80,7 @@ def set_banned(connection: Connection, player_id: str, since: datetime | None) -
     ).all():
         post_notice(connection, ResultJudged(row.code, player_id, after))
     connection.execute(update(results).where(affected).values(held=after))
-    recount_totals(connection, player_id)
+    hooks.run(connection, ResultsRevised(player_id, None, True, now))
     if since:
         post_notice(connection, PlayerSignedOut(player_id))
         post_notice(connection, PlayerGone(player_id))
@@ -105,24 +107,29 @@ def find_result(connection: Connection, typed_code: str, typed_player: str | Non
     return found[0]
 
 
-def strike(connection: Connection, result: Row[Any], reason: str | None, now: datetime) -> None:
+def strike(
+    connection: Connection, hooks: Hooks, result: Row[Any], reason: str | None, now: datetime
+) -> None:
     lock_result(connection, result)
-    _set_held(connection, result, "struck by the operator" + (f": {reason}" if reason else ""), now)
+    _set_held(
+        connection, hooks, result, "struck by the operator" + (f": {reason}" if reason else ""), now
+    )
 
 
-def release(connection: Connection, result: Row[Any], now: datetime) -> None:
+def release(connection: Connection, hooks: Hooks, result: Row[Any], now: datetime) -> None:
     if result.held is None:
         raise ApiError("bad_request", "that result is not held")
     if result.held == BANNED:
         raise ApiError("bad_request", "that result is held by a ban; use `player unban`")
     lock_result(connection, result)
     held = held_by_ban(connection, result.player_id) if result.challenge_id else None
-    _set_held(connection, result, held, now)
+    _set_held(connection, hooks, result, held, now)
 
 
-def _set_held(connection: Connection, result: Row[Any], held: str | None, now: datetime) -> None:
+def _set_held(
+    connection: Connection, hooks: Hooks, result: Row[Any], held: str | None, now: datetime
+) -> None:
     connection.execute(update(results).filter_by(id=result.id).values(held=held))
-    if result.challenge_id:
-        recount_totals(connection, result.player_id)
-    rate_race(connection, result.race_id, now)
+    in_challenge = result.challenge_id is not None
+    hooks.run(connection, ResultsRevised(result.player_id, result.race_id, in_challenge, now))
     post_notice(connection, ResultJudged(result.code, result.player_id, held))

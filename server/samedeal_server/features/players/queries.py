@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime
 from typing import Final
 
+from msgspec import Struct
 from sqlalchemy import Connection, delete, insert, select
 
 from samedeal_input import clean_code
@@ -15,6 +16,13 @@ from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, p
 from samedeal_server.web.tokens import banned, hashed
 
 _TRANSFER_LENGTH: Final = 10
+
+
+class PlayerDeleted(Struct, frozen=True):
+    """This fact lets each feature remove what it holds about a player who is deleted."""
+
+    player_id: str
+    now: datetime
 
 
 def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:

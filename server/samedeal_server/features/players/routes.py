@@ -7,6 +7,7 @@ from samedeal_server.features.players import name_queries, queries
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRESS
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Routes
 
 routes = Routes("players")
@@ -27,30 +28,28 @@ class Me(Player, frozen=True):
 @routes.post("/api/players", 201)
 async def create_guest(call: Call, body: Name) -> Guest:
     """Makes a guest. Its token is shown only here."""
-    site, name = call.site, clean_name(body.name)
-    site.limits.charge((GUESTS_PER_ADDRESS, call.address))
-    player, token = await site.database.quick_write(queries.add_guest, name, site.clock.now())
+    name = clean_name(body.name)
+    call.limits.charge((GUESTS_PER_ADDRESS, call.address))
+    player, token = await call.database.quick_write(queries.add_guest, name, call.now())
     return Guest(player.id, player.name, token)
 
 
 @routes.add("PATCH", "/api/me")
-async def rename(call: Call, player: Player, body: Name) -> Me:
+async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
     """Changes the caller's name everywhere. A claim moves with it."""
-    site, renamed = call.site, Player(player.id, clean_name(body.name))
-    site.limits.charge((CHANGES_PER_PLAYER, player.id))
-    await site.database.write(name_queries.rename, renamed, site.clock.now())
-    await site.notices.deliver()
+    renamed = Player(player.id, clean_name(body.name))
+    call.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await call.database.write(name_queries.rename, renamed, call.now())
+    await inbox.deliver()
     return await described(call, renamed)
 
 
 async def described(call: Call, player: Player) -> Me:
-    return Me(
-        player.id, player.name, await call.site.database.read(name_queries.is_claimed, player.id)
-    )
+    return Me(player.id, player.name, await call.database.read(name_queries.is_claimed, player.id))
 
 
 async def existing_player(call: Call, player_id: str) -> Player:
-    player = await call.site.database.read(queries.find_player, player_id)
+    player = await call.database.read(queries.find_player, player_id)
     if player is None:
         raise ApiError("not_found", f"there is no player with the id {player_id[:32]!r}")
     return player

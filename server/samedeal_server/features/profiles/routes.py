@@ -25,17 +25,15 @@ class HistoryQuery(NewestQuery):
 async def show_player(call: Call, id: str) -> Profile:
     """A player's public profile."""
     player = await described(call, await existing_player(call, id))
-    ratings = await call.site.database.read(ratings_of, player.id)
+    ratings = await call.database.read(ratings_of, player.id)
     return Profile(player.id, player.name, player.claimed, ratings)
 
 
 @routes.get("/api/me/races")
 async def show_unfinished(call: Call, player: Player, query: NewestQuery) -> UnfinishedRaces:
     """The unfinished races that the caller hosts or has a seat in, newest first."""
-    now = call.site.clock.now()
-    return await call.site.database.read(
-        unfinished_races, player.id, query.before, query.limit, now
-    )
+    now = call.now()
+    return await call.database.read(unfinished_races, player.id, query.before, query.limit, now)
 
 
 @routes.get("/api/players/{id}/results")
@@ -43,7 +41,7 @@ async def show_results(call: Call, viewer: Player | None, id: str, query: Histor
     """A player's results, newest first."""
     player = await existing_player(call, id)
     game = query.game and rules_named(query.game).id
-    return await call.site.database.read(
+    return await call.database.read(
         history, player, _id_of(viewer), game, query.before, query.limit
     )
 
@@ -52,7 +50,7 @@ async def show_results(call: Call, viewer: Player | None, id: str, query: Histor
 async def show_stats(call: Call, viewer: Player | None, id: str) -> Stats:
     """For each game, a player's counts, streak and fastest ranked wins."""
     player = await existing_player(call, id)
-    return await call.site.database.read(stats, player, _id_of(viewer), call.site.clock.now())
+    return await call.database.read(stats, player, _id_of(viewer), call.now())
 
 
 @routes.get("/api/players/{id}/versus/{other}")
@@ -61,7 +59,7 @@ async def show_versus(call: Call, viewer: Player | None, id: str, other: str) ->
     player, rival = await existing_player(call, id), await existing_player(call, other)
     if player == rival:
         raise ApiError("bad_request", "a head-to-head score needs two different players")
-    return await call.site.database.read(versus, player.id, rival.id, _id_of(viewer))
+    return await call.database.read(versus, player.id, rival.id, _id_of(viewer))
 
 
 def _id_of(viewer: Player | None) -> str | None:

@@ -16,6 +16,9 @@ from samedeal_server.race.messages import RaceView
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.commands import Rematch, Wake
+from samedeal_server.rooms.registry import Rooms
+from samedeal_server.rooms.router import RoomRouter
+from samedeal_server.settings import Settings
 from samedeal_server.web.endpoints import Call, Routes, rules_named
 from samedeal_server.web.sharing import share_url
 
@@ -59,7 +62,9 @@ class QrQuery(Struct):
 
 
 @routes.post("/api/races", 201)
-async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
+async def create_race(
+    call: Call, player: Player, body: NewRace, rooms: Rooms, router: RoomRouter
+) -> RaceView:
     """Opens a lobby, with the caller as its host."""
     rules = rules_named(body.game)
     if body.deal and body.grade:
@@ -74,20 +79,20 @@ async def create_race(call: Call, player: Player, body: NewRace) -> RaceView:
     )
     charge_for_race(call, player)
     chosen = body.deal.assigned() if body.deal else None
-    return await answer_with(call, *await call.site.rooms.create(config, chosen))
+    return await answer_with(call, router, *await rooms.create(config, chosen))
 
 
 @routes.get("/api/races/{code}")
-async def show_race(call: Call, viewer: Player | None, code: str) -> RaceView:
+async def show_race(viewer: Player | None, code: str, router: RoomRouter) -> RaceView:
     """All that a spectator may know of a race."""
-    return await call.site.router.view(code, viewer)
+    return await router.view(code, viewer)
 
 
 @routes.post("/api/races/{code}/rematch", 201, 200)
-async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
+async def ask_for_rematch(call: Call, player: Player, code: str, router: RoomRouter) -> RaceView:
     """The next round of the series, the same one for everyone who asks."""
     charge_for_race(call, player)
-    outcome = await call.site.router.run(Rematch(code, player))
+    outcome = await router.run(Rematch(code, player))
     call.response.set_status(201 if outcome.is_new else 200)
     return outcome.race
 
@@ -95,14 +100,14 @@ async def ask_for_rematch(call: Call, player: Player, code: str) -> RaceView:
 @routes.get("/api/races/{code}/series")
 async def show_series(call: Call, race: Race) -> SeriesTable:
     """The running score of this race and its rematches."""
-    return await call.site.database.read(series_table, race.config.series or race.id)
+    return await call.database.read(series_table, race.config.series or race.id)
 
 
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")
-async def show_qr(call: Call, race: Race, query: QrQuery) -> bytes:
+async def show_qr(call: Call, race: Race, query: QrQuery, settings: Settings) -> bytes:
     """A QR code of the race's link."""
     request = call.request
-    base = share_url(call.site.settings, request) or query.base or f"http://{request.host[:300]}"
+    base = share_url(settings, request) or query.base or f"http://{request.host[:300]}"
     image = io.BytesIO()
     link = f"{base.rstrip('/')}/r/{race.code}"
     segno.make_qr(link).save(image, kind="svg", light="white", omitsize=True)
@@ -110,9 +115,9 @@ async def show_qr(call: Call, race: Race, query: QrQuery) -> bytes:
 
 
 def charge_for_race(call: Call, player: Player) -> None:
-    call.site.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, call.address))
+    call.limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, call.address))
 
 
-async def answer_with(call: Call, code: str, is_new: bool) -> RaceView:
+async def answer_with(call: Call, router: RoomRouter, code: str, is_new: bool) -> RaceView:
     call.response.set_status(201 if is_new else 200)
-    return (await call.site.router.run(Wake(code))).race
+    return (await router.run(Wake(code))).race

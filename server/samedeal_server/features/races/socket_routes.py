@@ -6,20 +6,27 @@ from typing import Final
 
 from aiohttp import web
 
-from samedeal_server.app import Site
-from samedeal_server.common.limits import FRAMES_PER_PLAYER
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.limits import FRAMES_PER_PLAYER, Limits
 from samedeal_server.rooms.audience import Client
+from samedeal_server.rooms.journal import Journal
+from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.sessions import RoomSession
-from samedeal_server.web.endpoints import SITE
+from samedeal_server.web.endpoints import Routes
 from samedeal_server.web.ws.caller import SocketCaller
+
+routes = Routes("races")
 
 _MAX_UNANSWERED: Final = 128
 
 
-async def race_socket(request: web.Request) -> web.StreamResponse:
-    site, caller = request.app[SITE], await SocketCaller.of(request)
+@routes.socket("/ws/{code}")
+async def race_socket(
+    request: web.Request, router: RoomRouter, journal: Journal, limits: Limits, clock: Clock
+) -> web.StreamResponse:
+    caller = await SocketCaller.of(request)
     player = caller.player
-    enter = await site.router.session_opener(request.match_info["code"], player)
+    enter = await router.session_opener(request.match_info["code"], player)
     watching = request.query.get("watch", "").lower() not in ("", "0", "false")
     async with caller.accept() as (response, socket):
         if socket is None:
@@ -27,25 +34,27 @@ async def race_socket(request: web.Request) -> web.StreamResponse:
         session = enter(Client(socket, player, caller.address, watching))
         try:
             sender = player.id if player else f"socket {id(socket)}"
-            await socket.read(_Throttle(site, session, sender))
+            await socket.read(_Throttle(journal, limits, clock, session, sender))
         finally:
             session.leave()
             if player:
-                site.limits.share_debt(FRAMES_PER_PLAYER, player.id)
+                limits.share_usage(FRAMES_PER_PLAYER, player.id)
     return response
 
 
 @dataclass(slots=True)
 class _Throttle:
-    site: Site
+    journal: Journal
+    limits: Limits
+    clock: Clock
     session: RoomSession
     sender: str
     unanswered: int = 0
     """At most: it is counted down only when it reaches the limit."""
 
     def take(self, text: str | None) -> bool:
-        limits = self.site.limits
-        if self.site.journal.is_paused or self.unanswered == _MAX_UNANSWERED:
+        limits = self.limits
+        if self.journal.is_paused or self.unanswered == _MAX_UNANSWERED:
             return False
         if limits.enabled:
             if limits.wait(FRAMES_PER_PLAYER, self.sender):
@@ -56,12 +65,11 @@ class _Throttle:
         return True
 
     async def wait(self) -> None:
-        site = self.site
-        if site.journal.is_paused:
+        if self.journal.is_paused:
             await asyncio.sleep(0.1)
         elif self.unanswered == _MAX_UNANSWERED:
             await asyncio.sleep(0)  # messages that store nothing are answered at once
             await self.session.answered()
             self.unanswered = 0
-        elif seconds := site.limits.wait(FRAMES_PER_PLAYER, self.sender):
-            await site.clock.sleep(seconds)
+        elif seconds := self.limits.wait(FRAMES_PER_PLAYER, self.sender):
+            await self.clock.sleep(seconds)

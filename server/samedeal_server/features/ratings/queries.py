@@ -13,8 +13,25 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, select, update
 
 from samedeal_server.db.tables import players, races, rating_changes, ratings, results
+from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.ratings.rules import SEASONED_RACES, Skill, after_race, is_on_ladder
 from samedeal_server.race.standings import FORFEIT
+from samedeal_server.rooms.store.result_hooks import PlacesStored, ResultsRevised
+
+
+def rate_finished(connection: Connection, finished: PlacesStored) -> None:
+    if finished.config.rated:
+        rate_race(connection, finished.race_id, finished.now)
+
+
+def rate_revised(connection: Connection, revised: ResultsRevised) -> None:
+    if revised.race_id is not None:
+        rate_race(connection, revised.race_id, revised.now)
+
+
+def leave_ladders(connection: Connection, deleted: PlayerDeleted) -> None:
+    own = update(ratings).filter_by(player_id=deleted.player_id)
+    connection.execute(own.values(on_ladder=False))
 
 
 def rate_race(connection: Connection, race_id: int, now: datetime) -> None:

@@ -21,7 +21,7 @@ routes = Routes("ratings")
 async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: PageQuery) -> Ladder:
     """The players who qualify, by rating."""
     viewer_id = viewer.id if viewer else None
-    return await call.site.database.read(
+    return await call.database.read(
         ladder, rules.id, query.window, viewer_id, BoardFilter(query.claimed)
     )
 
@@ -32,6 +32,4 @@ async def show_rating_history(
 ) -> RatingHistory:
     """Each rated race's effect on the player's rating, newest first."""
     player = await existing_player(call, id)
-    return await call.site.database.read(
-        rating_history, player.id, rules.id, query.before, query.limit
-    )
+    return await call.database.read(rating_history, player.id, rules.id, query.before, query.limit)

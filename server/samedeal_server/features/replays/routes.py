@@ -4,26 +4,27 @@ from typing import cast
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.replays.rules import PlayerReplay, Replay, check_replayable
+from samedeal_server.features.replays.service import Replays
 from samedeal_server.race.race import Race
 from samedeal_server.web.endpoints import Call, Routes
 
 routes = Routes("replays")
 
 
-@routes.get("/api/races/{code}/replay")
-async def show_replay(call: Call, race: Race) -> Replay:
+@routes.get("/api/races/{code}/replay", costly=True)
+async def show_replay(call: Call, race: Race, replays: Replays) -> Replay:
     """Every player's timed actions, once the race is finished and its deal is open."""
     check_replayable(race)
-    written = await call.site.replays.of_race(race, call.address)
+    written = await replays.of_race(race, call.address)
     return cast(Replay, written)
 
 
-@routes.get("/api/races/{code}/replay/{id}")
-async def show_steps(call: Call, race: Race, id: str) -> PlayerReplay:
+@routes.get("/api/races/{code}/replay/{id}", costly=True)
+async def show_steps(call: Call, race: Race, id: str, replays: Replays) -> PlayerReplay:
     """One player's actions with what each did to the board, for clients that know no rules."""
     check_replayable(race)
     seat = race.seats.get(id)
     if seat is None:
         raise ApiError("not_found", f"nobody with the id {id[:32]!r} played in this race")
-    written = await call.site.replays.of_seat(race, seat, call.address)
+    written = await replays.of_seat(race, seat, call.address)
     return cast(PlayerReplay, written)

@@ -1,10 +1,9 @@
-"""This node as one of a cluster: it sorts the mail, and pauses play while there is none."""
+"""This node's part in a cluster: it dispatches messages, and pauses play while Redis is away."""
 
 import asyncio
 from contextlib import suppress
-from typing import Final
+from typing import Final, assert_never
 
-from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database, DatabaseUnavailable
 from samedeal_server.rooms.cluster.edge import Edge
@@ -14,26 +13,33 @@ from samedeal_server.rooms.cluster.messages import (
     Ask,
     Close,
     ClusterMessage,
+    Forgotten,
     Frame,
+    Goodbye,
+    Hello,
     Join,
     Leave,
+    Publish,
     Send,
     Spent,
 )
 from samedeal_server.rooms.cluster.owner import Owner
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.store.nodes import retire_self
+from samedeal_server.rooms.topics import Topics
 
 _NO_REDIS: Final = "Redis"
 
 
 class Cluster:
-    def __init__(self, edge: Edge, owner: Owner, journal: Journal, limits: Limits) -> None:
+    def __init__(
+        self, edge: Edge, owner: Owner, journal: Journal, limits: Limits, topics: Topics
+    ) -> None:
         self._link, self._edge, self._owner = edge.link, edge, owner
-        self._journal, self._limits = journal, limits
-        self._was_crowded = False
+        self._journal, self._limits, self._topics = journal, limits, topics
+        self._has_shared_sockets = False
         self.has_tried = asyncio.Event()
-        """Set once Redis has answered, or failed to."""
+        """This is set once Redis has answered, or failed to."""
 
     async def run(self) -> None:
         try:
@@ -42,20 +48,20 @@ class Cluster:
             self._owner.close()
 
     def share_limits(self) -> None:
-        debts, crowds = self._limits.take_unshared(), self._limits.crowds()
-        if debts or crowds or self._was_crowded:
-            self._link.send(EVERYONE, Spent(debts, crowds))
-        self._was_crowded = bool(crowds)
+        usage, sockets = self._limits.take_unshared(), self._limits.busy_addresses()
+        if usage or sockets or self._has_shared_sockets:
+            self._link.send(EVERYONE, Spent(usage, sockets))
+        self._has_shared_sockets = bool(sockets)
 
-    async def hand_over(self, database: Database, clock: Clock) -> None:
-        """Without this, the others would wait for the lease to run out."""
+    async def hand_over(self, database: Database) -> None:
+        """Retires this node, so that the others need not wait for its lease to run out."""
         with suppress(DatabaseUnavailable):
-            await database.write(retire_self, self._journal.node, clock.now())
+            await database.write(retire_self, self._journal.node)
         await self._link.say_goodbye()
 
     def link_up(self) -> None:
         self._journal.resume(_NO_REDIS)
-        self._journal.tick()  # no room speaks until that has shown that the lease still holds
+        self._journal.tick()  # No room speaks until that has shown that the lease still holds.
         self.has_tried.set()
 
     def link_down(self, why: str) -> None:
@@ -64,12 +70,19 @@ class Cluster:
         self.has_tried.set()
 
     def receive(self, peer: str, message: ClusterMessage) -> None:
-        if isinstance(message, (Frame, Ask, Join, Leave)):
-            self._owner.receive(peer, message)
-        elif isinstance(message, (Send, Answer, Close)):
-            self._edge.receive(message)
-        elif isinstance(message, Spent):
-            self._limits.add_shared(peer, message.debts, message.crowds)
+        match message:
+            case Frame() | Ask() | Join() | Leave():
+                self._owner.receive(peer, message)
+            case Send() | Answer() | Close():
+                self._edge.receive(message)
+            case Publish(topic, encoded):
+                self._topics.receive(topic, encoded)
+            case Spent(usage, sockets):
+                self._limits.add_shared(peer, usage, sockets)
+            case Hello() | Goodbye() | Forgotten():
+                pass  # The link has dealt with these.
+            case _:
+                assert_never(message)
 
     def peer_lost(self, peer: str) -> None:
         self._edge.peer_lost(peer)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
+from typing import assert_never
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.rooms.audience import RECONNECT, Client
@@ -47,13 +48,15 @@ class Edge:
                 for number in numbers:
                     if session := self.sessions.get(number):
                         session.client.connection.send(frame)
-            case Close(number, code) if number in self.sessions:
-                self.sessions[number].client.connection.close(code)
-            case Answer(number, outcome) if number in self._asked:
-                _settle(
-                    self._asked[number][1],
-                    outcome if isinstance(outcome, Outcome) else ApiError(*outcome),
-                )
+            case Close(number, code):
+                if session := self.sessions.get(number):
+                    session.client.connection.close(code)
+            case Answer(number, outcome):
+                if number in self._asked:
+                    result = outcome if isinstance(outcome, Outcome) else ApiError(*outcome)
+                    _settle(self._asked[number][1], result)
+            case _:
+                assert_never(message)
 
     def peer_lost(self, peer: str) -> None:
         for session in self.sessions.values():

@@ -19,6 +19,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
 
+from samedeal_server.common.failures import Failures
 from samedeal_server.common.urls import escape_password
 from samedeal_server.rooms.cluster.messages import (
     Batch,
@@ -26,6 +27,7 @@ from samedeal_server.rooms.cluster.messages import (
     Forgotten,
     Goodbye,
     Hello,
+    Publish,
     Send,
 )
 
@@ -50,7 +52,8 @@ class Listener(Protocol):
 
 
 class Link:
-    def __init__(self, url: str, node_id: str) -> None:
+    def __init__(self, url: str, node_id: str, failures: Failures) -> None:
+        self._failures = failures
         self._url, self._node_id = escape_password(url), node_id
         self._peer_of_node: dict[str, str] = {}
         self._heard_at: dict[str, float] = {}
@@ -75,6 +78,9 @@ class Link:
             case _:
                 self.send(peer, Send([session], frame))
 
+    def publish(self, topic: str, encoded: bytes) -> None:
+        self.send(EVERYONE, Publish(topic, encoded))
+
     async def say_goodbye(self) -> None:
         if self._heard_at:
             self.send(EVERYONE, Goodbye())
@@ -88,6 +94,10 @@ class Link:
                 # A Redis that lacks HELLO or AUTH repeats their arguments, and so the password.
                 why = str(failures.exceptions[0]).partition(", with args")[0]
                 listener.link_down(f"cannot use Redis: {why}")
+            except* Exception:
+                # The nodes may now disagree, which coming back as a new peer puts right.
+                self._failures.report("task", "Link.run")
+                listener.link_down("a message from another node could not be handled")
             self._outbox.clear()
             self._is_sent.set()
             for peer in list(self._heard_at):

@@ -25,10 +25,15 @@ class Goodbye(_ClusterMessage):
 
 
 class Spent(_ClusterMessage):
-    debts: list[tuple[str, str, float]]
+    usage: list[tuple[str, str, float]]
     """Rate, key and seconds, to add to the receiver's own buckets."""
-    crowds: dict[str, int]
+    sockets: dict[str, int]
     """The sender's sockets by address, for the addresses that have many."""
+
+
+class Publish(_ClusterMessage):
+    topic: str
+    encoded: bytes
 
 
 # To one peer
@@ -82,7 +87,18 @@ class Close(_ClusterMessage):
 
 
 ClusterMessage: TypeAlias = (
-    Hello | Goodbye | Spent | Forgotten | Ask | Join | Frame | Leave | Answer | Send | Close
+    Hello
+    | Goodbye
+    | Spent
+    | Publish
+    | Forgotten
+    | Ask
+    | Join
+    | Frame
+    | Leave
+    | Answer
+    | Send
+    | Close
 )
 
 

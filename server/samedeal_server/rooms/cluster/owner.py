@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import assert_never
 
 from samedeal_server.common.errors import ApiError, play_is_paused
 from samedeal_server.db.database import StorageError
@@ -53,6 +54,8 @@ class Owner:
                 if session := sessions.pop(number, None):
                     session.leave()
                 self._link.send(peer, Close(number, RECONNECT))
+            case _:
+                assert_never(message)
 
     def peer_lost(self, peer: str) -> None:
         for session in self._sessions.pop(peer, {}).values():

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import Final
+from typing import Final, assert_never
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
-from samedeal_server.db.tables import races, results, seats, tickets
-from samedeal_server.features.leaderboards.total_queries import add_to_totals
-from samedeal_server.features.ratings.queries import rate_race
+from samedeal_server.db.tables import races, results, seats
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,
@@ -26,8 +24,15 @@ from samedeal_server.race.events import (
     RoundFinished,
     SeatFreed,
     SeatTaken,
+    SingleEvent,
 )
 from samedeal_server.rooms.store.deals import set_deal_state
+from samedeal_server.rooms.store.result_hooks import (
+    LobbyClosing,
+    PlacesStored,
+    ResultStored,
+    RunHooks,
+)
 from samedeal_server.rooms.store.results import held_by_ban
 from samedeal_server.rooms.store.series import change_roster, count_round
 
@@ -40,21 +45,27 @@ _SET_PLACE: Final = update(results).where(
 )
 
 
-def store_events(connection: Connection, events: Sequence[Event], now: datetime) -> None:
-    # Folds and starts come by the thousand, so a run of them is one statement.
+def store_events(
+    connection: Connection, events: Sequence[Event], now: datetime, run_hooks: RunHooks
+) -> None:
+    # Checkpoints and starts come by the thousand, so a run of them is one statement.
     for _, run in groupby(events, type):
         records, starts = [], []
         for event in run:
             if isinstance(event, RecordCheckpointed):
-                records.append({"race": event.race_id, "at": event.seat, "record": event.record})
+                records.append(event)
             elif isinstance(event, RaceStarted):
                 starts.append(event)
             else:
-                _store(connection, event, now)
-        if records:
-            connection.execute(_SET_RECORD, records)
+                _store(connection, event, now, run_hooks)
+        store_records(connection, records)
         if starts:
             _store_starts(connection, starts)
+
+
+def store_records(connection: Connection, checkpoints: list[RecordCheckpointed]) -> None:
+    if rows := [{"race": c.race_id, "at": c.seat, "record": c.record} for c in checkpoints]:
+        connection.execute(_SET_RECORD, rows)
 
 
 def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
@@ -75,7 +86,7 @@ def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
         set_deal_state(connection, pool_id, "sealed")
 
 
-def _store(connection: Connection, event: Event, now: datetime) -> None:
+def _store(connection: Connection, event: SingleEvent, now: datetime, run_hooks: RunHooks) -> None:
     def update_race(**values: object) -> None:
         connection.execute(_UPDATE_RACE, {"race": event.race_id, **values})
 
@@ -94,20 +105,15 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
         case RoundFinished():
             count_round(connection, event)
         case LobbyExpired(race_id, showed_up):
-            connection.execute(
-                update(tickets)
-                .where(tickets.c.race_id == race_id, tickets.c.player_id.in_(showed_up))
-                .values(race_id=None, let_down=True, joined_at=now)
-            )
+            run_hooks(connection, LobbyClosing(race_id, showed_up, now))
             connection.execute(delete(races).where(races.c.id == race_id))
         case GameEnded():
-            _store_result(connection, event, now)
-        case RaceFinished(race_id, places, end_ms, rated):
+            run_hooks(connection, _store_result(connection, event, now))
+        case RaceFinished(race_id, places, end_ms, config):
             update_race(status="finished", end_ms=end_ms, due_ms=None)
             rows = [{"race": race_id, "at": seat, "place": place} for seat, place in places.items()]
             connection.execute(_SET_PLACE, rows)
-            if rated:
-                rate_race(connection, race_id, now)
+            run_hooks(connection, PlacesStored(race_id, config, now))
         case HintTaken():
             update_race(hinted=True)
         case DealOpened(_, pool_id, ranked):
@@ -116,9 +122,11 @@ def _store(connection: Connection, event: Event, now: datetime) -> None:
                 set_deal_state(connection, pool_id, "open")
         case RaceReleased():
             update_race(node_id=None)
+        case _:
+            assert_never(event)
 
 
-def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> None:
+def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> ResultStored:
     standing, game, challenge = ended.standing, ended.config.game, ended.config.challenge
     # The ban is looked up for a held result too, so that the operator's commands wait for it.
     banned = held_by_ban(connection, standing.player) if challenge else None
@@ -142,8 +150,5 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> No
             "ended_at": now,
         },
     )
-    if ended.config.rated:
-        connection.execute(delete(tickets).filter_by(player_id=standing.player))
-    if challenge and challenge.day and ended.points is not None and held is None:
-        won = standing.state == "won"
-        add_to_totals(connection, game, challenge.day, standing.player, ended.points, won=won)
+    won, is_held = standing.state == "won", held is not None
+    return ResultStored(ended.race_id, ended.config, standing.player, won, ended.points, is_held)

@@ -5,7 +5,7 @@ from typing import Final
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, select
 
-from samedeal_server.db.database import StorageError
+from samedeal_server.db.database import Fenced
 from samedeal_server.db.tables import nodes
 
 _OWN_ROW: Final = (
@@ -20,11 +20,6 @@ class Node(Struct, frozen=True):
     epoch: int
     clock_ms: int
     """Where the play clock stood when this epoch began."""
-
-
-class Fenced(StorageError):
-    def __init__(self) -> None:
-        super().__init__("another server has taken over this one's races")
 
 
 def hold_lease(connection: Connection, node: Node) -> None:

@@ -13,11 +13,13 @@ from typing import Final
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
+from samedeal_server.db.database import Fenced
 from samedeal_server.db.tables import log, nodes, races, seats
 from samedeal_server.race.events import Event, RecordCheckpointed
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.rooms.store.events import store_events
-from samedeal_server.rooms.store.lease import Fenced, Node
+from samedeal_server.rooms.store.events import store_events, store_records
+from samedeal_server.rooms.store.lease import Node
+from samedeal_server.rooms.store.result_hooks import RunHooks
 
 LOG_ENTRY: Final = struct.Struct(f"<QBH{ENTRY_SIZE}s")
 
@@ -38,6 +40,7 @@ def commit_batch(
     now: datetime,
     actions: bytes,
     events: Sequence[Event],
+    run_hooks: RunHooks,
 ) -> None:
     own_row = {"node": node.id, "own_epoch": node.epoch, "previous": batch - 1}
     counted = connection.execute(_COUNT_BATCH, own_row | {"batch": batch, "clock_ms": clock_ms})
@@ -52,7 +55,7 @@ def commit_batch(
         connection.execute(
             _APPEND, {"node_id": node.id, "epoch": node.epoch, "batch": batch, "actions": actions}
         )
-    store_events(connection, events, now)
+    store_events(connection, events, now, run_hooks)
 
 
 def trim_log(connection: Connection, node: Node, checkpointed_batch: int) -> None:
@@ -63,7 +66,7 @@ def trim_log(connection: Connection, node: Node, checkpointed_batch: int) -> Non
     )
 
 
-def checkpoint_log(connection: Connection, node_id: str, now: datetime) -> None:
+def checkpoint_log(connection: Connection, node_id: str) -> None:
     """Moves all that a stopped node left in the log into its seats' records."""
     logged: defaultdict[tuple[int, int], dict[int, bytes]] = defaultdict(dict)
     rows = delete(log).where(log.c.node_id == node_id).returning(log.c.actions)
@@ -84,4 +87,4 @@ def checkpoint_log(connection: Connection, node_id: str, now: datetime) -> None:
             checkpointed.append(
                 RecordCheckpointed(race_id, seat, record + b"".join(map(entries.pop, missing)))
             )
-    store_events(connection, checkpointed, now)
+    store_records(connection, checkpointed)

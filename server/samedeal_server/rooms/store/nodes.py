@@ -6,12 +6,10 @@ and leaves its races without an owner. Their times are then counted from the nod
 if on a clock stopped at zero, until another node claims them and adds its own clock's reading.
 """
 
-from datetime import datetime
-
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from samedeal_server.db.tables import deals, nodes, races, tickets
+from samedeal_server.db.tables import metadata, nodes, races
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.log import checkpoint_log
 
@@ -22,7 +20,7 @@ class Lease(Struct, frozen=True):
     batch: int
 
 
-def begin_epoch(connection: Connection, node_id: str, now: datetime) -> Node:
+def begin_epoch(connection: Connection, node_id: str) -> Node:
     """A node that has run before keeps its races and its clock, and its last epoch is fenced."""
     row = connection.execute(
         update(nodes)
@@ -33,18 +31,23 @@ def begin_epoch(connection: Connection, node_id: str, now: datetime) -> Node:
     if row is None:
         connection.execute(insert(nodes).values(id=node_id, epoch=1, batch=0, clock_ms=0))
         return Node(node_id, 1, 0)
-    checkpoint_log(connection, node_id, now)
-    for held in (deals, tickets):  # its shelves and sockets went with its memory
-        connection.execute(update(held).filter_by(node_id=node_id).values(node_id=None))
+    checkpoint_log(connection, node_id)
+    # What it held in memory, such as pooled deals and sockets, is released as if it had retired.
+    for table in metadata.sorted_tables:
+        for key in table.foreign_keys:
+            if key.references(nodes) and key.ondelete == "SET NULL":
+                connection.execute(
+                    update(table).where(key.parent == node_id).values({key.parent: None})
+                )
     return Node(node_id, row.epoch, row.clock_ms)
 
 
-def begin_alone(connection: Connection, now: datetime) -> Node:
+def begin_alone(connection: Connection) -> Node:
     """For the only server on a database, which a cluster may have used before."""
     for lease in leases(connection):
         if lease.node_id != "main":
-            retire(connection, lease, now)
-    return begin_epoch(connection, "main", now)
+            retire(connection, lease)
+    return begin_epoch(connection, "main")
 
 
 def leases(connection: Connection) -> set[Lease]:
@@ -53,7 +56,7 @@ def leases(connection: Connection) -> set[Lease]:
     }
 
 
-def retire(connection: Connection, lease: Lease, now: datetime) -> bool:
+def retire(connection: Connection, lease: Lease) -> bool:
     """False if the node has committed since, or is doing so, or is retired already."""
     clock_ms = connection.scalar(
         select(nodes.c.clock_ms)
@@ -62,16 +65,16 @@ def retire(connection: Connection, lease: Lease, now: datetime) -> bool:
     )
     if clock_ms is None:
         return False
-    checkpoint_log(connection, lease.node_id, now)
+    checkpoint_log(connection, lease.node_id)
     _hand_over(connection, races.c.node_id == lease.node_id, None, -clock_ms)
     connection.execute(delete(nodes).filter_by(id=lease.node_id))
     return True
 
 
-def retire_self(connection: Connection, node: Node, now: datetime) -> None:
+def retire_self(connection: Connection, node: Node) -> None:
     for lease in leases(connection):
         if lease.node_id == node.id:
-            retire(connection, lease, now)
+            retire(connection, lease)
 
 
 def claim_race(connection: Connection, node: Node, clock_ms: int, code: str) -> None:

@@ -1,8 +1,9 @@
 """Who is behind a socket, from its handshake until they are signed out."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 from aiohttp import web
@@ -11,8 +12,12 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.audience import RECONNECT, SIGNED_OUT
+from samedeal_server.rooms.inbox import PLAYER, Inbox
+from samedeal_server.rooms.store.notices import Notice, PlayerSignedOut, TokenRevoked
+from samedeal_server.rooms.topics import Topics
 from samedeal_server.web.callers import sent_token
-from samedeal_server.web.endpoints import CALLERS, SITE
+from samedeal_server.web.endpoints import CALLERS, SERVICES
+from samedeal_server.web.tokens import hashed
 from samedeal_server.web.ws.socket import Socket
 from samedeal_server.web.ws.sockets import SOCKETS
 
@@ -26,17 +31,19 @@ class SocketCaller:
 
     @classmethod
     async def of(cls, request: web.Request) -> Self:
-        callers, sign_outs = request.app[CALLERS], request.app[SITE].signed_in.sign_outs
+        callers, sign_outs = request.app[CALLERS], request.app[SERVICES][Inbox].sign_outs
         return cls(request, await callers.player(request), callers.address(request), sign_outs)
 
     @asynccontextmanager
     async def accept(self) -> AsyncIterator[tuple[web.StreamResponse, Socket | None]]:
         """Gives no socket if the caller was signed out during the handshake."""
         request, player = self.request, self.player
-        signed_in, token = request.app[SITE].signed_in, sent_token(request)
+        inbox, topics = request.app[SERVICES][Inbox], request.app[SERVICES][Topics]
+        own_topics = [PLAYER.of(player.id)] if player else []
         async with request.app[SOCKETS].accept(request, self.address) as (response, socket):
-            with signed_in.holding(socket, player.id, token) if player and token else nullcontext():
-                may_be_stale = player and signed_in.sign_outs != self.sign_outs
+            subscriber = partial(_close_if_signed_out, socket, request)
+            with closing(topics.subscribe(subscriber, *own_topics)):
+                may_be_stale = player and inbox.sign_outs != self.sign_outs
                 code = await self._close_code() if may_be_stale else None
                 if code:
                     socket.close(code)
@@ -50,3 +57,11 @@ class SocketCaller:
             return SIGNED_OUT
         except DatabaseUnavailable:
             return RECONNECT
+
+
+def _close_if_signed_out(socket: Socket, request: web.Request, notice: Notice) -> None:
+    is_own_token = isinstance(notice, TokenRevoked) and (
+        notice.token_hash == hashed(sent_token(request) or "")
+    )
+    if is_own_token or isinstance(notice, PlayerSignedOut):
+        socket.close(SIGNED_OUT)

@@ -6,6 +6,7 @@ from http.cookies import SimpleCookie
 import pytest
 
 from samedeal_server.common.errors import ApiError
+from samedeal_server.common.limits import Limits
 from samedeal_server.features.accounts import passwords
 from samedeal_server.features.accounts.limits import PASSWORDS_PER_ACCOUNT, PASSWORDS_PER_CALLER
 from samedeal_server.rooms.audience import SIGNED_OUT
@@ -117,8 +118,8 @@ async def test_strangers_are_slowed_and_cannot_lock_the_owner_out(serve):
     assert (await try_sign_in(server, "north", headers=stranger)).error == (429, "rate_limited")
     assert (await try_sign_in(server, "North", headers=home)).status == 201
 
-    while not server.site.limits.wait(PASSWORDS_PER_ACCOUNT, owner.id):  # as a crowd would
-        server.site.limits.spend(PASSWORDS_PER_ACCOUNT, owner.id)
+    while not server.services[Limits].wait(PASSWORDS_PER_ACCOUNT, owner.id):  # as a crowd would
+        server.services[Limits].spend(PASSWORDS_PER_ACCOUNT, owner.id)
     assert (await try_sign_in(server, "North", headers=home)).error == (429, "rate_limited")
     assert (await try_sign_in(server, "North", headers=home, recovery_code=code)).status == 201
     server.clock.advance(60)

@@ -7,8 +7,8 @@ from http.cookies import SimpleCookie
 import aiohttp
 import pytest
 
+from samedeal_server.mounted import ENDPOINTS
 from samedeal_server.rooms.audience import SIGNED_OUT
-from samedeal_server.web.app import ENDPOINTS
 from tests.support.matches import queue
 from tests.support.people import PASSWORD, claimed, is_signed_in, operate, other_device
 

@@ -4,6 +4,7 @@ import io
 
 import pytest
 
+from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.features.clubs.spreadsheet import as_text
 from tests.support.people import (
     in_hours,
@@ -31,7 +32,7 @@ async def club(still, trio):
 
 async def pass_hours(server, hours):
     server.clock.step(hours * 3600)
-    await server.site.challenges.settle()
+    await server.services[Challenges].settle()
 
 
 async def test_members_who_enter_at_once_get_one_attempt_each_at_one_deal(still, trio, club):
@@ -82,7 +83,7 @@ async def test_a_deal_is_sealed_from_the_organiser_until_the_last_attempt_ends(s
     assert (await still.post(f"{event}/deals/1", by=trio[1]))["code"] == last.code
     await last.send({"type": "resign"})
     await last.finished()
-    await still.site.challenges.settle()
+    await still.services[Challenges].settle()
     assert await status_and_secrets() == ("finished", {True})
 
 

@@ -70,7 +70,7 @@ async def test_a_removal_goes_with_its_account_or_its_unused_guest(still, trio, 
         await remove(still, club, guest, by=trio[0])
     await still.request("POST", "/api/me/delete", {}, by=trio[1])
     tomorrow = still.clock.now() + timedelta(days=1)
-    assert await still.site.database.write(remove_if_unused, [trio[2].id], tomorrow) == 1
+    assert await still.database.write(remove_if_unused, [trio[2].id], tomorrow) == 1
     assert await still.sql("SELECT * FROM club_removals") == []
 
 

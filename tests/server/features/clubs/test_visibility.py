@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import aiohttp
 import pytest
 
-from samedeal_server.web.app import ENDPOINTS
+from samedeal_server.features.challenges.service import Challenges
+from samedeal_server.mounted import ENDPOINTS
 from tests.support.people import new_club, new_event, start_deal
 
 
@@ -19,7 +20,7 @@ async def cup(still):
     attempt = await start_deal(still, event, winner)
     await attempt.play(await still.winning_line(attempt.code))
     await still.post(f"{event}/close", by=organiser)
-    await still.site.challenges.settle()
+    await still.services[Challenges].settle()
     return SimpleNamespace(
         club=club, event=event, organiser=organiser, winner=winner, code=attempt.code
     )
@@ -91,7 +92,7 @@ async def test_someone_removed_from_the_club_stops_watching(still, cup):
     await still.request("PUT", members, by=cup.organiser)
     leaving, staying = [await still.connect(cup.code, g) for g in (member, cup.organiser)]
     await still.request("DELETE", members, by=cup.organiser)
-    await still.site.notices.deliver()
+    await still.inbox.deliver()
     assert await leaving.close_code() == 1000
     assert (await staying.catch_up())["type"] == "pong"
 
@@ -108,9 +109,9 @@ async def test_deleting_a_club_or_its_event_leaves_only_the_player_watching(stil
 async def test_leaving_a_club_checks_no_socket_of_anyone_else(still, cup, monkeypatch):
     await still.connect(cup.code, cup.organiser)
     await still.connect(cup.code, cup.winner)
-    checked, may_see = [], still.site.rooms.may_see
+    checked, may_see = [], still.rooms.may_see
     monkeypatch.setattr(
-        still.site.rooms, "may_see", lambda race, who: checked.append(who) or may_see(race, who)
+        still.rooms, "may_see", lambda race, who: checked.append(who) or may_see(race, who)
     )
     path = f"/api/clubs/{cup.club['id']}/members/{cup.winner.id}"
     await still.request("DELETE", path, by=cup.winner)

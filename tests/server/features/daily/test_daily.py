@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from samedeal_server.features.daily.service import Dailies
 from tests.support.wire import eventually
 
 TO_MIDNIGHT = 12 * 60 * 60
@@ -62,7 +63,7 @@ async def test_a_crowd_that_enters_at_once_each_get_their_own_attempts(server):
 async def test_entering_beside_someone_else_does_not_start_their_daily_for_you(server):
     wanted = [(game, await server.guest()) for game in ("freecell", "munger")]
     for game, _ in wanted:
-        await server.site.dailies.open_today(game)
+        await server.services[Dailies].open_today(game)
     await asyncio.gather(*(server.post(f"/api/daily/{game}", by=by) for game, by in wanted))
     attempts = await server.sql("SELECT game, host_id FROM races ORDER BY game")
     assert attempts == [(game, guest.id) for game, guest in wanted]

@@ -3,7 +3,9 @@ from hashlib import sha256
 import pytest
 
 from samedeal_engine.rules import GAMES
+from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.features.daily import streak_queries as streaks
+from samedeal_server.features.daily.service import Dailies
 from tests.support.daily_play import attempt, pass_days, play_daily, play_out
 
 DAILY = "/api/daily/freecell"
@@ -105,7 +107,7 @@ async def test_a_day_is_archived_only_when_its_last_attempt_has_ended(server):
     assert (await server.request("GET", f"/api/races/{code}/replay")).error == (403, "sealed")
 
     await socket.play(await server.winning_line(socket.code))
-    await server.site.challenges.settle()
+    await server.services[Challenges].settle()
     [day] = await archived(server)
     assert (day["date"], day["players"]) == ("2031-03-12", 2)
     assert day["commitment"] == socket.snapshot["race"]["commitment"]
@@ -152,7 +154,7 @@ async def test_an_archived_day_leads_to_its_replays(server):
     board = f"{DAILY}/leaderboard?date=2031-03-12"
     assert not (await server.get(board))["archived"]
     await pass_days(server)
-    await server.site.dailies.open_today("freecell")
+    await server.services[Dailies].open_today("freecell")
     await pass_days(server)
     assert (await server.get(board))["archived"]
     assert [day["best"] for day in await archived(server)] == [None, best]
@@ -160,7 +162,7 @@ async def test_an_archived_day_leads_to_its_replays(server):
 
 async def test_the_archive_pages_back_from_the_newest_day(server):
     for _ in range(3):
-        await server.site.dailies.open_today("freecell")
+        await server.services[Dailies].open_today("freecell")
         await pass_days(server)
     for query, days in {
         "?limit=2": ["14", "13"],

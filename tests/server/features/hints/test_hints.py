@@ -8,6 +8,7 @@ from samedeal_engine.solver.advice import Hint
 from samedeal_server.common.limits import Rate
 from samedeal_server.features.deals.solver_process import SolverFailed
 from samedeal_server.features.hints import service as advice
+from samedeal_server.features.hints.service import HintService
 from tests.support.daily_play import attempt, pass_days, play_daily
 from tests.support.lines import winning_line
 from tests.support.wire import eventually
@@ -30,7 +31,7 @@ def hold_solver(server):
         await released.wait()
         return Hint("unknown")
 
-    server.site.adviser.solver.hint = slow_hint
+    server.services[HintService].solver.hint = slow_hint
     return released, asked
 
 
@@ -76,12 +77,12 @@ async def test_the_solver_is_asked_only_once_the_record_is_given_up_in_the_datab
     [socket] = await server.running_race(1)
 
     async def read_instead(*_):
-        rows = await server.site.database.read(
+        rows = await server.database.read(
             lambda c: c.exec_driver_sql("SELECT 1 FROM races WHERE ranked OR sealed").all()
         )
         return Hint("lost" if rows else "unknown")
 
-    server.site.adviser.solver.hint = read_instead
+    server.services[HintService].solver.hint = read_instead
     assert (await hint(server, socket)).body["verdict"] == "unknown"
     race = await socket.race_where(lambda race: race["deal"])
     assert race["ranked"] is False
@@ -147,7 +148,7 @@ async def test_a_solver_that_stops_is_worth_a_retry(server):
     async def fail(*_):
         raise SolverFailed("the solver's process ended before it answered")
 
-    server.site.adviser.solver.hint = fail
+    server.services[HintService].solver.hint = fail
     answer = await hint(server, *await server.running_race(1))
     assert (answer.error, answer.headers["Retry-After"]) == ((503, "unavailable"), "1")
 
@@ -175,6 +176,6 @@ async def test_a_lost_daily_is_analysed_the_next_day_by_a_worker_that_ends_with_
     assert (await analysis(server, code, guest)).error == (403, "sealed")
     await pass_days(server)
     assert (await analysis(server, code, guest)).body["verdict"] == "winnable"
-    worker = psutil.Process(server.site.adviser.solver.pid)
+    worker = psutil.Process(server.services[HintService].solver.pid)
     await server.stop()
     assert not worker.is_running()

@@ -129,4 +129,4 @@ async def test_a_ranking_whose_details_span_several_boards_fails_rather_than_rep
     await play_daily(server, await server.guest())
     careless = replace(period_ranking("freecell", "all", date.min), details=select(totals))
     with pytest.raises(ValueError, match="one row for each"):
-        await server.site.database.read(careless.page, Window(limit=20), None)
+        await server.database.read(careless.page, Window(limit=20), None)

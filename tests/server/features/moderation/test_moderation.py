@@ -12,7 +12,7 @@ BOARDS = [DAY_BOARD, *(f"/api/leaderboards/freecell/{p}" for p in ("week", "mont
 
 async def operate(server, *arguments, **options):
     output = await people.operate(server, *arguments, **options)
-    await server.site.notices.deliver()
+    await server.inbox.deliver()
     return output
 
 

@@ -7,8 +7,7 @@ DAY = 24 * 60 * 60
 
 async def players_after(server, days):
     server.clock.step(days * DAY)
-    site = server.site
-    await remove_unused_guests(server.clock, site.database, site.rooms, site.journal)
+    await remove_unused_guests(server.clock, server.database, server.rooms, server.journal)
     return {player_id for (player_id,) in await server.sql("SELECT id FROM players")}
 
 

@@ -106,7 +106,7 @@ async def test_a_minute_offline_frees_a_seat_but_not_the_hosts(still):
     north, east, south = await lobby(still, 3)
     for socket in (north, east):
         await socket.close()
-    await eventually(lambda: [len(room.audience) for room in still.site.rooms] == [1])
+    await eventually(lambda: [len(room.audience) for room in still.rooms] == [1])
     still.clock.advance(59)
     assert len(await states(still, south.code)) == 3
     still.clock.advance(1)
@@ -119,9 +119,9 @@ async def test_an_empty_lobby_leaves_memory_but_lasts_a_day(still):
     (north,) = await lobby(still, 1)
     still.clock.advance(2 * DAY)  # being there keeps it
     await north.close()
-    await eventually(lambda: not any(room.audience for room in still.site.rooms))
+    await eventually(lambda: not any(room.audience for room in still.rooms))
     still.clock.advance(DAY - 3600)
-    await eventually(lambda: still.clock.advance(1) or len(still.site.rooms) == 0)
+    await eventually(lambda: still.clock.advance(1) or len(still.rooms) == 0)
     assert await states(still, north.code) == {"North": "waiting"}
 
     still.clock.advance(3600)

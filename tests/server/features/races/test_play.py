@@ -119,9 +119,9 @@ async def test_a_deserted_race_leaves_memory_and_still_ends_on_time(still):
     (player,) = await still.running_race(1, deal=DEAL, time_limit=600)
     await player.play(LINE[:3])
     await player.close()
-    await eventually(lambda: not any(room.audience for room in still.site.rooms))
+    await eventually(lambda: not any(room.audience for room in still.rooms))
     still.clock.advance(90)
-    await eventually(lambda: len(still.site.rooms) == 0)
+    await eventually(lambda: len(still.rooms) == 0)
     still.clock.advance(510)
     assert await eventually(lambda: still.sql("SELECT state, moves FROM results")) == [
         ("timed_out", 3)
@@ -135,7 +135,7 @@ async def test_a_finished_room_closes_its_sockets_and_leaves_memory(still):
     still.clock.advance(30 * 60)
     assert await player.close_code() == 1000
     still.clock.advance(90)
-    await eventually(lambda: len(still.site.rooms) == 0)
+    await eventually(lambda: len(still.rooms) == 0)
     assert await still.race(player.code) == before
 
 

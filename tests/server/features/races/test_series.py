@@ -68,7 +68,7 @@ async def test_a_player_may_start_a_lobby_that_its_host_has_left_for_a_minute(st
     assert await refusal(north, "start") == "not_host"
 
     await teacher.close()
-    await eventually(lambda: len(still.site.rooms.in_memory(north.code).audience) == 3)
+    await eventually(lambda: len(still.rooms.in_memory(north.code).audience) == 3)
     still.clock.advance(59)
     assert await refusal(north, "start") == "not_host"
     still.clock.advance(1)
@@ -104,7 +104,7 @@ async def test_a_host_in_a_round_that_is_being_played_is_not_away_from_the_next(
 
     if until == "the host leaves":
         await teacher.close()
-        await eventually(lambda: len(still.site.rooms.in_memory(south.code).audience) == 2)
+        await eventually(lambda: len(still.rooms.in_memory(south.code).audience) == 2)
     else:
         await south.tell("resign")
     still.clock.advance(59)
@@ -186,7 +186,7 @@ async def test_no_seat_is_kept_for_someone_who_cannot_come_back(still, how):
         await still.post("/api/me/delete", {}, by=host.guest)
     else:
         await operate(still, "player", "ban", host.guest.id)
-    await still.site.notices.deliver()
+    await still.inbox.deliver()
     race = (await still.connect(lobby.code, await still.guest("Spectator"))).race
     assert (names(race["standings"]), race["missing"]) == (["Player 2", "Spectator"], [])
 
@@ -236,7 +236,7 @@ async def test_a_host_who_plays_may_end_a_round_once_someone_has_won(still):
 
 async def test_or_once_everyone_still_playing_has_been_offline_for_a_minute(still):
     host, other = await still.running_race(2, deal=DEAL)
-    room = still.site.rooms.in_memory(host.code)
+    room = still.rooms.in_memory(host.code)
     await host.tell("resign")
     await other.close()
     await eventually(lambda: len(room.audience) == 1)
@@ -273,7 +273,7 @@ async def test_every_round_hears_when_another_finishes(still):
 
     await south.tell("resign")
     still.clock.advance(1)
-    await still.site.notices.deliver()
+    await still.inbox.deliver()
     await projector.race_where(lambda race: race["finished_rounds"] == 1)
     series = await still.get(f"/api/races/{code}/series")
     assert (names(series["entries"]), series["playing"]) == (["North", "South"], [])

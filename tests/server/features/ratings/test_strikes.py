@@ -5,6 +5,7 @@ import random
 import pytest
 
 from samedeal_server.features.moderation import queries as moderation
+from samedeal_server.mounted import HOOKS
 from tests.support.matches import rated_race, rating
 from tests.support.people import operate
 
@@ -30,11 +31,11 @@ async def judge(server, verb, code, guest):
     def run(connection):
         result, now = moderation.find_result(connection, code, guest.id), server.clock.now()
         if verb == "strike":
-            moderation.strike(connection, result, None, now)
+            moderation.strike(connection, HOOKS, result, None, now)
         else:
-            moderation.release(connection, result, now)
+            moderation.release(connection, HOOKS, result, now)
 
-    await server.site.database.write(run)
+    await server.database.write(run)
 
 
 async def history(server, guest):

@@ -7,6 +7,7 @@ from samedeal_engine.actions import Restart
 from samedeal_engine.rules import GAMES
 from samedeal_server.common.limits import Rate
 from samedeal_server.features.replays import service as replays
+from samedeal_server.features.replays.service import Replays
 from samedeal_server.features.replays.verify import read_replay, verify
 from samedeal_server.race.config import MAX_MOVES
 from samedeal_server.race.record import pack_entry
@@ -103,9 +104,9 @@ async def test_a_race_goes_on_while_a_long_replay_is_being_written(server, monke
     monkeypatch.setattr(replays, "_WORK_SECONDS", 0)
     monkeypatch.setattr(replays, "_REST_SECONDS", 3600)  # so it never gets past its first slice
     [old] = await resigned_race(server, 1)
-    race = (await server.site.rooms.get(old.code)).race
+    race = (await server.rooms.get(old.code)).race
     race.seats[old.guest.id].record += pack_entry(0, Restart(), 0) * MAX_MOVES
-    writing = asyncio.create_task(server.site.replays.of_race(race, "address"))
+    writing = asyncio.create_task(server.services[Replays].of_race(race, "address"))
     [live] = await server.running_race(1)
     await live.play([{"type": "restart"}])
     assert not writing.done()

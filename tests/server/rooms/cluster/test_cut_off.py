@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
+from samedeal_server.db.database import Fenced
 from samedeal_server.features.matchmaking.queries import join_queue
-from samedeal_server.rooms.store.lease import Fenced
+from samedeal_server.rooms.cluster.cluster import Cluster
 from tests.server.rooms.cluster.faults.network import Cable, DatabaseCable
 from tests.support.lines import winning_line
 from tests.support.matches import queue
@@ -75,8 +76,8 @@ async def test_a_node_that_was_given_up_for_lost_drops_the_sockets_it_relayed(st
     (player,) = await owner.running_race(1, deal=DEAL)
     relayed = await other.connect(player.code, player.guest)
     # Its heartbeats reach itself, so only the owner can know that they have stopped arriving.
-    link = owner.site.member._link
-    peer = link.peer_of(other.site.journal.node.id)
+    link = owner.services[Cluster]._link
+    peer = link.peer_of(other.journal.node.id)
 
     class NeverHeard(dict):
         def __setitem__(self, key, at):
@@ -91,6 +92,6 @@ async def test_a_retired_node_cannot_put_anyone_in_the_queue(start_nodes):
     guest = await other.guest()
     await gone.stop()
     with pytest.raises(Fenced):
-        await other.site.database.write(
-            join_queue, guest.id, "freecell", gone.site.journal.node, "", other.clock.now()
+        await other.database.write(
+            join_queue, guest.id, "freecell", gone.journal.node, "", other.clock.now()
         )

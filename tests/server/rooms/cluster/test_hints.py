@@ -2,6 +2,7 @@ from itertools import cycle
 
 from samedeal_server.common.limits import Rate
 from samedeal_server.features.hints import service as advice
+from samedeal_server.features.hints.service import HintService
 
 
 async def test_hints_from_any_node_keep_to_one_line_for_one_search(start_nodes, monkeypatch):
@@ -14,4 +15,4 @@ async def test_hints_from_any_node_keep_to_one_line_for_one_search(start_nodes, 
         hint = await node.post(f"/api/races/{socket.code}/hint", by=socket.guest)
         await socket.play([hint["action"] | {"auto": True}])
     assert await owner.sql("SELECT state FROM results") == [("won",)]
-    assert owner.site.adviser.solver.pid is None
+    assert owner.services[HintService].solver.pid is None

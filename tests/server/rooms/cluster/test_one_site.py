@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from samedeal_server.common.limits import Limits
 from samedeal_server.db.server_lock import AlreadyServed
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.rooms.audience import SIGNED_OUT
@@ -97,7 +98,7 @@ async def test_what_is_spent_on_one_node_counts_on_the_others(start_nodes):
     for _ in range(20):
         await first.post("/api/me/transfer", by=guest)
 
-    await eventually(lambda: second.site.limits.wait(CHANGES_PER_PLAYER, guest.id))
+    await eventually(lambda: second.services[Limits].wait(CHANGES_PER_PLAYER, guest.id))
     answer = await second.request("POST", "/api/me/transfer", by=guest)
     assert answer.error == (429, "rate_limited")
 

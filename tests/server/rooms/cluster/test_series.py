@@ -5,6 +5,7 @@ from datetime import timedelta
 import aiohttp
 import pytest
 
+from samedeal_server.common.clock import Clock
 from tests.support.lines import winning_line
 from tests.support.people import new_club, new_event, start_deal
 
@@ -29,7 +30,7 @@ async def test_a_round_that_is_ended_through_another_node_reaches_the_next_round
 async def test_no_node_shows_a_stranger_an_attempt_that_another_node_owns(start_nodes):
     owner, other = await start_nodes()
     member, stranger = await owner.guest(), await owner.guest()
-    closes_at = (owner.site.clock.now() + timedelta(hours=1)).isoformat()
+    closes_at = (owner.services[Clock].now() + timedelta(hours=1)).isoformat()
     event = await new_event(owner, await new_club(owner, member), member, closes_at=closes_at)
     code = (await start_deal(owner, event, member)).code
     assert (await other.request("GET", f"/api/races/{code}", by=stranger)).status == 404

@@ -81,7 +81,7 @@ async def test_websockets_count_and_never_make_room(serve, peers, three_each):
         assert (await peers.get(server, path, OTHER, HANDSHAKE)).status == 101
     refused, _ = await peers.open(server, source=OTHER)
     await eventually(lambda: is_closed(refused))
-    [room] = server.site.rooms
+    [room] = server.rooms
     assert len(room.audience) == 3
 
     peers.close()

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from samedeal_engine.actions import Restart
+from samedeal_server.features.replays.service import Replays
 from samedeal_server.race.record import pack_entry
 from samedeal_server.web.http import downloads
 from samedeal_server.web.http.connection import STALL_SECONDS
@@ -127,7 +128,7 @@ async def test_an_address_that_asks_for_many_replays_is_passed_by_another(server
         await released.wait()
         return b"{}"
 
-    server.site.replays.of_race = write_later
+    server.services[Replays].of_race = write_later
     fetching = asyncio.gather(*(peers.get(server, path, at) for at in [*[GREEDY] * 5, OTHER]))
     await eventually(lambda: OTHER in asked)
     assert sorted(asked) == [GREEDY, OTHER]

@@ -70,11 +70,11 @@ async def test_the_server_closes_with_a_code_that_says_why(watcher, data, code):
     watcher.writer.write(data)
     assert Close.parse((await watcher.next()).data).code == code
     assert await watcher.reader.read() == b""
-    await eventually(lambda: not any(room.audience for room in watcher.server.site.rooms))
+    await eventually(lambda: not any(room.audience for room in watcher.server.rooms))
 
 
 async def test_a_client_may_close_and_go_without_waiting_for_the_answer(watcher):
-    [room] = watcher.server.site.rooms
+    [room] = watcher.server.rooms
     [socket] = [visitor.connection for visitor in room.audience]
     # With no turn of the event loop between these, so that the loss is not noticed first.
     watcher.writer.get_extra_info("socket").shutdown(SHUT_RDWR)
@@ -87,7 +87,7 @@ async def test_a_flood_of_frames_that_are_no_messages_is_cut_off(watcher):
     watcher.writer.write(masked(b"", PONG) * 1000 + masked(PING_MESSAGE))
     assert await watcher.next_type() == "pong"
     watcher.writer.write(masked(b"", PONG))
-    await eventually(lambda: not any(room.audience for room in watcher.server.site.rooms))
+    await eventually(lambda: not any(room.audience for room in watcher.server.rooms))
 
 
 @pytest.mark.parametrize("heartbeat", [1])
@@ -101,7 +101,7 @@ async def test_a_client_that_answers_pings_stays_and_is_forgiven_its_idle_frames
 
 @pytest.mark.parametrize("heartbeat", [0.5])
 async def test_a_socket_whose_message_waits_is_pinged_and_not_dropped(watcher):
-    journal = watcher.server.site.journal
+    journal = watcher.server.journal
     journal.pause("the test", "it wants to")
     watcher.writer.write(masked(PING_MESSAGE))
     assert [(await watcher.next()).opcode for _ in range(4)] == [PING] * 4
@@ -113,16 +113,16 @@ async def test_a_socket_whose_message_waits_is_pinged_and_not_dropped(watcher):
 
 
 async def test_what_is_sent_behind_a_waiting_message_stays_with_the_sender(watcher):
-    watcher.server.site.journal.pause("the test", "it wants to")
+    watcher.server.journal.pause("the test", "it wants to")
     watcher.writer.write(masked(bytes(4000)) * 8000)  # more than the kernel's buffers hold
     for _ in range(100):  # turns enough to read it all
         await watcher.server.get("/healthz")
     assert watcher.writer.transport.get_write_buffer_size() > 0
-    watcher.server.site.journal.resume("the test")
+    watcher.server.journal.resume("the test")
 
 
 async def test_a_closed_socket_is_freed_without_the_collector(watcher):
-    [room] = watcher.server.site.rooms
+    [room] = watcher.server.rooms
     [socket] = [weakref.ref(visitor.connection) for visitor in room.audience]
     gc.disable()
     try:

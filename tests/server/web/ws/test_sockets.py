@@ -20,7 +20,7 @@ async def test_a_client_that_stops_reading_is_dropped_alone(serve, sqlite_url):
     server = await serve(sqlite_url)
     healthy, other = await server.running_race(2, deal={"number": 1})
     writer = await stalled_connection(server, healthy.code, other.guest)
-    [room] = server.site.rooms
+    [room] = server.rooms
     await eventually(lambda: len(room.audience) == 2)
     writer.write(masked(b"{}") * 150_000)  # each earns an error, far more than buffers hold
     await eventually(lambda: len(room.audience) == 1)
@@ -33,7 +33,7 @@ async def test_heartbeats_go_to_an_idle_socket_and_one_that_ignores_them_is_drop
     code = await server.new_race(await server.guest())
     silent = await server.connect(code, autoping=False)
     assert (await silent.frames.receive()).type is aiohttp.WSMsgType.PING
-    await eventually(lambda: not any(room.audience for room in server.site.rooms))
+    await eventually(lambda: not any(room.audience for room in server.rooms))
 
 
 async def test_compression_is_declined(server):

@@ -1,0 +1,32 @@
+"""Hooks let a feature react to a change in the same transaction, without being imported for it.
+
+The code that makes the change describes it as a *fact*, which is a struct. A feature registers a
+query function for that type of fact. If a hook raises, the whole transaction is rolled back.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from sqlalchemy import Connection
+
+Fact = TypeVar("Fact")
+
+
+@dataclass(frozen=True)
+class Hook(Generic[Fact]):
+    fact: type[Fact]
+    function: Callable[[Connection, Fact], None]
+
+
+class Hooks:
+    def __init__(self, hooks: Iterable[Hook[Any]]) -> None:
+        self._hooks = list(hooks)
+
+    def of(self, fact: Fact) -> list[Callable[[Connection, Fact], None]]:
+        """Returns the functions for this fact, in the order in which features are mounted."""
+        return [hook.function for hook in self._hooks if isinstance(fact, hook.fact)]
+
+    def run(self, connection: Connection, fact: object) -> None:
+        for function in self.of(fact):
+            function(connection, fact)

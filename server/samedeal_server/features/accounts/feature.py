@@ -1,0 +1,19 @@
+"""How the `accounts` feature joins the server."""
+
+from contextlib import AsyncExitStack
+from typing import Final
+
+from samedeal_server.common.limits import Limits
+from samedeal_server.db.database import Database
+from samedeal_server.features.accounts import routes, session_routes
+from samedeal_server.features.accounts.service import SignIns
+from samedeal_server.features.feature import Feature
+
+
+async def start(stack: AsyncExitStack, database: Database, limits: Limits) -> SignIns:
+    sign_ins = SignIns(database, limits)
+    stack.callback(sign_ins.passwords.close)
+    return sign_ins
+
+
+FEATURE: Final = Feature(routes=[routes.routes, session_routes.routes], start=start)

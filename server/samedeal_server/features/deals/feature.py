@@ -1,0 +1,29 @@
+"""How the `deals` feature joins the server."""
+
+from functools import partial
+from itertools import product
+from typing import Final
+
+from prometheus_client import Gauge
+
+from samedeal_engine.rules import GAMES
+from samedeal_engine.solver.proof import GRADES
+from samedeal_server.common.metrics import Metrics
+from samedeal_server.features.deals.service import DealPool
+from samedeal_server.features.feature import Feature
+from samedeal_server.periodic import PeriodicTasks
+
+
+async def start(tasks: PeriodicTasks, pool: DealPool, metrics: Metrics) -> None:
+    """Fills the pool, which `app.py` has made already because no room can do without it."""
+    await pool.load()
+    tasks.every(1, pool.run)
+    tasks.every(1, pool.serve_waiting)
+    depth = Gauge(
+        "samedeal_pool_deals", "Fresh deals", ["game", "grade"], registry=metrics.registry
+    )
+    for game, grade in product(GAMES, GRADES):
+        depth.labels(game, grade).set_function(partial(pool.depth, game, grade))
+
+
+FEATURE: Final = Feature(start=start)

@@ -1,0 +1,8 @@
+"""How the `ghosts` feature joins the server."""
+
+from typing import Final
+
+from samedeal_server.features.feature import Feature
+from samedeal_server.features.ghosts import routes
+
+FEATURE: Final = Feature(routes=[routes.routes])

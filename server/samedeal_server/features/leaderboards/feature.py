@@ -1,0 +1,14 @@
+"""How the `leaderboards` feature joins the server."""
+
+from typing import Final
+
+from samedeal_server.db.hooks import Hook
+from samedeal_server.features.feature import Feature
+from samedeal_server.features.leaderboards import routes
+from samedeal_server.features.leaderboards.total_queries import count_result, recount_revised
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+
+FEATURE: Final = Feature(
+    routes=[routes.routes],
+    hooks=[Hook(ResultStored, count_result), Hook(ResultsRevised, recount_revised)],
+)

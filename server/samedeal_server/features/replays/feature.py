@@ -1,0 +1,16 @@
+"""How the `replays` feature joins the server."""
+
+from typing import Final
+
+from samedeal_server.common.limits import Limits
+from samedeal_server.features.feature import Feature
+from samedeal_server.features.replays import routes
+from samedeal_server.features.replays.cli import verify_command
+from samedeal_server.features.replays.service import Replays
+
+
+async def start(limits: Limits) -> Replays:
+    return Replays(limits)
+
+
+FEATURE: Final = Feature(routes=[routes.routes], start=start, commands=[verify_command])

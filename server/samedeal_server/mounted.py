@@ -1,0 +1,33 @@
+"""The features that make up the server. One may use only those that are listed before it."""
+
+from importlib import import_module
+from typing import Final
+
+from samedeal_server.db.hooks import Hooks
+from samedeal_server.features.feature import Feature
+from samedeal_server.web import health
+
+_NAMES: Final = (
+    "deals",
+    "players",
+    "accounts",
+    "races",
+    "hints",
+    "replays",
+    "challenges",
+    "leaderboards",
+    "daily",
+    "ratings",
+    "matchmaking",
+    "ghosts",
+    "clubs",
+    "profiles",
+    "moderation",
+)
+
+FEATURES: Final[list[Feature]] = [
+    import_module(f"samedeal_server.features.{name}.feature").FEATURE for name in _NAMES
+]
+ROUTES: Final = [health.routes, *(routes for feature in FEATURES for routes in feature.routes)]
+ENDPOINTS: Final = [endpoint for routes in ROUTES for endpoint in routes.endpoints]
+HOOKS: Final = Hooks(hook for feature in FEATURES for hook in feature.hooks)

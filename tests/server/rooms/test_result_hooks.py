@@ -1,0 +1,123 @@
+"""A result hook that raises loses no win, stops no other race, and leaves nothing half done."""
+
+import pytest
+
+from samedeal_server.common.metrics import Metrics
+from samedeal_server.features.leaderboards import total_queries
+from samedeal_server.features.ratings import queries as ratings
+from samedeal_server.mounted import FEATURES
+from samedeal_server.rooms.store.result_hooks import (
+    PlacesStored,
+    ResultHooks,
+    ResultsRevised,
+    ResultStored,
+)
+from tests.support.contents import command
+from tests.support.daily_play import play_daily
+from tests.support.failures import failures_counted, take_logged
+from tests.support.lines import winning_line
+from tests.support.matches import rated_race, rating
+from tests.support.wire import eventually
+
+DEAL, LINE = winning_line("freecell")
+
+
+def in_python(connection):
+    raise RuntimeError("injected")
+
+
+def in_sql(connection):
+    connection.exec_driver_sql("SELECT no_such_column FROM totals")
+
+
+def break_after(patch, module, name, fault=in_python, times=1000):
+    """Lets that query do all its writing, and then fail."""
+    original, left = getattr(module, name), iter(range(times, 0, -1))
+
+    def failing(connection, *arguments, **options):
+        original(connection, *arguments, **options)
+        if next(left, 0):
+            fault(connection)
+
+    patch.setattr(module, name, failing)
+
+
+async def catch_up(server):
+    await server.services[ResultHooks].catch_up(server.database, server.clock)
+
+
+async def totals(server):
+    return await server.sql("SELECT played, won FROM totals")
+
+
+async def win_a_match(server, *guests):
+    winner, loser = await rated_race(server, *guests)
+    await winner.play(await server.winning_line(winner.code))
+    await loser.send({"type": "resign"})
+    return await winner.finished()
+
+
+@pytest.mark.parametrize("fault", [in_python, in_sql])
+async def test_a_win_is_kept_and_its_totals_follow_once_after_a_restart(
+    still, monkeypatch, caplog, fault
+):
+    (bystander,) = await still.running_race(1, deal=DEAL)
+    with monkeypatch.context() as patch:
+        break_after(patch, total_queries, "add_to_totals", fault)
+        break_after(patch, total_queries, "recount_totals", fault)
+        await play_daily(still, await still.guest())
+        await bystander.play(LINE)
+        assert await still.sql("SELECT state FROM results") == [("won",), ("won",)]
+        assert failures_counted(still.services[Metrics], "hook") == 1
+        await catch_up(still)
+        assert await totals(still) == []
+        assert len(await still.sql("SELECT * FROM pending_hooks")) == 1
+    assert take_logged(caplog) == [
+        "the hook count_result failed",
+        "the hook recount_revised failed",
+    ]
+
+    await still.restart()
+    assert await eventually(lambda: totals(still)) == [(1, 1)] * 3
+    await catch_up(still)
+    assert await totals(still) == [(1, 1)] * 3
+    assert await still.sql("SELECT * FROM pending_hooks") == []
+
+
+async def test_a_hook_that_fails_only_once_still_commits_with_its_result(still, monkeypatch):
+    break_after(monkeypatch, total_queries, "add_to_totals", times=1)
+    await play_daily(still, await still.guest())
+    assert await totals(still) == [(1, 1)] * 3
+    assert await still.sql("SELECT * FROM pending_hooks") == []
+
+
+async def test_neither_player_is_rated_until_both_can_be(server, monkeypatch, caplog):
+    guests = await server.guest("North"), await server.guest("South")
+    with monkeypatch.context() as patch:
+        break_after(patch, ratings, "_move_rating")
+        await win_a_match(server, *guests)
+    assert take_logged(caplog) == ["the hook rate_finished failed"]
+    assert await server.sql("SELECT * FROM rating_changes") == []
+    assert await server.sql("SELECT * FROM ratings") == []
+    assert await server.sql("SELECT * FROM tickets") == []
+
+    await catch_up(server)
+    won, lost = [await rating(server, guest) for guest in guests]
+    assert (won["races"], lost["races"]) == (1, 1)
+    assert won["rating"] > lost["rating"]
+
+
+async def test_a_strike_whose_hook_fails_changes_nothing(still, monkeypatch):
+    code = await play_daily(still, await still.guest())
+    break_after(monkeypatch, total_queries, "recount_totals")
+    with pytest.raises(RuntimeError, match="injected"):
+        await command("result", "strike", code, "--database", still.settings.database)
+    assert (await still.get("/api/daily/freecell/leaderboard"))["total"] == 1
+    assert await totals(still) == [(1, 1)] * 3
+
+
+def test_every_feature_that_follows_results_can_catch_up():
+    hooked = [{hook.fact for hook in feature.hooks} for feature in FEATURES]
+    following = [facts for facts in hooked if facts & {ResultStored, PlacesStored}]
+    assert following
+    assert all(ResultsRevised in facts for facts in following)
