@@ -30,7 +30,7 @@ Subscriber: TypeAlias = Callable[[M], Awaitable[None] | None]
 """Later messages wait for a subscriber that awaits, so few should."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Topic(Generic[M]):
     name: str
     message_type: Any
