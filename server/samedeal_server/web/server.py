@@ -22,7 +22,7 @@ from samedeal_server.web.http.adapter import ProtocolFactory, serving
 from samedeal_server.web.http.connections import Connections
 from samedeal_server.web.http.file_limit import MAX_METRICS_CONNECTIONS, max_connections
 from samedeal_server.web.metrics import build_metrics_app
-from samedeal_server.web.ws.sockets import SOCKETS, Sockets
+from samedeal_server.web.ws.sockets import SOCKETS
 
 _BACKLOG: Final = 4096
 _MAX_UNSENT: Final = 32 * 1024
@@ -91,8 +91,3 @@ async def _listen(accept: ProtocolFactory, host: str, port: int, shared: bool) -
         )
         return await loop.create_server(accept, sock=both, backlog=_BACKLOG)
     return await loop.create_server(accept, host, port, backlog=_BACKLOG, reuse_port=shared)
-
-
-async def _stop_play(site: Site, sockets: Sockets) -> None:
-    await site.stop_play()
-    sockets.close_all(RECONNECT)
