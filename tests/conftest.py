@@ -10,7 +10,7 @@ from argon2 import PasswordHasher
 from samedeal_server.db import sqlite_file
 from samedeal_server.features.accounts import passwords
 from tests.support.contents import execute
-from tests.support.databases import share_compiled_statements, stocked
+from tests.support.databases import ReusedDatabase, share_compiled_statements, stocked
 from tests.support.postgresql import PostgreSQL, find_programs
 from tests.support.process import ServerProcess
 from tests.support.programs import missing
@@ -63,8 +63,8 @@ def sqlite_template(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def postgresql_template(postgresql):
-    return stocked(postgresql.new_database()).rpartition("/")[2]
+def reused_postgresql(postgresql):
+    return ReusedDatabase(postgresql)
 
 
 @pytest.fixture
@@ -83,11 +83,10 @@ def empty_database_url(request, database_kind, sqlite_url):
 @pytest.fixture
 def database_url(request, database_kind, sqlite_url):
     """A database of the test's own, with today's schema and a full pool of known deals."""
-    template = request.getfixturevalue(f"{database_kind}_template")
-    if database_kind == "sqlite":
-        shutil.copy(template, sqlite_url.removeprefix("sqlite:///"))
-        return sqlite_url
-    return request.getfixturevalue("postgresql").new_database(f"TEMPLATE {template}")
+    if database_kind == "postgresql":
+        return request.getfixturevalue("reused_postgresql").reset()
+    shutil.copy(request.getfixturevalue("sqlite_template"), sqlite_url.removeprefix("sqlite:///"))
+    return sqlite_url
 
 
 @pytest.fixture(autouse=True)

@@ -55,6 +55,7 @@ class PostgreSQL:
 
     def start(self):
         options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self._fsync}"
+        options += " -c autovacuum=off -c jit=off"
         self._run("pg_ctl", "start", "--wait", "-o", options, "-l", self.folder / "log")
 
     def stop(self, mode="fast"):

@@ -1,4 +1,4 @@
-"""`samedeal-server serve` as a process of its own, with the real clock and solver."""
+"""`samedeal-server` as a process of its own, with the real clock."""
 
 import asyncio
 import os
@@ -7,6 +7,7 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+from tests.support.forking import ForkedCommand
 from tests.support.wire import Wire, eventually, waiting
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -26,53 +27,38 @@ def environment(**settings):
     return inherited | {f"SAMEDEAL_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-async def run_command(*arguments, **settings):
-    """Runs `samedeal-server` to its end, and returns its exit status and all that it printed."""
-    process = await asyncio.create_subprocess_exec(
-        SCRIPTS / "samedeal-server",
-        *map(str, arguments),
-        env=environment(**settings),
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.STDOUT,
-    )
-    output, _ = await process.communicate()
-    return process.returncode, output.decode()
+class Command:
+    """One command line of `samedeal-server`, which may be started again and again.
 
+    With `scripts` it is the program installed in that folder, which has the real solver. Without,
+    it is a `ForkedCommand`.
+    """
 
-class ServerProcess(Wire):
-    def __init__(self, database_url, *, scripts=SCRIPTS, max_files=None, **settings):
-        self.settings = {"database": database_url, "port": 0, **TEST_SETTINGS, **settings}
+    def __init__(self, *arguments, scripts=None, max_files=None):
         self.process = None
-        self._command = [scripts / "samedeal-server", "serve"]
+        self._arguments = list(map(str, arguments))
+        self._program = scripts and [scripts / "samedeal-server"]
         if max_files:
-            self._command[:0] = ["sh", "-c", f'ulimit -n {max_files} && exec "$@"', "sh"]
+            limited = f'ulimit -n {max_files} && exec "$@"'
+            self._program = ["sh", "-c", limited, "sh", (scripts or SCRIPTS) / "samedeal-server"]
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
+        self._log.touch()
 
     @property
     def output(self):
-        """Of every run so far."""
+        """All that it has printed, in every run so far."""
         return self._log.read_text()
 
-    async def open(self):
-        """Starts it, on the same port as before."""
+    async def run(self, **settings):
+        variables, folder = environment(**settings), self._folder.name
+        if not self._program:
+            self.process = ForkedCommand(self._arguments, variables, folder, self._log)
+            return
         with self._log.open("a") as log:
-            earlier = len(self.output)
             self.process = await asyncio.create_subprocess_exec(
-                *self._command,
-                env=environment(**self.settings),
-                cwd=self._folder.name,
-                stdout=log,
-                stderr=log,
+                *self._program, *self._arguments, env=variables, cwd=folder, stdout=log, stderr=log
             )
-
-        def announced():
-            assert self.process.returncode is None, self.output
-            return re.search(r"is at (http://[\d.]+:(\d+))", self.output[earlier:])
-
-        announcement = await eventually(announced, seen=lambda: self.output[earlier:])
-        self.url, self.settings["port"] = announcement.groups()
-        return self
 
     async def kill(self):
         """kill -9."""
@@ -85,11 +71,43 @@ class ServerProcess(Wire):
         return await self.exit_status()
 
     async def exit_status(self):
-        async with waiting(lambda: f"the server to exit; it has printed {self.output}"):
+        async with waiting(lambda: f"the process to exit; it has printed {self.output}"):
             return await self.process.wait()
 
     async def discard(self):
-        await self.close_wire()
         if self.process:
             await self.kill()
         self._folder.cleanup()
+
+
+async def run_command(*arguments, scripts=None, **settings):
+    """Runs `samedeal-server` to its end, and returns its exit status and all that it printed."""
+    command = Command(*arguments, scripts=scripts)
+    try:
+        await command.run(**settings)
+        return await command.exit_status(), command.output
+    finally:
+        await command.discard()
+
+
+class ServerProcess(Command, Wire):
+    def __init__(self, database_url, *, scripts=None, max_files=None, **settings):
+        super().__init__("serve", scripts=scripts, max_files=max_files)
+        self.settings = {"database": database_url, "port": 0, **TEST_SETTINGS, **settings}
+
+    async def open(self):
+        """Starts it, on the same port as before."""
+        earlier = len(self.output)
+        await self.run(**self.settings)
+
+        def announced():
+            assert self.process.returncode is None, self.output
+            return re.search(r"is at (http://[\d.]+:(\d+))", self.output[earlier:])
+
+        announcement = await eventually(announced, seen=lambda: self.output[earlier:])
+        self.url, self.settings["port"] = announcement.groups()
+        return self
+
+    async def discard(self):
+        await self.close_wire()
+        await super().discard()

@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 
 from samedeal_client.terminal.guests import GuestFile
 from tests.support.lines import winning_line
-from tests.support.process import run_command
+from tests.support.process import SCRIPTS, run_command
 from tests.support.programs import CHECKOUT
 from tests.support.requirements import locked_for, wanted_on
 
@@ -47,16 +47,20 @@ def _no_libpq(monkeypatch):
 @pytest.mark.usefixtures("_no_libpq")
 async def test_a_game_is_won_and_backed_up_on_sqlite_without_libpq(launch, database_url, tmp_path):
     deal, line = winning_line("freecell")
-    (player,) = await (await launch()).running_race(1, deal=deal)
+    (player,) = await (await launch(scripts=SCRIPTS)).running_race(1, deal=deal)
     await player.play(line)
     assert (await player.finished())["standings"][0]["state"] == "won"
-    status, output = await run_command("backup", tmp_path / "backup.db", database=database_url)
+    status, output = await run_command(
+        "backup", tmp_path / "backup.db", database=database_url, scripts=SCRIPTS
+    )
     assert status == 0, output
 
 
 @pytest.mark.usefixtures("_no_libpq")
 async def test_postgresql_without_libpq_is_refused_in_one_line():
-    status, output = await run_command("serve", port=0, database="postgresql:///unused")
+    status, output = await run_command(
+        "serve", port=0, database="postgresql:///unused", scripts=SCRIPTS
+    )
     assert (status, output.count("\n")) == (1, 1), output
     assert "libpq" in output
 

@@ -4,13 +4,14 @@ from unittest.mock import patch
 
 import aiohttp
 import psutil
+import pytest
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.log import trim_log
 from samedeal_server.rooms.store.nodes import begin_alone
 from tests.support.lines import winning_line
-from tests.support.process import run_command
+from tests.support.process import SCRIPTS, run_command
 from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")
@@ -50,8 +51,9 @@ async def test_after_kill_9_under_load_every_acknowledged_action_is_there(launch
     assert (await server.race(lobby))["status"] == "lobby"
 
 
+@pytest.mark.databases("sqlite")
 async def test_the_solver_ends_with_a_killed_server(launch):
-    server = await launch(pool_size=1000)
+    server = await launch(scripts=SCRIPTS, pool_size=1000)
     workers = await eventually(psutil.Process(server.process.pid).children)
     await server.kill()
 

@@ -4,6 +4,7 @@ import pytest
 
 from samedeal_engine.rules import GAMES
 from tests.support.lines import winning_line
+from tests.support.process import SCRIPTS
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -37,8 +38,9 @@ async def test_the_commitment_is_given_at_the_start_and_checks_out_at_the_end(se
     assert sha256(f"athena:{seed}".encode()).hexdigest() == at_start["commitment"]
 
 
-async def test_the_real_program_picks_a_deal_and_hosts_a_race(launch):
-    first, second = await (await launch()).running_race(2)
+async def test_the_real_program_picks_a_deal_and_hosts_a_race(launch, new_database, database_kind):
+    server = await launch(new_database(database_kind), scripts=SCRIPTS)
+    first, second = await server.running_race(2)
     assert (await first.act({"type": "move", "from": "t1", "to": "c"}))["type"] == "diff"
     for socket in (first, second):
         await socket.send({"type": "resign"})

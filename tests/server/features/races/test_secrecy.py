@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from samedeal_engine.board import Board
 from samedeal_engine.cards import FACE_DOWN
 from samedeal_engine.deals import lay_out
@@ -61,6 +63,7 @@ async def test_the_seed_and_other_boards_stay_secret_until_the_last_game_ends(se
     assert spectator.board is None
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_token_is_never_logged(launch):
     process = await launch(log_level="debug")
     (player,) = await process.running_race(1, deal={"number": 1})

@@ -15,8 +15,8 @@ def redis():
 
 
 @pytest.fixture
-def database_url(postgresql, postgresql_template):
-    return postgresql.new_database(f"TEMPLATE {postgresql_template}")
+def database_url(reused_postgresql):
+    return reused_postgresql.reset()
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from psycopg.rows import namedtuple_row
 
 from tests.server.rooms.cluster.faults.network import Cable, DatabaseCable
 from tests.support.postgresql import PostgreSQL, find_programs, free_port
-from tests.support.process import ServerProcess
+from tests.support.process import SCRIPTS, ServerProcess
 from tests.support.redis import Redis
 
 PATIENCE = 120
@@ -80,6 +80,7 @@ async def open_rig(node_count):
             to_redis = await stack.enter_async_context(Cable(redis.port))
             server = ServerProcess(
                 database_url.replace(f":{postgresql.port}/", f":{to_database.port}/"),
+                scripts=SCRIPTS,
                 redis=f"redis://127.0.0.1:{to_redis.port}",
                 port=free_port(),
                 countdown=1,
