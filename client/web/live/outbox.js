@@ -115,9 +115,9 @@ export function deliverUnsentMoves(app) {
  * @param {Entry} entry @param {RaceView} race
  */
 function isSettled({ player, unsent }, race) {
-  const { news, pending } = unsent.prediction;
+  const { news: state, pending } = unsent.prediction;
   const standing = race.standings.find((each) => each.player === player);
-  const stored = (standing?.moves ?? 0) - news.seq;
+  const stored = (standing?.moves ?? 0) - state.seq;
   const isOver = standing?.state !== "playing";
   const sent = pending.filter((each) => each.sent).length;
   if (stored > sent) {

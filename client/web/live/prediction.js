@@ -24,7 +24,8 @@ import { advance, confirm } from "../rules/history.js";
  */
 
 /**
- * A saved prediction holds what another page needs to go on from the same actions.
+ * A saved prediction holds what another page needs to go on from the same actions. Browsers have
+ * it in storage, so its keys must not change.
  * @typedef {{board: Board, news: GameState, pending: Pending[]}} SavedPrediction
  */
 
@@ -43,11 +44,11 @@ export class Prediction {
   /** This undo or restart leads to a position that this page never saw. @type {Action | null} */
   #awaited = null;
 
-  /** @param {Game} game @param {Board} board @param {GameState} news */
-  constructor(game, board, news) {
+  /** @param {Game} game @param {Board} board @param {GameState} state */
+  constructor(game, board, state) {
     this.#game = game;
-    this.#seq = news.seq;
-    this.#confirmed = { ...told(board, news), previous: null };
+    this.#seq = state.seq;
+    this.#confirmed = { ...positionOf(board, state), previous: null };
     /** This is the game after every pending action. @type {History} */
     this.now = this.#confirmed;
     /** This is its board as the player may see it. */
@@ -58,8 +59,8 @@ export class Prediction {
    * Rebuilds a saved prediction, which needs `resume` before anything is sent.
    * @param {Game} game @param {SavedPrediction} saved
    */
-  static restore(game, { board, news, pending }) {
-    const prediction = new Prediction(game, board, news);
+  static restore(game, { board, news: state, pending }) {
+    const prediction = new Prediction(game, board, state);
     prediction.#pending = pending;
     prediction.#replay();
     return prediction;
@@ -68,8 +69,8 @@ export class Prediction {
   /** @returns {SavedPrediction} */
   save() {
     const { board, redealsLeft, canUndo } = this.#confirmed;
-    const news = { seq: this.#seq, redeals_left: redealsLeft, can_undo: canUndo };
-    return { board, news, pending: this.#pending };
+    const state = { seq: this.#seq, redeals_left: redealsLeft, can_undo: canUndo };
+    return { board, news: state, pending: this.#pending };
   }
 
   get unanswered() {
@@ -124,7 +125,7 @@ export class Prediction {
   accept(diff) {
     const [{ action }] = this.#pending.splice(0, 1);
     const board = applyChanges(view(this.#confirmed.board), diff.changes);
-    this.#confirmed = confirm(this.#game, this.#confirmed, action, told(board, diff));
+    this.#confirmed = confirm(this.#game, this.#confirmed, action, positionOf(board, diff));
     this.#seq = diff.seq;
     this.#replay();
   }
@@ -147,15 +148,15 @@ export class Prediction {
   /**
    * Starts over from a new connection's snapshot. Returns false if the game has gone on elsewhere,
    * and then drops the pending actions.
-   * @param {Board} board @param {GameState} news
+   * @param {Board} board @param {GameState} state
    */
-  resume(board, news) {
-    const stored = news.seq - this.#seq;
+  resume(board, state) {
+    const stored = state.seq - this.#seq;
     const continues = stored === 0 || this.#leadsTo(board, stored);
     this.#pending = continues ? this.#pending.slice(stored) : [];
     for (const entry of this.#pending) entry.sent = false;
-    if (stored) this.#confirmed = { ...told(board, news), previous: null };
-    this.#seq = news.seq;
+    if (stored) this.#confirmed = { ...positionOf(board, state), previous: null };
+    this.#seq = state.seq;
     this.#refusalsToIgnore = 0;
     this.#replay();
     return continues;
@@ -226,5 +227,9 @@ export class Prediction {
   }
 }
 
-/** @param {Board} board @param {GameState} news */
-const told = (board, news) => ({ board, redealsLeft: news.redeals_left, canUndo: news.can_undo });
+/** @param {Board} board @param {GameState} state */
+const positionOf = (board, state) => ({
+  board,
+  redealsLeft: state.redeals_left,
+  canUndo: state.can_undo,
+});

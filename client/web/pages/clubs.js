@@ -32,11 +32,11 @@ export async function render(app, { signal }) {
     await send("DELETE", "me/club-removals/{id}", { id: club });
     await poller.refresh();
   };
-  const news = poller.part(
+  const notices = poller.part(
     ([, removals]) => removals,
     (removals) => removals.map((removal) => removalNotice(removal, () => dismiss(removal))),
   );
-  news.setAttribute("aria-live", "polite");
+  notices.setAttribute("aria-live", "polite");
   const mine = poller.part(
     ([clubs]) => clubs,
     (clubs) => {
@@ -49,7 +49,7 @@ export async function render(app, { signal }) {
     "div",
     { class: "page" },
     banner("Among people you know", "Clubs", h("p", { class: "lead" }, pitch)),
-    news,
+    notices,
     mine,
     h("div", { class: "columns" }, creationPanel(app), joinPanel(app)),
   );

@@ -91,12 +91,12 @@ function victory(room, signal) {
 
 /** Tells a screen reader what the progress bars show at a glance. @type {Component} */
 function opponentAnnouncements(room, signal) {
-  const news = h("p", { class: "visually-hidden", role: "status" });
+  const element = h("p", { class: "visually-hidden", role: "status" });
   room.follow(signal, () => {
     const [first] = room.race.standings;
     const beaten = first?.state === "won" && first.player !== room.you;
     const lastCall = room.kind.rated ? " You have one more minute." : "";
-    setText(news, beaten ? `${isolated(first.name)} has finished first.${lastCall}` : "");
+    setText(element, beaten ? `${isolated(first.name)} has finished first.${lastCall}` : "");
   });
-  return news;
+  return element;
 }

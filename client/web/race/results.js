@@ -28,7 +28,7 @@ export function results(room, signal) {
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
   const beatable = () => room.replayable && room.mine?.moves;
-  const seal = () => (room.race.deal ? "open" : "sealed");
+  const dealState = () => (room.race.deal ? "open" : "sealed");
   const panels = [
     live(room, signal, entrants, () => standingsPanel(room, signal)),
     fetched(room, signal, dailyStatus, () => dailyPanel(room)),
@@ -43,7 +43,7 @@ export function results(room, signal) {
     live(room, signal, held, () => fairPlayNotice(held())),
     h("div", { class: "columns" }, panels),
     live(room, signal, lost, () => analysisPanel(room)),
-    live(room, signal, seal, () => dealProof(room)),
+    live(room, signal, dealState, () => dealProof(room)),
   );
 }
 

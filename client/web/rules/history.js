@@ -40,17 +40,17 @@ export function advance(game, now, action) {
  * @param {Game} game
  * @param {History} before
  * @param {Action} action
- * @param {Position & {canUndo: boolean}} told
+ * @param {Position & {canUndo: boolean}} fromServer
  * @returns {History}
  */
-export function confirm(game, before, action, told) {
+export function confirm(game, before, action, fromServer) {
   const expected = advance(game, before, action);
-  if (expected === null || typeof expected === "string") return { ...told, previous: null };
-  if (expected.previous === before) rememberTurned(game, before, action, told.board);
-  const board = mapCards(told.board, (card, pile, index) =>
+  if (expected === null || typeof expected === "string") return { ...fromServer, previous: null };
+  if (expected.previous === before) rememberTurned(game, before, action, fromServer.board);
+  const board = mapCards(fromServer.board, (card, pile, index) =>
     card === UNSEEN ? faceDown(expected.board[pile][index] ?? UNSEEN) : card,
   );
-  return { ...told, board, previous: expected.previous };
+  return { ...fromServer, board, previous: expected.previous };
 }
 
 /**

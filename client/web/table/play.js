@@ -152,8 +152,8 @@ export class Table {
     this.#shown = board;
     this.#controller.dropHint();
     const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
-    const news = before ? describeChange(game, before, board) : ["the cards are on the table"];
-    for (const words of news) this.#announcer.announce(words);
+    const sentences = before ? describeChange(game, before, board) : ["the cards are on the table"];
+    for (const words of sentences) this.#announcer.announce(words);
 
     this.#landedAt = performance.now() + cascadeMs + LANDING_MS;
     this.#deadEnd = "";

@@ -52,8 +52,8 @@ export function slotLabel(name) {
 /** @param {Game} game @param {string} pile */
 function markFor(game, pile) {
   const frame = { viewBox: "0 0 100 140", "aria-hidden": "true" };
-  /** @param {string} sign */
-  const drawing = (sign) => Object.assign(svg("svg", frame), { innerHTML: sign });
+  /** @param {string} glyph */
+  const drawing = (glyph) => Object.assign(svg("svg", frame), { innerHTML: glyph });
   if (isFoundation(pile)) return drawing(suitGlyph(suitOf(pile), 50, 70, 50, "etched"));
   if (isTableau(pile) && game.empty_pile === "king") return drawing(rankGlyph("K", 37, 52, 36));
   return pile === "stock" && [game.redeals !== 0 && icon("redeal"), icon("spent")];

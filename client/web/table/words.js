@@ -61,14 +61,16 @@ export function describeHint(board, { from, to, count }) {
  * @param {Game} game @param {Board} before @param {Board} after
  */
 export function describeChange(game, before, after) {
-  const news = sources(game).flatMap((pile) => {
+  const sentences = sources(game).flatMap((pile) => {
     const top = after[pile].at(-1);
     const uncovered = pile === "waste" || after[pile].length <= before[pile].length;
     const shows = top && isFaceUp(top) && top !== before[pile].at(-1) && uncovered;
     return shows ? [`${pileName(pile)} shows the ${inWords(top)}`] : [];
   });
   const home = cardsHome(after);
-  return home === cardsHome(before) ? news : [...news, `${home} of ${game.cards} cards home`];
+  return home === cardsHome(before)
+    ? sentences
+    : [...sentences, `${home} of ${game.cards} cards home`];
 }
 
 /** @param {string} card */
