@@ -90,7 +90,7 @@ def read_settings(environment: Mapping[str, str], **options: str | None) -> Sett
 def _check_redis_url(url: str) -> None:
     try:
         pool = ConnectionPool.from_url(escape_password(url))
-        pool.connection_class(**pool.connection_kwargs)  # This does not connect yet.
+        pool.make_connection()  # type: ignore[no-untyped-call]  # It does not connect yet.
     except (ValueError, TypeError, RedisError):  # Their text may quote a part of the password.
         raise ValueError(f"it is a URL such as redis://:PASSWORD@HOST:6379; {ESCAPES}") from None
 
