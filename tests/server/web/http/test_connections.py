@@ -14,20 +14,22 @@ from samedeal_server.web.http import connections
 from samedeal_server.web.http.connection import HEAD_SECONDS, IDLE_SECONDS
 from samedeal_server.web.http.connections import Connections
 from tests.support.raw_socket import HANDSHAKE, head, is_closed, read_head, read_response
-from tests.support.wire import PATIENCE, eventually
+from tests.support.wire import eventually, waiting
+
+pytestmark = pytest.mark.databases("sqlite")
 
 HEALTH = head("/healthz")
 OTHER = "127.0.0.2"
 
 
 @pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
-
-
-@pytest.fixture
 def three_each(monkeypatch):
     monkeypatch.setattr(connections, "MAX_CONNECTIONS_PER_ADDRESS", 3)
+
+
+async def read_to_end(reader):
+    async with waiting(lambda: "the server to close the connection"):
+        return await reader.read()
 
 
 def new_guest(name):
@@ -169,7 +171,7 @@ async def test_a_body_in_chunks_is_read_and_ends_its_connection(server, peers):
     reader, _ = await peers.open(server, chunked + b'c\r\n{"name":"A"}\r\n0\r\n\r\n' + HEALTH)
     response = await read_response(reader)
     assert (response.status, response.headers["connection"]) == (201, "close")
-    assert await reader.read() == b""
+    assert await read_to_end(reader) == b""
 
 
 @pytest.mark.parametrize("path", ["/api/players", "/api/races"], ids=["read", "unread"])
@@ -192,7 +194,7 @@ async def test_a_proxy_is_told_that_a_corrupt_body_ends_its_connection(server, p
 async def test_a_client_that_has_stopped_sending_gets_its_answers(server, peers, sent, statuses):
     reader, writer = await peers.open(server, sent)
     writer.write_eof()
-    answers = await asyncio.wait_for(reader.read(), PATIENCE)
+    answers = await read_to_end(reader)
     assert [int(status) for status in re.findall(rb"HTTP/1.1 (\d+)", answers)] == statuses
 
 
@@ -202,7 +204,7 @@ async def test_a_handshake_whose_client_has_gone_replaces_no_socket(server, peer
     # The request in front keeps the handshake waiting until the end of the stream has arrived.
     reader, writer = await peers.open(server, new_guest("A") + head(f"/ws/{player.code}", signed))
     writer.write_eof()
-    await asyncio.wait_for(reader.read(), PATIENCE)
+    await read_to_end(reader)
     await player.play([{"type": "restart"}])
 
 

@@ -1,4 +1,4 @@
-"""Answers that are read slowly, or never. Each 127.x.y.z is another user."""
+"""Responses that are read slowly, or never. Each 127.x.y.z is another user."""
 
 import asyncio
 import json
@@ -15,16 +15,18 @@ from samedeal_server.web.http.connection import STALL_SECONDS
 from tests.support.raw_socket import head, read_head
 from tests.support.wire import eventually
 
+pytestmark = pytest.mark.databases("sqlite")
+
 GREEDY, OTHER = "127.0.0.2", "127.0.0.3"
 
 
 @pytest.fixture
-async def server(network_clock, serve, sqlite_url):
-    return await serve(sqlite_url, rate_limits=True)
+async def server(network_clock, serve):
+    return await serve(rate_limits=True)
 
 
 async def long_replay(server, players=4):
-    """The path of a replay of 300 KB for each player."""
+    """Returns the path of a replay of 300 KB for each player."""
     sockets = await server.running_race(players, deal={"number": 1})
     for socket in sockets:
         await socket.tell("resign")
@@ -40,7 +42,7 @@ async def ask_and_stop_reading(server, peers, path, source=GREEDY, times=1):
 
 
 def connections_from(source):
-    """Those that the server still has open."""
+    """Counts the connections from `source` that the server still has open."""
     remotes = [each.raddr for each in psutil.Process().net_connections("tcp4") if each.raddr]
     return sum(remote.ip == source for remote in remotes)
 
@@ -109,10 +111,10 @@ async def test_different_unread_answers_have_a_budget(
 
 
 async def test_downloads_through_a_proxy_are_counted_for_their_own_address(
-    serve, sqlite_url, peers, monkeypatch
+    serve, peers, monkeypatch
 ):
     monkeypatch.setattr(downloads, "MAX_DOWNLOADS_PER_ADDRESS", 2)
-    server = await serve(sqlite_url, rate_limits=True, trusted_proxies="127.0.0.1")
+    server = await serve(rate_limits=True, trusted_proxies="127.0.0.1")
     path, statuses = await long_replay(server, 2), []
     for address in ("192.0.2.1", "192.0.2.1", "192.0.2.1", "192.0.2.2"):
         reader, _ = await peers.open(server, head(path, {"X-Forwarded-For": address}))

@@ -6,12 +6,14 @@ from websockets.frames import CLOSE, PING, PONG, Close
 
 from tests.support.raw_socket import HANDSHAKE, RawClient, head, masked, read_head, read_response
 
+pytestmark = pytest.mark.databases("sqlite")
+
 PING_MESSAGE = masked(b'{"type":"ping"}')
 
 
 @pytest.fixture
-async def server(serve, sqlite_url, caplog):
-    yield await serve(sqlite_url)
+async def server(serve, caplog):
+    yield await serve()
     logged = caplog.get_records("call")
     assert [record.getMessage() for record in logged if record.levelno >= logging.WARNING] == []
 

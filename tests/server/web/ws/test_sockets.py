@@ -1,12 +1,30 @@
+"""Websockets on a whole server: their limits, and what a room sees of them."""
+
 import asyncio
+import gc
+import weakref
 from collections import Counter
 
 import aiohttp
 import pytest
+from websockets.frames import BINARY, CLOSE, PING, PONG, Close
 
 from tests.support.lines import winning_line
-from tests.support.raw_socket import handshake, masked
-from tests.support.wire import eventually
+from tests.support.raw_socket import RawClient, handshake, masked
+from tests.support.wire import eventually, waiting
+
+pytestmark = pytest.mark.databases("sqlite")
+
+PING_MESSAGE = masked(b'{"type":"ping"}')
+
+
+@pytest.fixture
+async def spectator(server):
+    """A raw client that has had its first snapshot."""
+    client = RawClient(*await handshake(server, await server.new_race(await server.guest())))
+    assert await client.next_type() == "snapshot"
+    yield client
+    client.writer.transport.abort()
 
 
 async def stalled_connection(server, code, guest):
@@ -16,24 +34,64 @@ async def stalled_connection(server, code, guest):
     return writer
 
 
-async def test_a_client_that_stops_reading_is_dropped_alone(serve, sqlite_url):
-    server = await serve(sqlite_url)
+@pytest.mark.parametrize(
+    "data",
+    [masked(Close(1000, "").serialize(), CLOSE), masked(b"\xff"), masked(b"", PONG) * 1001],
+    ids=["closed", "failed", "cut off"],
+)
+async def test_a_socket_that_ends_leaves_its_room(spectator, server, data):
+    [room] = server.rooms
+    assert room.audience
+    spectator.writer.write(data)
+    await eventually(lambda: not room.audience)
+
+
+async def test_a_binary_message_is_an_error(spectator):
+    spectator.writer.write(masked(b'{"type":"ping"}', BINARY))
+    assert await spectator.next_type() == "error"
+
+
+async def test_a_message_waits_unread_while_play_is_paused(network_clock, spectator, server):
+    [room] = server.rooms
+    [client] = room.audience
+    server.journal.pause("the test", "it wants to")
+    spectator.writer.write(PING_MESSAGE)
+    await eventually(lambda: not client.connection._transport.is_reading())
+    network_clock.advance(server.settings.heartbeat / 2)
+    assert (await spectator.next()).opcode is PING
+    server.journal.resume("the test")
+    assert await spectator.next_type() == "pong"
+
+
+async def test_a_closed_socket_is_freed_without_the_collector(spectator, server):
+    [room] = server.rooms
+    [socket] = [weakref.ref(client.connection) for client in room.audience]
+    gc.disable()
+    try:
+        spectator.writer.close()
+        await eventually(lambda: socket() is None)
+    finally:
+        gc.enable()
+
+
+async def test_a_client_that_stops_reading_is_dropped_alone(server):
     healthy, other = await server.running_race(2, deal={"number": 1})
     writer = await stalled_connection(server, healthy.code, other.guest)
     [room] = server.rooms
     await eventually(lambda: len(room.audience) == 2)
-    writer.write(masked(b"{}") * 150_000)  # each earns an error, far more than buffers hold
+    writer.write(masked(b"{}") * 150_000)  # The errors are far more than buffers hold.
     await eventually(lambda: len(room.audience) == 1)
     await healthy.play([{"type": "restart"}])
     writer.transport.abort()
 
 
-async def test_heartbeats_go_to_an_idle_socket_and_one_that_ignores_them_is_dropped(serve):
-    server = await serve(heartbeat=0.05)
-    code = await server.new_race(await server.guest())
-    silent = await server.connect(code, autoping=False)
-    assert (await silent.frames.receive()).type is aiohttp.WSMsgType.PING
-    await eventually(lambda: not any(room.audience for room in server.rooms))
+async def test_an_idle_socket_is_pinged_and_dropped_if_silent(network_clock, spectator, server):
+    [room] = server.rooms
+    for _ in range(3):
+        network_clock.advance(server.settings.heartbeat / 2)
+        await asyncio.sleep(0)
+    assert (await spectator.next()).opcode is PING
+    await eventually(lambda: not room.audience)
 
 
 async def test_compression_is_declined(server):
@@ -41,8 +99,8 @@ async def test_compression_is_declined(server):
     assert not (await server.connect(code, compress=15)).frames.compress
 
 
-async def test_a_hundred_players_before_a_thousand_spectators_flood_nobody(launch, sqlite_url):
-    server = await launch(sqlite_url)
+async def test_a_hundred_players_before_a_thousand_spectators_flood_nobody(launch):
+    server = await launch()
     guests = await asyncio.gather(*(server.guest(f"Player {n}") for n in range(100)))
     code = await server.new_race(guests[0], seats=100, deal={"number": 1})
     spectators = await asyncio.gather(*(server.connect(code) for _ in range(1000)))
@@ -54,6 +112,7 @@ async def test_a_hundred_players_before_a_thousand_spectators_flood_nobody(launc
     assert max(len(spectator.received) for spectator in spectators) < 30
 
 
+@pytest.mark.databases("sqlite", "postgresql")
 async def test_a_classroom_behind_one_address_fits_the_default_limits(serve):
     server = await serve(rate_limits=True)
     deal, line = winning_line("freecell", 1)
@@ -80,9 +139,9 @@ async def test_actions_past_the_burst_wait_even_across_a_reconnect(serve):
         await again.next("diff")
 
 
-async def test_guests_and_races_are_limited_and_say_when_to_retry(serve, sqlite_url):
-    server = await serve(sqlite_url, frozen=True, rate_limits=True)
-    guests = [await server.guest() for _ in range(300)]
+async def test_guests_and_races_are_limited_and_say_when_to_retry(serve):
+    server = await serve(frozen=True, rate_limits=True)
+    guests = await asyncio.gather(*(server.guest() for _ in range(300)))
     answer = await server.request("POST", "/api/players", {"name": "One more"})
     assert (answer.error, answer.headers["Retry-After"]) == ((429, "rate_limited"), "12")
     forged = {"X-Forwarded-For": "203.0.113.9"}
@@ -92,8 +151,7 @@ async def test_guests_and_races_are_limited_and_say_when_to_retry(serve, sqlite_
     server.clock.advance(12)
     await server.guest()
 
-    for _ in range(60):
-        await server.new_race(guests[0])
+    await asyncio.gather(*(server.new_race(guests[0]) for _ in range(60)))
     answer = await server.request("POST", "/api/races", {"game": "munger"}, by=guests[0])
     assert answer.error == (429, "rate_limited")
     await server.new_race(guests[1])
@@ -115,6 +173,6 @@ async def test_sigterm_closes_idle_and_stalled_sockets_and_exits(launch):
     writer = await stalled_connection(server, idle.code, other.guest)
     writer.write(masked(b"{}") * 3000)
     await idle.play([{"type": "restart"}])
-    async with asyncio.timeout(30):  # aiohttp by itself would wait for minutes
+    async with waiting(lambda: "the server to exit"):  # aiohttp alone would wait for minutes.
         assert await asyncio.gather(idle.close_code(), server.terminate()) == [1012, 0]
     writer.transport.abort()
