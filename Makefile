@@ -5,7 +5,9 @@ BIN := $(VENV)/bin
 UV ?= $(BIN)/uv
 LOCK := $(UV) pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--annotation-style line --custom-compile-command "make lock"
-PARALLEL := --numprocesses auto --maxprocesses 8 -rs
+# Tests often wait, for a commit or another process, so there are more workers than cores.
+WORKERS ?= $(shell $(BIN)/python -c 'import os; print(min(2 * os.cpu_count(), 8))')
+PARALLEL = --numprocesses $(WORKERS) --dist worksteal -rs
 TEST_TOOLS := --constraint requirements-dev.txt \
 	hypothesis jsonschema-rs pytest pytest-asyncio pytest-timeout pytest-xdist
 NEWEST := $(abspath $(VENV))/newest

@@ -36,7 +36,9 @@ def migrate(database: Database, prepare: Callable[[Connection, str], None] | Non
     with changing_schema(database) as connection:
         refuse_if_newer(connection, database)
         revision = current_revision(connection)
-        if prepare and revision and revision != latest_revision():
+        if revision == latest_revision():
+            return
+        if prepare and revision:
             prepare(connection, revision)
         command.upgrade(alembic_config(connection), "head")
 

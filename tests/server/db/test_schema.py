@@ -35,6 +35,7 @@ def test_a_migration_that_rebuilds_a_table_keeps_its_child_rows(database, monkey
         with operations.batch_alter_table("players") as table:
             table.alter_column("name", nullable=True)
 
+    monkeypatch.setattr(schema, "latest_revision", lambda: "9999")
     monkeypatch.setattr(schema.command, "upgrade", rebuild_players)
     schema.migrate(database)
     with database.transaction(writes=False) as connection:

@@ -1,8 +1,8 @@
 """Adds proven deals to the pool, and reads them back."""
 
-from typing import Any
+from typing import Any, Final
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from samedeal_engine.actions import Action
 from samedeal_engine.deals import Deal
@@ -11,6 +11,16 @@ from samedeal_server.db.tables import deals
 from samedeal_server.race.config import AssignedDeal
 from samedeal_server.race.record import pack_line, unpack_line
 from samedeal_server.rooms.store.lease import Node, hold_lease
+
+# A server runs these for each game and grade as it starts, so they are built only once.
+_WANTED: Final = (
+    select(deals).filter_by(game=bindparam("game"), grade=bindparam("grade")).limit(bindparam("n"))
+)
+_UNCLAIMED: Final = _WANTED.filter_by(state="pooled", node_id=None).with_for_update(
+    skip_locked=True
+)
+_NEWEST_OPEN: Final = _WANTED.filter_by(state="open").order_by(deals.c.id.desc())
+_CLAIM: Final = update(deals).where(deals.c.id.in_(bindparam("ids", expanding=True)))
 
 
 def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> AssignedDeal:
@@ -23,18 +33,15 @@ def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> Assigned
 def claim_deals(
     connection: Connection, node_id: str, game: str, grade: Grade, limit: int
 ) -> list[AssignedDeal]:
-    """Pooled deals that no node has on its shelves. From now on only this one may deal them."""
-    unclaimed = select(deals.c.id).filter_by(state="pooled", game=game, grade=grade, node_id=None)
-    ids = connection.scalars(unclaimed.limit(limit).with_for_update(skip_locked=True)).all()
-    claim = update(deals).where(deals.c.id.in_(ids)).values(node_id=node_id)
-    return [stored_deal(row) for row in connection.execute(claim.returning(deals))]
+    """Returns pooled deals that no node has claimed. From now on only this one may deal them."""
+    rows = connection.execute(_UNCLAIMED, {"game": game, "grade": grade, "n": limit}).all()
+    connection.execute(_CLAIM, {"ids": [row.id for row in rows], "node_id": node_id})
+    return [stored_deal(row) for row in rows]
 
 
 def open_deals(connection: Connection, game: str, grade: Grade, limit: int) -> list[AssignedDeal]:
-    newest = (
-        select(deals).filter_by(state="open", game=game, grade=grade).order_by(deals.c.id.desc())
-    )
-    return [stored_deal(row) for row in connection.execute(newest.limit(limit))]
+    rows = connection.execute(_NEWEST_OPEN, {"game": game, "grade": grade, "n": limit})
+    return [stored_deal(row) for row in rows]
 
 
 def winning_line(connection: Connection, pool_id: int) -> list[Action]:
