@@ -13,7 +13,7 @@ TEST_TOOLS := --constraint requirements-dev.txt \
 NEWEST := $(abspath $(VENV))/newest
 LOWEST := $(abspath $(VENV))/lowest
 # Between them these use every dependency, on SQLite, on PostgreSQL and in a cluster.
-LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster/test_one_site.py \
+LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster/test_routing.py \
 	tests/client \
 	$(patsubst %,tests/server/cli/test_%.py,logs platforms) \
 	$(patsubst %,tests/server/db/test_%.py,copying schema) \

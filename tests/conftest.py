@@ -9,12 +9,12 @@ from argon2 import PasswordHasher
 
 from samedeal_server.db import sqlite_file
 from samedeal_server.features.accounts import passwords
-from tests.support.contents import execute
-from tests.support.databases import ReusedDatabase, share_compiled_statements, stocked
-from tests.support.postgresql import PostgreSQL, find_programs
 from tests.support.process import ServerProcess
 from tests.support.programs import missing
 from tests.support.server import LiveServer
+from tests.support.storage.contents import execute
+from tests.support.storage.databases import ReusedDatabase, share_compiled_statements, stocked
+from tests.support.storage.postgresql import PostgreSQL, find_programs
 
 TESTS = Path(__file__).parent
 

@@ -1,7 +1,7 @@
 import asyncio
 
 from samedeal_client import Client
-from tests.support.matches import matched
+from tests.support.features.matches import matched
 from tests.support.wire import eventually
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.deploy.visitor import Visitor
+from tests.deploy.remote_client import RemoteClient
 from tests.support.programs import CHECKOUT, installed, missing, run
 
 _CLONE_NEWNET = 0x40000000
@@ -13,17 +13,17 @@ _CLONE_NEWNET = 0x40000000
 
 @pytest.fixture
 async def visit():
-    """`await visit(url)` gives a `Visitor`, once the server is ready."""
-    visitors = []
+    """`await visit(url)` gives a `RemoteClient`, once the server is ready."""
+    clients = []
 
     async def visit(url, **addresses):
-        visitors.append(Visitor(url, **addresses))
-        await visitors[-1].wait_until_ready()
-        return visitors[-1]
+        clients.append(RemoteClient(url, **addresses))
+        await clients[-1].wait_until_ready()
+        return clients[-1]
 
     yield visit
-    for visitor in visitors:
-        await visitor.close_wire()
+    for client in clients:
+        await client.close_wire()
 
 
 @pytest.fixture(scope="session")

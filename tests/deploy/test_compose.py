@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from tests.deploy.visitor import START_SECONDS
+from tests.deploy.remote_client import START_SECONDS
 from tests.support.process import SCRIPTS, environment
 from tests.support.programs import CHECKOUT, run
 
@@ -67,25 +67,25 @@ def project(images, own_network, tmp_path):
 
 async def test_a_race_survives_an_upgrade_and_comes_back_from_a_backup(project, visit):
     project.compose("up", "--detach", "--no-build")
-    visitor = await visit(f"http://{MACHINE}:8080", source=OTHER)
+    client = await visit(f"http://{MACHINE}:8080", source=OTHER)
     for service in ("server", "database"):
         run("podman", "healthcheck", "run", project.container(service))
     assert project.published("database") == []
-    sockets = await visitor.half_a_race()
+    sockets = await client.half_a_race()
     backup = project.compose("exec", "-T", "server", "samedeal-server", "backup", "-")
 
     project.compose("down")
     project.compose("up", "--detach", "--no-build")
-    await visitor.wait_until_ready()
-    await visitor.finish(sockets)
+    await client.wait_until_ready()
+    await client.finish(sockets)
 
     project.compose("stop", "server")
     project.compose(
         "run", "--rm", "--no-deps", "-T", "server", "restore", "--replace", "-", input=backup
     )
     project.compose("start", "server")
-    await visitor.wait_until_ready()
-    await visitor.finish(sockets)
+    await client.wait_until_ready()
+    await client.finish(sockets)
 
 
 async def test_a_domain_is_all_that_https_needs_and_limits_stay_per_player(project, visit):
@@ -134,12 +134,12 @@ async def test_a_cluster_is_one_site_behind_caddy(cluster, visit):
 
 
 async def test_a_cluster_behind_caddy_can_spare_any_node(cluster, visit):
-    visitor = await visit(f"https://{DOMAIN}", source=OTHER, server=MACHINE)
-    sockets = await visitor.half_a_race()
+    client = await visit(f"https://{DOMAIN}", source=OTHER, server=MACHINE)
+    sockets = await client.half_a_race()
     for node in NODES:
         run("podman", "stop", cluster.container(node))
         for _ in range(10):  # Caddy picks at random, so some of these try the stopped node first
-            assert (await visitor.race(sockets[0].code))["status"] == "running"
+            assert (await client.race(sockets[0].code))["status"] == "running"
         run("podman", "start", cluster.container(node))
         await cluster.until_healthy(node)
-    await visitor.finish(sockets)
+    await client.finish(sockets)

@@ -38,11 +38,11 @@ async def stop(name, *sockets):
 
 async def test_a_race_survives_replacing_the_container(image, name, visit):
     start(name, image, "--publish=8080:8080")
-    visitor = await visit(URL)
-    assert "<title>" in await visitor.get("/")
+    client = await visit(URL)
+    assert "<title>" in await client.get("/")
     run("podman", "healthcheck", "run", name)
     assert run("podman", "exec", name, "id", "-u") == b"10001\n"
-    sockets = await visitor.half_a_race()
+    sockets = await client.half_a_race()
     await stop(name, *sockets)
 
     start(name, image, "--publish=8080:8080")

@@ -38,12 +38,12 @@ async def test_an_installed_server_migrates_serves_the_page_and_hosts_a_race(
 
     server = ServerProcess(sqlite_url, scripts=scripts)
     try:
-        visitor = await visit((await server.open()).url)
-        assert "<title>" in await visitor.get("/")
+        client = await visit((await server.open()).url)
+        assert "<title>" in await client.get("/")
         for file in ("main.js", "icon.svg", "table/art/face.js", "styles/layout.css"):
-            await visitor.get(f"/static/{file}")
-        await visitor.finish(await visitor.half_a_race())
-        picked, _ = await visitor.running_race()  # the solver's process finds the package too
+            await client.get(f"/static/{file}")
+        await client.finish(await client.half_a_race())
+        picked, _ = await client.running_race()  # the solver's process finds the package too
         assert picked.snapshot["race"]["commitment"]
         assert "Traceback" not in server.output
     finally:

@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 
 from tests.deploy.proxies import NGINX_READ_SECONDS, start_caddy, start_nginx
-from tests.support.postgresql import free_port
+from tests.support.storage.postgresql import free_port
 from tests.support.wire import eventually
 
 HEARTBEAT = 1
@@ -54,42 +54,42 @@ async def behind_proxy(request, serve, tmp_path):
 
 async def test_a_shared_link_leads_to_the_page_and_the_race_can_be_won(behind_proxy, visit):
     front = await behind_proxy()
-    visitor = await visit(front.url)
-    sockets = await visitor.half_a_race()
-    shared = (await visitor.get("/api/session"))["share_url"]
+    client = await visit(front.url)
+    sockets = await client.half_a_race()
+    shared = (await client.get("/api/session"))["share_url"]
     assert shared == (f"{front.url}/" if front.path else None)
 
     link = f"/r/{sockets[0].code}"
-    page = await visitor.get(link)
+    page = await client.get(link)
     base = urljoin(front.url + link, re.search(r'<base href="(.*?)"', page)[1])
     script = urljoin(base, re.search(r'<script .*src="(.*?)"', page)[1])
     assert script == f"{front.url}/static/main.js"
-    assert "import" in await visitor.get("/static/main.js")
-    await visitor.finish(sockets)
+    assert "import" in await client.get("/static/main.js")
+    await client.finish(sockets)
 
 
 async def test_the_cookie_is_secure_and_works_only_from_our_own_pages(behind_proxy, visit):
     front = await behind_proxy()
-    visitor = await visit(front.url)
+    client = await visit(front.url)
     for headers in ({}, {"Origin": front.origin}):
-        answer = await visitor.request("POST", "/api/session", {"name": "North"}, headers=headers)
+        answer = await client.request("POST", "/api/session", {"name": "North"}, headers=headers)
         cookie = SimpleCookie(answer.headers["Set-Cookie"])["samedeal"]
         assert (cookie["secure"], cookie["path"]) == (True, f"{front.path}/")
 
     ours = {"Cookie": f"samedeal={cookie.value}", "Origin": front.origin}
-    code = (await visitor.post("/api/races", {"game": "athena"}, headers=ours))["code"]
-    assert (await visitor.connect(code, headers=ours)).snapshot["you"] == answer.body["id"]
+    code = (await client.post("/api/races", {"game": "athena"}, headers=ours))["code"]
+    assert (await client.connect(code, headers=ours)).snapshot["you"] == answer.body["id"]
     theirs = ours | {"Origin": "https://example.com", "X-Forwarded-Host": "example.com"}
-    refused = await visitor.request("POST", "/api/races", {"game": "athena"}, headers=theirs)
+    refused = await client.request("POST", "/api/races", {"game": "athena"}, headers=theirs)
     assert refused.error == (403, "bad_origin")
     with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
-        await visitor.connect(code, headers=theirs)
+        await client.connect(code, headers=theirs)
 
 
 async def test_heartbeats_keep_an_idle_lobby_open_past_the_read_timeout(behind_proxy, visit):
-    visitor = await visit((await behind_proxy(heartbeat=HEARTBEAT)).url)
-    host = await visitor.guest()
-    socket = await visitor.connect(await visitor.new_race(host), host, autoping=False)
+    client = await visit((await behind_proxy(heartbeat=HEARTBEAT)).url)
+    host = await client.guest()
+    socket = await client.connect(await client.new_race(host), host, autoping=False)
     pings = 0
     while pings * HEARTBEAT <= NGINX_READ_SECONDS:
         frame = await socket.frames.receive(30)
@@ -113,10 +113,10 @@ async def test_caddy_passes_over_a_node_while_it_is_paused(serve, visit, tmp_pat
     port, upstreams = free_port(), " ".join(f"127.0.0.1:{node.settings.port}" for node in nodes)
     caddy = start_caddy(file, tmp_path, port, upstreams)
     try:
-        visitor = await visit(f"https://example.org:{port}{PROXIES[file][1]}")
+        client = await visit(f"https://example.org:{port}{PROXIES[file][1]}")
 
         async def all_succeed():
-            requests = (visitor.request("GET", "/readyz") for _ in range(24))
+            requests = (client.request("GET", "/readyz") for _ in range(24))
             return {answer.status for answer in await asyncio.gather(*requests)} == {200}
 
         for paused, other in (nodes, reversed(nodes)):

@@ -109,8 +109,8 @@ class Wire:
     async def guest(self, name="Guest"):
         return Guest(**await self.post("/api/players", {"name": name}))
 
-    async def new_race(self, host, game="freecell", **terms):
-        return (await self.post("/api/races", {"game": game, **terms}, by=host))["code"]
+    async def new_race(self, host, game="freecell", **config):
+        return (await self.post("/api/races", {"game": game, **config}, by=host))["code"]
 
     async def race(self, code):
         return await self.get(f"/api/races/{code}")
@@ -138,11 +138,11 @@ class Wire:
             await socket.next("snapshot")
         return sockets
 
-    async def running_race(self, players=2, game="freecell", **terms):
+    async def running_race(self, players=2, game="freecell", **config):
         """The sockets of new guests in a race that has just started."""
         guests = [await self.guest(f"Player {n + 1}") for n in range(players)]
         return await self.start(
-            await self.new_race(guests[0], game, seats=players, **terms), *guests
+            await self.new_race(guests[0], game, seats=players, **config), *guests
         )
 
 

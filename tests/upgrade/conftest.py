@@ -1,7 +1,7 @@
 import pytest
 
-from tests.support.contents import command
 from tests.support.server import LiveServer
+from tests.support.storage.contents import command
 from tests.upgrade.stored import FOLDER, NOW, old_sqlite
 
 

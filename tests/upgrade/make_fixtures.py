@@ -32,8 +32,8 @@ from tests.server.people import (
 
 from samedeal_client import Guest
 from samedeal_client.terminal.guests import GuestFile
+from tests.support.features.matches import queue
 from tests.support.lines import winning_line
-from tests.support.matches import queue
 from tests.support.server import LiveServer
 
 ACCOUNTS = {
@@ -133,8 +133,8 @@ class Story:
 
     async def finished_event(self):
         server, organiser = self.server, self.players["north"]
-        terms = {"name": "Spring cup", "games": ["freecell", "athena"], "points": [10, 6, 4]}
-        event = self.events["finished"] = await new_event(server, self.club, organiser, **terms)
+        config = {"name": "Spring cup", "games": ["freecell", "athena"], "points": [10, 6, 4]}
+        event = self.events["finished"] = await new_event(server, self.club, organiser, **config)
         for key, number, how in [
             ("thai", 1, {"seconds": 70}),
             ("north", 1, {"seconds": 90}),
@@ -172,8 +172,12 @@ class Story:
 
     async def games_in_play(self):
         server, (north, thai, east, west) = self.server, self.who("north", "thai", "east", "west")
-        terms = {"name": "Summer cup", "closes_at": in_hours(server, 48), "games": ["freecell"] * 2}
-        event = self.events["open"] = await new_event(server, self.club, north, **terms)
+        config = {
+            "name": "Summer cup",
+            "closes_at": in_hours(server, 48),
+            "games": ["freecell"] * 2,
+        }
+        event = self.events["open"] = await new_event(server, self.club, north, **config)
         self.races["open event north"] = await play_deal(server, event, north, seconds=75)
         for socket in await self.quick_match("russian", "japanese"):
             await self.leave_in_play("rated in play", socket)
@@ -190,7 +194,7 @@ class Story:
         code = await self.against("rated again", "north", "hindi")
         await self.leave_in_play("ghost in play", *await server.start(code, self.players["hindi"]))
 
-        server.clock.advance(60)  # This folds the moves so far into the seats' rows.
+        server.clock.advance(60)  # This checkpoints the moves so far into the seats' rows.
         await server.site.rooms.fold_records()
         await asyncio.sleep(0.5)
         for socket, line in self.in_play:

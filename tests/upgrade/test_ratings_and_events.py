@@ -38,9 +38,9 @@ class FirstSchema:
     def race(self, code, players, *, first_key=1, held=(), challenge_id=None):
         """`players` in the order in which they finished."""
         shared = {"game": "freecell", "ranked": True, "challenge_id": challenge_id}
-        terms = {"time_limit": 600, "round": 1, "against_ghost": False, "rated": not challenge_id}
+        config = {"time_limit": 600, "round": 1, "against_ghost": False, "rated": not challenge_id}
         state = {"status": "finished", "sealed": False, "created_at": THEN}
-        race_id = self.add("races", code=code, host_id=players[0], **shared, **terms, **state)
+        race_id = self.add("races", code=code, host_id=players[0], **shared, **config, **state)
         for seat, player in enumerate(players):
             own = {"race_id": race_id, "player_id": player}
             win = {"state": "won", "score": 52, "moves": 80, "time_ms": 60_000, "ended_at": THEN}
@@ -51,10 +51,10 @@ class FirstSchema:
         return race_id
 
     def open_rematch(self, code, first_race_id):
-        terms = {"game": "freecell", "host_id": "west", "time_limit": 600, "round": 2}
+        config = {"game": "freecell", "host_id": "west", "time_limit": 600, "round": 2}
         flags = {"against_ghost": False, "rated": False, "sealed": True, "ranked": True}
         state = {"series_id": first_race_id, "status": "lobby", "created_at": THEN}
-        self.add("races", code=code, **terms, **flags, **state)
+        self.add("races", code=code, **config, **flags, **state)
 
     def rated_wins(self, codes, pair):
         skills = [Skill(), Skill()]
@@ -82,8 +82,8 @@ class FirstSchema:
         deal_id = self.add("deals", **game, seed="0" * 32, grade="easy", line=b"", state="open")
         over = {"closes_at": THEN, "state": "archived"}
         challenge_id = self.add("challenges", **game, **over, deal_id=deal_id, par_ms=1)
-        terms = {"opens_at": THEN, "closes_at": THEN, "time_limit": 600, "points": [14, 10, 6]}
-        self.add("club_events", id="cup", club_id="club", name="Cup", **terms)
+        config = {"opens_at": THEN, "closes_at": THEN, "time_limit": 600, "points": [14, 10, 6]}
+        self.add("club_events", id="cup", club_id="club", name="Cup", **config)
         self.add("event_deals", event_id="cup", number=1, **game, challenge_id=challenge_id)
         for key, player in enumerate(PLAYERS):
             self.race(f"CUP{key}", [player], first_key=key, challenge_id=challenge_id)

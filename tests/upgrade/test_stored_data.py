@@ -6,9 +6,9 @@ from contextlib import closing
 
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_server.race.record import ENTRY_SIZE
-from tests.support.contents import command
-from tests.support.matches import rating
-from tests.support.people import operate, try_sign_in
+from tests.support.features.matches import rating
+from tests.support.features.people import operate, try_sign_in
+from tests.support.storage.contents import command
 from tests.upgrade.stored import FOLDER, PLAYERS, RACES, STORED, differences, old_sqlite
 
 

@@ -12,8 +12,8 @@ from samedeal_server.db.schema import current_revision, latest_revision
 from samedeal_server.db.server_lock import take_server_lock
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from tests.server.rooms.cluster.conftest import redis  # noqa: F401
-from tests.support.contents import command, execute
-from tests.support.refusals import assert_refused, refusal
+from tests.support.storage.contents import command, execute
+from tests.support.storage.refusals import assert_refused, refusal
 from tests.upgrade.stored import FOLDER, old_sqlite
 
 

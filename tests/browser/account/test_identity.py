@@ -15,7 +15,7 @@ from tests.browser.support.pages import (
     submit,
     visit_as,
 )
-from tests.support.people import is_signed_in, operate
+from tests.support.features.people import is_signed_in, operate
 
 REFUSED = r"40[19] .*api/"
 

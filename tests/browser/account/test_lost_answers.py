@@ -16,7 +16,7 @@ from tests.browser.support.pages import (
     submit,
     visit_as,
 )
-from tests.support.people import claimed, try_sign_in
+from tests.support.features.people import claimed, try_sign_in
 
 
 @pytest.fixture(autouse=True)

@@ -22,7 +22,7 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
-from tests.support.matches import queue, rated_race
+from tests.support.features.matches import queue, rated_race
 from tests.support.programs import missing
 
 AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"

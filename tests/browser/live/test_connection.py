@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.browser.support.bad_line import bad_line_to
 from tests.browser.support.pages import button, join, sees
 from tests.browser.support.table import Table, eventually, open_race, practise, win_of
-from tests.support.matches import queue
+from tests.support.features.matches import queue
 
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });

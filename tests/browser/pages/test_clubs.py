@@ -18,7 +18,7 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
-from tests.support.people import new_event, play_deal
+from tests.support.features.people import new_event, play_deal
 
 
 async def comes_back_to(page):

@@ -18,7 +18,7 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
-from tests.support.daily_play import pass_days
+from tests.support.features.daily import pass_days
 from tests.support.wire import eventually
 
 

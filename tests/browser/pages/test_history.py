@@ -5,7 +5,7 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.support.pages import DAY, DEAL, finished_race, panel, visit_as, win_daily
-from tests.support.people import new_club, new_event, play_deal
+from tests.support.features.people import new_club, new_event, play_deal
 
 
 async def test_history_names_the_kind_the_opponent_the_deal_and_how_it_ended(serve, visit):

@@ -16,7 +16,7 @@ from tests.browser.support.pages import (
     sees_cards,
     visit_as,
 )
-from tests.support.matches import queue, rated_race, rating
+from tests.support.features.matches import queue, rated_race, rating
 
 
 async def meet(server, rival):

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.contents import DEAL, LINE, every_table
 from tests.support.raw_socket import HANDSHAKE, head
+from tests.support.storage.contents import DEAL, LINE, every_table
 
 pytestmark = pytest.mark.databases("sqlite")
 

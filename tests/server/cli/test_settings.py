@@ -3,8 +3,8 @@ import socket
 import pytest
 
 from samedeal_server.settings import Settings, read_settings
-from tests.support.contents import command
 from tests.support.process import run_command
+from tests.support.storage.contents import command
 
 
 @pytest.mark.parametrize(

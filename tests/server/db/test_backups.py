@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.support.contents import (
+from tests.support.storage.contents import (
     command,
     contents,
     every_table,

@@ -6,7 +6,7 @@ from samedeal_server.cli.backups import Reporter
 from samedeal_server.db.copying import copy_database
 from samedeal_server.db.database import Database
 from samedeal_server.db.schema import migrate
-from tests.support.contents import command, contents, execute, finish, play_a_little
+from tests.support.storage.contents import command, contents, execute, finish, play_a_little
 
 EITHER = pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
 NEW_PLAYER = (

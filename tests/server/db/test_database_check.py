@@ -12,12 +12,12 @@ import psycopg
 import pytest
 
 from samedeal_server.db import checks
-from tests.support.contents import command, execute, finish, play_a_little
-from tests.support.databases import migrated
-from tests.support.pgbouncer import pooled
-from tests.support.postgresql import PostgreSQL, find_programs, free_port
 from tests.support.process import run_command
-from tests.support.refusals import BACKUP, BUILDERS, WRITERS, assert_refused
+from tests.support.storage.contents import command, execute, finish, play_a_little
+from tests.support.storage.databases import migrated
+from tests.support.storage.pgbouncer import pooled
+from tests.support.storage.postgresql import PostgreSQL, find_programs, free_port
+from tests.support.storage.refusals import BACKUP, BUILDERS, WRITERS, assert_refused
 
 NAMES = ["Łukasz", "นัด", "山田 🂡"]
 

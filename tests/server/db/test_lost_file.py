@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from samedeal_server.db.database import Database, StorageError
-from tests.support.contents import LINE, PLAYED, command, play_a_little
-from tests.support.refusals import BACKUP, refusal
+from tests.support.storage.contents import LINE, PLAYED, command, play_a_little
+from tests.support.storage.refusals import BACKUP, refusal
 
 pytestmark = [
     pytest.mark.databases("sqlite"),

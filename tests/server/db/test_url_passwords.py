@@ -12,12 +12,12 @@ from redis.asyncio.connection import parse_url as parse_redis_url
 from samedeal_server.common.urls import escape_password
 from samedeal_server.db.database import parse_url
 from samedeal_server.settings import BadSetting, read_settings
-from tests.support.contents import command
-from tests.support.databases import migrated
-from tests.support.postgresql import GUARDED_ROLE
 from tests.support.programs import installed
-from tests.support.redis import Redis
-from tests.support.refusals import refusal
+from tests.support.storage.contents import command
+from tests.support.storage.databases import migrated
+from tests.support.storage.postgresql import GUARDED_ROLE
+from tests.support.storage.redis import Redis
+from tests.support.storage.refusals import refusal
 from tests.support.wire import eventually
 
 pytestmark = pytest.mark.databases("sqlite")

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from samedeal_server.rooms.disk import Disk
-from tests.support.contents import finish, play_a_little
+from tests.support.storage.contents import finish, play_a_little
 
 pytestmark = pytest.mark.databases("sqlite")
 

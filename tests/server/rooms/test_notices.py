@@ -6,7 +6,7 @@ from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.features.players.queries import sign_out_everywhere
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.router import RoomRouter
-from tests.support.people import PASSWORD, operate
+from tests.support.features.people import PASSWORD, operate
 
 
 @pytest.mark.parametrize("is_committed", [False, True])

@@ -115,7 +115,7 @@ async def test_a_win_the_time_limit_and_a_recovery_together_give_one_result_each
     assert stored == [("won", 1), ("timed_out", 2)]
 
 
-async def test_the_log_is_folded_into_records_and_trimmed(still):
+async def test_the_log_is_checkpointed_into_records_and_trimmed(still):
     (player,) = await still.running_race(1, deal=DEAL)
     await player.play(LINE[:10])
     still.clock.advance(60)
@@ -155,7 +155,7 @@ async def test_a_server_that_has_been_replaced_acknowledges_nothing_and_stops(la
     assert "another server has taken over" in server.output
 
 
-async def test_an_action_that_comes_between_folding_and_trimming_stays_in_the_log(still):
+async def test_an_action_that_comes_between_checkpoint_and_trimming_stays_in_the_log(still):
     (player,) = await still.running_race(1, deal=DEAL)
     write = still.database.write
 

@@ -12,11 +12,11 @@ from samedeal_server.rooms.store.result_hooks import (
     ResultsRevised,
     ResultStored,
 )
-from tests.support.contents import command
-from tests.support.daily_play import play_daily
 from tests.support.failures import failures_counted, take_logged
+from tests.support.features.daily import play_daily
+from tests.support.features.matches import rated_race, rating
 from tests.support.lines import winning_line
-from tests.support.matches import rated_race, rating
+from tests.support.storage.contents import command
 from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")

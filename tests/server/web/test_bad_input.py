@@ -11,7 +11,7 @@ WRITES = [route for route in ENDPOINTS if route.method != "GET"]
 
 
 @pytest.mark.parametrize(
-    ("terms", "code", "cause"),
+    ("config", "code", "cause"),
     [
         ({}, "bad_request", "game"),
         ({"game": "spider"}, "unknown_game", "spider"),
@@ -29,8 +29,8 @@ WRITES = [route for route in ENDPOINTS if route.method != "GET"]
         ({"game": "athena", "deal": {"number": 1, "hard": 1}}, "bad_request", "'deal.hard'"),
     ],
 )
-async def test_bad_terms_are_named_and_make_no_race(server, terms, code, cause):
-    answer = await server.request("POST", "/api/races", terms, by=await server.guest())
+async def test_a_bad_config_is_named_and_makes_no_race(server, config, code, cause):
+    answer = await server.request("POST", "/api/races", config, by=await server.guest())
     assert answer.error == (400, code)
     assert cause in answer.body["message"]
     assert await server.sql("SELECT * FROM races") == []
@@ -81,8 +81,8 @@ async def test_a_link_preview_gets_any_page_and_nothing_else(server, accept):
 
 
 async def test_a_pasted_seed_may_have_capitals_and_spaces(server):
-    terms = {"game": "athena", "deal": {"seed": f" {'AB' * 16}\n"}}
-    race = await server.post("/api/races", terms, by=await server.guest())
+    config = {"game": "athena", "deal": {"seed": f" {'AB' * 16}\n"}}
+    race = await server.post("/api/races", config, by=await server.guest())
     assert race["deal"] == {"seed": "ab" * 16}
 
 

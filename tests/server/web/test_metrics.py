@@ -1,8 +1,8 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.contents import DEAL, LINE
-from tests.support.postgresql import free_port
+from tests.support.storage.contents import DEAL, LINE
+from tests.support.storage.postgresql import free_port
 from tests.support.wire import eventually
 
 pytestmark = pytest.mark.databases("sqlite")

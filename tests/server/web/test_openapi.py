@@ -7,9 +7,9 @@ import jsonschema_rs
 import pytest
 
 from samedeal_server.mounted import ENDPOINTS
-from tests.support.contents import DEAL, LINE, play_a_little
-from tests.support.matches import matched
+from tests.support.features.matches import matched
 from tests.support.process import SCRIPTS
+from tests.support.storage.contents import DEAL, LINE, play_a_little
 
 pytestmark = pytest.mark.databases("sqlite")
 

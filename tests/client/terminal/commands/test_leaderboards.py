@@ -1,6 +1,6 @@
 import re
 
-from tests.support.matches import matched
+from tests.support.features.matches import matched
 
 
 async def test_your_own_place_is_shown_beside_any_page(account):

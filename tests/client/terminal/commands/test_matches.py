@@ -3,7 +3,7 @@
 import re
 
 from tests.client.samples import LINE, ON_THE_KNOWN_DEAL
-from tests.support.matches import matched, queue
+from tests.support.features.matches import matched, queue
 from tests.support.wire import eventually
 
 

@@ -10,8 +10,8 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.features.accounts import passwords
 from samedeal_server.features.accounts.limits import PASSWORDS_PER_ACCOUNT, PASSWORDS_PER_CALLER
 from samedeal_server.rooms.audience import SIGNED_OUT
-from tests.support.daily_play import pass_days, play_daily
-from tests.support.people import (
+from tests.support.features.daily import pass_days, play_daily
+from tests.support.features.people import (
     PASSWORD,
     claimed,
     is_signed_in,

@@ -9,8 +9,8 @@ import pytest
 
 from samedeal_server.mounted import ENDPOINTS
 from samedeal_server.rooms.audience import SIGNED_OUT
-from tests.support.matches import queue
-from tests.support.people import PASSWORD, claimed, is_signed_in, operate, other_device
+from tests.support.features.matches import queue
+from tests.support.features.people import PASSWORD, claimed, is_signed_in, operate, other_device
 
 WRONG_PLAYER, NOBODY_THERE = (409, "wrong_player"), (401, "unauthorized")
 # These two hand out a token, and neither read nor set the cookie.

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from tests.support.daily_play import play_daily
-from tests.support.people import PASSWORD, claimed, placed, try_sign_in
+from tests.support.features.daily import play_daily
+from tests.support.features.people import PASSWORD, claimed, placed, try_sign_in
 
 
 @pytest.mark.parametrize(("one", "other"), [("นัด", "นิด"), ("Lan", "Ian"), ("Ali", "Ail")])

@@ -2,8 +2,8 @@ import pytest
 
 from samedeal_server.features.clubs import member_queries as members
 from samedeal_server.features.clubs.limits import CLUBS_PER_PLAYER
-from tests.support.daily_play import play_daily
-from tests.support.people import new_club, placed
+from tests.support.features.daily import play_daily
+from tests.support.features.people import new_club, placed
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.people import new_club, new_event, operate, play_deal, start_deal
+from tests.support.features.people import new_club, new_event, operate, play_deal, start_deal
 
 AS_PLAYED = [("North", 14), ("South", 10), ("West", 6)]
 WITHOUT_SOUTH = [("North", 14), ("West", 10)]

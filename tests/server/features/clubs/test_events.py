@@ -6,7 +6,7 @@ import pytest
 
 from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.features.clubs.spreadsheet import as_text
-from tests.support.people import (
+from tests.support.features.people import (
     in_hours,
     new_club,
     new_event,

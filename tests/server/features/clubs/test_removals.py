@@ -6,7 +6,7 @@ import pytest
 
 from samedeal_server.features.players.cleanup_queries import remove_if_unused
 from samedeal_server.rooms.audience import CLOSED_FOR_GOOD
-from tests.support.people import new_club, new_event, play_deal, start_deal
+from tests.support.features.people import new_club, new_event, play_deal, start_deal
 
 REMOVALS = "/api/me/club-removals"
 

@@ -8,7 +8,7 @@ import pytest
 
 from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.mounted import ENDPOINTS
-from tests.support.people import new_club, new_event, start_deal
+from tests.support.features.people import new_club, new_event, start_deal
 
 
 @pytest.fixture

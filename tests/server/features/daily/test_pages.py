@@ -6,7 +6,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.features.daily import streak_queries as streaks
 from samedeal_server.features.daily.service import Dailies
-from tests.support.daily_play import attempt, pass_days, play_daily, play_out
+from tests.support.features.daily import attempt, pass_days, play_daily, play_out
 
 DAILY = "/api/daily/freecell"
 
@@ -24,7 +24,7 @@ async def archived(server, query=""):
     return (await server.get(f"{DAILY}/archive{query}"))["days"]
 
 
-async def test_a_visitor_sees_every_games_daily_and_nothing_personal(server):
+async def test_someone_not_signed_in_sees_every_games_daily_and_nothing_personal(server):
     await play_daily(server, await server.guest())
     today = await server.get("/api/daily")
     assert (today["date"], today["next_at"]) == ("2031-03-12", "2031-03-13T00:00:00Z")

@@ -5,10 +5,10 @@ from samedeal_engine.solver.proof import GRADES
 from tests.support.lines import KnownDeals
 from tests.support.wire import eventually
 
-SHELVES = len(GAMES) * len(GRADES)
+GAMES_AND_GRADES = len(GAMES) * len(GRADES)
 
 
-class Tap(KnownDeals):
+class GatedProver(KnownDeals):
     """Proves deals only while it is open."""
 
     def __init__(self, *, is_open):
@@ -24,8 +24,8 @@ class Tap(KnownDeals):
 
 async def stocked(serve, **settings):
     """A server with a full pool, which is not refilled."""
-    server = await serve(prover=Tap(is_open=True), **settings)
-    full = [(SHELVES * server.settings.pool_size, len(GAMES))]
+    server = await serve(prover=GatedProver(is_open=True), **settings)
+    full = [(GAMES_AND_GRADES * server.settings.pool_size, len(GAMES))]
 
     async def is_full():
         return full == await server.sql(
@@ -37,9 +37,9 @@ async def stocked(serve, **settings):
     return server
 
 
-async def ready_race(server, seats, **terms):
+async def ready_race(server, seats, **config):
     guests = [await server.guest() for _ in range(seats)]
-    code = await server.new_race(guests[0], seats=seats, **terms)
+    code = await server.new_race(guests[0], seats=seats, **config)
     sockets = [await server.connect(code, guest) for guest in guests]
     for socket in sockets:
         await socket.tell("ready")
@@ -47,7 +47,7 @@ async def ready_race(server, seats, **terms):
 
 
 async def test_with_an_empty_pool_a_race_says_that_it_waits_and_then_starts(serve):
-    server = await serve(prover=Tap(is_open=False))
+    server = await serve(prover=GatedProver(is_open=False))
     player = await ready_race(server, 2)
     race = await player.race_where(lambda race: race["waiting_for_deal"])
     assert (race["status"], race["commitment"]) == ("lobby", None)
@@ -66,7 +66,9 @@ async def test_a_room_that_never_starts_takes_no_deal(serve):
     server = await stocked(serve)
     guest = await server.guest()
     await (await server.connect(await server.new_race(guest, seats=2), guest)).tell("ready")
-    assert await server.sql("SELECT count(*) FROM deals WHERE state = 'pooled'") == [(SHELVES * 2,)]
+    assert await server.sql("SELECT count(*) FROM deals WHERE state = 'pooled'") == [
+        (GAMES_AND_GRADES * 2,)
+    ]
 
 
 async def test_each_deal_goes_to_one_race_across_restarts(serve):

@@ -9,7 +9,7 @@ from samedeal_server.common.limits import Rate
 from samedeal_server.features.deals.solver_process import SolverFailed
 from samedeal_server.features.hints import service as advice
 from samedeal_server.features.hints.service import HintService
-from tests.support.daily_play import attempt, pass_days, play_daily
+from tests.support.features.daily import attempt, pass_days, play_daily
 from tests.support.lines import winning_line
 from tests.support.wire import eventually
 

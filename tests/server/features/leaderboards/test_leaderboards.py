@@ -9,8 +9,8 @@ from samedeal_server.db.tables import totals
 from samedeal_server.features.leaderboards.queries import period_ranking
 from samedeal_server.features.leaderboards.ranking import Window
 from samedeal_server.race.points import points_for_win
-from tests.support.daily_play import attempt, pass_days, play_daily
-from tests.support.people import placed
+from tests.support.features.daily import attempt, pass_days, play_daily
+from tests.support.features.people import placed
 
 DAY_BOARD = "/api/daily/freecell/leaderboard"
 BOARDS = [DAY_BOARD, *(f"/api/leaderboards/freecell/{p}" for p in ("week", "month", "all"))]

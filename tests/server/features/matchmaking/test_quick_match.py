@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 import aiohttp
 import pytest
 
-from tests.support.matches import matched, queue, rated_race, rating
+from tests.support.features.matches import matched, queue, rated_race, rating
 from tests.support.wire import eventually
 
 
@@ -73,7 +73,7 @@ async def test_someone_alone_is_offered_a_ghost_and_stays_in_the_queue(server):
 
 
 @pytest.mark.parametrize("how", ["stays away", "declines"])
-async def test_whoever_is_let_down_goes_to_the_front_with_no_rating_changed(server, how):
+async def test_whoever_is_requeued_goes_to_the_front_with_no_rating_changed(server, how):
     keen, absent, early, late = [await server.guest() for _ in range(4)]
     code, (keens_queue, absents_queue) = await matched(server, keen, absent)
     waiting = await server.connect(code, keen)
@@ -133,7 +133,7 @@ async def test_the_same_two_meet_only_five_times_a_day_and_are_told(serve):
     await queues[0].next("matched")
 
 
-async def test_after_a_let_down_one_waits_for_the_game_last_asked_for(server):
+async def test_a_requeued_player_waits_for_the_game_last_asked_for(server):
     keen, absent = await server.guest(), await server.guest()
     code, _ = await matched(server, keen, absent)
     athena = await queue(server, keen, "athena")

@@ -1,9 +1,9 @@
 import pytest
 
 from samedeal_server.rooms.audience import SIGNED_OUT
-from tests.support import people
-from tests.support.daily_play import attempt, pass_days, play_daily
-from tests.support.people import claimed, is_signed_in, placed, try_sign_in
+from tests.support.features import people
+from tests.support.features.daily import attempt, pass_days, play_daily
+from tests.support.features.people import claimed, is_signed_in, placed, try_sign_in
 from tests.support.wire import eventually
 
 DAY_BOARD = "/api/daily/freecell/leaderboard"

@@ -1,5 +1,5 @@
 from samedeal_server.features.players.service import remove_unused_guests
-from tests.support.contents import play_a_little
+from tests.support.storage.contents import play_a_little
 from tests.support.wire import eventually
 
 DAY = 24 * 60 * 60

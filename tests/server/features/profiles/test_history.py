@@ -1,9 +1,9 @@
 import pytest
 
-from tests.support.daily_play import pass_days, play_daily, play_out
+from tests.support.features.daily import pass_days, play_daily, play_out
+from tests.support.features.matches import rated_race
+from tests.support.features.people import new_club, new_event, play_deal
 from tests.support.lines import winning_line
-from tests.support.matches import rated_race
-from tests.support.people import new_club, new_event, play_deal
 from tests.support.wire import eventually
 
 FRESH_DEALS_TO_SPARE = """
@@ -16,15 +16,15 @@ async def server(serve):
     return await serve(frozen=True)
 
 
-async def race(server, *guests, game="freecell", **terms):
-    code = await server.new_race(guests[0], game, seats=len(guests), **terms)
+async def race(server, *guests, game="freecell", **config):
+    code = await server.new_race(guests[0], game, seats=len(guests), **config)
     return await server.start(code, *guests)
 
 
-async def win_alone(server, guest, seconds, **terms):
-    [socket] = await race(server, guest, **terms)
+async def win_alone(server, guest, seconds, **config):
+    [socket] = await race(server, guest, **config)
     server.clock.advance(seconds)
-    line = winning_line("freecell")[1] if terms else await server.winning_line(socket.code)
+    line = winning_line("freecell")[1] if config else await server.winning_line(socket.code)
     await socket.play(line)
     await socket.close()
 
@@ -85,13 +85,13 @@ async def test_a_result_names_its_deal_only_once_that_is_open(server):
 
 async def test_a_hint_is_told_apart_from_a_chosen_deal(server):
     guest, chosen = await server.guest(), {"deal": winning_line("freecell")[0]}
-    for terms, hinted in ({}, False), ({}, True), (chosen, False), (chosen, True):
-        [socket] = await race(server, guest, **terms)
+    for config, hinted in ({}, False), ({}, True), (chosen, False), (chosen, True):
+        [socket] = await race(server, guest, **config)
         if hinted:
             await server.post(f"/api/races/{socket.code}/hint", by=guest)
         await socket.tell("resign")
         result = (await results_of(server, guest))[-1]
-        assert (result["hinted"], result["ranked"]) == (hinted, not hinted and not terms)
+        assert (result["hinted"], result["ranked"]) == (hinted, not hinted and not config)
 
 
 async def test_only_the_player_and_the_club_see_an_event_in_their_results_and_stats(server):

@@ -1,9 +1,9 @@
 """A player is offered every race that they can go back to."""
 
 from samedeal_server.features.profiles.unfinished_queries import MAX_BREAK
-from tests.support.daily_play import attempt, play_daily
-from tests.support.matches import rated_race
-from tests.support.people import claimed, new_club, new_event, other_device, start_deal
+from tests.support.features.daily import attempt, play_daily
+from tests.support.features.matches import rated_race
+from tests.support.features.people import claimed, new_club, new_event, other_device, start_deal
 
 
 async def offered(server, guest):

@@ -4,9 +4,9 @@ from tests.support.wire import eventually
 DAY = 24 * 60 * 60
 
 
-async def lobby(server, people=2, **terms):
+async def lobby(server, people=2, **config):
     guests = [await server.guest(name) for name in ("North", "East", "South")[:people]]
-    code = await server.new_race(guests[0], deal={"number": 1}, **terms)
+    code = await server.new_race(guests[0], deal={"number": 1}, **config)
     return [await server.connect(code, guest) for guest in guests]
 
 
@@ -30,7 +30,7 @@ async def test_codes_grow_longer_once_the_short_ones_are_taken(server, monkeypat
 async def test_time_limits_default_by_game_and_seats(server):
     host = await server.guest()
     asked = [{"game": "munger"}, {"game": "Double ForeCell"}, {"game": "BAKERS-GAME", "seats": 1}]
-    races = [await server.post("/api/races", terms, by=host) for terms in asked]
+    races = [await server.post("/api/races", config, by=host) for config in asked]
     assert [race["time_limit"] for race in races] == [1200, 2400, DAY]
     assert [race["seats"] for race in races] == [None, None, 1]
 

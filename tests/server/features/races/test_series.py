@@ -3,8 +3,8 @@
 import pytest
 
 from samedeal_server.features.replays.verify import read_replay, verify
+from tests.support.features.people import operate
 from tests.support.lines import winning_line
-from tests.support.people import operate
 from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")
@@ -28,9 +28,9 @@ def names(players):
     return [player["name"] for player in players]
 
 
-async def lobby_with_teacher(server, *pupils, **terms):
+async def lobby_with_teacher(server, *pupils, **config):
     teacher = await server.guest("Teacher")
-    code = await server.new_race(teacher, deal=DEAL, **terms)
+    code = await server.new_race(teacher, deal=DEAL, **config)
     sockets = [await server.connect(code, await server.guest(name)) for name in pupils]
     return await server.connect(code, teacher, watch=True), *sockets
 

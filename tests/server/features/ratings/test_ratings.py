@@ -3,8 +3,8 @@ from unittest.mock import patch
 
 from samedeal_server.features.ratings.queries import rate_race
 from tests.support.clock import NOON
-from tests.support.matches import queue, rated_race, rating
-from tests.support.people import operate
+from tests.support.features.matches import queue, rated_race, rating
+from tests.support.features.people import operate
 
 RESTART = {"type": "restart"}
 

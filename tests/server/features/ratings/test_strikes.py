@@ -6,8 +6,8 @@ import pytest
 
 from samedeal_server.features.moderation import queries as moderation
 from samedeal_server.mounted import HOOKS
-from tests.support.matches import rated_race, rating
-from tests.support.people import operate
+from tests.support.features.matches import rated_race, rating
+from tests.support.features.people import operate
 
 RESTART = {"type": "restart"}
 

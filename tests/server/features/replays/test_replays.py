@@ -19,8 +19,8 @@ async def server(serve):
     return await serve(frozen=True)
 
 
-async def resigned_race(server, players=2, **terms):
-    sockets = await server.running_race(players, **terms)
+async def resigned_race(server, players=2, **config):
+    sockets = await server.running_race(players, **config)
     for socket in sockets:
         await socket.tell("resign")
     return sockets

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.programs import installed
-from tests.support.redis import Redis
+from tests.support.storage.redis import Redis
 
 
 @pytest.fixture

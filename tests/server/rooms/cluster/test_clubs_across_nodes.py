@@ -3,7 +3,14 @@
 from types import SimpleNamespace
 
 from samedeal_server.common.clock import Clock
-from tests.support.people import in_hours, new_club, new_event, placed, play_deal, start_deal
+from tests.support.features.people import (
+    in_hours,
+    new_club,
+    new_event,
+    placed,
+    play_deal,
+    start_deal,
+)
 
 
 async def test_a_removal_ends_the_watching_and_a_finished_table_stays(start_nodes):

@@ -10,8 +10,8 @@ from samedeal_server.db.database import Fenced
 from samedeal_server.features.matchmaking.queries import join_queue
 from samedeal_server.rooms.cluster.cluster import Cluster
 from tests.server.rooms.cluster.faults.network import Cable, DatabaseCable
+from tests.support.features.matches import queue
 from tests.support.lines import winning_line
-from tests.support.matches import queue
 from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")

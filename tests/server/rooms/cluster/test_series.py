@@ -6,8 +6,8 @@ import aiohttp
 import pytest
 
 from samedeal_server.common.clock import Clock
+from tests.support.features.people import new_club, new_event, start_deal
 from tests.support.lines import winning_line
-from tests.support.people import new_club, new_event, start_deal
 
 DEAL, LINE = winning_line("freecell")
 

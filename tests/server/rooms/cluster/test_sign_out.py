@@ -1,6 +1,6 @@
 from samedeal_server.rooms.audience import SIGNED_OUT
-from tests.support.matches import queue
-from tests.support.people import claimed, other_device
+from tests.support.features.matches import queue
+from tests.support.features.people import claimed, other_device
 
 
 async def test_signing_out_on_one_node_closes_that_tokens_sockets_on_all(start_nodes):

@@ -12,8 +12,8 @@ import pytest
 from samedeal_server.cli.workers import supervise
 from samedeal_server.settings import BadSetting, Settings
 from tests.support.lines import winning_line
-from tests.support.postgresql import free_port
 from tests.support.process import run_command
+from tests.support.storage.postgresql import free_port
 from tests.support.wire import eventually
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are for Linux")

@@ -111,11 +111,11 @@ class Bots:
             await race.until(lambda: race.playing or race.me.over)
 
     async def _play(self, race, chance, deserts):
-        terms = race.race
-        game = Game(terms.code, race.you, race.commitment, terms.ranked and not terms.daily)
+        info = race.race
+        game = Game(info.code, race.you, race.commitment, info.ranked and not info.daily)
         game.watch(race)
         self.games.append(game)
-        line = await self._winning_line(terms.code, chance)
+        line = await self._winning_line(info.code, chance)
         if deserts or chance.random() < 0.5:
             line = line[: chance.randrange(4, 12 if deserts else len(line))]
         for action in line:

@@ -10,9 +10,9 @@ import psycopg
 from psycopg.rows import namedtuple_row
 
 from tests.server.rooms.cluster.faults.network import Cable, DatabaseCable
-from tests.support.postgresql import PostgreSQL, find_programs, free_port
 from tests.support.process import SCRIPTS, ServerProcess
-from tests.support.redis import Redis
+from tests.support.storage.postgresql import PostgreSQL, find_programs, free_port
+from tests.support.storage.redis import Redis
 
 PATIENCE = 120
 """Seconds for anything to happen that must."""

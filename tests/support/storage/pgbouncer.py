@@ -5,8 +5,8 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from tests.support.postgresql import free_port
 from tests.support.programs import installed
+from tests.support.storage.postgresql import free_port
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from datetime import timedelta
 from click.testing import CliRunner
 
 from samedeal_server.cli.main import main
-from tests.support.daily_play import play_out
+from tests.support.features.daily import play_out
 
 PASSWORD = "seven of clubs"
 
@@ -32,8 +32,8 @@ async def is_signed_in(server, guest):
     return (await server.request("GET", "/api/session", by=guest)).status == 200
 
 
-async def new_club(server, organiser, *others, **terms):
-    club = await server.post("/api/clubs", {"name": "Otters", **terms}, by=organiser)
+async def new_club(server, organiser, *others, **config):
+    club = await server.post("/api/clubs", {"name": "Otters", **config}, by=organiser)
     for guest in others:
         await server.post("/api/memberships", {"invitation": club["invitation"]}, by=guest)
         await server.request("PUT", f"/api/clubs/{club['id']}/members/{guest.id}", by=organiser)
@@ -44,9 +44,9 @@ def in_hours(server, hours):
     return (server.clock.now() + timedelta(hours=hours)).isoformat()
 
 
-async def new_event(server, club, organiser, **terms):
+async def new_event(server, club, organiser, **config):
     """Its path."""
-    body = {"name": "Cup", "games": ["freecell"], "closes_at": in_hours(server, 1), **terms}
+    body = {"name": "Cup", "games": ["freecell"], "closes_at": in_hours(server, 1), **config}
     event = await server.post(f"/api/clubs/{club['id']}/events", body, by=organiser)
     return f"/api/events/{event['id']}"
 

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from samedeal_server.db.database import StorageError
-from tests.support.contents import command
 from tests.support.server import LiveServer
+from tests.support.storage.contents import command
 from tests.upgrade.stored import FOLDER, old_sqlite
 
 BACKUP = FOLDER / "backup.sqlite"

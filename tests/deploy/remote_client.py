@@ -26,7 +26,7 @@ class _OneHost(AbstractResolver):
         pass
 
 
-class Visitor(Wire):
+class RemoteClient(Wire):
     """Has the address `source`, and finds every name at `server`."""
 
     def __init__(self, url, *, source="127.0.0.1", server="127.0.0.1"):

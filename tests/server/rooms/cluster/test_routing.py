@@ -9,9 +9,9 @@ from samedeal_server.db.server_lock import AlreadyServed
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.rooms.audience import SIGNED_OUT
 from samedeal_server.settings import BadSetting
+from tests.support.features.matches import queue, rating
+from tests.support.features.people import operate
 from tests.support.lines import winning_line
-from tests.support.matches import queue, rating
-from tests.support.people import operate
 from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")

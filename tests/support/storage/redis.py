@@ -5,7 +5,7 @@ import time
 
 import redis
 
-from tests.support.postgresql import free_port
+from tests.support.storage.postgresql import free_port
 
 
 class Redis:
