@@ -1,34 +1,38 @@
-import msgspec
+import pytest
 
-from samedeal_engine.deals import Deal
-from samedeal_server.race.config import AssignedDeal, RaceConfig
-from samedeal_server.race.messages import FromClient
-from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Player, Seat
-from tests.support.lines import first_score, winning_line
+from tests.server.race.races import HOST, LINE, act, play, refusal, started_race
+from tests.support.lines import first_score
 
-DEAL, LINE = winning_line("freecell")
 FIRST_SCORE = first_score(LINE)
 
 
 def solo_starting_at(start_ms):
-    config = RaceConfig(game="freecell", host="north", seats=1, time_limit=60)
-    race = Race(id=1, code="CODE", config=config, due_ms=0)
-    race.seats["north"] = seat = Seat(0, Player("north", "North"))
-    race.start(AssignedDeal(Deal(**DEAL)), start_ms)
-    return race, seat
+    race = started_race(HOST, start_ms=start_ms, time_limit=60)
+    return race, race.seat_of(HOST)
 
 
-def play(race, seat, steps, now):
-    race.advance(now)
-    for step in steps:
-        race.act(seat, msgspec.convert({**step, "seq": seat.moves + 1}, FromClient), now)
+@pytest.mark.parametrize(
+    ("action", "code"),
+    [
+        ({"type": "undo"}, "illegal_move"),
+        ({"type": "draw"}, "illegal_move"),
+        ({"type": "move", "from": "t11", "to": "\x1b[2J"}, "illegal_move"),
+        ({"type": "move", "from": "t1", "to": "c", "count": 0}, "illegal_move"),
+        ({"type": "move", "from": "t1", "to": "t2", "count": 10**15}, "illegal_move"),
+        ({"type": "restart", "seq": 2}, "out_of_sequence"),
+        ({"type": "restart", "seq": -1}, "out_of_sequence"),
+    ],
+)
+def test_a_refusal_uses_up_no_seq(action, code):
+    race = started_race(HOST)
+    assert refusal(act, race, HOST, action) == code
+    assert act(race, HOST, LINE[0]).seq == 1
 
 
 def test_reaching_ones_best_score_again_does_not_make_it_later():
     race, seat = solo_starting_at(1000)
-    play(race, seat, LINE[:FIRST_SCORE], now=6000)
-    play(race, seat, [{"type": "undo"}, LINE[FIRST_SCORE - 1]], now=9000)
+    play(race, HOST, LINE[:FIRST_SCORE], now=6000)
+    play(race, HOST, [{"type": "undo"}, LINE[FIRST_SCORE - 1]], now=9000)
     assert (seat.score, seat.score_ms) == (1, 5000)
 
 

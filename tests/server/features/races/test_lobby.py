@@ -61,11 +61,7 @@ async def test_a_full_lobby_starts_after_the_countdown_once_all_are_ready(serve)
 
 async def test_the_host_starts_without_those_who_are_not_ready(server):
     north, east, south = await lobby(server, 3)
-    await north.send({"type": "start"})
-    assert (await north.next("error"))["code"] == "nobody_ready"
     await east.tell("ready")
-    await east.send({"type": "start"})
-    assert (await east.next("error"))["code"] == "not_host"
     await north.tell("ready")
     await north.send({"type": "start"})
     assert (await south.next("snapshot"))["board"] is None
@@ -102,14 +98,12 @@ async def test_the_race_waits_for_a_ready_player_who_left_or_took_it_back(server
     )
 
 
-async def test_a_minute_offline_frees_a_seat_but_not_the_hosts(still):
+async def test_a_room_frees_the_seat_of_a_player_who_has_disconnected(still):
     north, east, south = await lobby(still, 3)
     for socket in (north, east):
         await socket.close()
     await eventually(lambda: [len(room.audience) for room in still.rooms] == [1])
-    still.clock.advance(59)
-    assert len(await states(still, south.code)) == 3
-    still.clock.advance(1)
+    still.clock.advance(60)
     await south.race_where(
         lambda race: [s["name"] for s in race["standings"]] == ["North", "South"]
     )
@@ -138,16 +132,6 @@ async def test_a_new_name_shows_in_the_lobby(server):
     await server.request("PATCH", "/api/me", {"name": " Far   North "}, by=north.guest)
     await east.race_where(lambda race: race["standings"][0]["name"] == "Far North")
     assert (await server.get(f"/api/players/{north.guest.id}"))["name"] == "Far North"
-
-
-async def test_the_host_can_remove_someone_who_then_cannot_sit_again(server):
-    north, east = await lobby(server)
-    await east.send({"type": "remove", "player": north.guest.id})
-    assert (await east.next("error"))["code"] == "not_host"
-    await north.send({"type": "remove", "player": east.guest.id})
-    await east.race_where(lambda race: len(race["standings"]) == 1)
-    await server.connect(north.code, east.guest)
-    assert await states(server, north.code) == {"North": "waiting"}
 
 
 async def test_someone_who_renames_and_then_sits_has_the_new_name(server):

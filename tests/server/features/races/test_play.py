@@ -8,22 +8,12 @@ FIRST_SCORE = first_score(LINE)
 DRAW, RESTART = {"type": "draw"}, {"type": "restart"}
 
 
-@pytest.mark.parametrize(
-    ("action", "code"),
-    [
-        ({"type": "undo"}, "illegal_move"),
-        ({"type": "draw"}, "illegal_move"),
-        ({"type": "move", "from": "t11", "to": "\x1b[2J"}, "illegal_move"),
-        ({"type": "move", "from": "t1", "to": "c", "count": 0}, "illegal_move"),
-        ({"type": "move", "from": "t1", "to": "t2", "count": 10**15}, "illegal_move"),
-        ({"type": "restart", "seq": 2}, "out_of_sequence"),
-        ({"type": "restart", "seq": -1}, "out_of_sequence"),
-    ],
-)
-async def test_a_refusal_uses_up_no_seq(server, action, code):
+@pytest.mark.databases("sqlite")
+async def test_a_refusal_repeats_the_seq_that_was_sent(server):
     (player,) = await server.running_race(1, deal=DEAL)
-    refusal = await player.act(action)
-    assert (refusal["code"], refusal["seq"]) == (code, action.get("seq", 1))
+    for seq, code in [(1, "illegal_move"), (2, "out_of_sequence"), (-1, "out_of_sequence")]:
+        refusal = await player.act({**DRAW, "seq": seq})
+        assert (refusal["code"], refusal["seq"]) == (code, seq)
     assert (await player.act(LINE[0]))["seq"] == 1
 
 

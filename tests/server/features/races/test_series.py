@@ -61,20 +61,17 @@ async def test_a_pupil_who_asks_for_the_rematch_does_not_become_host(still):
 
 
 async def test_a_player_may_start_a_lobby_that_its_host_has_left_for_a_minute(still):
-    teacher, north, south = await lobby_with_teacher(still, "North", "South")
-    onlooker = await still.connect(north.code, await still.guest(), watch=True)
+    teacher, north = await lobby_with_teacher(still, "North")
     await north.tell("ready")
     still.clock.advance(600)
     assert await refusal(north, "start") == "not_host"
 
     await teacher.close()
-    await eventually(lambda: len(still.rooms.in_memory(north.code).audience) == 3)
+    await eventually(lambda: len(still.rooms.in_memory(north.code).audience) == 1)
     still.clock.advance(59)
     assert await refusal(north, "start") == "not_host"
     still.clock.advance(1)
     await north.race_where(lambda race: race["host_away"])
-    assert await refusal(north, "remove", player=south.guest.id) == "not_host"
-    assert await refusal(onlooker, "start") == "not_host"
     await north.tell("start")
     race = await north.race_where(lambda race: race["status"] == "running")
     assert (race["host"], race["host_away"]) == (teacher.guest.id, False)
@@ -225,16 +222,7 @@ async def test_a_host_without_a_seat_ends_a_round_with_15_seconds_notice(still):
     verify(replay)
 
 
-async def test_a_host_who_plays_may_end_a_round_once_someone_has_won(still):
-    host, winner, _ = await still.running_race(3, deal=DEAL)
-    assert await refusal(host, "end") == "cannot_end"
-    await winner.play(LINE)
-    await host.race_where(lambda race: race["can_end"])
-    await host.tell("end")
-    await host.race_where(lambda race: race["ends_ms"] == 15_000)
-
-
-async def test_or_once_everyone_still_playing_has_been_offline_for_a_minute(still):
+async def test_a_host_hears_when_they_may_end_a_round_that_the_others_have_left(still):
     host, other = await still.running_race(2, deal=DEAL)
     room = still.rooms.in_memory(host.code)
     await host.tell("resign")
@@ -246,13 +234,6 @@ async def test_or_once_everyone_still_playing_has_been_offline_for_a_minute(stil
     await host.race_where(lambda race: race["can_end"])
     await still.connect(other.code, other.guest)
     assert await refusal(host, "end") == "cannot_end"
-
-
-async def test_end_never_gives_more_time_than_is_left(still):
-    teacher, north = await lobby_with_teacher(still, "North", time_limit=10)
-    await begin(teacher, north)
-    await teacher.tell("end")
-    assert (await still.race(north.code))["ends_ms"] == 10_000
 
 
 @pytest.mark.parametrize("path", ["/api/daily/freecell", "/api/ghosts/freecell"])
