@@ -47,7 +47,7 @@ def main() -> None:
 @click.option("--players", default=30, type=click.IntRange(SEATS, 300))
 @click.option("--seconds", default=60, type=click.IntRange(1, 600))
 def club(players: int, seconds: int) -> None:
-    """A new server with default settings, held to one core. Fails if it passes 512 MB."""
+    """Plays on a new server with default settings and one core. Fails if it passes 512 MB."""
     with TemporaryDirectory() as folder, _served(folder) as (server, url):
         waits, cpu_seconds, took = asyncio.run(_evening(server, url, players // SEATS, seconds))
         # The solvers' pages count in full, although they share some with the server.
@@ -67,7 +67,7 @@ def club(players: int, seconds: int) -> None:
 @click.option("--races", default=200, type=click.IntRange(1, 10_000))
 @click.option("--database", metavar="URL", help="An empty one.  [default: a temporary SQLite file]")
 def disk(races: int, database: str | None) -> None:
-    """How much the database grows with each race of two, its deal and indexes included."""
+    """Measures how much the database grows with each race of two, its deal and indexes included."""
     with TemporaryDirectory() as folder:
         grown = asyncio.run(_growth(database or f"sqlite:///{Path(folder, 'bench.db')}", races))
     click.echo(f"{grown / races / 1000:.1f} KB for two players of {ACTIONS_PER_GAME} actions each")
@@ -82,7 +82,7 @@ def _served(folder: str) -> Iterator[tuple[psutil.Process, str]]:
     ) as child:
         try:
             server = psutil.Process(child.pid)
-            if hasattr(server, "cpu_affinity"):  # macOS has none
+            if hasattr(server, "cpu_affinity"):  # macOS lacks it.
                 server.cpu_affinity(server.cpu_affinity()[:1])
             assert child.stdout is not None
             yield server, re.findall(r"http://\S+", child.stdout.readline())[0]
@@ -93,7 +93,7 @@ def _served(folder: str) -> Iterator[tuple[psutil.Process, str]]:
 async def _evening(
     server: psutil.Process, url: str, races: int, seconds: int
 ) -> tuple[list[float], float, float]:
-    """Each action's wait for its answer, then the server's CPU seconds and the real ones."""
+    """Returns each action's latency, the server's CPU seconds and the elapsed seconds."""
     waits: list[float] = []
 
     async def play(seat: Connection, delay: float) -> None:
@@ -107,7 +107,7 @@ async def _evening(
     async with AsyncExitStack() as stack:
         (learner,) = await _guests(url, 1)
         async with _race([learner]) as (practice,):
-            await learner.hint(practice.race.code)  # which starts the second solver
+            await learner.hint(practice.race.code)  # This starts the second solver.
         tables = [_race(await _guests(url, SEATS)) for _ in range(races)]
         seats = [seat for table in tables for seat in await stack.enter_async_context(table)]
         cpu_before, began = sum(server.cpu_times()[:2]), time.monotonic()
@@ -150,7 +150,7 @@ async def _play_and_resign(seat: Connection) -> None:
 
 
 async def _size(services: Services) -> int:
-    """Without the journal's spent rows, whose room is used again."""
+    """Returns the database's size without the journal's deleted rows, whose space is reused."""
     await services[Rooms].checkpoint()
     pages = "(page_count - freelist_count) * page_size"
     in_use = f"SELECT {pages} FROM pragma_page_count, pragma_freelist_count, pragma_page_size"

@@ -70,8 +70,8 @@ def fill(database: Database, size: int) -> None:
         year.store_earlier_days(connection)
         year.store_today(connection)
     if not database.is_sqlite:
-        vacuum(database)  # as autovacuum does after each thousand results
-    database.engine.dispose()  # so that queries run with the server's own cache size
+        vacuum(database)  # Autovacuum does this after each thousand results.
+    database.engine.dispose()  # Queries then run with the server's own cache size.
 
 
 def vacuum(database: Database) -> None:
@@ -103,7 +103,7 @@ def _milliseconds(database: Database, query: Query) -> float:
 
 
 def _cpu_seconds(database: Database) -> float:
-    """With PostgreSQL's own, if that runs on this machine. Other programs add little to it."""
+    """Returns the CPU time used so far, with PostgreSQL's if that runs on this machine."""
     if database.is_sqlite:
         return time.process_time()
     with database.transaction(writes=False) as connection:

@@ -34,7 +34,7 @@ def largest_race() -> Race:
 
 
 async def measure(name: str, writing: Coroutine[None, None, bytes]) -> None:
-    """Turns are timed by this thread's CPU clock, so other programs do not lengthen them."""
+    """Times the event loop's turns by this thread's CPU clock, which ignores other programs."""
     task, began, longest = asyncio.create_task(writing), time.perf_counter(), 0.0
     while not task.done():
         before = time.thread_time()

@@ -100,7 +100,7 @@ def compare(rules: Rules, deals: int) -> list[str]:
 
 
 def fc_solve(rules: Rules, board: Board) -> Verdict:
-    """Its default moves can miss a win, so a loss is confirmed with its one-card moves."""
+    """Confirms a loss with fc-solve's one-card moves, since its default moves can miss a win."""
     verdict = run_fc_solve(rules, board)
     return run_fc_solve(rules, board, "-to", "01ABCDE") if verdict == "lost" else verdict
 

@@ -16,16 +16,16 @@ from bench.load.servers import Colyseus, Echo, Samedeal
 def main(context: click.Context, database: str | None) -> None:
     """Runs one or more scenarios, each on a new server."""
     context.obj = database
-    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
-    gc.set_threshold(1_000_000)  # a pause here would count as the server's
+    max_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(max_files, 65536), max_files))
+    gc.set_threshold(1_000_000)  # A pause here would count as the server's.
 
 
 @main.command()
 @click.option("--plot", type=click.Path(path_type=Path), help="Writes an SVG chart there.")
 @click.pass_obj
 def compare(database: str | None, plot: Path | None) -> None:
-    """CPU per move, beside a bare echo and Colyseus."""
+    """Measures CPU per move, beside a bare echo and Colyseus."""
     medians = uvloop.run(scenarios.compare([Echo(), Colyseus(), Samedeal(database)]))
     if plot:
         plot.write_text(bar_chart(medians), encoding="utf-8")
@@ -34,14 +34,14 @@ def compare(database: str | None, plot: Path | None) -> None:
 @main.command()
 @click.pass_obj
 def crowd(database: str | None) -> None:
-    """1,000 and 10,000 players, and coming back from kill -9."""
+    """Measures 1,000 and 10,000 players, and the recovery from kill -9."""
     uvloop.run(scenarios.crowd(Samedeal(database)))
 
 
 @main.command()
 @click.pass_obj
 def stadium(database: str | None) -> None:
-    """100 seats and 1,000 spectators in one race."""
+    """Measures 100 seats and 1,000 spectators in one race."""
     uvloop.run(scenarios.stadium(Samedeal(database)))
 
 
@@ -64,7 +64,7 @@ def soak(database: str | None, minutes: int) -> None:
 @click.option("--redis", metavar="URL", required=True)
 @click.pass_obj
 def relay(database: str | None, redis: str) -> None:
-    """A local and a relayed move in a cluster. Needs --database."""
+    """Measures a local and a relayed move in a cluster. It needs --database."""
     uvloop.run(scenarios.relay(Samedeal(database, redis), Samedeal(database, redis)))
 
 

@@ -1,4 +1,4 @@
-"""The floor: aiohttp on uvloop, sending each frame back."""
+"""The baseline server: aiohttp on uvloop, sending each frame back."""
 
 import sys
 

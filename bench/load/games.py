@@ -19,10 +19,10 @@ def deals() -> list[ProvenDeal]:
 
 
 def endless(proven: ProvenDeal) -> list[Action]:
-    """A restart in place of the winning move, so that it can be played over and over."""
+    """Returns the line with a restart in place of the winning move, so that it can repeat."""
     return [*proven.line[:-1], Restart()]
 
 
 def templates(line: list[Action]) -> list[bytes]:
-    """Each action's JSON, with `%d` for its seq."""
+    """Returns each action's JSON, with `%d` for its seq."""
     return [msgspec.json.encode(action)[:-1] + b',"seq":%d}' for action in line]

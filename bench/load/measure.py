@@ -22,7 +22,7 @@ class Sample:
     median_ms: float
     p99_ms: float
     generator_busy: float
-    """The share of a core that offering the load took."""
+    """This is the share of a core that offering the load took."""
 
     @property
     def cpu_us(self) -> float:
@@ -40,7 +40,7 @@ async def measure(
     others: Sequence[Server] = (),
     is_over: Callable[[], bool] = lambda: False,
 ) -> Sample:
-    """At a fixed rate, or with None as fast as answers come. The CPU of `others` is added."""
+    """Offers moves at `rate`, or as fast as they are answered. The CPU of `others` counts too."""
     tally, players = server.tally, random.Random(1).sample(server.players, len(server.players))
 
     def cpu_seconds() -> float:
@@ -85,7 +85,7 @@ def spread(samples: Sequence[Sample], figure: Callable[[Sample], float]) -> str:
 
 
 def described(samples: Sequence[Sample]) -> str:
-    """Medians, with the lowest and highest."""
+    """Returns a line of medians, each with the lowest and highest value."""
     line = (
         f"{spread(samples, lambda s: s.cpu_us)} µs CPU a move, "
         f"{spread(samples, lambda s: s.rate)} moves/s, "

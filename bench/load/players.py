@@ -13,16 +13,16 @@ from bench.load.wire import BINARY, Socket, connect
 
 @dataclass
 class Tally:
-    """Shared by all the players of one measurement."""
+    """The results of one measurement, which all its players share."""
 
     waits: list[float] = field(default_factory=list)
     refusals: int = 0
     saturating: bool = False
-    """Each answer is followed at once by the next move."""
+    """While this is set, each answer is followed at once by the next move."""
 
 
 class Player:
-    """Of the echo server, for which every frame is an answer."""
+    """A player of the echo server, for which every frame is an answer."""
 
     def __init__(self, tally: Tally, line: list[bytes]) -> None:
         self.tally, self.line = tally, line
@@ -60,7 +60,7 @@ class _Snapshot(msgspec.Struct):
 
 
 class SamedealPlayer(Player):
-    """Without a token, a spectator."""
+    """A player of Samedeal, or a spectator if it has no token."""
 
     def __init__(self, tally: Tally, line: list[bytes], code: str, token: str | None) -> None:
         super().__init__(tally, line)
@@ -85,7 +85,7 @@ class SamedealPlayer(Player):
 
 
 class ColyseusPlayer(Player):
-    """The next patch of its state answers a move."""
+    """A player of Colyseus, for which the next patch of the state answers a move."""
 
     _JOIN: Final = 10
     _STATE: Final = 14

@@ -1,4 +1,4 @@
-"""One function for each target in `docs/development/performance.md`."""
+"""One function for each scenario in `docs/development/performance.md`."""
 
 import asyncio
 import statistics
@@ -25,7 +25,7 @@ async def compare(servers: list[Server]) -> dict[str, dict[str, float]]:
         for server in servers:
             await stack.enter_async_context(server.running())
             await server.seat(2000)
-            await measure(server, None, 1)  # warms up
+            await measure(server, None, 1)  # This warms the server up.
         for label, rate in RATES.items():
             samples: dict[str, list[Sample]] = {server.name: [] for server in servers}
             for server in servers * ROUNDS:
@@ -38,7 +38,7 @@ async def compare(servers: list[Server]) -> dict[str, dict[str, float]]:
 
 async def crowd(server: Samedeal) -> None:
     """Each player moves every 2 s. Then, 100 moves into their games, the server is killed."""
-    server.deals = [deal for deal in deals() if len(deal.line) > 100]  # no restart shortens these
+    server.deals = [deal for deal in deals() if len(deal.line) > 100]  # These need no restart.
     async with server.running():
         empty = server.memory()
         for size in (1000, 10_000):
@@ -70,10 +70,10 @@ async def crowd(server: Samedeal) -> None:
 
 
 async def stadium(server: Samedeal) -> None:
-    """100 seats, each moving twice a second, without and with 1,000 spectators in turn."""
+    """Plays 100 seats at two moves a second each, without and with 1,000 spectators in turn."""
     async with server.running():
         await server.seat(100, seats=100)
-        await measure(server, 200, 3)  # until cards are going home
+        await measure(server, 200, 3)  # After this, cards are going home.
         first = server.players[0]
         assert isinstance(first, SamedealPlayer)
         spectators = [SamedealPlayer(Tally(), [], first.code, None) for _ in range(1000)]
@@ -81,7 +81,7 @@ async def stadium(server: Samedeal) -> None:
         for _ in range(ROUNDS):
             alone.append(await measure(server, 200, 4))
             await for_each(spectators, lambda spectator: spectator.enter(server.port))
-            await asyncio.sleep(1)  # so that their coming and going is not counted
+            await asyncio.sleep(1)  # This keeps their joining out of the sample.
             watched.append(await measure(server, 200, 4))
             for spectator in spectators:
                 spectator.socket.abort()
@@ -142,7 +142,7 @@ async def soak(server: Samedeal, minutes: int) -> None:
             echo(f"minute {minute}: {server.memory() / 1e6:.1f} MB, {await server.gauges()}")
         await racing
         await server.http.close()
-        await asyncio.sleep(100)  # until the last room is deserted
+        await asyncio.sleep(100)  # By then the last room has left memory.
         left = len(server.process.net_connections()) - sockets_before
         echo(
             f"afterwards: {server.memory() / 1e6:.1f} MB, {left:+} sockets, {await server.gauges()}"
@@ -150,7 +150,7 @@ async def soak(server: Samedeal, minutes: int) -> None:
 
 
 async def relay(owner: Samedeal, edge: Samedeal) -> None:
-    """The CPU of both nodes, with the players on the races' own node and then on the other."""
+    """Measures both nodes' CPU, with the players on the races' owner and then on the other."""
     async with owner.running(), edge.running():
         await owner.seat(1000)
         before = _written(owner.database)
@@ -178,7 +178,7 @@ async def _play_to_100(player: Player) -> None:
 
 
 def _written(url: str) -> tuple[int, int]:
-    """PostgreSQL's count of writing transactions, and the bytes of its write-ahead log."""
+    """Returns PostgreSQL's count of writing transactions, and its write-ahead log's bytes."""
     with closing(Database(url)) as database, database.transaction(writes=True) as connection:
         position = "SELECT txid_current(), (pg_current_wal_lsn() - '0/0')::bigint"
         commits, wal = connection.exec_driver_sql(position).one()

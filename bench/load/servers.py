@@ -71,7 +71,7 @@ class Server:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[Self]:
-        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)  # Node waits 5 s
+        connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=2)  # Node's own is 5 s.
         async with aiohttp.ClientSession(
             f"http://127.0.0.1:{self.port}", connector=connector
         ) as http:
@@ -128,7 +128,7 @@ class Echo(Server):
 
 
 class Colyseus(Server):
-    """It knows no rules: a move comes as the changes that the engine says it makes."""
+    """A Colyseus room that knows no rules. A move is sent as the changes that it makes."""
 
     name = "Colyseus"
 
@@ -166,7 +166,7 @@ class Colyseus(Server):
 
 
 class Samedeal(Server):
-    """With default settings but for the rate limits, and a pool that is already full."""
+    """Samedeal with a full pool, no rate limits, and otherwise its default settings."""
 
     name = "Samedeal"
 
@@ -199,10 +199,10 @@ class Samedeal(Server):
         return str((await self.post("/api/players", {"name": f"Load {next(_NUMBERS)}"}))["token"])
 
     async def new_race(self, tokens: list[str], number: int = 0) -> list[SamedealPlayer]:
-        """Its players, who have yet to `enter`."""
+        """Makes a race and returns its players, who have yet to `enter`."""
         proven = self.deals[number % len(self.deals)]
-        terms = {"game": proven.game, "deal": {"seed": proven.seed}, "seats": len(tokens)}
-        code = (await self.post("/api/races", terms, tokens[0]))["code"]
+        config = {"game": proven.game, "deal": {"seed": proven.seed}, "seats": len(tokens)}
+        code = (await self.post("/api/races", config, tokens[0]))["code"]
         line = templates(endless(proven))
         return [SamedealPlayer(self.tally, line, code, token) for token in tokens]
 
@@ -217,7 +217,7 @@ class Samedeal(Server):
             await player.has_board.wait()
 
     def _fill_pool(self) -> None:
-        copies = Settings().pool_size + 1  # the daily takes one
+        copies = Settings().pool_size + 1  # The daily takes one.
         rows = [
             {"game": p.game, "seed": p.seed, "grade": grade, "line": pack_line(p.line)}
             for p in deals()
