@@ -43,6 +43,31 @@ class Frames:
 
     def receive(self, data: bytes) -> list[str | None]:
         """Returns the messages that `data` completes. None stands for a binary message."""
+        messages: list[str | None] = []
+        while self._protocol is None and len(data) > 6:
+            end = 6 + (data[1] & ~_MASKED)
+            if (text := parse_short_text(data[:end])) is None:
+                break
+            messages.append(text)
+            data = data[end:]
+        return messages + self._parse(data) if data else messages
+
+    def send_ping(self) -> None:
+        self._get_protocol().send_ping(b"")
+
+    def send_close(self, code: int) -> None:
+        self._get_protocol().send_close(code)
+
+    def data_to_send(self) -> list[bytes]:
+        """Returns the control frames that are due. An empty item stands for the end of stream."""
+        if self._protocol is None:
+            return []
+        data = self._protocol.data_to_send()
+        if self.is_open and self.is_between_messages:
+            self._protocol = None
+        return data
+
+    def _parse(self, data: bytes) -> list[str | None]:
         protocol = self._get_protocol()
         protocol.receive_data(data)
         self._partial_frame_bytes += len(data)
@@ -66,21 +91,6 @@ class Frames:
                     break
         self.non_message_frames += len(frames) - len(messages)
         return messages
-
-    def send_ping(self) -> None:
-        self._get_protocol().send_ping(b"")
-
-    def send_close(self, code: int) -> None:
-        self._get_protocol().send_close(code)
-
-    def data_to_send(self) -> list[bytes]:
-        """Returns the control frames that are due. An empty item stands for the end of stream."""
-        if self._protocol is None:
-            return []
-        data = self._protocol.data_to_send()
-        if self.is_open and self.is_between_messages:
-            self._protocol = None
-        return data
 
     def _get_protocol(self) -> Protocol:
         self._protocol = self._protocol or Protocol(Side.SERVER, max_size=_MAX_MESSAGE_BYTES)

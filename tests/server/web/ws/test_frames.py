@@ -2,12 +2,13 @@
 
 import gc
 import weakref
+from string import ascii_letters
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from websockets.frames import BINARY, PING, PONG, TEXT, Frame
-from websockets.protocol import Protocol
+from websockets.protocol import Protocol, Side
 
 from samedeal_server.web.ws import frames as frames_module
 from samedeal_server.web.ws.frames import Frames, parse_short_text, text_header
@@ -15,7 +16,7 @@ from tests.support.raw_socket import masked
 
 
 @settings(derandomize=True)
-@given(st.lists(st.text(max_size=200) | st.none()), st.data())
+@given(st.lists(st.text(max_size=200) | st.text(ascii_letters) | st.none()), st.data())
 def test_messages_come_out_whole_however_the_bytes_are_cut(messages, data):
     wire = [masked(b"1", BINARY) if text is None else masked(text.encode()) for text in messages]
     stream, frames, received = b"".join(wire), Frames(), []
@@ -35,7 +36,15 @@ def test_the_fast_path_reads_a_frame_as_the_library_does(payload, opcode, fin, e
     frame = masked(payload, opcode, fin)
     data = (frame + b"\0")[: len(frame) + extra]
     is_plain = opcode is TEXT and fin and not extra and payload.isascii() and 0 < len(payload) < 126
-    assert parse_short_text(data) == (Frames().receive(data)[0] if is_plain else None)
+    library = Protocol(Side.SERVER)
+    library.receive_data(data)
+    expected = library.events_received()[0].data.decode() if is_plain else None
+    assert parse_short_text(data) == expected
+
+
+def test_short_messages_keep_their_order_among_others():
+    texts = ["a", "b", "é", "c", "", "d" * 200, "e"]
+    assert Frames().receive(b"".join(masked(text.encode()) for text in texts)) == texts
 
 
 def test_the_fast_path_unmasks_every_short_size():
