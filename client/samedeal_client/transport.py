@@ -71,7 +71,7 @@ async def _opening(server: str, token: str | None, path: str) -> AsyncIterator[C
                 ping_timeout=2 * HEARTBEAT,
                 close_timeout=1,
             )
-            on_failure.callback(socket.transport.abort)
+            on_failure.push_async_callback(socket.close)
             yield socket
             on_failure.pop_all()
     except InvalidStatus as refusal:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Final, TypeAlias
 
 import click
-from prompt_toolkit.utils import get_cwidth
+from prompt_toolkit.formatted_text import fragment_list_width
 
 from samedeal_client.terminal.encoding import encodable
 
@@ -30,7 +30,7 @@ def say(*lines: str, err: bool = False) -> None:
 
 
 def width(text: str) -> int:
-    return sum(map(get_cwidth, clean(text)))
+    return fragment_list_width([("", clean(text))])
 
 
 def fit(text: str, columns: int, *, right: bool = False) -> str:

@@ -1,17 +1,17 @@
 """Runs the full-screen window that races, the queue and replays use."""
 
+import os
 import re
 import sys
 from collections.abc import Callable
 from typing import Final
 
-from prompt_toolkit.application import Application, get_app
+from prompt_toolkit.application import Application, get_app, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from prompt_toolkit.styles import Style
-from prompt_toolkit.utils import is_dumb_terminal
 from prompt_toolkit.widgets import TextArea
 
 from samedeal_client.terminal.controller import Controller
@@ -42,7 +42,8 @@ EXIT_KEYS: Final = ("c-c", "c-d", "<sigint>")
 
 
 def has_screen() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and not is_dumb_terminal()
+    is_dumb = os.environ.get("TERM", "").lower() in ("dumb", "unknown")
+    return sys.stdin.isatty() and sys.stdout.isatty() and not is_dumb
 
 
 def window(
@@ -57,6 +58,10 @@ def window(
             spans += [(f"class:{style}" if style else "", clean(words)) for style, words in line]
             spans.append(("", "\n"))
         return spans[:-1]
+
+    if not prompt:
+        # Only a prompt comes with Ctrl-L. `run_in_terminal` erases the window and draws it again.
+        keys.add("c-l")(lambda _: run_in_terminal(lambda: None))
 
     picture = Window(FormattedTextControl(text, show_cursor=False))
     return Application(

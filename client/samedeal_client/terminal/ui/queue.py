@@ -96,7 +96,6 @@ class _QueueScreen(QueueListener):
 
         for key in EXIT_KEYS:
             keys.add(key)(lambda event: event.app.exit())
-        keys.add("c-l")(lambda event: event.app.renderer.clear())
         await window(self._draw, keys).run_async()
 
     def _draw(self, rows: int, columns: int) -> list[Line]:

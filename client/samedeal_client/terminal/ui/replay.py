@@ -95,7 +95,6 @@ class ReplayWindow:
         bind("+", "=", to=lambda: self._playback.change_speed(1))
         bind("-", to=lambda: self._playback.change_speed(-1))
         bind("tab", to=lambda: app.create_background_task(self._next_player()))
-        bind("c-l", to=lambda: app.renderer.clear())
         bind("q", "Q", *EXIT_KEYS, to=lambda: app.exit())
         app = window(self.draw, keys)
         await app.run_async()
