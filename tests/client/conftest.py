@@ -1,12 +1,9 @@
-import asyncio
-import inspect
-
 import pytest
 
 from samedeal_client import Connection
 from tests.client.relay import relay_to
 from tests.client.terminal.runner import Account
-from tests.support.wire import PATIENCE
+from tests.support.wire import source_of, waiting
 
 
 @pytest.fixture
@@ -28,10 +25,7 @@ def bounded_waits(monkeypatch):
     until = Connection.until
 
     async def bounded(seat, condition):
-        try:
-            async with asyncio.timeout(PATIENCE):
-                await until(seat, condition)
-        except TimeoutError:
-            raise AssertionError(f"timed out in: {inspect.getsource(condition).strip()}") from None
+        async with waiting(lambda: source_of(condition)):
+            await until(seat, condition)
 
     monkeypatch.setattr(Connection, "until", bounded)

@@ -15,7 +15,7 @@ from unittest.mock import patch
 import click
 
 from samedeal_client.cli import main
-from tests.support.wire import PATIENCE
+from tests.support.wire import waiting
 
 _current = ContextVar("terminal")
 
@@ -86,10 +86,8 @@ class Terminal:
 
     async def _wait(self, goal):
         self._changed.clear()
-        try:
-            await asyncio.wait_for(self._changed.wait(), PATIENCE)
-        except TimeoutError:
-            raise AssertionError(f"`{self._name}` did not {goal}:\n{self.output}") from None
+        async with waiting(lambda: f"`{self._name}` to {goal}, after:\n{self.output}"):
+            await self._changed.wait()
 
     async def _run(self, arguments, environment):
         _current.set(self)

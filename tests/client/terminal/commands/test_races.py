@@ -137,8 +137,9 @@ async def test_resigning_in_a_lobby_costs_nothing_and_does_not_hang(account):
     assert re.search(r"Athena +not played", await account.run("daily"))
 
 
-async def test_a_result_that_fair_play_holds_says_why(serve, account, tmp_path):
-    strict = await serve(f"sqlite:///{tmp_path / 'strict.db'}", fair_play=True, frozen=True)
+async def test_a_result_that_fair_play_holds_says_why(serve, server, account):
+    await server.stop()
+    strict = await serve(fair_play=True, frozen=True)
     arguments = ("--server", strict.url, "--no-auto")
     left = await account.run("solo", "freecell", *arguments, lines=["1c", "u"])
     code = re.search(r"join (\w+)", left)[1]

@@ -30,10 +30,7 @@ class Screen:
             self.press("\f")  # Ctrl-L, so that text is drawn whole and not as a difference
             return text in self._drawn.getvalue()
 
-        try:
-            await eventually(redrawn_with_it)
-        except (TimeoutError, AssertionError):
-            raise AssertionError(f"the screen never showed {text!r}") from None
+        await eventually(redrawn_with_it, seen=lambda: repr(self._drawn.getvalue()[-2000:]))
 
 
 @asynccontextmanager
