@@ -18,8 +18,9 @@ LOWEST_TESTS := tests/server/race tests/server/common tests/server/rooms/cluster
 	$(patsubst %,tests/server/cli/test_%.py,logs platforms) \
 	$(patsubst %,tests/server/db/test_%.py,copying schema) \
 	$(patsubst %,tests/server/web/test_%.py,addresses metrics openapi) \
-	tests/server/web/http/test_connections.py tests/server/web/ws/test_frames.py \
-	tests/server/web/ws/test_handshake.py tests/server/features/accounts/test_accounts.py \
+	$(patsubst %,tests/server/web/http/test_%.py,adapter connections) \
+	$(patsubst %,tests/server/web/ws/test_%.py,frames handshake socket) \
+	tests/server/features/accounts/test_accounts.py \
 	tests/server/features/leaderboards tests/server/features/races/test_qr_code.py \
 	tests/server/features/ratings/test_ratings.py
 
