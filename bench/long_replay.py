@@ -24,7 +24,9 @@ def largest_race() -> Race:
     return Race(
         id=1,
         code="ACDFHJ",
-        config=RaceConfig(game="freecell", host="0", seats=MAX_SEATS, time_limit=1200),
+        config=RaceConfig(
+            kind="friendly", game="freecell", host="0", seats=MAX_SEATS, time_limit=1200
+        ),
         due_ms=0,
         status="finished",
         assigned=AssignedDeal(Deal(number=1)),

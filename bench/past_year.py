@@ -30,10 +30,10 @@ _COLUMNS: Final = {
     "deals": "id game seed grade line state",
     "challenges": "id game day deal_id par_ms closes_at state",
     "races": "id code game host_id time_limit challenge_id round status sealed ranked created_at "
-    "rated against_ghost deal_id",
+    "kind deal_id",
     "seats": "race_id number player_id record",
     "results": "race_id seat player_id game challenge_id state score moves time_ms rank_key place "
-    "points ranked held ended_at",
+    "points ranked held_code ended_at",
     "totals": "game period start player_id points played won",
 }
 _ADD_TOTALS: Final = """
@@ -88,9 +88,10 @@ class PastYear:
         """Of the crowd's games, 60% are won, 5% are forfeits, which all tie, and 1% are held."""
         self._races = race = self._races + 1
         at, cards, pick = f"{day} 12:00:00", GAMES[game].cards, self._random
-        terms = (race, f"R{race}", game, players[0], 7200, challenge, 1)
+        config = (race, f"R{race}", game, players[0], 7200, challenge, 1)
+        kind = "daily" if challenge else "friendly" if players[1:] else "practice"
         deal = challenge or race % self._challenges + 1
-        self._rows["races"].append((*terms, "finished", False, True, at, False, False, deal))
+        self._rows["races"].append((*config, "finished", False, True, at, kind, deal))
         luck = [0.5 if player == REGULAR else pick.random() for player in players]
         games = [
             (cards if roll < 0.6 else pick.randrange(cards), pick.randint(60_000, 900_000), 120)
@@ -101,7 +102,7 @@ class PastYear:
         keys = [rank_key(won=s == cards, score=s, score_ms=ms, moves=n) for s, ms, n in games]
         for seat, (player, place) in enumerate(zip(players, places(keys), strict=True)):
             score, ms, moves = games[seat]
-            won, held, points = score == cards, "too fast" if luck[seat] < 0.01 else None, None
+            won, held, points = score == cards, "struck" if luck[seat] < 0.01 else None, None
             if challenge:
                 points = points_for_win(ms, _PAR_MS) if won else points_for_cards(score, cards)
                 for period in () if held else PERIODS:

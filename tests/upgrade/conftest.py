@@ -1,5 +1,8 @@
+from contextlib import closing
+
 import pytest
 
+from samedeal_server.db.database import Database
 from tests.support.server import LiveServer
 from tests.support.storage.contents import command
 from tests.upgrade.stored import FOLDER, NOW, old_sqlite
@@ -33,3 +36,9 @@ async def upgraded(database_url):
     yield await server.open()
     await server.close_wire()
     await server.stop()
+
+
+@pytest.fixture
+def database(empty_database_url):
+    with closing(Database(empty_database_url)) as database:
+        yield database

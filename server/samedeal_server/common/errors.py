@@ -13,6 +13,7 @@ ErrorCode: TypeAlias = Literal[
     "nobody_ready",
     "already_started",
     "cannot_end",
+    "house_rule",
     # Over HTTP
     "bad_request",
     "bad_name",

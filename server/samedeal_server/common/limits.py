@@ -21,7 +21,10 @@ DAY: Final = 24 * HOUR
 
 
 class Rate(Struct, frozen=True):
+    code: str
+    """This keys the buckets, on every node."""
     what: str
+    """This completes the refusal "too many ..."."""
     count: int
     seconds: int
     burst: int
@@ -31,8 +34,10 @@ class AddressRate(Rate, frozen=True):
     """The operator is told when an address uses one up, as many players may be behind it."""
 
 
-FRAMES_PER_PLAYER: Final = Rate("frames", 20, 1, burst=120)
-REQUESTS_PER_ADDRESS: Final = AddressRate("requests from your address", 200, 1, burst=5000)
+FRAMES_PER_PLAYER: Final = Rate("frames_per_player", "frames", 20, 1, burst=120)
+REQUESTS_PER_ADDRESS: Final = AddressRate(
+    "requests_per_address", "requests from your address", 200, 1, burst=5000
+)
 SOCKETS_PER_ADDRESS: Final = 500
 
 _MIN_SHARED_SOCKETS: Final = 10
@@ -59,7 +64,7 @@ class Limits:
     def wait(self, rate: Rate, key: str) -> float:
         """Seconds until `key` may go ahead."""
         spare = (rate.burst - 1) * rate.seconds / rate.count
-        full_at = self._full_at.get((rate.what, key), -math.inf)
+        full_at = self._full_at.get((rate.code, key), -math.inf)
         seconds = full_at - spare - self._clock.monotonic()
         if seconds <= 0:
             return 0.0
@@ -69,9 +74,9 @@ class Limits:
 
     def spend(self, rate: Rate, key: str) -> None:
         if self.enabled:
-            self._add(rate.what, key, rate.seconds / rate.count)
+            self._add(rate.code, key, rate.seconds / rate.count)
             if self._shared and rate is not FRAMES_PER_PLAYER:  # too many: see `share_usage`
-                self._unshared[rate.what, key] += rate.seconds / rate.count
+                self._unshared[rate.code, key] += rate.seconds / rate.count
 
     def charge(self, *charges: Charge) -> None:
         """Spends from every bucket, or from none."""
@@ -117,12 +122,12 @@ class Limits:
 
     def share_usage(self, rate: Rate, key: str) -> None:
         """When a socket closes, so that reconnecting to another node earns no new burst."""
-        used = self._full_at.get((rate.what, key), -math.inf) - self._clock.monotonic()
+        used = self._full_at.get((rate.code, key), -math.inf) - self._clock.monotonic()
         if self._shared and used > 0:
-            self._unshared[rate.what, key] = used
+            self._unshared[rate.code, key] = used
 
     def take_unshared(self) -> list[tuple[str, str, float]]:
-        usage = [(what, key, seconds) for (what, key), seconds in self._unshared.items()]
+        usage = [(code, key, seconds) for (code, key), seconds in self._unshared.items()]
         self._unshared.clear()
         return usage
 
@@ -133,15 +138,15 @@ class Limits:
     def add_shared(
         self, peer: str, usage: list[tuple[str, str, float]], sockets: dict[str, int]
     ) -> None:
-        for what, key, seconds in usage:
-            if what == FRAMES_PER_PLAYER.what:  # the whole usage, part of which may be known here
-                self._add(what, key, 0)
-                seconds = max(0, self._clock.monotonic() + seconds - self._full_at[what, key])
-            self._add(what, key, seconds)
+        for code, key, seconds in usage:
+            if code == FRAMES_PER_PLAYER.code:  # the whole usage, part of which may be known here
+                self._add(code, key, 0)
+                seconds = max(0, self._clock.monotonic() + seconds - self._full_at[code, key])
+            self._add(code, key, seconds)
         self._sockets_elsewhere[peer] = sockets
         if not sockets:
             del self._sockets_elsewhere[peer]
 
-    def _add(self, what: str, key: str, seconds: float) -> None:
-        full_at = self._full_at.get((what, key), -math.inf)
-        self._full_at[what, key] = max(full_at, self._clock.monotonic()) + seconds
+    def _add(self, code: str, key: str, seconds: float) -> None:
+        full_at = self._full_at.get((code, key), -math.inf)
+        self._full_at[code, key] = max(full_at, self._clock.monotonic()) + seconds

@@ -23,6 +23,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
     text,
+    true,
 )
 
 
@@ -148,8 +149,11 @@ races = Table(
     Column("challenge_id", ForeignKey("challenges.id")),
     Column("series_id", BigInteger),  # null in the first round, whose id the series takes
     Column("round", Integer, nullable=False),
-    Column("rated", Boolean, nullable=False, default=False),
-    Column("against_ghost", Boolean, nullable=False, default=False),
+    Column("kind", String, nullable=False, server_default="friendly"),  # see `race/kinds.py`
+    Column("last_call", Integer),
+    Column("allows_undo", Boolean, nullable=False, server_default=true()),
+    Column("allows_restart", Boolean, nullable=False, server_default=true()),
+    Column("allows_auto", Boolean, nullable=False, server_default=true()),
     Column("ghost_of", ForeignKey("players.id"), index=True),  # nobody for a bot
     Column("ghost_race_id", BigInteger),  # where that run is, unless the ghost's seat has a copy
     Column("private_to", BigInteger),  # a challenge's id: see `visibility.py`
@@ -201,7 +205,7 @@ rosters = Table(
     Column("removed", Boolean, nullable=False),
 )
 
-_ON_A_BOARD = text("challenge_id IS NOT NULL AND held IS NULL")
+_ON_A_BOARD = text("challenge_id IS NOT NULL AND held_code IS NULL")
 
 results = Table(
     "results",
@@ -220,12 +224,14 @@ results = Table(
     Column("place", Integer),  # in its race, once that is finished
     Column("points", Integer),
     Column("ranked", Boolean, nullable=False),
-    Column("held", String),
+    Column("held_code", String),  # these three are a `Hold`
+    Column("held_moves", Integer),
+    Column("held_reason", String),
     Column("ended_at", Instant, nullable=False),
     ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
     UniqueConstraint("race_id", "seat"),
     Index(None, "player_id", "id"),
-    Index(None, "player_id", "challenge_id", "state", "held"),
+    Index(None, "player_id", "challenge_id", "state", "held_code"),
     Index(None, "player_id", "game", "state", "rank_key"),
     Index(
         None,
@@ -272,7 +278,7 @@ tickets = Table(
     Column("game", String, nullable=False),
     Column("rating", Integer, nullable=False),
     Column("joined_at", Instant, nullable=False),
-    Column("let_down", Boolean, nullable=False),  # by an opponent who did not come
+    Column("requeued", Boolean, nullable=False),  # their last opponent did not come
     Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL")),
     Column("socket", String, nullable=False),
     Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), index=True),

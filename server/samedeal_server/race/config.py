@@ -1,31 +1,24 @@
-"""What a race is played on and under."""
+"""A race's config, and the deal that it is played on."""
 
 from datetime import date, datetime
-from typing import Final, Literal, TypeAlias
+from typing import Final, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import force_setattr, replace
 
+from samedeal_engine.actions import Action, Draw, Move, Restart, Undo
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
+from samedeal_server.common.errors import ApiError
+from samedeal_server.race.kinds import KINDS, KindRules, RaceKind
 
 MAX_SEATS: Final = 100
 MAX_MOVES: Final = 5000
 MAX_TIME_LIMIT: Final = 24 * 60 * 60
 ATTEMPT_SECONDS: Final = 2 * 60 * 60
+_EMPTY_LOBBY_SECONDS: Final = 24 * 60 * 60
 
-RaceKind: TypeAlias = Literal["practice", "friendly", "quick_match", "daily", "event", "ghost"]
-
-
-def kind_of(
-    *, seats: int | None, rated: bool, against_ghost: bool, is_attempt: bool, day: date | None
-) -> RaceKind:
-    if is_attempt:
-        return "daily" if day else "event"
-    if rated:
-        return "quick_match"
-    if against_ghost:
-        return "ghost"
-    return "practice" if seats == 1 else "friendly"
+AnyAction = TypeVar("AnyAction", bound=Action)
 
 
 class AssignedDeal(Struct, frozen=True):
@@ -51,43 +44,53 @@ class Challenge(Struct, frozen=True):
     par_ms: int
 
 
-class RaceConfig(Struct, frozen=True, kw_only=True):
-    """What is fixed when a race is made."""
+class HouseRules(Struct, frozen=True):
+    """These say what the players may use."""
 
+    undo: bool = True
+    restart: bool = True
+    auto: bool = True
+
+    def applied_to(self, action: AnyAction) -> AnyAction:
+        """Refuses a forbidden undo or restart, and takes a forbidden `auto` off the action."""
+        if isinstance(action, Undo) and not self.undo:
+            raise ApiError("house_rule", "this race is played without undo")
+        if isinstance(action, Restart) and not self.restart:
+            raise ApiError("house_rule", "this race is played without restart")
+        if isinstance(action, Move | Draw) and not self.auto:
+            return replace(action, auto=False)
+        return action
+
+
+ALL_ALLOWED: Final = HouseRules()
+
+
+class RaceConfig(Struct, frozen=True, kw_only=True):
+    """A race's config is fixed when it is made, and is stored with it."""
+
+    kind: RaceKind
     game: str
     host: str
     seats: int | None
     time_limit: int
+    last_call: int | None = None
+    """The first win leaves the others this many seconds. The default is that of the kind."""
+    house_rules: HouseRules = ALL_ALLOWED
     grade: Grade | None = None
-    """The grade asked for."""
+    """This is the grade that the host asked for."""
     challenge: Challenge | None = None
     series: int | None = None
-    """The id of the race that this is a rematch of, however far back."""
+    """This is the id of the race that this one is a rematch of, however far back."""
     round: int = 1
-    rated: bool = False
-    """A quick match."""
-    against_ghost: bool = False
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "last_call", self.last_call or self.kind_rules.last_call)
 
     @property
-    def kind(self) -> RaceKind:
-        return kind_of(
-            seats=self.seats,
-            rated=self.rated,
-            against_ghost=self.against_ghost,
-            is_attempt=self.challenge is not None,
-            day=self.challenge.day if self.challenge else None,
-        )
+    def kind_rules(self) -> KindRules:
+        return KINDS[self.kind]
 
     @property
-    def has_series(self) -> bool:
-        """A rematch can follow it."""
-        return self.kind in ("practice", "friendly", "quick_match")
-
-    @property
-    def is_reserved(self) -> bool:
-        """Its players are settled when it is made, and it has no host to speak of."""
-        return self.rated or self.against_ghost or self.challenge is not None
-
-    @property
-    def is_practice(self) -> bool:
-        return self.kind == "practice"
+    def lobby_ms(self) -> int:
+        """Returns how long a lobby lasts, from when it is made or last in use."""
+        return (self.kind_rules.ready_within or _EMPTY_LOBBY_SECONDS) * 1000

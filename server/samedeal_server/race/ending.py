@@ -14,7 +14,7 @@ OFFLINE_MS: Final = 60 * 1000
 
 def can_end_from(race: Race) -> int | None:
     """The time from which the host may end the race, unless someone comes back."""
-    if race.status != "running" or race.config.kind != "friendly":
+    if race.status != "running" or race.config.kind_rules.host != "runs":
         return None
     seats = race.seats.values()
     if race.config.host not in race.seats or any(seat.state == "won" for seat in seats):
@@ -41,7 +41,7 @@ def end(race: Race, by: Player | None, now: int) -> None:
 
 
 def _why_not(race: Race) -> str:
-    if race.config.kind != "friendly":
+    if race.config.kind_rules.host != "runs":
         return "only a race between friends can be ended early"
     if race.status != "running":
         return "the round is over" if race.status == "finished" else "the round has not started"

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from samedeal_server.race.config import AssignedDeal, RaceConfig
-from samedeal_server.race.standings import Standing
+from samedeal_server.race.standings import Hold, Standing
 
 
 class _Event(Struct, frozen=True):
@@ -60,6 +60,7 @@ class GameEnded(_Event, frozen=True):
     rank_key: int
     ranked: bool
     points: int | None
+    hold: Hold | None
 
 
 class RaceFinished(_Event, frozen=True):

@@ -8,6 +8,7 @@ from typing import Final
 
 from samedeal_engine.actions import Move
 from samedeal_server.race.record import unpack_record
+from samedeal_server.race.standings import Hold
 
 PLACING_MS: Final = 200
 """For a move to the tableau or a cell."""
@@ -16,7 +17,7 @@ TAPPING_MS: Final = 50
 ALLOWANCE_MS: Final = 2000
 
 
-def why_held(record: bytes, score: int, score_ms: int) -> str | None:
+def judge_speed(record: bytes, score: int, score_ms: int) -> Hold | None:
     """Judges the actions up to the one that first reached `score`, as only they affect a place."""
     least_ms = -ALLOWANCE_MS
     for count, entry in enumerate(unpack_record(record), 1):
@@ -25,8 +26,5 @@ def why_held(record: bytes, score: int, score_ms: int) -> str | None:
         if entry.score == score:
             if score_ms >= least_ms:
                 break
-            return (
-                f"{count} moves in {score_ms / 1000:.1f} seconds is faster than a person can "
-                "play, so this result is held off the leaderboards"
-            )
+            return Hold("too_fast", moves=count)
     return None

@@ -28,7 +28,14 @@ _GHOST_ID: Final = "ghost"
 def ghost_seat(of: str | None, script: bytes) -> Seat:
     """Of the person with that name, or else a bot. Its own name says which it is."""
     player = Player(_GHOST_ID, "Bot" if of is None else f"Ghost of {of}")
-    return Seat(GHOST_SEAT, player, "ready", kind="bot" if of is None else "ghost", script=script)
+    return Seat(
+        GHOST_SEAT,
+        player,
+        "ready",
+        kind="bot" if of is None else "ghost",
+        ghost_of=of,
+        script=script,
+    )
 
 
 def bot_script(rules: Rules, dealt: Board, packed_line: bytes) -> bytes:

@@ -9,8 +9,6 @@ from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import MAX_REMOVED
 
-LIFE_MS: Final = 24 * 60 * 60 * 1000
-MATCH_LIFE_MS: Final = 20 * 1000
 SEAT_KEPT_MS: Final = 60 * 1000
 HOST_AWAITED_MS: Final = 60 * 1000
 
@@ -19,7 +17,7 @@ class Lobby:
     """The side of a `Race` that matters while its status is `lobby`."""
 
     def __init__(self, race: Race) -> None:
-        self._race = race
+        self._race, self._kind = race, race.config.kind_rules
         self._start_ordered = False
         self._host_left_at: int | None = None
 
@@ -49,12 +47,12 @@ class Lobby:
 
     def mark_away(self, seat: Seat, now: int) -> None:
         self.set_ready(seat, False)
-        if seat.player.id != self._race.config.host and not self._race.config.is_reserved:
+        if seat.player.id != self._race.config.host and self._kind.seats == "open":
             seat.away_since = now
 
     def free_seat(self, seat: Seat) -> None:
         self.set_ready(seat, False)
-        if not self._race.config.is_reserved:
+        if self._kind.seats == "open":
             del self._race.seats[seat.player.id]
             self._race.events.append(SeatFreed(self._race.id, seat.number))
 
@@ -66,7 +64,7 @@ class Lobby:
 
     def note_host(self, *, is_here: bool, now: int) -> None:
         """A host who only watches is here too."""
-        if is_here or self._race.config.kind != "friendly":
+        if is_here or self._kind.host != "runs":
             self._host_left_at = None
         elif self._host_left_at is None:
             self._host_left_at = now
@@ -124,10 +122,10 @@ class Lobby:
                 self.free_seat(seat)
 
     def keep(self, now: int) -> None:
-        """A quick match is kept only while both are ready, and waiting for a deal."""
+        """Puts off the lobby's expiry. One with a deadline is kept only to wait for a deal."""
         race = self._race
-        if not race.config.rated or self.can_start:
-            race.due_ms = now + (MATCH_LIFE_MS if race.config.rated else LIFE_MS)
+        if not self._kind.ready_within or self.can_start:
+            race.due_ms = now + race.config.lobby_ms
             race.events.append(DueMoved(race.id, race.due_ms))
 
     def expire(self, showed_up: list[str]) -> None:
@@ -142,7 +140,7 @@ class Lobby:
         config = self._race.config
         if self._race.status != "lobby":
             raise ApiError("already_started", "the race has already started")
-        if config.rated or config.against_ghost:
+        if self._kind.host == "none":
             raise ApiError("not_host", f"nobody can {deed} here; it starts when all are ready")
         if player is None or player.id != config.host:
             raise ApiError("not_host", f"only the host can {deed}")

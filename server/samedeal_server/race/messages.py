@@ -10,7 +10,8 @@ from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
 from samedeal_engine.view import Change, View
 from samedeal_server.common.errors import ErrorCode
-from samedeal_server.race.config import RaceKind
+from samedeal_server.race.config import ALL_ALLOWED, HouseRules
+from samedeal_server.race.kinds import RaceKind
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
 
@@ -26,7 +27,7 @@ class RaceView(Struct, frozen=True):
     seats: int | None
     time_limit: int
     ends_ms: int
-    """The `elapsed_ms` at which time is up. A rated race's first win, or `end`, moves it."""
+    """The `elapsed_ms` at which time is up. A last call, or `end`, moves it."""
     host: str
     deal: Deal | None
     commitment: str | None
@@ -41,6 +42,9 @@ class RaceView(Struct, frozen=True):
     standings: list[Standing]
     # These have defaults so that a replay which was saved without them can be read.
     kind: RaceKind = "friendly"
+    last_call: int | None = None
+    """The first win leaves the others this many seconds."""
+    house_rules: HouseRules = ALL_ALLOWED
     requested_grade: Grade | None = None
     finished_rounds: int = 0
     """Of its series. The series' table changes when this does."""

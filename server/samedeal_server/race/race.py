@@ -13,7 +13,6 @@ due, and must be called before any other method.
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Final
 
 from samedeal_engine.actions import IllegalMove
 from samedeal_engine.board import Board, redeals_left
@@ -23,7 +22,7 @@ from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.view import diff
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race import ghosts, points
-from samedeal_server.race.config import MAX_MOVES, AssignedDeal, RaceConfig
+from samedeal_server.race.config import ALL_ALLOWED, MAX_MOVES, AssignedDeal, RaceConfig
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,
@@ -35,15 +34,12 @@ from samedeal_server.race.events import (
     RecordCheckpointed,
     RoundFinished,
 )
-from samedeal_server.race.fair_play import why_held
+from samedeal_server.race.fair_play import judge_speed
 from samedeal_server.race.messages import ActionRequest, Diff, Status
 from samedeal_server.race.record import actions_of, best_score, pack_entry
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import Series
 from samedeal_server.race.standings import State, places
-
-LAST_CALL_MS: Final = 60 * 1000
-"""What the first win of a rated race leaves the other player."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -93,7 +89,8 @@ class Race:
     def ends_ms(self) -> int:
         limit = self.called_ms or self.config.time_limit * 1000
         wins = [seat.score_ms for seat in self.seats.values() if seat.state == "won"]
-        return min(limit, min(wins) + LAST_CALL_MS) if wins and self.config.rated else limit
+        last_call = self.config.last_call
+        return min(limit, min(wins) + last_call * 1000) if wins and last_call else limit
 
     def missing(self) -> list[Player]:
         """Those for whom a seat is kept, and who have not taken it."""
@@ -165,6 +162,8 @@ class Race:
         seq = seat.moves + 1
         if request.seq != seq:
             raise ApiError("out_of_sequence", f"the next action has seq {seq}")
+        if self.config.house_rules != ALL_ALLOWED:
+            request = self.config.house_rules.applied_to(request)
         game = self.game_of(seat)
         before = game.board
         try:
@@ -196,7 +195,7 @@ class Race:
 
     def open_for_hint(self, player: Player) -> None:
         """Gives up any record. Nobody can play the deal for a result after this, so it opens."""
-        if not self.config.is_practice:
+        if not self.config.kind_rules.is_practice:
             raise ApiError("not_practice", "hints are for solo practice, not a race or a daily")
         seat = self.seat_of(player)
         if seat.state != "playing":
@@ -228,12 +227,19 @@ class Race:
     def _end_game(self, seat: Seat, state: State, now: int) -> None:
         seat.state = state
         if self.fair_play and self.ranked and seat.score > self.dealt.cards_home:
-            seat.held = why_held(bytes(seat.record), seat.score, seat.score_ms)
+            seat.hold = judge_speed(bytes(seat.record), seat.score, seat.score_ms)
         self._checkpoint(seat)
         standing, points = seat.standing(None), self._points(seat)
         self.events.append(
             GameEnded(
-                self.id, seat.number, self.config, standing, seat.rank_key, self.ranked, points
+                self.id,
+                seat.number,
+                self.config,
+                standing,
+                seat.rank_key,
+                self.ranked,
+                points,
+                seat.hold,
             )
         )
         self._move_ghost(math.inf)  # how its run ends is known, so nobody need wait for it

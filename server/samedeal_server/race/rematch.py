@@ -4,16 +4,17 @@ from msgspec.structs import replace
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import RaceConfig
+from samedeal_server.race.kinds import KINDS
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 
 
 def rematch_config(race: Race, asked_by: Player) -> RaceConfig:
-    """Never rated: only the server pairs people for that."""
     config, seat = race.config, race.seats.get(asked_by.id)
     if config.challenge:
         raise ApiError("no_rematch", "a challenge has one attempt each, and no rematch")
-    if race.series is None:
+    kind = config.kind_rules.rematch
+    if kind is None or race.series is None:
         raise ApiError("no_rematch", "a ghost has one run; ask for another ghost")
     if seat is None and asked_by.id != race.series.host:
         raise ApiError("not_in_race", "only a player or the host can ask for a rematch")
@@ -24,5 +25,6 @@ def rematch_config(race: Race, asked_by: Player) -> RaceConfig:
         host=race.series.host,
         series=race.series.id,
         round=config.round + 1,
-        rated=False,
+        kind=kind,
+        last_call=config.last_call if kind == config.kind else KINDS[kind].last_call,
     )

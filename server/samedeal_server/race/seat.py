@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from samedeal_engine.solitaire import Solitaire
 from samedeal_server.race.record import ENTRY_SIZE
-from samedeal_server.race.standings import SeatKind, Standing, State, rank_key
+from samedeal_server.race.standings import Hold, SeatKind, Standing, State, rank_key
 
 
 class Player(Struct, frozen=True, gc=False):
@@ -20,7 +20,7 @@ class Seat:
     player: Player
     state: State = "waiting"
     record: bytearray = field(default_factory=bytearray)
-    held: str | None = None
+    hold: Hold | None = None
     score: int = 0
     score_ms: int = 0
     """When `score` was first reached. For a winner that is the time of the win."""
@@ -31,6 +31,7 @@ class Seat:
     game: Solitaire | None = None
     """Rebuilt from `record` when first needed."""
     kind: SeatKind = "person"
+    ghost_of: str | None = None
     script: bytes = b""
     """All that a ghost or bot will play."""
     next_change_ms: int = -1
@@ -64,6 +65,8 @@ class Seat:
             self.score,
             self.moves,
             self.time_ms,
-            self.held,
+            self.hold.sentence(self.time_ms) if self.hold else None,
             self.kind,
+            self.hold.code if self.hold else None,
+            self.ghost_of,
         )

@@ -2,16 +2,41 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, TypeAlias, assert_never
 
 from msgspec import Struct
 
 State: TypeAlias = Literal["waiting", "ready", "playing", "won", "resigned", "timed_out"]
 SeatKind: TypeAlias = Literal["person", "ghost", "bot"]
+HeldCode: TypeAlias = Literal["too_fast", "struck", "banned"]
 
 # Keys are stored. A day's milliseconds fit in 27 bits, and 5,000 moves in 13.
 _UNFINISHED: Final = 1 << 48
 FORFEIT: Final = 1 << 49
+
+
+class Hold(Struct, frozen=True):
+    """A hold keeps a result off the boards. Only its code is compared, never its sentence."""
+
+    code: HeldCode
+    moves: int | None = None
+    """For `too_fast`, this many actions were judged."""
+    reason: str | None = None
+    """For `struck`, the operator may give this."""
+
+    def sentence(self, time_ms: int | None) -> str:
+        match self.code:
+            case "too_fast":
+                return (
+                    f"{self.moves} moves in {(time_ms or 0) / 1000:.1f} seconds is faster than a "
+                    "person can play, so this result is held off the leaderboards"
+                )
+            case "struck":
+                return "struck by the operator" + (f": {self.reason}" if self.reason else "")
+            case "banned":
+                return "the player is banned"
+            case _:
+                assert_never(self.code)
 
 
 class Standing(Struct, frozen=True, gc=False):
@@ -24,6 +49,9 @@ class Standing(Struct, frozen=True, gc=False):
     time_ms: int | None
     held: str | None
     kind: SeatKind = "person"
+    held_code: HeldCode | None = None
+    ghost_of: str | None = None
+    """A ghost replays the run of the player with this name."""
 
 
 def rank_key(*, won: bool, score: int, score_ms: int, moves: int) -> int:

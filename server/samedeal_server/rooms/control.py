@@ -26,7 +26,7 @@ class _Room(Protocol):
     lobby: Lobby
     audience: Audience
 
-    def expire(self, let_down: Collection[str], /) -> None: ...
+    def expire(self, showed_up: Collection[str], /) -> None: ...
 
 
 def handle_control(room: _Room, client: Client, command: ControlMessage, now: int) -> None:
@@ -58,7 +58,7 @@ def handle_control(room: _Room, client: Client, command: ControlMessage, now: in
             lobby.set_ready(own_seat(), False)
         case Resign() if not in_lobby:
             race.resign(own_seat(), now)
-        case Resign() if race.config.rated:
+        case Resign() if race.config.kind_rules.ready_within:
             room.expire(race.seats.keys() - {own_seat().player.id})
         case Resign():
             lobby.leave(own_seat())

@@ -62,5 +62,5 @@ def _request(race: Race, audience: Audience) -> DealRequest:
     )
     config = race.config
     return DealRequest(
-        config.game, config.grade, config.is_practice, Requester(player, client.address)
+        config.game, config.grade, config.kind_rules.is_practice, Requester(player, client.address)
     )

@@ -15,7 +15,6 @@ from samedeal_input import clean_code
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database, StorageError
-from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.dealer import DealSource
@@ -24,7 +23,7 @@ from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room import Room, RoomContext, room_failed
 from samedeal_server.rooms.store import nodes
 from samedeal_server.rooms.store.log import trim_log
-from samedeal_server.rooms.store.new_races import Ghost, NewRace, Placement, find_or_add_race
+from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, find_or_add_race
 from samedeal_server.rooms.store.races import due_races, load_races
 from samedeal_server.rooms.store.visibility import may_see
 from samedeal_server.rooms.topics import Topics
@@ -125,17 +124,9 @@ class Rooms:
         journal = self._journal
         return Placement(journal.node, journal.play_clock.now(), self._clock.now(), no_room)
 
-    async def create(
-        self,
-        config: RaceConfig,
-        assigned: AssignedDeal | None = None,
-        ghost: Ghost | None = None,
-        roster: tuple[str, ...] = (),
-    ) -> tuple[str, bool]:
-        """Its code, and whether it is new: see `find_or_add_race`."""
-        return await self._database.quick_write(
-            find_or_add_race, NewRace(config, assigned, ghost, roster=roster), self.placement()
-        )
+    async def create(self, race: RaceToAdd) -> tuple[str, bool]:
+        """Returns the race's code, and whether it is new: see `find_or_add_race`."""
+        return await self._database.quick_write(find_or_add_race, race, self.placement())
 
     def close(self) -> None:
         while self._rooms:

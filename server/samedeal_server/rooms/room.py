@@ -188,14 +188,14 @@ class Room:
         self._log_events()
 
     @_contained
-    def expire(self, let_down: Collection[str] = ()) -> None:
-        """Ends a lobby for good. Those whom a quick match has `let_down` go back to the queue."""
+    def expire(self, showed_up: Collection[str] = ()) -> None:
+        """Ends a lobby for good. In a quick match, those who showed up are requeued."""
         if self.race.status != "lobby" or self.expired:
             return
         self.expired = True
-        self.lobby.expire(list(let_down))
+        self.lobby.expire(list(showed_up))
         self._log_events()
-        for player_id in let_down if self.race.config.rated else ():
+        for player_id in showed_up if self.race.config.kind_rules.ready_within else ():
             if client := self.audience.of_player(player_id):
                 self.audience.tell(client, Requeued())
         self._dismiss_everyone()

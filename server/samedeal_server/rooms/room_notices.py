@@ -42,9 +42,9 @@ def apply_notice(race: Race, audience: Audience, notice: Notice) -> None:
         case PlayerGone(player_id):
             if series and series.roster.pop(player_id, None):
                 audience.note_change()
-        case ResultJudged(code, player_id, held):
+        case ResultJudged(code, player_id, hold):
             if code == race.code and player_id in race.seats:
-                race.seats[player_id].held = held
+                race.seats[player_id].hold = hold
                 audience.note_change()
         case ChallengeArchived():
             race.sealed = False

@@ -25,6 +25,7 @@ from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.registry import OwnedElsewhere, Rooms
 from samedeal_server.rooms.room import Room
 from samedeal_server.rooms.sessions import LocalSession, SessionOpener
+from samedeal_server.rooms.store.new_races import RaceToAdd
 
 
 class OtherNodes(Protocol):
@@ -107,7 +108,7 @@ class RoomRouter:
         """Gives the next round, with a seat held for a player."""
         config = rematch_config(room.race, player)
         await self._journal.stored()  # the next round reads the series from the database
-        code, is_new = await self._rooms.create(config, roster=tuple(room.race.seats))
+        code, is_new = await self._rooms.create(RaceToAdd(config, roster=tuple(room.race.seats)))
         room.amend(lambda race: setattr(race, "rematch", code))
         await self._journal.stored()  # or it could miss a finish that sent it no notice
         command = HoldSeat(code, player) if player.id in room.race.seats else Wake(code)

@@ -6,7 +6,7 @@ import pytest
 from samedeal_engine.deals import Deal
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import AssignedDeal, RaceConfig
-from samedeal_server.race.lobby import LIFE_MS, Lobby
+from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.messages import FromClient
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
@@ -17,10 +17,13 @@ DEAL, LINE = winning_line("freecell")
 HOST, NORTH, EAST = (Player(name.lower(), name) for name in ("Host", "North", "East"))
 
 
-def waiting_race(*players, seats=None, time_limit=1200):
+def waiting_race(*players, seats=None, time_limit=1200, kind=None, **rules):
     """Returns a race of `HOST`'s in which these players have sat down, and its lobby."""
-    config = RaceConfig(game="freecell", host=HOST.id, seats=seats, time_limit=time_limit)
-    race = Race(id=1, code="CODE", config=config, due_ms=LIFE_MS, series=Series(1, HOST.id))
+    kind = kind or ("practice" if seats == 1 else "friendly")
+    config = RaceConfig(
+        kind=kind, game="freecell", host=HOST.id, seats=seats, time_limit=time_limit, **rules
+    )
+    race = Race(id=1, code="CODE", config=config, due_ms=config.lobby_ms, series=Series(1, HOST.id))
     lobby = Lobby(race)
     for player in players:
         lobby.take_seat(player)

@@ -6,7 +6,7 @@ from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.solver.proof import prove
-from samedeal_server.race.fair_play import why_held
+from samedeal_server.race.fair_play import judge_speed
 from samedeal_server.race.record import best_score, pack_entry
 from tests.support.lines import winning_line
 
@@ -17,7 +17,7 @@ def verdict(game, deal, line, time_of_move):
     for number, action in enumerate(line, 1):
         solitaire.apply(action)
         record += pack_entry(time_of_move(number), action, solitaire.board.cards_home)
-    return why_held(record, *best_score(record, 0))
+    return judge_speed(record, *best_score(record, 0))
 
 
 def known_win(game):
@@ -28,7 +28,7 @@ def known_win(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_five_moves_a_second_pass_and_twenty_are_held(game):
     assert verdict(*known_win(game), lambda number: number * 200) is None
-    assert "faster than a person" in verdict(*known_win(game), lambda number: number * 50)
+    assert verdict(*known_win(game), lambda number: number * 50).code == "too_fast"
 
 
 def test_a_very_fast_win_with_auto_play_passes():

@@ -14,7 +14,7 @@ from samedeal_server.features.clubs.event_queries import event_row
 from samedeal_server.features.clubs.member_queries import hold_members, joined_club
 from samedeal_server.race.config import AssignedDeal, Challenge, RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
-from samedeal_server.rooms.store.new_races import NewRace, Placement, add_race
+from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, add_race
 
 
 class Entrant(Struct, frozen=True):
@@ -67,6 +67,7 @@ def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tup
     if row is None:
         raise _closed()
     config = RaceConfig(
+        kind="event",
         game=row.game,
         host=entrant.player_id,
         seats=1,
@@ -74,7 +75,8 @@ def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tup
         challenge=Challenge(row.id, None, row.closes_at, row.par_ms),
     )
     assigned = AssignedDeal(Deal(seed=row.seed), row.deal_id, row.grade, fresh=True)
-    return add_race(connection, NewRace(config, assigned), placement)[1], True
+    race = RaceToAdd(config, assigned, reserved_for=(entrant.player_id,))
+    return add_race(connection, race, placement)[1], True
 
 
 def _slot(connection: Connection, event: Row[Any], entrant: Entrant) -> Row[Any]:

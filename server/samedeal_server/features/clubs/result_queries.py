@@ -71,7 +71,7 @@ def _results_by_deal(connection: Connection, event: ClubEvent) -> dict[int, list
         .join(results, results.c.challenge_id == event_deals.c.challenge_id)
         .join(races, races.c.id == results.c.race_id)
         .join(players, players.c.id == results.c.player_id)
-        .where(event_deals.c.event_id == event.id, results.c.held.is_(None))
+        .where(event_deals.c.event_id == event.id, results.c.held_code.is_(None))
         .where(results.c.player_id.not_in(dropouts))
     ):
         by_deal[row.number].append(row)

@@ -140,7 +140,7 @@ def _daily_page(
     if row and row.status == "finished":
         standing = stored_standing(row, viewer.name, board.you and board.you.place)
         share = share_text(GAMES[game], day, standing, row.points, board.total, page.streak or 0)
-        points = None if row.held else row.points
+        points = None if row.held_code else row.points
         page.attempt = Attempt(row.code, "finished", standing, points, share)
     elif row:
         page.attempt = Attempt(row.code, "lobby" if row.status == "lobby" else "running")

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from samedeal_server.features.challenges.queries import current_daily
 from samedeal_server.race.config import ATTEMPT_SECONDS, RaceConfig
-from samedeal_server.rooms.store.new_races import NewRace, Placement, add_races, attempts_of
+from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, add_races, attempts_of
 
 
 class Entry(Struct, frozen=True):
@@ -21,7 +21,7 @@ def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[st
     """
     placement = entries[-1].placement
     codes: dict[tuple[str, str], str] = {}
-    wanted: dict[tuple[str, str], NewRace] = {}
+    wanted: dict[tuple[str, str], RaceToAdd] = {}
     for game in sorted({entry.game for entry in entries}):
         daily = current_daily(connection, game, placement.now)
         if daily is None:
@@ -33,13 +33,14 @@ def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[st
                 codes[game, id_] = earlier[id_]
             else:
                 config = RaceConfig(
+                    kind="daily",
                     game=game,
                     host=id_,
                     seats=1,
                     time_limit=ATTEMPT_SECONDS,
                     challenge=daily.challenge,
                 )
-                wanted[game, id_] = NewRace(config, daily.assigned)
+                wanted[game, id_] = RaceToAdd(config, daily.assigned, reserved_for=(id_,))
     if wanted:
         added = add_races(connection, list(wanted.values()), placement)
         codes.update(zip(wanted, (code for _, code in added), strict=True))

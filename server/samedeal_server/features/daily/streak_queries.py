@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, select
 from samedeal_server.db.tables import challenges, races, results
 
 _WON: Final = (
-    select((results.c.state == "won") & results.c.held.is_(None))
+    select((results.c.state == "won") & results.c.held_code.is_(None))
     .where(results.c.player_id == bindparam("player"), results.c.challenge_id == challenges.c.id)
     .scalar_subquery()
 )

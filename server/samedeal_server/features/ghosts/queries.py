@@ -28,7 +28,7 @@ def run_near(connection: Connection, game: str, player_id: str) -> tuple[str, st
         .join(players, players.c.id == results.c.player_id)
         .outerjoin(ratings, (ratings.c.player_id == players.c.id) & (ratings.c.game == game))
         .where(results.c.id > newest - _RECENT_RESULTS, results.c.game == game)
-        .where(results.c.state == "won", results.c.ranked, results.c.held.is_(None))
+        .where(results.c.state == "won", results.c.ranked, results.c.held_code.is_(None))
         .where(races.c.status == "finished", players.c.banned_at.is_(None))
         .where(_is_open_and_new_to(player_id), visible_to(player_id))
         .order_by(func.abs(their_rating - current_rating(connection, game, player_id)))

@@ -12,7 +12,7 @@ from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE, unpack_record
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.rooms.registry import Rooms
-from samedeal_server.rooms.store.new_races import Ghost
+from samedeal_server.rooms.store.new_races import Ghost, RaceToAdd
 
 
 def recorded_run(race: Race, player_id: str) -> Seat:
@@ -32,7 +32,7 @@ async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) ->
     config = _config(source.config.game, player, at_least=last.at_ms // 1000 + 60)
     assigned = replace(source.assigned, fresh=False)
     ghost = Ghost(run.player.id, source.id, source.private_to)
-    return (await rooms.create(config, assigned, ghost))[0]
+    return (await rooms.create(RaceToAdd(config, assigned, ghost, (player.id,))))[0]
 
 
 async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game: str) -> str:
@@ -40,9 +40,10 @@ async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game:
     if run := await database.read(run_near, game, player.id):
         return await race_a_run(rooms, player, *run)
     assigned = await database.read(unplayed_open_deal, game, player.id)  # else a fresh one
-    return (await rooms.create(_config(game, player), assigned, Ghost()))[0]
+    race = RaceToAdd(_config(game, player), assigned, Ghost(), (player.id,))
+    return (await rooms.create(race))[0]
 
 
 def _config(game: str, player: Player, at_least: int = 0) -> RaceConfig:
     time_limit = min(max(GAMES[game].time_limit, at_least), MAX_TIME_LIMIT)
-    return RaceConfig(game=game, host=player.id, seats=2, time_limit=time_limit, against_ghost=True)
+    return RaceConfig(game=game, host=player.id, seats=2, time_limit=time_limit, kind="ghost")

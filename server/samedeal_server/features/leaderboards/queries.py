@@ -55,7 +55,7 @@ class PeriodBoard(Struct):
 
 
 def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
-    return (results.c.challenge_id == challenge_id) & results.c.held.is_(None)
+    return (results.c.challenge_id == challenge_id) & results.c.held_code.is_(None)
 
 
 def day_ranking(challenge_id: int) -> Ranking:

@@ -12,8 +12,11 @@ from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStore
 
 def count_result(connection: Connection, result: ResultStored) -> None:
     """Adds a daily's result to the player's totals, unless it is held."""
-    challenge = result.config.challenge
-    if challenge and challenge.day and result.points is not None and not result.is_held:
+    if result.config.kind_rules.counts_for == "daily_boards" and not result.is_held:
+        challenge = result.config.challenge
+        assert challenge is not None
+        assert challenge.day is not None
+        assert result.points is not None
         game, player = result.config.game, result.player_id
         add_to_totals(connection, game, challenge.day, player, result.points, won=result.won)
 
@@ -40,7 +43,7 @@ def recount_totals(connection: Connection, player: str) -> None:
     counted = connection.execute(
         select(results.c.game, results.c.points, results.c.state, challenges.c.day)
         .join(challenges)
-        .where(results.c.player_id == player, results.c.held.is_(None))
+        .where(results.c.player_id == player, results.c.held_code.is_(None))
         .where(challenges.c.day.is_not(None))
     )
     by_board = defaultdict(list)

@@ -19,7 +19,7 @@ from samedeal_server.features.matchmaking.rules import Candidate, pairs
 from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
-from samedeal_server.rooms.store.new_races import NewRace, Placement, add_race
+from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, add_race
 from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised, ResultStored
 
 MEETINGS_PER_DAY: Final = 5
@@ -38,7 +38,7 @@ class Ticket(Struct, frozen=True):
 def join_queue(
     connection: Connection, player_id: str, game: str, node: Node, socket: str, now: datetime
 ) -> None:
-    """Keeps a match that the player already has, and a place that they were let down in."""
+    """Keeps a match that the player already has, and a place that they were requeued to."""
     hold_lease(connection, node)
     connection.execute(
         delete(tickets).where(
@@ -50,18 +50,18 @@ def join_queue(
     rating = current_rating(connection, game, player_id)
     asked = {"game": game, "rating": rating, "node_id": node.id, "socket": socket}
     if not connection.execute(update(tickets).filter_by(player_id=player_id), asked).rowcount:
-        row = {"player_id": player_id, "joined_at": now, "let_down": False}
+        row = {"player_id": player_id, "joined_at": now, "requeued": False}
         connection.execute(insert(tickets), row | asked)
 
 
 def leave_queue(connection: Connection, player_id: str, socket: str) -> None:
     own = {"player_id": player_id, "socket": socket}
-    connection.execute(delete(tickets).filter_by(**own, race_id=None, let_down=False))
+    connection.execute(delete(tickets).filter_by(**own, race_id=None, requeued=False))
     connection.execute(update(tickets).filter_by(**own).values(node_id=None))
 
 
 def end_ticket(connection: Connection, result: ResultStored) -> None:
-    if result.config.rated:
+    if result.config.kind == "quick_match":
         connection.execute(delete(tickets).filter_by(player_id=result.player_id))
 
 
@@ -77,7 +77,7 @@ def requeue(connection: Connection, closing: LobbyClosing) -> None:
         connection.execute(
             update(tickets)
             .where(tickets.c.race_id == closing.race_id, tickets.c.player_id.in_(closing.showed_up))
-            .values(race_id=None, let_down=True, joined_at=closing.now)
+            .values(race_id=None, requeued=True, joined_at=closing.now)
         )
 
 
@@ -110,7 +110,7 @@ def make_matches(
         Candidate(
             row.player_id,
             row.rating,
-            max(0, (now - row.joined_at).total_seconds()) + row.let_down * _PLACE_KEPT.seconds,
+            max(0, (now - row.joined_at).total_seconds()) + row.requeued * _PLACE_KEPT.seconds,
         )
         for row in rows
     ]
@@ -119,9 +119,9 @@ def make_matches(
     for pair in islice(pairs(candidates, may_meet), _PAIRS_PER_WRITE):
         ids = [candidate.player for candidate in pair]
         config = RaceConfig(
-            game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, rated=True
+            game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, kind="quick_match"
         )
-        race_id, code = add_race(connection, NewRace(config, opponent=ids[1]), placement)
+        race_id, code = add_race(connection, RaceToAdd(config, reserved_for=tuple(ids)), placement)
         connection.execute(
             update(tickets).where(tickets.c.player_id.in_(ids)).values(race_id=race_id)
         )

@@ -17,7 +17,9 @@ from samedeal_server.features.moderation import queries
 from samedeal_server.features.players.name_queries import rename
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.ratings.queries import counts_for_ratings
+from samedeal_server.race.kinds import RATED_KINDS
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.store.results import stored_standing
 
 _MAX_FOUND: Final = 50
 _MAX_REASON_LENGTH: Final = 200
@@ -113,7 +115,8 @@ def held(limit: int, database: str | None) -> None:
         click.echo("No result is held", err=True)
     for row in rows:
         when = f"{row.ended_at:%Y-%m-%d %H:%M}"
-        click.echo(f"{row.code}  {row.player_id}  {when}  {row.game}  {row.name}: {row.held}")
+        why = stored_standing(row, row.name, None).held
+        click.echo(f"{row.code}  {row.player_id}  {when}  {row.game}  {row.name}: {why}")
 
 
 @result_commands.command()
@@ -152,7 +155,7 @@ def release(hooks: Hooks, code: str, player: str | None, database: str | None) -
 def _outcome(connection: Connection, result: Row[Any]) -> str:
     """Names the result, and for a finished quick match says whether it is rated now."""
     named = f"the result of {result.name} ({result.player_id}) in {result.code}"
-    if not result.rated or result.place is None:
+    if result.kind not in RATED_KINDS or result.place is None:
         return named
     if counts_for_ratings(connection, result.race_id):
         return f"{named}\nThe race counts for ratings, as its winner's result is not held"

@@ -1,6 +1,6 @@
 """What the operator can do to a player or a result.
 
-A result is off every board while it is `held`. A ban holds a player's results too, so no board
+A result is off every board while it is held. A ban holds a player's results too, so no board
 pays for bans when it is read.
 """
 
@@ -18,6 +18,7 @@ from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
 from samedeal_server.features.players.queries import find_player
 from samedeal_server.race.seat import Player
+from samedeal_server.race.standings import Hold
 from samedeal_server.rooms.store.notices import (
     PlayerGone,
     PlayerSignedOut,
@@ -25,10 +26,16 @@ from samedeal_server.rooms.store.notices import (
     post_notice,
 )
 from samedeal_server.rooms.store.result_hooks import ResultsRevised
-from samedeal_server.rooms.store.results import BANNED, held_by_ban, lock_player, lock_result
+from samedeal_server.rooms.store.results import (
+    BANNED,
+    held_by_ban,
+    hold_columns,
+    lock_player,
+    lock_result,
+)
 
 _RESULTS: Final = (
-    select(results, races.c.code, races.c.rated, players.c.name)
+    select(results, races.c.code, races.c.kind, players.c.name)
     .join(races, races.c.id == results.c.race_id)
     .join(players, players.c.id == results.c.player_id)
 )
@@ -68,18 +75,18 @@ def set_banned(
     since = now if banned else None
     lock_player(connection, player_id)
     connection.execute(update(players).filter_by(id=player_id).values(banned_at=since))
-    before, after = (None, BANNED) if since else (BANNED, None)
+    before, after = (None, BANNED) if banned else ("banned", None)
     affected = (
         (results.c.player_id == player_id)
         & results.c.challenge_id.is_not(None)
-        & (results.c.held == before)
+        & (results.c.held_code == before)
     )
     unarchived = select(challenges.c.id).where(challenges.c.state != "archived")
     for row in connection.execute(
         _RESULTS.where(affected, results.c.challenge_id.in_(unarchived))
     ).all():
         post_notice(connection, ResultJudged(row.code, player_id, after))
-    connection.execute(update(results).where(affected).values(held=after))
+    connection.execute(update(results).where(affected).values(hold_columns(after)))
     hooks.run(connection, ResultsRevised(player_id, None, True, now))
     if since:
         post_notice(connection, PlayerSignedOut(player_id))
@@ -87,12 +94,12 @@ def set_banned(
 
 
 def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
-    held = _RESULTS.where(results.c.held != BANNED).order_by(results.c.id.desc())
+    held = _RESULTS.where(results.c.held_code != "banned").order_by(results.c.id.desc())
     return connection.execute(held.limit(limit)).all()
 
 
 def find_result(connection: Connection, typed_code: str, typed_player: str | None) -> Row[Any]:
-    """A row of `results`, with `code`, `rated` and `name`."""
+    """A row of `results`, with `code`, `kind` and `name`."""
     code = clean_code(typed_code)
     of_race = _RESULTS.where(races.c.code == code)
     if typed_player is not None:
@@ -111,25 +118,23 @@ def strike(
     connection: Connection, hooks: Hooks, result: Row[Any], reason: str | None, now: datetime
 ) -> None:
     lock_result(connection, result)
-    _set_held(
-        connection, hooks, result, "struck by the operator" + (f": {reason}" if reason else ""), now
-    )
+    _set_hold(connection, hooks, result, Hold("struck", reason=reason or None), now)
 
 
 def release(connection: Connection, hooks: Hooks, result: Row[Any], now: datetime) -> None:
-    if result.held is None:
+    if result.held_code is None:
         raise ApiError("bad_request", "that result is not held")
-    if result.held == BANNED:
+    if result.held_code == "banned":
         raise ApiError("bad_request", "that result is held by a ban; use `player unban`")
     lock_result(connection, result)
-    held = held_by_ban(connection, result.player_id) if result.challenge_id else None
-    _set_held(connection, hooks, result, held, now)
+    hold = held_by_ban(connection, result.player_id) if result.challenge_id else None
+    _set_hold(connection, hooks, result, hold, now)
 
 
-def _set_held(
-    connection: Connection, hooks: Hooks, result: Row[Any], held: str | None, now: datetime
+def _set_hold(
+    connection: Connection, hooks: Hooks, result: Row[Any], hold: Hold | None, now: datetime
 ) -> None:
-    connection.execute(update(results).filter_by(id=result.id).values(held=held))
+    connection.execute(update(results).filter_by(id=result.id).values(hold_columns(hold)))
     in_challenge = result.challenge_id is not None
     hooks.run(connection, ResultsRevised(result.player_id, result.race_id, in_challenge, now))
-    post_notice(connection, ResultJudged(result.code, result.player_id, held))
+    post_notice(connection, ResultJudged(result.code, result.player_id, hold))

@@ -17,11 +17,11 @@ from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import challenges, deals, players, races, results, seats
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.daily.streak_queries import streak
-from samedeal_server.race.config import RaceKind
 from samedeal_server.race.ghosts import ghost_seat
+from samedeal_server.race.kinds import RaceKind
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import SeatKind, Standing
-from samedeal_server.rooms.store.races import is_sealed, race_kind
+from samedeal_server.rooms.store.races import is_sealed
 from samedeal_server.rooms.store.results import stored_standing
 from samedeal_server.rooms.store.visibility import visible_to
 
@@ -40,7 +40,7 @@ _SEATS_TAKEN: Final = select(func.count()).where(seats.c.race_id == results.c.ra
 _RESULTS: Final = (
     select(
         results,
-        *races.c["code", "seats", "rated", "against_ghost", "sealed", "hinted"],
+        *races.c["code", "kind", "sealed", "hinted"],
         *races.c["chosen_number", "chosen_seed"],
         challenges.c.day,
         challenges.c.state.label("challenge_state"),
@@ -66,6 +66,7 @@ class Opponent(Struct):
     player: str
     name: str
     kind: SeatKind = "person"
+    ghost_of: str | None = None
 
 
 class Result(Struct):
@@ -131,7 +132,7 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
     counts = _counts(connection, player.id, viewer)
     fastest = (
         _visible_results(player.id, viewer)
-        .where(_IS_WON, results.c.ranked, results.c.held.is_(None))
+        .where(_IS_WON, results.c.ranked, results.c.held_code.is_(None))
         .order_by(results.c.rank_key, results.c.id)
         .limit(BEST_TIMES)
     )
@@ -205,7 +206,7 @@ def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict
             daily=row.day,
             players=row.players,
             ranked=row.ranked,
-            kind=race_kind(row),
+            kind=row.kind,
             deal=None if is_sealed(row) else Deal(row.chosen_number, row.chosen_seed or row.seed),
             hinted=row.hinted,
             opponents=opponents[row.race_id],
@@ -221,9 +222,11 @@ def _opponents(
     """By race, for rows of `_RESULTS`."""
     by_race = defaultdict[int, list[Opponent]](list)
     for row in rows:
-        if row.against_ghost:
+        if row.kind == "ghost":
             ghost = ghost_seat(row.ghost_name, b"")
-            by_race[row.race_id].append(Opponent(ghost.player.id, ghost.player.name, ghost.kind))
+            by_race[row.race_id].append(
+                Opponent(ghost.player.id, ghost.player.name, ghost.kind, ghost.ghost_of)
+            )
     shared = [row.race_id for row in rows if row.players > 1]
     others = _SEATED.where(seats.c.race_id.in_(shared), seats.c.player_id != player.id).subquery()
     best = (

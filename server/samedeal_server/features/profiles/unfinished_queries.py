@@ -7,8 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, String, bindparam, exists, func, select, text, union
 
 from samedeal_server.db.tables import challenges, races, results, seats, series
-from samedeal_server.race.config import RaceKind
-from samedeal_server.rooms.store.races import race_kind
+from samedeal_server.race.kinds import RaceKind
 from samedeal_server.rooms.store.visibility import visible_to
 
 MAX_BREAK: Final = timedelta(hours=1)
@@ -98,7 +97,7 @@ def _unfinished_race(row: Row[Any]) -> UnfinishedRace:
     return UnfinishedRace(
         code=row.code,
         game=row.game,
-        kind=race_kind(row),
+        kind=row.kind,
         status="running" if row.status == "started" else row.status,
         round=row.round,
         daily=row.day,

@@ -4,5 +4,7 @@ from typing import Final
 
 from samedeal_server.common.limits import HOUR, AddressRate, Rate
 
-RACES_PER_PLAYER: Final = Rate("new races", 600, HOUR, burst=60)
-RACES_PER_ADDRESS: Final = AddressRate("new races from your address", 3600, HOUR, burst=600)
+RACES_PER_PLAYER: Final = Rate("races_per_player", "new races", 600, HOUR, burst=60)
+RACES_PER_ADDRESS: Final = AddressRate(
+    "races_per_address", "new races from your address", 3600, HOUR, burst=600
+)

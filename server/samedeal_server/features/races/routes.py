@@ -18,6 +18,7 @@ from samedeal_server.race.seat import Player
 from samedeal_server.rooms.commands import Rematch, Wake
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.router import RoomRouter
+from samedeal_server.rooms.store.new_races import RaceToAdd
 from samedeal_server.settings import Settings
 from samedeal_server.web.endpoints import Call, Routes, rules_named
 from samedeal_server.web.sharing import share_url
@@ -71,6 +72,7 @@ async def create_race(
         raise ApiError("bad_request", "ask for a `deal` or a `grade`, not both")
     usual_limit = MAX_TIME_LIMIT if body.seats == 1 else rules.time_limit
     config = RaceConfig(
+        kind="practice" if body.seats == 1 else "friendly",
         game=rules.id,
         host=player.id,
         seats=body.seats,
@@ -79,7 +81,7 @@ async def create_race(
     )
     charge_for_race(call, player)
     chosen = body.deal.assigned() if body.deal else None
-    return await answer_with(call, router, *await rooms.create(config, chosen))
+    return await answer_with(call, router, *await rooms.create(RaceToAdd(config, chosen)))
 
 
 @routes.get("/api/races/{code}")

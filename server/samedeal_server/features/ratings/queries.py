@@ -15,12 +15,13 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, selec
 from samedeal_server.db.tables import players, races, rating_changes, ratings, results
 from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.ratings.rules import SEASONED_RACES, Skill, after_race, is_on_ladder
+from samedeal_server.race.kinds import RATED_KINDS
 from samedeal_server.race.standings import FORFEIT
 from samedeal_server.rooms.store.result_hooks import PlacesStored, ResultsRevised
 
 
 def rate_finished(connection: Connection, finished: PlacesStored) -> None:
-    if finished.config.rated:
+    if finished.config.kind in RATED_KINDS:
         rate_race(connection, finished.race_id, finished.now)
 
 
@@ -39,13 +40,13 @@ def rate_race(connection: Connection, race_id: int, now: datetime) -> None:
     placed = connection.execute(
         select(results)
         .join(races, races.c.id == results.c.race_id)
-        .where(races.c.id == race_id, races.c.rated, races.c.status == "finished")
+        .where(races.c.id == race_id, races.c.kind.in_(RATED_KINDS), races.c.status == "finished")
         .order_by(results.c.player_id)  # the order in which rows are locked
     ).all()
     if all(row.rank_key == FORFEIT for row in placed):
         return
     # A held loser still loses, or anyone could void a lost race by playing too fast.
-    winner_is_held = any(row.held and row.place == 1 for row in placed)
+    winner_is_held = any(row.held_code and row.place == 1 for row in placed)
     stored = select(rating_changes).filter_by(race_id=race_id).order_by(rating_changes.c.player_id)
     changes = connection.execute(stored).all()
     if not changes and not winner_is_held:

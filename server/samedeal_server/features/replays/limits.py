@@ -4,4 +4,6 @@ from typing import Final
 
 from samedeal_server.common.limits import MINUTE, AddressRate
 
-REPLAYS_PER_ADDRESS: Final = AddressRate("replays for your address", 300, MINUTE, burst=500)
+REPLAYS_PER_ADDRESS: Final = AddressRate(
+    "replays_per_address", "replays for your address", 300, MINUTE, burst=500
+)

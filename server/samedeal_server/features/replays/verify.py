@@ -79,9 +79,9 @@ def verify(replay: Replay) -> None:
     assert race.assigned is not None
     race.start(race.assigned, 0)
     race.advance(0)
-    if race.config.kind == "friendly":  # its host may have ended it early
+    if race.config.kind_rules.host == "runs":  # Its host may have ended it early.
         race.due_ms = min(race.due_ms, stated.ends_ms)
-    # A rated race's first win brings the end forward for the other, so it is played first.
+    # The first win may begin a last call for the others, so it is played first.
     for run in sorted(replay.players, key=lambda run: _won_at(race, run)):
         _play(race, run)
     race.advance(race.due_ms)
@@ -106,12 +106,16 @@ def _dealt_race(stated: RaceView) -> Race:
         raise InvalidReplay("the deal does not match the commitment")
     if not 1 <= stated.time_limit <= MAX_TIME_LIMIT:
         raise InvalidReplay(f"no race has a time limit of {stated.time_limit} seconds")
+    if stated.last_call is not None and stated.last_call < 1:
+        raise InvalidReplay(f"no race has a last call of {stated.last_call} seconds")
     config = RaceConfig(
         game=stated.game,
         host=stated.host,
         seats=stated.seats,
         time_limit=stated.time_limit,
-        rated=stated.rated,
+        kind="quick_match" if stated.rated else stated.kind,  # The first format has no `kind`.
+        last_call=stated.last_call,
+        house_rules=stated.house_rules,
     )
     assigned = AssignedDeal(stated.deal)
     return Race(id=0, code=stated.code, config=config, due_ms=0, assigned=assigned, fair_play=False)
@@ -146,7 +150,7 @@ def _play(race: Race, run: Run) -> None:
         try:
             race.act(seat, request, entry.at_ms)
         except ApiError as refusal:
-            why = refusal.message if refusal.code == "illegal_move" else "their game was over"
+            why = "their game was over" if refusal.code == "not_playing" else refusal.message
             raise InvalidReplay(f"{where} is not allowed: {why}") from None
         if (score := race.game_of(seat).board.cards_home) != entry.score:
             raise InvalidReplay(

@@ -33,7 +33,7 @@ from samedeal_server.rooms.store.result_hooks import (
     ResultStored,
     RunHooks,
 )
-from samedeal_server.rooms.store.results import held_by_ban
+from samedeal_server.rooms.store.results import held_by_ban, hold_columns
 from samedeal_server.rooms.store.series import change_roster, count_round
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
@@ -130,7 +130,7 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> Re
     standing, game, challenge = ended.standing, ended.config.game, ended.config.challenge
     # The ban is looked up for a held result too, so that the operator's commands wait for it.
     banned = held_by_ban(connection, standing.player) if challenge else None
-    held = standing.held or banned
+    hold = ended.hold or banned
     connection.execute(
         insert(results),
         {
@@ -146,9 +146,9 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> Re
             "rank_key": ended.rank_key,
             "points": ended.points,
             "ranked": ended.ranked,
-            "held": held,
+            **hold_columns(hold),
             "ended_at": now,
         },
     )
-    won, is_held = standing.state == "won", held is not None
+    won, is_held = standing.state == "won", hold is not None
     return ResultStored(ended.race_id, ended.config, standing.player, won, ended.points, is_held)

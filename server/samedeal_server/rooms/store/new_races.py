@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Final
+from typing import Final, assert_never
 
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, insert, select
@@ -12,7 +12,6 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import races, seats, series
 from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.ghosts import GHOST_SEAT
-from samedeal_server.race.lobby import LIFE_MS, MATCH_LIFE_MS
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.series import set_roster
 
@@ -49,19 +48,19 @@ class Ghost(Struct, frozen=True):
     """As that race is, since the ghost shows its run."""
 
 
-class NewRace(Struct, frozen=True):
+class RaceToAdd(Struct, frozen=True):
     config: RaceConfig
     assigned: AssignedDeal | None = None
     """For a deal that is settled before the start."""
     ghost: Ghost | None = None
-    opponent: str | None = None
-    """Whom a quick match seats beside the host."""
+    reserved_for: tuple[str, ...] = ()
+    """These players get the seats, in a kind whose seats are reserved."""
     roster: tuple[str, ...] = ()
     """For a rematch, the ids of the last round's players."""
 
 
 def add_races(
-    connection: Connection, wanted: list[NewRace], placement: Placement
+    connection: Connection, wanted: list[RaceToAdd], placement: Placement
 ) -> list[tuple[int, str]]:
     """Returns their ids and codes."""
     if placement.no_room:
@@ -75,18 +74,18 @@ def add_races(
     if begun := [
         {"id": ids[code], "host_id": race.config.host, "finished_rounds": 0}
         for code, race in by_code.items()
-        if race.config.has_series and race.config.series is None
+        if race.config.kind_rules.rematch and race.config.series is None
     ]:
         connection.execute(_ADD_SERIES, begun)
     return [(ids[code], code) for code in by_code]
 
 
-def add_race(connection: Connection, race: NewRace, placement: Placement) -> tuple[int, str]:
+def add_race(connection: Connection, race: RaceToAdd, placement: Placement) -> tuple[int, str]:
     return add_races(connection, [race], placement)[0]
 
 
 def find_or_add_race(
-    connection: Connection, race: NewRace, placement: Placement
+    connection: Connection, race: RaceToAdd, placement: Placement
 ) -> tuple[str, bool]:
     """Its code and whether it is new: there is one race for each round of a series."""
     if series_id := race.config.series:
@@ -114,10 +113,10 @@ def _unused_codes(connection: Connection, count: int) -> set[str]:
     return codes
 
 
-def _race_row(code: str, race: NewRace, placement: Placement) -> dict[str, object]:
+def _race_row(code: str, race: RaceToAdd, placement: Placement) -> dict[str, object]:
     config, assigned, ghost = race.config, race.assigned, race.ghost
     chosen = assigned.deal if assigned and assigned.pool_id is None else None
-    event = config.challenge if config.kind == "event" else None
+    kind = config.kind_rules
     return {
         "code": code,
         "game": config.game,
@@ -128,26 +127,43 @@ def _race_row(code: str, race: NewRace, placement: Placement) -> dict[str, objec
         "challenge_id": config.challenge and config.challenge.id,
         "series_id": config.series,
         "round": config.round,
-        "rated": config.rated,
-        "against_ghost": config.against_ghost,
+        "kind": config.kind,
+        "last_call": config.last_call,
+        "allows_undo": config.house_rules.undo,
+        "allows_restart": config.house_rules.restart,
+        "allows_auto": config.house_rules.auto,
         "ghost_of": ghost and ghost.of,
         "ghost_race_id": ghost and ghost.race_id,
-        "private_to": event.id if event else ghost and ghost.private_to,
+        "private_to": _private_to(race),
         "deal_id": assigned and assigned.pool_id,
         "chosen_number": chosen and chosen.number,
         "chosen_seed": chosen and chosen.seed,
         "status": "lobby",
         "sealed": chosen is None,
-        "ranked": ghost is None and (assigned is None or assigned.fresh),
+        "ranked": kind.counts_for != "nothing" and (assigned is None or assigned.fresh),
         "node_id": placement.node.id,
-        "due_ms": placement.clock_ms + (MATCH_LIFE_MS if config.rated else LIFE_MS),
+        "due_ms": placement.clock_ms + config.lobby_ms,
         "created_at": placement.now,
     }
 
 
-def _seat_rows(race_id: int, race: NewRace) -> Iterator[dict[str, object]]:
-    reserved_for = (race.config.host, race.opponent) if race.config.is_reserved else ()
-    for number, player_id in enumerate(filter(None, reserved_for)):
+def _private_to(race: RaceToAdd) -> int | None:
+    """Returns the challenge whose club alone may see the race: see `visibility.py`."""
+    match seen_by := race.config.kind_rules.seen_by:
+        case "anyone":
+            return None
+        case "club":
+            assert race.config.challenge is not None
+            return race.config.challenge.id
+        case "as_source":
+            assert race.ghost is not None
+            return race.ghost.private_to
+        case _:
+            assert_never(seen_by)
+
+
+def _seat_rows(race_id: int, race: RaceToAdd) -> Iterator[dict[str, object]]:
+    for number, player_id in enumerate(race.reserved_for):
         yield {"race_id": race_id, "number": number, "player_id": player_id, "record": b""}
     if race.ghost:
         yield {"race_id": race_id, "number": GHOST_SEAT, "player_id": None, "record": b""}

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, LargeBinary, bindparam, delete, insert, liter
 
 from samedeal_server.db.tables import nodes, notices
 from samedeal_server.race.seat import Player
+from samedeal_server.race.standings import Hold
 
 
 class PlayerRenamed(Struct, tag=True):
@@ -47,7 +48,7 @@ class SeriesScored(Struct, tag=True):
 class ResultJudged(Struct, tag=True):
     code: str
     player_id: str
-    held: str | None
+    hold: Hold | None
 
 
 class ChallengeArchived(Struct, tag=True):

@@ -8,11 +8,12 @@ from sqlalchemy import Connection, Row, bindparam, func, select
 
 from samedeal_engine.deals import Deal
 from samedeal_server.db.tables import challenges, deals, players, races, results, seats, series
-from samedeal_server.race.config import AssignedDeal, Challenge, RaceConfig, RaceKind, kind_of
+from samedeal_server.race.config import AssignedDeal, Challenge, HouseRules, RaceConfig
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import Series
+from samedeal_server.rooms.store.results import stored_hold
 from samedeal_server.rooms.store.series import load_rosters
 
 _next_round: Final = races.alias()
@@ -49,7 +50,7 @@ _RACES: Final = (
     .where(races.c.code.in_(bindparam("codes", expanding=True)))
 )
 _SEATS: Final = (
-    select(seats, players.c.name, results.c.state, results.c.held)
+    select(seats, players.c.name, *results.c["state", "held_code", "held_moves", "held_reason"])
     .outerjoin(players, players.c.id == seats.c.player_id)
     .outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
     .where(seats.c.race_id.in_(bindparam("races", expanding=True)))
@@ -99,7 +100,7 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
             state=stored.state or ("waiting" if race.status == "lobby" else "ready"),
             record=bytearray(stored.record),
             checkpointed=len(stored.record),
-            held=stored.held,
+            hold=stored_hold(stored),
         )
     if race.status != "lobby":
         race.score_seats()
@@ -110,17 +111,6 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
 def _shared(script: bytes) -> bytes:
     """Rooms that race the same run hold one copy of it."""
     return script
-
-
-def race_kind(row: Row[Any]) -> RaceKind:
-    """For a race's row with its challenge's `day`."""
-    return kind_of(
-        seats=row.seats,
-        rated=row.rated,
-        against_ghost=row.against_ghost,
-        is_attempt=row.challenge_id is not None,
-        day=row.day,
-    )
 
 
 def is_sealed(row: Row[Any]) -> bool:
@@ -149,8 +139,9 @@ def _config(row: Row[Any]) -> RaceConfig:
         challenge=challenge,
         series=row.series_id,
         round=row.round,
-        rated=row.rated,
-        against_ghost=row.against_ghost,
+        kind=row.kind,
+        last_call=row.last_call,
+        house_rules=HouseRules(row.allows_undo, row.allows_restart, row.allows_auto),
     )
 
 

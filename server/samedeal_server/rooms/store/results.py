@@ -5,20 +5,32 @@ from typing import Any, Final
 from sqlalchemy import Connection, Row, select
 
 from samedeal_server.db.tables import players, races
-from samedeal_server.race.standings import Standing
+from samedeal_server.race.standings import Hold, Standing
+
+BANNED: Final = Hold("banned")
 
 
 def stored_standing(row: Row[Any], name: str, place: int | None) -> Standing:
-    """From a row of `results`."""
-    return Standing(
-        row.player_id, name, row.state, place, row.score, row.moves, row.time_ms, row.held
-    )
+    """Reads a row of `results`."""
+    hold = stored_hold(row)
+    held = hold.sentence(row.time_ms) if hold else None
+    figures = row.score, row.moves, row.time_ms
+    return Standing(row.player_id, name, row.state, place, *figures, held, held_code=row.held_code)
 
 
-BANNED: Final = "the player is banned"
+def stored_hold(row: Row[Any]) -> Hold | None:
+    return Hold(row.held_code, row.held_moves, row.held_reason) if row.held_code else None
 
 
-def held_by_ban(connection: Connection, player_id: str) -> str | None:
+def hold_columns(hold: Hold | None) -> dict[str, object]:
+    return {
+        "held_code": hold and hold.code,
+        "held_moves": hold and hold.moves,
+        "held_reason": hold and hold.reason,
+    }
+
+
+def held_by_ban(connection: Connection, player_id: str) -> Hold | None:
     """For a result in a challenge that is about to be stored. A ban waits until it has been."""
     banned_at = select(players.c.banned_at).filter_by(id=player_id)
     is_banned = connection.scalar(banned_at.with_for_update(read=True, key_share=True))

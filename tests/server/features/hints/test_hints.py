@@ -50,7 +50,7 @@ async def test_following_hints_wins_a_game_that_sets_no_record(server):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.databases("sqlite")
 async def test_staying_on_a_line_is_free(serve, monkeypatch, game, auto):
-    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", 1, 3600, burst=1))
+    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
     server = await serve(rate_limits=True)
     deal, line = winning_line(game)
     [socket] = await server.running_race(1, game, deal=deal)
@@ -134,7 +134,7 @@ async def test_one_player_cannot_fill_the_queue(serve):
     ("limit", "for_another"), [("HINTS_PER_PLAYER", 200), ("HINTS_PER_ADDRESS", 429)]
 )
 async def test_advice_is_limited_by_player_and_by_address(serve, monkeypatch, limit, for_another):
-    monkeypatch.setattr(advice, limit, Rate("hints", 1, 3600, burst=1))
+    monkeypatch.setattr(advice, limit, Rate("hints", "hints", 1, 3600, burst=1))
     server = await serve(rate_limits=True)
     hold_solver(server)[0].set()
     [first], [second] = await server.running_race(1), await server.running_race(1)

@@ -92,7 +92,7 @@ async def test_a_replay_follows_a_change_of_name(server):
 
 
 async def test_only_a_replay_that_must_be_written_counts_against_the_limit(serve, monkeypatch):
-    monkeypatch.setattr(replays, "REPLAYS_PER_ADDRESS", Rate("replays", 1, 60, burst=1))
+    monkeypatch.setattr(replays, "REPLAYS_PER_ADDRESS", Rate("replays", "replays", 1, 60, burst=1))
     server = await serve(frozen=True, rate_limits=True)
     [socket] = await resigned_race(server, 1)
     path = f"/api/races/{socket.code}/replay"

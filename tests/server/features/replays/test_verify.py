@@ -23,7 +23,7 @@ RESTART = {"type": "restart"}
 def saved_race(game="freecell", *, picked=True, second=None):
     """North wins, East plays a little and resigns, and South lets the time run out."""
     deal, line = winning_line(game)
-    config = RaceConfig(game=game, host="North", seats=3, time_limit=1200)
+    config = RaceConfig(kind="friendly", game=game, host="North", seats=3, time_limit=1200)
     race = Race(id=1, code="ACDFHJ", config=config, due_ms=0)
     for number, name in enumerate(["North", "East", "South"]):
         race.seats[name] = Seat(number, Player(name, name))

@@ -6,7 +6,7 @@ from samedeal_server.features.hints.service import HintService
 
 
 async def test_hints_from_any_node_keep_to_one_line_for_one_search(start_nodes, monkeypatch):
-    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", 1, 3600, burst=1))
+    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
     owner, other = await start_nodes(rate_limits=True)
     [socket] = await owner.running_race(1, deal={"number": 1})
     for node in cycle([other, owner]):
