@@ -15,9 +15,9 @@ from playwright.async_api import async_playwright, expect
 from samedeal_server.web import pages
 from tests import conftest as common
 from tests.browser.support.bundle import bundle_client
+from tests.browser.support.pages import SIZES
 from tests.support.programs import installed
 
-SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
 # Still loopback, but not a secure context: what a browser makes of plain HTTP on a LAN.
 LAN_HOST = "laptop.test"
 OWN_HOSTS = {"127.0.0.1", "localhost", LAN_HOST}
@@ -101,14 +101,14 @@ def problems():
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def visit(browser, problems, serve, launch):
+async def visit(browser, problems, serve):
     """`await visit(url, size)` opens a page as a new person, with cookies of their own.
 
     `size` is a name in SIZES or (width, height). Without `url` the page stays blank. Other
     keywords are Playwright's context options, such as `has_touch` and `color_scheme`. Motion is
     reduced unless they say otherwise, because every frame of an animation costs CPU.
 
-    It asks for `serve` and `launch` so that its pages close before any server stops.
+    It asks for `serve` so that its pages close before any server stops.
     """
 
     async def visit(url=None, size="desktop", **options):
@@ -134,12 +134,6 @@ async def serve(database_url, caplog, static_root, monkeypatch):
     monkeypatch.setattr(pages, "STATIC_ROOT", static_root)
     async for serve in common.serve.__wrapped__(database_url, caplog):
         yield serve
-
-
-@pytest_asyncio.fixture(loop_scope="session")
-async def launch(database_url):
-    async for launch in common.launch.__wrapped__(database_url):
-        yield launch
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -6,8 +6,9 @@ import pytest
 from samedeal_engine.actions import Draw
 from tests.browser.support import table
 from tests.browser.support.bundle import WEB
-from tests.browser.support.table import LOOK, Sight, win_of
+from tests.browser.support.table import LOOK, Sight
 from tests.browser.support.webdriver import firefox, webkit
+from tests.browser.support.wins import win_of
 
 pytestmark = [
     pytest.mark.slow,

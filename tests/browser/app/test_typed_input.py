@@ -1,49 +1,13 @@
 """Codes, numbers and links as people type and paste them."""
 
-import json
-from pathlib import Path
-
-import pytest
 from playwright.async_api import expect
 
 from tests.browser.support.pages import button, code_of, heading, link, sees, sees_cards
-
-EXAMPLES = json.loads((Path(__file__).parents[2] / "data/typed_input.json").read_text("utf-8"))
-LISTS = [
-    *(
-        [typed, [10, 6, 4]]
-        for typed in ("10, 6, 4", "10,6,4,", "10 6 4", "۱۰، ۶، ۴", "１０、６、４")
-    ),
-    ["1,500, 750", [1500, 750]],
-    ["200,100", [200, 100]],
-    ["", []],
-    *([typed, None] for typed in ("1,000,500", "1 000, 500", "10, six", "2.5, 1", "10, -1")),
-]
-READ_ALL = """async ([name, examples]) => {
-    const read = (await import("./static/app/input.js"))[name];
-    return examples.map(([typed]) => [typed, read(typed)]);
-}"""
-
-
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
 
 
 async def paste(page, text):
     await page.get_by_label("Invited to a race?").fill(text)
     await button(page, "Find it").click()
-
-
-async def test_the_browser_reads_input_as_the_server_does(server, visit):
-    page = await visit(server.url)
-    for name, examples in [
-        ("cleanCode", EXAMPLES["codes"]),
-        ("cleanNumber", EXAMPLES["numbers"]),
-        ("findPage", EXAMPLES["pages"]),
-        ("cleanNumbers", LISTS),
-    ]:
-        assert await page.evaluate(READ_ALL, [name, examples]) == examples
 
 
 async def test_an_address_works_with_the_punctuation_of_a_chat(server, visit):

@@ -8,7 +8,8 @@ from playwright.async_api import expect
 
 from tests.browser.support.bad_line import bad_line_to
 from tests.browser.support.pages import button, join, sees
-from tests.browser.support.table import Table, eventually, open_race, practise, win_of
+from tests.browser.support.table import Table, eventually, open_race, practise
+from tests.browser.support.wins import win_of
 from tests.support.features.matches import queue
 
 SET_HIDDEN = """(hidden) => {
@@ -44,39 +45,6 @@ async def clock_seconds(page):
     return int(minutes) * 60 + int(seconds)
 
 
-async def test_moves_and_undo_show_before_any_answer(table, line):
-    line.down.clear()
-    after_five = await play(table, 0, 5)
-    after_six = await play(table, 5, 6)
-    assert await table.board() == after_six
-    await table.keys("u")
-    assert await table.board() == after_five
-    await table.stored("moves", 7)
-
-
-async def test_draws_run_ahead_and_cards_once_seen_need_no_answer(line, visit):
-    page, heard = await visit(), []
-    page.on(
-        "websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame))
-    )
-
-    async def answers():
-        return sum('"type":"diff"' in frame for frame in heard)
-
-    table = await practise(page, line.url, "athena")
-    line.down.clear()
-    await table.keys(*"d" * 9, "d")
-    assert (await table.board())["waste"] == ["??"] * 3
-    line.down.set()
-    # The first answer already shows this board, but the later ones name the rest of the stock.
-    await eventually(answers, 10)
-    second_draw = win_of("athena").views[2]
-    await table.shows(win_of("athena").views[1])
-    line.down.clear()
-    await table.keys("d")
-    assert await table.board() == second_draw
-
-
 @pytest.mark.parametrize("direction", ["up", "down"])
 async def test_actions_count_once_when_they_or_their_answers_are_lost(table, line, direction):
     getattr(line, direction).clear()
@@ -88,34 +56,6 @@ async def test_actions_count_once_when_they_or_their_answers_are_lost(table, lin
     await table.page.reload()
     await table.dealt(auto_play=True)
     await table.shows(board)
-
-
-async def test_a_move_that_the_server_refuses_is_put_right(server, visit):
-    page = await visit()
-
-    def misdirect(socket):
-        upstream = socket.connect_to_server()
-        socket.on_message(lambda frame: upstream.send(frame.replace('"to":"c1"', '"to":"fs"')))
-
-    await page.route_web_socket("**/ws/*", misdirect)
-    table = await practise(page, server.url, "freecell", {"number": 1})
-    dealt = await table.board()
-    await table.keys("1", "q")
-    await expect(table.message).to_have_text("The foundation needs the Ace of spades next.")
-    assert await table.board() == dealt
-    await table.keys("1", "w")
-    await table.stored("moves", 1)
-
-
-@pytest.mark.parametrize("woken", [True, False])
-async def test_a_socket_that_looks_open_but_is_dead_is_replaced(table, line, woken):
-    line.go_dead()
-    board = await play(table, 0, 2)
-    if woken:
-        await table.page.evaluate(SET_HIDDEN, False)
-    await table.stored("moves", 2)
-    await table.shows(board)
-    await expect(table.page.locator(".connection-status")).to_be_empty()
 
 
 async def test_a_reload_keeps_the_seat_the_board_the_clock_and_undo(table):

@@ -226,3 +226,14 @@ async def test_a_replay_shows_both_players_at_the_scrubbers_time(server, visit):
     await button(page, "Play").click()
     await expect(captions.first).to_contain_text(f"Move {whole} of {whole} · 52/52")
     await expect(captions.first.locator('.playing-card[data-in^="f"]')).to_have_count(52)
+
+
+async def test_the_replay_s_keys_work_without_a_click_first(server, visit):
+    code = await finished_race(server, await server.guest("North"), await server.guest("South"))
+    page = await visit(f"{server.url}/r/{code}/replay")
+    await sees_cards(page)
+    for key in "ArrowRight", "ArrowRight", "ArrowLeft":
+        await page.keyboard.press(key)
+    await expect(page.locator(".replay-screen").last).to_contain_text("Move 1 of")
+    await page.keyboard.press("Space")
+    await expect(page.get_by_role("button", name="Pause")).to_be_visible()

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from tests.support.lines import winning_line
 from tests.support.wire import Guest
 
+SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
 DAY = 24 * 60 * 60
 PASSWORD = "four aces up"
 DEAL, LINE = winning_line("freecell")

@@ -3,20 +3,13 @@
 import asyncio
 import time
 from dataclasses import dataclass
-from functools import partial
-from itertools import accumulate
 
 import msgspec
 from playwright.async_api import expect
 
-from samedeal_engine.actions import Draw, Move
-from samedeal_engine.deals import Deal, lay_out
-from samedeal_engine.moves import play
-from samedeal_engine.rules import GAMES
-from samedeal_engine.view import view
-from tests.support.lines import winning_line
-
-PATIENCE = 40
+from samedeal_engine.actions import Draw
+from tests.browser.support.wins import win_of
+from tests.support.wire import source_of, waiting
 
 # Where each card is going, not where its animation has got to.
 LOOK = """() => {
@@ -55,23 +48,6 @@ class Sight:
         """A point on the strip of a card that shows however it is covered."""
         box = self.piles[pile][-count] if self.piles[pile] else self.slots[pile]
         return box["x"] + box["width"] / 2, box["y"] + 5
-
-
-@dataclass
-class Win:
-    """A game's shortest winning line, with every move's count, and the view before each."""
-
-    deal: dict
-    actions: list
-    views: list
-
-
-def win_of(game):
-    deal, line = min((winning_line(game, which) for which in (0, 1)), key=lambda win: len(win[1]))
-    actions = msgspec.convert(line, list[Move | Draw])
-    rules = GAMES[game]
-    boards = accumulate(actions, partial(play, rules), initial=lay_out(rules, Deal(**deal)))
-    return Win(deal, actions, [view(board) for board in boards])
 
 
 async def post(page, url, body):
@@ -141,17 +117,11 @@ class Table:
     async def spot(self, pile, count=1):
         return (await self.look()).spot(pile, count)
 
-    async def click(self, pile, count=1):
-        await self.page.mouse.click(*await self.spot(pile, count))
-
-    async def touch(self, pile, count=1):
-        await self.page.touchscreen.tap(*await self.spot(pile, count))
-
-    async def touch_twice(self, first, second, pause):
-        """Two taps whose events are stamped `pause` seconds apart, however busy the machine is."""
+    async def double_tap(self, pile):
+        """Stamps the taps 100 ms apart, however busy the machine is."""
         devtools = await self.page.context.new_cdp_session(self.page)
-        now = time.time()
-        for (x, y), at in (first, now - pause), (second, now):
+        (x, y), now = await self.spot(pile), time.time()
+        for at in now - 0.1, now:
             for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
                 event = {"type": kind, "touchPoints": points, "timestamp": at}
                 await devtools.send("Input.dispatchTouchEvent", event)
@@ -205,8 +175,9 @@ def key_of(pile):
 
 
 async def eventually(read, expected, key=lambda value: value):
-    deadline = time.monotonic() + PATIENCE
-    while key(value := await read()) != expected and time.monotonic() < deadline:
-        await asyncio.sleep(0.02)
-    assert key(value) == expected, f"{key(value)} never became {expected}"
+    """Polls until the `key` of what `read` gives equals `expected`, and returns what it gave."""
+    seen = "nothing"
+    async with waiting(lambda: f"{expected!r} from {source_of(read)}\nwhich last gave {seen!r}"):
+        while (seen := key(value := await read())) != expected:
+            await asyncio.sleep(0.02)
     return value

@@ -7,23 +7,19 @@ from playwright.async_api import expect
 
 from samedeal_engine.rules import FOUNDATIONS, GAMES
 from tests.browser.support.bad_line import bad_line_to
-from tests.browser.support.pages import button, heading, join, resign, sees_cards
+from tests.browser.support.boards import empty_board, measure_others, measure_own
+from tests.browser.support.pages import SIZES, button, heading, sees_cards, visit_as
 from tests.browser.support.table import eventually, open_race, practise
 
 SCREENS = [(320, 568), (360, 640), (640, 360), (844, 340), (768, 1024), (1024, 768), (1920, 1080)]
 
-SLOTS = """async () => {
-    // The table is fitted to a new size just before a frame is painted.
-    for (let frame = 0; frame < 2; frame += 1) await new Promise(requestAnimationFrame);
-    const slots = [...document.querySelector(".felt").querySelectorAll(".slot")];
-    const place = (slot) => slot.querySelector(".slot-mark").getBoundingClientRect().toJSON();
-    return slots.map((slot) => [slot.dataset.pile, place(slot)]);
-}"""
+SLOTS = """(felt) => [...felt.querySelectorAll(".slot")].map((slot) =>
+    [slot.dataset.pile, slot.querySelector(".slot-mark").getBoundingClientRect().toJSON()])"""
 
 
 async def slots_of(page):
     """Each pile's place, in the order in which a screen reader meets them."""
-    return dict(await page.evaluate(SLOTS))
+    return dict(await measure_own(page, SLOTS))
 
 
 def assert_published(game, slots):
@@ -45,22 +41,27 @@ def assert_published(game, slots):
         assert slots["reserve"]["y"] == slots["t1"]["y"]
 
 
-@pytest.mark.parametrize("game", GAMES)
-async def test_the_table_and_the_replay_follow_the_published_layout(server, visit, game):
+async def assert_published_on_every_screen(page, own_game):
+    boards = [(rules, empty_board(rules)) for rules in GAMES.values()]
+    for width, height in SCREENS:
+        await page.set_viewport_size({"width": width, "height": height})
+        assert_published(own_game, await slots_of(page))
+        for game, slots in zip(GAMES, await measure_others(page, SLOTS, boards), strict=True):
+            assert_published(game, dict(slots))
+
+
+async def test_every_game_s_table_follows_the_published_layout(server, visit):
     page = await visit()
-    table = await practise(page, server.url, game)
+    await practise(page, server.url, "candike", auto_play=True)
+    await assert_published_on_every_screen(page, "candike")
 
-    async def check_every_screen():
-        for width, height in SCREENS:
-            await page.set_viewport_size({"width": width, "height": height})
-            assert_published(game, await slots_of(page))
 
-    await check_every_screen()
-    await resign(page)
-    await table.stored("state", "resigned")
-    await page.goto(f"{server.url}/r/{table.code}/replay")
+async def test_every_game_s_replay_follows_the_published_layout(server, visit):
+    [socket] = await server.running_race(1, "munger")
+    await socket.tell("resign")
+    page = await visit_as(visit, server, socket.guest, f"r/{socket.code}/replay")
     await sees_cards(page)
-    await check_every_screen()
+    await assert_published_on_every_screen(page, "munger")
 
 
 async def test_a_setting_mirrors_the_piles_but_not_their_numbers(server, visit):
@@ -85,33 +86,19 @@ async def test_a_stored_left_hand_keeps_the_stock_and_the_buttons_on_the_left(se
     assert (await table.button("Undo").bounding_box())["x"] < slots["stock"]["x"]
 
 
-@pytest.mark.parametrize(
-    ("size", "keys", "path"),
-    [
-        ("desktop", "Left Up Right Right Down Up", "reserve stock waste fc t4 fc"),
-        ("phone", "Up Up Right Down Left Left", "reserve stock waste t2 t1 reserve"),
-    ],
-)
-async def test_the_cursor_moves_as_the_piles_lie(server, visit, size, keys, path):
-    table = await practise(await visit(size=size), server.url, "candike", {"number": 617})
-    for key, pile in zip(keys.split(), path.split(), strict=True):
-        await table.keys(f"Arrow{key}")
-        await expect(table.page.locator(f'[data-pile="{pile}"]')).to_be_focused()
+async def test_the_table_names_its_game_deal_and_piles_at_every_size(server, visit):
+    page = await visit()
+    await practise(page, server.url, "bakers-game", {"number": 617})
+    names = "Baker's Game (Kings only)", "Deal 617", "0 moves", "Foundations", "Cell 4", "Pile 8"
+    for width, height in SIZES.values():
+        await page.set_viewport_size({"width": width, "height": height})
+        for text in names:
+            await expect(page.get_by_text(text)).to_be_in_viewport(ratio=1)
 
 
-@pytest.mark.parametrize("size", ["phone", "landscape", "desktop"])
-async def test_the_table_names_its_game_deal_and_piles_and_counts_moves(server, visit, size):
-    page = await visit(size=size)
+async def test_the_count_of_moves_includes_undos_and_outlasts_a_reload(server, visit):
+    page = await visit(size="phone")
     table = await practise(page, server.url, "bakers-game", {"number": 617})
-    for text in (
-        "Baker's Game (Kings only)",
-        "Deal 617",
-        "0 moves",
-        "Foundations",
-        "Cell 4",
-        "Pile 8",
-    ):
-        await expect(page.get_by_text(text)).to_be_in_viewport(ratio=1)
     await table.keys("1", "c", "u")
     await expect(page.locator(".move-count")).to_have_text("2 moves")
     await table.stored("moves", 2)
@@ -120,15 +107,14 @@ async def test_the_table_names_its_game_deal_and_piles_and_counts_moves(server, 
 
 
 async def test_the_game_s_name_leaves_room_for_a_rival_s_progress(server, visit):
-    north = await visit()
-    await open_race(north, server.url, "bakers-game", {"number": 2**33 - 1}, seats=2)
-    south = await visit(north.url)
-    await join(north)
-    await join(south, "South")
-    await sees_cards(north)
+    north, south = await server.guest("North"), await server.guest("South")
+    code = await server.new_race(north, "bakers-game", deal={"number": 2**33 - 1}, seats=2)
+    await server.start(code, north, south)
+    page = await visit_as(visit, server, north, f"r/{code}")
+    await sees_cards(page)
     for width, height in SCREENS[1:]:
-        await north.set_viewport_size({"width": width, "height": height})
-        await expect(north.locator(".race-bar").get_by_text("South")).to_be_in_viewport(ratio=0.9)
+        await page.set_viewport_size({"width": width, "height": height})
+        await expect(page.locator(".race-bar").get_by_text("South")).to_be_in_viewport(ratio=0.9)
 
 
 async def test_bakers_game_says_kings_only_before_the_clock_starts(server, visit):

@@ -1,22 +1,25 @@
 """What the table looks like, at every size and with every preference."""
 
 import base64
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
+import pytest_asyncio
 
 from samedeal_engine.rules import GAMES
+from tests.browser.support.boards import empty_board, measure_others, measure_own
 from tests.browser.support.table import eventually, practise
+from tests.browser.support.wins import win_of
 
 SCREENS = [(360, 640), (640, 360), (768, 1024), (1280, 720), (2560, 1440)]
 
-FITS = """() => {
-    const felt = document.querySelector(".felt").getBoundingClientRect();
+FITS = """(element) => {
+    const felt = element.getBoundingClientRect();
     const page = document.documentElement;
     const inside = ({ left, top, right, bottom }) =>
         left >= felt.left && top >= felt.top && right <= felt.right && bottom <= felt.bottom;
     const boxes = (selector) =>
-        [...document.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+        [...element.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
     const slots = boxes(".slot");
     const apart = (a, b) =>
         a === b || a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top;
@@ -26,28 +29,12 @@ FITS = """() => {
         apart: slots.every((a) => slots.every((b) => apart(a, b))),
         named: boxes(".slot-label").every((a) => slots.every((b) => apart(a, b))),
         readable: slots[0].width >= 32,
+        tappable: slots.every(({ x, y, width }) =>
+            element.contains(document.elementFromPoint(x + width / 2, y + 5))),
     };
 }"""
-ALL_WELL = {"unscrolled": True, "inside": True, "apart": True, "named": True, "readable": True}
+ALL_WELL = dict.fromkeys(["unscrolled", "inside", "apart", "named", "readable", "tappable"], True)
 
-SHOW_LONGEST_PILE = """async (id) => {
-    const { mountBoard } = await import("./static/table/board-view.js");
-    const { games } = await (await fetch("api/games")).json();
-    const game = games.find((each) => each.id === id);
-    const board = Object.fromEntries(game.piles.map((pile) => [pile, []]));
-    board.t1 = Array(Math.max(...game.tableau) + 12).fill("TH");
-    if (game.draw) board.waste = ["2C", "3C", "4C"];
-    const area = document.querySelector(".table-area");
-    area.replaceChildren();
-    mountBoard(area, game).show(board);
-}"""
-
-SHOW_NEW_GAME = """async (game) => {
-    const { BoardView } = await import("./static/table/board-view.js");
-    const area = document.querySelector(".table-area");
-    area.replaceChildren();
-    new BoardView(area, game);
-}"""
 
 NOTE_FLIGHTS = """
 window.flown = false;
@@ -64,38 +51,48 @@ DARKEST_GREY = """async (png) => {
 }"""
 
 
-async def fits_every_screen(page):
+def with_longest_pile(rules):
+    waste = {"waste": ["2C", "3C", "4C"]} if rules.draw else {}
+    return empty_board(rules) | waste | {"t1": ["TH"] * (max(rules.tableau) + 12)}
+
+
+async def assert_fit_every_screen(page, boards):
+    """`boards` maps a name to rules and a view. The page's own table must fit too."""
     for width, height in SCREENS:
         await page.set_viewport_size({"width": width, "height": height})
-        await eventually(lambda: page.evaluate(FITS), ALL_WELL)
+        await eventually(lambda: measure_own(page, FITS), ALL_WELL)
+        results = await measure_others(page, FITS, boards.values())
+        for name, result in zip(boards, results, strict=True):
+            assert result == ALL_WELL, (name, width, height)
 
 
-@pytest.mark.parametrize("game", GAMES)
-async def test_the_deal_and_the_longest_pile_fit_every_screen_either_way_round(server, visit, game):
-    page = await visit()
-    await practise(page, server.url, game)
-    await fits_every_screen(page)
+@pytest_asyncio.fixture(loop_scope="session")
+async def page(server, visit):
+    """This game has the longest title, and so leaves the least room for the felt."""
+    return (await practise(await visit(), server.url, "bakers-game", auto_play=True)).page
+
+
+async def test_every_game_s_deal_fits_every_screen(page):
+    deals = {game: (rules, win_of(game).views[0]) for game, rules in GAMES.items()}
+    await assert_fit_every_screen(page, deals)
+
+
+async def test_every_game_s_longest_pile_fits_every_screen_the_other_way_round(page):
     await page.evaluate(
         "Object.assign(document.documentElement.dataset, { hand: 'left', layout: 'mirrored' })"
     )
-    await page.evaluate(SHOW_LONGEST_PILE, game)
-    await fits_every_screen(page)
+    piles = {game: (rules, with_longest_pile(rules)) for game, rules in GAMES.items()}
+    await assert_fit_every_screen(page, piles)
 
 
-@pytest.mark.parametrize(
-    "rules",
-    [
-        replace(GAMES["freecell"], cells=8),
-        replace(GAMES["freecell"], cells=2),
-        replace(GAMES["candike"], draw=3),
-    ],
-    ids=["more cells", "fewer cells", "a reserve and a fanned waste"],
-)
-async def test_a_new_game_of_either_family_fits_every_screen(server, visit, rules):
-    page = await visit()
-    await practise(page, server.url, "freecell")
-    await page.evaluate(SHOW_NEW_GAME, asdict(rules) | {"piles": rules.piles})
-    await fits_every_screen(page)
+async def test_a_new_game_of_either_family_fits_every_screen(page):
+    games = {
+        "more cells": replace(GAMES["freecell"], cells=8),
+        "fewer cells": replace(GAMES["freecell"], cells=2),
+        "a reserve and a fanned waste": replace(GAMES["candike"], draw=3),
+    }
+    boards = {name: (rules, empty_board(rules)) for name, rules in games.items()}
+    await assert_fit_every_screen(page, boards)
 
 
 async def test_cards_fly_in_at_the_deal_unless_motion_is_reduced(server, visit):

@@ -1,17 +1,19 @@
-"""Whole games, by each kind of input."""
+"""A whole game is played by each kind of real input. tests/web plays every game."""
 
 import asyncio
 
 import pytest
 from playwright.async_api import expect
 
-from samedeal_engine.rules import GAMES
 from tests.browser.support.bad_line import bad_line_to
 from tests.browser.support.pages import join
-from tests.browser.support.table import Table, open_race, practise, win_of
+from tests.browser.support.table import Table, open_race, practise
+from tests.browser.support.wins import win_of
 
 # Hundreds of real input events each, which take long on a busy machine.
 pytestmark = pytest.mark.timeout(600)
+
+COUNT_ANIMATIONS = "document.querySelector('.felt').getAnimations({ subtree: true }).length"
 
 
 async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
@@ -32,36 +34,22 @@ async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
     assert [(each["state"], each["place"]) for each in results] == [("won", 1), ("won", 2)]
 
 
-@pytest.mark.parametrize("game", GAMES)
-async def test_a_game_can_be_won_by_taps_alone_on_a_phone(server, visit, game):
+async def test_a_game_is_won_by_taps_alone_on_a_phone(server, visit):
     page = await visit(size="phone", has_touch=True, is_mobile=True)
-    table = await practise(page, server.url, game)
+    table = await practise(page, server.url, "candike")
     await table.button("One tap").tap()
-    await table.play_until_forced(win_of(game), table.by_taps)
+    await table.play_until_forced(win_of("candike"), table.by_taps)
     await table.button("Finish").tap()
     await table.stored("state", "won")
 
 
-@pytest.mark.parametrize("game", GAMES)
-async def test_a_game_can_be_won_by_keys_alone(server, visit, game):
-    table = await practise(await visit(size="landscape"), server.url, game)
-    await table.play_until_forced(win_of(game), table.by_keys)
-    await table.keys("a")
-    await table.stored("state", "won")
-    await expect(table.announcements).to_contain_text("Solved")
-    assert (
-        await table.page.evaluate(
-            "document.querySelector('.felt').getAnimations({subtree: true}).length"
-        )
-        == 0
-    )
-
-
-async def test_a_game_with_hidden_cards_is_won_across_200_ms_of_round_trip(server, visit):
+async def test_a_game_with_hidden_cards_is_won_by_keys_across_200_ms_of_round_trip(server, visit):
     async with bad_line_to(server.url) as line:
         line.round_trip = 0.2
         table = await practise(await visit(size="phone"), line.url, "munger")
         await table.play_until_forced(win_of("munger"), table.by_keys)
         await table.keys("a")
         await table.stored("state", "won")
+        await expect(table.announcements).to_contain_text("Solved")
+        assert await table.page.evaluate(COUNT_ANIMATIONS) == 0  # as motion is reduced
         await table.page.close()
