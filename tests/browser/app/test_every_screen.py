@@ -29,12 +29,31 @@ AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = "<img src=x onerror=alert(1)>'\"&"
 WIDE_AND_RIGHT_TO_LEFT = "ש" + "W" * 30 + "!"
 
-SERIOUS_FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"], preload: false }))
-    .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))"""
-TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
-    .filter((each) => each.scrollWidth > each.clientWidth)
-    .map((each) => `${location.pathname} ${each.tagName}: ${each.scrollWidth} px`)"""
+SERIOUS_FINDINGS = """async (options) =>
+    (await axe.run({ resultTypes: ["violations"], preload: false, ...options }))
+        .violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))"""
+# A theme changes nothing but colours, so the second theme needs only axe's rules about those.
+RULES_BY_THEME = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+TOO_WIDE_WITH_LARGE_TEXT = """() => {
+    const root = document.documentElement;
+    root.style.fontSize = "200%";
+    const tooWide = [root, ...document.querySelectorAll("dialog")]
+        .filter((each) => each.scrollWidth > each.clientWidth)
+        .map((each) => `${each.tagName}: ${each.scrollWidth} px`);
+    root.style.fontSize = "";
+    return tooWide;
+}"""
+GO = """(path) => {
+    history.pushState(null, "", new URL(path, document.baseURI));
+    dispatchEvent(new PopStateEvent("popstate"));
+}"""
+
+
+async def go(page, path):
+    """Moves within the app as its links do, which keeps axe loaded."""
+    await page.evaluate(GO, path)
+    await expect(page.locator("main")).not_to_have_attribute("aria-busy", "true")
 
 
 async def every_screen(server, visit, size):
@@ -67,7 +86,7 @@ async def every_screen(server, visit, size):
         f"r/{over}/replay": "Move 0 of",
         f"r/{code}": "invites you",
     }.items():
-        await page.goto(f"{server.url}/{path}")
+        await go(page, path)
         await sees(page.get_by_role("main"), last_to_load)
         yield page
 
@@ -82,7 +101,7 @@ async def every_screen(server, visit, size):
     await socket.play(LINE[:40])
     await sees_cards(page)
     yield page
-    await page.goto(f"{server.url}/r/{code}/watch")
+    await go(page, f"r/{code}/watch")
     await expect(link(page, "Back to your game")).to_be_visible()
     yield page
 
@@ -114,16 +133,19 @@ async def community_screens(server, visit, size):
     await server.sql("UPDATE ratings SET on_ladder = true")
     club, event = await busy_club(server, me, rival)
 
-    page = await visit(None, size)
+    page = await visit(server.url, size)
+    await sees(page, "Race a friend")
     for path, last_to_load in {
         f"clubs/join/{club['invitation']}": "Ask to join",
         "sign-in": "Forgot your password?",
         "sign-in/recover": "Recovery code",
     }.items():
-        await page.goto(f"{server.url}/{path}")
+        await go(page, path)
         await sees(page.get_by_role("main"), last_to_load)
         yield page
     await page.context.add_cookies([{"name": "samedeal", "value": me.token, "url": server.url}])
+    await page.goto(server.url)
+    await sees(page, "Race a friend")
     for path, last_to_load in {
         f"r/{winner.code}": "Your rating",
         f"players/{rival.id}": "Rated races",
@@ -132,7 +154,7 @@ async def community_screens(server, visit, size):
         f"events/{event['id']}": "Download CSV",
         f"clubs/{club['id']}": "Admit",
     }.items():
-        await page.goto(f"{server.url}/{path}")
+        await go(page, path)
         await sees(page.get_by_role("main"), last_to_load)
         yield page
     for opener in "New event", "Club settings":
@@ -140,7 +162,7 @@ async def community_screens(server, visit, size):
         yield page
         await page.keyboard.press("Escape")
 
-    await page.goto(f"{server.url}/account")
+    await go(page, "account")
     await page.get_by_label("New password").fill(PASSWORD)
     yield page
     await button(page, "Claim this name").click()
@@ -150,7 +172,7 @@ async def community_screens(server, visit, size):
     await sees(page, "Signing in")
     yield page
 
-    await page.goto(f"{server.url}/beat/{winner.code}/{me.id}")
+    await go(page, f"beat/{winner.code}/{me.id}")
     await expect(button(page, "Race the ghost")).to_be_visible()
     yield page
     await button(page, "Race the ghost").click()
@@ -165,28 +187,25 @@ async def community_screens(server, visit, size):
     yield page
 
 
+async def assert_accessible(page):
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(AXE.read_text(encoding="utf-8"))
+    for theme, rules in RULES_BY_THEME.items():
+        await page.emulate_media(color_scheme=theme)
+        await expect(page.locator("html")).to_have_attribute("data-theme", theme)
+        assert await page.evaluate(SERIOUS_FINDINGS, rules) == [], (page.url, theme)
+
+
 @pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
 @pytest.mark.parametrize("tour", [every_screen, community_screens])
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
+    """On a phone a screen must also fit with text of twice the size."""
     if not AXE.exists():
         missing("axe is not installed: run `npm ci`")
     async for page in tour(server, visit, size):
-        if not await page.evaluate("'axe' in window"):
-            await page.evaluate(AXE.read_text(encoding="utf-8"))
-        for theme in "light", "dark":
-            await page.emulate_media(color_scheme=theme)
-            await expect(page.locator("html")).to_have_attribute("data-theme", theme)
-            assert await page.evaluate(SERIOUS_FINDINGS) == [], (page.url, theme)
+        await assert_accessible(page)
         assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
         await expect(page.locator("img[src=x]")).to_have_count(0)
-
-
-@pytest.mark.timeout(600)
-@pytest.mark.parametrize("tour", [every_screen, community_screens])
-async def test_every_screen_fits_a_phone_with_text_twice_the_size(server, visit, tour):
-    too_wide = []
-    async for page in tour(server, visit, "phone"):
-        await page.evaluate("document.documentElement.style.fontSize = '200%'")
-        too_wide += await page.evaluate(TOO_WIDE)
-    assert too_wide == []
+        if size == "phone":
+            assert await page.evaluate(TOO_WIDE_WITH_LARGE_TEXT) == [], page.url

@@ -6,8 +6,7 @@ from tests.browser.support.pages import button, code_of, panel, resign, sees, se
 from tests.browser.support.table import Table
 
 
-async def test_a_hint_costs_the_record_and_a_lost_game_can_be_analysed(launch, visit):
-    server = await launch()
+async def test_a_hint_costs_the_record_and_a_lost_game_can_be_analysed(server, visit):
     page = await visit(server.url)
     await button(page, "Practise").click()
     await sees_cards(page)
