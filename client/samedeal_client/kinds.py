@@ -15,7 +15,7 @@ class KindTraits(Struct, frozen=True):
     attempt: bool = False
     """The race is a player's one try at a deal that others play too."""
     rated: bool = False
-    """The result changes ratings, and the first win starts a last call."""
+    """The result changes the players' ratings."""
     has_opponents: bool = True
     """Other people play at the same time."""
     open_seats: bool = False

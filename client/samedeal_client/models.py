@@ -87,11 +87,24 @@ class Standing(Struct):
     moves: int
     time_ms: int | None
     held: str | None
+    """This sentence says why the result is kept off the boards. Compare `held_code`, not this."""
     kind: str
+    held_code: str | None
+    """The code is `too_fast`, `struck` or `banned`, or None for a result that counts."""
+    ghost_of: str | None
+    """A ghost replays the run of the player who has this name."""
 
     @property
     def over(self) -> bool:
         return self.state not in ("waiting", "ready", "playing")
+
+
+class HouseRules(Struct, frozen=True):
+    """Each field says whether the players may use that feature."""
+
+    undo: bool
+    restart: bool
+    auto: bool
 
 
 class Race(Struct, frozen=True):
@@ -123,6 +136,9 @@ class Race(Struct, frozen=True):
     """While the host is away, any seated player may start the race."""
     can_end: bool
     """The host may end the round now."""
+    last_call: int | None
+    """The first win leaves the others this many seconds."""
+    house_rules: HouseRules
 
     @property
     def traits(self) -> KindTraits:
@@ -130,7 +146,7 @@ class Race(Struct, frozen=True):
 
     @property
     def limit_ms(self) -> int:
-        """Returns when time is up. A rated race's first win or the host's `end` moves it up."""
+        """Returns when time is up. A last call or the host's `end` brings it forward."""
         return self.ends_ms
 
     @property

@@ -127,6 +127,7 @@ class Opponent(Struct, frozen=True):
     player: str
     name: str
     kind: str
+    ghost_of: str | None
 
 
 class Result(Struct, frozen=True):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from samedeal_client import Game, Race, Standing
 from samedeal_client.messages import Snapshot
+from samedeal_client.models import HouseRules
 from samedeal_client.terminal.notation import parse_action
 from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.guide import how_to_play
@@ -34,10 +35,9 @@ def actions_of(line):
     return [parse_action(step, auto=False) for step in line]
 
 
-def standing(name, state="playing", score=0, kind="person"):
-    return Standing(
-        name, name, state, place=None, score=score, moves=1, time_ms=None, held=None, kind=kind
-    )
+def standing(name, state="playing", score=0, kind="person", ghost_of=None):
+    unset = dict.fromkeys(["place", "time_ms", "held", "held_code"])
+    return Standing(name, name, state, score=score, moves=1, kind=kind, ghost_of=ghost_of, **unset)
 
 
 def race_of(game_id, standings, status="running", **fields):
@@ -52,7 +52,8 @@ def race_of(game_id, standings, status="running", **fields):
         "finished_rounds": 0,
         "missing": [],
         "removed": [],
-        **dict.fromkeys(["deal", "commitment", "grade", "daily", "rematch"]),
+        "house_rules": HouseRules(undo=True, restart=True, auto=True),
+        **dict.fromkeys(["deal", "commitment", "grade", "daily", "rematch", "last_call"]),
         **dict.fromkeys(
             ["waiting_for_deal", "ranked", "rated", "event", "host_away", "can_end"], False
         ),

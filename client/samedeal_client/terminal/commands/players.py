@@ -194,7 +194,7 @@ def _result_row(result: Result) -> list[object]:
         result.game,
         result.code,
         place,
-        state_in_words(standing) + (", held" if standing.held else ""),
+        state_in_words(standing) + (", held" if standing.held_code else ""),
         standing.score,
         exact_time(standing.time_ms),
     ]

@@ -27,6 +27,6 @@ async def rating_change(session: TerminalSession, race: Race, player: str) -> st
     for each in history.changes:
         if each.code == race.code:
             return f"Your rating: {each.rating - each.change} → {each.rating} ({each.change:+})"
-    if any(each.held and each.place == 1 for each in race.standings):
+    if any(each.held_code and each.place == 1 for each in race.standings):
         return "No rating changes while the winner's result is held."
     return "" if any(each.moves for each in race.standings) else "Nobody moved, so nothing counts."

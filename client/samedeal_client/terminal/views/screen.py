@@ -55,7 +55,7 @@ def last_call_warning(controller: Controller) -> str:
     race = controller.seat.race
     if not controller.seat.playing or not (left := _time_left(controller)):
         return ""
-    was_won = race.traits.rated
+    was_won = race.last_call is not None and race.standings[0].state == "won"
     cause = f"{race.standings[0].name} has won" if was_won else "The host has ended the round"
     return f"{cause}. You have {left} to finish."
 

@@ -21,8 +21,7 @@ def labelled(standing: Standing | Opponent) -> str:
     """Returns the name to show. A ghost or a bot is marked by `kind`, as a name can be faked."""
     if standing.kind == "person":
         return standing.name
-    whose = standing.name.removeprefix("Ghost of ") if standing.kind == "ghost" else ""
-    return f"[{standing.kind}] {whose}".rstrip()
+    return f"[{standing.kind}] {standing.ghost_of or ''}".rstrip()
 
 
 def names_in(race: Race) -> dict[str, str]:

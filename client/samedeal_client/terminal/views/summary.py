@@ -61,7 +61,7 @@ def daily_result(daily: Daily) -> list[str]:
     if not attempt or not attempt.standing:
         return []
     lines = []
-    if attempt.standing.place and not attempt.standing.held:
+    if attempt.standing.place and not attempt.standing.held_code:
         is_today = (daily.next_at.date() - daily.date).days == 1
         when = "Today" if is_today else f"For {daily.date}"
         lines.append(

@@ -168,13 +168,15 @@ async def test_a_lost_line_is_shown_with_the_moves_that_wait(controller_for):
 
 def test_the_last_minute_is_counted_down(controller_for):
     standings = [standing("South", "won"), standing("North")]
-    screen = shown(controller_for("freecell", standings, kind="quick_match", ends_ms=60_000))
+    screen = shown(
+        controller_for("freecell", standings, kind="quick_match", last_call=60, ends_ms=60_000)
+    )
     assert re.search(r"\d:\d\d left.*South has won", screen, re.DOTALL)
 
 
 @pytest.mark.parametrize("status", ["lobby", "running"])
 def test_a_ghost_is_labelled_by_its_kind_and_not_by_its_name(controller_for, status):
-    impostor, ghost = standing("Ghost of West"), standing("Ghost of East", kind="ghost")
+    impostor, ghost = standing("Ghost of West"), standing("Geist", kind="ghost", ghost_of="East")
     screen = shown(controller_for("freecell", [impostor, ghost, standing("North")], status=status))
     assert re.findall(r"\[ghost\] (\w+)", screen) == ["East"]
 
