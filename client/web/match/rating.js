@@ -38,7 +38,7 @@ async function ratingChange({ race, you }) {
     const rating = ratingText(own.rating, ratings[race.game].provisional);
     return figures([["Your rating", [rating, " ", changeText(own.change)]]]);
   }
-  if (race.standings.some(({ held, place }) => held && place === 1)) {
+  if (race.standings.some(({ held_code, place }) => held_code && place === 1)) {
     return note("The winner’s result is held. No rating changes until it is released.");
   }
   return race.standings.every(({ moves }) => moves === 0) && note("No rating has changed.");

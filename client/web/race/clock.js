@@ -2,7 +2,8 @@ import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 
 const TICK_MS = 100;
-const HURRY_MS = 60_000;
+/** The clock counts down for this long, or for the whole of a longer last call. */
+const COUNT_DOWN_S = 60;
 
 /** @param {AbortSignal} signal @param {() => void} tick */
 export function keepTicking(signal, tick) {
@@ -21,7 +22,7 @@ export function raceClock(room, signal) {
     const stoppedAt = room.session.standing?.state === "won" ? room.mine?.time_ms : null;
     const elapsed = stoppedAt ?? room.session.elapsedMs();
     const left = room.race.ends_ms - elapsed;
-    const hurry = !stoppedAt && left <= HURRY_MS;
+    const hurry = !stoppedAt && left <= Math.max(COUNT_DOWN_S, room.race.last_call ?? 0) * 1000;
     element.classList.toggle("hurry", hurry);
     setText(element, hurry ? `${Math.ceil(left / 1000)} s left` : clock(elapsed));
   });

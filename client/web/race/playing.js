@@ -95,7 +95,8 @@ function opponentAnnouncements(room, signal) {
   room.follow(signal, () => {
     const [first] = room.race.standings;
     const beaten = first?.state === "won" && first.player !== room.you;
-    const lastCall = room.kind.rated ? " You have one more minute." : "";
+    const { last_call } = room.race;
+    const lastCall = last_call ? ` You have ${counted(last_call, "more second")}.` : "";
     setText(element, beaten ? `${isolated(first.name)} has finished first.${lastCall}` : "");
   });
   return element;
