@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from samedeal_server.db.database import DatabaseUnavailable
-from samedeal_server.db.tables import accounts
+from samedeal_server.features.accounts import queries as accounts
 from tests.browser.support.pages import (
     PASSWORD,
     button,
