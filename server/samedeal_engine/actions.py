@@ -12,9 +12,9 @@ class _Action(Struct, frozen=True, omit_defaults=True, gc=False):
 class Move(_Action, frozen=True, tag="move"):
     source: str = field(name="from")
     target: str = field(name="to")
-    """A pile, `f` for the card's foundation or `c` for the first empty cell."""
+    """Names a pile, or is `f` for the card's foundation or `c` for the first empty cell."""
     count: int | None = None
-    """None for the longest group that may go there."""
+    """Is None to move the longest group that may go to the target."""
     auto: bool = False
 
 

@@ -1,4 +1,4 @@
-"""Which cards may go to a foundation by themselves, because no win can need them elsewhere."""
+"""Finds the cards that may go to a foundation by themselves, as no win needs them elsewhere."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from samedeal_engine.rules import Rules
 
 
 def safe_source(rules: Rules, piles: dict[str, Pile]) -> str | None:
-    """The first pile whose top card auto-play would take."""
+    """Returns the first pile whose top card auto-play would take."""
     heights = c, d, h, s = len(piles["fc"]), len(piles["fd"]), len(piles["fh"]), len(piles["fs"])
     wanted = {c % KING * 4, d % KING * 4 + 1, h % KING * 4 + 2, s % KING * 4 + 3}
     for source in rules.sources:
@@ -22,7 +22,10 @@ def safe_source(rules: Rules, piles: dict[str, Pile]) -> str | None:
 
 
 def is_safe(rules: Rules, card: Card, heights: Sequence[int]) -> bool:
-    """For a card that fits its foundation. `heights` counts the cards on each foundation."""
+    """Returns whether auto-play may take a card that fits its foundation.
+
+    `heights` counts the cards on each foundation.
+    """
     position = heights[suit(card)] + 1
     if position <= rules.auto_always_up_to:
         return True
@@ -30,6 +33,6 @@ def is_safe(rules: Rules, card: Card, heights: Sequence[int]) -> bool:
 
 
 def other_colour(card: Card, heights: Sequence[int]) -> int:
-    """The height of the lower of the two foundations that are not of this card's colour."""
+    """Returns the height of the lower of the two foundations that are not of the card's colour."""
     clubs, diamonds, hearts, spades = heights
     return min(clubs, spades) if is_red(card) else min(diamonds, hearts)

@@ -1,4 +1,4 @@
-"""Where every card lies, face-down ones included. A board is a value: moves make new ones."""
+"""The place of every card, face-down ones included. A board is a value: moves make new ones."""
 
 from collections.abc import Iterator
 from itertools import compress
@@ -25,10 +25,10 @@ def is_won(rules: Rules, board: Board) -> bool:
 
 
 def redeals_left(rules: Rules, board: Board) -> int | None:
-    """None where there is no limit."""
+    """Returns None if the game has no limit on redeals."""
     return None if rules.redeals is None else rules.redeals - board.redeals_used
 
 
 def changed_piles(before: Board, after: Board) -> Iterator[str]:
-    """All the boards of a game keep their piles in one order."""
+    """Yields the names of the piles that differ. All boards of a game keep one order of piles."""
     return compress(after.piles, map(ne, before.piles.values(), after.piles.values()))

@@ -22,12 +22,12 @@ _TURNED_OVER: Final = bytes(card ^ FACE_DOWN for card in range(256))
 
 
 def rank(card: Card) -> int:
-    """From 1 for an Ace to 13 for a King."""
+    """Returns the rank, from 1 for an Ace to 13 for a King."""
     return card // 4 + 1
 
 
 def suit(card: Card) -> int:
-    """The index in `SUITS`."""
+    """Returns the suit's index in `SUITS`."""
     return card % 4
 
 
@@ -36,7 +36,7 @@ def is_red(card: Card) -> bool:
 
 
 def turned_over(cards: Pile) -> Pile:
-    """The packet as it lies after a hand has turned it over: reversed, each face changed."""
+    """Returns the cards as they lie once turned over together: reversed, with each face changed."""
     return cards[::-1].translate(_TURNED_OVER)
 
 

@@ -1,4 +1,4 @@
-"""From a seed or a number to a board. Stored races depend on this never changing."""
+"""Lays out a board from a seed or a number. Stored races depend on this never changing."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -19,7 +19,7 @@ Seed = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}$", max_length=32)]
 
 
 class Deal(Struct, frozen=True, omit_defaults=True):
-    """Exactly one of a number and a seed."""
+    """A deal, given by exactly one of a number and a seed."""
 
     number: DealNumber | None = None
     seed: Seed | None = None
@@ -33,7 +33,7 @@ def commitment(game: str, seed: str) -> str:
     return sha256(f"{game}:{seed}".encode()).hexdigest()
 
 
-@lru_cache(maxsize=64)  # all attempts at a challenge start from one board
+@lru_cache(maxsize=64)  # All attempts at a challenge start from one board.
 def lay_out(rules: Rules, deal: Deal) -> Board:
     piles = dict.fromkeys(rules.piles, b"")
     deck = list(range(52)) * rules.decks
@@ -64,7 +64,7 @@ def _by_seed(deck: list[Card], seed: str) -> Iterator[Card]:
 
 
 def _by_number(deck: list[Card], number: int) -> Iterator[Card]:
-    """Microsoft's shuffle, with FreeCell Pro's extension to numbers from 2^31."""
+    """Yields the cards in Microsoft's order, with FreeCell Pro's extension to numbers from 2^31."""
     state = number % 2**32
     while deck:
         state = (214013 * state + 2531011) % 2**32

@@ -46,7 +46,7 @@ def play(rules: Rules, board: Board, *actions: Move | Draw) -> Board:
 
 
 def run_length(rules: Rules, cards: Pile) -> int:
-    """How many top cards are face up and in sequence."""
+    """Counts the top cards that are face up and in sequence."""
     run = 1
     while run < len(cards) and cards[-run - 1] in rules.goes_on[cards[-run]]:
         run += 1
@@ -62,7 +62,7 @@ def _carry(piles: Piles, source: str, target: str, count: int) -> None:
 
 
 def _checked_move(rules: Rules, piles: Piles, move: Move) -> tuple[str, int]:
-    """The pile that the move lands on and how many cards it carries."""
+    """Returns the pile that the move lands on, and how many cards it carries."""
     cards = _checked_source(rules, piles, move)
     target = _checked_target(rules, piles, move, cards[-1])
     if target in rules.tableau_piles:
@@ -149,7 +149,7 @@ def _checked_group(rules: Rules, piles: Piles, cards: Pile, target: str, count: 
 
 
 def _longest_group(rules: Rules, piles: Piles, cards: Pile, run: int, target: str) -> int:
-    """Where no group fits, the one whose refusal explains that best."""
+    """Returns the size of the longest group that fits, or else of the one best to refuse."""
     if onto := piles[target]:
         count = rank(onto[-1]) - rank(cards[-1])
         return count if 1 <= count <= run else 1
@@ -157,7 +157,7 @@ def _longest_group(rules: Rules, piles: Piles, cards: Pile, run: int, target: st
 
 
 def _free_space(rules: Rules, piles: Piles, target: str) -> tuple[int, int]:
-    """The free cells and the empty piles that help a group to move."""
+    """Counts the free cells and the empty piles that help a group to move."""
     cells = sum(not piles[name] for name in rules.cell_piles)
     if rules.group != "cells_and_piles":
         return cells, 0

@@ -7,7 +7,7 @@ from typing import Final, Literal
 from samedeal_engine.cards import Card, is_red, rank, suit
 
 FOUNDATIONS: Final = ("fc", "fd", "fh", "fs")
-"""In the order of `cards.SUITS`."""
+"""Names the foundations in the order of `cards.SUITS`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,30 +16,30 @@ class Rules:
     name: str
     decks: int = 1
     tableau: tuple[int, ...]
-    """How many cards each pile is dealt."""
+    """Holds the number of cards that each pile is dealt."""
     face_down_rows: tuple[int, ...] = ()
-    """A pile's top card is face up in any row."""
+    """Holds the rows that are dealt face down. A pile's top card is face up in any row."""
     build: Literal["alternate_colours", "in_suit"] = "alternate_colours"
     empty_pile: Literal["king", "any"] = "king"
     group: Literal["any", "cells_and_piles", "cells", "single"] = "any"
-    """What limits the number of cards that move together."""
+    """Says what limits the number of cards that move together."""
     cells: int = 0
     cells_dealt: bool = False
     aces_dealt: bool = False
     reserve: int = 0
     reserve_place: Literal["below_stock", "left_of_tableau"] = "below_stock"
-    """Where the published rules lay the reserve."""
+    """Says where the published rules lay the reserve."""
     draw: int = 0
-    """Cards turned by one draw; 0 in a game without a stock."""
+    """Is the number of cards that one draw turns, or 0 in a game without a stock."""
     redeals: int | None = 0
-    """None for no limit."""
+    """Is None if the game has no limit on redeals."""
     auto_always_up_to: int = 2
     """A card is always safe to auto-play up to this position on its foundation."""
     auto_guarded_from: int = 3
-    """From this position on, it is safe once the other colour is at most one card behind."""
+    """From this position on, a card is safe once the other colour is at most one card behind."""
     auto_from_waste: bool = True
     time_limit: int = 20 * 60
-    """The default for a race, in seconds."""
+    """Is a race's default time limit, in seconds."""
 
     @cached_property
     def cards(self) -> int:
@@ -55,7 +55,7 @@ class Rules:
 
     @cached_property
     def sources(self) -> tuple[str, ...]:
-        """The piles that a card can be played from, in the order that auto-play visits them."""
+        """Returns the piles that a card can be played from, in the order that auto-play tries."""
         reserve = ("reserve",) if self.reserve else ()
         waste = ("waste",) if self.draw else ()
         return self.tableau_piles + self.cell_piles + reserve + waste
@@ -67,7 +67,7 @@ class Rules:
 
     @cached_property
     def goes_on(self) -> tuple[bytes, ...]:
-        """For each card, those that it may lie on in the tableau."""
+        """Returns, for each card, the cards that it may lie on in the tableau."""
 
         def fits(card: Card, below: Card) -> bool:
             in_suit = self.build == "in_suit"

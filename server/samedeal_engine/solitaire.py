@@ -18,10 +18,11 @@ class Solitaire:
     __slots__ = ("_dealt", "_history", "_resumed", "board", "rules")
 
     def __init__(self, rules: Rules, dealt: Board, so_far: Iterable[Action] = ()) -> None:
-        """`so_far` are actions that were accepted before."""
+        """Starts from the dealt board, or resumes after the accepted actions in `so_far`."""
         self.rules, self._dealt = rules, dealt
         self._history = bytearray()
-        # Their inverses are left until an undo needs them, which halves a restart's work.
+        # The inverses of these actions are built only when an undo needs them, which halves the
+        # work of resuming games after a server restart.
         self._resumed = _still_standing(so_far)
         self.board = play(rules, dealt, *self._resumed)
 
@@ -30,7 +31,7 @@ class Solitaire:
         return bool(self._history or self._resumed)
 
     def apply(self, action: Action) -> None:
-        """Raises `IllegalMove`, and then nothing has changed."""
+        """Plays the action, or raises `IllegalMove` and changes nothing."""
         if isinstance(action, (Move, Draw)):
             after = play(self.rules, self.board, action)
             self._push_inverse(after)
@@ -74,7 +75,7 @@ class Solitaire:
 
 
 def _still_standing(actions: Iterable[Action]) -> list[Move | Draw]:
-    """Those that no undo or restart took back."""
+    """Returns the moves and draws that no undo or restart took back."""
     line: list[Move | Draw] = []
     for action in actions:
         if isinstance(action, (Move, Draw)):

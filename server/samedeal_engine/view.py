@@ -14,7 +14,7 @@ _BLANKED: Final = bytes(min(card, FACE_DOWN) for card in range(256))
 
 
 class Change(Struct, frozen=True, gc=False):
-    """Keep the pile's first `keep` cards and append `add`."""
+    """A change to one pile: keep its first `keep` cards, and append `add`."""
 
     pile: str
     keep: int
@@ -26,7 +26,7 @@ def view(board: Board) -> View:
 
 
 def diff(before: Board, after: Board) -> list[Change]:
-    """What turns the view of one board into the view of another."""
+    """Returns the changes that turn the view of one board into the view of another."""
     changes = []
     for name in changed_piles(before, after):
         old, new = seen(before.piles[name]), seen(after.piles[name])
@@ -39,5 +39,5 @@ def diff(before: Board, after: Board) -> list[Change]:
 
 
 def seen(pile: Pile) -> Pile:
-    """The pile with one and the same stand-in for every face-down card."""
+    """Returns the pile with the same placeholder in place of every face-down card."""
     return pile.translate(_BLANKED)

@@ -21,9 +21,9 @@ _SERVER: Final = re.compile(r"(\[[0-9a-f:.]+\]|[^\W_]).*", re.I)
 
 class Link(NamedTuple):
     server: str
-    """The server's address as it was written, which may be without a scheme, or empty."""
+    """Holds the server's address as it was written, which may lack a scheme or be empty."""
     path: tuple[str, ...]
-    """The page, such as `("r", "ACDFHJ", "watch")`. Only a code is in upper case."""
+    """Names the page, such as `("r", "ACDFHJ", "watch")`. Only a code is in upper case."""
     query: dict[str, str]
     fragment: str
 

@@ -1,11 +1,11 @@
-"""Text without what a keyboard or a clipboard adds to it."""
+"""Removes what a keyboard or a clipboard adds to text."""
 
 import re
 import unicodedata
 from typing import Final
 
 MAX_TYPED: Final = 2000
-"""Characters that are read. Normalising takes quadratic time on a long run of accents."""
+"""Is the most characters that are read. Normalising a long run of accents takes quadratic time."""
 
 # The flags of England, Scotland and Wales are a black flag followed by invisible tag characters.
 _FLAG: Final = re.compile(

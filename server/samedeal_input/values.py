@@ -1,4 +1,4 @@
-"""Codes, ids, numbers, dates and words, each in the one form that is stored and compared."""
+"""Reads codes, ids, numbers, dates and words into the one form that is stored and compared."""
 
 import re
 from datetime import date
@@ -61,5 +61,5 @@ def clean_date(typed: str) -> date | None:
 
 
 def _last_part(text: str) -> str:
-    """An address that is not a page's, such as one in the API, may still end in a code or id."""
+    """Returns the end of an address that is not a page's, which may still be a code or an id."""
     return re.split(r"[?#]", text)[0].rstrip("/").rpartition("/")[2] if "://" in text else text

@@ -1,1 +1,1 @@
-"""Search over the games. No I/O."""
+"""A solver for every game, which proves deals winnable and gives hints. It does no I/O."""

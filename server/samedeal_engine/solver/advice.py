@@ -14,21 +14,22 @@ from samedeal_engine.solver.search import Verdict
 from samedeal_engine.solver.solver import Solver
 
 BUDGET: Final = 100_000
-"""States for one hint or one whole analysis."""
+"""Is the most states that one hint or one whole analysis may generate."""
 
 
 class Hint(Struct, frozen=True):
     verdict: Verdict
     action: Move | Draw | None = None
-    """None unless the game is winnable and not yet won."""
+    """Is None unless the game is winnable and not yet won."""
     line: IndexedLine | None = None
-    """The whole win. Further hints must come from `HintedLines`, or they may go in circles."""
+    """Holds the whole win. Further hints must come from `HintedLines`, or they may go in circles.
+    """
 
 
 class Analysis(Struct, frozen=True):
     verdict: Literal["lost_at", "winnable", "never_winnable", "unknown"]
     move: int | None
-    """For `lost_at`: the action's number from 1, undos and restarts counted."""
+    """Is the losing action's number from 1, undos and restarts counted, if the verdict has one."""
     message: str
 
 
@@ -46,7 +47,10 @@ def hint(rules: Rules, deal: Deal, actions: list[Action]) -> Hint:
 
 
 def analyse(rules: Rules, deal: Deal, actions: list[Action]) -> Analysis:
-    """Walks back from the end, so that each proof of a loss shortens the next."""
+    """Finds the move that lost the game.
+
+    It walks back from the end, so that each proof of a loss shortens the next.
+    """
     solver, budget = Solver(rules), BUDGET
     lost_after = None
     for number, board in reversed(_boards_in_force(rules, deal, actions)):
@@ -73,7 +77,7 @@ def _undecided(lost_after: int | None) -> Analysis:
 
 
 def _boards_in_force(rules: Rules, deal: Deal, actions: list[Action]) -> list[tuple[int, Board]]:
-    """The deal as number 0, then the board after each action that was not taken back."""
+    """Returns the deal as number 0, then the board after each action that was not taken back."""
     boards = [(0, lay_out(rules, deal))]
     for number, action in enumerate(actions, start=1):
         if isinstance(action, Undo):

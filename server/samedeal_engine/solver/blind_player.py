@@ -16,16 +16,16 @@ from samedeal_engine.solver.line import Line
 from samedeal_engine.view import seen
 
 Plan = tuple[tuple[str, str, int], ...]
-"""Moves to make in a row, each a source, a target and a count."""
+"""Holds the moves to make in a row, each as a source, a target and a count."""
 
 _UNCOVER: Final = 3.0
 _FROM_RESERVE: Final = 3.0
 _TO_FOUNDATION: Final = 1.2
 _FROM_WASTE: Final = 1.8
 _CHANCE: Final = 2.0
-"""Up to this much is added to each attraction. A draw has none of its own."""
+"""Is the most that chance adds to a move's appeal. A draw has no appeal of its own."""
 _PATIENCE: Final = 30
-"""It gives up after this many draws in a row, which is three passes or more."""
+"""The player gives up after this many draws in a row, which is three passes or more."""
 
 
 def try_to_win(rules: Rules, board: Board, chance: Random) -> Line:
@@ -43,7 +43,8 @@ def try_to_win(rules: Rules, board: Board, chance: Random) -> Line:
             line.move(*plan[0])
         else:
             line.draw()
-        if len(plan) > 1 and line.board.cards_home == home:  # or auto-play has made it
+        # The second move is left out if auto-play has already made it.
+        if len(plan) > 1 and line.board.cards_home == home:
             line.move(*plan[1])
         idle_draws = 0 if plan or line.board.cards_home > home else idle_draws + 1
     return line

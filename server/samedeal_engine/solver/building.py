@@ -1,4 +1,4 @@
-"""Which card goes on which, as a table."""
+"""A table of which cards may be built on which."""
 
 from functools import cache
 
@@ -8,7 +8,7 @@ from samedeal_engine.rules import Rules
 
 @cache
 def cards_taken(rules: Rules) -> tuple[tuple[Card, ...], ...]:
-    """For each card, those that it takes on top of it. A face-down card takes none."""
+    """Returns, for each card, the cards that may lie on it. A face-down card takes none."""
     deck = range(52)
     return tuple(
         tuple(card for card in deck if below in rules.goes_on[card])

@@ -1,4 +1,4 @@
-"""How far a position with cells looks from a win. The weights were found by trial."""
+"""Estimates how far a position with cells is from a win. The weights were found by trial."""
 
 from itertools import pairwise
 from typing import Final
@@ -11,14 +11,14 @@ from samedeal_engine.solver.home import Home
 _NOT_HOME: Final = 4.7
 _USED_CELL: Final = 5.5
 _WAIT_IN_CELL: Final = 0.25
-"""For each card that has to go home before one in a cell can."""
+"""Is the cost of each card that has to go home before a card in a cell can."""
 _COVERING: Final = (0.8, 0.35, 0.1)
-"""For each card that covers one which its foundation wants now, next, or after that."""
+"""Holds the cost of covering a card that its foundation wants now, next, or after that."""
 _OUTSIDE_BASE_RUN: Final = 1.1
 _BREAK: Final = 2.2
 _NO_KING_AT_BASE: Final = 5.0
 _ABOVE_LOWER_CARD: Final = 1.0
-"""Only with one deck: with two, the lower card may well be needed later."""
+"""Applies only with one deck. With two, the lower card may well be needed later."""
 
 
 class _Prices:
@@ -30,7 +30,7 @@ class _Prices:
 
 
 class CellCost:
-    """Most steps change two piles, so the cost of each pile is remembered."""
+    """A cost function that caches the cost of each pile, because most steps change only two."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules

@@ -45,7 +45,7 @@ class CellGame:
         source, home = rules.tableau_piles[lift.source], line.board.cards_home
         for _ in range(lift.parked):
             line.move(source, "c")
-        if line.board.cards_home > home:  # auto-play took the card as it was uncovered
+        if line.board.cards_home > home:  # Auto-play took the card as it was uncovered.
             return
         if rules.group == "single":
             _move_card_by_card(line, source, target, lift.count)
@@ -94,5 +94,5 @@ def _move_card_by_card(line: Line, source: str, target: str, count: int) -> None
         line.move(source, cell)
     line.move(source, target)
     for cell in reversed(cells):
-        if line.board.piles[cell]:  # unless auto-play has taken it
+        if line.board.piles[cell]:  # Auto-play may have taken the card.
             line.move(cell, target)

@@ -15,7 +15,7 @@ from samedeal_engine.solver.building import cards_taken
 from samedeal_engine.solver.home import Home
 
 OFF_TABLEAU: Final = -1
-"""In place of a pile's index: a cell as the source, the foundation as the target."""
+"""Stands in for a pile's index, and means a cell as a source and the foundation as a target."""
 _HASTY_PARKING: Final = 2
 
 
@@ -26,7 +26,7 @@ class Position(Struct, gc=False):
 
 
 class Lift(Struct, gc=False):
-    """`count` cards led by `card`, which can leave `source` once `parked` cards are off them."""
+    """A group of `count` cards from `card` up, which can leave once `parked` cards are off it."""
 
     card: Card
     source: int
@@ -38,17 +38,18 @@ class Step(Struct, gc=False):
     lift: Lift
     target: int
     parked: int = 0
-    """How many cards are first taken off the target."""
+    """Is the number of cards that are first taken off the target."""
 
 
 Lifts = dict[Card, list[Lift]]
 
 
 class StepFinder:
-    """A hasty finder leaves out steps that rarely help, so it wins sooner but proves no loss.
+    """Lists the steps that can be taken from a position.
 
-    It sends nearly safe cards home at once, parks few cards in order to build, breaks a sequence
-    only to free a card for its foundation, and never moves a whole pile to an empty one.
+    A hasty finder leaves out steps that rarely help, so it wins sooner but proves no loss. It sends
+    nearly safe cards home at once, parks few cards in order to build, breaks a sequence only to
+    free a card for its foundation, and never moves a whole pile to an empty one.
     """
 
     def __init__(self, rules: Rules, *, hasty: bool) -> None:
@@ -74,14 +75,15 @@ class StepFinder:
             for depth, card in enumerate(pile[: -free - 2 : -1]):
                 if card in home.wanted:
                     steps.append(Step(Lift(card, index, depth), OFF_TABLEAU))
-                    if card in home.safe:  # uncovering it sends it home, so digging ends above it
+                    # Uncovering this card sends it home, so parking stops above it.
+                    if card in home.safe:
                         reach = min(reach, depth - 1)
                         break
             reaches.append(reach)
             self._add_lifts(lifts, home, index, pile, reach)
 
         for index, pile in enumerate(piles):
-            if pile or index == piles.index(pile):  # one empty pile is as good as another
+            if pile or index == piles.index(pile):  # One empty pile is as good as another.
                 self._add_landings(steps, position, lifts, index, reaches[index], most_parked)
         return steps
 
@@ -106,7 +108,7 @@ class StepFinder:
         reach: int,
         most_parked: int,
     ) -> None:
-        """The steps onto one pile, with up to `reach` of its cards parked first."""
+        """Adds the steps onto one pile, with up to `reach` of its cards parked first."""
         pile = position.piles[target]
         for parked in range(min(reach, len(pile)) + 1):
             kept = len(pile) - parked

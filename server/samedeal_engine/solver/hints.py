@@ -1,4 +1,4 @@
-"""The wins that a game's hints have started on.
+"""Remembers the winning lines that a game's hints have started on.
 
 Searches from two neighbouring boards may each begin by moving to the other. Keeping to a line once
 found is what makes hints reach the win, and every hint after the first then costs no search.
@@ -18,7 +18,7 @@ from samedeal_engine.rules import Rules
 MAX_LINES: Final = 4
 
 IndexedLine: TypeAlias = dict[int, Move | Draw]
-"""A line's actions, each under a digest of the board that it is played on."""
+"""Holds a line's actions, each under a digest of the board that it is played on."""
 
 
 class HintedLines:

@@ -1,4 +1,4 @@
-"""A line of play as it is written down. The engine judges every action that joins it."""
+"""Builds a line, which is a sequence of actions. The engine checks each action as it is added."""
 
 from samedeal_engine.actions import Draw, Move
 from samedeal_engine.auto_play import safe_source
@@ -20,7 +20,7 @@ class Line:
         self._add(Draw(auto=True))
 
     def settle(self) -> None:
-        """Set auto-play off, if it has anything to take."""
+        """Triggers auto-play, if it has anything to take."""
         if source := safe_source(self.rules, self.board.piles):
             self.move(source, "f")
 

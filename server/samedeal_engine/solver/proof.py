@@ -1,4 +1,4 @@
-"""Proving that a deal can be won, and grading it.
+"""Proves that a deal can be won, and grades it.
 
 Knowing the face-down cards, the solver wins deals that no player could be expected to. So a deal
 with such cards is kept only if a simulated player who cannot see them wins it too.
@@ -26,13 +26,13 @@ _TRIES_FOR_A_FIRST_WIN: Final = 10
 
 class _Effort(Struct, frozen=True):
     states: int = 8_000
-    """Past this, another seed is the cheaper way to a proof."""
+    """Is the search's budget. Past it, another seed is the cheaper way to a proof."""
     easy_dives: int = 2
     medium_dives: int = 5
     """Where every card shows, a deal is graded by the dives that the search needed."""
     easy_wins: int = 12
     medium_wins: int = 5
-    """With a stock, it is graded by how many of its tries the blind player wins."""
+    """With a stock, a deal is graded by how many of its tries the blind player wins."""
 
 
 _EFFORTS: Final = {
@@ -47,11 +47,11 @@ class ProvenDeal(Struct, frozen=True):
     seed: str
     grade: Grade
     line: list[Move | Draw]
-    """A win from the deal. Every action in it is sent with auto-play."""
+    """Holds a win from the deal. Every action in it has auto-play on."""
 
 
 def prove(rules: Rules, seed: str) -> ProvenDeal | None:
-    """None if the deal is lost, undecided within the budget, or too blind a gamble."""
+    """Returns None if the deal is lost, undecided within the budget, or never won blind."""
     solver, board = Solver(rules), lay_out(rules, Deal(seed=seed))
     effort, grade = _EFFORTS.get(rules.id, _Effort()), None
     if rules.draw and not (grade := _grade_by_blind_play(effort, rules, board)):
@@ -65,7 +65,7 @@ def prove(rules: Rules, seed: str) -> ProvenDeal | None:
 
 
 def _grade_by_blind_play(effort: _Effort, rules: Rules, board: Board) -> Grade | None:
-    chance = Random(0)  # so that a deal always gets the same grade
+    chance = Random(0)  # A fixed seed gives a deal the same grade every time.
     wins = 0
     for tried in range(_TRIES):
         if tried == _TRIES_FOR_A_FIRST_WIN and not wins:

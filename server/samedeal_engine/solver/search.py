@@ -30,24 +30,24 @@ class Space(Protocol[Position, Step]):
     def position(self, board: Board) -> Position: ...
 
     def key(self, position: Position) -> bytes:
-        """Equal only for positions that are both winnable or both lost."""
+        """Returns a key that two positions share only if both are winnable or both are lost."""
 
     def cost(self, position: Position) -> float:
-        """A guess at how far away a win is, and 0 only for a win."""
+        """Estimates how far away a win is. The cost is 0 only for a win."""
 
     def steps(self, position: Position) -> Iterable[tuple[Step, Position]]:
-        """If the position can be won, one of these starts a win."""
+        """Returns the steps to try. If the position can be won, one of them starts a win."""
 
     def play(self, step: Step, line: Line) -> None:
-        """Spell the step out as a player's actions."""
+        """Adds the step to the line, as a player's actions."""
 
 
 class Outcome(Struct, frozen=True):
     verdict: Verdict
     line: list[Move | Draw]
-    """A win, every action with auto-play. Empty for the other verdicts."""
+    """Holds the win, with auto-play on in every action. It is empty for the other verdicts."""
     states: int
-    """How much of the budget was used."""
+    """Says how much of the budget was used."""
     dives: int
 
 
@@ -68,7 +68,7 @@ class Search(Generic[Position, Step]):
         self._lost: set[bytes] = set()
 
     def solve(self, line: Line, budget: int) -> Outcome:
-        """Play `line` on to a win, giving up once `budget` states have been generated."""
+        """Plays `line` on to a win, and gives up once `budget` states have been generated."""
         line.settle()
         if is_won(line.rules, line.board):
             return Outcome("winnable", line.actions, 0, 0)

@@ -1,4 +1,4 @@
-"""The search, fitted to a rule set."""
+"""Chooses and runs the searches that suit a rule set."""
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from samedeal_engine.solver.stock_games import StockGame
 
 
 class Solver:
-    """For the boards of one deal: what it proves about one speeds up the next."""
+    """Solves the boards of one deal. What it proves about one board speeds up the next."""
 
     def __init__(self, rules: Rules) -> None:
         _check_family(rules)
@@ -20,12 +20,12 @@ class Solver:
         self._hasty = None if rules.draw else Search(CellGame(rules, hasty=True))
 
     def look_for_win(self, board: Board, budget: int) -> Outcome:
-        """The quick way to a win, for callers who need no proof of a loss."""
+        """Runs only the quickest search, for callers who need no proof of a loss."""
         outcome = (self._hasty or self._full).solve(Line(self._rules, board), budget)
         return replace(outcome, verdict="unknown") if outcome.verdict == "lost" else outcome
 
     def solve(self, board: Board, budget: int) -> Outcome:
-        """`budget` is the number of states after which the verdict is `unknown`."""
+        """Finds a win or proves a loss. After `budget` states, the verdict is `unknown`."""
         spent = 0
         if self._hasty:
             outcome = self._hasty.solve(Line(self._rules, board), budget)
@@ -37,7 +37,7 @@ class Solver:
 
 
 def _check_family(rules: Rules) -> None:
-    """Outside its family a search makes illegal moves, or calls a game lost that can be won."""
+    """Refuses rules for which a search would make illegal moves, or call a winnable game lost."""
     if rules.draw and (rules.cells or rules.group != "any" or rules.decks != 1):
         raise ValueError("a game with a stock must have one deck, no cells and the group `any`")
     if not rules.draw and (rules.face_down_rows or rules.reserve or rules.group == "any"):

@@ -1,4 +1,4 @@
-"""How far a position with a stock looks from a win. The weights were found by trial."""
+"""Estimates how far a position with a stock is from a win. The weights were found by trial."""
 
 from typing import Final
 
@@ -13,10 +13,10 @@ _NO_KING_AT_BASE: Final = 1.0
 _IN_RESERVE: Final = 3.0
 _IN_TALON: Final = 1.0
 _LAST_WASTE: Final = 2.0
-"""For each card in a waste that will not be turned over again."""
+"""Is the cost of each card in a waste that will not be turned over again."""
 _NO_REDEAL: Final = 6.0
 _ABOVE_OWN_SUIT: Final = 1.5
-"""For each card above a lower one of its suit, which has to go home before it."""
+"""Is the cost of each card above a lower one of its suit, which has to go home before it."""
 
 
 class StockCost:

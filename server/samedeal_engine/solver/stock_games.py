@@ -27,11 +27,11 @@ _KINGS: Final = tuple(card for card in range(52) if rank(card) == KING)
 class Position(Struct, gc=False):
     piles: list[Pile]
     reserve: Pile
-    """All face up."""
+    """Holds the reserve with every card face up."""
     talon: Pile
-    """The waste and then the stock, face up, in the order of drawing."""
+    """Holds the waste and then the stock, face up, in the order of drawing."""
     drawn: int
-    """How many cards of the talon are in the waste."""
+    """Is the number of the talon's cards that are in the waste."""
     redeals: int | None
     home: Home
 
@@ -64,7 +64,7 @@ class StockGame:
     def key(self, position: Position) -> bytes:
         drawn, talon = position.drawn, position.talon
         if position.redeals is None and (drawn % self._rules.draw == 0 or drawn == len(talon)):
-            drawn = 0  # every pass comes by here
+            drawn = 0  # Every pass through the stock reaches this point, so it equals the start.
         counts = bytes([len(position.reserve), drawn, position.redeals or 0])
         return b"\xff".join([*sorted(position.piles), talon, counts])
 
@@ -103,7 +103,7 @@ class StockGame:
             line.move(names[step.source], names[step.target], step.count)
 
     def _targets(self, position: Position) -> dict[Card, list[int]]:
-        """Where each card could go, if it were free to move."""
+        """Returns where each card could go, if it were free to move."""
         targets = {card: [_FOUNDATION] for card in position.home.wanted}
         for index, pile in enumerate(position.piles):
             if pile:
@@ -136,12 +136,13 @@ class StockGame:
                     break
 
     def _waste_tops(self, position: Position) -> Iterator[tuple[int, int, int | None]]:
-        """Each card that drawing can show: the draws, the waste's size, the redeals left."""
+        """Yields the draws, the waste's size and the redeals left, for each card a draw shows."""
         size, drawn, redeals = len(position.talon), position.drawn, position.redeals
         shown = set()
         draws = 0
         while size:
-            if drawn and drawn not in shown:  # a later pass would only cost a redeal
+            # Reaching the same card on a later pass would only cost a redeal.
+            if drawn and drawn not in shown:
                 shown.add(drawn)
                 yield draws, drawn, redeals
             if drawn < size:
@@ -154,7 +155,7 @@ class StockGame:
             draws += 1
 
     def _landed(self, position: Position, cards: Pile, target: int) -> Position:
-        """Put the cards down and auto-play, changing the position in place."""
+        """Puts the cards on the target and auto-plays, changing the position in place."""
         piles, home = position.piles, position.home
         if target == _FOUNDATION:
             home = home.after(cards[0])

@@ -14,11 +14,11 @@ from samedeal_server.web.endpoints import Routes
 class Feature:
     routes: Sequence[Routes] = ()
     start: Callable[..., Awaitable[object]] | None = None
-    """This runs as the server starts, and is given the services that its signature names.
+    """Runs as the server starts, and is given the services that its signature names.
 
     It may add periodic tasks, and clean-up to the `AsyncExitStack`. What it returns becomes a
     service, for its own routes and for the features that are mounted after it.
     """
     hooks: Sequence[Hook[Any]] = ()
     commands: Sequence[click.Command] = ()
-    """These are subcommands of `samedeal-server`. Their context's object is the `Hooks`."""
+    """Holds subcommands of `samedeal-server`. Their context's object is the `Hooks`."""

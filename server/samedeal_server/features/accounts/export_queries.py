@@ -1,4 +1,4 @@
-"""All that is stored about one player, less their secrets and anything of a sealed deal."""
+"""Exports all that is stored about one player, except secrets and anything of a sealed deal."""
 
 from datetime import datetime
 from typing import Any
@@ -28,7 +28,7 @@ class Export(Struct):
 
 
 def export(connection: Connection, player_id: str, now: datetime) -> Export:
-    """A table that is added later is taken in as soon as it refers to `players`."""
+    """Reads the player's rows from every table that refers to `players`, new tables included."""
     hold_snapshot(connection)
     tables = {}
     for table in metadata.sorted_tables:

@@ -1,4 +1,4 @@
-"""How the `accounts` feature joins the server."""
+"""Mounts the `accounts` feature on the server."""
 
 from contextlib import AsyncExitStack
 from typing import Final

@@ -1,4 +1,4 @@
-"""Hashing passwords, in threads of their own so that neither races nor queries wait for it."""
+"""Hashes passwords, in threads of their own so that neither races nor queries wait for it."""
 
 import asyncio
 import unicodedata
@@ -16,7 +16,7 @@ T = TypeVar("T")
 MIN_LENGTH: Final = 8
 MAX_LENGTH: Final = 256
 MAX_WAITING: Final = 100
-_THREADS: Final = 2  # each takes 64 MB while it hashes
+_THREADS: Final = 2  # Each thread takes 64 MB while it hashes.
 
 
 class Passwords:
@@ -26,7 +26,7 @@ class Passwords:
         self._waiting = 0
 
     async def hash(self, password: str, name: str) -> str:
-        """Refuses a password that the player called `name` may not choose."""
+        """Returns the hash, or refuses a password that the player called `name` may not choose."""
         if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
             raise ApiError(
                 "bad_password",
@@ -58,5 +58,5 @@ class Passwords:
 
 
 def _normal(password: str) -> str:
-    """Keyboards differ in how they compose the same characters."""
+    """Normalises a password, because keyboards differ in how they compose the same characters."""
     return unicodedata.normalize("NFKC", password)

@@ -27,13 +27,13 @@ from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerGone, PlayerRenamed, post_notice
 from samedeal_server.web.tokens import hashed
 
-_RECOVERY_LENGTH: Final = 20  # 89 bits
+_RECOVERY_LENGTH: Final = 20  # A code of this length has 89 bits.
 
 
 class Account(Struct, frozen=True):
     player: Player
     password_hash: str | None
-    """None once the operator has reset it."""
+    """Is None once the operator has reset the password."""
     recovery_hash: str
 
     def is_recovered_by(self, typed_code: str) -> bool:
@@ -54,7 +54,7 @@ def account_named(connection: Connection, name: str) -> Account | None:
 
 
 def claim(connection: Connection, player: Player, password_hash: str, now: datetime) -> str:
-    """Returns the recovery code."""
+    """Creates the player's account, and returns its recovery code."""
     if is_claimed(connection, player.id):
         raise ApiError("already_claimed", "you have claimed a name already; rename it instead")
     code, recovery_hash = _new_recovery_code()
@@ -98,7 +98,7 @@ def replace_recovery_code(connection: Connection, checked: Account) -> str:
 
 
 def reset_password(connection: Connection, player: Player) -> str:
-    """Returns a recovery code, which is now the only way in."""
+    """Removes the password, and returns a recovery code, which is now the only way to sign in."""
     if not is_claimed(connection, player.id):
         raise ApiError("not_claimed", f"{player.name!r} is a guest, and has no password")
     code, recovery_hash = _new_recovery_code()
@@ -110,7 +110,7 @@ def reset_password(connection: Connection, player: Player) -> str:
 def delete_player(
     connection: Connection, player_id: str, checked: Account | None, now: datetime, hooks: Hooks
 ) -> None:
-    """The row stays, without a name or a way in, since others' races refer to it."""
+    """Removes the player's name and credentials. Their row stays, as others' races refer to it."""
     if checked:
         _hold(connection, checked)
     connection.execute(delete(accounts).filter_by(player_id=player_id))
@@ -134,6 +134,6 @@ def _update(connection: Connection, player_id: str, **values: object) -> None:
 
 
 def _new_recovery_code() -> tuple[str, str]:
-    """As shown, and as stored."""
+    """Returns a new code as it is shown, and its hash."""
     code = new_code(_RECOVERY_LENGTH)
     return "-".join(wrap(code, 4)), hashed(code)

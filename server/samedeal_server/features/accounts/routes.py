@@ -1,4 +1,4 @@
-"""Claiming a name, and what its owner can then do."""
+"""Routes for claiming a name, and for managing the account that results."""
 
 from aiohttp import hdrs
 from msgspec import Struct
@@ -74,14 +74,14 @@ async def change_password(
 async def replace_recovery_code(
     call: Call, player: Player, body: Password, sign_ins: SignIns
 ) -> RecoveryCode:
-    """A new recovery code in place of the old one."""
+    """Returns a new recovery code, which replaces the old one."""
     account = await sign_ins.confirmed(player, body.password, call.address)
     return RecoveryCode(await call.database.write(queries.replace_recovery_code, account))
 
 
 @routes.add("DELETE", "/api/me/tokens")
 async def sign_out_all(call: Call, player: Player, inbox: Inbox) -> Done:
-    """Signs the caller out everywhere, here too."""
+    """Signs the caller out of every device, including this one."""
     await call.database.write(sign_out_everywhere, player.id)
     await inbox.deliver()
     call.clear_cookie()
@@ -90,7 +90,7 @@ async def sign_out_all(call: Call, player: Player, inbox: Inbox) -> Done:
 
 @routes.add("DELETE", "/api/me/other-tokens")
 async def sign_out_others(call: Call, player: Player, inbox: Inbox) -> Done:
-    """Signs the caller out everywhere but here."""
+    """Signs the caller out of every device except this one."""
     call.limits.charge((CHANGES_PER_PLAYER, player.id))
     await call.database.write(sign_out_everywhere, player.id, call.token)
     await inbox.deliver()
@@ -99,7 +99,7 @@ async def sign_out_others(call: Call, player: Player, inbox: Inbox) -> Done:
 
 @routes.get("/api/me/export")
 async def export_data(call: Call, player: Player) -> Export:
-    """All that is stored about the caller, less secrets and anything of a sealed deal."""
+    """Returns all that is stored about the caller, except secrets and anything of a sealed deal."""
     call.limits.charge((EXPORTS_PER_PLAYER, player.id))
     call.response.headers[hdrs.CONTENT_DISPOSITION] = (
         f'attachment; filename="samedeal-{player.id}.json"'

@@ -1,7 +1,8 @@
-"""Checking that someone owns an account, no faster than the limits allow.
+"""Checks that someone owns an account, no faster than the rate limits allow.
 
 One address gets fewer attempts at an account than the account allows in all, so one stranger cannot
-lock its owner out. Recovery codes cannot be guessed, so a crowd cannot block those either.
+lock its owner out. Recovery codes cannot be guessed and have no limit per account, so even many
+strangers cannot block them.
 """
 
 from samedeal_server.common.errors import ApiError
@@ -38,7 +39,7 @@ class SignIns:
         return account
 
     async def confirmed(self, player: Player, password: str, address: str) -> Account:
-        """For someone who is signed in, and whose attempts no stranger can spend."""
+        """Checks a signed-in player's password, against a limit that no stranger can use up."""
         account = await self._database.read(account_of, player.id)
         if account is None:
             raise ApiError("not_claimed", "a guest has no password; claim your name first")
@@ -49,7 +50,7 @@ class SignIns:
         name = clean_name(typed)
         self._limits.charge((SIGN_INS_PER_ADDRESS, address))
         account = await self._database.read(account_named, name)
-        if account is None:  # which names are claimed is no secret
+        if account is None:  # It is no secret which names are claimed.
             raise ApiError("wrong_credentials", f"nobody has claimed the name {name!r}")
         return account
 

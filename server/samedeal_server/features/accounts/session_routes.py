@@ -1,4 +1,7 @@
-"""Signing in and out. A program gets a token, and a browser a cookie that scripts cannot read."""
+"""Routes for signing in and out.
+
+A program gets a token, and a browser gets a cookie that scripts cannot read.
+"""
 
 from datetime import timedelta
 from typing import Final
@@ -32,18 +35,18 @@ _TRANSFER_SECONDS: Final = 600
 class Session(Struct):
     player: Me | None
     signed_out: bool
-    """The browser has a cookie that no longer signs anyone in."""
+    """Is true if the browser has a cookie that no longer signs anyone in."""
     share_url: str | None
     version: str
 
 
 class SessionQuery(Struct):
     renew: bool = True
-    """Whether to set the cookie again, which could undo a sign-in that is under way."""
+    """Says whether to set the cookie again, which could undo a sign-in that is under way."""
 
 
 class Credentials(Struct):
-    """With a recovery code, `password` is the new one."""
+    """An account's name and password. With a recovery code, `password` is the new password."""
 
     name: str
     password: str
@@ -67,7 +70,7 @@ class SignIn(Struct):
 
 class SignedIn(Me, frozen=True):
     recovery_code: str | UnsetType = UNSET
-    """The next one, if one was used."""
+    """Holds the next recovery code, if one was used to sign in."""
 
 
 class Token(SignedIn, frozen=True, kw_only=True):
@@ -83,10 +86,10 @@ class Transfer(Struct):
 async def show_session(
     call: Call, viewer: Player | None, query: SessionQuery, settings: Settings
 ) -> Session:
-    """Who the caller is, and the address to put in links."""
+    """Returns who the caller is, and the address to put in links."""
     cookie = call.request.cookies.get(COOKIE)
     if viewer and cookie and query.renew:
-        call.set_cookie(cookie)  # so that it lasts from the last session
+        call.set_cookie(cookie)  # The cookie's lifetime then counts from the latest visit.
     me = await described(call, viewer) if viewer else None
     return Session(me, bool(cookie and not me), share_url(settings, call.request), VERSION)
 
@@ -107,7 +110,7 @@ async def create_token(call: Call, body: Credentials, sign_ins: SignIns, inbox: 
 
 @routes.post("/api/session", 201)
 async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> SignedIn:
-    """Sets the cookie: for a new guest, an account, or the player behind a transfer code."""
+    """Sets the cookie for a new guest, an account, or the player behind a transfer code."""
     makes_guest = body.name is not None and body.password is None
     await call.request.app[CALLERS].check_named(call.request, allow_signed_out=not makes_guest)
     if body.name is None:
@@ -128,7 +131,7 @@ async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> 
 
 @routes.add("DELETE", "/api/session")
 async def sign_out(call: Call, inbox: Inbox) -> Done:
-    """Ends the token or cookie that was sent, if any, and closes its sockets."""
+    """Revokes the token or cookie that was sent, if any, and closes its sockets."""
     await call.request.app[CALLERS].check_named(call.request)
     if call.token:
         await call.database.write(remove_token, call.token)
@@ -139,7 +142,7 @@ async def sign_out(call: Call, inbox: Inbox) -> Done:
 
 @routes.post("/api/me/transfer", 201)
 async def create_transfer(call: Call, player: Player) -> Transfer:
-    """A one-use code that signs the caller in on another browser."""
+    """Returns a one-use code that signs the caller in on another browser."""
     call.limits.charge((CHANGES_PER_PLAYER, player.id))
     expires_at = call.now() + timedelta(seconds=_TRANSFER_SECONDS)
     return Transfer(

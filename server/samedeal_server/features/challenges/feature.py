@@ -1,4 +1,4 @@
-"""How the `challenges` feature joins the server."""
+"""Mounts the `challenges` feature on the server."""
 
 from typing import Final
 

@@ -1,4 +1,7 @@
-"""Challenges. Each is `open`, then `closed` to new attempts, and `archived` once all have ended."""
+"""Stores challenges.
+
+A challenge is `open`, then `closed` to new attempts, and `archived` once every attempt has ended.
+"""
 
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Final
@@ -25,7 +28,8 @@ _OPEN_DAILY: Final = (
     .join(deals)
     .where(challenges.c.game == bindparam("game"), challenges.c.day == bindparam("day"))
     .where(challenges.c.state == "open")
-    .with_for_update(read=True, of=challenges)  # no other node may close it meanwhile
+    # The lock keeps other nodes from closing the challenge.
+    .with_for_update(read=True, of=challenges)
 )
 
 
@@ -35,7 +39,7 @@ class Daily(Struct, frozen=True):
 
 
 def current_day(connection: Connection, game: str, now: datetime) -> date:
-    """Today in UTC, unless the system clock has stepped back into a day that is closed."""
+    """Returns today in UTC, or the next day that is not closed if the clock has stepped back."""
     day = now.astimezone(UTC).date()
     closed = set(connection.scalars(_CLOSED_DAYS, {"game": game, "day": day}))
     while day in closed:
@@ -59,7 +63,7 @@ def current_daily(connection: Connection, game: str, now: datetime) -> Daily | N
 
 
 def add_daily(connection: Connection, node: Node, game: str, pool_id: int, now: datetime) -> bool:
-    """False if another node has been quicker."""
+    """Opens today's daily. Returns False if another node has already opened it."""
     hold_lease(connection, node)
     day = current_day(connection, game, now)
     if connection.scalar(select(challenges.c.id).filter_by(game=game, day=day)):
@@ -71,7 +75,7 @@ def add_daily(connection: Connection, node: Node, game: str, pool_id: int, now: 
 def add_challenge(
     connection: Connection, game: str, pool_id: int, closes_at: datetime, day: date | None = None
 ) -> int:
-    """Seals its deal, and returns its id."""
+    """Adds a challenge, seals its deal, and returns the challenge's id."""
     set_deal_state(connection, pool_id, "sealed")
     challenge_id: int = connection.execute(
         insert(challenges)
@@ -90,7 +94,7 @@ def any_to_settle(connection: Connection, now: datetime) -> bool:
 
 
 def close_overdue(connection: Connection, now: datetime) -> list[str]:
-    """Returns the codes of the attempts that were never started, which must now expire."""
+    """Closes overdue challenges, and returns the codes of the unstarted attempts to expire."""
     connection.execute(
         update(challenges)
         .where(challenges.c.state == "open", challenges.c.closes_at <= now)

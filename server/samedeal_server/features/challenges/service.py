@@ -1,4 +1,4 @@
-"""The end of a challenge, be it a daily or a deal of a club's event."""
+"""Ends challenges, both dailies and the deals of club events."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,12 +22,12 @@ class Challenges:
     inbox: Inbox
 
     async def settle(self) -> None:
-        """Closes each one whose time is over, and opens its deal once nobody is playing."""
+        """Closes each challenge whose time is over, and opens its deal once nobody is playing."""
         now = self.clock.now()
         if not await self.database.read(any_to_settle, now):
             return
         for code in await self.database.write(close_overdue, now):
-            with suppress(ApiError):  # it has expired by itself, or will at the next try
+            with suppress(ApiError):  # The lobby has expired by itself, or will at the next try.
                 await self.router.run(Expire(code))
         await self.journal.stored()
         await self.database.write(archive_ended)

@@ -1,4 +1,4 @@
-"""Who is left off an event's table: those who were out of the club when the event ended.
+"""Records who is left off an event's table: those who were out of the club when it ended.
 
 A change of membership is recorded in each event that can still be played, and in no other. So a
 table is fixed from the moment that its event ends, without anything having to happen just then.
@@ -9,13 +9,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, exists, insert, literal, select
 
-from samedeal_server.db.tables import (
-    challenges,
-    club_events,
-    event_deals,
-    event_dropouts,
-    races,
-)
+from samedeal_server.db.tables import challenges, club_events, event_deals, event_dropouts, races
 
 
 def drop_out(connection: Connection, club_id: str, player_id: str, now: datetime) -> None:
@@ -48,5 +42,6 @@ def _events_in_play(connection: Connection, club_id: str, now: datetime) -> Sequ
         .join(challenges)
         .where(club_events.c.club_id == club_id, challenges.c.state != "archived")
         .where(can_start | is_running)
-        .with_for_update(read=True, of=challenges)  # no other node may finish the event meanwhile
+        # The lock keeps other nodes from finishing the event.
+        .with_for_update(read=True, of=challenges)
     ).all()

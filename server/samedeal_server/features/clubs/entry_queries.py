@@ -1,4 +1,4 @@
-"""Entering one deal of a club's event."""
+"""Enters a member for one deal of a club's event, and assigns that deal on the first entry."""
 
 from datetime import datetime
 from typing import Any
@@ -24,7 +24,10 @@ class Entrant(Struct, frozen=True):
 
 
 def game_to_draw(connection: Connection, entrant: Entrant, now: datetime) -> str | None:
-    """None if the deal has been drawn. Refuses unless the entrant may draw it now."""
+    """Returns the game to take a deal of, or None if the deal is already assigned.
+
+    It refuses unless the entrant may have the deal assigned now.
+    """
     event = event_row(connection, entrant.event_id)
     slot = _slot(connection, event, entrant)
     if slot.challenge_id is not None:
@@ -34,12 +37,12 @@ def game_to_draw(connection: Connection, entrant: Entrant, now: datetime) -> str
 
 
 def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> bool:
-    """False if another node has been quicker, or the event is gone."""
+    """Assigns a pooled deal. Returns False if another node already has, or the event is gone."""
     hold_lease(connection, node)
     try:
         event = event_row(connection, entrant.event_id, lock=True)
         slot = _slot(connection, event, entrant)
-    except ApiError:  # `enter` will say why
+    except ApiError:  # `enter` will report the reason.
         return False
     if slot.challenge_id is not None:
         return False
@@ -50,7 +53,7 @@ def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> 
 
 
 def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tuple[str, bool]:
-    """The code of the one attempt at a deal that has been drawn, and whether it is new."""
+    """Returns the code of the entrant's one attempt at an assigned deal, and whether it is new."""
     hold_members(connection, event_row(connection, entrant.event_id).club_id)
     event = event_row(connection, entrant.event_id, lock=True)
     challenge_id = _slot(connection, event, entrant).challenge_id
@@ -62,7 +65,8 @@ def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tup
         select(challenges, deals.c.seed, deals.c.grade)
         .join(deals)
         .where(challenges.c.id == challenge_id, challenges.c.state == "open")
-        .with_for_update(read=True, of=challenges)  # no other node may close it meanwhile
+        # The lock keeps other nodes from closing the challenge.
+        .with_for_update(read=True, of=challenges)
     ).first()
     if row is None:
         raise _closed()

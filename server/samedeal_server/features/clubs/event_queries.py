@@ -1,6 +1,6 @@
-"""A club's events. Each deal of one becomes a challenge when the first member enters it.
+"""Stores a club's events. Each deal of an event becomes a challenge when a member first enters.
 
-So an event costs no deals until it is played, and one that a restore discards is drawn again.
+So an event costs no deals until it is played, and a deal that a restore discards is assigned again.
 """
 
 import secrets
@@ -33,7 +33,7 @@ class EventPlan(Struct, frozen=True):
     closes_at: datetime
     time_limit: int
     points: list[int]
-    """By place. Empty for the daily's points."""
+    """Holds the points for each place. It is empty if the event scores as the daily does."""
 
 
 class EventAttempt(Struct):
@@ -123,7 +123,7 @@ def events_of(
 
 
 def close_event(connection: Connection, event_id: str, by: str, now: datetime) -> None:
-    """Brings the end forward to now. Its challenges then close as any others do."""
+    """Brings the event's end forward to now. Its challenges then close as any others do."""
     organised_club(connection, event_row(connection, event_id).club_id, by)
     event = event_row(connection, event_id, lock=True)
     if event.closes_at > now:
@@ -163,7 +163,7 @@ def _view(connection: Connection, event: Row[Any], viewer: str, now: datetime) -
 
 
 def _status(event: Row[Any], challenge_states: set[str], now: datetime) -> EventStatus:
-    # A challenge that has closed stays so, even if the system clock steps back.
+    # A challenge that has closed stays closed, even if the system clock steps back.
     if now < event.closes_at and challenge_states <= {"open"}:
         return "upcoming" if now < event.opens_at else "open"
     return "finished" if challenge_states <= {"archived"} else "closing"

@@ -1,4 +1,4 @@
-"""A club's events."""
+"""Routes for a club's events."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Final, TypeAlias
@@ -85,27 +85,22 @@ async def create_event(call: Call, player: Player, id: str, body: NewEvent) -> C
 
 @routes.get("/api/clubs/{id}/events")
 async def list_events(call: Call, player: Player, id: str, query: EventsQuery) -> EventList:
-    """A club's events, the last to close first."""
+    """Lists a club's events, the last to close first."""
     return await call.database.read(
-        event_queries.events_of,
-        id,
-        player.id,
-        call.now(),
-        limit=query.limit,
-        offset=query.offset,
+        event_queries.events_of, id, player.id, call.now(), limit=query.limit, offset=query.offset
     )
 
 
 @routes.get("/api/events/{id}")
 async def show_event(call: Call, player: Player, id: str) -> ClubEvent:
-    """An event, with the caller's attempts."""
+    """Returns an event, with the caller's attempts."""
     now = call.now()
     return await call.database.read(event_queries.event_for, id, player.id, now)
 
 
 @routes.get("/api/races/{code}/event")
 async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent:
-    """The event that a race is an attempt in."""
+    """Returns the event that a race is an attempt in."""
     now = call.now()
     return await call.database.read(event_queries.event_of_race, code, player.id, now)
 
@@ -114,7 +109,7 @@ async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent
 async def enter_event(
     call: Call, player: Player, id: str, number: str, events: ClubEvents, router: RoomRouter
 ) -> RaceView:
-    """The caller's one attempt at a deal, the same one each time. It starts on `ready`."""
+    """Returns the caller's one attempt at a deal, the same one each time. It starts on `ready`."""
     if not (number.isdecimal() and len(number) < 4):
         raise ApiError("not_found", f"the event has no deal {number[:32]!r}")
     charge_for_race(call, player)
@@ -124,14 +119,14 @@ async def enter_event(
 
 @routes.get("/api/events/{id}/results")
 async def show_event_results(call: Call, player: Player, id: str) -> EventResults:
-    """An event's table, best first."""
+    """Returns an event's table, best first."""
     call.limits.charge((TABLES_PER_PLAYER, player.id))
     return await call.database.read(event_results, id, player.id, call.now())
 
 
 @routes.get("/api/events/{id}/results.csv", content_type="text/csv")
 async def download_event_results(call: Call, player: Player, id: str) -> bytes:
-    """An event's table, for a spreadsheet."""
+    """Returns an event's table as CSV, for a spreadsheet."""
     table = await show_event_results(call, player, id)
     call.response.charset = "utf-8"
     call.response.headers[hdrs.CONTENT_DISPOSITION] = (

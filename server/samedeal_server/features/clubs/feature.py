@@ -1,4 +1,4 @@
-"""How the `clubs` feature joins the server."""
+"""Mounts the `clubs` feature on the server."""
 
 from typing import Final
 

@@ -1,4 +1,4 @@
-"""Who is in a club, and who may do what there."""
+"""Stores who is in a club, and checks who may do what there."""
 
 from datetime import datetime
 from typing import Any, Final, Literal, TypeAlias
@@ -37,7 +37,7 @@ class Handover(Struct):
     id: str
     name: str
     heir: Player | None
-    """The next organiser. Without one, the club is deleted."""
+    """Is the next organiser. Without one, the club is deleted."""
 
 
 def member_ids(club_id: str) -> Select[Any]:
@@ -53,7 +53,7 @@ def role_in(connection: Connection, club: Row[Any], player_id: str | None) -> Ro
 
 
 def club_row(connection: Connection, club_id: str, *, lock: bool = False) -> Row[Any]:
-    """Every change to a club locks its row, so that its counts and its organiser hold."""
+    """Returns the club's row. Changes lock it, so that its counts and organiser cannot change."""
     found = select(clubs).filter_by(id=club_id)
     club = connection.execute(found.with_for_update() if lock else found).first()
     if club is None:
@@ -62,7 +62,7 @@ def club_row(connection: Connection, club_id: str, *, lock: bool = False) -> Row
 
 
 def hold_members(connection: Connection, club_id: str) -> None:
-    """Nobody joins or leaves the club until this transaction ends."""
+    """Keeps anyone from joining or leaving the club until the transaction ends."""
     connection.execute(select(clubs.c.id).filter_by(id=club_id).with_for_update(read=True))
 
 
@@ -143,7 +143,7 @@ def dissolve(connection: Connection, club: Row[Any], now: datetime) -> None:
 
 
 def note_lost_access(connection: Connection, club_id: str) -> None:
-    """For a transaction that deletes events of the club."""
+    """Has the members' access to races checked again, because events of the club are deleted."""
     post_notice(connection, AccessChanged(connection.scalars(member_ids(club_id)).all()))
 
 
@@ -158,7 +158,11 @@ def handovers(connection: Connection, player_id: str) -> list[Handover]:
 
 
 def leave_all_clubs(connection: Connection, deleted: PlayerDeleted) -> None:
-    """Each club of theirs passes to its longest-standing member, or ends."""
+    """Takes a deleted player out of every club.
+
+    Each club that they organised passes to its longest-standing member, or is deleted if it has
+    none.
+    """
     player_id, now = deleted.player_id, deleted.now
     own = select(clubs).join(members).where(members.c.player_id == player_id).order_by(clubs.c.id)
     for club in connection.execute(own.with_for_update(of=clubs)).all():
@@ -180,7 +184,7 @@ def _end_membership(connection: Connection, club_id: str, player_id: str, now: d
 
 
 def _heir(connection: Connection, club: Row[Any]) -> Player | None:
-    """The member of longest standing, other than the organiser."""
+    """Returns the longest-standing member other than the organiser."""
     heir = connection.execute(
         select(players.c.id, players.c.name)
         .join(members)

@@ -1,4 +1,4 @@
-"""Founding, finding and changing clubs."""
+"""Creates, finds, changes and deletes clubs."""
 
 import secrets
 from datetime import datetime
@@ -51,7 +51,7 @@ class Club(ClubSummary):
 
 
 class ClubChange(Struct):
-    """What is left out stays as it is."""
+    """A change to a club. A field that is left out stays as it is."""
 
     name: str | None = None
     approval: bool | None = None
@@ -131,7 +131,7 @@ def replace_invitation(connection: Connection, club_id: str, by: str) -> Club:
 
 
 def delete_club(connection: Connection, club_id: str, by: str, now: datetime) -> None:
-    """The deals of its events stay sealed until those would have closed."""
+    """Deletes the club. The deals of its events stay sealed until those would have closed."""
     dissolve(connection, organised_club(connection, club_id, by), now)
 
 

@@ -1,6 +1,7 @@
-"""An event's table. It has at most ten results for each of 500 members, so it is read whole.
+"""Builds an event's table.
 
-It never asks who is in the club today: see `event_dropouts`.
+A table has at most ten results for each of 500 members, so it is read whole. It does not depend on
+who is in the club today: `dropout_queries.py` records who is left off.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Clubs, their members and their boards."""
+"""Routes for clubs, their members and their leaderboards."""
 
 from typing import Final
 
@@ -57,7 +57,7 @@ class Invitation(Struct):
 
 @routes.post("/api/clubs", 201)
 async def create_club(call: Call, player: Player, body: NewClub) -> Club:
-    """Founds a club, with the caller as its organiser."""
+    """Creates a club, with the caller as its organiser."""
     name = clean_name(body.name, MAX_TITLE_LENGTH)
     call.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
     return await call.database.write(
@@ -67,13 +67,13 @@ async def create_club(call: Call, player: Player, body: NewClub) -> Club:
 
 @routes.get("/api/clubs")
 async def list_clubs(call: Call, player: Player) -> ClubList:
-    """The clubs that the caller is in or is waiting for."""
+    """Lists the clubs that the caller is in or is waiting to join."""
     return ClubList(await call.database.read(queries.clubs_of, player.id))
 
 
 @routes.get("/api/clubs/{id}")
 async def show_club(call: Call, player: Player, id: str) -> Club:
-    """A club, for its members."""
+    """Returns a club. Only its members may see it."""
     return await call.database.read(queries.club_for, id, player.id)
 
 
@@ -92,7 +92,7 @@ async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> 
 
 @routes.add("DELETE", "/api/clubs/{id}")
 async def delete_club(call: Call, player: Player, id: str, inbox: Inbox) -> Done:
-    """Ends a club and its events. Players keep their own results."""
+    """Deletes a club and its events. Players keep their own results."""
     charge_for_change(call, player)
     await call.database.write(queries.delete_club, id, player.id, call.now())
     await inbox.deliver()
@@ -101,14 +101,14 @@ async def delete_club(call: Call, player: Player, id: str, inbox: Inbox) -> Done
 
 @routes.post("/api/clubs/{id}/invitation")
 async def replace_invitation(call: Call, player: Player, id: str) -> Club:
-    """Makes a new invitation, and the old one worthless."""
+    """Makes a new invitation, and revokes the old one."""
     charge_for_change(call, player)
     return await call.database.write(queries.replace_invitation, id, player.id)
 
 
 @routes.get("/api/invitations/{code}")
 async def show_invitation(call: Call, viewer: Player | None, code: str) -> ClubSummary:
-    """The club that an invitation is for."""
+    """Returns the club that an invitation is for."""
     call.limits.charge((INVITATIONS_PER_ADDRESS, call.address))
     return await call.database.read(queries.invited_to, code, viewer.id if viewer else None)
 
@@ -130,7 +130,7 @@ async def admit_member(call: Call, player: Player, id: str, member: str) -> Club
 
 @routes.add("DELETE", "/api/clubs/{id}/members/{member}")
 async def remove_member(call: Call, player: Player, id: str, member: str, inbox: Inbox) -> Done:
-    """The caller leaves, or as the organiser removes or declines someone."""
+    """Removes a member or declines a request to join. Only the organiser may remove others."""
     now = call.now()
     charge_for_change(call, player)
     await call.database.write(member_queries.remove_member, id, player.id, member, now)
@@ -140,13 +140,13 @@ async def remove_member(call: Call, player: Player, id: str, member: str, inbox:
 
 @routes.get("/api/me/club-removals")
 async def list_removals(call: Call, player: Player) -> RemovalList:
-    """The clubs that declined or removed the caller, or were deleted, newest first."""
+    """Lists the clubs that declined or removed the caller, or were deleted, newest first."""
     return RemovalList(await call.database.read(removal_queries.removals_of, player.id))
 
 
 @routes.add("DELETE", "/api/me/club-removals/{id}")
 async def dismiss_removal(call: Call, player: Player, id: str) -> Done:
-    """Takes one club off that list."""
+    """Takes one club off the caller's list of removals."""
     charge_for_change(call, player)
     await call.database.write(removal_queries.forget_removal, id, player.id)
     return Done()
@@ -154,7 +154,7 @@ async def dismiss_removal(call: Call, player: Player, id: str) -> Done:
 
 @routes.get("/api/me/club-handovers")
 async def list_handovers(call: Call, player: Player) -> HandoverList:
-    """Who would get each club that the caller organises, if they deleted their account."""
+    """Lists who would get each club that the caller organises, if they deleted their account."""
     return HandoverList(await call.database.read(member_queries.handovers, player.id))
 
 
@@ -162,7 +162,7 @@ async def list_handovers(call: Call, player: Player) -> HandoverList:
 async def show_club_day_board(
     call: Call, player: Player, id: str, rules: Rules, query: BoardQuery
 ) -> DayBoard:
-    """One day's ranked results among a club's members."""
+    """Returns one day's ranked results among a club's members."""
     club = await call.database.read(member_queries.joined_club, id, player.id)
     return await read_day_board(call, player, rules, query, member_ids(club.id))
 
@@ -171,7 +171,7 @@ async def show_club_day_board(
 async def show_club_period_board(
     call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
-    """The points of a `week`, a `month` or `all` time among a club's members."""
+    """Returns the points of a `week`, a `month` or `all` time among a club's members."""
     club = await call.database.read(member_queries.joined_club, id, player.id)
     return await read_period_board(call, player, rules, period, query, member_ids(club.id))
 

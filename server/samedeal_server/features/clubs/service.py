@@ -1,4 +1,4 @@
-"""Attempts in a club's events."""
+"""Starts attempts in a club's events."""
 
 import asyncio
 from collections import defaultdict
@@ -22,9 +22,10 @@ class ClubEvents:
         self._drawing = defaultdict[str, asyncio.Lock](asyncio.Lock)
 
     async def attempt(self, entrant: Entrant, address: str) -> tuple[str, bool]:
-        """The code of the entrant's one attempt at that deal, and whether it is new."""
+        """Returns the code of the entrant's one attempt at the deal, and whether it is new."""
         if game := await self._game_to_draw(entrant):
-            async with self._drawing[game]:  # a class that enters at once draws one deal
+            # With this lock, members who enter at once take only one deal from the pool.
+            async with self._drawing[game]:
                 if await self._game_to_draw(entrant):
                     await self._draw(entrant, game, address)
         return await self._database.write(enter, entrant, self._rooms.placement())
@@ -34,7 +35,8 @@ class ClubEvents:
 
     async def _draw(self, entrant: Entrant, game: str, address: str) -> None:
         node = self._rooms.placement().node
-        # Paid for here, as an order that waited for its allowance would hold up everyone else.
+        # The limits are charged here rather than by the pool, where a request that waited for its
+        # rate limit would hold the lock against everyone else.
         self._limits.charge((DEALS_PER_PLAYER, entrant.player_id), (DEALS_PER_ADDRESS, address))
         assigned = await self._pool.next_deal(DealRequest(game))
         assert assigned.pool_id is not None

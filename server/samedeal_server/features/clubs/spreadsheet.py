@@ -1,4 +1,4 @@
-"""An event's table as CSV, in which a spreadsheet leaves names as they are."""
+"""Writes an event's table as CSV, so that a spreadsheet reads no name as a formula or a value."""
 
 import csv
 import io

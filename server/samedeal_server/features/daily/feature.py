@@ -1,4 +1,4 @@
-"""How the `daily` feature joins the server."""
+"""Mounts the `daily` feature on the server."""
 
 from functools import partial
 from typing import Final

@@ -1,4 +1,4 @@
-"""A day's dailies as one player sees them, and the archive."""
+"""Reads a day's dailies as one player sees them, and the archive."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ _RUNNING: Final = (
     .where(races.c.status == "started")
     .scalar_subquery()
 )
-# As a join, PostgreSQL reads all of the player's races first.
+# This uses a subquery, because for a join PostgreSQL reads all of the player's races first.
 _LEFT_RUNNING: Final = (
     select(_RUNNING)
     .select_from(challenges)
@@ -57,12 +57,12 @@ class DailyPage(Struct):
     date: dt.date
     next_at: dt.datetime
     next_in: int
-    """Seconds until `next_at`, for a device whose clock may be wrong."""
+    """Holds the seconds until `next_at`, for a device whose clock may be wrong."""
     players: int = 0
     attempt: Attempt | None = None
     streak: int | None = None
     left_running: str | None = None
-    """The code of the caller's attempt from before midnight, while it can be resumed."""
+    """Holds the code of the caller's attempt from before midnight, while it can be resumed."""
 
 
 class ArchivedDay(Struct):
@@ -72,7 +72,7 @@ class ArchivedDay(Struct):
     grade: Grade
     players: int
     best: str | None
-    """The code of the attempt at the top of the day's board."""
+    """Holds the code of the attempt at the top of the day's leaderboard."""
 
 
 def daily_pages(
@@ -82,7 +82,10 @@ def daily_pages(
     now: dt.datetime,
     day: dt.date | None = None,
 ) -> list[DailyPage]:
-    """The day is today by default. An unfinished attempt's standing is left to its room."""
+    """Returns each game's page for the day, which is today by default.
+
+    An unfinished attempt has no standing here, because only its room knows it.
+    """
     hold_snapshot(connection)
     return [_daily_page(connection, game, viewer, now, day) for game in games]
 

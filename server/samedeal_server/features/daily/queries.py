@@ -1,4 +1,4 @@
-"""Entering the daily, which thousands may do in the same second."""
+"""Enters players for the daily in batches, because thousands may enter in the same second."""
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -15,9 +15,9 @@ class Entry(Struct, frozen=True):
 
 
 def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[str, bool] | None]:
-    """Each one's attempt and whether it is new, or None if today's daily is yet to be opened.
+    """Returns each entry's race code and whether it is new, or None if its daily is not open yet.
 
-    It is one transaction, so nobody enters a challenge that has just closed.
+    A batch is one transaction, so nobody enters a challenge that has just closed.
     """
     placement = entries[-1].placement
     codes: dict[tuple[str, str], str] = {}

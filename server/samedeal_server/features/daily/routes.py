@@ -1,4 +1,4 @@
-"""The daily challenge."""
+"""Routes for the daily challenge."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from collections.abc import Collection
@@ -45,7 +45,7 @@ class Archive(Struct):
 
 @routes.get("/api/daily")
 async def show_dailies(call: Call, viewer: Player | None, router: RoomRouter) -> Today:
-    """Today's daily in every game, with the caller's attempts and streaks."""
+    """Returns today's daily in every game, with the caller's attempts and streaks."""
     pages = await _pages(call, router, GAMES, viewer)
     return Today(pages[0].date, pages[0].next_at, pages)
 
@@ -54,7 +54,7 @@ async def show_dailies(call: Call, viewer: Player | None, router: RoomRouter) ->
 async def show_daily(
     call: Call, viewer: Player | None, rules: Rules, query: DayQuery, router: RoomRouter
 ) -> DailyPage:
-    """One day's daily, today's by default, with the caller's attempt and streak."""
+    """Returns one day's daily, today's by default, with the caller's attempt and streak."""
     return (await _pages(call, router, [rules.id], viewer, query.day))[0]
 
 
@@ -62,14 +62,14 @@ async def show_daily(
 async def enter_daily(
     call: Call, player: Player, rules: Rules, dailies: Dailies, router: RoomRouter
 ) -> RaceView:
-    """The caller's one ranked attempt today, the same one each time. It starts on `ready`."""
+    """Returns the caller's one ranked attempt today, the same each time. It starts on `ready`."""
     charge_for_race(call, player)
     return await answer_with(call, router, *await dailies.attempt(rules.id, player))
 
 
 @routes.get("/api/daily/{game}/archive")
 async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive:
-    """The days whose deals are open, newest first."""
+    """Lists the days whose deals are open, newest first."""
     return Archive(await call.database.read(archived_days, rules.id, query.before, query.limit))
 
 
@@ -87,10 +87,11 @@ async def _pages(
         try:
             race = await router.view(page.attempt.code)
         except ApiError as error:
-            if error.code == "not_found":  # it has expired this very moment
+            if error.code == "not_found":  # The lobby has just expired.
                 page.attempt = None
             continue
-        if race.status == "finished":  # since it was read, or by waking it
+        # The race finished after the query, or as its room was loaded.
+        if race.status == "finished":
             return await _pages(call, router, games, viewer, day)
         page.attempt.status = race.status
         page.attempt.standing = race.standings[0] if race.standings else None

@@ -1,4 +1,4 @@
-"""A daily's result in a few lines for a chat. They name no card and no move."""
+"""Writes a daily's result in a few lines for a chat. They name no card and no move."""
 
 from datetime import date
 from typing import Final

@@ -15,19 +15,14 @@ from samedeal_server.rooms.store.lease import Node
 
 class Dailies:
     def __init__(
-        self,
-        clock: Clock,
-        database: Database,
-        node: Node,
-        pool: DealPool,
-        rooms: Rooms,
+        self, clock: Clock, database: Database, node: Node, pool: DealPool, rooms: Rooms
     ) -> None:
         self._clock, self._database, self._node, self._pool = clock, database, node, pool
         self._rooms = rooms
         self._opening: dict[str, asyncio.Lock] = {}
 
     async def attempt(self, game: str, player: Player) -> tuple[str, bool]:
-        """The code of the player's one attempt today, and whether it is new."""
+        """Returns the code of the player's one attempt today, and whether it is new."""
         write, placement = self._database.quick_write.merged, self._rooms.placement
         while not (entered := await write(enter_dailies, Entry(game, player.id, placement()))):
             await self.open_today(game)

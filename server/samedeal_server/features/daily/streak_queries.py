@@ -1,4 +1,4 @@
-"""How many dailies in a row a player has won."""
+"""Counts the dailies that a player has won in a row."""
 
 from datetime import date, timedelta
 from typing import Final
@@ -12,7 +12,7 @@ _WON: Final = (
     .where(results.c.player_id == bindparam("player"), results.c.challenge_id == challenges.c.id)
     .scalar_subquery()
 )
-"""Null without a result."""
+"""Is null for a day on which the player has no result."""
 _DAYS: Final = (
     select(challenges.c.day, _WON)
     .where(challenges.c.game == bindparam("game"))
@@ -28,7 +28,7 @@ _DAYS_AT_ONCE: Final = 30
 
 
 def streak(connection: Connection, player: str, game: str, today: date) -> int:
-    """A day whose attempt can still be won does not break it."""
+    """Counts the wins in a row up to `today`, skipping a day whose attempt can still be won."""
     length, day, span = 0, today, _DAYS_AT_ONCE
     while True:
         # Most streaks are short, so the past is read in growing steps.

@@ -1,4 +1,4 @@
-"""How the `deals` feature joins the server."""
+"""Mounts the `deals` feature on the server."""
 
 from functools import partial
 from itertools import product
@@ -15,7 +15,7 @@ from samedeal_server.periodic import PeriodicTasks
 
 
 async def start(tasks: PeriodicTasks, pool: DealPool, metrics: Metrics) -> None:
-    """Fills the pool, which `app.py` has made already because no room can do without it."""
+    """Fills the pool, which `app.py` has already made because rooms depend on it."""
     await pool.load()
     tasks.every(1, pool.run)
     tasks.every(1, pool.serve_waiting)

@@ -33,7 +33,7 @@ def add_deal(connection: Connection, node: Node, proven: ProvenDeal) -> Assigned
 def claim_deals(
     connection: Connection, node_id: str, game: str, grade: Grade, limit: int
 ) -> list[AssignedDeal]:
-    """Returns pooled deals that no node has claimed. From now on only this one may deal them."""
+    """Claims and returns pooled deals that no node has claimed. Only this node may use them."""
     rows = connection.execute(_UNCLAIMED, {"game": game, "grade": grade, "n": limit}).all()
     connection.execute(_CLAIM, {"ids": [row.id for row in rows], "node_id": node_id})
     return [stored_deal(row) for row in rows]
@@ -49,5 +49,5 @@ def winning_line(connection: Connection, pool_id: int) -> list[Action]:
 
 
 def stored_deal(row: Row[Any]) -> AssignedDeal:
-    """From a row of `deals`."""
+    """Converts a row of `deals`."""
     return AssignedDeal(Deal(seed=row.seed), row.id, row.grade, row.state == "pooled", row.line)

@@ -1,7 +1,7 @@
-"""Proven deals waiting for a race: a deals for each game and grade, refilled in the background.
+"""Keeps proven deals ready for races, by game and grade, and refills them in the background.
 
-The pool mirror the `pooled` rows, so taking a deal needs no query. The commit that starts the
-race also takes the deal's row out of the pool.
+The pool mirrors the `pooled` rows, so taking a deal needs no query. The commit that starts the race
+also takes the deal's row out of the pool.
 """
 
 import asyncio
@@ -62,8 +62,8 @@ class DealPool:
         return len(self._fresh[game, grade])
 
     def take(self, request: DealRequest) -> AssignedDeal | None:
-        """None if the request has to wait, for the solver or for its allowance."""
-        # Hard deals come unasked only when there are no others.
+        """Returns a deal, or None if the request has to wait for the solver or a rate limit."""
+        # A request that names no grade gets a hard deal only when there are no others.
         grades: tuple[Grade, ...] = (request.grade,) if request.grade else ("medium", "easy")
         deals = max((self._fresh[request.game, grade] for grade in grades), key=len)
         if not deals and request.grade is None:
@@ -100,19 +100,19 @@ class DealPool:
             self.stop_waiting(try_again)
 
     def put_back(self, game: str, assigned: AssignedDeal) -> None:
-        """A fresh deal that was taken and not used."""
+        """Takes back a fresh deal that was not used."""
         assert assigned.grade is not None
         self._fresh[game, assigned.grade].append(assigned)
 
     def wait(self, request: DealRequest, try_again: Callable[[], None]) -> None:
-        """`try_again` is called whenever `take` may succeed, until `stop_waiting`."""
+        """Calls `try_again` whenever `take` may succeed, until `stop_waiting` is called."""
         self._waiting[try_again] = request
 
     def stop_waiting(self, try_again: Callable[[], None]) -> None:
         self._waiting.pop(try_again, None)
 
     def serve_waiting(self) -> None:
-        """The server's own requests first, then races, then practice."""
+        """Retries the waiting requests: the server's own first, then races, then practice."""
         by_urgency = sorted(
             self._waiting.items(),
             key=lambda item: (item[1].requester is not None, item[1].practice),
@@ -121,7 +121,7 @@ class DealPool:
             try_again()
 
     def reuse(self, game: str, assigned: AssignedDeal) -> None:
-        """Offers a deal that has been opened to later practice."""
+        """Makes a deal that is no longer sealed available for practice."""
         if assigned.fresh and assigned.grade:
             self._open[game, assigned.grade].append(replace(assigned, fresh=False))
 
@@ -146,7 +146,10 @@ class DealPool:
             self.serve_waiting()
 
     def _neediest_game(self) -> str | None:
-        """One that a race waits for, or else the one with the fewest deals, unless all are full."""
+        """Returns a game that a request waits for, or else the one with the fewest deals.
+
+        It returns None if the pool is full.
+        """
         short = [game for game in GAMES if any(self.depth(game, g) < self._size for g in GRADES)]
         for request in sorted(
             self._waiting.values(), key=lambda request: request.requester is None

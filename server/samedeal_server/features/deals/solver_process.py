@@ -1,4 +1,4 @@
-"""The solver, in a process of its own.
+"""Runs the solver in a process of its own.
 
 One thread starts the worker and talks to it over blocking pipes, which suits every event loop. It
 takes jobs in turn and sees each one through, so a caller that is cancelled leaves no answer behind
@@ -36,12 +36,12 @@ class SolverProcess:
 
     @property
     def pid(self) -> int | None:
-        """The worker's process id, once a call has started it."""
+        """Returns the worker's process id, once a call has started it."""
         worker = self._worker
         return worker.pid if worker else None
 
     async def prove(self, game: str) -> ProvenDeal:
-        """A deal on a fresh seed from the operating system's random source."""
+        """Returns a proven deal, on a fresh seed from the operating system's random source."""
         return await self._ask(ProofJob(game), ProvenDeal)
 
     async def hint(self, game: str, deal: Deal, actions: list[Action]) -> Hint:
@@ -72,7 +72,7 @@ class SolverProcess:
             if self._worker is None or self._worker.poll() is not None:
                 self._discard_worker()
                 self._worker = _start_worker()
-                self._check_open()  # `close` cannot have killed a worker that was still starting
+                self._check_open()  # `close` cannot have killed a worker that was still starting.
             assert self._worker.stdin is not None
             assert self._worker.stdout is not None
             self._worker.stdin.write(request)
@@ -93,12 +93,12 @@ class SolverProcess:
     def _discard_worker(self) -> None:
         worker, self._worker = self._worker, None
         if worker:
-            with suppress(OSError), worker:  # closes the pipes and waits
+            with suppress(OSError), worker:  # Leaving the block closes the pipes and waits.
                 worker.kill()
 
 
 def _start_worker() -> subprocess.Popen[bytes]:
-    """In a process group of its own, so that Ctrl-C reaches only the server."""
+    """Starts the worker in a process group of its own, so that Ctrl-C reaches only the server."""
     command = [sys.executable, "-P", "-m", solver_worker.__name__]
     pipe = subprocess.PIPE
     if sys.platform == "win32":

@@ -21,7 +21,8 @@ from samedeal_engine.solver.advice import Analysis, Hint, analyse, hint
 from samedeal_engine.solver.proof import ProvenDeal, prove
 
 _NICENESS: Final = 10
-"""About a tenth of a contested core: players come first, yet a busy server still gets deals."""
+"""Gives about a tenth of a contested core: players come first, yet a busy server still gets deals.
+"""
 
 
 class ProofJob(msgspec.Struct, frozen=True, tag=True):
@@ -39,7 +40,7 @@ def main() -> None:
     _lower_priority()
     jobs = msgspec.json.Decoder(ProofJob | AdviceJob)
     for line in sys.stdin.buffer:
-        if line.endswith(b"\n"):  # or the server ended while it wrote
+        if line.endswith(b"\n"):  # A line is cut short if the server ended while writing it.
             Thread(target=_answer, args=(jobs.decode(line),), daemon=True).start()
     os._exit(0)
 

@@ -1,4 +1,4 @@
-"""How the `ghosts` feature joins the server."""
+"""Mounts the `ghosts` feature on the server."""
 
 from typing import Final
 

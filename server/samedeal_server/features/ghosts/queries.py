@@ -1,4 +1,4 @@
-"""Finding a run to race against."""
+"""Finds a recorded run to race against, or a deal to race a bot on."""
 
 import random
 from typing import Final
@@ -17,7 +17,7 @@ _NEAREST: Final = 5
 
 
 def run_near(connection: Connection, game: str, player_id: str) -> tuple[str, str] | None:
-    """A recent win by someone of about this player's rating: its race's code, and the winner."""
+    """Returns the race's code and the winner of a recent win near this player's rating."""
     newest = select(func.max(results.c.id)).scalar_subquery()
     their_rating = func.coalesce(ratings.c.rating, Skill().rating)
     nearest = connection.execute(
@@ -52,7 +52,7 @@ def unplayed_open_deal(connection: Connection, game: str, player_id: str) -> Ass
 
 
 def _is_open_and_new_to(player_id: str) -> ColumnElement[bool]:
-    """A deal may also have been played by its seed, as from the archive."""
+    """Matches open deals that the player has not played, either from the pool or by their seed."""
     own = races.alias()
     own_races = select(own.c.id).join(seats).where(seats.c.player_id == player_id)
     by_id, by_seed = (

@@ -1,4 +1,4 @@
-"""Racing someone who is not there."""
+"""Routes for racing against a recorded run or a bot."""
 
 from msgspec import Struct
 
@@ -25,7 +25,7 @@ class RecordedRun(Struct):
 async def race_ghost(
     call: Call, player: Player, rules: Rules, rooms: Rooms, router: RoomRouter
 ) -> RaceView:
-    """A race against the run of a player near the caller's level, or else against a bot."""
+    """Creates a race against the run of a player near the caller's level, or else against a bot."""
     charge_for_race(call, player)
     code = await race_any_ghost(rooms, call.database, player, rules.id)
     return await answer_with(call, router, code, is_new=True)
@@ -33,7 +33,7 @@ async def race_ghost(
 
 @routes.get("/api/races/{code}/runs/{id}")
 async def show_run(race: Race, id: str) -> RecordedRun:
-    """The run behind a "beat my run" link."""
+    """Returns the run behind a "beat my run" link."""
     return RecordedRun(race.config.game, recorded_run(race, id).standing(None))
 
 
@@ -41,6 +41,6 @@ async def show_run(race: Race, id: str) -> RecordedRun:
 async def race_run(
     call: Call, player: Player, code: str, id: str, rooms: Rooms, router: RoomRouter
 ) -> RaceView:
-    """A race against that run, on its deal."""
+    """Creates a race against a recorded run, on the same deal."""
     charge_for_race(call, player)
     return await answer_with(call, router, await race_a_run(rooms, player, code, id), is_new=True)

@@ -1,4 +1,4 @@
-"""Setting up a race against a recorded run, or against a bot where there is none."""
+"""Creates a race against a recorded run, or against a bot where there is none."""
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ def recorded_run(race: Race, player_id: str) -> Seat:
 
 
 async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) -> str:
-    """Returns the new race's code."""
+    """Creates a race against one player's run in the race `code`, and returns the new code."""
     source = await rooms.visible_race(code, player.id)
     run = recorded_run(source, runner_id)
     assert source.assigned is not None
@@ -36,10 +36,11 @@ async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) ->
 
 
 async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game: str) -> str:
-    """Returns the new race's code."""
+    """Creates a race against a run near the player's rating or a bot, and returns its code."""
     if run := await database.read(run_near, game, player.id):
         return await race_a_run(rooms, player, *run)
-    assigned = await database.read(unplayed_open_deal, game, player.id)  # else a fresh one
+    # Without an open deal, the race gets a fresh one from the pool.
+    assigned = await database.read(unplayed_open_deal, game, player.id)
     race = RaceToAdd(_config(game, player), assigned, Ghost(), (player.id,))
     return (await rooms.create(race))[0]
 

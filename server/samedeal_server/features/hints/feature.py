@@ -1,4 +1,4 @@
-"""How the `hints` feature joins the server."""
+"""Mounts the `hints` feature on the server."""
 
 from contextlib import AsyncExitStack
 from typing import Final

@@ -1,4 +1,4 @@
-"""Help from the solver."""
+"""Routes for hints and for the analysis of a lost game."""
 
 from samedeal_engine.solver.advice import Analysis
 from samedeal_server.features.hints.service import HintService
@@ -12,11 +12,11 @@ routes = Routes("advice")
 
 @routes.post("/api/races/{code}/hint")
 async def ask_for_hint(call: Call, player: Player, code: str, hints: HintService) -> SeatHint:
-    """The next action of a win, in solo practice. It gives up any record and opens the deal."""
+    """Returns the next action of a win, in solo practice. It forgoes records and opens the deal."""
     return await hints.hint(code, player, call.address)
 
 
 @routes.get("/api/races/{code}/analysis")
 async def show_analysis(call: Call, player: Player, race: Race, hints: HintService) -> Analysis:
-    """The move after which the caller's lost game could not be won, once the deal is open."""
+    """Finds the move after which the caller's lost game could not be won, once the deal is open."""
     return await hints.analysis(race, player, call.address)

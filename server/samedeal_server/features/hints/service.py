@@ -35,7 +35,7 @@ class HintService:
         self._waiting: list[str] = []
 
     async def hint(self, code: str, player: Player, address: str) -> SeatHint:
-        """Only a hint that needs a search waits for the solver and counts against the rates."""
+        """Returns a hint. Only one that needs a search waits for the solver and is rate-limited."""
         if known := (await self._router.run(FindKnownHint(code, player))).hint:
             return known
         with self._place_in_queue(player, address):

@@ -1,1 +1,1 @@
-"""The boards for a day, a week, a month and all time."""
+"""The leaderboards for a day, a week, a month and all time."""

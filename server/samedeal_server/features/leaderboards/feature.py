@@ -1,4 +1,4 @@
-"""How the `leaderboards` feature joins the server."""
+"""Mounts the `leaderboards` feature on the server."""
 
 from typing import Final
 

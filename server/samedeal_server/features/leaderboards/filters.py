@@ -13,7 +13,7 @@ from samedeal_server.features.leaderboards.ranking import Ranking
 class BoardFilter:
     claimed: bool = False
     players: Select[Any] | None = None
-    """A query for the ids of the only players to show."""
+    """Holds a query for the ids of the only players to show."""
 
     def narrow(self, ranking: Ranking) -> Ranking:
         on_board = ranking.on_board

@@ -1,4 +1,4 @@
-"""A day's board, from the results, and the longer boards, from the totals."""
+"""Reads a day's leaderboard from the results, and the longer ones from the totals."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 
@@ -21,7 +21,7 @@ class DayEntry(Standing, frozen=True, kw_only=True):
     claimed: bool
     points: int
     code: str
-    """The attempt's race."""
+    """Holds the code of the attempt's race."""
 
 
 class DayBoard(Struct):
@@ -31,7 +31,7 @@ class DayBoard(Struct):
     entries: list[DayEntry]
     you: DayEntry | None
     archived: bool = False
-    """The deal is open, so each entry has a replay."""
+    """Is true once the deal is open, so that each entry has a replay."""
 
 
 class PeriodEntry(Struct):

@@ -15,7 +15,7 @@ class Window:
     limit: int
     offset: int = 0
     around: str | None = None
-    """A player to centre the page on. If they are not on the board, `offset` holds."""
+    """Names a player to centre the page on. If they are not on the board, `offset` applies."""
 
 
 class Placed(NamedTuple):
@@ -34,17 +34,20 @@ class Page:
 @dataclass(frozen=True, kw_only=True)
 class Ranking:
     details: Select[Any]
-    """What to read of each entry, with `key` and `tiebreak`. A page is read by `tiebreak` alone,
-    as `on_board` could draw the planner to scan the board, so this must give one row for each."""
+    """Selects the columns of each entry, including `key` and `tiebreak`.
+
+    It must give one row for each `tiebreak`. A page is read by `tiebreak` alone, because `on_board`
+    could lead the query planner to scan the whole board.
+    """
     on_board: ColumnElement[bool]
-    """Which rows take part. A further condition here narrows the whole board."""
+    """Selects the rows that are ranked. A further condition here narrows the whole board."""
     player: Column[Any]
     key: Column[Any]
     tiebreak: Column[Any]
     highest_first: bool
 
     def page(self, connection: Connection, window: Window, viewer: str | None) -> Page:
-        """Its queries agree only after `hold_snapshot`."""
+        """Reads one page. Call `hold_snapshot` first, so that its queries agree."""
         own = self._row_of(connection, viewer)
         centre = own if window.around == viewer else self._row_of(connection, window.around)
         keys = {self._key_of(row) for row in (own, centre) if row}
@@ -60,7 +63,7 @@ class Ranking:
         return Page(total, offset, self._entries(connection, chosen, offset), you)
 
     def _tally(self, connection: Connection, keys: set[int]) -> tuple[dict[int, int], int]:
-        """How many rows are better than each key, and how many there are, in a single pass."""
+        """Counts the rows that are better than each key, and all the rows, in a single pass."""
         better_than, so_far = {}, 0
         uncounted: ColumnElement[bool] = true()
         for key in sorted(keys, reverse=self.highest_first):
@@ -70,7 +73,7 @@ class Ranking:
         return better_than, so_far + self._count(connection, uncounted)
 
     def _at(self, connection: Connection, offset: int, size: int, total: int) -> list[Any]:
-        """A page's tiebreaks, skipping in from the nearer end."""
+        """Returns a page's tiebreaks, skipping rows from the nearer end of the board."""
         if size <= 0:
             return []
         below = total - offset - size
@@ -78,7 +81,7 @@ class Ranking:
         return list(connection.scalars(listed.offset(min(offset, below)).limit(size)))
 
     def _around(self, connection: Connection, row: Row[Any], above: int, size: int) -> list[Any]:
-        """A page's tiebreaks, reading outwards from `row`."""
+        """Returns a page's tiebreaks, reading outwards from `row`."""
         is_above = self._ahead(tuple_(self.key, self.tiebreak), self._position(row))
         upwards = self._listed(from_the_top=False).where(is_above).limit(above)
         downwards = self._listed(from_the_top=True).where(~is_above).limit(size - above)

@@ -1,4 +1,4 @@
-"""The day's board and the longer ones."""
+"""Routes for the leaderboards of a day, a week, a month and all time."""
 
 import datetime
 from typing import Annotated, Any
@@ -27,7 +27,7 @@ routes = Routes("leaderboards")
 
 class PageQuery(Struct):
     limit: Annotated[int, Meta(ge=1)] = 20
-    """More than 100 gives 100."""
+    """A limit of more than 100 gives 100 entries."""
     offset: Annotated[int, Meta(ge=0)] = 0
     around: str | None = None
     claimed: bool = False
@@ -47,7 +47,7 @@ class BoardQuery(PageQuery):
 async def show_day_board(
     call: Call, viewer: Player | None, rules: Rules, query: BoardQuery
 ) -> DayBoard:
-    """One day's ranked results, today's by default."""
+    """Returns one day's ranked results, today's by default."""
     return await read_day_board(call, viewer, rules, query)
 
 
@@ -55,7 +55,7 @@ async def show_day_board(
 async def show_period_board(
     call: Call, viewer: Player | None, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
-    """The points from the dailies of a `week`, a `month` or `all` time."""
+    """Returns the points from the dailies of a `week`, a `month` or `all` time."""
     return await read_period_board(call, viewer, rules, period, query)
 
 

@@ -9,14 +9,14 @@ PERIODS: Final[tuple[Period, ...]] = ("week", "month", "all")
 
 
 def period_start(period: Period, day: date) -> date:
-    """Weeks start on Monday."""
+    """Returns the first day of the period that contains `day`. Weeks start on Monday."""
     if period == "week":
         return day - timedelta(days=day.weekday())
     return day.replace(day=1) if period == "month" else date.min
 
 
 def period_end(period: Period, day: date) -> date:
-    """Its last day. The calendar's last week is cut short."""
+    """Returns the last day of the period that contains `day`, which is `date.max` at the latest."""
     if period == "week":
         return day + min(timedelta(days=6 - day.weekday()), date.max - day)
     return day.replace(day=monthrange(day.year, day.month)[1]) if period == "month" else date.max

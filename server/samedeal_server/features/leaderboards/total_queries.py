@@ -1,4 +1,4 @@
-"""Each player's running sums for the week, the month and all time."""
+"""Keeps each player's running totals for the week, the month and all time."""
 
 from collections import defaultdict
 from datetime import date
@@ -39,7 +39,7 @@ def add_to_totals(
 
 
 def recount_totals(connection: Connection, player: str) -> None:
-    """From the player's results, after one of them has been held or released."""
+    """Rebuilds the player's totals from their results, after one has been held or released."""
     counted = connection.execute(
         select(results.c.game, results.c.points, results.c.state, challenges.c.day)
         .join(challenges)

@@ -1,4 +1,4 @@
-"""How the `matchmaking` feature joins the server."""
+"""Mounts the `matchmaking` feature on the server."""
 
 from typing import Final
 

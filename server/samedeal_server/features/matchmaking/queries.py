@@ -38,7 +38,7 @@ class Ticket(Struct, frozen=True):
 def join_queue(
     connection: Connection, player_id: str, game: str, node: Node, socket: str, now: datetime
 ) -> None:
-    """Keeps a match that the player already has, and a place that they were requeued to."""
+    """Queues the player, who keeps a match that they have or a place they were requeued to."""
     hold_lease(connection, node)
     connection.execute(
         delete(tickets).where(
@@ -72,7 +72,7 @@ def end_revised_ticket(connection: Connection, revised: ResultsRevised) -> None:
 
 
 def requeue(connection: Connection, closing: LobbyClosing) -> None:
-    """Puts those whose opponent did not come at the front of the queue."""
+    """Puts the players whose opponent did not come at the front of the queue."""
     if closing.showed_up:
         connection.execute(
             update(tickets)
@@ -101,7 +101,7 @@ def games_to_match(connection: Connection) -> list[str]:
 def make_matches(
     connection: Connection, game: str, placement: Placement, *, limit_meetings: bool
 ) -> list[str]:
-    """Returns the codes of the new races."""
+    """Pairs the players who wait for this game, and returns the codes of their new races."""
     now = placement.now
     rows = connection.execute(
         select(tickets).where(tickets.c.game == game, _IS_WAITING).with_for_update(skip_locked=True)
@@ -132,7 +132,7 @@ def make_matches(
 def kept_apart_until(
     connection: Connection, game: str, player_ids: list[str], now: datetime
 ) -> dict[str, datetime]:
-    """For those whom the daily limit keeps from someone else in the queue, when it next lifts."""
+    """Returns when the daily limit next lifts, for each player it keeps from a waiting opponent."""
     waiting = select(tickets.c.player_id).where(tickets.c.game == game, _IS_WAITING)
     meetings = defaultdict(list)
     for row in connection.execute(

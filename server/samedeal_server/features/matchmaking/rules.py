@@ -1,4 +1,4 @@
-"""Who meets whom in quick match."""
+"""Decides who meets whom in quick match."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Final
@@ -14,10 +14,13 @@ class Candidate(Struct, frozen=True, eq=False):
     player: str
     rating: int
     waited: float
-    """In seconds."""
+    """Is the time in the queue, in seconds."""
 
     def accepts(self, other: "Candidate") -> bool:
-        """The longer wait of the two decides, so nobody is kept waiting by a newcomer."""
+        """Returns whether the two ratings are close enough.
+
+        The longer wait of the two decides, so nobody is kept waiting by a newcomer.
+        """
         reach = FIRST_REACH + REACH_PER_SECOND * max(self.waited, other.waited)
         return abs(self.rating - other.rating) <= reach
 
@@ -25,7 +28,7 @@ class Candidate(Struct, frozen=True, eq=False):
 def pairs(
     candidates: Iterable[Candidate], may_meet: Callable[[str, str], bool]
 ) -> Iterator[tuple[Candidate, Candidate]]:
-    """Whoever has waited longest chooses first, and gets the nearest rating within reach."""
+    """Yields pairs. Whoever has waited longest goes first, and gets the nearest rating in range."""
     by_rating = sorted(candidates, key=lambda candidate: candidate.rating)
     for candidate in sorted(by_rating, key=lambda candidate: -candidate.waited):
         if candidate not in by_rating:

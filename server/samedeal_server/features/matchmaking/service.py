@@ -1,4 +1,4 @@
-"""The sockets that wait for a quick match on this node. The queue itself is `storage.tickets`."""
+"""Serves the sockets that wait for a quick match on this node. The queue is in `queries.py`."""
 
 import secrets
 from contextlib import suppress
@@ -65,14 +65,16 @@ class Matchmaker:
 
     async def update(self) -> None:
         database = self._database
-        while self._gone:  # kept until it is written, so an outage leaves nobody in the queue
+        # A player stays in this list until the write succeeds, so an outage leaves nobody in the
+        # queue.
+        while self._gone:
             await database.write(queries.leave_queue, self._gone[0].player_id, self._gone[0].socket)
             del self._gone[0]
         if not self._waiters:
             return
         games = await database.read(queries.games_to_match)
         for game in games:
-            with suppress(ApiError):  # the server is full, and they wait
+            with suppress(ApiError):  # The server is full, so the players go on waiting.
                 await database.write(
                     queries.make_matches,
                     game,
@@ -88,7 +90,10 @@ class Matchmaker:
                 await self._tell_of_limit(game)
 
     async def _tell_of_limit(self, game: str) -> None:
-        """Only those who have been offered a ghost are asked about, as most are matched sooner."""
+        """Tells players that the daily limit keeps them from an opponent.
+
+        Only those who have been offered a ghost are looked up, as most are matched sooner.
+        """
         unaware = {
             waiter.player_id: waiter
             for waiter in self._waiters.values()

@@ -1,4 +1,4 @@
-"""`/ws/queue/{game}`: being connected is being in the quick-match queue."""
+"""Serves `/ws/queue/{game}`. A player is in the quick-match queue while connected to it."""
 
 from aiohttp import web
 

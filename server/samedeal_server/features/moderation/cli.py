@@ -1,4 +1,4 @@
-"""`player` and `result`: the operator's commands beside a running server."""
+"""The operator's commands `player` and `result`, which can run beside a running server."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -153,7 +153,7 @@ def release(hooks: Hooks, code: str, player: str | None, database: str | None) -
 
 
 def _outcome(connection: Connection, result: Row[Any]) -> str:
-    """Names the result, and for a finished quick match says whether it is rated now."""
+    """Describes the result, and for a finished quick match says whether it is rated now."""
     named = f"the result of {result.name} ({result.player_id}) in {result.code}"
     if result.kind not in RATED_KINDS or result.place is None:
         return named

@@ -1,4 +1,4 @@
-"""How the `moderation` feature joins the server."""
+"""Mounts the `moderation` feature on the server."""
 
 from typing import Final
 

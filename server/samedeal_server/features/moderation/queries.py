@@ -42,7 +42,7 @@ _RESULTS: Final = (
 
 
 def search_players(connection: Connection, text: str, limit: int) -> Sequence[Row[Any]]:
-    """Rows of `players`, with `claimed`. Whole matches come first."""
+    """Returns matching rows of `players`, with `claimed`. Exact matches come first."""
     keys = name_keys(tidy_name(text))
     is_exact = (players.c.id == clean_id(text)) | (players.c.name_key == keys.name_key)
     found = is_exact
@@ -55,7 +55,7 @@ def search_players(connection: Connection, text: str, limit: int) -> Sequence[Ro
 
 
 def named_player(connection: Connection, typed: str) -> Player:
-    """By id or link, or by a name that only one player bears."""
+    """Finds a player by id or link, or by a name that only one player has."""
     name = tidy_name(typed)
     for player_id in filter(None, (clean_id(typed), owner_of(connection, name))):
         if player := find_player(connection, player_id):
@@ -99,7 +99,7 @@ def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
 
 
 def find_result(connection: Connection, typed_code: str, typed_player: str | None) -> Row[Any]:
-    """A row of `results`, with `code`, `kind` and `name`."""
+    """Returns a row of `results`, with `code`, `kind` and `name`."""
     code = clean_code(typed_code)
     of_race = _RESULTS.where(races.c.code == code)
     if typed_player is not None:

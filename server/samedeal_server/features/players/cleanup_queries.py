@@ -1,4 +1,4 @@
-"""Guests who left nothing behind but the means to sign in."""
+"""Finds and removes guests of whom nothing is stored but the means to sign in."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -13,7 +13,7 @@ def unused_guests(connection: Connection, unseen_since: datetime) -> Sequence[st
 
 
 def remove_if_unused(connection: Connection, ids: Sequence[str], unseen_since: datetime) -> int:
-    """Returns how many it removed."""
+    """Removes the guests in `ids` who are still unused, and returns how many it removed."""
     removal = delete(players).where(players.c.id.in_(ids), _is_unused(unseen_since))
     return connection.execute(removal).rowcount
 
@@ -23,7 +23,7 @@ def mark_all_seen(connection: Connection, ids: Sequence[str], now: datetime) -> 
 
 
 def _is_unused(unseen_since: datetime) -> ColumnElement[bool]:
-    """A row in any other table that refers to a player keeps them, whatever that table is."""
+    """Matches long-unseen players whom no table refers to, apart from the three named here."""
     unmentioned = (
         ~exists().where(key.parent == key.column)
         for table in metadata.sorted_tables

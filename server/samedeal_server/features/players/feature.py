@@ -1,4 +1,4 @@
-"""How the `players` feature joins the server."""
+"""Mounts the `players` feature on the server."""
 
 from functools import partial
 from typing import Final

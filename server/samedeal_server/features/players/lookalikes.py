@@ -1,8 +1,7 @@
-"""Whether one name could pass for another, by Unicode's table of confusable characters (UTS 39).
+"""Tells whether one name could pass for another, by Unicode's confusable characters (UTS 39).
 
 Letter case and likeness do not mix into one equivalence: `Lan` is `lan`, which looks like `Ian`,
-yet `Lan` and `Ian` are two names. So a name has two keys, and sharing either makes a likeness.
-
+yet `Lan` and `Ian` are two names. So a name has two keys, and names that share either are alike.
 Keys are stored, so they come from a table that never changes, and not from Python's Unicode data,
 which does. `tools/make_name_table.py` explains the table.
 """
@@ -23,19 +22,19 @@ _FRAGMENTS: Final = [
 
 class NameKeys(NamedTuple):
     name_key: str
-    """The same in whatever case the name is typed."""
+    """Is the same in whatever letter case the name is typed."""
     look_key: str
-    """The same for names that look alike as they are written."""
+    """Is the same for names that look alike as they are written."""
 
 
 def name_keys(name: str) -> NameKeys:
-    """Takes a name that `tidy_name` has been through."""
+    """Returns the keys of a name that has been through `tidy_name`."""
     seen = _MARKED.sub(_with_own_marks, _IGNORED.sub("", name))
     return NameKeys(*(seen.translate(fragments) or name for fragments in _FRAGMENTS))
 
 
 def _with_own_marks(marked: re.Match[str]) -> str:
-    """A mark counts once, in any order, and only on a letter from its own part of Unicode."""
+    """Keeps each mark once, in sorted order, and only on a letter from its own part of Unicode."""
     letter, marks = marked.groups()
     own = {mark for mark in marks if letter and ord(mark) >> 8 == ord(letter) >> 8}
     return letter + "".join(sorted(own))

@@ -1,4 +1,4 @@
-"""Who may bear a name. A claimed one, and all that look like it, belong to one player."""
+"""Decides who may use a name. A claimed name, and all that look like it, belong to one player."""
 
 import random
 from datetime import datetime, timedelta
@@ -19,7 +19,7 @@ DELETED_NAME: Final = "Deleted player"
 IS_CLAIMED: Final = (
     exists().where(accounts.c.player_id == players.c.id).correlate(players).label("claimed")
 )
-"""For a query that reads `players`."""
+"""Is a column that says whether a player has an account, for a query that reads `players`."""
 
 _NAMES_LOCK: Final = 0x6E616D6573
 _SET_NAME: Final = update(players).where(players.c.id == bindparam("player"))
@@ -35,7 +35,7 @@ def is_claimed(connection: Connection, player_id: str) -> bool:
 
 
 def owner_of(connection: Connection, name: str) -> str | None:
-    """Returns the id of the account that signs in with this name, in any message case.
+    """Returns the id of the account that signs in with this name, in any letter case.
 
     Accounts that were claimed under earlier keys may share a key now. The closest name then wins.
     """
@@ -50,7 +50,10 @@ def owner_of(connection: Connection, name: str) -> str | None:
 
 
 def check_free(connection: Connection, name: str, player_id: str) -> None:
-    """Until the transaction ends, no other node gives anyone a name."""
+    """Refuses a name that looks like another player's claimed name.
+
+    Until the transaction ends, no other node can give anyone a name.
+    """
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(_NAMES_LOCK)))
     owners = select(players.c.name).join(accounts).where(_others_like(name, player_id))
@@ -59,7 +62,7 @@ def check_free(connection: Connection, name: str, player_id: str) -> None:
 
 
 def rename(connection: Connection, player: Player, now: datetime) -> None:
-    """If the player has an account, this claims the name."""
+    """Renames the player. If they have an account, this also claims the name."""
     check_free(connection, player.name, player.id)
     if is_claimed(connection, player.id):
         check_claimable(player.name)
@@ -69,7 +72,7 @@ def rename(connection: Connection, player: Player, now: datetime) -> None:
 
 
 def check_claimable(name: str) -> None:
-    """The names that the server hands out are never anyone's."""
+    """Refuses the names that the server hands out: numbered ones, and that of deleted players."""
     keys = name_keys(name)
     if any("#" in key for key in keys):
         raise ApiError("bad_name", "a name with # cannot be claimed; choose another")

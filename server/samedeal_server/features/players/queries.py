@@ -1,4 +1,4 @@
-"""Players and the secrets that stand for them, of which only hashes are stored."""
+"""Stores players, and the hashes of their tokens and transfer codes."""
 
 import secrets
 from datetime import datetime
@@ -19,14 +19,14 @@ _TRANSFER_LENGTH: Final = 10
 
 
 class PlayerDeleted(Struct, frozen=True):
-    """This fact lets each feature remove what it holds about a player who is deleted."""
+    """The fact that a player was deleted. Each feature's hook removes what it holds about them."""
 
     player_id: str
     now: datetime
 
 
 def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:
-    """The new player and their token."""
+    """Returns the new player and their token."""
     player = Player(secrets.token_hex(8), name)
     check_free(connection, name, player.id)
     row = {"id": player.id, **name_columns(name), "created_at": now, "seen_at": now}
@@ -72,7 +72,7 @@ def replace_token(connection: Connection, token: str) -> None:
 
 
 def sign_out_everywhere(connection: Connection, player_id: str, but: str | None = None) -> None:
-    """`but` is a token to keep. Every socket is closed, and that token's may open again."""
+    """Revokes every token except `but`, and closes every socket. That token's may open again."""
     others = tokens.c.hash != (but and hashed(but))
     connection.execute(delete(tokens).filter_by(player_id=player_id).where(others))
     connection.execute(delete(transfers).filter_by(player_id=player_id))
@@ -80,7 +80,7 @@ def sign_out_everywhere(connection: Connection, player_id: str, but: str | None 
 
 
 def add_transfer(connection: Connection, player_id: str, expires_at: datetime) -> str:
-    """A one-use code for signing in elsewhere. It replaces the player's earlier one."""
+    """Returns a one-use code for signing in elsewhere. It replaces the player's earlier one."""
     code = new_code(_TRANSFER_LENGTH)
     connection.execute(delete(transfers).filter_by(player_id=player_id))
     row = {"player_id": player_id, "hash": hashed(code), "expires_at": expires_at}
@@ -89,7 +89,7 @@ def add_transfer(connection: Connection, player_id: str, expires_at: datetime) -
 
 
 def redeem_transfer(connection: Connection, typed: str, now: datetime) -> tuple[Player, str] | None:
-    """The player and a new token for them."""
+    """Uses up a transfer code, and returns its player and a new token, or None if it is invalid."""
     player_id = connection.scalar(
         delete(transfers)
         .where(transfers.c.hash == hashed(clean_code(typed)), transfers.c.expires_at > now)

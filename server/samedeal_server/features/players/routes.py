@@ -1,4 +1,4 @@
-"""Guests, profiles and names."""
+"""Routes for creating a guest and changing a name."""
 
 from msgspec import Struct
 
@@ -27,7 +27,7 @@ class Me(Player, frozen=True):
 
 @routes.post("/api/players", 201)
 async def create_guest(call: Call, body: Name) -> Guest:
-    """Makes a guest. Its token is shown only here."""
+    """Creates a guest. Its token is shown only here."""
     name = clean_name(body.name)
     call.limits.charge((GUESTS_PER_ADDRESS, call.address))
     player, token = await call.database.quick_write(queries.add_guest, name, call.now())

@@ -1,4 +1,4 @@
-"""What a player, a club or an event may be called."""
+"""Checks the name of a player, a club or an event."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ MAX_NAME_LENGTH: Final = 32
 _BLANKS: Final = re.compile(
     "[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufffc\U0001d159\U000e0000-\U000e0fff]"
 )
-"""Characters that show nothing, though their category does not say so."""
+"""Matches characters that show nothing, though their category does not say so."""
 
 _CONTROL_CATEGORIES: Final = ("Cc", "Cs", "Co", "Zl", "Zp")
 _BACKWARDS: Final = "\u202e"

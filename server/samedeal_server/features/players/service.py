@@ -18,7 +18,7 @@ from samedeal_server.rooms.registry import Rooms
 logger = logging.getLogger(__name__)
 
 UNUSED_GUEST_LIFE: Final = timedelta(days=90)
-_PLAYERS_PER_WRITE: Final = 200  # the journal's commits go in between
+_PLAYERS_PER_WRITE: Final = 200  # Small writes let the journal commit in between.
 
 
 async def remove_unused_guests(
@@ -29,7 +29,7 @@ async def remove_unused_guests(
     connected = {v.player.id for room in rooms for v in room.audience if v.player}
     for ids in _in_steps(list(connected)):
         await database.write(mark_all_seen, ids, now)
-    await journal.stored()  # the seat of someone who has just left
+    await journal.stored()  # Someone who has just left may have a seat that is not stored yet.
 
     removed, unseen_since = 0, now - UNUSED_GUEST_LIFE
     for ids in _in_steps(await database.read(unused_guests, unseen_since)):

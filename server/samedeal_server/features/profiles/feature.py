@@ -1,4 +1,4 @@
-"""How the `profiles` feature joins the server."""
+"""Mounts the `profiles` feature on the server."""
 
 from typing import Final
 

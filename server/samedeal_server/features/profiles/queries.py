@@ -1,4 +1,4 @@
-"""One player's past: results, sums per game and the score against another player.
+"""Reads one player's past: results, totals per game and the score against another player.
 
 Each list and count leaves out the races that its viewer may not see.
 """
@@ -78,10 +78,10 @@ class Result(Struct):
     ranked: bool
     kind: RaceKind
     deal: Deal | None
-    """Null while it is sealed."""
+    """Is null while the deal is sealed."""
     hinted: bool
     opponents: list[Opponent]
-    """The best placed three at most."""
+    """Holds at most three opponents, the best placed first."""
     standing: Standing
 
 
@@ -127,7 +127,7 @@ def history(
 
 
 def stats(connection: Connection, player: Player, viewer: str | None, now: datetime) -> Stats:
-    """For every game, played or not."""
+    """Returns the player's statistics in every game, played or not."""
     hold_snapshot(connection)
     counts = _counts(connection, player.id, viewer)
     fastest = (
@@ -152,14 +152,15 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
 
 
 def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
-    # Grouped rather than joined: PostgreSQL plans the join for players with a handful of results.
+    # This groups rather than joins, because PostgreSQL plans the join for players with a handful of
+    # results.
     lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
     shared = (
         select(lead.label("lead"))
         .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
         .where(results.c.race_id.not_in(_hidden_races(player, viewer)))
         .group_by(results.c.race_id)
-        .having(func.count(results.c.place) == 2)  # places are null until the race is finished
+        .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
         .subquery()
     )
     outcomes = {"wins": shared.c.lead > 0, "losses": shared.c.lead < 0, "ties": shared.c.lead == 0}
@@ -168,7 +169,10 @@ def versus(connection: Connection, player: str, other: str, viewer: str | None) 
 
 
 def _hidden_races(player_id: str, viewer: str | None) -> Select[int]:
-    """A private race has one player, its host, so an index finds these few in a long history."""
+    """Selects the player's races that the viewer may not see.
+
+    A private race has one player, its host, so an index finds these few in a long history.
+    """
     return select(races.c.id).where(
         races.c.host_id == player_id, races.c.private_to.is_not(None), ~visible_to(viewer)
     )
@@ -183,7 +187,10 @@ def _visible_results(player_id: str, viewer: str | None) -> Select[int]:
 def _counts(
     connection: Connection, player_id: str, viewer: str | None
 ) -> dict[str, tuple[int, int]]:
-    """Played and won, by game. Taking the hidden from the whole lets an index do the counting."""
+    """Returns the numbers played and won, by game.
+
+    Subtracting the hidden races from the whole lets an index do the counting.
+    """
     sums = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
         results.c.game
     )
@@ -219,7 +226,7 @@ def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict
 def _opponents(
     connection: Connection, player: Player, rows: Sequence[Row[Any]]
 ) -> defaultdict[int, list[Opponent]]:
-    """By race, for rows of `_RESULTS`."""
+    """Returns the opponents by race id, for rows of `_RESULTS`."""
     by_race = defaultdict[int, list[Opponent]](list)
     for row in rows:
         if row.kind == "ghost":

@@ -1,4 +1,4 @@
-"""What a player has played, and what they are still playing."""
+"""Routes for what a player has played, and what they are still playing."""
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players.routes import Me, described, existing_player
@@ -23,7 +23,7 @@ class HistoryQuery(NewestQuery):
 
 @profile_routes.get("/api/players/{id}")
 async def show_player(call: Call, id: str) -> Profile:
-    """A player's public profile."""
+    """Returns a player's public profile."""
     player = await described(call, await existing_player(call, id))
     ratings = await call.database.read(ratings_of, player.id)
     return Profile(player.id, player.name, player.claimed, ratings)
@@ -31,14 +31,14 @@ async def show_player(call: Call, id: str) -> Profile:
 
 @routes.get("/api/me/races")
 async def show_unfinished(call: Call, player: Player, query: NewestQuery) -> UnfinishedRaces:
-    """The unfinished races that the caller hosts or has a seat in, newest first."""
+    """Lists the unfinished races that the caller hosts or has a seat in, newest first."""
     now = call.now()
     return await call.database.read(unfinished_races, player.id, query.before, query.limit, now)
 
 
 @routes.get("/api/players/{id}/results")
 async def show_results(call: Call, viewer: Player | None, id: str, query: HistoryQuery) -> History:
-    """A player's results, newest first."""
+    """Lists a player's results, newest first."""
     player = await existing_player(call, id)
     game = query.game and rules_named(query.game).id
     return await call.database.read(
@@ -48,14 +48,14 @@ async def show_results(call: Call, viewer: Player | None, id: str, query: Histor
 
 @routes.get("/api/players/{id}/stats")
 async def show_stats(call: Call, viewer: Player | None, id: str) -> Stats:
-    """For each game, a player's counts, streak and fastest ranked wins."""
+    """Returns a player's counts, streak and fastest ranked wins in each game."""
     player = await existing_player(call, id)
     return await call.database.read(stats, player, _id_of(viewer), call.now())
 
 
 @routes.get("/api/players/{id}/versus/{other}")
 async def show_versus(call: Call, viewer: Player | None, id: str, other: str) -> Versus:
-    """A player's score against another, over the finished races that both played."""
+    """Returns a player's score against another, over the finished races that both played."""
     player, rival = await existing_player(call, id), await existing_player(call, other)
     if player == rival:
         raise ApiError("bad_request", "a head-to-head score needs two different players")

@@ -1,4 +1,4 @@
-"""The races that a player can go back to."""
+"""Lists the races that a player can go back to."""
 
 from datetime import date, datetime, timedelta
 from typing import Any, Final, Literal
@@ -11,7 +11,8 @@ from samedeal_server.race.kinds import RaceKind
 from samedeal_server.rooms.store.visibility import visible_to
 
 MAX_BREAK: Final = timedelta(hours=1)
-"""How long a finished round is offered to a host who watched it. It is in no history of theirs."""
+"""Is how long a finished round stays listed for a host who only watched it, and so has no result.
+"""
 _MAX_RECENT_SERIES: Final = 20
 
 _PLAYER: Final = bindparam("player", type_=String)
@@ -69,12 +70,12 @@ class UnfinishedRace(Struct):
     game: str
     kind: RaceKind
     status: Literal["lobby", "running", "finished"]
-    """It is `finished` only for a host without a seat, between two rounds."""
+    """Is `finished` only for a host without a seat, between two rounds."""
     round: int
     daily: date | None
     created_at: datetime
     role: Literal["player", "done", "host"]
-    """The caller has a game to play, or has ended it before the others, or has no seat."""
+    """Says that the caller has a game to play, has ended it before the others, or has no seat."""
 
 
 class UnfinishedRaces(Struct):

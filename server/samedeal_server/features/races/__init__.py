@@ -1,1 +1,1 @@
-"""Making a race, looking at it, and playing it on a websocket."""
+"""Creating a race, looking at it, and playing it on a websocket."""

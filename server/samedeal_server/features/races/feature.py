@@ -1,4 +1,4 @@
-"""How the `races` feature joins the server."""
+"""Mounts the `races` feature on the server."""
 
 from typing import Final
 

@@ -1,4 +1,4 @@
-"""The rule sets, for clients that lay out boards and predict moves."""
+"""Serves the rule sets, for clients that lay out boards and predict moves."""
 
 from dataclasses import asdict, dataclass
 
@@ -13,7 +13,7 @@ routes = Routes("games")
 
 @dataclass(frozen=True, kw_only=True)
 class Game(Rules):
-    """A rule set, with what follows from it."""
+    """A rule set, with the values that follow from it."""
 
     cards: int = 0
     piles: tuple[str, ...] = ()
@@ -26,7 +26,7 @@ class Games(Struct):
 
 @routes.get("/api/games")
 async def list_games() -> Games:
-    """Every game, with its rules as data."""
+    """Lists every game, with its rules as data."""
     return Games(
         [
             Game(

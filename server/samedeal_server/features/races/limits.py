@@ -1,4 +1,4 @@
-"""The rates of this feature. `docs/hosting/limits.md` states them."""
+"""The rate limits of this feature, which `docs/hosting/limits.md` lists."""
 
 from typing import Final
 

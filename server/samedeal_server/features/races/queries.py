@@ -1,4 +1,4 @@
-"""The running score of a race and its rematches."""
+"""Reads the running score of a series, which is a race and its rematches."""
 
 from collections import Counter, defaultdict
 
@@ -16,7 +16,7 @@ class SeriesEntry(Struct):
     name: str
     place: int
     points: int
-    """One for each player placed below, in each race."""
+    """A player gets one point for each player placed below them, in each race."""
     wins: int
     races: int
     removed: bool
@@ -33,11 +33,11 @@ class SeriesTable(Struct):
     entries: list[SeriesEntry]
     host: str
     playing: list[Round]
-    """The rounds that have started and are not in `entries` yet."""
+    """Holds the rounds that have started and are not in `entries` yet."""
 
 
 def series_table(connection: Connection, series_id: int) -> SeriesTable:
-    """A race that can have no rematch gives its own id, and is a series of one."""
+    """Returns the series' table. A race that can have no rematch is a series of one, by its id."""
     hold_snapshot(connection)
     in_series = (races.c.id == series_id) | (races.c.series_id == series_id)
     rounds = connection.execute(

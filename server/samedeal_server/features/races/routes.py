@@ -1,4 +1,4 @@
-"""Making races and looking at them."""
+"""Routes for creating races and looking at them."""
 
 import io
 from typing import Annotated
@@ -27,7 +27,7 @@ routes = Routes("races")
 
 
 class ChosenDeal(Deal, frozen=True):
-    """A deal whose seed may be as it was pasted."""
+    """A deal whose seed may be in either letter case and have spaces around it."""
 
     seed: (
         Annotated[
@@ -86,13 +86,13 @@ async def create_race(
 
 @routes.get("/api/races/{code}")
 async def show_race(viewer: Player | None, code: str, router: RoomRouter) -> RaceView:
-    """All that a spectator may know of a race."""
+    """Returns all that a spectator may know of a race."""
     return await router.view(code, viewer)
 
 
 @routes.post("/api/races/{code}/rematch", 201, 200)
 async def ask_for_rematch(call: Call, player: Player, code: str, router: RoomRouter) -> RaceView:
-    """The next round of the series, the same one for everyone who asks."""
+    """Returns the next round of the series, the same one for everyone who asks."""
     charge_for_race(call, player)
     outcome = await router.run(Rematch(code, player))
     call.response.set_status(201 if outcome.is_new else 200)
@@ -101,13 +101,13 @@ async def ask_for_rematch(call: Call, player: Player, code: str, router: RoomRou
 
 @routes.get("/api/races/{code}/series")
 async def show_series(call: Call, race: Race) -> SeriesTable:
-    """The running score of this race and its rematches."""
+    """Returns the running score of this race and its rematches."""
     return await call.database.read(series_table, race.config.series or race.id)
 
 
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")
 async def show_qr(call: Call, race: Race, query: QrQuery, settings: Settings) -> bytes:
-    """A QR code of the race's link."""
+    """Returns a QR code of the race's link."""
     request = call.request
     base = share_url(settings, request) or query.base or f"http://{request.host[:300]}"
     image = io.BytesIO()

@@ -1,4 +1,4 @@
-"""`/ws/{code}`: passes a client's messages to a room, no faster than they may be acted on."""
+"""Serves `/ws/{code}`, and passes a client's messages to its room no faster than limits allow."""
 
 import asyncio
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class _Throttle:
     session: RoomSession
     sender: str
     unanswered: int = 0
-    """At most: it is counted down only when it reaches the limit."""
+    """Is an upper bound on the unanswered messages, as it is reset only on reaching the limit."""
 
     def take(self, text: str | None) -> bool:
         limits = self.limits
@@ -68,7 +68,7 @@ class _Throttle:
         if self.journal.is_paused:
             await asyncio.sleep(0.1)
         elif self.unanswered == _MAX_UNANSWERED:
-            await asyncio.sleep(0)  # messages that store nothing are answered at once
+            await asyncio.sleep(0)  # Messages that store nothing are answered at once.
             await self.session.answered()
             self.unanswered = 0
         elif seconds := self.limits.wait(FRAMES_PER_PLAYER, self.sender):

@@ -1,4 +1,4 @@
-"""How the `ratings` feature joins the server."""
+"""Mounts the `ratings` feature on the server."""
 
 from typing import Final
 

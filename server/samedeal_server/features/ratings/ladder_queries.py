@@ -1,4 +1,4 @@
-"""Reading ratings: a player's, their history, and each game's ladder."""
+"""Reads a player's ratings, their history, and each game's ladder."""
 
 from datetime import datetime
 
@@ -25,7 +25,7 @@ class RatingChange(Struct):
     code: str
     rated_at: datetime
     rating: int
-    """After the race."""
+    """Is the rating after the race."""
     change: int
     opponent: Player
 
@@ -52,7 +52,7 @@ class Ladder(Struct):
 
 
 def ratings_of(connection: Connection, player_id: str) -> dict[str, Rating]:
-    """By game, for those in which the player has had a rated race."""
+    """Returns the player's rating in each game in which they have had a rated race."""
     rows = connection.execute(
         select(ratings).filter_by(player_id=player_id).where(ratings.c.races > 0)
     )

@@ -1,4 +1,4 @@
-"""Writing ratings.
+"""Updates ratings from the results of races.
 
 A race is rated once, in the transaction that finishes it or releases its winner. Striking the
 winner afterwards only marks its changes as `reverted`, and a release removes the mark. The stored
@@ -41,7 +41,7 @@ def rate_race(connection: Connection, race_id: int, now: datetime) -> None:
         select(results)
         .join(races, races.c.id == results.c.race_id)
         .where(races.c.id == race_id, races.c.kind.in_(RATED_KINDS), races.c.status == "finished")
-        .order_by(results.c.player_id)  # the order in which rows are locked
+        .order_by(results.c.player_id)  # Rows are always locked in this order.
     ).all()
     if all(row.rank_key == FORFEIT for row in placed):
         return
@@ -91,7 +91,7 @@ def _add_changes(connection: Connection, placed: Sequence[Row[Any]], now: dateti
 
 
 def _set_reverted(connection: Connection, change: Row[Any], *, reverted: bool) -> None:
-    """Later races keep the changes that they made, so the ratings after them shift by this one."""
+    """Reverts or restores a change. Later races keep their changes, and their ratings shift."""
     own = _locked_rating(connection, change.game, change.player_id)
     sign = -1 if reverted else 1
     connection.execute(update(rating_changes).filter_by(id=change.id).values(reverted=reverted))

@@ -1,4 +1,4 @@
-"""Ladders, and how a player's rating has moved."""
+"""Routes for ladders, and for how a player's rating has moved."""
 
 from samedeal_engine.rules import Rules
 from samedeal_server.features.leaderboards.filters import BoardFilter
@@ -19,7 +19,7 @@ routes = Routes("ratings")
 
 @routes.get("/api/ladder/{game}")
 async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: PageQuery) -> Ladder:
-    """The players who qualify, by rating."""
+    """Lists the players who qualify for the ladder, by rating."""
     viewer_id = viewer.id if viewer else None
     return await call.database.read(
         ladder, rules.id, query.window, viewer_id, BoardFilter(query.claimed)
@@ -30,6 +30,6 @@ async def show_ladder(call: Call, viewer: Player | None, rules: Rules, query: Pa
 async def show_rating_history(
     call: Call, id: str, rules: Rules, query: NewestQuery
 ) -> RatingHistory:
-    """Each rated race's effect on the player's rating, newest first."""
+    """Lists each rated race's effect on the player's rating, newest first."""
     player = await existing_player(call, id)
     return await call.database.read(rating_history, player.id, rules.id, query.before, query.limit)

@@ -8,7 +8,7 @@ from openskill.models import PlackettLuce
 PROVISIONAL_RACES: Final = 10
 LADDER_OPPONENTS: Final = 5
 SEASONED_RACES: Final = 3
-"""An opponent counts towards the ladder only if they had already played this many."""
+"""An opponent counts towards the ladder only if they had already played this many races."""
 
 _MODEL: Final = PlackettLuce()
 _FIRST_RATING: Final = 1500
@@ -21,7 +21,7 @@ class Skill(Struct, frozen=True):
 
     @property
     def rating(self) -> int:
-        """From `mu` alone. Subtracting `sigma` would let mere turning up raise it."""
+        """Converts `mu` alone. Subtracting `sigma` would raise a rating for merely playing."""
         return round(_FIRST_RATING + (self.mu - _MODEL.mu) * _POINTS_PER_MU)
 
 

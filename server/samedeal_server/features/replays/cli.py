@@ -1,4 +1,4 @@
-"""`samedeal-server verify`."""
+"""The command `samedeal-server verify`."""
 
 from typing import BinaryIO, Final
 
@@ -9,7 +9,7 @@ from samedeal_server.features.replays.rules import Replay
 from samedeal_server.features.replays.verify import InvalidReplay, read_replay, verify
 
 _MAX_MB: Final = 256
-"""Room for the longest race there can be, indented."""
+"""Is enough for the replay of the longest possible race, even as indented JSON."""
 
 
 @click.command("verify", short_help="Check a saved replay, without a database.")

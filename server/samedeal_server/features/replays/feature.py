@@ -1,4 +1,4 @@
-"""How the `replays` feature joins the server."""
+"""Mounts the `replays` feature on the server."""
 
 from typing import Final
 

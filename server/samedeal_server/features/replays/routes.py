@@ -1,4 +1,4 @@
-"""Replays. Their JSON comes ready written, and is cast to the type that it encodes."""
+"""Routes for replays. Their JSON is already encoded, and is cast to the type that it encodes."""
 
 from typing import cast
 
@@ -13,7 +13,7 @@ routes = Routes("replays")
 
 @routes.get("/api/races/{code}/replay", costly=True)
 async def show_replay(call: Call, race: Race, replays: Replays) -> Replay:
-    """Every player's timed actions, once the race is finished and its deal is open."""
+    """Returns every player's timed actions, once the race is finished and its deal is open."""
     check_replayable(race)
     written = await replays.of_race(race, call.address)
     return cast(Replay, written)
@@ -21,7 +21,7 @@ async def show_replay(call: Call, race: Race, replays: Replays) -> Replay:
 
 @routes.get("/api/races/{code}/replay/{id}", costly=True)
 async def show_steps(call: Call, race: Race, id: str, replays: Replays) -> PlayerReplay:
-    """One player's actions with what each did to the board, for clients that know no rules."""
+    """Returns one player's actions and what each did to the board, for clients without rules."""
     check_replayable(race)
     seat = race.seats.get(id)
     if seat is None:

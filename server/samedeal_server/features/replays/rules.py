@@ -1,4 +1,4 @@
-"""A finished race, action by action."""
+"""Defines a replay, which is a finished race action by action, and when it may be shown."""
 
 from collections.abc import Iterator
 

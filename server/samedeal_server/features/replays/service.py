@@ -1,7 +1,7 @@
-"""Writing replays out as JSON without holding up the races that are on.
+"""Encodes replays as JSON without holding up the races that are running.
 
-The largest has half a million actions. So one replay is written at a time, in slices with a rest
-after each, and the latest are kept: everyone in a race asks for the same one as it ends. A thread
+The largest has half a million actions. So one replay is written at a time, in slices with a pause
+after each, and the latest are cached: everyone in a race asks for the same one as it ends. A thread
 would not do, as it holds the interpreter's lock against the event loop and the journal alike.
 """
 
@@ -31,7 +31,7 @@ _KEPT_REPLAYS: Final = 64
 
 
 class Replays:
-    """For races that `check_replayable` has passed."""
+    """Encodes and caches the replays of races that have passed `check_replayable`."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
@@ -40,7 +40,7 @@ class Replays:
         self._rest_at = 0.0
 
     async def of_race(self, race: Race, address: str) -> bytes:
-        """A `Replay`."""
+        """Returns the JSON of a `Replay`."""
         public = race_view(race)
         runs = [Run(standing.player, standing.name, []) for standing in public.standings]
 
@@ -55,7 +55,7 @@ class Replays:
         return await self._written(msgspec.json.encode(public), write, moves, address)
 
     async def of_seat(self, race: Race, seat: Seat, address: str) -> bytes:
-        """A `PlayerReplay`."""
+        """Returns the JSON of a `PlayerReplay`."""
         head = _opened(PlayerReplay(seat.player.id, seat.player.name, view(race.dealt), []))
 
         async def write() -> list[bytes]:
@@ -66,7 +66,7 @@ class Replays:
     async def _written(
         self, key: bytes, write: Callable[[], Awaitable[list[bytes]]], moves: int, address: str
     ) -> bytes:
-        """`key` holds all of a replay that can still change, such as names."""
+        """Returns the cached JSON, or writes it. `key` holds all that can change, such as names."""
         if key in self._kept:
             return self._kept[key]
         async with self._turn:
@@ -74,7 +74,7 @@ class Replays:
                 self._limits.charge((REPLAYS_PER_ADDRESS, address))
                 for _ in range(moves // MAX_MOVES):
                     self._limits.spend(REPLAYS_PER_ADDRESS, address)
-                # A long join lets go of the interpreter's lock.
+                # A long join releases the interpreter's lock, so a thread helps here.
                 self._keep(key, await asyncio.to_thread(b"".join, await write()))
             return self._kept[key]
 
@@ -85,7 +85,7 @@ class Replays:
         kept[key] = written
 
     async def _items(self, actions: Iterator[TimedAction]) -> bytes:
-        """A JSON array without its brackets."""
+        """Returns the actions as a JSON array without its brackets."""
         slices = []
         while some := list(islice(actions, _SLICE)):
             slices.append(msgspec.json.encode(some)[1:-1])
@@ -96,5 +96,5 @@ class Replays:
 
 
 def _opened(ends_in_empty_list: Replay | Run | PlayerReplay) -> bytes:
-    """Its JSON, up to where the items of its last field go."""
+    """Returns the struct's JSON, up to where the items of its last field go."""
     return msgspec.json.encode(ends_in_empty_list).removesuffix(b"]}")

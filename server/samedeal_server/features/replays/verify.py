@@ -46,7 +46,7 @@ _REQUESTS: Final[dict[type[Action], type[ActionRequest]]] = {
 
 
 class InvalidReplay(Exception):
-    """The first thing that is wrong. Text from the file is quoted, so it is safe to print."""
+    """The first fault found in a replay. Text from the file is quoted, so it is safe to print."""
 
 
 def read_replay(saved: bytes) -> Replay:
@@ -79,7 +79,7 @@ def verify(replay: Replay) -> None:
     assert race.assigned is not None
     race.start(race.assigned, 0)
     race.advance(0)
-    if race.config.kind_rules.host == "runs":  # Its host may have ended it early.
+    if race.config.kind_rules.host == "runs":  # The host may have ended it early.
         race.due_ms = min(race.due_ms, stated.ends_ms)
     # The first win may begin a last call for the others, so it is played first.
     for run in sorted(replay.players, key=lambda run: _won_at(race, run)):
