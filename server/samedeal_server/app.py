@@ -18,6 +18,7 @@ from samedeal_server.common.limits import MINUTE, Limits
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.common.services import Services
 from samedeal_server.db.database import Database
+from samedeal_server.db.disk import Disk
 from samedeal_server.db.server_lock import ServerLock
 from samedeal_server.db.startup import serving, stop_if_file_lost
 from samedeal_server.features.deals.service import DealPool, Prover
@@ -30,7 +31,6 @@ from samedeal_server.rooms.cluster.leases import LeaseWatch
 from samedeal_server.rooms.cluster.link import Link
 from samedeal_server.rooms.cluster.owner import Owner
 from samedeal_server.rooms.cluster.pauses import CHECK_SECONDS, PauseWatch
-from samedeal_server.rooms.disk import Disk
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.registry import Rooms
@@ -111,7 +111,7 @@ def _add_core(
     add(Inbox(database, node.id, topics))
     journal = add(Journal(database, node, clock, metrics, add(ResultHooks(HOOKS, failures))))
     pool = add(DealPool(database, node, prover, limits, settings.pool_size))
-    disk = add(Disk(settings, database))
+    disk = add(Disk(database, settings.disk_folder, settings.disk_reserve_mb))
     rooms = add(Rooms(settings, clock, database, journal, pool, disk, topics))
     router = add(RoomRouter(rooms, journal, edge))
     if edge is None:

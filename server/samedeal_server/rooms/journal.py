@@ -131,7 +131,11 @@ class Journal:
             self.metrics.note_commit(time.perf_counter() - began)
             self.committed += 1
             for callback, argument in batch.waiting:
-                callback(argument)
+                try:
+                    callback(argument)
+                except Exception:
+                    logger.exception("a client could not be told what was stored")
+                    self.metrics.note_failure("room")
             if count := len(batch.actions) // LOG_ENTRY.size:
                 self.metrics.note_actions(count, time.perf_counter() - batch.opened_at)
             self._newest = self._open

@@ -15,10 +15,10 @@ from samedeal_input import clean_code
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database, StorageError
+from samedeal_server.db.disk import Disk
 from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.dealer import DealSource
-from samedeal_server.rooms.disk import Disk
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room import Room, RoomContext, room_failed
 from samedeal_server.rooms.store import nodes

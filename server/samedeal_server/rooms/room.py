@@ -37,6 +37,7 @@ from samedeal_server.rooms.dealer import DealSource, fetch_deal
 from samedeal_server.rooms.inbox import PLAYER
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room_notices import apply_notice, topics_of
+from samedeal_server.rooms.rounds import Rounds
 from samedeal_server.rooms.store.notices import AccessChanged, Notice
 from samedeal_server.rooms.topics import Topics
 
@@ -59,8 +60,7 @@ class RoomContext:
     countdown_ms: int
     release: Callable[["Room"], None]
     """Called when a room no longer needs to be in memory."""
-    rounds: "dict[int, list[Room]]" = field(default_factory=dict)
-    """These are the rooms of each series, by its id."""
+    rounds: "Rounds[Room]" = field(default_factory=Rounds)
 
 
 def room_failed() -> ApiError:
@@ -100,8 +100,7 @@ class Room:
         self._timer: Timer | None = None
         self._announced = race.status
         self._notices = context.topics.subscribe(self._on_notice, *topics_of(race))
-        if race.series:
-            context.rounds.setdefault(race.series.id, []).append(self)
+        context.rounds.add(self)
         self._open()
 
     @property
@@ -203,10 +202,7 @@ class Room:
 
     def close(self) -> None:
         self._notices.close()
-        if series := self.race.series:
-            self._context.rounds[series.id].remove(self)
-            if not self._context.rounds[series.id]:
-                del self._context.rounds[series.id]
+        self._context.rounds.remove(self)
         self._context.pool.stop_waiting(self._on_time)
         if self._timer:
             self._timer.cancel()
@@ -270,15 +266,8 @@ class Room:
             self._look_for_host()
 
     def _look_for_host(self) -> None:
-        """A host who is in a round that is still being played has not left the series' lobby."""
-        if not (series := self.race.series):
-            return
-        rounds = self._context.rounds.get(series.id, [])
-        unfinished = [room for room in rounds if room.race.status != "finished"]
-        is_here = any(room.audience.all_of(series.host) for room in unfinished)
-        for room in unfinished:
-            if room.race.status == "lobby":
-                room.lobby.note_host(is_here=is_here, now=self._now())
+        if series := self.race.series:
+            for room in self._context.rounds.look_for_host(series, self._now()):
                 if room is not self:
                     room._on_time()
 

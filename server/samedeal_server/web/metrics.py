@@ -15,8 +15,8 @@ from prometheus_client.registry import Collector
 from samedeal_server.common.errors import ApiError
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.common.services import Services
+from samedeal_server.db.disk import Disk
 from samedeal_server.race.messages import Status
-from samedeal_server.rooms.disk import Disk
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.web.endpoints import SERVICES

@@ -14,6 +14,7 @@ from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.store.nodes import begin_alone
 from samedeal_server.rooms.store.result_hooks import ResultHooks
 from tests.support.clock import MovableClock
+from tests.support.failures import failures_counted
 from tests.support.wire import eventually
 
 
@@ -59,3 +60,14 @@ async def test_each_word_waits_for_all_that_was_logged_before_it(journal_and_com
     (await commits.get()).set()
     await journal.stored()
     assert said[2:] == ["after the second", "after the second too"]
+
+
+async def test_a_callback_that_raises_stops_neither_the_others_nor_the_journal(journal_and_commits):
+    (journal, commits), said = journal_and_commits, []
+    journal.tick()
+    journal.after_commit(int, "not a number")
+    journal.after_commit(said.append, "stored")
+    (await commits.get()).set()
+    await journal.stored()
+    assert said == ["stored"]
+    assert failures_counted(journal.metrics, "room") == 1

@@ -6,7 +6,6 @@ import shutil
 from typing import Final
 
 from samedeal_server.db.database import Database
-from samedeal_server.settings import Settings
 
 logger = logging.getLogger(__name__)
 
@@ -14,11 +13,11 @@ _MEGABYTE: Final = 1_000_000
 
 
 class Disk:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, database: Database, folder: str | None, reserve_mb: int) -> None:
         self.free_bytes: int | None = None
         """None for PostgreSQL, whose disk is out of sight unless a setting says where it is."""
-        self._reserve = settings.disk_reserve_mb * _MEGABYTE
-        self._folder = settings.disk_folder
+        self._reserve = reserve_mb * _MEGABYTE
+        self._folder = folder
         if self._folder is None and database.file:
             self._folder = str(database.file.path.resolve().parent)
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from samedeal_server.rooms.disk import Disk
+from samedeal_server.db.disk import Disk
 from tests.support.storage.contents import finish, play_a_little
 
 pytestmark = pytest.mark.databases("sqlite")
