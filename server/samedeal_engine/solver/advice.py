@@ -9,7 +9,7 @@ from samedeal_engine.board import Board, is_won
 from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.moves import play
 from samedeal_engine.rules import Rules
-from samedeal_engine.solver.hints import HintedLines, IndexedLine, after_auto_play, indexed
+from samedeal_engine.solver.hinted_lines import HintedLines, IndexedLine, after_auto_play, indexed
 from samedeal_engine.solver.search import Verdict
 from samedeal_engine.solver.solver import Solver
 
@@ -34,7 +34,7 @@ class Analysis(Struct, frozen=True):
 
 
 def hint(rules: Rules, deal: Deal, actions: list[Action]) -> Hint:
-    _, board = _boards_in_force(rules, deal, actions)[-1]
+    _, board = _boards_not_taken_back(rules, deal, actions)[-1]
     if is_won(rules, board):
         return Hint("winnable")
     settled = after_auto_play(rules, board)
@@ -53,7 +53,7 @@ def analyse(rules: Rules, deal: Deal, actions: list[Action]) -> Analysis:
     """
     solver, budget = Solver(rules), BUDGET
     lost_after = None
-    for number, board in reversed(_boards_in_force(rules, deal, actions)):
+    for number, board in reversed(_boards_not_taken_back(rules, deal, actions)):
         if is_won(rules, board):
             return Analysis("winnable", None, "You won this game.")
         outcome = solver.solve(board, budget)
@@ -76,7 +76,9 @@ def _undecided(lost_after: int | None) -> Analysis:
     return Analysis("unknown", None, message)
 
 
-def _boards_in_force(rules: Rules, deal: Deal, actions: list[Action]) -> list[tuple[int, Board]]:
+def _boards_not_taken_back(
+    rules: Rules, deal: Deal, actions: list[Action]
+) -> list[tuple[int, Board]]:
     """Returns the deal as number 0, then the board after each action that was not taken back."""
     boards = [(0, lay_out(rules, deal))]
     for number, action in enumerate(actions, start=1):

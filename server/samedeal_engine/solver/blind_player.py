@@ -12,7 +12,7 @@ from samedeal_engine.cards import KING, Pile, rank
 from samedeal_engine.moves import run_length
 from samedeal_engine.rules import FOUNDATIONS, Rules
 from samedeal_engine.solver.building import cards_taken
-from samedeal_engine.solver.line import Line
+from samedeal_engine.solver.line_builder import LineBuilder
 from samedeal_engine.view import seen
 
 Plan = tuple[tuple[str, str, int], ...]
@@ -24,14 +24,14 @@ _TO_FOUNDATION: Final = 1.2
 _FROM_WASTE: Final = 1.8
 _CHANCE: Final = 2.0
 """Is the most that chance adds to a move's appeal. A draw has no appeal of its own."""
-_PATIENCE: Final = 30
+_MAX_IDLE_DRAWS: Final = 30
 """The player gives up after this many draws in a row, which is three passes or more."""
 
 
-def try_to_win(rules: Rules, board: Board, chance: Random) -> Line:
-    line = Line(rules, board)
+def try_to_win(rules: Rules, board: Board, chance: Random) -> LineBuilder:
+    line = LineBuilder(rules, board)
     idle_draws = 0
-    while idle_draws < _PATIENCE and not is_won(rules, line.board):
+    while idle_draws < _MAX_IDLE_DRAWS and not is_won(rules, line.board):
         piles = {name: seen(pile) for name, pile in line.board.piles.items()}
         can_draw = piles["stock"] or (piles["waste"] and redeals_left(rules, line.board) != 0)
         options = [*_options(rules, piles), *([(0.0, ())] if can_draw else [])]

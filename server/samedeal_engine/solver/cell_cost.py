@@ -21,7 +21,7 @@ _ABOVE_LOWER_CARD: Final = 1.0
 """Applies only with one deck. With two, the lower card may well be needed later."""
 
 
-class _Prices:
+class _FoundationCosts:
     """The costs that depend on the foundations."""
 
     def __init__(self, home: Home) -> None:
@@ -36,11 +36,11 @@ class CellCost:
         self._rules = rules
         self._taken = cards_taken(rules)
         self._disorders: dict[Pile, float] = {}
-        self._prices: dict[Home, _Prices] = {}
+        self._by_home: dict[Home, _FoundationCosts] = {}
 
     def of(self, piles: list[Pile], cells: Pile, home: Home) -> float:
-        prices = self._prices.get(home) or self._prices.setdefault(home, _Prices(home))
-        waits, known = prices.waits, prices.piles
+        costs = self._by_home.get(home) or self._by_home.setdefault(home, _FoundationCosts(home))
+        waits, known = costs.waits, costs.piles
         total = _NOT_HOME * home.missing
         for card in cells:
             total += _USED_CELL + _WAIT_IN_CELL * waits[card]

@@ -8,7 +8,7 @@ from samedeal_engine.rules import Rules
 from samedeal_engine.solver.cell_cost import CellCost
 from samedeal_engine.solver.cell_steps import OFF_TABLEAU, Position, Step, StepFinder
 from samedeal_engine.solver.home import Home, Homes
-from samedeal_engine.solver.line import Line
+from samedeal_engine.solver.line_builder import LineBuilder
 
 
 class CellGame:
@@ -33,7 +33,7 @@ class CellGame:
         for step in self._steps.find(position):
             yield step, _after(position, step)
 
-    def play(self, step: Step, line: Line) -> None:
+    def play(self, step: Step, line: LineBuilder) -> None:
         rules, lift = self._rules, step.lift
         target = "f" if step.target == OFF_TABLEAU else rules.tableau_piles[step.target]
         for _ in range(step.parked):
@@ -88,7 +88,7 @@ def _auto_played(piles: list[Pile], cells: Pile, home: Home) -> Position:
             return Position(piles, cells, home)
 
 
-def _move_card_by_card(line: Line, source: str, target: str, count: int) -> None:
+def _move_card_by_card(line: LineBuilder, source: str, target: str, count: int) -> None:
     cells = [name for name in line.rules.cell_piles if not line.board.piles[name]][: count - 1]
     for cell in cells:
         line.move(source, cell)

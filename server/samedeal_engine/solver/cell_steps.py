@@ -16,7 +16,7 @@ from samedeal_engine.solver.home import Home
 
 OFF_TABLEAU: Final = -1
 """Stands in for a pile's index, and means a cell as a source and the foundation as a target."""
-_HASTY_PARKING: Final = 2
+_MAX_HASTY_PARKED: Final = 2
 
 
 class Position(Struct, gc=False):
@@ -65,13 +65,13 @@ class StepFinder:
             return [obvious]
         piles, home = position.piles, position.home
         free = self._rules.cells - len(position.cells)
-        most_parked = min(free, _HASTY_PARKING) if self._hasty else free
+        max_parked = min(free, _MAX_HASTY_PARKED) if self._hasty else free
         lifts = {card: [Lift(card, OFF_TABLEAU)] for card in position.cells}
         steps = [Step(lifts[card][0], OFF_TABLEAU) for card in lifts if card in home.wanted]
 
         reaches = []
         for index, pile in enumerate(piles):
-            reach = most_parked
+            reach = max_parked
             for depth, card in enumerate(pile[: -free - 2 : -1]):
                 if card in home.wanted:
                     steps.append(Step(Lift(card, index, depth), OFF_TABLEAU))
@@ -84,7 +84,7 @@ class StepFinder:
 
         for index, pile in enumerate(piles):
             if pile or index == piles.index(pile):  # One empty pile is as good as another.
-                self._add_landings(steps, position, lifts, index, reaches[index], most_parked)
+                self._add_steps_onto(steps, position, lifts, index, reaches[index], max_parked)
         return steps
 
     def _add_lifts(self, lifts: Lifts, home: Home, source: int, pile: Pile, reach: int) -> None:
@@ -99,14 +99,14 @@ class StepFinder:
                 if parked > reach:
                     return
 
-    def _add_landings(
+    def _add_steps_onto(
         self,
         steps: list[Step],
         position: Position,
         lifts: Lifts,
         target: int,
         reach: int,
-        most_parked: int,
+        max_parked: int,
     ) -> None:
         """Adds the steps onto one pile, with up to `reach` of its cards parked first."""
         pile = position.piles[target]
@@ -119,7 +119,7 @@ class StepFinder:
                 if parked > 1 and card in pile[kept + 1 :]:
                     steps.append(Step(Lift(card, OFF_TABLEAU), target, parked))
                 for lift in lifts.get(card, ()):
-                    if lift.source != target and lift.parked + parked <= most_parked:
+                    if lift.source != target and lift.parked + parked <= max_parked:
                         step = Step(lift, target, parked)
                         if self._can_carry(position, step) and (
                             kept or not self._only_swaps_piles(position, lift)

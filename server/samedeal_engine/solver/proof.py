@@ -24,7 +24,7 @@ _TRIES: Final = 20
 _TRIES_FOR_A_FIRST_WIN: Final = 10
 
 
-class _Effort(Struct, frozen=True):
+class _Thresholds(Struct, frozen=True):
     states: int = 8_000
     """Is the search's budget. Past it, another seed is the cheaper way to a proof."""
     easy_dives: int = 2
@@ -35,9 +35,9 @@ class _Effort(Struct, frozen=True):
     """With a stock, a deal is graded by how many of its tries the blind player wins."""
 
 
-_EFFORTS: Final = {
-    "double-forecell": _Effort(states=10_000, easy_dives=10, medium_dives=24),
-    "bakers-game": _Effort(states=2_000, easy_dives=5, medium_dives=20),
+_THRESHOLDS: Final = {
+    "double-forecell": _Thresholds(states=10_000, easy_dives=10, medium_dives=24),
+    "bakers-game": _Thresholds(states=2_000, easy_dives=5, medium_dives=20),
 }
 """Every grade must come up often, as the pool proves deals until it has enough of each."""
 
@@ -53,30 +53,32 @@ class ProvenDeal(Struct, frozen=True):
 def prove(rules: Rules, seed: str) -> ProvenDeal | None:
     """Returns None if the deal is lost, undecided within the budget, or never won blind."""
     solver, board = Solver(rules), lay_out(rules, Deal(seed=seed))
-    effort, grade = _EFFORTS.get(rules.id, _Effort()), None
-    if rules.draw and not (grade := _grade_by_blind_play(effort, rules, board)):
+    thresholds, grade = _THRESHOLDS.get(rules.id, _Thresholds()), None
+    if rules.draw and not (grade := _grade_by_blind_play(thresholds, rules, board)):
         return None
-    outcome = solver.look_for_win(board, effort.states)
+    outcome = solver.look_for_win(board, thresholds.states)
     for action in outcome.line:
         board = play(rules, board, action)
     if not is_won(rules, board):
         return None
-    return ProvenDeal(rules.id, seed, grade or _grade_by_dives(effort, outcome.dives), outcome.line)
+    return ProvenDeal(
+        rules.id, seed, grade or _grade_by_dives(thresholds, outcome.dives), outcome.line
+    )
 
 
-def _grade_by_blind_play(effort: _Effort, rules: Rules, board: Board) -> Grade | None:
+def _grade_by_blind_play(thresholds: _Thresholds, rules: Rules, board: Board) -> Grade | None:
     chance = Random(0)  # A fixed seed gives a deal the same grade every time.
     wins = 0
     for tried in range(_TRIES):
         if tried == _TRIES_FOR_A_FIRST_WIN and not wins:
             return None
         wins += is_won(rules, blind_player.try_to_win(rules, board, chance).board)
-    if wins >= effort.easy_wins:
+    if wins >= thresholds.easy_wins:
         return "easy"
-    return "medium" if wins >= effort.medium_wins else "hard"
+    return "medium" if wins >= thresholds.medium_wins else "hard"
 
 
-def _grade_by_dives(effort: _Effort, dives: int) -> Grade:
-    if dives <= effort.easy_dives:
+def _grade_by_dives(thresholds: _Thresholds, dives: int) -> Grade:
+    if dives <= thresholds.easy_dives:
         return "easy"
-    return "medium" if dives <= effort.medium_dives else "hard"
+    return "medium" if dives <= thresholds.medium_dives else "hard"

@@ -14,13 +14,13 @@ from msgspec import Struct
 
 from samedeal_engine.actions import Draw, Move
 from samedeal_engine.board import Board, is_won
-from samedeal_engine.solver.line import Line
+from samedeal_engine.solver.line_builder import LineBuilder
 
 Position = TypeVar("Position")
 Step = TypeVar("Step")
 Verdict = Literal["winnable", "lost", "unknown"]
 
-_RUN_UP: Final = 10
+_STEPS_BACK: Final = 10
 """Every second dive starts only this many steps before the cheapest waiting position."""
 
 
@@ -38,7 +38,7 @@ class Space(Protocol[Position, Step]):
     def steps(self, position: Position) -> Iterable[tuple[Step, Position]]:
         """Returns the steps to try. If the position can be won, one of them starts a win."""
 
-    def play(self, step: Step, line: Line) -> None:
+    def play(self, step: Step, line: LineBuilder) -> None:
         """Adds the step to the line, as a player's actions."""
 
 
@@ -67,9 +67,9 @@ class Search(Generic[Position, Step]):
         self._space = space
         self._lost: set[bytes] = set()
 
-    def solve(self, line: Line, budget: int) -> Outcome:
+    def solve(self, line: LineBuilder, budget: int) -> Outcome:
         """Plays `line` on to a win, and gives up once `budget` states have been generated."""
-        line.settle()
+        line.auto_play()
         if is_won(line.rules, line.board):
             return Outcome("winnable", line.actions, 0, 0)
         space, lost = self._space, self._lost
@@ -82,7 +82,7 @@ class Search(Generic[Position, Step]):
         states = dives = 0
         while any(heaps):
             dives += 1
-            first = 0 if dives % 2 else _cheapest_depth(heaps) - _RUN_UP
+            first = 0 if dives % 2 else _cheapest_depth(heaps) - _STEPS_BACK
             for depth, heap in enumerate(heaps):
                 if depth < first or not heap:
                     continue
@@ -99,13 +99,13 @@ class Search(Generic[Position, Step]):
                     seen.add(key)
                     cost, child = space.cost(position), _Node(position, (node, step))
                     if not cost:
-                        self._spell_out(child, line)
+                        self._add_steps(child, line)
                         return Outcome("winnable", line.actions, states, dives)
                     heappush(heaps[depth + 1], (cost, states, child))
         lost |= seen
         return Outcome("lost", [], states, dives)
 
-    def _spell_out(self, node: _Node[Position, Step], line: Line) -> None:
+    def _add_steps(self, node: _Node[Position, Step], line: LineBuilder) -> None:
         steps = []
         while node.came_by:
             node, step = node.came_by

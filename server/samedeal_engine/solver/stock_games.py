@@ -15,7 +15,7 @@ from samedeal_engine.cards import FACE_DOWN, KING, Card, Pile, rank, turned_over
 from samedeal_engine.rules import Rules
 from samedeal_engine.solver.building import cards_taken
 from samedeal_engine.solver.home import Home, Homes
-from samedeal_engine.solver.line import Line
+from samedeal_engine.solver.line_builder import LineBuilder
 from samedeal_engine.solver.stock_cost import StockCost
 
 _FOUNDATION: Final = -1
@@ -81,7 +81,7 @@ class StockGame:
         for target in targets.get(reserve[-1], ()) if reserve else ():
             after = _copy(position)
             after.reserve = reserve[:-1]
-            yield Step(_RESERVE, target), self._landed(after, reserve[-1:], target)
+            yield Step(_RESERVE, target), self._put_down(after, reserve[-1:], target)
         for draws, drawn, redeals in self._waste_tops(position):
             card = talon[drawn - 1]
             goes_by_itself = self._rules.auto_from_waste and card in position.home.safe
@@ -90,11 +90,11 @@ class StockGame:
                 after.talon = talon[: drawn - 1] + talon[drawn:]
                 after.drawn, after.redeals = drawn - 1, redeals
                 step = Step(_WASTE, target, 0 if goes_by_itself else 1, draws)
-                yield step, self._landed(after, bytes([card]), target)
+                yield step, self._put_down(after, bytes([card]), target)
             if goes_by_itself:
                 break
 
-    def play(self, step: Step, line: Line) -> None:
+    def play(self, step: Step, line: LineBuilder) -> None:
         names = dict(enumerate(self._rules.tableau_piles))
         names |= {_FOUNDATION: "f", _RESERVE: "reserve", _WASTE: "waste"}
         for _ in range(step.draws):
@@ -131,7 +131,10 @@ class StockGame:
                     if useful:
                         after = _copy(position)
                         after.piles[source] = _turned_up(pile[:start])
-                        yield Step(source, target, count), self._landed(after, pile[start:], target)
+                        yield (
+                            Step(source, target, count),
+                            self._put_down(after, pile[start:], target),
+                        )
                 if not splits:
                     break
 
@@ -154,7 +157,7 @@ class StockGame:
                 drawn, redeals = 0, redeals and redeals - 1
             draws += 1
 
-    def _landed(self, position: Position, cards: Pile, target: int) -> Position:
+    def _put_down(self, position: Position, cards: Pile, target: int) -> Position:
         """Puts the cards on the target and auto-plays, changing the position in place."""
         piles, home = position.piles, position.home
         if target == _FOUNDATION:

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from samedeal_engine.solver.hints import IndexedLine
+from samedeal_engine.solver.hinted_lines import IndexedLine
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.hints import SeatHint

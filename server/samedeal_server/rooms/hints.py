@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from samedeal_engine.actions import Draw, Move
-from samedeal_engine.solver.hints import HintedLines
+from samedeal_engine.solver.hinted_lines import HintedLines
 from samedeal_engine.solver.search import Verdict
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Concatenate, Final, ParamSpec
 
-from samedeal_engine.solver.hints import HintedLines
+from samedeal_engine.solver.hinted_lines import HintedLines
 from samedeal_server.common.clock import Clock, Timer
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race import ending

@@ -10,7 +10,7 @@ from samedeal_engine.rules import BAKERS_GAME, FREECELL, GAMES, MUNGER
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.solver import advice
 from samedeal_engine.solver.advice import Analysis, Hint, analyse, hint
-from samedeal_engine.solver.hints import HintedLines
+from samedeal_engine.solver.hinted_lines import HintedLines
 from tests.engine.drawing import action, each, recorded
 from tests.engine.random_play import wander
 

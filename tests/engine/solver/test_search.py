@@ -8,7 +8,7 @@ from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.moves import play
 from samedeal_engine.rules import ATHENA, BAKERS_GAME, FREECELL, GAMES
 from samedeal_engine.solver.cell_games import CellGame
-from samedeal_engine.solver.line import Line
+from samedeal_engine.solver.line_builder import LineBuilder
 from samedeal_engine.solver.search import Search
 from samedeal_engine.solver.solver import Solver
 from tests.engine.drawing import action, each, recorded
@@ -43,7 +43,9 @@ def test_the_exhaustive_search_finds_by_itself_each_win_that_the_hasty_one_does(
     won = [start for start in starts if Solver(rules).look_for_win(start, PLENTY).line]
     assert len(won) > 40
     for start in won:
-        assert Search(CellGame(rules)).solve(Line(rules, start), PLENTY).verdict == "winnable"
+        assert (
+            Search(CellGame(rules)).solve(LineBuilder(rules, start), PLENTY).verdict == "winnable"
+        )
 
 
 @every_game

@@ -34,13 +34,13 @@ class Passwords:
             )
         if password.strip().casefold() == name.casefold():
             raise ApiError("bad_password", "a password cannot be your name")
-        return await self._run(lambda: self._hasher.hash(_normal(password)))
+        return await self._run(lambda: self._hasher.hash(_normalised(password)))
 
     async def matches(self, password: str, stored: str | None) -> bool:
         if stored is None:
             return False
         try:
-            return await self._run(lambda: self._hasher.verify(stored, _normal(password)))
+            return await self._run(lambda: self._hasher.verify(stored, _normalised(password)))
         except VerifyMismatchError:
             return False
 
@@ -57,6 +57,6 @@ class Passwords:
             self._waiting -= 1
 
 
-def _normal(password: str) -> str:
+def _normalised(password: str) -> str:
     """Normalises a password, because keyboards differ in how they compose the same characters."""
     return unicodedata.normalize("NFKC", password)

@@ -66,7 +66,7 @@ def claim(connection: Connection, player: Player, password_hash: str, now: datet
 
 def sign_in(connection: Connection, checked: Account, now: datetime) -> str:
     """Returns a new token."""
-    _hold(connection, checked)
+    _lock_if_unchanged(connection, checked)
     refuse_if_banned(connection, checked.player.id)
     return add_token(connection, checked.player.id, now)
 
@@ -85,13 +85,13 @@ def recover(
 def change_password(
     connection: Connection, checked: Account, password_hash: str, own_token: str | None
 ) -> None:
-    _hold(connection, checked)
+    _lock_if_unchanged(connection, checked)
     _update(connection, checked.player.id, password_hash=password_hash)
     sign_out_everywhere(connection, checked.player.id, but=own_token)
 
 
 def replace_recovery_code(connection: Connection, checked: Account) -> str:
-    _hold(connection, checked)
+    _lock_if_unchanged(connection, checked)
     code, recovery_hash = _new_recovery_code()
     _update(connection, checked.player.id, recovery_hash=recovery_hash)
     return code
@@ -112,7 +112,7 @@ def delete_player(
 ) -> None:
     """Removes the player's name and credentials. Their row stays, as others' races refer to it."""
     if checked:
-        _hold(connection, checked)
+        _lock_if_unchanged(connection, checked)
     connection.execute(delete(accounts).filter_by(player_id=player_id))
     nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None}
     connection.execute(update(players).filter_by(id=player_id).values(nameless))
@@ -122,7 +122,7 @@ def delete_player(
     sign_out_everywhere(connection, player_id)
 
 
-def _hold(connection: Connection, checked: Account) -> None:
+def _lock_if_unchanged(connection: Connection, checked: Account) -> None:
     hashes = select(accounts.c.password_hash, accounts.c.recovery_hash).with_for_update()
     stored = connection.execute(hashes.filter_by(player_id=checked.player.id)).first()
     if stored is None or tuple(stored) != (checked.password_hash, checked.recovery_hash):

@@ -19,7 +19,7 @@ from samedeal_server.features.players.queries import (
     remove_token,
     replace_token,
 )
-from samedeal_server.features.players.routes import Me, Name, create_guest, described
+from samedeal_server.features.players.routes import Me, Name, create_guest, with_claim_status
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.settings import VERSION, Settings
@@ -90,7 +90,7 @@ async def show_session(
     cookie = call.request.cookies.get(COOKIE)
     if viewer and cookie and query.renew:
         call.set_cookie(cookie)  # The cookie's lifetime then counts from the latest visit.
-    me = await described(call, viewer) if viewer else None
+    me = await with_claim_status(call, viewer) if viewer else None
     return Session(me, bool(cookie and not me), share_url(settings, call.request), VERSION)
 
 
@@ -155,5 +155,5 @@ async def _transferred(call: Call, code: str) -> Token:
     redeemed = await call.database.write(redeem_transfer, code, call.now())
     if redeemed is None:
         raise ApiError("bad_transfer", "that code is wrong, used or more than ten minutes old")
-    me = await described(call, redeemed[0])
+    me = await with_claim_status(call, redeemed[0])
     return Token(me.id, me.name, me.claimed, token=redeemed[1])

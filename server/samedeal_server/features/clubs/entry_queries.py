@@ -11,7 +11,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import challenges, deals, event_deals, races
 from samedeal_server.features.challenges.queries import add_challenge
 from samedeal_server.features.clubs.event_queries import event_row
-from samedeal_server.features.clubs.member_queries import hold_members, joined_club
+from samedeal_server.features.clubs.member_queries import joined_club, lock_members
 from samedeal_server.race.config import AssignedDeal, Challenge, RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, add_race
@@ -23,7 +23,7 @@ class Entrant(Struct, frozen=True):
     number: int
 
 
-def game_to_draw(connection: Connection, entrant: Entrant, now: datetime) -> str | None:
+def game_to_assign(connection: Connection, entrant: Entrant, now: datetime) -> str | None:
     """Returns the game to take a deal of, or None if the deal is already assigned.
 
     It refuses unless the entrant may have the deal assigned now.
@@ -36,7 +36,7 @@ def game_to_draw(connection: Connection, entrant: Entrant, now: datetime) -> str
     return str(slot.game)
 
 
-def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> bool:
+def assign_deal(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> bool:
     """Assigns a pooled deal. Returns False if another node already has, or the event is gone."""
     hold_lease(connection, node)
     try:
@@ -54,7 +54,7 @@ def draw(connection: Connection, node: Node, entrant: Entrant, pool_id: int) -> 
 
 def enter(connection: Connection, entrant: Entrant, placement: Placement) -> tuple[str, bool]:
     """Returns the code of the entrant's one attempt at an assigned deal, and whether it is new."""
-    hold_members(connection, event_row(connection, entrant.event_id).club_id)
+    lock_members(connection, event_row(connection, entrant.event_id).club_id)
     event = event_row(connection, entrant.event_id, lock=True)
     challenge_id = _slot(connection, event, entrant).challenge_id
     own = select(races.c.code).filter_by(host_id=entrant.player_id, challenge_id=challenge_id)

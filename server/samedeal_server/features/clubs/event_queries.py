@@ -15,8 +15,8 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables import challenges, club_events, deals, event_deals, races
 from samedeal_server.features.clubs.member_queries import (
     joined_club,
-    note_lost_access,
     organised_club,
+    post_access_changed,
 )
 from samedeal_server.rooms.store.visibility import visible_to
 
@@ -129,13 +129,15 @@ def close_event(connection: Connection, event_id: str, by: str, now: datetime) -
     if event.closes_at > now:
         window = {"opens_at": min(event.opens_at, now), "closes_at": now}
         connection.execute(update(club_events).filter_by(id=event_id).values(window))
-        drawn = challenges.c.id.in_(select(event_deals.c.challenge_id).filter_by(event_id=event_id))
-        connection.execute(update(challenges).where(drawn).values(closes_at=now))
+        assigned = challenges.c.id.in_(
+            select(event_deals.c.challenge_id).filter_by(event_id=event_id)
+        )
+        connection.execute(update(challenges).where(assigned).values(closes_at=now))
 
 
 def delete_event(connection: Connection, event_id: str, by: str, now: datetime) -> None:
     close_event(connection, event_id, by, now)
-    note_lost_access(connection, event_row(connection, event_id).club_id)
+    post_access_changed(connection, event_row(connection, event_id).club_id)
     connection.execute(delete(club_events).filter_by(id=event_id))
 
 

@@ -61,7 +61,7 @@ def club_row(connection: Connection, club_id: str, *, lock: bool = False) -> Row
     return club
 
 
-def hold_members(connection: Connection, club_id: str) -> None:
+def lock_members(connection: Connection, club_id: str) -> None:
     """Keeps anyone from joining or leaving the club until the transaction ends."""
     connection.execute(select(clubs.c.id).filter_by(id=club_id).with_for_update(read=True))
 
@@ -94,7 +94,7 @@ def add_member(
 ) -> None:
     if count_members(connection, player_id=player_id) >= MAX_CLUBS:
         raise ApiError("limit_reached", f"a player can be in {MAX_CLUBS} clubs; leave one first")
-    _check_room(connection, club_id, admitted=admitted)
+    _check_capacity(connection, club_id, admitted=admitted)
     row = {"club_id": club_id, "player_id": player_id, "admitted": admitted, "since": now}
     connection.execute(insert(members), row)
     forget_removal(connection, club_id, player_id)
@@ -107,7 +107,7 @@ def admit(connection: Connection, club_id: str, by: str, player_id: str, now: da
     if role is None:
         raise ApiError("not_found", "that player has not asked to join; send them the invitation")
     if role == "pending":
-        _check_room(connection, club_id, admitted=True)
+        _check_capacity(connection, club_id, admitted=True)
         waiting = update(members).filter_by(club_id=club_id, player_id=player_id)
         connection.execute(waiting.values(admitted=True, since=now))
         reinstate(connection, club_id, player_id, now)
@@ -132,17 +132,17 @@ def remove_member(
         )
 
 
-def dissolve(connection: Connection, club: Row[Any], now: datetime) -> None:
+def delete_locked_club(connection: Connection, club: Row[Any], now: datetime) -> None:
     """Deletes a club that is locked, and tells those who were in it or waiting."""
     others = select(members.c.player_id).where(
         members.c.club_id == club.id, members.c.player_id != club.organiser_id
     )
     add_removals(connection, club, connection.scalars(others).all(), "club_deleted", now)
-    note_lost_access(connection, club.id)
+    post_access_changed(connection, club.id)
     connection.execute(delete(clubs).filter_by(id=club.id))
 
 
-def note_lost_access(connection: Connection, club_id: str) -> None:
+def post_access_changed(connection: Connection, club_id: str) -> None:
     """Has the members' access to races checked again, because events of the club are deleted."""
     post_notice(connection, AccessChanged(connection.scalars(member_ids(club_id)).all()))
 
@@ -152,7 +152,7 @@ def handovers(connection: Connection, player_id: str) -> list[Handover]:
         select(clubs).filter_by(organiser_id=player_id).order_by(clubs.c.created_at, clubs.c.id)
     )
     return [
-        Handover(club.id, club.name, _heir(connection, club))
+        Handover(club.id, club.name, _next_organiser(connection, club))
         for club in connection.execute(organised).all()
     ]
 
@@ -169,10 +169,12 @@ def leave_all_clubs(connection: Connection, deleted: PlayerDeleted) -> None:
         _end_membership(connection, club.id, player_id, now)
         if club.organiser_id != player_id:
             continue
-        if heir := _heir(connection, club):
-            connection.execute(update(clubs).filter_by(id=club.id).values(organiser_id=heir.id))
+        if successor := _next_organiser(connection, club):
+            connection.execute(
+                update(clubs).filter_by(id=club.id).values(organiser_id=successor.id)
+            )
         else:
-            dissolve(connection, club, now)
+            delete_locked_club(connection, club, now)
     connection.execute(delete(club_removals).filter_by(player_id=player_id))
 
 
@@ -183,18 +185,18 @@ def _end_membership(connection: Connection, club_id: str, player_id: str, now: d
         post_notice(connection, AccessChanged([player_id]))
 
 
-def _heir(connection: Connection, club: Row[Any]) -> Player | None:
+def _next_organiser(connection: Connection, club: Row[Any]) -> Player | None:
     """Returns the longest-standing member other than the organiser."""
-    heir = connection.execute(
+    row = connection.execute(
         select(players.c.id, players.c.name)
         .join(members)
         .where(members.c.club_id == club.id, members.c.admitted, players.c.id != club.organiser_id)
         .order_by(members.c.since, members.c.player_id)
     ).first()
-    return Player(*heir) if heir else None
+    return Player(*row) if row else None
 
 
-def _check_room(connection: Connection, club_id: str, *, admitted: bool) -> None:
-    most, who = (MAX_MEMBERS, "members") if admitted else (MAX_PENDING, "people waiting to join")
-    if count_members(connection, club_id=club_id, admitted=admitted) >= most:
-        raise ApiError("limit_reached", f"the club has {most} {who}, which is the most")
+def _check_capacity(connection: Connection, club_id: str, *, admitted: bool) -> None:
+    limit, who = (MAX_MEMBERS, "members") if admitted else (MAX_PENDING, "people waiting to join")
+    if count_members(connection, club_id=club_id, admitted=admitted) >= limit:
+        raise ApiError("limit_reached", f"the club has {limit} {who}, which is the most")

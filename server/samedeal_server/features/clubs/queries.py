@@ -18,7 +18,7 @@ from samedeal_server.features.clubs.member_queries import (
     admit,
     club_row,
     count_members,
-    dissolve,
+    delete_locked_club,
     joined_club,
     organised_club,
     role_in,
@@ -132,7 +132,7 @@ def replace_invitation(connection: Connection, club_id: str, by: str) -> Club:
 
 def delete_club(connection: Connection, club_id: str, by: str, now: datetime) -> None:
     """Deletes the club. The deals of its events stay sealed until those would have closed."""
-    dissolve(connection, organised_club(connection, club_id, by), now)
+    delete_locked_club(connection, organised_club(connection, club_id, by), now)
 
 
 def _summary(connection: Connection, club: Row[Any], viewer: str | None) -> ClubSummary:

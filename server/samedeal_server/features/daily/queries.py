@@ -8,25 +8,27 @@ from samedeal_server.race.config import ATTEMPT_SECONDS, RaceConfig
 from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, add_races, attempts_of
 
 
-class Entry(Struct, frozen=True):
+class DailyEntrant(Struct, frozen=True):
     game: str
     player_id: str
     placement: Placement
 
 
-def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[str, bool] | None]:
-    """Returns each entry's race code and whether it is new, or None if its daily is not open yet.
+def enter_dailies(
+    connection: Connection, entrants: list[DailyEntrant]
+) -> list[tuple[str, bool] | None]:
+    """Returns each entrant's race code and whether it is new, or None if its daily is not open yet.
 
     A batch is one transaction, so nobody enters a challenge that has just closed.
     """
-    placement = entries[-1].placement
+    placement = entrants[-1].placement
     codes: dict[tuple[str, str], str] = {}
     wanted: dict[tuple[str, str], RaceToAdd] = {}
-    for game in sorted({entry.game for entry in entries}):
+    for game in sorted({entrant.game for entrant in entrants}):
         daily = current_daily(connection, game, placement.now)
         if daily is None:
             continue
-        player_ids = [entry.player_id for entry in entries if entry.game == game]
+        player_ids = [entrant.player_id for entrant in entrants if entrant.game == game]
         earlier = attempts_of(connection, daily.challenge.id, player_ids)
         for id_ in player_ids:
             if id_ in earlier:
@@ -44,6 +46,6 @@ def enter_dailies(connection: Connection, entries: list[Entry]) -> list[tuple[st
     if wanted:
         added = add_races(connection, list(wanted.values()), placement)
         codes.update(zip(wanted, (code for _, code in added), strict=True))
-    keys = ((entry.game, entry.player_id) for entry in entries)
+    keys = ((entrant.game, entrant.player_id) for entrant in entrants)
     # Of two requests by one player, only the first has made the attempt.
     return [(codes[k], wanted.pop(k, None) is not None) if k in codes else None for k in keys]

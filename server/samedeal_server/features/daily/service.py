@@ -5,7 +5,7 @@ import asyncio
 from samedeal_server.common.clock import Clock
 from samedeal_server.db.database import Database
 from samedeal_server.features.challenges.queries import add_daily, current_daily
-from samedeal_server.features.daily.queries import Entry, enter_dailies
+from samedeal_server.features.daily.queries import DailyEntrant, enter_dailies
 from samedeal_server.features.deals.service import DealPool
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.dealer import DealRequest
@@ -24,7 +24,9 @@ class Dailies:
     async def attempt(self, game: str, player: Player) -> tuple[str, bool]:
         """Returns the code of the player's one attempt today, and whether it is new."""
         write, placement = self._database.quick_write.merged, self._rooms.placement
-        while not (entered := await write(enter_dailies, Entry(game, player.id, placement()))):
+        while not (
+            entered := await write(enter_dailies, DailyEntrant(game, player.id, placement()))
+        ):
             await self.open_today(game)
         return entered
 

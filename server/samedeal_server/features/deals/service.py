@@ -27,7 +27,7 @@ from samedeal_server.rooms.store.lease import Node, hold_lease
 
 logger = logging.getLogger(__name__)
 
-_OPEN_KEPT: Final = 200
+_MAX_OPEN_DEALS: Final = 200
 _RETRY_AFTER: Final = 1.0
 
 
@@ -45,7 +45,7 @@ class DealPool:
         self._node = node
         keys = [(game, grade) for game in GAMES for grade in GRADES]
         self._fresh = {key: list[AssignedDeal]() for key in keys}
-        self._open = {key: deque[AssignedDeal](maxlen=_OPEN_KEPT) for key in keys}
+        self._open = {key: deque[AssignedDeal](maxlen=_MAX_OPEN_DEALS) for key in keys}
         self._waiting: dict[Callable[[], None], DealRequest] = {}
         self._needs_more = asyncio.Event()
 
@@ -54,7 +54,7 @@ class DealPool:
             hold_lease(connection, self._node)
             for key in self._fresh:
                 self._fresh[key] = claim_deals(connection, self._node.id, *key, self._size)
-                self._open[key] += open_deals(connection, *key, _OPEN_KEPT)
+                self._open[key] += open_deals(connection, *key, _MAX_OPEN_DEALS)
 
         await self._database.write(read_deals)
 
@@ -128,7 +128,7 @@ class DealPool:
     async def run(self) -> NoReturn:
         while True:
             self._needs_more.clear()
-            game = self._neediest_game()
+            game = self._game_to_prove()
             if game is None:
                 await self._needs_more.wait()
                 continue
@@ -145,7 +145,7 @@ class DealPool:
             deals.append(await self._database.write(add_deal, self._node, proven))
             self.serve_waiting()
 
-    def _neediest_game(self) -> str | None:
+    def _game_to_prove(self) -> str | None:
         """Returns a game that a request waits for, or else the one with the fewest deals.
 
         It returns None if the pool is full.

@@ -19,7 +19,7 @@ from samedeal_engine.deals import Deal
 from samedeal_engine.solver.advice import Analysis, Hint
 from samedeal_engine.solver.proof import ProvenDeal
 from samedeal_server.features.deals import solver_worker
-from samedeal_server.features.deals.solver_worker import AdviceJob, ProofJob
+from samedeal_server.features.deals.solver_worker import HintOrAnalysisJob, ProofJob
 
 Answer = TypeVar("Answer")
 
@@ -45,10 +45,10 @@ class SolverProcess:
         return await self._ask(ProofJob(game), ProvenDeal)
 
     async def hint(self, game: str, deal: Deal, actions: list[Action]) -> Hint:
-        return await self._ask(AdviceJob("hint", game, deal, actions), Hint)
+        return await self._ask(HintOrAnalysisJob("hint", game, deal, actions), Hint)
 
     async def analyse(self, game: str, deal: Deal, actions: list[Action]) -> Analysis:
-        return await self._ask(AdviceJob("analysis", game, deal, actions), Analysis)
+        return await self._ask(HintOrAnalysisJob("analysis", game, deal, actions), Analysis)
 
     async def close(self) -> None:
         """Ends the worker at once. Calls in progress, and later ones, raise `SolverFailed`."""
@@ -61,7 +61,7 @@ class SolverProcess:
         self._thread.shutdown(wait=False)
         await asyncio.wrap_future(gone)
 
-    async def _ask(self, job: ProofJob | AdviceJob, answer: type[Answer]) -> Answer:
+    async def _ask(self, job: ProofJob | HintOrAnalysisJob, answer: type[Answer]) -> Answer:
         self._check_open()
         exchange = self._thread.submit(self._exchange, msgspec.json.encode(job) + b"\n")
         return msgspec.json.decode(await asyncio.wrap_future(exchange), type=answer)

@@ -29,7 +29,7 @@ class ProofJob(msgspec.Struct, frozen=True, tag=True):
     game: str
 
 
-class AdviceJob(msgspec.Struct, frozen=True, tag=True):
+class HintOrAnalysisJob(msgspec.Struct, frozen=True, tag=True):
     wanted: Literal["hint", "analysis"]
     game: str
     deal: Deal
@@ -38,7 +38,7 @@ class AdviceJob(msgspec.Struct, frozen=True, tag=True):
 
 def main() -> None:
     _lower_priority()
-    jobs = msgspec.json.Decoder(ProofJob | AdviceJob)
+    jobs = msgspec.json.Decoder(ProofJob | HintOrAnalysisJob)
     for line in sys.stdin.buffer:
         if line.endswith(b"\n"):  # A line is cut short if the server ended while writing it.
             Thread(target=_answer, args=(jobs.decode(line),), daemon=True).start()
@@ -53,7 +53,7 @@ def _lower_priority() -> None:
         process.nice(max(process.nice(), _NICENESS))
 
 
-def _answer(job: ProofJob | AdviceJob) -> None:
+def _answer(job: ProofJob | HintOrAnalysisJob) -> None:
     try:
         sys.stdout.buffer.write(msgspec.json.encode(_work(job)) + b"\n")
         sys.stdout.buffer.flush()
@@ -64,7 +64,7 @@ def _answer(job: ProofJob | AdviceJob) -> None:
         os._exit(1)
 
 
-def _work(job: ProofJob | AdviceJob) -> ProvenDeal | Hint | Analysis:
+def _work(job: ProofJob | HintOrAnalysisJob) -> ProvenDeal | Hint | Analysis:
     rules = GAMES[job.game]
     if isinstance(job, ProofJob):
         while not (proven := prove(rules, secrets.token_hex(16))):

@@ -69,7 +69,7 @@ class HintService:
         try:
             yield
         except SolverFailed as failure:
-            logger.warning("no advice was given: %s", failure)
+            logger.warning("no hint or analysis was given: %s", failure)
             raise ApiError("unavailable", "the solver stopped; try again", 1) from None
         finally:
             self._waiting.remove(player.id)

@@ -5,8 +5,8 @@ from typing import Final
 
 from msgspec import Struct
 
-FIRST_REACH: Final = 150
-REACH_PER_SECOND: Final = 50
+FIRST_RATING_RANGE: Final = 150
+RATING_RANGE_PER_SECOND: Final = 50
 _NEIGHBOURS: Final = 20
 
 
@@ -21,8 +21,8 @@ class Candidate(Struct, frozen=True, eq=False):
 
         The longer wait of the two decides, so nobody is kept waiting by a newcomer.
         """
-        reach = FIRST_REACH + REACH_PER_SECOND * max(self.waited, other.waited)
-        return abs(self.rating - other.rating) <= reach
+        widest = FIRST_RATING_RANGE + RATING_RANGE_PER_SECOND * max(self.waited, other.waited)
+        return abs(self.rating - other.rating) <= widest
 
 
 def pairs(

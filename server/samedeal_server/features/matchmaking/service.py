@@ -30,7 +30,7 @@ class QueuedPlayer:
     match: str | None = None
     knows_of_limit: bool = False
 
-    def tell(self, message: FromQueue) -> None:
+    def send(self, message: FromQueue) -> None:
         self.connection.send(msgspec.json.encode(message))
 
 
@@ -40,37 +40,39 @@ class Matchmaker:
     ) -> None:
         self._clock, self._database, self._node = clock, database, node
         self._rooms, self._limits = rooms, limits
-        self._waiters: dict[str, QueuedPlayer] = {}
-        self._gone: list[QueuedPlayer] = []
+        self._queued: dict[str, QueuedPlayer] = {}
+        self._to_remove: list[QueuedPlayer] = []
 
     async def join(self, player_id: str, game: str, connection: Connection) -> QueuedPlayer:
-        waiter = QueuedPlayer(
+        queued = QueuedPlayer(
             player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS
         )
         await self._database.write(
-            queries.join_queue, player_id, game, self._node, waiter.socket, self._clock.now()
+            queries.join_queue, player_id, game, self._node, queued.socket, self._clock.now()
         )
         self.dismiss(player_id, REPLACED)
-        self._waiters[player_id] = waiter
-        return waiter
+        self._queued[player_id] = queued
+        return queued
 
-    def leave(self, waiter: QueuedPlayer) -> None:
-        if self._waiters.get(waiter.player_id) is waiter:
-            del self._waiters[waiter.player_id]
-        self._gone.append(waiter)
+    def leave(self, queued: QueuedPlayer) -> None:
+        if self._queued.get(queued.player_id) is queued:
+            del self._queued[queued.player_id]
+        self._to_remove.append(queued)
 
     def dismiss(self, player_id: str, code: int) -> None:
-        if waiter := self._waiters.get(player_id):
-            waiter.connection.close(code)
+        if queued := self._queued.get(player_id):
+            queued.connection.close(code)
 
     async def update(self) -> None:
         database = self._database
         # A player stays in this list until the write succeeds, so an outage leaves nobody in the
         # queue.
-        while self._gone:
-            await database.write(queries.leave_queue, self._gone[0].player_id, self._gone[0].socket)
-            del self._gone[0]
-        if not self._waiters:
+        while self._to_remove:
+            await database.write(
+                queries.leave_queue, self._to_remove[0].player_id, self._to_remove[0].socket
+            )
+            del self._to_remove[0]
+        if not self._queued:
             return
         games = await database.read(queries.games_to_match)
         for game in games:
@@ -81,23 +83,23 @@ class Matchmaker:
                     self._rooms.placement(),
                     limit_meetings=self._limits.enabled,
                 )
-        waiters = dict(self._waiters)
-        found = await database.read(queries.tickets_of, list(waiters))
-        for player_id, waiter in waiters.items():
-            self._inform(waiter, found.get(player_id))
+        queued_now = dict(self._queued)
+        found = await database.read(queries.tickets_of, list(queued_now))
+        for player_id, queued in queued_now.items():
+            self._send_status(queued, found.get(player_id))
         if self._limits.enabled:
             for game in games:
-                await self._tell_of_limit(game)
+                await self._send_match_limits(game)
 
-    async def _tell_of_limit(self, game: str) -> None:
+    async def _send_match_limits(self, game: str) -> None:
         """Tells players that the daily limit keeps them from an opponent.
 
         Only those who have been offered a ghost are looked up, as most are matched sooner.
         """
         unaware = {
-            waiter.player_id: waiter
-            for waiter in self._waiters.values()
-            if waiter.game == game and waiter.offer_at is None and not waiter.knows_of_limit
+            queued.player_id: queued
+            for queued in self._queued.values()
+            if queued.game == game and queued.offer_at is None and not queued.knows_of_limit
         }
         if not unaware:
             return
@@ -105,18 +107,18 @@ class Matchmaker:
         limits = await self._database.read(queries.kept_apart_until, game, list(unaware), now)
         for player_id, until in limits.items():
             unaware[player_id].knows_of_limit = True
-            unaware[player_id].tell(MatchLimit(queries.MEETINGS_PER_DAY, until))
+            unaware[player_id].send(MatchLimit(queries.MEETINGS_PER_DAY, until))
 
-    def _inform(self, waiter: QueuedPlayer, ticket: queries.Ticket | None) -> None:
-        if ticket is None or ticket.socket != waiter.socket:
-            waiter.connection.close(REPLACED if ticket else CLOSED_FOR_GOOD)
+    def _send_status(self, queued: QueuedPlayer, ticket: queries.Ticket | None) -> None:
+        if ticket is None or ticket.socket != queued.socket:
+            queued.connection.close(REPLACED if ticket else CLOSED_FOR_GOOD)
             return
         now = self._clock.monotonic()
-        if ticket.code != waiter.match:
-            waiter.match, waiter.offer_at = ticket.code, now + GHOST_AFTER_SECONDS
-            waiter.tell(Matched(ticket.code) if ticket.code else Requeued())
+        if ticket.code != queued.match:
+            queued.match, queued.offer_at = ticket.code, now + GHOST_AFTER_SECONDS
+            queued.send(Matched(ticket.code) if ticket.code else Requeued())
         if ticket.has_started:
-            waiter.connection.close(CLOSED_FOR_GOOD)
-        elif waiter.match is None and waiter.offer_at is not None and now >= waiter.offer_at:
-            waiter.offer_at = None
-            waiter.tell(GhostOffer(waiter.game))
+            queued.connection.close(CLOSED_FOR_GOOD)
+        elif queued.match is None and queued.offer_at is not None and now >= queued.offer_at:
+            queued.offer_at = None
+            queued.send(GhostOffer(queued.game))

@@ -28,12 +28,12 @@ async def queue_socket(
         if socket is None:
             return response
         try:
-            waiter = await matchmaker.join(player.id, rules.id, socket)
+            queued = await matchmaker.join(player.id, rules.id, socket)
         except (DatabaseUnavailable, Fenced):
             socket.close(RECONNECT)
             return response
         try:
             await socket.read()
         finally:
-            matchmaker.leave(waiter)
+            matchmaker.leave(queued)
     return response

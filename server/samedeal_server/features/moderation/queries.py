@@ -60,8 +60,8 @@ def named_player(connection: Connection, typed: str) -> Player:
     for player_id in filter(None, (clean_id(typed), owner_of(connection, name))):
         if player := find_player(connection, player_id):
             return player
-    bearers = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)
-    found = connection.execute(bearers.limit(2)).all()
+    with_name = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)
+    found = connection.execute(with_name.limit(2)).all()
     if not found:
         raise ApiError("not_found", f"no player has the id or name {typed!r}")
     if len(found) > 1:

@@ -41,10 +41,10 @@ async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
     call.limits.charge((CHANGES_PER_PLAYER, player.id))
     await call.database.write(name_queries.rename, renamed, call.now())
     await inbox.deliver()
-    return await described(call, renamed)
+    return await with_claim_status(call, renamed)
 
 
-async def described(call: Call, player: Player) -> Me:
+async def with_claim_status(call: Call, player: Player) -> Me:
     return Me(player.id, player.name, await call.database.read(name_queries.is_claimed, player.id))
 
 

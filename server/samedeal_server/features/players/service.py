@@ -26,18 +26,18 @@ async def remove_unused_guests(
 ) -> None:
     now = clock.now()
     # A socket signs in only once, however long it lasts, and may take a seat at any moment.
-    connected = {v.player.id for room in rooms for v in room.audience if v.player}
-    for ids in _in_steps(list(connected)):
+    connected = {c.player.id for room in rooms for c in room.audience if c.player}
+    for ids in _in_batches(list(connected)):
         await database.write(mark_all_seen, ids, now)
     await journal.stored()  # Someone who has just left may have a seat that is not stored yet.
 
     removed, unseen_since = 0, now - UNUSED_GUEST_LIFE
-    for ids in _in_steps(await database.read(unused_guests, unseen_since)):
+    for ids in _in_batches(await database.read(unused_guests, unseen_since)):
         removed += await database.write(remove_if_unused, ids, unseen_since)
     if removed:
         logger.info("removed %d guests who never played", removed)
 
 
-def _in_steps(ids: Sequence[str]) -> Iterator[Sequence[str]]:
+def _in_batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
     for start in range(0, len(ids), _PLAYERS_PER_WRITE):
         yield ids[start : start + _PLAYERS_PER_WRITE]

@@ -1,7 +1,7 @@
 """Routes for what a player has played, and what they are still playing."""
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.features.players.routes import Me, described, existing_player
+from samedeal_server.features.players.routes import Me, existing_player, with_claim_status
 from samedeal_server.features.profiles.queries import History, Stats, Versus, history, stats, versus
 from samedeal_server.features.profiles.unfinished_queries import UnfinishedRaces, unfinished_races
 from samedeal_server.features.ratings.ladder_queries import Rating, ratings_of
@@ -24,7 +24,7 @@ class HistoryQuery(NewestQuery):
 @profile_routes.get("/api/players/{id}")
 async def show_player(call: Call, id: str) -> Profile:
     """Returns a player's public profile."""
-    player = await described(call, await existing_player(call, id))
+    player = await with_claim_status(call, await existing_player(call, id))
     ratings = await call.database.read(ratings_of, player.id)
     return Profile(player.id, player.name, player.claimed, ratings)
 

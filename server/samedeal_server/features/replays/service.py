@@ -25,9 +25,9 @@ from samedeal_server.race.views import race_view
 
 _SLICE: Final = 100
 _WORK_SECONDS: Final = 0.002
-_REST_SECONDS: Final = 0.002
-_KEPT_BYTES: Final = 64 * 1024 * 1024
-_KEPT_REPLAYS: Final = 64
+_PAUSE_SECONDS: Final = 0.002
+_MAX_CACHED_BYTES: Final = 64 * 1024 * 1024
+_MAX_CACHED_REPLAYS: Final = 64
 
 
 class Replays:
@@ -35,9 +35,9 @@ class Replays:
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._turn = asyncio.Lock()
-        self._kept: dict[bytes, bytes] = {}
-        self._rest_at = 0.0
+        self._lock = asyncio.Lock()
+        self._cache: dict[bytes, bytes] = {}
+        self._pause_at = 0.0
 
     async def of_race(self, race: Race, address: str) -> bytes:
         """Returns the JSON of a `Replay`."""
@@ -45,10 +45,10 @@ class Replays:
         runs = [Run(standing.player, standing.name, []) for standing in public.standings]
 
         async def write() -> list[bytes]:
-            parts = [_opened(Replay(public, view(race.dealt), []))]
+            parts = [_json_prefix(Replay(public, view(race.dealt), []))]
             for number, run in enumerate(runs):
                 actions = await self._items(unpack_record(race.seats[run.player].record))
-                parts += (b"," if number else b"", _opened(run), actions, b"]}")
+                parts += (b"," if number else b"", _json_prefix(run), actions, b"]}")
             return [*parts, b"]}"]
 
         moves = sum(standing.moves for standing in public.standings)
@@ -56,7 +56,7 @@ class Replays:
 
     async def of_seat(self, race: Race, seat: Seat, address: str) -> bytes:
         """Returns the JSON of a `PlayerReplay`."""
-        head = _opened(PlayerReplay(seat.player.id, seat.player.name, view(race.dealt), []))
+        head = _json_prefix(PlayerReplay(seat.player.id, seat.player.name, view(race.dealt), []))
 
         async def write() -> list[bytes]:
             return [head, await self._items(steps(race, seat)), b"]}"]
@@ -67,34 +67,34 @@ class Replays:
         self, key: bytes, write: Callable[[], Awaitable[list[bytes]]], moves: int, address: str
     ) -> bytes:
         """Returns the cached JSON, or writes it. `key` holds all that can change, such as names."""
-        if key in self._kept:
-            return self._kept[key]
-        async with self._turn:
-            if key not in self._kept:
+        if key in self._cache:
+            return self._cache[key]
+        async with self._lock:
+            if key not in self._cache:
                 self._limits.charge((REPLAYS_PER_ADDRESS, address))
                 for _ in range(moves // MAX_MOVES):
                     self._limits.spend(REPLAYS_PER_ADDRESS, address)
                 # A long join releases the interpreter's lock, so a thread helps here.
-                self._keep(key, await asyncio.to_thread(b"".join, await write()))
-            return self._kept[key]
+                self._add_to_cache(key, await asyncio.to_thread(b"".join, await write()))
+            return self._cache[key]
 
-    def _keep(self, key: bytes, written: bytes) -> None:
-        kept, room = self._kept, _KEPT_BYTES - len(written)
-        while kept and (len(kept) >= _KEPT_REPLAYS or sum(map(len, kept.values())) > room):
-            del kept[next(iter(kept))]
-        kept[key] = written
+    def _add_to_cache(self, key: bytes, written: bytes) -> None:
+        cache, room = self._cache, _MAX_CACHED_BYTES - len(written)
+        while cache and (len(cache) >= _MAX_CACHED_REPLAYS or sum(map(len, cache.values())) > room):
+            del cache[next(iter(cache))]
+        cache[key] = written
 
     async def _items(self, actions: Iterator[TimedAction]) -> bytes:
         """Returns the actions as a JSON array without its brackets."""
         slices = []
         while some := list(islice(actions, _SLICE)):
             slices.append(msgspec.json.encode(some)[1:-1])
-            if time.perf_counter() >= self._rest_at:
-                await asyncio.sleep(_REST_SECONDS)
-                self._rest_at = time.perf_counter() + _WORK_SECONDS
+            if time.perf_counter() >= self._pause_at:
+                await asyncio.sleep(_PAUSE_SECONDS)
+                self._pause_at = time.perf_counter() + _WORK_SECONDS
         return b",".join(slices)
 
 
-def _opened(ends_in_empty_list: Replay | Run | PlayerReplay) -> bytes:
+def _json_prefix(ends_in_empty_list: Replay | Run | PlayerReplay) -> bytes:
     """Returns the struct's JSON, up to where the items of its last field go."""
     return msgspec.json.encode(ends_in_empty_list).removesuffix(b"]}")

@@ -7,7 +7,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.advice import Hint
 from samedeal_server.common.limits import Rate
 from samedeal_server.features.deals.solver_process import SolverFailed
-from samedeal_server.features.hints import service as advice
+from samedeal_server.features.hints import service as hint_service
 from samedeal_server.features.hints.service import HintService
 from tests.support.features.daily import attempt, pass_days, play_daily
 from tests.support.lines import winning_line
@@ -50,7 +50,7 @@ async def test_following_hints_wins_a_game_that_sets_no_record(server):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.databases("sqlite")
 async def test_staying_on_a_line_is_free(serve, monkeypatch, game, auto):
-    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
+    monkeypatch.setattr(hint_service, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
     server = await serve(rate_limits=True)
     deal, line = winning_line(game)
     [socket] = await server.running_race(1, game, deal=deal)
@@ -66,7 +66,7 @@ async def test_staying_on_a_line_is_free(serve, monkeypatch, game, auto):
 async def test_a_known_line_needs_no_solver_and_is_for_its_own_game_only(server, monkeypatch):
     [socket], [other] = [await server.running_race(1, deal={"number": 1}) for _ in range(2)]
     first = (await hint(server, socket)).body["action"]
-    monkeypatch.setattr(advice, "MAX_WAITING", 0)
+    monkeypatch.setattr(hint_service, "MAX_WAITING", 0)
     await socket.play([first, {"type": "undo"}])
     assert (await hint(server, socket)).body == {"verdict": "winnable", "action": first, "seq": 2}
     assert (await hint(server, socket, other.guest)).error == (503, "unavailable")
@@ -108,7 +108,7 @@ async def test_there_is_no_hint_before_the_start(server):
 
 
 async def test_a_full_queue_refuses_a_hint_without_costing_the_record(server, monkeypatch):
-    monkeypatch.setattr(advice, "MAX_WAITING", 1)
+    monkeypatch.setattr(hint_service, "MAX_WAITING", 1)
     released, asked = hold_solver(server)
     [first], [second] = await server.running_race(1), await server.running_race(1, "munger")
     waiting = asyncio.create_task(hint(server, first))
@@ -134,7 +134,7 @@ async def test_one_player_cannot_fill_the_queue(serve):
     ("limit", "for_another"), [("HINTS_PER_PLAYER", 200), ("HINTS_PER_ADDRESS", 429)]
 )
 async def test_advice_is_limited_by_player_and_by_address(serve, monkeypatch, limit, for_another):
-    monkeypatch.setattr(advice, limit, Rate("hints", "hints", 1, 3600, burst=1))
+    monkeypatch.setattr(hint_service, limit, Rate("hints", "hints", 1, 3600, burst=1))
     server = await serve(rate_limits=True)
     hold_solver(server)[0].set()
     [first], [second] = await server.running_race(1), await server.running_race(1)

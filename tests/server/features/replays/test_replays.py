@@ -102,7 +102,7 @@ async def test_only_a_replay_that_must_be_written_counts_against_the_limit(serve
 
 async def test_a_race_goes_on_while_a_long_replay_is_being_written(server, monkeypatch):
     monkeypatch.setattr(replays, "_WORK_SECONDS", 0)
-    monkeypatch.setattr(replays, "_REST_SECONDS", 3600)  # so it never gets past its first slice
+    monkeypatch.setattr(replays, "_PAUSE_SECONDS", 3600)  # so it never gets past its first slice
     [old] = await resigned_race(server, 1)
     race = (await server.rooms.get(old.code)).race
     race.seats[old.guest.id].record += pack_entry(0, Restart(), 0) * MAX_MOVES

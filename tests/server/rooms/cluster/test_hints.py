@@ -1,12 +1,12 @@
 from itertools import cycle
 
 from samedeal_server.common.limits import Rate
-from samedeal_server.features.hints import service as advice
+from samedeal_server.features.hints import service as hint_service
 from samedeal_server.features.hints.service import HintService
 
 
 async def test_hints_from_any_node_keep_to_one_line_for_one_search(start_nodes, monkeypatch):
-    monkeypatch.setattr(advice, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
+    monkeypatch.setattr(hint_service, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
     owner, other = await start_nodes(rate_limits=True)
     [socket] = await owner.running_race(1, deal={"number": 1})
     for node in cycle([other, owner]):

@@ -7,7 +7,7 @@ from samedeal_engine.moves import play
 from samedeal_engine.rules import Rules
 
 
-class Line:
+class LineBuilder:
     def __init__(self, rules: Rules, board: Board) -> None:
         self.rules = rules
         self.board = board
@@ -19,7 +19,7 @@ class Line:
     def draw(self) -> None:
         self._add(Draw(auto=True))
 
-    def settle(self) -> None:
+    def auto_play(self) -> None:
         """Triggers auto-play, if it has anything to take."""
         if source := safe_source(self.rules, self.board.piles):
             self.move(source, "f")
