@@ -17,7 +17,7 @@ class DailyEntrant(Struct, frozen=True):
 def enter_dailies(
     connection: Connection, entrants: list[DailyEntrant]
 ) -> list[tuple[str, bool] | None]:
-    """Returns each entrant's race code and whether it is new, or None if its daily is not open yet.
+    """Returns each entrant's race code and whether it is new, or None if the daily is not open.
 
     A batch is one transaction, so nobody enters a challenge that has just closed.
     """

@@ -50,7 +50,8 @@ class Matchmaker:
         await self._database.write(
             queries.join_queue, player_id, game, self._node, queued.socket, self._clock.now()
         )
-        self.dismiss(player_id, REPLACED)
+        if earlier := self._queued.get(player_id):
+            earlier.connection.close(REPLACED)
         self._queued[player_id] = queued
         return queued
 
@@ -59,14 +60,9 @@ class Matchmaker:
             del self._queued[queued.player_id]
         self._to_remove.append(queued)
 
-    def dismiss(self, player_id: str, code: int) -> None:
-        if queued := self._queued.get(player_id):
-            queued.connection.close(code)
-
     async def update(self) -> None:
         database = self._database
-        # A player stays in this list until the write succeeds, so an outage leaves nobody in the
-        # queue.
+        # Each stays listed until its write succeeds, so an outage leaves nobody in the queue.
         while self._to_remove:
             await database.write(
                 queries.leave_queue, self._to_remove[0].player_id, self._to_remove[0].socket
