@@ -15,7 +15,7 @@ from playwright.async_api import async_playwright, expect
 from samedeal_server.web import pages
 from tests import conftest as common
 from tests.browser.support.bundle import bundle_client
-from tests.browser.support.pages import SIZES
+from tests.browser.support.pages import SIZES, SMALL_DESKTOP
 from tests.support.programs import installed
 
 # Still loopback, but not a secure context: what a browser makes of plain HTTP on a LAN.
@@ -111,7 +111,7 @@ async def visit(browser, problems, serve):
     It asks for `serve` so that its pages close before any server stops.
     """
 
-    async def visit(url=None, size="desktop", **options):
+    async def visit(url=None, size=SMALL_DESKTOP, **options):
         width, height = SIZES.get(size, size)
         options = {"reduced_motion": "reduce"} | options
         context = await browser.new_context(viewport={"width": width, "height": height}, **options)

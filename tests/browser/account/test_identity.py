@@ -12,6 +12,7 @@ from tests.browser.support.pages import (
     new_club,
     sees,
     sees_cards,
+    sees_ghost_offer,
     submit,
     visit_as,
 )
@@ -102,7 +103,7 @@ async def test_a_socket_that_comes_back_to_a_revoked_sign_in_says_so(
     problems.allow("WebSocket|net::ERR_")
     page = await visit_as(visit, server, await server.guest("North"), "")
     await button(page, start).click()
-    await (sees_cards(page) if start == "Practise" else sees(page, "Nobody yet"))
+    await (sees_cards(page) if start == "Practise" else sees_ghost_offer(page, server))
     await server.sql("DELETE FROM tokens")
     await server.restart()
     await expect(heading(page)).to_have_text("You were signed out")

@@ -17,6 +17,7 @@ from tests.browser.support.pages import (
     visit_as,
 )
 from tests.support.features.people import claimed, try_sign_in
+from tests.support.wire import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -74,9 +75,16 @@ async def test_claiming_when_the_database_fails_just_after_the_commit(server, vi
 @pytest.mark.parametrize("reloaded", [False, True])
 async def test_claiming_before_a_long_outage(server, visit, reloaded):
     page = await visit_as(visit, server, await server.guest("North"), "account")
+    await page.clock.install()
     await lose_answer(page, server, "me/claim", then_offline=True)
-    await submit(page, "Claim this name", new_password=PASSWORD)
-    await sees(page, "The server cannot be reached")
+    async with page.expect_event("requestfailed"):
+        await submit(page, "Claim this name", new_password=PASSWORD)
+
+    async def has_given_up():
+        await page.clock.fast_forward(2000)
+        return await page.get_by_text("The server cannot be reached").is_visible()
+
+    await eventually(has_given_up)
     await page.context.set_offline(False)
     if reloaded:
         await page.reload()

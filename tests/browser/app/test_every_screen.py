@@ -19,6 +19,7 @@ from tests.browser.support.pages import (
     new_club,
     sees,
     sees_cards,
+    sees_ghost_offer,
     visit_as,
     win_daily,
 )
@@ -180,7 +181,7 @@ async def community_screens(server, visit, size):
     yield page
     await link(page, "Home").click()
     await button(page, "Quick match").click()
-    await sees(page, "Nobody yet")
+    await sees_ghost_offer(page, server)
     yield page
     await queue(server, rival)
     await sees(page, "Opponent found")

@@ -7,7 +7,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.support.bad_line import bad_line_to
-from tests.browser.support.pages import button, join, sees
+from tests.browser.support.pages import button, join, sees, sees_ghost_offer
 from tests.browser.support.table import Table, eventually, open_race, practise
 from tests.browser.support.wins import win_of
 from tests.support.features.matches import queue
@@ -54,7 +54,7 @@ async def test_actions_count_once_when_they_or_their_answers_are_lost(table, lin
     board = await play(table, 3, 6)
     await table.stored("moves", 6)
     await table.page.reload()
-    await table.dealt(auto_play=True)
+    await table.dealt()
     await table.shows(board)
 
 
@@ -65,7 +65,7 @@ async def test_a_reload_keeps_the_seat_the_board_the_clock_and_undo(table):
     await expect(table.page.get_by_role("timer")).not_to_contain_text(re.compile("0:0[01]"))
     before = await clock_seconds(table.page)
     await table.page.reload()
-    await table.dealt(auto_play=True)
+    await table.dealt()
     assert await table.board() == board
     assert await clock_seconds(table.page) >= before
     await table.keys("u", "u")
@@ -88,7 +88,7 @@ async def test_moves_made_while_the_server_restarts_are_kept(server, visit, prob
 async def test_a_second_tab_takes_the_seat_until_the_first_asks_for_it(table):
     other = Table(await table.page.context.new_page(), table.url, table.code)
     await other.page.goto(table.page.url)
-    await other.dealt(auto_play=True)
+    await other.dealt()
     board = await play(other, 0, 2)
     await table.stored("moves", 2)
     await table.page.get_by_role("button", name="Play here").click()
@@ -135,7 +135,7 @@ async def test_a_phone_that_wakes_with_a_dead_place_in_the_queue_is_still_matche
 ):
     page = await visit(f"{line.url}/quick/freecell")
     await button(page, "Find an opponent").click()
-    await sees(page, "Nobody yet")
+    await sees_ghost_offer(page, server)
     line.go_dead()
     await page.evaluate(SET_HIDDEN, False)
     await queue(server, await server.guest("South"))

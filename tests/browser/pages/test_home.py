@@ -135,11 +135,14 @@ async def test_going_home_during_an_outage_still_offers_the_unfinished_game(
     server, visit, problems
 ):
     problems.allow("WebSocket|net::ERR_")
-    page = await visit(server.url)
+    page = await visit()
+    await page.clock.install()
+    await page.goto(server.url)
     await button(page, "Practise").click()
     await sees_cards(page)
     await server.stop()
     await link(page, "Home").click()
     await sees(page, "Waiting for the server")
     await server.open()
+    await page.clock.fast_forward(3000)
     await expect(link(page, "Resume")).to_be_visible()

@@ -14,6 +14,7 @@ from tests.browser.support.pages import (
     resign,
     sees,
     sees_cards,
+    sees_ghost_offer,
     visit_as,
 )
 from tests.support.features.matches import queue, rated_race, rating
@@ -68,7 +69,7 @@ async def test_the_search_outlasts_a_restart_and_a_rival_who_backs_out(server, v
 async def test_someone_alone_in_the_queue_is_offered_a_labelled_bot(server, visit):
     page = await visit(server.url)
     await button(page, "Quick match").click()
-    await sees(page, "Nobody yet")
+    await sees_ghost_offer(page, server)
     await button(page, "Race a ghost").click()
     await sees_cards(page)
     await expect(page.locator(".progress-bar .kind")).to_have_text("bot")

@@ -132,8 +132,10 @@ async def test_a_win_offers_the_rematch_at_once_and_then_the_results(server, vis
     elsewhere = await server.connect(rival.code, await guest_of(page, server))
     await elsewhere.play(LINE[:-1])
     await button(page, "Play here").click()
+    await page.clock.install()
     await page.locator(".table-finish").click()
     await expect(button(page, "Rematch")).to_be_visible()
+    await page.clock.fast_forward(6000)
     await expect(heading(page)).to_have_text("You win!")
     await expect(panel(page, "Still racing")).to_contain_text("South")
 

@@ -28,7 +28,7 @@ async def projector_with(server, visit, *names):
     pupils = [await server.connect(code, await server.guest(name)) for name in names]
     for pupil in pupils:
         await pupil.tell("ready")
-    return await visit_as(visit, server, teacher, f"r/{code}/watch"), *pupils
+    return await visit_as(visit, server, teacher, f"r/{code}/watch", "desktop"), *pupils
 
 
 async def confirm(page, label):

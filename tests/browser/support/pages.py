@@ -2,10 +2,13 @@
 
 from playwright.async_api import expect
 
+from samedeal_server.features.matchmaking.service import GHOST_AFTER_SECONDS
 from tests.support.lines import winning_line
-from tests.support.wire import Guest
+from tests.support.wire import Guest, eventually
 
 SIZES = {"phone": (360, 640), "landscape": (640, 360), "desktop": (1280, 800)}
+# This is the smallest window that has the desktop's layout, and it is much cheaper to paint.
+SMALL_DESKTOP = (960, 500)
 DAY = 24 * 60 * 60
 PASSWORD = "four aces up"
 DEAL, LINE = winning_line("freecell")
@@ -37,6 +40,13 @@ async def sees(page, text):
 
 async def sees_cards(page):
     await expect(page.locator(".playing-card").last).to_be_visible()
+
+
+async def sees_ghost_offer(page, server):
+    """Waits for the page to be in the queue, and skips the time until it is offered a ghost."""
+    await eventually(lambda: server.sql("SELECT 1 FROM tickets"))
+    server.clock.advance(GHOST_AFTER_SECONDS)
+    await sees(page, "Nobody yet")
 
 
 async def sees_rows(scope, rows):

@@ -66,11 +66,13 @@ async def open_race(page, url, game, deal, seats):
     return race["code"]
 
 
-async def practise(page, url, game, deal=None, *, auto_play=False):
-    """A table for one, by default on the deal of `win_of`."""
+async def practise(page, url, game, deal=None):
+    """Opens a table for one with auto-play off, by default on the deal of `win_of`."""
     code = await open_race(page, url, game, deal or win_of(game).deal, seats=1)
     await page.get_by_role("button", name="Deal the cards").click()
-    return await Table(page, url, code).dealt(auto_play=auto_play)
+    table = await Table(page, url, code).dealt()
+    await table.switch_auto_play()
+    return table
 
 
 class Table:
@@ -81,11 +83,13 @@ class Table:
         self.message = page.locator(".table-message")
         self.announcements = page.locator(".table-log")
 
-    async def dealt(self, *, auto_play=False):
+    async def dealt(self):
         await expect(self.page.locator(".playing-card").first).to_be_attached()
-        if not auto_play:
-            await self.button("Auto-play").click()
         return self
+
+    async def switch_auto_play(self):
+        """Spares the frames that a click by the mouse waits for."""
+        await self.page.locator("[aria-label=Auto-play]").dispatch_event("click")
 
     def button(self, name):
         return self.page.locator(".table-frame").get_by_role("button", name=name, exact=True)

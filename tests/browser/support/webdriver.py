@@ -65,7 +65,9 @@ class Window:
         return await asyncio.to_thread(self.driver.execute_script, f"return ({function})()")
 
     async def sees(self, text):
-        await self._wait(lambda: text in self.driver.find_element(By.TAG_NAME, "body").text)
+        await self._wait(
+            lambda: text in self.driver.find_element(By.TAG_NAME, "body").text, f"the text {text!r}"
+        )
 
     async def press(self, name):
         """Clicks the button or link of this name, once it shows."""
@@ -99,11 +101,13 @@ class Window:
                 action(shown[0])
             return shown
 
-        await self._wait(attempt)
+        await self._wait(attempt, xpath)
 
-    async def _wait(self, condition):
+    async def _wait(self, condition, what):
         wait = WebDriverWait(self.driver, PATIENCE, 0.05, NOT_YET)
-        await asyncio.to_thread(wait.until, lambda _: condition())
+        await asyncio.to_thread(
+            wait.until, lambda _: condition(), f"waited {PATIENCE} s for {what}"
+        )
 
 
 def firefox(folder, preferences=None):

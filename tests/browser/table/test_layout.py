@@ -52,7 +52,7 @@ async def assert_published_on_every_screen(page, own_game):
 
 async def test_every_game_s_table_follows_the_published_layout(server, visit):
     page = await visit()
-    await practise(page, server.url, "candike", auto_play=True)
+    await practise(page, server.url, "candike")
     await assert_published_on_every_screen(page, "candike")
 
 

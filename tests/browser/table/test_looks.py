@@ -69,7 +69,7 @@ async def assert_fit_every_screen(page, boards):
 @pytest_asyncio.fixture(loop_scope="session")
 async def page(server, visit):
     """This game has the longest title, and so leaves the least room for the felt."""
-    return (await practise(await visit(), server.url, "bakers-game", auto_play=True)).page
+    return (await practise(await visit(), server.url, "bakers-game")).page
 
 
 async def test_every_game_s_deal_fits_every_screen(page):

@@ -24,6 +24,8 @@ async def test_two_browsers_race_to_a_win_by_mouse(server, visit):
     await join(north)
     await join(south, "South")
     tables = [await Table(page, server.url, code).dealt() for page in (north, south)]
+    for table in tables:
+        await table.switch_auto_play()
 
     await asyncio.gather(*(table.play_until_forced(win, table.by_mouse) for table in tables))
     for table in tables:
