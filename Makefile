@@ -32,10 +32,10 @@ unexport PYTHONDONTWRITEBYTECODE
 run: $(VENV)/runtime-installed
 	$(BIN)/samedeal-server serve $(ARGS)
 
-test: $(VENV)/dev-installed
+test: $(VENV)/dev-installed $(if $(shell command -v npm),node_modules/.package-lock.json)
 	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
-# The wheel, the image, the compose file and schemathesis.
+# Tests that build, fuzz, or wait for many seconds on real time or on other programs.
 test-slow: $(VENV)/dev-installed
 	$(BIN)/pytest -m slow -rs $(ARGS)
 
@@ -47,7 +47,7 @@ test-newest: $(VENV)/dev-installed
 		"python[build='^.*_cp[0-9]+$$']"
 	$(NEWEST)/bin/python -c 'import sys; print(sys.version); sys.exit(sys.version_info.releaselevel != "final")'
 	$(UV) pip install --quiet --python $(NEWEST)/bin/python --editable . $(TEST_TOOLS)
-	$(NEWEST)/bin/pytest $(PARALLEL) --ignore tests/browser --ignore tests/deploy $(ARGS)
+	$(NEWEST)/bin/pytest $(PARALLEL) $(addprefix --ignore=tests/,browser deploy web) $(ARGS)
 
 # The lowest version of each dependency that pyproject.toml allows.
 test-lowest: $(VENV)/dev-installed

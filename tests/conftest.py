@@ -1,7 +1,7 @@
 import gc
 import logging
 import shutil
-from functools import partial
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -82,11 +82,20 @@ def empty_database_url(request, database_kind, sqlite_url):
 
 @pytest.fixture
 def database_url(request, database_kind, sqlite_url):
-    """A database of the test's own, with today's schema and a full pool of known deals."""
+    """A database of the test's own, with today's schema, a full pool and open dailies."""
     if database_kind == "postgresql":
         return request.getfixturevalue("reused_postgresql").reset()
     shutil.copy(request.getfixturevalue("sqlite_template"), sqlite_url.removeprefix("sqlite:///"))
     return sqlite_url
+
+
+class CheapHasher(PasswordHasher):
+    """Hashes at the lowest cost, and checks a stored hash of the real cost once for all tests."""
+
+    verify = staticmethod(cache(PasswordHasher().verify))
+
+    def __init__(self, **parameters):
+        super().__init__(**parameters, time_cost=1, memory_cost=8)
 
 
 @pytest.fixture(autouse=True)
@@ -94,8 +103,7 @@ def cheap_storage(request, monkeypatch):
     """Spares servers in this process the disk's syncs and most of the cost of a password's hash."""
     if not request.node.get_closest_marker("full_cost"):
         monkeypatch.setattr(sqlite_file, "_PRAGMAS", (*sqlite_file._PRAGMAS, "synchronous = OFF"))
-        hasher = partial(PasswordHasher, time_cost=1, memory_cost=8)
-        monkeypatch.setattr(passwords, "PasswordHasher", hasher)
+        monkeypatch.setattr(passwords, "PasswordHasher", CheapHasher)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Deals with a known way to win."""
 
 import json
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 
@@ -43,8 +44,13 @@ class KnownDeals:
 
     def next_deal(self, game):
         which, grade = next(self._turns[game])
-        deal, line = winning_line(game, which)
-        return ProvenDeal(game, deal["seed"], grade, msgspec.convert(line, list[Move | Draw]))
+        return _proven(game, which, grade)
 
     async def close(self):
         pass
+
+
+@cache
+def _proven(game, which, grade):
+    deal, line = winning_line(game, which)
+    return ProvenDeal(game, deal["seed"], grade, msgspec.convert(line, list[Move | Draw]))

@@ -13,15 +13,15 @@ from samedeal_server.race.seat import Player
 from samedeal_server.race.series import Series
 from tests.support.lines import winning_line
 
-DEAL, LINE = winning_line("freecell")
+_, LINE = winning_line("freecell")
 HOST, NORTH, EAST = (Player(name.lower(), name) for name in ("Host", "North", "East"))
 
 
-def waiting_race(*players, seats=None, time_limit=1200, kind=None, **rules):
+def waiting_race(*players, game="freecell", seats=None, time_limit=1200, kind=None, **rules):
     """Returns a race of `HOST`'s in which these players have sat down, and its lobby."""
     kind = kind or ("practice" if seats == 1 else "friendly")
     config = RaceConfig(
-        kind=kind, game="freecell", host=HOST.id, seats=seats, time_limit=time_limit, **rules
+        kind=kind, game=game, host=HOST.id, seats=seats, time_limit=time_limit, **rules
     )
     race = Race(id=1, code="CODE", config=config, due_ms=config.lobby_ms, series=Series(1, HOST.id))
     lobby = Lobby(race)
@@ -33,7 +33,7 @@ def waiting_race(*players, seats=None, time_limit=1200, kind=None, **rules):
 def started_race(*players, start_ms=0, **config):
     """Returns a race as it is at time zero, which is in its countdown if `start_ms` is later."""
     race, _ = waiting_race(*players, seats=len(players), **config)
-    race.start(AssignedDeal(Deal(**DEAL)), start_ms)
+    race.start(AssignedDeal(Deal(**winning_line(race.config.game)[0])), start_ms)
     race.advance(0)
     return race
 

@@ -14,7 +14,7 @@ def request_from(peer, headers):
 
 
 def callers(trusted_proxies):
-    return Callers(Mock(settings=Settings(trusted_proxies=trusted_proxies)))
+    return Callers(Settings(trusted_proxies=trusted_proxies), clock=Mock(), database=Mock())
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,20 @@
-"""Databases that a server starts on at once: migrated, and with a full pool of known deals."""
+"""Databases that a server starts on at once: migrated, with a full pool and open dailies."""
 
 from contextlib import closing, suppress
-from functools import cache
 
 import psycopg
-from msgspec.structs import asdict
-from sqlalchemy import Engine, event, insert
+from msgspec.structs import replace
+from sqlalchemy import Engine, delete, event
 
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
 from samedeal_server.db.database import Database
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import deals, metadata
-from samedeal_server.race.record import pack_line
+from samedeal_server.db.tables import metadata, nodes
+from samedeal_server.features.challenges.queries import add_daily
+from samedeal_server.features.deals.queries import add_deal
+from samedeal_server.rooms.store.nodes import begin_alone
+from tests.support.clock import NOON
 from tests.support.lines import KnownDeals
 from tests.support.server import TEST_SETTINGS
 
@@ -24,17 +26,17 @@ def migrated(url):
 
 
 def stocked(url):
-    """Migrates the database and fills its pool, as a test's server would. Returns the URL."""
-    with closing(Database(migrated(url))) as database, database.transaction(writes=True) as writing:
-        writing.execute(insert(deals), _pooled_deals())
-    return url
-
-
-@cache
-def _pooled_deals():
+    """Leaves the database as a test's server would once it has started, and returns the URL."""
     prover, count = KnownDeals(), len(GRADES) * TEST_SETTINGS["pool_size"]
-    proven = [prover.next_deal(game) for game in GAMES for _ in range(count)]
-    return [asdict(deal) | {"line": pack_line(deal.line), "state": "pooled"} for deal in proven]
+    with closing(Database(migrated(url))) as database, database.transaction(writes=True) as writing:
+        node = begin_alone(writing)
+        for game in GAMES:
+            for _ in range(count):
+                add_deal(writing, node, prover.next_deal(game))
+            daily = add_deal(writing, node, replace(prover.next_deal(game), grade="medium"))
+            add_daily(writing, node, game, daily.pool_id, NOON)
+        writing.execute(delete(nodes))
+    return url
 
 
 class ReusedDatabase:
@@ -57,8 +59,12 @@ class ReusedDatabase:
     )
 
     def __init__(self, postgresql):
-        self._postgresql = postgresql
-        self._template = migrated(postgresql.new_database()).rpartition("/")[2]
+        self._postgresql, url = postgresql, stocked(postgresql.new_database())
+        self._template, self._rows = url.rpartition("/")[2], {}
+        with psycopg.connect(url) as connection:
+            for table in ("deals", "challenges"):
+                with connection.cursor().copy(f"COPY {table} TO STDOUT") as rows:
+                    self._rows[table] = b"".join(rows)
         self._replace()
 
     def reset(self):
@@ -66,10 +72,10 @@ class ReusedDatabase:
         with psycopg.connect(self._url) as connection:
             if self._fingerprint_of(connection) == self._fingerprint:
                 connection.execute(self._EMPTY)
-                rows = _pooled_deals()
-                with connection.cursor().copy(f"COPY deals ({','.join(rows[0])}) FROM STDIN") as to:
-                    for row in rows:
-                        to.write_row(list(row.values()))
+                for table, rows in self._rows.items():
+                    with connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+                        copy.write(rows)
+                    connection.execute(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}")
                 return self._url
         self._replace()
         return self.reset()

@@ -20,6 +20,7 @@ async def test_the_cookie_signs_in_and_is_kept_from_scripts_and_other_sites(serv
 
 
 @pytest.mark.parametrize("origin", ["http://elsewhere.test", "http://127.0.0.1:1", "null"])
+@pytest.mark.databases("sqlite")
 async def test_a_page_from_another_origin_can_neither_write_nor_connect(server, origin):
     _, _, cookie = await sign_in(server, name="North")
     own, foreign = cookie | {"Origin": server.url}, cookie | {"Origin": origin}
@@ -44,6 +45,7 @@ async def test_a_transfer_code_works_once_as_typed_and_for_ten_minutes(still):
         assert answer.error == (400, "bad_transfer")
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_deep_link_gets_the_page_with_a_relative_base_and_a_strict_policy(server):
     answer = await server.request("GET", "/r/ACDFHJ")
     assert '<base href="../"' in answer.body

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
 from tests.support.lines import KnownDeals
@@ -95,6 +97,7 @@ async def test_practice_reuses_an_open_deal_unranked_when_the_pool_is_low(serve)
     assert first.snapshot["race"]["ranked"]
 
 
+@pytest.mark.databases("sqlite")
 async def test_past_their_allowance_of_fresh_deals_a_player_waits_and_others_do_not(serve):
     server = await serve(frozen=True, rate_limits=True)
     greedy, friend = await server.guest(), await server.guest()

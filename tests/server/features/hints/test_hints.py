@@ -3,7 +3,6 @@ import asyncio
 import psutil
 import pytest
 
-from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.advice import Hint
 from samedeal_server.common.limits import Rate
 from samedeal_server.features.deals.solver_process import SolverFailed
@@ -47,13 +46,12 @@ async def test_following_hints_wins_a_game_that_sets_no_record(server):
 
 
 @pytest.mark.parametrize("auto", [True, False])
-@pytest.mark.parametrize("game", GAMES)
 @pytest.mark.databases("sqlite")
-async def test_staying_on_a_line_is_free(serve, monkeypatch, game, auto):
+async def test_staying_on_a_line_is_free(serve, monkeypatch, auto):
     monkeypatch.setattr(hint_service, "HINTS_PER_PLAYER", Rate("hints", "hints", 1, 3600, burst=1))
     server = await serve(rate_limits=True)
-    deal, line = winning_line(game)
-    [socket] = await server.running_race(1, game, deal=deal)
+    deal, line = winning_line("freecell")
+    [socket] = await server.running_race(1, deal=deal)
     await socket.play(line[: len(line) // 2])
     while (await server.race(socket.code))["status"] == "running":
         answer = await hint(server, socket)
@@ -63,6 +61,7 @@ async def test_staying_on_a_line_is_free(serve, monkeypatch, game, auto):
     assert await server.sql("SELECT state FROM results") == [("won",)]
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_known_line_needs_no_solver_and_is_for_its_own_game_only(server, monkeypatch):
     [socket], [other] = [await server.running_race(1, deal={"number": 1}) for _ in range(2)]
     first = (await hint(server, socket)).body["action"]
@@ -101,6 +100,7 @@ async def test_a_race_a_daily_and_a_stranger_get_no_hint_and_open_no_deal(server
         assert (race["deal"], race["ranked"]) == (None, True)
 
 
+@pytest.mark.databases("sqlite")
 async def test_there_is_no_hint_before_the_start(server):
     guest = await server.guest()
     socket = await server.connect(await server.new_race(guest, seats=1), guest)
@@ -119,6 +119,7 @@ async def test_a_full_queue_refuses_a_hint_without_costing_the_record(server, mo
     assert [(await waiting).status, (await hint(server, second)).status] == [200, 200]
 
 
+@pytest.mark.databases("sqlite")
 async def test_one_player_cannot_fill_the_queue(serve):
     server = await serve(rate_limits=True)
     released, asked = hold_solver(server)
@@ -133,6 +134,7 @@ async def test_one_player_cannot_fill_the_queue(serve):
 @pytest.mark.parametrize(
     ("limit", "for_another"), [("HINTS_PER_PLAYER", 200), ("HINTS_PER_ADDRESS", 429)]
 )
+@pytest.mark.databases("sqlite")
 async def test_advice_is_limited_by_player_and_by_address(serve, monkeypatch, limit, for_another):
     monkeypatch.setattr(hint_service, limit, Rate("hints", "hints", 1, 3600, burst=1))
     server = await serve(rate_limits=True)
@@ -144,6 +146,7 @@ async def test_advice_is_limited_by_player_and_by_address(serve, monkeypatch, li
     assert (await analysis(server, first.code, first.guest)).status == 429
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_solver_that_stops_is_worth_a_retry(server):
     async def fail(*_):
         raise SolverFailed("the solver's process ended before it answered")

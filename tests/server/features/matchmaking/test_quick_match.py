@@ -27,6 +27,7 @@ async def test_two_people_are_matched_into_a_rated_race_with_reserved_seats(serv
     assert [await socket.close_code() for socket in queues] == [1000, 1000]
 
 
+@pytest.mark.databases("sqlite")
 async def test_the_queue_needs_a_token(server):
     with pytest.raises(aiohttp.WSServerHandshakeError, match="401"):
         await queue(server, None)

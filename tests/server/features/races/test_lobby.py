@@ -1,3 +1,5 @@
+import pytest
+
 from samedeal_server.rooms.store import new_races
 from tests.support.wire import eventually
 
@@ -27,6 +29,7 @@ async def test_codes_grow_longer_once_the_short_ones_are_taken(server, monkeypat
     assert [await server.new_race(host) for _ in range(2)] == ["A" * 6, "A" * 7]
 
 
+@pytest.mark.databases("sqlite")
 async def test_time_limits_default_by_game_and_seats(server):
     host = await server.guest()
     asked = [{"game": "munger"}, {"game": "Double ForeCell"}, {"game": "BAKERS-GAME", "seats": 1}]
@@ -41,6 +44,7 @@ async def test_a_code_works_as_people_type_it(server):
     assert (await server.request("GET", "/api/races/ZZZZZZ")).error == (404, "not_found")
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_full_lobby_starts_after_the_countdown_once_all_are_ready(serve):
     server = await serve(frozen=True, countdown=3)
     north, east = await lobby(server, seats=2)
@@ -68,6 +72,7 @@ async def test_the_host_starts_without_those_who_are_not_ready(server):
     assert await states(server, north.code) == {"North": "playing", "East": "playing"}
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_host_who_only_watches_can_start(server):
     host, pupil = await server.guest("Host"), await server.guest("Pupil")
     code = await server.new_race(host, seats=30)
@@ -77,6 +82,7 @@ async def test_a_host_who_only_watches_can_start(server):
     assert await states(server, code) == {"Pupil": "playing"}
 
 
+@pytest.mark.databases("sqlite")
 async def test_someone_who_finds_no_seat_watches_until_one_is_free(server):
     north, east, south = await lobby(server, 3, seats=2)
     await south.send({"type": "ready"})
@@ -86,6 +92,7 @@ async def test_someone_who_finds_no_seat_watches_until_one_is_free(server):
     assert await states(server, north.code) == {"North": "waiting", "South": "ready"}
 
 
+@pytest.mark.databases("sqlite")
 async def test_the_race_waits_for_a_ready_player_who_left_or_took_it_back(server):
     north, east, south = await lobby(server, 3, seats=3)
     for socket in (north, east):

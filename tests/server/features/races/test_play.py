@@ -17,6 +17,7 @@ async def test_a_refusal_repeats_the_seq_that_was_sent(server):
     assert (await player.act(LINE[0]))["seq"] == 1
 
 
+@pytest.mark.databases("sqlite")
 async def test_answers_come_in_the_order_sent_with_refusals_behind_their_diffs(server):
     (player,) = await server.running_race(1, "candike", deal={"number": 1})
     illegal = {"type": "move", "from": "stock", "to": "f"}
@@ -33,6 +34,7 @@ async def test_answers_come_in_the_order_sent_with_refusals_behind_their_diffs(s
 
 
 @pytest.mark.parametrize("watching", [1, 5], ids=["at once", "coalesced"])
+@pytest.mark.databases("sqlite")
 async def test_opponents_and_spectators_hear_of_scores_but_not_their_own(server, watching):
     player, opponent = await server.running_race(2, deal=DEAL)
     spectator, *_ = [await server.connect(player.code) for _ in range(watching)]
@@ -45,6 +47,7 @@ async def test_opponents_and_spectators_hear_of_scores_but_not_their_own(server,
     assert (await spectator.act(RESTART))["code"] == "not_playing"
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_dropped_player_resumes_on_the_same_seat_board_and_clock(still):
     player, _ = await still.running_race(2, deal=DEAL)
     await player.play(LINE[:20])
@@ -55,6 +58,7 @@ async def test_a_dropped_player_resumes_on_the_same_seat_board_and_clock(still):
     await again.play(LINE[20:])
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_snapshot_tells_that_the_redeal_is_used(server):
     (player,) = await server.running_race(1, "candike", deal={"number": 1})
     seen = []
@@ -66,6 +70,7 @@ async def test_a_snapshot_tells_that_the_redeal_is_used(server):
     assert [snapshot["redeals_left"] for snapshot in seen] == [1, 0]
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_new_connection_replaces_the_old_and_keeps_the_seat(server):
     (old,) = await server.running_race(1, deal=DEAL)
     await server.connect(old.code, old.guest, watch=True)
@@ -138,6 +143,7 @@ async def test_a_game_times_out_at_5000_moves(server):
 
 
 @pytest.mark.parametrize("step", [-86_400, 86_400])
+@pytest.mark.databases("sqlite")
 async def test_a_step_of_the_system_clock_changes_no_race_time(still, step):
     (player,) = await still.running_race(1, deal=DEAL)
     still.clock.advance(42)

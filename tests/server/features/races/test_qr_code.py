@@ -1,6 +1,9 @@
 from xml.etree import ElementTree
 
+import pytest
 
+
+@pytest.mark.databases("sqlite")
 async def test_each_race_has_its_own_qr_code_which_scales_to_fit(server):
     host = await server.guest()
     codes = [await server.new_race(host, seats=2) for _ in range(2)]

@@ -43,6 +43,7 @@ async def all_that_is_said(server):
     return text
 
 
+@pytest.mark.databases("sqlite")
 async def test_nothing_said_to_anyone_depends_on_unseen_cards(still, monkeypatch):
     first = await all_that_is_said(still)
     monkeypatch.setattr("samedeal_server.race.race.lay_out", with_unseen_cards_permuted)

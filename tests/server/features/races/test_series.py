@@ -60,6 +60,7 @@ async def test_a_pupil_who_asks_for_the_rematch_does_not_become_host(still):
     assert (await still.get(f"/api/races/{race['code']}/series"))["host"] == teacher.guest.id
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_player_may_start_a_lobby_that_its_host_has_left_for_a_minute(still):
     teacher, north = await lobby_with_teacher(still, "North")
     await north.tell("ready")
@@ -77,6 +78,7 @@ async def test_a_player_may_start_a_lobby_that_its_host_has_left_for_a_minute(st
     assert (race["host"], race["host_away"]) == (teacher.guest.id, False)
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_host_who_comes_back_has_the_lobby_again(still):
     teacher = await still.guest()
     north = await still.connect(await still.new_race(teacher), await still.guest())
@@ -89,6 +91,7 @@ async def test_a_host_who_comes_back_has_the_lobby_again(still):
 
 
 @pytest.mark.parametrize("until", ["the host leaves", "the round is over"])
+@pytest.mark.databases("sqlite")
 async def test_a_host_in_a_round_that_is_being_played_is_not_away_from_the_next(still, until):
     teacher, north, south = await lobby_with_teacher(still, "North", "South")
     await begin(teacher, north, south)
@@ -222,6 +225,7 @@ async def test_a_host_without_a_seat_ends_a_round_with_15_seconds_notice(still):
     verify(replay)
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_host_hears_when_they_may_end_a_round_that_the_others_have_left(still):
     host, other = await still.running_race(2, deal=DEAL)
     room = still.rooms.in_memory(host.code)

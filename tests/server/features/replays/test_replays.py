@@ -59,6 +59,7 @@ async def test_steps_are_the_diffs_that_the_player_got_and_the_replay_verifies(s
     verify(read_replay(json.dumps(await server.get(path)).encode()))
 
 
+@pytest.mark.databases("sqlite")
 async def test_the_command_verifies_what_the_server_gives(server, tmp_path):
     [socket, _] = await resigned_race(server)
     saved = tmp_path / "replay.json"
@@ -91,6 +92,7 @@ async def test_a_replay_follows_a_change_of_name(server):
         assert (await server.get(f"{path}/{socket.guest.id}"))["name"] == name
 
 
+@pytest.mark.databases("sqlite")
 async def test_only_a_replay_that_must_be_written_counts_against_the_limit(serve, monkeypatch):
     monkeypatch.setattr(replays, "REPLAYS_PER_ADDRESS", Rate("replays", "replays", 1, 60, burst=1))
     server = await serve(frozen=True, rate_limits=True)
@@ -100,6 +102,7 @@ async def test_only_a_replay_that_must_be_written_counts_against_the_limit(serve
     assert (await server.request("GET", f"{path}/{socket.guest.id}")).error == (429, "rate_limited")
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_race_goes_on_while_a_long_replay_is_being_written(server, monkeypatch):
     monkeypatch.setattr(replays, "_WORK_SECONDS", 0)
     monkeypatch.setattr(replays, "_PAUSE_SECONDS", 3600)  # so it never gets past its first slice

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.lines import winning_line
 from tests.support.wire import eventually
 
@@ -30,6 +32,7 @@ async def test_a_node_that_is_told_to_stop_hands_over_board_and_clock_at_once(st
     assert resumed.snapshot["elapsed_ms"] == 100_000
 
 
+@pytest.mark.slow
 async def test_a_killed_nodes_races_go_on_elsewhere_and_deserted_ones_end(launch, serve, redis):
     doomed, survivor = await launch(redis=redis.url), await serve(redis=redis.url)
     (player,) = await doomed.running_race(1, deal=DEAL)

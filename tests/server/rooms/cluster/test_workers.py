@@ -43,6 +43,7 @@ def two_free_ports():
             return port
 
 
+@pytest.mark.slow
 async def test_workers_share_a_port_and_a_race_and_a_dead_one_is_replaced(launch, redis):
     metrics = two_free_ports()
     server = await launch(workers=2, redis=redis.url, metrics_port=metrics)
@@ -66,6 +67,7 @@ async def test_workers_share_a_port_and_a_race_and_a_dead_one_is_replaced(launch
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGKILL"])
+@pytest.mark.slow
 async def test_workers_stop_in_good_order_with_their_parent(launch, redis, name):
     server = await launch(workers=2, redis=redis.url)
     workers, (player,) = workers_of(server), await server.running_race(1, deal=DEAL)
