@@ -10,11 +10,12 @@ from argon2 import PasswordHasher
 from samedeal_server.db import sqlite_file
 from samedeal_server.features.accounts import passwords
 from tests.support.process import ServerProcess
-from tests.support.programs import missing
+from tests.support.programs import installed, missing
 from tests.support.server import LiveServer
 from tests.support.storage.contents import execute
 from tests.support.storage.databases import ReusedDatabase, share_compiled_statements, stocked
 from tests.support.storage.postgresql import PostgreSQL, find_programs
+from tests.support.storage.redis import Redis
 
 TESTS = Path(__file__).parent
 
@@ -53,6 +54,14 @@ def postgresql():
     cluster = PostgreSQL(programs)
     yield cluster
     cluster.discard()
+
+
+@pytest.fixture
+def redis():
+    installed("redis-server")
+    server = Redis()
+    yield server
+    server.stop()
 
 
 @pytest.fixture(scope="session")

@@ -2,13 +2,12 @@
 
 import asyncio
 import socket
-from contextlib import suppress
 
 import aiohttp
 from aiohttp.abc import AbstractResolver
 
 from tests.support.lines import winning_line
-from tests.support.wire import Wire
+from tests.support.wire import Wire, waiting
 
 DEAL, LINE = winning_line("freecell")
 HALF = len(LINE) // 2
@@ -39,12 +38,15 @@ class RemoteClient(Wire):
         )
 
     async def wait_until_ready(self):
-        async with asyncio.timeout(START_SECONDS):
+        seen = None
+        async with waiting(lambda: f"{self.url} to be ready; last seen: {seen!r}", START_SECONDS):
             while True:
-                with suppress(aiohttp.ClientError):
-                    if (await self.request("GET", "/readyz")).status == 200:
+                try:
+                    if (seen := await self.request("GET", "/readyz")).status == 200:
                         return
-                await asyncio.sleep(0.1)
+                except aiohttp.ClientError as error:
+                    seen = error
+                await asyncio.sleep(0.05)
 
     async def half_a_race(self):
         sockets = await self.running_race(deal=DEAL)

@@ -11,6 +11,7 @@ import pytest
 from tests.deploy.remote_client import START_SECONDS
 from tests.support.process import SCRIPTS, environment
 from tests.support.programs import CHECKOUT, run
+from tests.support.wire import waiting
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
@@ -44,7 +45,7 @@ class Project:
 
     async def until_healthy(self, service):
         check = ("podman", "healthcheck", "run", self.container(service))
-        async with asyncio.timeout(START_SECONDS):
+        async with waiting(lambda: f"the container of {service} to be healthy", START_SECONDS):
             while subprocess.run(check, capture_output=True).returncode:
                 await asyncio.sleep(1)
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.deploy.proxies import NGINX_READ_SECONDS, start_caddy, start_nginx
 from tests.support.storage.postgresql import free_port
-from tests.support.wire import eventually
+from tests.support.wire import eventually, waiting
 
 HEARTBEAT = 1
 PROXIES = {
@@ -92,7 +92,8 @@ async def test_heartbeats_keep_an_idle_lobby_open_past_the_read_timeout(behind_p
     socket = await client.connect(await client.new_race(host), host, autoping=False)
     pings = 0
     while pings * HEARTBEAT <= NGINX_READ_SECONDS:
-        frame = await socket.frames.receive(30)
+        async with waiting(lambda: f"a heartbeat, after {socket.received}"):
+            frame = await socket.frames.receive()
         assert frame.type in (aiohttp.WSMsgType.TEXT, aiohttp.WSMsgType.PING)
         if frame.type is aiohttp.WSMsgType.PING:
             await socket.frames.pong(frame.data)

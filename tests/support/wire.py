@@ -12,15 +12,15 @@ PATIENCE = 30
 
 
 @asynccontextmanager
-async def waiting(describe):
-    """Gives the block `PATIENCE` seconds. `describe()` then says what it was waiting for."""
+async def waiting(describe, seconds=PATIENCE):
+    """Limits the block's time. On a timeout, `describe()` says what it was waiting for."""
     try:
-        async with asyncio.timeout(PATIENCE) as deadline:
+        async with asyncio.timeout(seconds) as deadline:
             yield
     except TimeoutError:
         if not deadline.expired():
             raise
-        raise TimeoutError(f"waited {PATIENCE} s for {describe()}") from None
+        raise TimeoutError(f"waited {seconds} s for {describe()}") from None
 
 
 async def eventually(condition, *, seen=None):

@@ -11,7 +11,6 @@ from samedeal_server.db.database import Database, Fenced
 from samedeal_server.db.schema import current_revision, latest_revision
 from samedeal_server.db.server_lock import take_server_lock
 from samedeal_server.rooms.store.lease import Node, hold_lease
-from tests.server.rooms.cluster.conftest import redis  # noqa: F401
 from tests.support.storage.contents import command, execute
 from tests.support.storage.refusals import assert_refused, refusal
 from tests.upgrade.stored import FOLDER, old_sqlite
@@ -97,7 +96,7 @@ async def test_beside_an_older_server_commands_read_but_never_migrate(old_databa
 
 
 @pytest.mark.databases("postgresql")
-async def test_a_node_waits_for_older_nodes_to_stop_and_fences_them(old_database, serve, redis):  # noqa: F811
+async def test_a_node_waits_for_older_nodes_to_stop_and_fences_them(old_database, serve, redis):
     with closing(Database(old_database, shared=True)) as older:
         lock = take_server_lock(older, shared=True)
         assert "stop every older" in await refusal("serve", old_database, redis=redis.url)

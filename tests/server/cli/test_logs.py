@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.raw_socket import HANDSHAKE, head
 from tests.support.storage.contents import DEAL, LINE, every_table
+from tests.support.wire import waiting
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -38,7 +39,8 @@ async def test_malformed_http_logs_nothing(server, caplog, sent):
     reader, writer = await asyncio.open_connection("127.0.0.1", server.settings.port)
     writer.write(sent)
     with suppress(ConnectionError):
-        await asyncio.wait_for(reader.readline(), 30)
+        async with waiting(lambda: "an answer or the end of the connection"):
+            await reader.readline()
     writer.close()
     await server.get("/healthz")
     assert [r.getMessage() for r in caplog.records if r.levelno >= logging.WARNING] == []
@@ -59,7 +61,8 @@ async def test_no_part_of_a_request_is_logged_at_any_level(launch):
         reader, writer = await asyncio.open_connection("127.0.0.1", server.settings["port"])
         writer.write(request)
         with suppress(ConnectionError):
-            await asyncio.wait_for(reader.readline(), 30)
+            async with waiting(lambda: "an answer or the end of the connection"):
+                await reader.readline()
         writer.close()
     await server.terminate()
     assert "SECRET" not in server.output

@@ -151,7 +151,7 @@ async def test_a_server_that_has_been_replaced_acknowledges_nothing_and_stops(la
     (player,) = await server.running_race(1, deal=DEAL)
     await database.write(begin_alone)
     await play_until_cut_off(player, LINE)
-    assert (player.seq, await server.process.wait()) == (0, 1)
+    assert (player.seq, await server.exit_status()) == (0, 1)
     assert "another server has taken over" in server.output
 
 

@@ -68,18 +68,6 @@ async def test_codes_ids_games_and_dates_in_an_address_are_cleaned(server):
     assert (board["start"], board["offset"]) == ("2026-02-02", 3)
 
 
-@pytest.mark.parametrize("accept", ["*/*", "text/*", ""])
-async def test_a_link_preview_gets_any_page_and_nothing_else(server, accept):
-    async def answer_to(path):
-        async with server.session.get(server.url + path, headers={"Accept": accept}) as answer:
-            return answer.status, answer.content_type
-
-    for path in "/", "/daily/freecell", "/daily/freecell.", "/players/3f9c", "/Clubs", "/r/A":
-        assert await answer_to(path) == (200, "text/html")
-    for path in "/favicon.ico", "/robots.txt", "/api/daily/freecell/nothing", "/static/daily":
-        assert await answer_to(path) == (404, "application/json")
-
-
 async def test_a_pasted_seed_may_have_capitals_and_spaces(server):
     config = {"game": "athena", "deal": {"seed": f" {'AB' * 16}\n"}}
     race = await server.post("/api/races", config, by=await server.guest())

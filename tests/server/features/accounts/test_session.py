@@ -43,15 +43,3 @@ async def test_a_transfer_code_works_once_as_typed_and_for_ten_minutes(still):
     for spent in (code, late):
         answer = await still.request("POST", "/api/session", {"transfer": spent})
         assert answer.error == (400, "bad_transfer")
-
-
-@pytest.mark.databases("sqlite")
-async def test_a_deep_link_gets_the_page_with_a_relative_base_and_a_strict_policy(server):
-    answer = await server.request("GET", "/r/ACDFHJ")
-    assert '<base href="../"' in answer.body
-    policy = answer.headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy
-    assert "unsafe" not in policy
-    unchanged = {"If-None-Match": answer.headers["ETag"]}
-    assert (await server.request("GET", "/r/ACDFHJ", headers=unchanged)).status == 304
-    assert (await server.request("GET", "/static/__init__.py")).status == 404

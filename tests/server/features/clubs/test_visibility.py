@@ -8,6 +8,7 @@ import pytest
 
 from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.mounted import ENDPOINTS
+from samedeal_server.rooms.store.visibility import may_see
 from tests.support.features.people import new_club, new_event, start_deal
 
 
@@ -109,10 +110,13 @@ async def test_deleting_a_club_or_its_event_leaves_only_the_player_watching(stil
 async def test_leaving_a_club_checks_no_socket_of_anyone_else(still, cup, monkeypatch):
     await still.connect(cup.code, cup.organiser)
     await still.connect(cup.code, cup.winner)
-    checked, may_see = [], still.rooms.may_see
-    monkeypatch.setattr(
-        still.rooms, "may_see", lambda race, who: checked.append(who) or may_see(race, who)
-    )
+    checked = []
+
+    def spy(connection, race_id, viewer_id):
+        checked.append(viewer_id)
+        return may_see(connection, race_id, viewer_id)
+
+    monkeypatch.setattr("samedeal_server.rooms.registry.may_see", spy)
     path = f"/api/clubs/{cup.club['id']}/members/{cup.winner.id}"
     await still.request("DELETE", path, by=cup.winner)
     assert checked == [cup.winner.id]

@@ -2,17 +2,6 @@ import asyncio
 
 import pytest
 
-from tests.support.programs import installed
-from tests.support.storage.redis import Redis
-
-
-@pytest.fixture
-def redis():
-    installed("redis-server")
-    server = Redis()
-    yield server
-    server.stop()
-
 
 @pytest.fixture
 def database_url(reused_postgresql):

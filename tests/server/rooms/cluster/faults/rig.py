@@ -13,6 +13,7 @@ from tests.server.rooms.cluster.faults.network import Cable, DatabaseCable
 from tests.support.process import SCRIPTS, ServerProcess
 from tests.support.storage.postgresql import PostgreSQL, find_programs, free_port
 from tests.support.storage.redis import Redis
+from tests.support.wire import waiting
 
 PATIENCE = 120
 """Seconds for anything to happen that must."""
@@ -87,7 +88,8 @@ async def open_rig(node_count):
             )
             stack.push_async_callback(server.discard)
             nodes.append(Node(server, to_database, to_redis))
-        await asyncio.wait_for(asyncio.gather(*(node.start() for node in nodes)), PATIENCE)
+        async with waiting(lambda: f"the nodes: {[n.server.output for n in nodes]}", PATIENCE):
+            await asyncio.gather(*(node.start() for node in nodes))
         ports = [int(node.server.settings["port"]) for node in nodes]
         balancer = await stack.enter_async_context(Cable(*ports))
         yield Rig(postgresql, redis, database_url, nodes, f"http://127.0.0.1:{balancer.port}")

@@ -16,7 +16,10 @@ from tests.support.process import run_command
 from tests.support.storage.postgresql import free_port
 from tests.support.wire import eventually
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are for Linux")
+pytestmark = [
+    pytest.mark.databases("postgresql"),
+    pytest.mark.skipif(sys.platform != "linux", reason="workers are for Linux"),
+]
 
 DEAL, LINE = winning_line("freecell")
 
@@ -73,8 +76,18 @@ async def test_workers_stop_in_good_order_with_their_parent(launch, redis, name)
     workers, (player,) = workers_of(server), await server.running_race(1, deal=DEAL)
     server.process.send_signal(getattr(signal, name))
     assert await player.close_code() == 1012
-    assert await server.process.wait() == (-9 if name == "SIGKILL" else 0)
+    assert await server.exit_status() == (-9 if name == "SIGKILL" else 0)
     await eventually(lambda: all(map(has_ended, workers)))
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="there is no IPv6")
+@pytest.mark.slow
+async def test_workers_on_any_ipv6_address_answer_in_both_families(launch, redis):
+    server = await launch(host="::", workers=2, redis=redis.url)
+    for url in (server.url, f"http://[::1]:{server.settings['port']}"):
+        server.url = url
+        for _ in range(10):  # the kernel picks the worker
+            await server.get("/healthz")
 
 
 async def test_why_workers_cannot_start_is_said_once(redis):
