@@ -3,7 +3,7 @@ import pytest
 
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.advice import hint
-from samedeal_engine.solver.hints import HintedLines
+from samedeal_engine.solver.hinted_lines import HintedLines
 from samedeal_server.race.record import actions_of
 from samedeal_server.rooms.hints import known_hint
 from tests.server.race.races import HOST, play, started_race, states
