@@ -1,7 +1,7 @@
-"""Puts a server together, runs it, and takes it apart again.
+"""Assembles a server from its services and features, runs it, and shuts it down.
 
-Only the journal's own failure stops a server, and a restart then recovers all that was shown.
-Rooms, periodic tasks, hooks and subscribers each contain their exceptions.
+Only the journal's own failure stops a server, and a restart then recovers all that was shown. An
+exception in a room, periodic task, hook or subscriber is caught where it happens.
 """
 
 import asyncio
@@ -143,7 +143,7 @@ def _add_periodic_tasks(services: Services, lock: ServerLock, cluster: Cluster |
 
 
 async def _stop_play(journal: Journal, database: Database, cluster: Cluster | None) -> None:
-    """Stores where the clocks stand, and in a cluster leaves the races to the other nodes."""
+    """Stores the play clock's reading, and in a cluster leaves the races to the other nodes."""
     with suppress(TimeoutError):
         await asyncio.wait_for(journal.finish(), _LAST_COMMIT_SECONDS)
     if cluster:

@@ -1,4 +1,4 @@
-"""What the commands have in common."""
+"""The `--database` option, which the core commands and the features' commands share."""
 
 import os
 from collections.abc import Iterator
@@ -17,6 +17,6 @@ database_option: Final = click.option(
 
 @contextmanager
 def chosen_database(option: str | None) -> Iterator[Database]:
-    """The one that `serve` would use. It is neither locked nor migrated."""
+    """Opens the database that `serve` would use, without locking or migrating it."""
     with closing(Database(read_settings(os.environ, database=option).database)) as database:
         yield database

@@ -1,4 +1,4 @@
-"""Periodic tasks. One that raises is logged and counted, and runs again at its next turn."""
+"""Runs periodic tasks. One that raises is logged and counted, and runs again at its next turn."""
 
 import asyncio
 from collections.abc import Callable

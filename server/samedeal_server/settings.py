@@ -1,4 +1,4 @@
-"""What an operator can set. Each field is also the variable `SAMEDEAL_<FIELD>`."""
+"""The operator's settings. Each field is also the variable `SAMEDEAL_<FIELD>`."""
 
 import difflib
 import ipaddress
@@ -19,7 +19,8 @@ from samedeal_server.db.database import StorageError, parse_url
 
 VERSION: Final = version("samedeal")
 PREFIX: Final = "SAMEDEAL_"
-_CLIENT_SETTINGS: Final = ("server", "name", "home")  # `samedeal` may run in the same shell
+# The terminal client may run in the same shell, with these variables set.
+_CLIENT_SETTINGS: Final = ("server", "name", "home")
 _SWITCH: Final = {"on": True, "yes": True, "off": False, "no": False}
 # Kubernetes sets these in every pod, for each Service whose name begins with "samedeal".
 _SERVICE_VARIABLE: Final = re.compile(
@@ -71,7 +72,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 def read_settings(environment: Mapping[str, str], **options: str | None) -> Settings:
-    """ControlMessage-line `options` win over the environment. An empty value is as good as none."""
+    """Reads the settings. Command-line `options` win, and an empty value counts as unset."""
     written = {
         name.removeprefix(PREFIX).lower(): value
         for name, value in environment.items()
@@ -102,7 +103,7 @@ def _checked(name: str, written: str) -> Any:
         similar = difflib.get_close_matches(name, types, n=1)
         advice = f"did you mean {PREFIX}{similar[0].upper()}?" if similar else "unset it"
         raise BadSetting(f"{variable} is not a setting; {advice}")
-    if name == "database":  # its value may hold a password, so it is not repeated
+    if name == "database":  # Its value may hold a password, so it is not repeated.
         try:
             parse_url(written)
         except StorageError as error:

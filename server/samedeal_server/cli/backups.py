@@ -1,4 +1,4 @@
-"""`backup`, `restore` and `copy`."""
+"""The commands `backup`, `restore` and `copy`."""
 
 import os
 import shutil
@@ -96,7 +96,7 @@ def copy(source_url: str, target_url: str, replace: bool) -> None:
 
 
 class Reporter:
-    """Whole lines rather than a bar, since these commands mostly run without a terminal."""
+    """Prints progress as lines, not a bar, since these commands mostly run without a terminal."""
 
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self._now = now

@@ -1,4 +1,4 @@
-"""The log, on standard error: a line of text or of JSON for each record."""
+"""Writes the log to standard error, as a line of text or of JSON for each record."""
 
 import logging
 from datetime import UTC, datetime
@@ -22,7 +22,7 @@ class _JsonFormatter(logging.Formatter):
 
 
 def start_logging(settings: Settings) -> None:
-    """Libraries stay at warnings: below that they log headers and stored values."""
+    """Sets up the log. Libraries stay at warnings, as lower levels show headers and stored data."""
     handler = logging.StreamHandler()
     text = logging.Formatter("%(asctime)s %(levelname)s %(message)s")
     handler.setFormatter(_JsonFormatter() if settings.log_format == "json" else text)

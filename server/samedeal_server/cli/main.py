@@ -1,4 +1,4 @@
-"""`samedeal-server`."""
+"""The entry point of `samedeal-server`, which gathers the commands of every feature."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from samedeal_server.settings import BadSetting, read_settings
 
 @contextmanager
 def _keeping_passwords_out() -> Iterator[None]:
-    """An error about an argument repeats it, and it may be a database's URL in the wrong place."""
+    """Replaces an error that would print a misplaced database URL, and with it a password."""
     try:
         yield
     except click.ClickException as error:
@@ -27,7 +27,7 @@ def _keeping_passwords_out() -> Iterator[None]:
 
 
 class _Commands(click.Group):
-    """What an operator can put right is one line, not a traceback."""
+    """Reports an error that the operator can fix as one line, not as a traceback."""
 
     def invoke(self, ctx: click.Context) -> None:
         try:

@@ -29,7 +29,7 @@ from samedeal_server.web.sharing import is_any_host, is_local, lan_url
 logger = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 4.5
-# A commit takes the interpreter's lock back some twenty times, and by default waits 5 ms for each.
+# A commit takes the GIL back some twenty times, and by default waits 5 ms for each.
 _THREAD_TURN_SECONDS: Final = 0.0002
 _REJOIN_SECONDS: Final = 0.5
 
@@ -46,7 +46,7 @@ def serve(settings: Settings) -> None:
 
 
 def run_node(settings: Settings, on_listening: Callable[[int], None]) -> None:
-    """Until SIGTERM or Ctrl-C. `on_listening` gets the port, once."""
+    """Serves until SIGTERM or Ctrl-C. `on_listening` is called once, with the port."""
     raise_file_limit(settings)
     if sys.platform == "win32":
         asyncio.run(_serve_until_stopped(settings, on_listening))
@@ -84,7 +84,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
                 await stop.wait()
                 logger.info("stopping; races go on at the next start, or on the other nodes")
         except* (Fenced, DatabaseUnavailable) as failures:
-            # A node of a cluster that was thought dead comes back as a new one.
+            # A node that the cluster took for dead joins again as a new one.
             if settings.redis is None or not (has_served or failures.subgroup(Fenced)):
                 raise
             logger.warning("%s; joining the cluster again", failures.exceptions[0])
@@ -92,11 +92,11 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
 
 
 def _tune_garbage_collector() -> None:
-    """With the defaults, a full collection walks every socket's objects and stalls all races."""
-    gc.unfreeze()  # a node that has joined again lets go of its former self
+    """Avoids full collections, which walk every socket's objects and stall all races."""
+    gc.unfreeze()  # A node that has rejoined must free the objects of its last run.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(3000, 0, 1000)  # short pauses for the young, and a full one seldom
+    gc.set_threshold(3000, 0, 1000)  # This keeps young collections short, and full ones rare.
 
 
 def _announce(settings: Settings, port: int) -> None:

@@ -1,4 +1,4 @@
-"""The program of one worker. `workers` says how it talks with its parent."""
+"""The entry point of one worker process. `workers.py` describes how it talks to its parent."""
 
 import os
 import signal
@@ -33,7 +33,7 @@ def _tell_parent(line: str) -> None:
 
 
 def _stop_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # a buffered read would hold a lock that the exit needs
+    os.read(sys.stdin.fileno(), 1)  # A buffered read would hold a lock that the exit needs.
     os.kill(os.getpid(), signal.SIGTERM)
 
 

@@ -1,4 +1,4 @@
-"""`serve --workers N`: that many nodes of a cluster on one port, and the parent that keeps them.
+"""Runs `serve --workers N`: that many nodes of a cluster on one port, under one parent process.
 
 Linux spreads a port's connections over the processes that listen on it. A worker gets its settings
 as a line on its standard input, and stops when that closes, so none outlives a killed parent. It
@@ -29,7 +29,7 @@ _KILL_AFTER: Final = 4.7
 
 
 async def supervise(settings: Settings, on_listening: Callable[[int], None]) -> None:
-    """Until SIGTERM or Ctrl-C, or until a worker fails at its first start."""
+    """Keeps the workers running until SIGTERM or Ctrl-C, or until one fails at its first start."""
     _check(settings)
     settings = replace(settings, port=await free_port(settings.host, settings.port))
     stop, listening = asyncio.Event(), asyncio.Barrier(settings.workers + 1)
@@ -74,7 +74,7 @@ def _check(settings: Settings) -> None:
 async def _keep_running(settings: Settings, listening: asyncio.Barrier) -> NoReturn:
     is_first = True
     while True:
-        # In a process group of its own, so that Ctrl-C reaches only the parent.
+        # It gets a process group of its own, so that Ctrl-C reaches only the parent.
         worker = await asyncio.create_subprocess_exec(
             *_COMMAND, stdin=PIPE, stdout=PIPE, process_group=0
         )
@@ -93,7 +93,7 @@ async def _keep_running(settings: Settings, listening: asyncio.Barrier) -> NoRet
 
 
 async def _start(worker: Process, settings: Settings) -> str:
-    """Why it could not, if so."""
+    """Sends a worker its settings. Returns why it could not start, or "" once it listens."""
     assert worker.stdin is not None
     worker.stdin.write(msgspec.json.encode(settings) + b"\n")
     return await _next_line(worker)

@@ -1,4 +1,4 @@
-"""Time. Everything that depends on it gets a `Clock`, which tests replace."""
+"""The clocks. Everything that depends on time is given a `Clock`, which tests replace."""
 
 import asyncio
 import math
@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Final, Protocol
 
 PULSE_SECONDS: Final = 0.5
-"""How often a running server reads `Clock.uptime`, at the least."""
+"""A running server reads `Clock.uptime` at least this often."""
 _MAX_GAP_SECONDS: Final = 1.5
 
 
@@ -24,7 +24,7 @@ class Clock:
         return time.monotonic()
 
     def uptime(self) -> float:
-        """`monotonic`, less the time for which the process was frozen, as in a paused machine.
+        """Returns `monotonic` less the time that the process was frozen, as in a paused machine.
 
         A freeze shows as a long gap between two readings, of which only the beginning counts.
         """
@@ -35,7 +35,7 @@ class Clock:
         return now - self._frozen_for
 
     def now(self) -> datetime:
-        """For the calendar only: it may step."""
+        """Returns the date and time. It may jump, so it must not be used to time play."""
         return datetime.now(UTC)
 
     def call_later(self, seconds: float, callback: Callable[[], object]) -> Timer:
@@ -51,9 +51,9 @@ class Clock:
 
 
 class PlayClock:
-    """The milliseconds for which this server has been able to host play, over all its runs.
+    """Counts the milliseconds for which this server has been able to host play, over all its runs.
 
-    Every commit stores the reading, and the next run starts from there. It also stands still
+    Every commit stores the reading, and the next run starts from there. The clock also stands still
     while the database is away or the process is frozen. Races are timed by it, so no outage is
     charged to a player.
     """
@@ -76,6 +76,6 @@ class PlayClock:
         self._stopped_at = None
 
     def call_at(self, when_ms: int, callback: Callable[[], object]) -> Timer:
-        """After a pause the callback comes early, and must set its timer again."""
+        """Sets a timer. After a pause the callback comes early, and must set its timer again."""
         seconds = (when_ms - self.now()) / 1000
         return self._clock.call_later(max(seconds, 0 if self._stopped_at is None else 1), callback)

@@ -9,5 +9,5 @@ _ALPHABET: Final = "ACDFHJKLMQRSUWXY234679"
 
 def new_code(length: int) -> str:
     base = len(_ALPHABET)
-    number = secrets.randbelow(base**length)  # one draw, as each lets other threads in
+    number = secrets.randbelow(base**length)  # One draw is made, since each releases the GIL.
     return "".join(_ALPHABET[number // base**place % base] for place in range(length))

@@ -26,7 +26,7 @@ _type_info: Final = cache(inspect.type_info)
 
 
 def decoded_frame(text: str, decoder: msgspec.json.Decoder[T]) -> T:
-    """Unknown fields are ignored, so that a newer client can talk to an older server."""
+    """Decodes a frame. Unknown fields are ignored, so that newer clients can still connect."""
     try:
         return decoder.decode(text)
     except (ValueError, msgspec.DecodeError, RecursionError):
@@ -34,7 +34,7 @@ def decoded_frame(text: str, decoder: msgspec.json.Decoder[T]) -> T:
 
 
 def decoded_body(body: bytes, type_: Any) -> object:
-    """An unknown field is refused, since its sender expects it to have an effect."""
+    """Decodes a body. An unknown field is refused, since its sender expects it to take effect."""
     value = _parsed(body, "the body")
     for complaint in _unknown_fields(value, _type_info(type_), ""):
         raise ApiError("bad_request", complaint)
@@ -42,7 +42,7 @@ def decoded_body(body: bytes, type_: Any) -> object:
 
 
 def decoded_query(query: Mapping[str, str], type_: Any) -> object:
-    """Unknown parameters are ignored, since chats and mailers add their own to links."""
+    """Decodes a query. Unknown parameters are ignored, since chat apps add their own to links."""
     given: dict[str, object] = {}
     for name, info in _fields(_type_info(type_)).items():
         if text := plain_text(query.get(name, "")):
@@ -94,7 +94,7 @@ def _explained(error: Exception, value: Any, info: inspect.Type, whole: str) -> 
 
 
 def _instead(value: object) -> str:
-    """Text is not repeated, since it may be a secret that was sent in the wrong field."""
+    """Returns ", not 5" for a number. Text is not repeated, since it may be a misplaced secret."""
     is_short_number = type(value) in (int, float) and len(str(value)) <= _MAX_SHOWN
     return f", not {value:,}" if is_short_number else ""
 

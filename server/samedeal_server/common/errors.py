@@ -1,9 +1,9 @@
-"""Every way in which the server says no. `docs/clients/errors.md` explains each code."""
+"""The errors with which the server refuses. `docs/clients/errors.md` explains each code."""
 
 from typing import Literal, TypeAlias
 
 ErrorCode: TypeAlias = Literal[
-    # On a socket
+    # These are sent on a socket.
     "illegal_move",
     "out_of_sequence",
     "not_playing",
@@ -14,7 +14,7 @@ ErrorCode: TypeAlias = Literal[
     "already_started",
     "cannot_end",
     "house_rule",
-    # Over HTTP
+    # These are sent over HTTP.
     "bad_request",
     "bad_name",
     "unknown_game",
@@ -52,7 +52,7 @@ ErrorCode: TypeAlias = Literal[
 
 
 class ApiError(Exception):
-    """A request that cannot be granted. It has changed nothing."""
+    """Refuses a request. Whatever raises this must have changed nothing."""
 
     def __init__(self, code: ErrorCode, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)

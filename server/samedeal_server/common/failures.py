@@ -1,4 +1,4 @@
-"""Reports the exceptions that the server contains, so that races go on."""
+"""Logs and counts the exceptions that the server catches so that races can go on."""
 
 import logging
 import math

@@ -22,16 +22,16 @@ DAY: Final = 24 * HOUR
 
 class Rate(Struct, frozen=True):
     code: str
-    """This keys the buckets, on every node."""
+    """The code is the key of this rate's buckets, on every node."""
     what: str
-    """This completes the refusal "too many ..."."""
+    """This phrase completes the refusal "too many ..."."""
     count: int
     seconds: int
     burst: int
 
 
 class AddressRate(Rate, frozen=True):
-    """The operator is told when an address uses one up, as many players may be behind it."""
+    """A rate for one address. Reaching it is logged, since many players may share the address."""
 
 
 FRAMES_PER_PLAYER: Final = Rate("frames_per_player", "frames", 20, 1, burst=120)
@@ -47,7 +47,7 @@ Charge = tuple[Rate, str]
 
 
 class Limits:
-    """Token buckets, each kept as the time at which it will be full again.
+    """Holds token buckets, each kept as the time at which it will be full again.
 
     In a cluster every node keeps its own, and tells the others what it has spent.
     """
@@ -62,7 +62,7 @@ class Limits:
         self._reported_at: dict[str, float] = {}
 
     def wait(self, rate: Rate, key: str) -> float:
-        """Seconds until `key` may go ahead."""
+        """Returns the seconds until `key` may go ahead."""
         spare = (rate.burst - 1) * rate.seconds / rate.count
         full_at = self._full_at.get((rate.code, key), -math.inf)
         seconds = full_at - spare - self._clock.monotonic()
@@ -75,11 +75,12 @@ class Limits:
     def spend(self, rate: Rate, key: str) -> None:
         if self.enabled:
             self._add(rate.code, key, rate.seconds / rate.count)
-            if self._shared and rate is not FRAMES_PER_PLAYER:  # too many: see `share_usage`
+            # Frames are too many to share one by one: see `share_usage`.
+            if self._shared and rate is not FRAMES_PER_PLAYER:
                 self._unshared[rate.code, key] += rate.seconds / rate.count
 
     def charge(self, *charges: Charge) -> None:
-        """Spends from every bucket, or from none."""
+        """Spends from every bucket, or raises `rate_limited` and spends from none."""
         for rate, key in charges:
             if wait := self.wait(rate, key):
                 message = f"too many {rate.what}; try again in {math.ceil(wait)} s"
@@ -88,7 +89,7 @@ class Limits:
             self.spend(rate, key)
 
     def report(self, limit: str, address: str | None) -> None:
-        """Logs that an address, or else the whole server, is at a limit. It does so seldom."""
+        """Logs, at most every ten minutes, that an address or the whole server is at a limit."""
         now, topic = self._clock.monotonic(), f"{limit} {address is None}"
         if now < self._reported_at.get(topic, -math.inf) + _REPORT_SECONDS:
             return
@@ -121,7 +122,7 @@ class Limits:
             del self._sockets[address]
 
     def share_usage(self, rate: Rate, key: str) -> None:
-        """When a socket closes, so that reconnecting to another node earns no new burst."""
+        """Shares a closing socket's usage, so that moving to another node earns no new burst."""
         used = self._full_at.get((rate.code, key), -math.inf) - self._clock.monotonic()
         if self._shared and used > 0:
             self._unshared[rate.code, key] = used
@@ -139,7 +140,8 @@ class Limits:
         self, peer: str, usage: list[tuple[str, str, float]], sockets: dict[str, int]
     ) -> None:
         for code, key, seconds in usage:
-            if code == FRAMES_PER_PLAYER.code:  # the whole usage, part of which may be known here
+            # This is the whole usage, part of which may be known here.
+            if code == FRAMES_PER_PLAYER.code:
                 self._add(code, key, 0)
                 seconds = max(0, self._clock.monotonic() + seconds - self._full_at[code, key])
             self._add(code, key, seconds)

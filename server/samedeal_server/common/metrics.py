@@ -1,4 +1,4 @@
-"""What is counted and timed as it happens. Nothing here runs per move: commits are measured."""
+"""The Prometheus counters and histograms. They are updated per commit, never per move."""
 
 import asyncio
 from typing import Final, Literal, NoReturn, TypeAlias

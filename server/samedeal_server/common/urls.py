@@ -1,4 +1,4 @@
-"""Passwords in the URLs of PostgreSQL and Redis, which people paste in without escaping them.
+"""Escapes the passwords that people paste into the URLs of PostgreSQL and Redis.
 
 A URL parser that meets a bare `@`, `/`, `?` or `#` takes the rest of the password for a host, a
 port or a name, and errors then print it. So a password is escaped before any parser sees it.
@@ -11,7 +11,8 @@ from urllib.parse import quote, unquote
 ESCAPES: Final = "in a password, write @ as %40, / as %2F, ? as %3F, & as %26 and % as %25"
 
 _OPTION: Final = r"[?&][a-z_]{4,}="
-# As in HOST/NAME&password=a or ?sslmode=require?password=a, where it would be part of a value.
+# This finds HOST/NAME&password=a and ?sslmode=require?password=a, where the password would be read
+# as part of another value.
 _MISPLACED_PASSWORD: Final = r"^[^?]*password=|\?(?!(ssl)?password=)[^&]*=[^&]*password="
 _WITH_PASSWORD: Final = re.compile(r"\w:/.*(@|password=)", re.DOTALL | re.IGNORECASE)
 

@@ -1,4 +1,4 @@
-"""A backup is a SQLite file, whichever kind of database it came from."""
+"""Writes and restores backups. A backup is a SQLite file, whichever database it came from."""
 
 import shutil
 from contextlib import closing
@@ -15,8 +15,8 @@ from samedeal_server.db.tables import challenges, deals, races
 
 
 def write_backup(source: Database, path: Path, progress: Progress) -> int:
-    """Into a new file. Returns the number of rows."""
-    path.touch(0o600, exist_ok=False)  # it will hold deals that are still secret
+    """Copies the database into a new file, and returns the number of rows."""
+    path.touch(0o600, exist_ok=False)  # It will hold deals that are still secret.
     with closing(_database_at(path)) as backup:
         return copy_database(source, backup, progress, replace=False)
 
@@ -24,7 +24,7 @@ def write_backup(source: Database, path: Path, progress: Progress) -> int:
 def restore_backup(
     backup: IO[bytes], target: Database, scratch: Path, progress: Progress, *, replace: bool
 ) -> int:
-    """Works on a copy at `scratch`, so the backup itself is only read."""
+    """Restores from a copy made at `scratch`, and returns the number of rows."""
     with scratch.open("xb") as file:
         shutil.copyfileobj(backup, file)
     with closing(_database_at(scratch)) as source:
@@ -42,7 +42,7 @@ def restore_backup(
 
 
 def _discard_unshown_deals(connection: Connection) -> None:
-    """Since the backup was made, these may have been played and published."""
+    """Deletes the deals that were still secret, since they may have been published by now."""
     started = exists().where(races.c.challenge_id == challenges.c.id, races.c.status != "lobby")
     unshown = select(challenges.c.id, challenges.c.deal_id).filter_by(state="open").where(~started)
     for challenge_id, deal_id in connection.execute(unshown).all():

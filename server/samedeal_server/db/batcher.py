@@ -1,7 +1,8 @@
-"""Small queries that come in crowds, such as sign-ins after a restart, share a transaction.
+"""Runs many small queries in one transaction, such as the sign-ins that follow a restart.
 
-For one of them the trip to a thread, BEGIN and COMMIT cost more than the query does. A query that
-is written for many keys at once shares its statements too.
+For a small query, the switch to a thread, BEGIN and COMMIT cost more than the query does. So
+requests wait in a queue, and one task runs them in batches. A query that is written for many keys
+at once shares its statements too. If a batch fails, each of its requests is run again alone.
 """
 
 import asyncio
@@ -16,12 +17,12 @@ P = ParamSpec("P")
 K = TypeVar("K")
 T = TypeVar("T")
 
-_SEATS: Final = 16  # few enough that the journal's next commit is not kept waiting
+_SEATS: Final = 16  # A larger batch would keep the journal's next commit waiting.
 _SPACING: Final = 0.02
 _BREATHER: Final = 0.002
-"""Between full trips, so that a move's way through the event loop is clear."""
+"""Full batches are this far apart, which leaves the event loop free for moves."""
 _BURST: Final = 50
-"""So many trips may go without `_SPACING`, so that only a crowd is made to wait."""
+"""This many partial batches may run without `_SPACING`, so that only heavy load has to wait."""
 
 
 class _Rider(NamedTuple):
@@ -34,7 +35,10 @@ class QueryBatcher:
     def __init__(
         self, run: Callable[[Callable[[Connection], Any]], Awaitable[Any]], final: type[Exception]
     ) -> None:
-        """After a `final` error it is unknown whether a transaction was committed."""
+        """Takes a function that runs a transaction.
+
+        A batch that raises `unretryable` is not run again, since it may have been committed.
+        """
         self._run, self._final = run, final
         self._waiting = deque[_Rider]()
         self._driver: asyncio.Task[None] | None = None
@@ -46,7 +50,7 @@ class QueryBatcher:
         return await self.merged(_one_by_one, lambda c: query(c, *args, **kwargs))
 
     async def merged(self, query: Callable[[Connection, list[K]], Sequence[T]], key: K) -> T:
-        """`query` gets the keys of all who ask for it together, and has a result for each."""
+        """Returns the result for `key`. `query` gets a batch's keys, and returns one for each."""
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Rider(query, key, answer))
         if self._driver is None or self._driver.done():
@@ -60,7 +64,7 @@ class QueryBatcher:
                 self._next_at = max(self._next_at, now - _BURST * _SPACING) + _SPACING
                 await asyncio.sleep(self._next_at - now)
             else:
-                await asyncio.sleep(0)  # the last trip's riders go on
+                await asyncio.sleep(0)  # This lets the last batch's callers resume first.
                 await asyncio.sleep(_BREATHER)
             next_up = (self._waiting.popleft() for _ in range(min(_SEATS, len(self._waiting))))
             if riders := [rider for rider in next_up if not rider.answer.cancelled()]:
@@ -71,7 +75,7 @@ class QueryBatcher:
             results = await self._run(partial(_results, riders))
         except Exception as error:
             if len(riders) > 1 and not isinstance(error, self._final):
-                for rider in riders:  # all were rolled back, and only one may be at fault
+                for rider in riders:  # All were rolled back, though perhaps only one is at fault.
                     await self._take([rider])
                 return
             for rider in riders:

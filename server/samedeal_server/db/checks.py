@@ -1,7 +1,8 @@
-"""The start-up check of a database: one line, with its remedy, for each thing that can be wrong.
+"""Checks a database at start-up, and reports each fault as one line with its remedy.
 
-Every command runs one of the four public functions before it takes a lock or writes anything.
-Each first checks the way to the database, then whose tables it holds, and last its own rights.
+Every command runs one of the four public functions before it takes a lock or writes anything. Each
+first checks that the database can be reached, then whose tables it holds, and last the user's
+rights.
 """
 
 import os
@@ -25,8 +26,8 @@ from samedeal_server.db.schema import (
 from samedeal_server.db.sqlite_file import SQLiteFile
 from samedeal_server.db.tables import metadata
 
-MIN_SQLITE: Final = (3, 35)  # The first with RETURNING.
-MIN_POSTGRESQL: Final = 13  # The first with the autovacuum settings that the schema uses.
+MIN_SQLITE: Final = (3, 35)  # This is the first version with RETURNING.
+MIN_POSTGRESQL: Final = 13  # This is the first with the schema's autovacuum settings.
 
 _TABLE_NAMES: Final = frozenset({*metadata.tables, VERSION_TABLE})
 _NAMES: Final = {"names": sorted(metadata.tables)}
@@ -64,13 +65,13 @@ _REMEDIES: Final = {
 
 
 def check_readable(database: Database) -> None:
-    """The source of a backup or a copy may have any schema up to today's."""
+    """Checks the source of a backup or a copy, which may have any schema up to the latest."""
     with _connected(database, writes=False, creates=False) as connection:
         _require_ours(connection, database)
 
 
 def check_current(database: Database, *, writes: bool) -> None:
-    """A command that works beside a server never migrates, as that server may be an older one."""
+    """Requires the latest schema. It never migrates, since an older server may be running."""
     with _connected(database, writes=writes, creates=False) as connection:
         revision = _require_ours(connection, database)
         if revision != latest_revision():
@@ -83,7 +84,8 @@ def check_current(database: Database, *, writes: bool) -> None:
 
 def check_servable(database: Database) -> None:
     file = database.file
-    # Docker or systemd restarts a server that has lost its file, which would open an empty site.
+    # Docker or systemd restarts a server that has lost its file, which would then start with no
+    # data.
     if file and not os.access(file.path, os.F_OK) and (rescued := file.last_rescue()):
         raise StorageError(
             f"the database {database} is gone, and its data was saved in {rescued}; "
@@ -97,7 +99,7 @@ def check_servable(database: Database) -> None:
 
 
 def check_replaceable(database: Database) -> None:
-    """The target of a restore or a copy may have any schema, even a later one."""
+    """Checks the target of a restore or a copy, which may have any schema, even a later one."""
     with _connected(database, writes=True, creates=True) as connection:
         _require_own_schema(connection, database)
 
@@ -193,7 +195,7 @@ def _shares_sessions(database: Database) -> bool:
 
 
 def _require_ours(connection: Connection, database: Database) -> str:
-    """Returns the schema's revision."""
+    """Requires a readable Samedeal database that is not too new, and returns its revision."""
     if not database.is_sqlite and is_ours(connection):
         _require_of_tables(connection, database, "has_table_privilege(oid, 'SELECT')")
     revision = current_revision(connection) if is_ours(connection) else None
@@ -215,7 +217,7 @@ def _require_tables(connection: Connection, database: Database, *, writes: bool)
 
 
 def _require_own_schema(connection: Connection, database: Database) -> None:
-    """The command is about to make, change or drop tables."""
+    """Requires that tables can be made, changed and dropped without harm to another program."""
     found = {*inspect(connection).get_table_names()}
     # Programs may share a PostgreSQL database, but a SQLite file with other tables is a wrong file.
     if not is_ours(connection) and (found if database.is_sqlite else found & _TABLE_NAMES):

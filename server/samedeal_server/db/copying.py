@@ -25,18 +25,19 @@ from samedeal_server.db.tables import metadata
 _ROWS_PER_STEP: Final = 2000
 
 Progress = Callable[[int, int], None]
-"""Gets the rows copied so far, and how many there are."""
+"""A progress callback is given the rows copied so far, and the total."""
 
 
 def copy_database(source: Database, target: Database, progress: Progress, *, replace: bool) -> int:
-    """Returns the number of rows. A server may be using the source, but not the target.
+    """Copies every table, and returns the number of rows.
 
-    Both must have passed their checks.
+    Both databases must have passed their checks. A server may be using the source, but not the
+    target.
     """
     with source.transaction(writes=False) as reading:
         hold_snapshot(reading)
         revision = str(current_revision(reading))
-        # Counted first: with these read locks held, a target that is the source cannot be dropped.
+        # Counting first takes read locks, so a target that is really the source cannot be dropped.
         sources = _reflected(reading).tables
         sizes = {name: _count(reading, sources[name]) for name in sources}
         with changing_schema(target) as writing:
@@ -58,7 +59,7 @@ def _rows(
     connection: Connection, database: Database, table: Table
 ) -> Iterator[list[dict[str, object]]]:
     everything = select(table).order_by(*table.primary_key)
-    with database.translating_errors():  # or a failure here would be blamed on the target
+    with database.translating_errors():  # Otherwise a failure would be blamed on the target.
         result = connection.execute(everything.execution_options(yield_per=_ROWS_PER_STEP))
         with result:
             for rows in result.mappings().partitions(_ROWS_PER_STEP):
@@ -73,7 +74,8 @@ def _clear(connection: Connection, database: Database, *, replace: bool) -> None
     if not database.is_sqlite:
         connection.exec_driver_sql("SET LOCAL lock_timeout = '10s'")
     if is_newer(current_revision(connection)):
-        _reflected(connection).drop_all(connection)  # going back a release
+        # This release does not know a later one's tables.
+        _reflected(connection).drop_all(connection)
     else:
         command.upgrade(alembic_config(connection), "head")
         metadata.drop_all(connection)
@@ -81,7 +83,7 @@ def _clear(connection: Connection, database: Database, *, replace: bool) -> None
 
 
 def _continue_numbering(connection: Connection, table: Table) -> None:
-    """SQLite goes on from the highest id by itself."""
+    """Moves PostgreSQL's sequence past the highest id. SQLite does that by itself."""
     column = table.autoincrement_column
     if connection.dialect.name == "postgresql" and column is not None:
         sequence = func.pg_get_serial_sequence(table.name, column.name)

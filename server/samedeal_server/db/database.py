@@ -35,7 +35,7 @@ _POSTGRESQL_OPTIONS: Final = {
 
 
 class StorageError(Exception):
-    """The text is for the operator, and holds no password or stored value."""
+    """A failure whose text is for the operator, and holds no password or stored value."""
 
 
 class DatabaseUnavailable(StorageError):
@@ -77,7 +77,7 @@ def without_credentials(url: URL) -> str:
 
 class Database:
     def __init__(self, url: str | URL, *, shared: bool = False) -> None:
-        """`shared` is for a node of a cluster."""
+        """Sets up the engine and its threads. A node of a cluster passes `shared`."""
         self.url = parse_url(url) if isinstance(url, str) else url
         self.is_sqlite = self.url.drivername == "sqlite"
         self.file = SQLiteFile(str(self.url.database)) if self.is_sqlite else None
@@ -99,7 +99,7 @@ class Database:
 
     @contextmanager
     def transaction(self, *, writes: bool) -> Iterator[Connection]:
-        """Blocks. Commands that have no event loop use this directly."""
+        """Opens a transaction in the calling thread. Commands with no event loop use this."""
         with self.translating_errors():
             with self.engine.begin() as connection:
                 if self.is_sqlite:
@@ -131,7 +131,7 @@ class Database:
             return await self.write_next(lambda c: query(c, *args, **kwargs))
 
     async def write_next(self, query: Callable[[Connection], T]) -> T:
-        """Goes ahead of the writes that are waiting. For the journal."""
+        """Runs a write ahead of those that are waiting, as the journal's commits must."""
         return await self._submit(query, writes=True)
 
     def close(self) -> None:
@@ -142,7 +142,7 @@ class Database:
             self.file.close()
 
     async def _read_here(self, query: Callable[[Connection], T]) -> T:
-        """A SQLite reader waits for no lock, and a lookup takes less than changing threads."""
+        """Reads in the event loop: SQLite waits for no lock, and a thread would cost more."""
         return self._run(query, writes=False)
 
     def _submit(self, query: Callable[[Connection], T], *, writes: bool) -> asyncio.Future[T]:
@@ -193,6 +193,6 @@ def _postgresql_engine(url: URL) -> Engine:
 
 
 def _limit_idle_transactions(connection: DBAPIConnection, _: object) -> None:
-    """A node that freezes inside a commit must not keep its locks past its lease."""
+    """Ends idle transactions, so that a frozen node cannot keep its locks past its lease."""
     connection.cursor().execute("SET idle_in_transaction_session_timeout = '4s'")
     connection.commit()

@@ -1,4 +1,4 @@
-"""Keeps the last of the disk for the races that are running."""
+"""Watches the free disk space, so that the last of it is kept for the races that are running."""
 
 import asyncio
 import logging
@@ -15,7 +15,7 @@ _MEGABYTE: Final = 1_000_000
 class Disk:
     def __init__(self, database: Database, folder: str | None, reserve_mb: int) -> None:
         self.free_bytes: int | None = None
-        """None for PostgreSQL, whose disk is out of sight unless a setting says where it is."""
+        """The free space is unknown for PostgreSQL, unless a setting says where its disk is."""
         self._reserve = reserve_mb * _MEGABYTE
         self._folder = folder
         if self._folder is None and database.file:

@@ -1,4 +1,4 @@
-"""Bringing a database to the schema that this program expects."""
+"""Migrates a database to the schema that this release expects."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 
 def migrate(database: Database, prepare: Callable[[Connection, str], None] | None = None) -> None:
-    """All or nothing. A database from a later release is refused before anything is written.
+    """Upgrades the schema in one transaction, or refuses a database from a later release.
 
     If there is an older schema to upgrade, `prepare` is first called with its revision.
     """
@@ -45,12 +45,12 @@ def migrate(database: Database, prepare: Callable[[Connection, str], None] | Non
 
 @contextmanager
 def changing_schema(database: Database) -> Iterator[Connection]:
-    """One transaction, in which tables may be made and dropped."""
+    """Opens a transaction in which tables may be made and dropped."""
     with database.translating_errors(), database.engine.connect() as connection:
-        # Closing it for good keeps a connection without foreign keys out of the pool.
+        # Detaching keeps a connection whose foreign keys are off out of the pool.
         connection.detach()
         if database.is_sqlite:
-            # With them on, rebuilding a table would delete the rows that refer to it.
+            # With foreign keys on, rebuilding a table would delete the rows that refer to it.
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:  # Alembic takes no lock, and the nodes of a cluster may start together.
@@ -86,6 +86,6 @@ def refuse_if_newer(connection: Connection, database: Database) -> None:
 
 @cache
 def _revisions() -> list[str]:
-    """Returns them newest first."""
+    """Returns the revisions that this release knows, newest first."""
     scripts = ScriptDirectory.from_config(alembic_config())
     return [script.revision for script in scripts.walk_revisions()]

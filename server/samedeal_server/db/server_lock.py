@@ -1,4 +1,8 @@
-"""One server to a database, or else one cluster. The system frees a lock when its process dies."""
+"""The lock that allows a database only one server, or one cluster.
+
+It is a file lock for SQLite, and an advisory lock for PostgreSQL. Either is freed when its process
+dies.
+"""
 
 import time
 from contextlib import suppress
@@ -11,7 +15,7 @@ from samedeal_server.db.database import Database, DatabaseUnavailable, StorageEr
 from samedeal_server.db.sqlite_file import SQLiteFile
 
 _ADVISORY_KEY: Final = int.from_bytes(b"samedeal", "big")
-_WAIT_SECONDS: Final = 2  # for a server that was killed a moment ago
+_WAIT_SECONDS: Final = 2  # A server that was just killed may hold the lock a moment longer.
 
 
 class AlreadyServed(StorageError):
@@ -33,7 +37,7 @@ class _FileLock:
             raise StorageError(f"cannot use the database {database}: {error.strerror}") from None
 
     def keep(self) -> None:
-        """A file lock cannot be lost."""
+        """Does nothing, since a file lock cannot be lost."""
 
     def release(self) -> None:
         self._lock.release()
@@ -65,8 +69,8 @@ class _AdvisoryLock:
     def _acquire(self) -> Connection:
         with self._database.translating_errors():
             connection = self._database.engine.connect()
-            connection.detach()  # closing it must end the session, which holds the lock
-            # So that the lock does not outlive by hours a host that lost its power.
+            connection.detach()  # Closing it must end the session, which holds the lock.
+            # Without keepalives, the lock would outlive by hours a host that lost its power.
             connection.execute(text("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2"))
             connection.execute(text(f"SET lock_timeout = '{_WAIT_SECONDS}s'"))
             try:
@@ -84,14 +88,14 @@ ServerLock = _FileLock | _AdvisoryLock
 
 
 def take_server_lock(database: Database, *, shared: bool = False) -> ServerLock:
-    """The nodes of a cluster share it."""
+    """Takes the lock, or raises `AlreadyServed`. The nodes of a cluster take it `shared`."""
     if database.file:
         return _FileLock(database, database.file)
     return _AdvisoryLock(database, shared=shared)
 
 
 def exclude_servers(connection: Connection) -> bool:
-    """Holds PostgreSQL's lock to the end of this transaction, unless a server or node has it."""
+    """Takes PostgreSQL's server lock for this transaction. Returns False if a server has it."""
     deadline = time.monotonic() + _WAIT_SECONDS
     while not connection.scalar(text(f"SELECT pg_try_advisory_xact_lock({_ADVISORY_KEY})")):
         if time.monotonic() > deadline:

@@ -1,4 +1,4 @@
-"""Reading one moment of the database with several queries."""
+"""Lets several queries read the same moment of the database."""
 
 from sqlalchemy import Connection
 

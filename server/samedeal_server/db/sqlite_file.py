@@ -1,8 +1,8 @@
-"""A SQLite database as files on a disk.
+"""Opens, watches and backs up the files of a SQLite database.
 
 SQLite goes on committing to a file that has been deleted, moved or replaced, and a new connection
-makes an empty one in its place. So only the first connection may make the file, and a server looks
-after each commit whether the names still lead to the files that it has open.
+makes an empty one in its place. So only the first connection may make the file, and after each
+commit a server checks that the names still lead to the files that it has open.
 """
 
 import glob
@@ -28,7 +28,7 @@ class SQLiteFile:
     def __init__(self, name: str) -> None:
         self.path = Path(name).expanduser().absolute()
         self.loss: str | None = None
-        """What has happened to a watched file, once that is noticed."""
+        """Says what has happened to a watched file, once that is noticed."""
         self._may_create = True
         self._rescue_stem = self.path.parent / f"rescued-{self.path.stem}"
         self._watcher: sqlite3.Connection | None = None
@@ -119,7 +119,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 
 def _back_up(source: sqlite3.Connection, stem: Path) -> Path:
-    """Writes STEM.backup, or STEM.2.backup and so on if that exists. It is whole or absent."""
+    """Writes STEM.backup whole or not at all. If that exists, it is STEM.2.backup and so on."""
     numbered = (Path(f"{stem}.{number}.backup") for number in itertools.count(2))
     names = itertools.chain([Path(f"{stem}.backup")], numbered)
     target = next(name for name in names if not os.path.lexists(name))

@@ -1,4 +1,4 @@
-"""How a server takes up its database: it checks, locks and upgrades it, and watches its file."""
+"""Prepares a database for a server: checks, locks and upgrades it, and watches its file."""
 
 import asyncio
 import logging
@@ -21,11 +21,12 @@ logger = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def serving(database: Database, *, shared: bool) -> AsyncIterator[ServerLock]:
-    """Holds the server lock, which the nodes of a cluster share."""
+    """Checks and upgrades the database, and holds the server lock while the body runs."""
     await asyncio.to_thread(check_servable, database)
     file = database.file
     if not file:
-        # An upgrade needs the lock to itself, so nodes that start together take their share after.
+        # An upgrade needs the lock to itself, so nodes that start together upgrade before they
+        # share it.
         await asyncio.to_thread(_upgrade_postgresql, database)
     lock = await asyncio.to_thread(take_server_lock, database, shared=shared)
     try:
@@ -33,7 +34,8 @@ async def serving(database: Database, *, shared: bool) -> AsyncIterator[ServerLo
             await asyncio.to_thread(_upgrade_sqlite, database, file)
             file.watch()
         else:
-            await database.read(refuse_if_newer, database)  # A later release may have slipped in.
+            # A later release may have upgraded it just before the lock was taken.
+            await database.read(refuse_if_newer, database)
         yield lock
     finally:
         lock.release()

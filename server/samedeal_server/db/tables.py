@@ -28,7 +28,7 @@ from sqlalchemy import (
 
 
 class Instant(TypeDecorator[datetime]):
-    """Stored as UTC without an offset, since SQLite would drop one."""
+    """A time that is stored as UTC without an offset, since SQLite would drop one."""
 
     impl = DateTime
     cache_ok = True
@@ -57,10 +57,10 @@ players = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
-    Column("name_key", String, index=True),  # these two are from `lookalikes.py`
+    Column("name_key", String, index=True),  # `lookalikes.py` makes both keys.
     Column("look_key", String, index=True),
     Column("created_at", Instant, nullable=False),
-    Column("seen_at", Instant, nullable=False),  # to within a day
+    Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
     Column("banned_at", Instant, index=True),
 )
 
@@ -95,7 +95,7 @@ nodes = Table(
     Column("id", String, primary_key=True),
     Column("epoch", BigInteger, nullable=False),
     Column("batch", BigInteger, nullable=False),
-    Column("clock_ms", BigInteger, nullable=False),  # the play clock at the last commit
+    Column("clock_ms", BigInteger, nullable=False),  # The play clock read this at the last commit.
 )
 
 log = Table(
@@ -115,8 +115,9 @@ deals = Table(
     Column("seed", String, nullable=False),
     Column("grade", String, nullable=False),
     Column("line", LargeBinary, nullable=False),
-    Column("state", String, nullable=False),  # pooled, then sealed, then open
-    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),  # while pooled
+    Column("state", String, nullable=False),  # It is pooled, then sealed, then open.
+    # This node has the deal in its pool.
+    Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),
     Index(None, "state", "game", "grade", "id"),
 )
 
@@ -129,7 +130,7 @@ challenges = Table(
     Column("deal_id", ForeignKey("deals.id"), nullable=False, unique=True),
     Column("par_ms", Integer, nullable=False),
     Column("closes_at", Instant, nullable=False),
-    Column("state", String, nullable=False, index=True),  # open, then closed, then archived
+    Column("state", String, nullable=False, index=True),  # It is open, closed, then archived.
     UniqueConstraint("game", "day"),
 )
 
@@ -145,30 +146,31 @@ races = Table(
     Column("host_id", ForeignKey("players.id"), nullable=False),
     Column("seats", Integer),
     Column("time_limit", Integer, nullable=False),
-    Column("grade", String),  # the one asked for
+    Column("grade", String),  # The host asked for this grade.
     Column("challenge_id", ForeignKey("challenges.id")),
-    Column("series_id", BigInteger),  # null in the first round, whose id the series takes
+    Column("series_id", BigInteger),  # It is null in the first round, whose id the series takes.
     Column("round", Integer, nullable=False),
-    Column("kind", String, nullable=False, server_default="friendly"),  # see `race/kinds.py`
+    Column("kind", String, nullable=False, server_default="friendly"),  # See `race/kinds.py`.
     Column("last_call", Integer),
     Column("allows_undo", Boolean, nullable=False, server_default=true()),
     Column("allows_restart", Boolean, nullable=False, server_default=true()),
     Column("allows_auto", Boolean, nullable=False, server_default=true()),
-    Column("ghost_of", ForeignKey("players.id"), index=True),  # nobody for a bot
-    Column("ghost_race_id", BigInteger),  # where that run is, unless the ghost's seat has a copy
-    Column("private_to", BigInteger),  # a challenge's id: see `visibility.py`
+    Column("ghost_of", ForeignKey("players.id"), index=True),  # It is null for a bot.
+    # The ghost's run is in this race, unless the ghost's seat has a copy.
+    Column("ghost_race_id", BigInteger),
+    Column("private_to", BigInteger),  # This is a challenge's id: see `visibility.py`.
     Column("deal_id", ForeignKey("deals.id")),
     Column("chosen_number", BigInteger),
     Column("chosen_seed", String),
-    Column("status", String, nullable=False),  # lobby, started or finished
-    Column("sealed", Boolean, nullable=False),  # an attempt follows its challenge instead
+    Column("status", String, nullable=False),  # It is lobby, started or finished.
+    Column("sealed", Boolean, nullable=False),  # An attempt follows its challenge instead.
     Column("ranked", Boolean, nullable=False),
     Column("hinted", Boolean, nullable=False, server_default=false()),
     Column("node_id", ForeignKey("nodes.id")),
-    Column("start_ms", BigInteger),  # these three are on that node's play clock
+    Column("start_ms", BigInteger),  # These three are read from that node's play clock.
     Column("end_ms", BigInteger),
     Column("due_ms", BigInteger),
-    Column("ends_ms", Integer),  # from the start, if the host brought the end forward
+    Column("ends_ms", Integer),  # The host brought the end forward to this race time.
     Column("created_at", Instant, nullable=False),
     UniqueConstraint("host_id", "challenge_id"),
     UniqueConstraint("series_id", "round"),
@@ -221,10 +223,10 @@ results = Table(
     Column("moves", Integer, nullable=False),
     Column("time_ms", Integer),
     Column("rank_key", BigInteger, nullable=False),
-    Column("place", Integer),  # in its race, once that is finished
+    Column("place", Integer),  # It is set when the race finishes.
     Column("points", Integer),
     Column("ranked", Boolean, nullable=False),
-    Column("held_code", String),  # these three are a `Hold`
+    Column("held_code", String),  # These three columns store a `Hold`.
     Column("held_moves", Integer),
     Column("held_reason", String),
     Column("ended_at", Instant, nullable=False),
@@ -260,7 +262,8 @@ totals = Table(
     Column("played", Integer, nullable=False),
     Column("won", Integer, nullable=False),
     Index(None, "game", "period", "start", "points", "player_id"),
-    Index(None, "game", "period", "start", "points"),  # PostgreSQL packs ties, and counts faster
+    # PostgreSQL deduplicates the ties in this index, and so counts faster.
+    Index(None, "game", "period", "start", "points"),
 )
 
 notices = Table(
@@ -278,7 +281,7 @@ tickets = Table(
     Column("game", String, nullable=False),
     Column("rating", Integer, nullable=False),
     Column("joined_at", Instant, nullable=False),
-    Column("requeued", Boolean, nullable=False),  # their last opponent did not come
+    Column("requeued", Boolean, nullable=False),  # Their last opponent did not come.
     Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL")),
     Column("socket", String, nullable=False),
     Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), index=True),
@@ -289,7 +292,7 @@ ratings = Table(
     metadata,
     Column("player_id", ForeignKey("players.id"), primary_key=True),
     Column("game", String, primary_key=True),
-    Column("mu", Double, nullable=False),  # with reverted changes still in it
+    Column("mu", Double, nullable=False),  # It still includes reverted changes.
     Column("sigma", Double, nullable=False),
     Column("rating", Integer, nullable=False),
     Column("races", Integer, nullable=False),
@@ -305,12 +308,13 @@ rating_changes = Table(
     Column("player_id", ForeignKey("players.id"), nullable=False),
     Column("game", String, nullable=False),
     Column("opponent_id", ForeignKey("players.id"), nullable=False),
-    Column("opponent_races", Integer, nullable=False),  # before this one
+    Column("opponent_races", Integer, nullable=False),  # The count leaves out this race.
     Column("mu_change", Double, nullable=False),
     Column("rating", Integer, nullable=False),
     Column("change", Integer, nullable=False),
     Column("rated_at", Instant, nullable=False),
-    Column("reverted", Boolean, nullable=False, server_default=false()),  # its winner is struck
+    # A change is reverted while the race's winner is struck.
+    Column("reverted", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "player_id"),
     Index(None, "player_id", "game", "id"),
     Index(None, "opponent_id", "player_id", "rated_at"),
@@ -340,9 +344,9 @@ club_removals = Table(
     "club_removals",
     metadata,
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
-    Column("club_id", String, primary_key=True),  # the club may be gone
-    Column("name", String, nullable=False),  # the club's, at that time
-    Column("reason", String, nullable=False),  # declined, removed or club_deleted
+    Column("club_id", String, primary_key=True),  # The club may be gone.
+    Column("name", String, nullable=False),  # The club had this name at the time.
+    Column("reason", String, nullable=False),  # It is declined, removed or club_deleted.
     Column("removed_at", Instant, nullable=False),
 )
 

@@ -22,24 +22,24 @@ AnyAction = TypeVar("AnyAction", bound=Action)
 
 
 class AssignedDeal(Struct, frozen=True):
-    """A deal and where it came from."""
+    """A deal that has been given to a race, and where it came from."""
 
     deal: Deal
     pool_id: int | None = None
-    """None for a deal that a player chose."""
+    """A deal that a player chose has no pool id."""
     grade: Grade | None = None
     fresh: bool = False
-    """Nobody can have seen it before."""
+    """A deal is fresh if nobody can have seen it before."""
     line: bytes = b""
-    """The solver's win, packed."""
+    """Holds the solver's winning line, packed."""
 
 
 class Challenge(Struct, frozen=True):
-    """A deal, a window of time and one attempt each."""
+    """A deal at which each player has one attempt, within a window of time."""
 
     id: int
     day: date | None
-    """For a daily."""
+    """Only a daily has a day."""
     closes_at: datetime
     par_ms: int
 
@@ -66,7 +66,7 @@ ALL_ALLOWED: Final = HouseRules()
 
 
 class RaceConfig(Struct, frozen=True, kw_only=True):
-    """A race's config is fixed when it is made, and is stored with it."""
+    """The choices that are fixed when a race is made, and are stored with it."""
 
     kind: RaceKind
     game: str
@@ -77,10 +77,10 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
     """The first win leaves the others this many seconds. The default is that of the kind."""
     house_rules: HouseRules = ALL_ALLOWED
     grade: Grade | None = None
-    """This is the grade that the host asked for."""
+    """Holds the grade that the host asked for."""
     challenge: Challenge | None = None
     series: int | None = None
-    """This is the id of the race that this one is a rematch of, however far back."""
+    """In a rematch, holds the id of the series' first race."""
     round: int = 1
 
     def __post_init__(self) -> None:

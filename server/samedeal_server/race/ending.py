@@ -1,4 +1,4 @@
-"""The host's `end`, which keeps a friendly race from waiting for those who will not finish."""
+"""Lets the host end a friendly race, so that it need not wait for those who will not finish."""
 
 from typing import Final
 
@@ -8,12 +8,12 @@ from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 
 NOTICE_MS: Final = 15 * 1000
-"""What `end` leaves those who are still playing."""
+"""Those who are still playing get this long after `end`."""
 OFFLINE_MS: Final = 60 * 1000
 
 
 def can_end_from(race: Race) -> int | None:
-    """The time from which the host may end the race, unless someone comes back."""
+    """Returns the time from which the host may end the race, unless someone comes back."""
     if race.status != "running" or race.config.kind_rules.host != "runs":
         return None
     seats = race.seats.values()
@@ -29,7 +29,7 @@ def can_end(race: Race, now: int) -> bool:
 
 
 def end(race: Race, by: Player | None, now: int) -> None:
-    """Never moves the end later, so sending it twice is harmless."""
+    """Brings the end forward. It never moves the end later, so a repeat is harmless."""
     if by is None or by.id != race.config.host:
         raise ApiError("not_host", "only the host can end the round")
     if not can_end(race, now):

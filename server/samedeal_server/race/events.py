@@ -1,4 +1,4 @@
-"""What has happened to a race and must be stored, other than an action."""
+"""The events of a race: everything that must be stored, other than a player's action."""
 
 from typing import TypeAlias
 
@@ -29,7 +29,7 @@ class RosterChanged(_Event, frozen=True):
     series_id: int
     player: str
     removed: bool
-    """If not, they have given up their kept seat or been let back, and are like any newcomer."""
+    """If false, the player left or was readmitted, and is now treated like any newcomer."""
 
 
 class EndCalled(_Event, frozen=True):
@@ -65,7 +65,7 @@ class GameEnded(_Event, frozen=True):
 
 class RaceFinished(_Event, frozen=True):
     places: dict[int, int]
-    """By seat."""
+    """Maps each seat's number to its place."""
     end_ms: int
     config: RaceConfig
 
@@ -102,6 +102,6 @@ SingleEvent: TypeAlias = (
     | DealOpened
     | RaceReleased
 )
-"""The events that are stored one by one. The other two are stored in bulk."""
+"""These events are stored one by one. The other two are stored in bulk."""
 
 Event: TypeAlias = SingleEvent | RaceStarted | RecordCheckpointed

@@ -1,4 +1,4 @@
-"""Whether a person could have played a game that fast.
+"""Judges whether a person could have played a game as fast as it was played.
 
 Only the total counts, not the gaps, so a burst that is resent after a reconnect passes. Auto-play
 adds no action, and a run of cards to the foundations is cheap, as a one-tap finish sends one.
@@ -11,9 +11,9 @@ from samedeal_server.race.record import unpack_record
 from samedeal_server.race.standings import Hold
 
 PLACING_MS: Final = 200
-"""For a move to the tableau or a cell."""
+"""A move to the tableau or a cell takes at least this long."""
 TAPPING_MS: Final = 50
-"""For a move to a foundation, a draw, an undo or a restart."""
+"""A move to a foundation, a draw, an undo or a restart takes at least this long."""
 ALLOWANCE_MS: Final = 2000
 
 

@@ -1,4 +1,4 @@
-"""An opponent who is not there: a person's recorded run, or a bot's.
+"""Plays the seat of a ghost, which replays a person's recorded run or a solver's win.
 
 A ghost's seat has a whole record from the start, its `script`, which is copied into the seat's own
 record as race time reaches each entry.
@@ -26,7 +26,7 @@ _GHOST_ID: Final = "ghost"
 
 
 def ghost_seat(of: str | None, script: bytes) -> Seat:
-    """Of the person with that name, or else a bot. Its own name says which it is."""
+    """Returns the seat for the ghost of the person named `of`, or for a bot if that is None."""
     player = Player(_GHOST_ID, "Bot" if of is None else f"Ghost of {of}")
     return Seat(
         GHOST_SEAT,
@@ -39,7 +39,7 @@ def ghost_seat(of: str | None, script: bytes) -> Seat:
 
 
 def bot_script(rules: Rules, dealt: Board, packed_line: bytes) -> bytes:
-    """A solver's line at about par, with a person's uneven pauses."""
+    """Turns a solver's line into a record that takes about par, with a person's uneven pauses."""
     game, pace = Solitaire(rules, dealt), Random(packed_line)
     script, at_ms = bytearray(), 0
     for action in unpack_line(packed_line):
@@ -50,7 +50,7 @@ def bot_script(rules: Rules, dealt: Board, packed_line: bytes) -> bytes:
 
 
 def follow_script(seat: Seat, rules: Rules, elapsed_ms: float) -> None:
-    """Reads each entry of the script a fixed number of times, however often it is called."""
+    """Plays the script up to `elapsed_ms`. Frequent calls do not read an entry more often."""
     played = first_entries(memoryview(seat.script)[len(seat.record) :], elapsed_ms)
     seat.record += played
     score, score_ms = best_score(played, seat.score)

@@ -18,11 +18,11 @@ class KindRules(NamedTuple):
     last_call: int | None
     """The first win leaves the others this many seconds, unless the race sets its own."""
     counts_for: Literal["nothing", "best_times", "ratings", "daily_boards", "event_table"]
-    """All but the first also count for a player's best times."""
+    """Every value but `nothing` also counts for a player's best times."""
     seen_by: Literal["anyone", "club", "as_source"]
     """A race against a recorded run is as private as the race that the run comes from."""
     rematch: RaceKind | None
-    """This is the kind of the next round. Only the server pairs players for a rated race."""
+    """Names the kind of the next round. Only the server pairs players for a rated race."""
     is_practice: bool = False
     """Practice offers hints, and may get a deal that has been played before."""
 

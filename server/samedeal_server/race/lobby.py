@@ -1,4 +1,4 @@
-"""Taking and leaving seats before a race starts."""
+"""The lobby, in which players take and leave seats before a race starts."""
 
 from typing import Final
 
@@ -14,7 +14,7 @@ HOST_AWAITED_MS: Final = 60 * 1000
 
 
 class Lobby:
-    """The side of a `Race` that matters while its status is `lobby`."""
+    """The part of a `Race` that matters while its status is `lobby`."""
 
     def __init__(self, race: Race) -> None:
         self._race, self._kind = race, race.config.kind_rules
@@ -27,7 +27,7 @@ class Lobby:
         return ready == self._race.config.seats or (self._start_ordered and ready > 0)
 
     def take_seat(self, player: Player) -> Seat | None:
-        """The player's own seat, or else a free one if there is any."""
+        """Returns the player's seat, giving them a free one if need be, or None if they cannot sit."""
         race, config = self._race, self._race.config
         if player.id in race.seats:
             return race.seats[player.id]
@@ -63,7 +63,7 @@ class Lobby:
             self._note_roster(seat.player.id, removed=False)
 
     def note_host(self, *, is_here: bool, now: int) -> None:
-        """A host who only watches is here too."""
+        """Notes whether the host is connected. A host who only watches counts as connected."""
         if is_here or self._kind.host != "runs":
             self._host_left_at = None
         elif self._host_left_at is None:
@@ -82,7 +82,7 @@ class Lobby:
         self._start_ordered = True
 
     def remove(self, by: Player | None, player_id: str) -> None:
-        """They are out for the rest of the series, but may stay and watch."""
+        """Removes a player for the rest of the series. They may stay and watch."""
         self._check_host(by, "remove a player")
         series, seat = self._race.series, self._race.seats.get(player_id)
         player = seat.player if seat else series and series.roster.get(player_id)
@@ -97,7 +97,7 @@ class Lobby:
             self.free_seat(seat)
 
     def readmit(self, by: Player | None, player_id: str) -> bool:
-        """Returns whether they were out."""
+        """Lets a removed player take a seat again, and returns whether they had been removed."""
         self._check_host(by, "let a player back")
         if not self._race.series or not self._race.series.removed.pop(player_id, None):
             return False

@@ -1,4 +1,4 @@
-"""The frames of a race's socket, by direction. Validation and the JSON Schemas come from here."""
+"""The messages of a race's socket, by direction. Validation and the JSON Schemas come from here."""
 
 from datetime import date, datetime
 from typing import Literal, TypeAlias
@@ -27,7 +27,7 @@ class RaceView(Struct, frozen=True):
     seats: int | None
     time_limit: int
     ends_ms: int
-    """The `elapsed_ms` at which time is up. A last call, or `end`, moves it."""
+    """Time is up at this `elapsed_ms`. A last call, or `end`, moves it."""
     host: str
     deal: Deal | None
     commitment: str | None
@@ -47,18 +47,18 @@ class RaceView(Struct, frozen=True):
     house_rules: HouseRules = ALL_ALLOWED
     requested_grade: Grade | None = None
     finished_rounds: int = 0
-    """Of its series. The series' table changes when this does."""
+    """Counts the series' finished rounds. The series' table changes when this does."""
     missing: list[Player] = []
-    """In a lobby, the last round's players who are not here. Their seats are kept."""
+    """In a lobby, lists the last round's players who are not here. Their seats are kept."""
     removed: list[Player] = []
-    """In a lobby, those who are out of the series."""
+    """In a lobby, lists the players who have been removed from the series."""
     host_away: bool = False
     """The lobby has been without its host for a minute, so any seated player may start."""
     can_end: bool = False
     """The host may send `end`."""
 
 
-# From a client
+# A client sends these.
 
 
 class Ready(Struct, tag="ready"):
@@ -114,7 +114,7 @@ ControlMessage: TypeAlias = Ready | Unready | Start | Resign | Remove | Readmit 
 FromClient: TypeAlias = ActionRequest | ControlMessage | Ping
 
 
-# From the server
+# The server sends these.
 
 
 class Snapshot(Struct, tag="snapshot"):
@@ -174,7 +174,7 @@ class Requeued(Struct, tag="requeued"):
 FromServer: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Pong | Error | Requeued
 
 
-# From the server, on the queue's socket
+# The server sends these on the quick-match queue's socket.
 
 
 class Matched(Struct, tag="matched"):

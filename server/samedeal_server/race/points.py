@@ -1,4 +1,4 @@
-"""What an attempt at a challenge is worth on the boards that span several deals.
+"""Scores an attempt at a challenge, for the boards that span several deals.
 
 Times on different deals do not compare, so a win is measured against that deal's par. Points do
 not depend on who else played: they are final at once, and a crowd of made-up losers adds nothing.
@@ -10,7 +10,7 @@ from samedeal_engine.actions import Action, Move
 
 
 def par_ms(line: Iterable[Action]) -> int:
-    """Four seconds for each move of the solver's line, and one for a draw or a card sent home."""
+    """Allows four seconds for each move of the line, and one for a draw or a card sent home."""
     return sum(
         4000 if isinstance(action, Move) and not action.target.startswith("f") else 1000
         for action in line
@@ -18,10 +18,10 @@ def par_ms(line: Iterable[Action]) -> int:
 
 
 def points_for_win(time_ms: int, par: int) -> int:
-    """From 500 to 1,000, and 750 at par."""
+    """Returns from 500 to 1,000 points, and 750 for a win at par."""
     return 500 + 500 * par // (par + time_ms)
 
 
 def points_for_cards(played_home: int, to_play: int) -> int:
-    """Under 400, for a game that was not won."""
+    """Returns fewer than 400 points, for a game that was not won."""
     return 400 * played_home // to_play

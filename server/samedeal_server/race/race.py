@@ -48,7 +48,7 @@ class Race:
     code: str
     config: RaceConfig
     due_ms: int
-    """When the lobby expires if it is empty, and from the start on, when time is up."""
+    """An empty lobby expires at this time. From the start on, it is when time is up."""
     status: Status = "lobby"
     assigned: AssignedDeal | None = None
     sealed: bool = True
@@ -57,19 +57,19 @@ class Race:
     start_ms: int = 0
     end_ms: int = 0
     called_ms: int | None = None
-    """The `elapsed_ms` to which the host has brought the end forward."""
+    """Holds the `elapsed_ms` to which the host has brought the end forward."""
     rematch: str | None = None
     series: Series | None = None
     private_to: int | None = None
-    """The id of a club's challenge, if the race is not for everyone to see."""
+    """Holds the id of a club's challenge, if only that club may see the race."""
     owner: str | None = None
-    """The node that had it when it was read."""
+    """Names the node that owned the race when it was read."""
     waiting_for_deal: bool = False
     host_away: bool = False
     can_end: bool = False
     fair_play: bool = True
     seats: dict[str, Seat] = field(default_factory=dict)
-    """By player id."""
+    """Maps each player's id to their seat."""
     events: list[Event] = field(default_factory=list)
 
     @cached_property
@@ -93,7 +93,7 @@ class Race:
         return min(limit, min(wins) + last_call * 1000) if wins and last_call else limit
 
     def missing(self) -> list[Player]:
-        """Those for whom a seat is kept, and who have not taken it."""
+        """Returns the players for whom a seat is kept, and who have not taken it."""
         roster = self.series.roster.values() if self.series else ()
         return [player for player in roster if player.id not in self.seats]
 
@@ -134,7 +134,7 @@ class Race:
             self.events.append(RecordCheckpointed(self.id, bot.number, bot.script))
 
     def next_due(self) -> int | None:
-        """When `advance` will next have something to do."""
+        """Returns the time at which `advance` will next have something to do."""
         if self.status == "countdown":
             return self.start_ms
         if self.status != "running":
@@ -194,13 +194,13 @@ class Race:
         return self.seats[player.id]
 
     def open_for_hint(self, player: Player) -> None:
-        """Gives up any record. Nobody can play the deal for a result after this, so it opens."""
+        """Unranks the race and unseals its deal, since a hinted game cannot count for a result."""
         if not self.config.kind_rules.is_practice:
             raise ApiError("not_practice", "hints are for solo practice, not a race or a daily")
         seat = self.seat_of(player)
         if seat.state != "playing":
             raise ApiError("not_playing", "hints are for a game that is in play")
-        self._checkpoint(seat)  # the solver reads it from the database
+        self._checkpoint(seat)  # The solver reads the record from the database.
         self.events.append(HintTaken(self.id))
         if self.sealed or self.ranked:
             self.ranked = False
@@ -212,7 +212,7 @@ class Race:
             self._checkpoint(seat)
 
     def places(self) -> list[int]:
-        """In the order of `seats`."""
+        """Returns each seat's place, in the order of `seats`."""
         return places([seat.rank_key for seat in self.seats.values()])
 
     def _move_ghost(self, elapsed_ms: float) -> None:
@@ -242,7 +242,7 @@ class Race:
                 seat.hold,
             )
         )
-        self._move_ghost(math.inf)  # how its run ends is known, so nobody need wait for it
+        self._move_ghost(math.inf)  # How its run ends is known, so nobody need wait for it.
         if all(other.has_ended for other in self.seats.values()):
             self._finish(now)
         elif self.start_ms + self.ends_ms < self.due_ms:

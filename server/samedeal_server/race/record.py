@@ -33,7 +33,7 @@ _DRAW, _UNDO, _RESTART = 1, 2, 3
 class TimedAction(Struct, frozen=True, gc=False):
     at_ms: int
     score: int
-    """The cards on the foundations after it."""
+    """Counts the cards on the foundations after the action."""
     action: Action
 
 
@@ -47,7 +47,7 @@ def unpack_record(record: bytes | bytearray | memoryview) -> Iterator[TimedActio
 
 
 def actions_of(record: bytes | bytearray) -> list[Action]:
-    """To play again. One that sent no card home comes without `auto`, which spares a search."""
+    """Returns the actions to replay. One that sent no card home loses `auto`, to spare a search."""
     actions, home_before = [], None
     for _, bits, cards_home in _ENTRY.iter_unpack(record):
         actions.append(_from_bits(bits & ~1 if cards_home == home_before else bits))
@@ -56,7 +56,7 @@ def actions_of(record: bytes | bytearray) -> list[Action]:
 
 
 def best_score(record: bytes | bytearray, dealt_home: int) -> tuple[int, int]:
-    """The most cards that were on the foundations, and when that was first so."""
+    """Returns the most cards that were on the foundations, and when that was first so."""
     scores = record[ENTRY_SIZE - 1 :: ENTRY_SIZE]
     best = max(scores, default=0)
     if best <= dealt_home:
@@ -71,7 +71,7 @@ def first_entries(record: bytes | memoryview, until_ms: float) -> bytes:
 
 
 def pack_line(line: Iterable[Action]) -> bytes:
-    """Actions without times, as in a solver's line."""
+    """Packs actions that have no times, as in a solver's line."""
     return b"".join(_ACTION.pack(_to_bits(action)) for action in line)
 
 

@@ -1,4 +1,4 @@
-"""The config of a series' next round."""
+"""Decides who may ask for a rematch, and makes the config of the next round."""
 
 from msgspec.structs import replace
 

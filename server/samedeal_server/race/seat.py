@@ -23,19 +23,19 @@ class Seat:
     hold: Hold | None = None
     score: int = 0
     score_ms: int = 0
-    """When `score` was first reached. For a winner that is the time of the win."""
+    """Holds the time at which `score` was first reached. For a winner, that is the win."""
     away_since: int | None = None
-    """The time since which the player has had no connection."""
+    """The player has had no connection since this time."""
     checkpointed: int = 0
-    """How much of `record` is stored with the seat rather than only in the log."""
+    """This many bytes of `record` are stored with the seat, rather than only in the log."""
     game: Solitaire | None = None
-    """Rebuilt from `record` when first needed."""
+    """The game is rebuilt from `record` when it is first needed."""
     kind: SeatKind = "person"
     ghost_of: str | None = None
     script: bytes = b""
-    """All that a ghost or bot will play."""
+    """Holds the whole record that a ghost or bot will play."""
     next_change_ms: int = -1
-    """When a ghost or bot will next score, or else stop."""
+    """A ghost or bot will next score, or else stop, at this race time."""
 
     @property
     def moves(self) -> int:

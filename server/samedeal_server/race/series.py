@@ -10,12 +10,12 @@ MAX_REMOVED: Final = 200
 
 @dataclass(slots=True)
 class Series:
-    """Only one round at a time is a lobby, so only that round holds and changes the two lists."""
+    """The state of a series. Only the one round that is a lobby holds and changes its two lists."""
 
     id: int
     host: str
     finished_rounds: int = 0
     roster: dict[str, Player] = field(default_factory=dict)
-    """The last round's players by id. Each has a seat kept until they leave or are removed."""
+    """Holds the last round's players by id. Each keeps a seat until they leave or are removed."""
     removed: dict[str, Player] = field(default_factory=dict)
-    """Those who may not take a seat, by id, until the host lets them back."""
+    """Holds by id the players who may not take a seat until the host readmits them."""

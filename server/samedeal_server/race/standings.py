@@ -1,4 +1,4 @@
-"""The order of players. One integer holds it, so that rooms and SQL cannot disagree on ties."""
+"""Ranks players. One integer holds a player's rank, so rooms and SQL cannot disagree on ties."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Hold(Struct, frozen=True):
     moves: int | None = None
     """For `too_fast`, this many actions were judged."""
     reason: str | None = None
-    """For `struck`, the operator may give this."""
+    """For `struck`, the operator may give a reason."""
 
     def sentence(self, time_ms: int | None) -> str:
         match self.code:
@@ -55,7 +55,7 @@ class Standing(Struct, frozen=True, gc=False):
 
 
 def rank_key(*, won: bool, score: int, score_ms: int, moves: int) -> int:
-    """Lower is better, and equal keys share a place."""
+    """Returns a key to sort results by. Lower is better, and equal keys share a place."""
     if won:
         return score_ms << 13 | moves
     if moves:
@@ -64,6 +64,6 @@ def rank_key(*, won: bool, score: int, score_ms: int, moves: int) -> int:
 
 
 def places(keys: Sequence[int]) -> list[int]:
-    """The place of each key, as in 1, 1, 3."""
+    """Returns the place of each key. Ties share one, as in 1, 1, 3."""
     ordered = sorted(keys)
     return [bisect_left(ordered, key) + 1 for key in keys]

@@ -1,4 +1,4 @@
-"""All that anyone is told of a race. Each view is built up from what its reader may know."""
+"""Builds all that anyone is told of a race. A view starts from what its reader may know."""
 
 from samedeal_engine.board import redeals_left
 from samedeal_engine.deals import commitment
@@ -58,7 +58,7 @@ def countdown_ms(race: Race, now: int) -> int | None:
 def snapshot(
     race: Race, public: RaceView, you: str | None, seat: Seat | None, now: int
 ) -> Snapshot:
-    """`public` is passed in so that a whole audience can share one."""
+    """Returns one client's view. `public` is passed in so that a whole audience can share it."""
     game = race.game_of(seat) if seat and race.status in ("running", "finished") else None
     return Snapshot(
         race=public,

@@ -1,7 +1,8 @@
-"""Who is connected to a race, and what they are told.
+"""The clients that are connected to a race, and the messages that they are sent.
 
-Each frame is encoded from the race as it is now, and then waits for the journal. News for everyone
-is coalesced, less often the larger the audience, so that no crowd can flood a healthy socket.
+Each frame is encoded from the race as it is now, and then waits for the journal's commit. Updates
+for everyone are coalesced, and go out less often the larger the audience is, so that a crowd cannot
+flood a healthy socket.
 """
 
 import asyncio
@@ -37,13 +38,13 @@ CLOSE_SOCKETS: Final = Topic[int]("close-sockets", int)
 """Each of this node's websockets is closed with the code that is delivered here."""
 
 _FEW: Final = 4
-"""So few hear of each score at once, which costs less than a timer."""
+"""An audience this small is sent each score at once, which costs less than a timer."""
 _FLUSH_DELAY: Final = 0.05
 _FLUSH_DELAY_PER_CLIENT: Final = 0.001
 
 
 class Connection(Protocol):
-    """Neither method may block or raise."""
+    """A client's websocket, on this node or another. Neither method may block or raise."""
 
     def send(self, frame: bytes) -> None: ...
 
@@ -56,7 +57,7 @@ class Client:
     player: Player | None
     address: str
     watching: bool = False
-    """Asked not to be seated."""
+    """Is true if the client has asked not to be seated."""
 
 
 class Audience:
@@ -89,11 +90,11 @@ class Audience:
             del self._by_player[client.player.id]
 
     def of_player(self, player_id: str) -> Client | None:
-        """The one connection on which a player can take a seat."""
+        """Returns the one client through which a player can take a seat."""
         return self._by_player.get(player_id)
 
     def all_of(self, player_id: str) -> list[Client]:
-        """Those that only watch included."""
+        """Returns all of a player's clients, including those that only watch."""
         return [v for v in self._clients if v.player and v.player.id == player_id]
 
     def seat_of(self, client: Client) -> Seat | None:

@@ -1,4 +1,4 @@
-"""What a request can ask of a live room. Each is a value, so that it can travel to the owner."""
+"""The commands that a request can give a live room. Each is a value, so it can be relayed."""
 
 from typing import TypeAlias
 
@@ -15,11 +15,11 @@ class _RoomCommand(Struct, frozen=True, tag=True):
 
 
 class Wake(_RoomCommand, frozen=True):
-    """Only loads the room, and lets it do what is due."""
+    """Loads the room, which then does whatever is due."""
 
 
 class Look(_RoomCommand, frozen=True):
-    """The same on behalf of someone, who must be allowed to see the race."""
+    """Loads the room on behalf of a viewer, who must be allowed to see the race."""
 
     player: Player | None
 

@@ -1,4 +1,4 @@
-"""What each command from a socket does to a race. The room stores and announces the change."""
+"""Applies a socket's control messages to a race. The room stores and announces the change."""
 
 from collections.abc import Collection
 from typing import Protocol, assert_never
@@ -49,7 +49,7 @@ def handle_control(room: _Room, client: Client, command: ControlMessage, now: in
         case End():
             ending.end(race, client.player, now)
         case Ready() | Unready() if not in_lobby:
-            own_seat()  # it may have crossed with the start, which is no fault
+            own_seat()  # The message may have crossed with the start, which is no error.
         case Ready():
             if client.player and not client.watching:
                 lobby.take_seat(client.player)

@@ -1,4 +1,4 @@
-"""Getting a lobby that is ready its deal."""
+"""Gets a deal for a lobby that is ready to start."""
 
 from collections.abc import Callable
 from typing import Protocol
@@ -13,7 +13,7 @@ from samedeal_server.rooms.audience import Audience
 
 
 class Requester(Struct, frozen=True):
-    """Whose allowances of fresh deals an request counts against."""
+    """The player and the address whose allowances of fresh deals a request counts against."""
 
     player: str
     address: str
@@ -24,11 +24,11 @@ class DealRequest(Struct, frozen=True):
     grade: Grade | None = None
     practice: bool = False
     requester: Requester | None = None
-    """None for the server's own requests."""
+    """The server's own requests have no requester."""
 
 
 class DealSource(Protocol):
-    """Where rooms get their deals. The `deals` feature provides it."""
+    """Supplies rooms with deals. The `deals` feature implements it."""
 
     def take(self, request: DealRequest) -> AssignedDeal | None: ...
 
@@ -42,7 +42,7 @@ class DealSource(Protocol):
 def fetch_deal(
     race: Race, lobby: Lobby, audience: Audience, pool: DealSource, try_again: Callable[[], None]
 ) -> AssignedDeal | None:
-    """None if the lobby is not ready, or has to wait until the pool calls `try_again`."""
+    """Returns the deal, or None if the lobby is not ready or must wait for `try_again`."""
     request = _request(race, audience) if lobby.can_start else None
     assigned = (race.assigned or pool.take(request)) if request else None
     race.waiting_for_deal = request is not None and assigned is None
@@ -54,7 +54,7 @@ def fetch_deal(
 
 
 def _request(race: Race, audience: Audience) -> DealRequest:
-    """The first player who is ready pays for the deal."""
+    """Builds the request, which is charged to the first player who is ready."""
     player, client = next(
         (id_, client)
         for id_, seat in race.seats.items()

@@ -1,4 +1,4 @@
-"""Hints from lines that are already found. The race's room keeps those, so all nodes share them."""
+"""Gives hints from winning lines that are already found. The room keeps them for all nodes."""
 
 from msgspec import Struct
 
@@ -13,11 +13,11 @@ class SeatHint(Struct):
     verdict: Verdict
     action: Move | Draw | None
     seq: int
-    """The player's last action when they asked."""
+    """Holds the seq of the player's last action when they asked."""
 
 
 def known_hint(race: Race, player: Player, lines: HintedLines) -> SeatHint | None:
-    """Returns None unless the player has given up the record and is on one of the lines."""
+    """Returns the next action if the player's board is on one of the lines, and otherwise None."""
     seat = race.seats.get(player.id)
     if not lines or seat is None or seat.state != "playing":
         return None

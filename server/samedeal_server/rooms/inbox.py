@@ -29,7 +29,7 @@ PLAYER: Final = Topic[Notice]("player", Notice)
 CHALLENGE: Final = Topic[Notice]("challenge", Notice)
 SERIES: Final = Topic[Notice]("series", Notice)
 _POSTED: Final = Topic[str]("notices", str)
-"""A node says here, by its id, that it has posted notices."""
+"""A node publishes its id here when it has posted notices."""
 
 
 class Inbox:
@@ -46,7 +46,7 @@ class Inbox:
         await self.check()
 
     async def check(self) -> None:
-        """Handles the waiting notices. After an outage a later call does, so none is raised."""
+        """Handles the waiting notices. In an outage it leaves them for a later call."""
         async with self._turn:
             with suppress(DatabaseUnavailable):
                 await self._empty()

@@ -1,9 +1,9 @@
 """Group commit: one transaction stores what all rooms have done since the last one.
 
-A room changes in memory at once and hands the change to the journal. Whatever it then wants to
-say waits in `after_commit` until that change is stored, so nobody sees what a crash could undo.
-A commit that fails is tried again until it succeeds, with the play clock paused meanwhile; memory
-therefore never has to be rolled back.
+A room changes in memory at once and hands the change to the journal. Whatever it then sends waits
+in `after_commit` until that change is stored, so nobody sees what a crash could undo. A commit that
+fails is tried again until it succeeds, with the play clock paused meanwhile. Memory therefore never
+has to be rolled back.
 """
 
 import asyncio
@@ -27,7 +27,7 @@ from samedeal_server.rooms.store.result_hooks import HookFailed, ResultHooks
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
-_COMMIT_SPACING: Final = 0.01  # a commit costs as much CPU as a dozen moves
+_COMMIT_SPACING: Final = 0.01  # A commit costs as much CPU as a dozen moves.
 _RETRY_AFTER: Final = 0.25
 _STALLED_AFTER: Final = 2.0
 _NO_DATABASE: Final = "the database"
@@ -49,20 +49,20 @@ class Journal:
         self.metrics = metrics
         self.play_clock = PlayClock(clock, node.clock_ms)
         self.committed = 0
-        """How many batches this epoch has stored."""
+        """Counts the batches that this epoch has stored."""
         self.is_paused = False
-        """Nothing may be played, and the play clock stands still."""
+        """While this is true, nothing may be played and the play clock stands still."""
         self._paused_for: set[str] = set()
         self._is_finished = False
         self._database = database
         self._clock = clock
         self._hooks = hooks
         self._open: _Batch | None = None
-        self._newest: _Batch | None = None  # open or being committed
+        self._newest: _Batch | None = None  # This batch is open, or is being committed.
         self._has_work = asyncio.Event()
 
     def log_action(self, race_id: int, seat: Seat) -> None:
-        """The seat's latest one."""
+        """Adds the seat's latest action to the open batch."""
         entry = seat.record[-ENTRY_SIZE:]
         self._batch().actions += LOG_ENTRY.pack(race_id, seat.number, seat.moves, entry)
 
@@ -70,12 +70,12 @@ class Journal:
         self._batch().events += events
 
     def tick(self) -> None:
-        """Has the play clock stored, even if nothing else has happened."""
+        """Opens a batch, so that the play clock is stored even if nothing else has happened."""
         if not self.is_paused:
             self._batch()
 
     async def stored_clock(self) -> int:
-        """The play clock's reading, once no crash can set it back behind that."""
+        """Reads the play clock, and returns once no crash can set it back behind that reading."""
         reading = self.play_clock.now()
         self._batch()
         await self.stored()

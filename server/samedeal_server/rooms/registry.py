@@ -1,7 +1,7 @@
-"""The rooms in memory. Any other race is loaded from the database when someone asks for it.
+"""Keeps the rooms that are in memory, and loads any other race when someone asks for it.
 
-So recovery after a crash, taking over from another node, a player's return to a deserted race and
-the end of a race that nobody returns to are all the same thing: `get`.
+So one method, `get`, serves for recovery after a crash, taking over from another node, a player's
+return to a deserted race, and ending a race that nobody returns to.
 """
 
 import asyncio
@@ -35,7 +35,7 @@ _ROOMS_PER_STEP: Final = 50
 _ORPHANS_PER_STEP: Final = 1000
 _QUICK_RELOADS: Final = 3
 _RELOAD_DELAY_MS: Final = 60 * 1000
-"""For a room that keeps failing, once its quick reloads are used up."""
+"""A room that has used up its quick reloads waits this long for each further one."""
 
 
 class OwnedElsewhere(ApiError):
@@ -79,7 +79,7 @@ class Rooms:
         return self._rooms.get(clean_code(typed_code))
 
     async def get(self, typed_code: str) -> Room:
-        """The room stays in memory for at least `IDLE_AFTER_MS` from now."""
+        """Returns the race's room, which then stays in memory for at least `IDLE_AFTER_MS`."""
         code = clean_code(typed_code)
         while arrived := self._in_transit.get(code):
             await arrived.wait()
@@ -91,7 +91,7 @@ class Rooms:
         return room
 
     async def stored_race(self, typed_code: str) -> Race:
-        """A copy to read, on any node. A game's record is whole only once that game has ended."""
+        """Reads a copy of a race, on any node. A record in it is whole only if its game is over."""
         code = clean_code(typed_code)
         race = await self._database.quick_read.merged(load_races, code)
         if race is None:
@@ -99,7 +99,7 @@ class Rooms:
         return race
 
     async def visible_race(self, typed_code: str, viewer_id: str | None) -> Race:
-        """The same, on behalf of someone."""
+        """Reads a copy of a race, if the viewer may see it."""
         race = await self.stored_race(typed_code)
         await self.check_visible(race, viewer_id)
         return race
@@ -110,12 +110,12 @@ class Rooms:
         )
 
     async def check_visible(self, race: Race, viewer_id: str | None) -> None:
-        """The refusal does not tell a private race from one that does not exist."""
+        """Raises `not_found` if the viewer may not see the race, just as if it did not exist."""
         if not await self.may_see(race, viewer_id):
             raise _no_such_race(race.code)
 
     def placement(self) -> Placement:
-        """For a race made now."""
+        """Returns the placement of a race that is made now."""
         no_room = None
         if self._disk.is_nearly_full:
             no_room = "the server's disk is nearly full, so it takes no new races"
@@ -133,7 +133,7 @@ class Rooms:
             self._rooms.popitem()[1].close()
 
     async def wake_due(self) -> None:
-        """Lapses lobbies and ends races that are not in memory to do so themselves."""
+        """Loads the races that are due, so that their lobbies expire or their games time out."""
         journal = self._journal
         while not journal.is_paused and (
             codes := await self._database.read(
@@ -145,12 +145,16 @@ class Rooms:
             )
         ):
             for code in codes:
-                with suppress(ApiError):  # it has expired, or failed
+                with suppress(ApiError):  # The race has expired, or its room has failed.
                     await self.get(code)
             await journal.stored()
 
     async def adopt_orphans(self) -> None:
-        """On second sight only: races that players come back to spread better with them."""
+        """Claims races that have no owner, once two checks in a row have found some.
+
+        The delay lets returning players claim their races first, which spreads those over the
+        nodes.
+        """
         seen_before, self._saw_orphans = (
             self._saw_orphans,
             await self._database.read(nodes.any_orphans),
@@ -162,7 +166,10 @@ class Rooms:
             )
 
     async def checkpoint(self) -> None:
-        """A few rooms to a commit, so that no player's move waits behind thousands of records."""
+        """Checkpoints every room and trims the log.
+
+        Each commit takes only a few rooms, so that no move waits behind thousands of records.
+        """
         checkpointed_batch = self._journal.committed
         for count, room in enumerate(self, 1):
             room.checkpoint()
@@ -210,7 +217,8 @@ class Rooms:
         self._in_transit.pop(code).set()
 
     def _release(self, room: Room) -> None:
-        # Later, since the room is in the middle of a change, and may be wanted again by then.
+        # The drop waits, since the room is in the middle of a change and may be wanted again by
+        # then.
         asyncio.get_running_loop().call_soon(self._drop, room)
 
     def _drop(self, room: Room) -> None:

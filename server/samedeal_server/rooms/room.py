@@ -1,10 +1,10 @@
-"""A live race: it feeds messages and time to the `Race`, and passes on what follows.
+"""A room holds a live race. It gives the `Race` messages and time, and passes on what follows.
 
-Nothing here awaits, so a room is never seen half changed. Every change ends in `_settle`, which
-hands the race's events to the journal, tells the audience and sets the room's one timer.
+No change awaits, so a room is never seen half changed. Every change ends in `_update`, which hands
+the race's events to the journal, tells the audience and sets the room's one timer.
 
-A room that raises cannot be trusted. It keeps only what it had handed to the journal, and sends
-everyone away to reconnect, which loads it again from the database.
+A room that raises cannot be trusted. It keeps only what it had handed to the journal, and tells its
+clients to reconnect, which loads it again from the database.
 """
 
 import logging
@@ -50,7 +50,7 @@ RESULTS_SHOWN_MS: Final = 30 * 60 * 1000
 
 @dataclass(frozen=True)
 class RoomContext:
-    """What all rooms share."""
+    """The services and settings that all rooms share."""
 
     clock: Clock
     journal: Journal
@@ -59,7 +59,7 @@ class RoomContext:
     may_see: Callable[[Race, str], Awaitable[bool]]
     countdown_ms: int
     release: Callable[["Room"], None]
-    """Called when a room no longer needs to be in memory."""
+    """A room calls this when it no longer needs to be in memory."""
     rounds: "Rounds[Room]" = field(default_factory=Rounds)
 
 
@@ -70,7 +70,7 @@ def room_failed() -> ApiError:
 def _contained(
     method: Callable[Concatenate["Room", P], None],
 ) -> Callable[Concatenate["Room", P], None]:
-    """Marks a way into a room. A failure behind it stops that room and nothing else."""
+    """Marks an entry point of a room. An exception in it stops that room and nothing else."""
 
     @wraps(method)
     def contained(room: "Room", /, *args: P.args, **kwargs: P.kwargs) -> None:
@@ -168,7 +168,7 @@ class Room:
 
     @_contained
     def hold_seat(self, player: Player) -> None:
-        """For a player who is about to connect."""
+        """Keeps a seat for a player who is about to connect."""
         is_new = self.race.status == "lobby" and player.id not in self.race.seats
         if is_new and (seat := self.lobby.take_seat(player)):
             self._notices.add(PLAYER.of(player.id))
@@ -221,7 +221,7 @@ class Room:
         self._settle(changed=False)
 
     def _fail(self) -> None:
-        """The log is read only when a server starts, so the records are stored with the seats."""
+        """Stops the room. It checkpoints the records, since loading does not read the log."""
         race, self.has_failed = self.race, True
         people = (seat for seat in race.seats.values() if seat.kind == "person" and seat.record)
         self._context.journal.log_events(
@@ -288,7 +288,7 @@ class Room:
             self.audience.refuse(client, Refused(request.seq, error.code, error.message))
             return
         except Exception:
-            if seat:  # a winning move must not be stored without its result
+            if seat:  # A winning move must not be stored without its result.
                 del seat.record[moves * ENTRY_SIZE :]
             raise
         assert seat is not None
@@ -334,7 +334,7 @@ class Room:
             self.audience.note_change()
 
     def _update_lobby(self, now: int) -> bool:
-        """Returns whether the race has begun or ceased to wait for a deal."""
+        """Expires or starts the lobby if it is time. Returns whether `waiting_for_deal` changed."""
         race, challenge = self.race, self.race.config.challenge
         if now >= race.due_ms and self.audience:
             self.lobby.keep(now)

@@ -1,4 +1,4 @@
-"""Which notices a room subscribes to, and what each does to its race."""
+"""Chooses the notices that a room subscribes to, and applies each to its race."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -21,7 +21,7 @@ from samedeal_server.rooms.topics import Topic
 
 
 def topics_of(race: Race) -> Iterator[Topic[Notice]]:
-    """Yields a topic for all that the race names. The room adds those of later arrivals."""
+    """Yields the topics of the race's players, series and challenge."""
     yield from map(PLAYER.of, race.seats)
     if series := race.series:
         yield SERIES.of(series.id)

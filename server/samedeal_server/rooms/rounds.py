@@ -1,4 +1,4 @@
-"""The rooms of each series, which together know whether its host is still there."""
+"""Groups the rooms of each series, which together know whether its host is still connected."""
 
 from typing import Generic, Protocol, TypeVar
 

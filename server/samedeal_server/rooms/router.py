@@ -1,4 +1,4 @@
-"""The way from a request to a room, on this node or on the one that owns it."""
+"""Routes a request to its race's room, on this node or on the node that owns the race."""
 
 from functools import partial
 from typing import Protocol, assert_never
@@ -39,7 +39,7 @@ class RoomRouter:
         self._rooms, self._journal, self._others = rooms, journal, others
 
     async def view(self, code: str, viewer: Player | None = None) -> RaceView:
-        """Looking at a finished race makes no room for it."""
+        """Returns the race's public view. A finished race is read without loading a room."""
         if self._rooms.in_memory(code) is None:
             race = await self._rooms.visible_race(code, viewer.id if viewer else None)
             if race.status == "finished":
@@ -69,14 +69,15 @@ class RoomRouter:
 
     async def _room_for(self, command: RoomCommand) -> Room:
         room = await self._rooms.get(command.code)
-        if not isinstance(command, Wake | Expire | KeepHintedLine):  # the server's own
+        # Only the server gives these commands, so there is no viewer to check.
+        if not isinstance(command, Wake | Expire | KeepHintedLine):
             await self._rooms.check_visible(
                 room.race, command.player.id if command.player else None
             )
         return room
 
     async def _run_in(self, room: Room, command: RoomCommand) -> Outcome:
-        """Neither the outcome nor a refusal is given before what it rests on is stored."""
+        """Runs a command, and returns or raises only once the state behind that is stored."""
         hint = None
         try:
             match command:
@@ -105,11 +106,12 @@ class RoomRouter:
         return outcome
 
     async def _rematch(self, room: Room, player: Player) -> Outcome:
-        """Gives the next round, with a seat held for a player."""
+        """Finds or makes the next round, and holds a seat in it if the asker played this one."""
         config = rematch_config(room.race, player)
-        await self._journal.stored()  # the next round reads the series from the database
+        await self._journal.stored()  # The next round reads the series from the database.
         code, is_new = await self._rooms.create(RaceToAdd(config, roster=tuple(room.race.seats)))
         room.amend(lambda race: setattr(race, "rematch", code))
-        await self._journal.stored()  # or it could miss a finish that sent it no notice
+        # Otherwise the next round could miss a finish that sent it no notice.
+        await self._journal.stored()
         command = HoldSeat(code, player) if player.id in room.race.seats else Wake(code)
         return Outcome((await self.run(command)).race, is_new)

@@ -1,4 +1,4 @@
-"""A socket's stay in a room, whichever node the room is on."""
+"""A session joins one socket to one room, whichever node the room is on."""
 
 from collections.abc import Callable
 from typing import Final, Protocol, TypeAlias
@@ -17,7 +17,7 @@ _DECODER: Final = msgspec.json.Decoder(FromClient)
 
 class RoomSession(Protocol):
     def deliver(self, text: str | None) -> None:
-        """None stands for a binary frame."""
+        """Passes a frame to the room. None stands for a binary frame."""
 
     async def answered(self) -> None:
         """Waits until all that was delivered has been answered."""

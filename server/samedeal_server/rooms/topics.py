@@ -34,7 +34,7 @@ Subscriber: TypeAlias = Callable[[M], Awaitable[None] | None]
 class Topic(Generic[M]):
     name: str
     message_type: Any
-    """Another node's messages are decoded as this."""
+    """Messages from other nodes are decoded as this type."""
 
     def of(self, id_: object) -> "Topic[M]":
         """Returns the topic for one thing of this sort, such as `player/<id>`."""

@@ -1,1 +1,1 @@
-"""HTTP routes and websockets, sign-in and limits."""
+"""The aiohttp application: typed routes, callers, errors, pages and websockets."""

@@ -1,4 +1,4 @@
-"""Network addresses, as limits count them."""
+"""Parses network addresses, and groups them as rate limits count them."""
 
 import ipaddress
 from functools import lru_cache
@@ -8,7 +8,7 @@ from samedeal_server.settings import Network
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
-@lru_cache(maxsize=256)  # a request asks several times
+@lru_cache(maxsize=256)  # Each request parses its address several times.
 def parse_address(written: str | None) -> Address | None:
     try:
         address = ipaddress.ip_address((written or "").strip())
@@ -18,7 +18,7 @@ def parse_address(written: str | None) -> Address | None:
 
 
 def limit_key(address: Address | None) -> str:
-    """Everyone on one IPv6 /64 is one caller."""
+    """Returns the key that limits count an address by. A whole IPv6 /64 shares one."""
     if isinstance(address, ipaddress.IPv6Address):
         return str(ipaddress.IPv6Network((int(address), 64), strict=False))
     return str(address)

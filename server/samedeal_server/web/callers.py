@@ -1,4 +1,4 @@
-"""Where a request comes from: its address, its origin and its player."""
+"""Works out where a request comes from: its address, its origin and its player."""
 
 import logging
 from datetime import timedelta
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 COOKIE: Final = "samedeal"
 PLAYER_HEADER: Final = "Samedeal-Player"
 NOBODY: Final = "nobody"
-_COOKIE_LIFE: Final = timedelta(days=400)  # the most that browsers allow
+_COOKIE_LIFE: Final = timedelta(days=400)  # Browsers allow no more.
 _SEEN_PRECISION: Final = timedelta(days=1)
 
 
@@ -33,7 +33,7 @@ class Callers:
         self._has_warned = False
 
     def address(self, request: web.Request) -> str:
-        """What per-address limits count by."""
+        """Returns the key for per-address limits, following the headers of trusted proxies."""
         address = parse_address(request.remote)
         if forwarded := request.headers.getall(hdrs.X_FORWARDED_FOR, ()):
             self._warn_if_untrusted(address)
@@ -44,7 +44,7 @@ class Callers:
         return limit_key(address)
 
     def check_origin(self, request: web.Request) -> None:
-        """A page on another site must not act with a client's cookie."""
+        """Refuses a page on another site, which must not act with a player's cookie."""
         origin = request.headers.get(hdrs.ORIGIN)
         if origin is None or _bearer_token(request) is not None:
             return
@@ -62,7 +62,10 @@ class Callers:
             )
 
     async def player(self, request: web.Request) -> Player | None:
-        """A wrong token is an error, but a stale cookie is just nobody, unless it is named."""
+        """Returns the caller's player, or None.
+
+        An unknown token is an error. A stale cookie is one only if the request names its player.
+        """
         holder = await self._holder(request)
         if holder and not holder.is_banned and not await self._mark_seen(holder):
             holder = None
@@ -132,7 +135,7 @@ def sent_token(request: web.Request) -> str | None:
 
 
 def _named_player(request: web.Request) -> str | None:
-    """The id of the player whom the request is meant for, or `NOBODY`, if it says."""
+    """Returns the id of the player that the request says it is meant for, or `NOBODY`."""
     named = request.headers.get(PLAYER_HEADER, "")
     # A browser cannot add a header to a socket's handshake.
     if not named and request.path.startswith("/ws/"):
@@ -141,7 +144,7 @@ def _named_player(request: web.Request) -> str | None:
 
 
 def _check_named(request: web.Request, holder: TokenHolder | None) -> None:
-    """All of a browser's tabs share one cookie, which may have changed since a tab last looked."""
+    """Refuses a request meant for another player, as when another tab has changed the cookie."""
     if _named_player(request) in (None, holder.player.id if holder else NOBODY):
         return
     if holder is None:

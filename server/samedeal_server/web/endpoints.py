@@ -1,4 +1,4 @@
-"""Routes as typed functions. A handler's signature says what it takes, and is all that does.
+"""Routes as typed functions. A handler's signature alone declares what it takes.
 
     @routes.post("/api/races/{code}/things", 201)
     async def add_thing(call: Call, code: str, player: Player, body: NewThing) -> Thing: ...
@@ -92,14 +92,14 @@ class Endpoint:
     method: str
     path: str
     statuses: tuple[int, ...]
-    """Of success. The first is the default."""
+    """Lists the statuses of success. The first is the default."""
     content_type: str
-    """Unless it is JSON, the handler returns bytes."""
+    """Unless the type is JSON, the handler returns bytes."""
     handler: Callable[..., Awaitable[object]]
     types: dict[str, Any]
-    """By parameter, and `return`."""
+    """Maps each parameter, and `return`, to its type."""
     is_costly: bool
-    """Requests from one address take turns, so that they cannot fill the memory together."""
+    """Costly requests from one address take turns, so that they cannot fill the memory together."""
 
     def bind(self, services: Services) -> Callable[[web.Request], Awaitable[web.Response]]:
         """Returns aiohttp's handler. A missing service raises here, as the server starts."""

@@ -1,4 +1,4 @@
-"""For load balancers and container health checks."""
+"""The routes that load balancers and containers use as health checks."""
 
 from typing import Literal
 

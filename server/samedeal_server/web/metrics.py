@@ -1,4 +1,4 @@
-"""`/metrics` for Prometheus. It has a port of its own, so no proxy can publish it by mistake."""
+"""Serves `/metrics` for Prometheus, on a port of its own so that no proxy publishes it."""
 
 import asyncio
 from collections import Counter
@@ -45,7 +45,7 @@ async def count_refusals(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 class _Gauges(Collector):
-    """Read from the live objects at each scrape."""
+    """Reads the gauges from the live objects at each scrape."""
 
     def __init__(self, services: Services, sockets: Sockets, connections: Connections) -> None:
         self._rooms, self._journal, self._disk = services[Rooms], services[Journal], services[Disk]

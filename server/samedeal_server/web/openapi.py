@@ -1,4 +1,4 @@
-"""The OpenAPI document and the socket's JSON Schemas, from the types that validate and encode."""
+"""Builds the OpenAPI document and the sockets' JSON Schemas from the types on the wire."""
 
 import inspect
 import re
@@ -57,7 +57,7 @@ class Descriptions:
 
 
 class _Schemas:
-    """Of every type that the endpoints take or give."""
+    """Holds the schema of every type that the endpoints take or return."""
 
     def __init__(self, endpoints: Sequence[Endpoint]) -> None:
         types = [ErrorBody]
@@ -75,7 +75,7 @@ class _Schemas:
         return {_JSON: {"schema": self._by_type[type_]}}
 
     def in_query(self, type_: Any) -> Json:
-        """A query has no null: the parameter is left out instead."""
+        """Returns the type's schema without null, since a query leaves the parameter out instead."""
         schema = self._by_type[type_]
         choices = [choice for choice in schema.get("anyOf", [schema]) if choice != {"type": "null"}]
         return choices[0] if len(choices) == 1 else {"anyOf": choices}

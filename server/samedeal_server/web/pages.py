@@ -41,7 +41,7 @@ class Pages:
         raise web.HTTPNotFound
 
     def page(self, request: web.Request) -> web.Response:
-        """The one page, at any depth. Its links are relative, so it works under any sub-path."""
+        """Serves `index.html` at any depth. Its base is relative, so it works under a sub-path."""
         up = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
         html = self._files["index.html"].body
         return _answer(

@@ -34,7 +34,7 @@ _NOTSENT_LOWAT: Final = (
 
 @asynccontextmanager
 async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncIterator[int]:
-    """Yields the port."""
+    """Serves the application while the body runs, and yields the public port."""
     settings, app = services[Settings], build_app(services, mounted)
     connections = Connections(
         max_connections(settings), services[Limits], settings.proxy_networks()
@@ -61,7 +61,7 @@ async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncItera
 
 
 async def free_port(host: str, port: int) -> int:
-    """Refuses one in use. Workers would not: they would share it with another site's workers."""
+    """Returns the port to use, or refuses a busy one, which workers would silently share."""
     async with _bound(asyncio.Protocol, host, port) as bound:
         return bound
 
@@ -85,7 +85,7 @@ async def _bound(
 
 async def _listen(accept: ProtocolFactory, host: str, port: int, shared: bool) -> asyncio.Server:
     loop = asyncio.get_running_loop()
-    if parse_address(host) == IPv6Address("::"):  # which asyncio would close to IPv4
+    if parse_address(host) == IPv6Address("::"):  # asyncio would make this socket IPv6 only.
         both = socket.create_server(
             (host, port), family=socket.AF_INET6, reuse_port=shared, dualstack_ipv6=True
         )

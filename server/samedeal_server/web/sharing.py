@@ -1,4 +1,4 @@
-"""The address at which other people can reach this server."""
+"""Finds the address at which other people can reach this server."""
 
 import ipaddress
 import socket
@@ -25,7 +25,7 @@ _VIRTUAL_INTERFACES: Final = (
 
 
 def share_url(settings: Settings, request: web.Request) -> str | None:
-    """None where the address that the caller used is the best there is."""
+    """Returns the URL to share, or None if the caller's own is the best there is."""
     if settings.public_url:
         return settings.public_url.rstrip("/") + "/"
     if not settings.lan_links or hdrs.X_FORWARDED_FOR in request.headers:

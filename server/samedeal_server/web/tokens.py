@@ -36,7 +36,7 @@ def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder |
 
 
 def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:
-    """False if the player no longer exists."""
+    """Stores when the player was last seen. Returns False if they no longer exist."""
     seen = connection.execute(update(players).filter_by(id=player_id).values(seen_at=now))
     return seen.rowcount == 1
 

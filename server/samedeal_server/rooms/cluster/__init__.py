@@ -1,1 +1,1 @@
-"""Several nodes as one site: PostgreSQL says who owns a race, and Redis carries messages to it."""
+"""Joins nodes into a cluster. PostgreSQL says who owns a race, and Redis carries messages to it."""

@@ -1,4 +1,4 @@
-"""One calendar for all nodes, so that one with a wrong clock cannot close a daily early."""
+"""Gives all nodes one calendar, so that one with a wrong clock cannot close a daily early."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta

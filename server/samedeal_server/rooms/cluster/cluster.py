@@ -39,7 +39,7 @@ class Cluster:
         self._journal, self._limits, self._topics = journal, limits, topics
         self._has_shared_sockets = False
         self.has_tried = asyncio.Event()
-        """This is set once Redis has answered, or failed to."""
+        """This event is set once Redis has answered, or failed to."""
 
     async def run(self) -> None:
         try:
@@ -61,7 +61,7 @@ class Cluster:
 
     def link_up(self) -> None:
         self._journal.resume(_NO_REDIS)
-        self._journal.tick()  # No room speaks until that has shown that the lease still holds.
+        self._journal.tick()  # Rooms send nothing until this commit has confirmed the lease.
         self.has_tried.set()
 
     def link_down(self, why: str) -> None:

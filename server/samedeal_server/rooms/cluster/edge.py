@@ -1,4 +1,8 @@
-"""The end of a relay that has the request or the socket, for a race that another node owns."""
+"""Relays this node's requests and sockets to the nodes that own their races.
+
+`owner.py` is the other end. Each request and each session has a number, by which the owner's
+replies find it. When a peer is lost, its requests fail and its sockets are told to reconnect.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -91,7 +95,7 @@ class _RelayedSession:
         self.edge.link.send(self.peer, Frame(self.number, text))
 
     async def answered(self) -> None:
-        with suppress(ApiError):  # then the socket is closing
+        with suppress(ApiError):  # After an error, the socket is closing anyway.
             await self.edge.ask(self.owner, Wake(self.code))
 
     def leave(self) -> None:

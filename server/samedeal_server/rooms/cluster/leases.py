@@ -1,4 +1,4 @@
-"""Noticing that a node has stopped, and retiring it.
+"""Notices that another node has stopped, and retires it.
 
 No clocks are compared. A node commits every second, and each other node counts how many of its own
 checks, a second apart, have found the same batch number. Checks made while play is paused do not

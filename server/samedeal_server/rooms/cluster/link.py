@@ -1,10 +1,10 @@
-"""A node's line to the others, over Redis publish and subscribe.
+"""Connects a node to the others, over Redis publish and subscribe.
 
 Redis loses messages only when a connection breaks, and one end always notices that. A node then
 comes back as a new *peer*, with a channel of its own, and the old peer falls silent. So between two
-peers messages arrive in order and without gaps until one is lost, and then all that they shared is
+peers, messages arrive in order and without gaps until one is lost. Then all that they shared is
 dropped: clients reconnect, and get a snapshot. A peer that was only slow is told that it has been
-given up, and starts again too. Redis stores nothing.
+dropped, and starts again too. Redis stores nothing.
 """
 
 import asyncio
@@ -32,7 +32,7 @@ from samedeal_server.rooms.cluster.messages import (
 )
 
 EVERYONE: Final = "everyone"
-_CHANNEL: Final = "samedeal:2:{}"  # the number changes with the messages' format
+_CHANNEL: Final = "samedeal:2:{}"  # The number changes with the messages' format.
 _BEAT_SECONDS: Final = 0.5
 _SILENT_SECONDS: Final = 3.0
 _RETRY_SECONDS: Final = 0.25
@@ -64,14 +64,14 @@ class Link:
         return self._peer_of_node.get(node_id)
 
     def send(self, peer: str, message: ClusterMessage) -> None:
-        """To a lost peer, it goes nowhere."""
+        """Queues a message for a peer, or drops it if that peer is lost."""
         if peer in self._heard_at or (peer == EVERYONE and self._heard_at):
             self._outbox.setdefault(peer, []).append(message)
             self._has_output.set()
             self._is_sent.clear()
 
     def send_frame(self, peer: str, session: int, frame: bytes) -> None:
-        """A broadcast crosses Redis once for each node, not once for each socket."""
+        """Queues a frame. A broadcast crosses Redis once for each node, not for each socket."""
         match self._outbox.get(peer):
             case [*_, Send() as last] if last.frame is frame:
                 last.sessions.append(session)
@@ -152,7 +152,7 @@ class Link:
                 self._lose(known, listener)
             self._peer_of_node[batch.node], self._heard_at[peer] = peer, time.monotonic()
             if known != peer:
-                self.send(EVERYONE, Hello())  # so that a newcomer knows everyone at once
+                self.send(EVERYONE, Hello())  # A new peer then learns of all others at once.
                 if peer == own:
                     listener.link_up()
             if peer == own:

@@ -1,4 +1,4 @@
-"""What nodes say to each other. A session's number is given by the node that holds its socket."""
+"""The messages between nodes. A session is numbered by the node that holds its socket."""
 
 from typing import TypeAlias
 
@@ -13,11 +13,11 @@ class _ClusterMessage(Struct, tag=True, array_like=True):
     pass
 
 
-# To every node
+# These go to every node.
 
 
 class Hello(_ClusterMessage):
-    """The heartbeat."""
+    """The heartbeat, which tells the other nodes that the sender is alive."""
 
 
 class Goodbye(_ClusterMessage):
@@ -26,9 +26,9 @@ class Goodbye(_ClusterMessage):
 
 class Spent(_ClusterMessage):
     usage: list[tuple[str, str, float]]
-    """Rate, key and seconds, to add to the receiver's own buckets."""
+    """Lists each rate, key and seconds that the receiver must add to its own buckets."""
     sockets: dict[str, int]
-    """The sender's sockets by address, for the addresses that have many."""
+    """Counts the sender's sockets by address, for the addresses that have many."""
 
 
 class Publish(_ClusterMessage):
@@ -36,14 +36,14 @@ class Publish(_ClusterMessage):
     encoded: bytes
 
 
-# To one peer
+# This goes to one peer.
 
 
 class Forgotten(_ClusterMessage):
     """The sender took the receiver for lost, and has dropped all that they shared."""
 
 
-# To a race's owner
+# These go to a race's owner.
 
 
 class Ask(_ClusterMessage):
@@ -68,7 +68,7 @@ class Leave(_ClusterMessage):
     session: int
 
 
-# From a race's owner
+# These come from a race's owner.
 
 
 class Answer(_ClusterMessage):

@@ -1,4 +1,4 @@
-"""The end of a relay that has the room, for sockets and requests that came to another node."""
+"""Serves this node's rooms to the sockets and requests that other nodes relay: see `edge.py`."""
 
 import asyncio
 from collections import defaultdict
@@ -50,7 +50,8 @@ class Owner:
                 self._commands.add(task)
                 task.add_done_callback(self._commands.discard)
             case Frame(number) | Join(number) | Leave(number):
-                # A frame cannot be left unread here, as on a socket. The client will send it again.
+                # A relayed frame cannot be left unread, as one on a socket can. So the session is
+                # closed, and the client will send the frame again.
                 if session := sessions.pop(number, None):
                     session.leave()
                 self._link.send(peer, Close(number, RECONNECT))

@@ -1,7 +1,7 @@
-"""Sending everyone away from a node whose pause goes on.
+"""Disconnects every client from a node that stays paused.
 
-It cannot tell whether the others are paused too. If they are not, its races are about to go on
-without it, and the clocks of those whose sockets it relays have never stopped.
+Such a node cannot tell whether the others are paused too. If they are not, its races are about to
+go on without it, and the clocks of those whose sockets it relays have never stopped.
 """
 
 from typing import Final

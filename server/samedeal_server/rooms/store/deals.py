@@ -1,4 +1,4 @@
-"""A proven deal is `pooled`, then `sealed` while it is in play, and then `open` for good."""
+"""Stores a proven deal's state: `pooled`, then `sealed` while in play, then `open` for good."""
 
 from typing import Final, Literal
 

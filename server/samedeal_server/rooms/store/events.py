@@ -1,4 +1,4 @@
-"""How each event of a race changes the tables."""
+"""Writes each event of a race to the tables."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -19,7 +19,7 @@ class Node(Struct, frozen=True):
     id: str
     epoch: int
     clock_ms: int
-    """Where the play clock stood when this epoch began."""
+    """The play clock stood at this reading when the epoch began."""
 
 
 def hold_lease(connection: Connection, node: Node) -> None:

@@ -1,4 +1,4 @@
-"""The journal's side in the database: one row of actions per commit, and recovery from them.
+"""Stores the journal's batches, with one row of actions per commit, and recovers from those rows.
 
 A log row is a run of fixed-size entries: race id, seat and seq, then the entry of that seat's
 record. A node's own row counts its batches. That count makes it harmless to retry a commit whose
@@ -49,7 +49,7 @@ def commit_batch(
             select(nodes.c.epoch, nodes.c.batch).where(nodes.c.id == node.id)
         ).one_or_none()
         if stored == (node.epoch, batch):
-            return  # an earlier try went through after all
+            return  # An earlier try was committed after all.
         raise Fenced
     if actions:
         connection.execute(

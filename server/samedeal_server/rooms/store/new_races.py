@@ -1,4 +1,4 @@
-"""Making races."""
+"""The queries that make races, with their codes, reserved seats and series."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -30,39 +30,39 @@ _USED_CODES: Final = select(races.c.code).where(
 
 
 class Placement(Struct, frozen=True):
-    """Where and when a new race is made."""
+    """The node and the time at which a new race is made."""
 
     node: Node
     clock_ms: int
     now: datetime
     no_room: str | None = None
-    """Why there can be no new race. One that exists already is still found."""
+    """Says why the server takes no new race. One that exists already is still found."""
 
 
 class Ghost(Struct, frozen=True):
     of: str | None = None
-    """The id of the person whose run it is. None for a bot, whose script is made at the start."""
+    """Holds the id of the run's player. A bot has none, and its script is made at the start."""
     race_id: int | None = None
-    """The finished race that holds the run."""
+    """Identifies the finished race that holds the run."""
     private_to: int | None = None
-    """As that race is, since the ghost shows its run."""
+    """This is copied from that race, since the ghost shows its run."""
 
 
 class RaceToAdd(Struct, frozen=True):
     config: RaceConfig
     assigned: AssignedDeal | None = None
-    """For a deal that is settled before the start."""
+    """Holds the deal, if that is settled before the start."""
     ghost: Ghost | None = None
     reserved_for: tuple[str, ...] = ()
     """These players get the seats, in a kind whose seats are reserved."""
     roster: tuple[str, ...] = ()
-    """For a rematch, the ids of the last round's players."""
+    """For a rematch, holds the ids of the last round's players."""
 
 
 def add_races(
     connection: Connection, wanted: list[RaceToAdd], placement: Placement
 ) -> list[tuple[int, str]]:
-    """Returns their ids and codes."""
+    """Adds the races, and returns their ids and codes."""
     if placement.no_room:
         raise ApiError("server_full", placement.no_room, retry_after=30)
     hold_lease(connection, placement.node)
@@ -87,7 +87,7 @@ def add_race(connection: Connection, race: RaceToAdd, placement: Placement) -> t
 def find_or_add_race(
     connection: Connection, race: RaceToAdd, placement: Placement
 ) -> tuple[str, bool]:
-    """Its code and whether it is new: there is one race for each round of a series."""
+    """Returns the race's code, and whether it is new. A series has one race for each round."""
     if series_id := race.config.series:
         same_round = select(races.c.code).filter_by(series_id=series_id, round=race.config.round)
         if code := connection.scalar(same_round):
@@ -97,7 +97,7 @@ def find_or_add_race(
 
 
 def attempts_of(connection: Connection, challenge_id: int, player_ids: list[str]) -> dict[str, str]:
-    """The codes by player, for those who have one."""
+    """Maps each of these players who has an attempt at the challenge to its race's code."""
     found = connection.execute(_ATTEMPTS, {"challenge": challenge_id, "hosts": player_ids})
     return dict(found.all())
 

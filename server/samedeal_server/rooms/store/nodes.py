@@ -1,9 +1,9 @@
-"""Which node owns which race.
+"""Records which node owns which race.
 
 A node's row is its lease. Every commit checks the row's epoch and counts a batch in it, so a count
-that stands still is a node that has stopped. Retiring that node deletes the row, which fences it,
-and leaves its races without an owner. Their times are then counted from the node's last tick, as
-if on a clock stopped at zero, until another node claims them and adds its own clock's reading.
+that stands still means that the node has stopped. Retiring that node deletes the row, which fences
+it, and leaves its races without an owner. Their times are then counted from the node's last commit,
+as if on a clock stopped at zero, until another node claims them and adds its own clock's reading.
 """
 
 from msgspec import Struct
@@ -21,7 +21,7 @@ class Lease(Struct, frozen=True):
 
 
 def begin_epoch(connection: Connection, node_id: str) -> Node:
-    """A node that has run before keeps its races and its clock, and its last epoch is fenced."""
+    """Starts a node, and fences its last epoch. One that has run keeps its races and its clock."""
     row = connection.execute(
         update(nodes)
         .where(nodes.c.id == node_id)
@@ -43,7 +43,7 @@ def begin_epoch(connection: Connection, node_id: str) -> Node:
 
 
 def begin_alone(connection: Connection) -> Node:
-    """For the only server on a database, which a cluster may have used before."""
+    """Starts the only server on a database, and retires any nodes that a cluster left there."""
     for lease in leases(connection):
         if lease.node_id != "main":
             retire(connection, lease)
@@ -57,7 +57,7 @@ def leases(connection: Connection) -> set[Lease]:
 
 
 def retire(connection: Connection, lease: Lease) -> bool:
-    """False if the node has committed since, or is doing so, or is retired already."""
+    """Retires a node. Returns False if it has committed since, is committing, or is gone."""
     clock_ms = connection.scalar(
         select(nodes.c.clock_ms)
         .filter_by(id=lease.node_id, epoch=lease.epoch, batch=lease.batch)
@@ -78,7 +78,7 @@ def retire_self(connection: Connection, node: Node) -> None:
 
 
 def claim_race(connection: Connection, node: Node, clock_ms: int, code: str) -> None:
-    """Unless another node has been quicker. `clock_ms` must be a reading that is committed."""
+    """Takes a race that has no owner. `clock_ms` must be a reading that is committed."""
     hold_lease(connection, node)
     _hand_over(connection, (races.c.code == code) & races.c.node_id.is_(None), node.id, clock_ms)
 

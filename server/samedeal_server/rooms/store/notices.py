@@ -1,4 +1,4 @@
-"""How any process tells the running servers of a change that their rooms must follow.
+"""Notices, by which any process tells the running nodes of a change that rooms must follow.
 
 A notice is put in every node's inbox by the transaction that makes the change.
 """
@@ -24,7 +24,7 @@ class PlayerSignedOut(Struct, tag=True):
 
 
 class PlayerGone(Struct, tag=True):
-    """They are banned or deleted."""
+    """The player has been banned or deleted."""
 
     player_id: str
 

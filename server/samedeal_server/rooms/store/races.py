@@ -1,4 +1,4 @@
-"""Reading races back."""
+"""The queries that load races from the database."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -59,12 +59,12 @@ _SEATS: Final = (
 
 
 def load_races(connection: Connection, codes: list[str]) -> list[Race | None]:
-    """A started race comes back in its countdown, and `advance` takes it from there."""
+    """Loads a race for each code. One in play comes back in its countdown, until `advance`."""
     rows = {row.code: row for row in connection.execute(_RACES, {"codes": codes}).all()}
     seat_rows = defaultdict(list)
     for seat in connection.execute(_SEATS, {"races": [row.id for row in rows.values()]}).all():
         seat_rows[seat.race_id].append(seat)
-    # Two who ask for one race each get their own copy.
+    # Two callers who ask for the same race each get their own copy.
     found = [_race(row, seat_rows[row.id]) if (row := rows.get(code)) else None for code in codes]
     lobbies = (race for race in found if race and race.status == "lobby")
     load_rosters(connection, [race.series for race in lobbies if race.series])
@@ -109,19 +109,19 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
 
 @lru_cache(maxsize=64)
 def _shared(script: bytes) -> bytes:
-    """Rooms that race the same run hold one copy of it."""
+    """Returns a cached equal, so that rooms which race the same run hold one copy of it."""
     return script
 
 
 def is_sealed(row: Row[Any]) -> bool:
-    """For a race's row with its `challenge_state`. An attempt follows its challenge."""
+    """Reads a race's row, joined to its `challenge_state`. An attempt follows its challenge."""
     return bool(row.challenge_state != "archived" if row.challenge_id else row.sealed)
 
 
 def due_races(
     connection: Connection, node_id: str, clock_ms: int, limit: int, but: list[str]
 ) -> list[str]:
-    """The codes of lobbies that may expire and of races whose time is up."""
+    """Returns the codes of lobbies that may expire, and of races whose time is up."""
     due = select(races.c.code).where(races.c.node_id == node_id, races.c.due_ms <= clock_ms)
     return list(connection.scalars(due.where(races.c.code.not_in(but)).limit(limit)))
 

@@ -71,7 +71,7 @@ RunHooks: TypeAlias = Callable[[Connection, RaceFact], None]
 
 
 class HookFailed(Exception):
-    """This hides the cause from `Database`, which would take some errors in SQL for an outage."""
+    """Hides a hook's error from `Database`, which would take some errors in SQL for an outage."""
 
 
 class ResultHooks:

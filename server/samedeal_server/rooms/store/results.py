@@ -31,14 +31,14 @@ def hold_columns(hold: Hold | None) -> dict[str, object]:
 
 
 def held_by_ban(connection: Connection, player_id: str) -> Hold | None:
-    """For a result in a challenge that is about to be stored. A ban waits until it has been."""
+    """Returns the hold for a banned player's result. A new ban waits for this transaction."""
     banned_at = select(players.c.banned_at).filter_by(id=player_id)
     is_banned = connection.scalar(banned_at.with_for_update(read=True, key_share=True))
     return BANNED if is_banned else None
 
 
 def lock_result(connection: Connection, result: Row[Any]) -> None:
-    """Totals follow from all of a player's results, and ratings from all of a race's."""
+    """Locks the result's player, for totals, or else its race, for ratings."""
     if result.challenge_id:
         lock_player(connection, result.player_id)
     else:
@@ -47,5 +47,5 @@ def lock_result(connection: Connection, result: Row[Any]) -> None:
 
 
 def lock_player(connection: Connection, player_id: str) -> None:
-    """No server stores a result of theirs until this transaction ends."""
+    """Keeps every node from storing a result of this player's until the transaction ends."""
     connection.execute(select(players.c.id).filter_by(id=player_id).with_for_update())

@@ -1,4 +1,4 @@
-"""What a series keeps from round to round: its roster, those removed, and a count of rounds."""
+"""Stores what a series keeps between rounds: its roster, those removed, and a count of rounds."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -30,7 +30,7 @@ _COUNT_ROUND: Final = (
 
 
 def load_rosters(connection: Connection, wanted: list[Series]) -> None:
-    """Fills in their lists. No seat is kept for a banned or deleted player."""
+    """Fills in each series' two lists. No seat is kept for a banned or deleted player."""
     if not wanted:
         return
     for row in connection.execute(_ROSTERS, {"ids": [each.id for each in wanted]}):
@@ -41,7 +41,7 @@ def load_rosters(connection: Connection, wanted: list[Series]) -> None:
 
 
 def set_roster(connection: Connection, series_id: int, player_ids: Sequence[str]) -> None:
-    """Those removed stay so."""
+    """Replaces the series' roster. Players who were removed stay removed."""
     connection.execute(delete(rosters).filter_by(series_id=series_id, removed=False))
     removed = set(connection.scalars(select(rosters.c.player_id).filter_by(series_id=series_id)))
     if kept := set(player_ids) - removed:

@@ -1,4 +1,4 @@
-"""Who may see a race. Every route, socket and list that shows a race or its result asks here.
+"""Decides who may see a race, for every route, socket and list that shows a race or its result.
 
 A race is public unless it is private to a deal of a club's event. That goes for an attempt at the
 deal, and for a race against a run from a private race. Its own player always sees such a race, and
@@ -11,7 +11,7 @@ from samedeal_server.db.tables import club_events, event_deals, members, races
 
 
 def visible_to(viewer_id: str | None) -> ColumnElement[bool]:
-    """A condition for a query that reads `races`."""
+    """Returns the condition that limits a query of `races` to those that the viewer may see."""
     is_public = races.c.private_to.is_(None)
     if viewer_id is None:
         return is_public

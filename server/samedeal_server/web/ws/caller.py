@@ -1,4 +1,4 @@
-"""Who is behind a socket, from its handshake until they are signed out."""
+"""Tracks the player behind a socket, and closes the socket when they are signed out."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
@@ -36,7 +36,7 @@ class SocketCaller:
 
     @asynccontextmanager
     async def accept(self) -> AsyncIterator[tuple[web.StreamResponse, Socket | None]]:
-        """Gives no socket if the caller was signed out during the handshake."""
+        """Yields the response and the socket, or no socket if the caller was just signed out."""
         request, player = self.request, self.player
         inbox, topics = request.app[SERVICES][Inbox], request.app[SERVICES][Topics]
         own_topics = [PLAYER.of(player.id)] if player else []
@@ -50,7 +50,7 @@ class SocketCaller:
                 yield response, None if code else socket
 
     async def _close_code(self) -> int | None:
-        """The code to close with, unless the token still holds."""
+        """Checks the token again. Returns the code to close with, or None if it still holds."""
         try:
             return None if await self.request.app[CALLERS].player(self.request) else SIGNED_OUT
         except ApiError:
