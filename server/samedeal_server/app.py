@@ -12,7 +12,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from typing import Final, get_type_hints
 
-from samedeal_server.common.clock import PULSE_SECONDS, Clock
+from samedeal_server.common.clock import UPTIME_READ_SECONDS, Clock
 from samedeal_server.common.failures import Failures
 from samedeal_server.common.limits import MINUTE, Limits
 from samedeal_server.common.metrics import Metrics
@@ -20,7 +20,7 @@ from samedeal_server.common.services import Services
 from samedeal_server.db.database import Database
 from samedeal_server.db.disk import Disk
 from samedeal_server.db.server_lock import ServerLock
-from samedeal_server.db.startup import serving, stop_if_file_lost
+from samedeal_server.db.startup import locked_and_upgraded, stop_if_file_lost
 from samedeal_server.features.deals.service import DealPool, Prover
 from samedeal_server.mounted import FEATURES, HOOKS, ROUTES
 from samedeal_server.periodic import PeriodicTasks
@@ -60,7 +60,7 @@ async def open_server(
         stack.push_async_callback(prover.close)
         if in_cluster and database.is_sqlite:
             raise BadSetting("SAMEDEAL_REDIS is for a cluster, whose database must be PostgreSQL")
-        lock = await stack.enter_async_context(serving(database, shared=in_cluster))
+        lock = await stack.enter_async_context(locked_and_upgraded(database, shared=in_cluster))
         if in_cluster:
             clock = DatabaseCalendar(clock, database)
             await clock.adjust()
@@ -122,12 +122,12 @@ def _add_core(
 def _add_periodic_tasks(services: Services, lock: ServerLock, cluster: Cluster | None) -> None:
     clock, database, journal = services[Clock], services[Database], services[Journal]
     rooms, topics, every = services[Rooms], services[Topics], services[PeriodicTasks].every
-    every(PULSE_SECONDS, clock.uptime)
+    every(UPTIME_READ_SECONDS, clock.uptime)
     every(1, journal.tick)
     every(1, topics.run)
     every(1, services[Inbox].check)
     every(1, rooms.adopt_orphans)
-    every(2, rooms.wake_due)
+    every(2, rooms.load_due)
     every(5, services[Disk].measure)
     every(5, partial(asyncio.to_thread, lock.keep))
     every(MINUTE, rooms.checkpoint)

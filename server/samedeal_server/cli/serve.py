@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 _STOP_SECONDS: Final = 4.5
 # A commit takes the GIL back some twenty times, and by default waits 5 ms for each.
-_THREAD_TURN_SECONDS: Final = 0.0002
+_SWITCH_INTERVAL_SECONDS: Final = 0.0002
 _REJOIN_SECONDS: Final = 0.5
 
 
@@ -76,7 +76,7 @@ async def _serve_until_stopped(settings: Settings, on_listening: Callable[[int],
         try:
             async with open_server(settings, Clock(), SolverProcess()) as (_, port):
                 _tune_garbage_collector()
-                sys.setswitchinterval(_THREAD_TURN_SECONDS)
+                sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
                 if not has_served:
                     has_served, settings = True, replace(settings, port=port)
                     warn_if_too_low(settings)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Final, Protocol
 
-PULSE_SECONDS: Final = 0.5
+UPTIME_READ_SECONDS: Final = 0.5
 """A running server reads `Clock.uptime` at least this often."""
 _MAX_GAP_SECONDS: Final = 1.5
 

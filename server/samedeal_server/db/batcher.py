@@ -17,31 +17,33 @@ P = ParamSpec("P")
 K = TypeVar("K")
 T = TypeVar("T")
 
-_SEATS: Final = 16  # A larger batch would keep the journal's next commit waiting.
+_BATCH_SIZE: Final = 16  # A larger batch would keep the journal's next commit waiting.
 _SPACING: Final = 0.02
-_BREATHER: Final = 0.002
+_FULL_BATCH_GAP: Final = 0.002
 """Full batches are this far apart, which leaves the event loop free for moves."""
 _BURST: Final = 50
 """This many partial batches may run without `_SPACING`, so that only heavy load has to wait."""
 
 
-class _Rider(NamedTuple):
+class _Request(NamedTuple):
     query: Callable[[Connection, list[Any]], Sequence[Any]]
     key: Any
-    answer: asyncio.Future[Any]
+    future: asyncio.Future[Any]
 
 
 class QueryBatcher:
     def __init__(
-        self, run: Callable[[Callable[[Connection], Any]], Awaitable[Any]], final: type[Exception]
+        self,
+        transact: Callable[[Callable[[Connection], Any]], Awaitable[Any]],
+        unretryable: type[Exception],
     ) -> None:
         """Takes a function that runs a transaction.
 
         A batch that raises `unretryable` is not run again, since it may have been committed.
         """
-        self._run, self._final = run, final
-        self._waiting = deque[_Rider]()
-        self._driver: asyncio.Task[None] | None = None
+        self._transact, self._unretryable = transact, unretryable
+        self._waiting = deque[_Request]()
+        self._task: asyncio.Task[None] | None = None
         self._next_at = 0.0
 
     async def __call__(
@@ -51,50 +53,50 @@ class QueryBatcher:
 
     async def merged(self, query: Callable[[Connection, list[K]], Sequence[T]], key: K) -> T:
         """Returns the result for `key`. `query` gets a batch's keys, and returns one for each."""
-        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Rider(query, key, answer))
-        if self._driver is None or self._driver.done():
-            self._driver = asyncio.create_task(self._drive())
-        return await answer
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Request(query, key, future))
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._run_batches())
+        return await future
 
-    async def _drive(self) -> None:
+    async def _run_batches(self) -> None:
         while self._waiting:
-            if len(self._waiting) < _SEATS:
+            if len(self._waiting) < _BATCH_SIZE:
                 now = asyncio.get_running_loop().time()
                 self._next_at = max(self._next_at, now - _BURST * _SPACING) + _SPACING
                 await asyncio.sleep(self._next_at - now)
             else:
                 await asyncio.sleep(0)  # This lets the last batch's callers resume first.
-                await asyncio.sleep(_BREATHER)
-            next_up = (self._waiting.popleft() for _ in range(min(_SEATS, len(self._waiting))))
-            if riders := [rider for rider in next_up if not rider.answer.cancelled()]:
-                await self._take(riders)
+                await asyncio.sleep(_FULL_BATCH_GAP)
+            taken = (self._waiting.popleft() for _ in range(min(_BATCH_SIZE, len(self._waiting))))
+            if batch := [request for request in taken if not request.future.cancelled()]:
+                await self._run_batch(batch)
 
-    async def _take(self, riders: list[_Rider]) -> None:
+    async def _run_batch(self, batch: list[_Request]) -> None:
         try:
-            results = await self._run(partial(_results, riders))
+            results = await self._transact(partial(_execute, batch))
         except Exception as error:
-            if len(riders) > 1 and not isinstance(error, self._final):
-                for rider in riders:  # All were rolled back, though perhaps only one is at fault.
-                    await self._take([rider])
+            if len(batch) > 1 and not isinstance(error, self._unretryable):
+                for request in batch:  # All were rolled back, though perhaps only one is at fault.
+                    await self._run_batch([request])
                 return
-            for rider in riders:
-                if not rider.answer.done():
-                    rider.answer.set_exception(error)
+            for request in batch:
+                if not request.future.done():
+                    request.future.set_exception(error)
         else:
-            for rider, result in results:
-                if not rider.answer.done():
-                    rider.answer.set_result(result)
+            for request, result in results:
+                if not request.future.done():
+                    request.future.set_result(result)
 
 
-def _results(riders: list[_Rider], connection: Connection) -> list[tuple[_Rider, Any]]:
+def _execute(batch: list[_Request], connection: Connection) -> list[tuple[_Request, Any]]:
     by_query = defaultdict(list)
-    for rider in riders:
-        by_query[rider.query].append(rider)
+    for request in batch:
+        by_query[request.query].append(request)
     return [
         pair
         for query, group in by_query.items()
-        for pair in zip(group, query(connection, [rider.key for rider in group]), strict=True)
+        for pair in zip(group, query(connection, [request.key for request in group]), strict=True)
     ]
 
 

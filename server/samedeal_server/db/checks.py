@@ -83,6 +83,7 @@ def check_current(database: Database, *, writes: bool) -> None:
 
 
 def check_servable(database: Database) -> None:
+    """Checks a server's database, which may be new or have an older schema."""
     file = database.file
     # Docker or systemd restarts a server that has lost its file, which would then start with no
     # data.
@@ -120,7 +121,7 @@ def _connected(database: Database, *, writes: bool, creates: bool) -> Iterator[C
                     _check_postgresql(connection, probe, writes=writes)
                 yield connection
         except DatabaseUnavailable as error:
-            remedy = next(said for sign, said in _REMEDIES.items() if re.search(sign, str(error)))
+            remedy = next(fix for regex, fix in _REMEDIES.items() if re.search(regex, str(error)))
             raise DatabaseUnavailable(f"{str(error).rstrip('.')}; {remedy}") from None
         except exc.ProgrammingError as error:
             # An option that libpq does not know may be what follows an & in a password.

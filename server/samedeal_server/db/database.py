@@ -87,11 +87,12 @@ class Database:
         self._readers = ThreadPoolExecutor(_READERS, "reader")
         self._writer = ThreadPoolExecutor(1, "writer")
         # Callers queue here rather than in the executors, where they could not be cancelled.
-        self._read_turns = asyncio.Semaphore(_READERS)
-        self._write_turn = asyncio.Lock()
+        self._read_slots = asyncio.Semaphore(_READERS)
+        self._write_lock = asyncio.Lock()
         self.quick_read = QueryBatcher(
             self._read_here if self.is_sqlite else self.read, DatabaseUnavailable
         )
+        """Runs small reads in batches, as `quick_write` does small writes."""
         self.quick_write = QueryBatcher(self.write, DatabaseUnavailable)
 
     def __str__(self) -> str:
@@ -121,13 +122,13 @@ class Database:
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        async with self._read_turns:
+        async with self._read_slots:
             return await self._submit(lambda c: query(c, *args, **kwargs), writes=False)
 
     async def write(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        async with self._write_turn:
+        async with self._write_lock:
             return await self.write_next(lambda c: query(c, *args, **kwargs))
 
     async def write_next(self, query: Callable[[Connection], T]) -> T:

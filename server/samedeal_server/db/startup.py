@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def serving(database: Database, *, shared: bool) -> AsyncIterator[ServerLock]:
+async def locked_and_upgraded(database: Database, *, shared: bool) -> AsyncIterator[ServerLock]:
     """Checks and upgrades the database, and holds the server lock while the body runs."""
     await asyncio.to_thread(check_servable, database)
     file = database.file

@@ -7,7 +7,7 @@ from samedeal_server.race.events import EndCalled
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 
-NOTICE_MS: Final = 15 * 1000
+END_WARNING_MS: Final = 15 * 1000
 """Those who are still playing get this long after `end`."""
 OFFLINE_MS: Final = 60 * 1000
 
@@ -34,8 +34,8 @@ def end(race: Race, by: Player | None, now: int) -> None:
         raise ApiError("not_host", "only the host can end the round")
     if not can_end(race, now):
         raise ApiError("cannot_end", _why_not(race))
-    if now + NOTICE_MS < race.due_ms:
-        race.due_ms = now + NOTICE_MS
+    if now + END_WARNING_MS < race.due_ms:
+        race.due_ms = now + END_WARNING_MS
         race.called_ms = race.due_ms - race.start_ms
         race.events.append(EndCalled(race.id, race.due_ms, race.called_ms))
 

@@ -27,7 +27,7 @@ class Lobby:
         return ready == self._race.config.seats or (self._start_ordered and ready > 0)
 
     def take_seat(self, player: Player) -> Seat | None:
-        """Returns the player's seat, giving them a free one if need be, or None if they cannot sit."""
+        """Returns the player's own seat, or else a free one, or None if they cannot sit."""
         race, config = self._race, self._race.config
         if player.id in race.seats:
             return race.seats[player.id]
@@ -136,11 +136,11 @@ class Lobby:
         assert race.series is not None
         race.events.append(RosterChanged(race.id, race.series.id, player_id, removed))
 
-    def _check_host(self, player: Player | None, deed: str) -> None:
+    def _check_host(self, player: Player | None, what: str) -> None:
         config = self._race.config
         if self._race.status != "lobby":
             raise ApiError("already_started", "the race has already started")
         if self._kind.host == "none":
-            raise ApiError("not_host", f"nobody can {deed} here; it starts when all are ready")
+            raise ApiError("not_host", f"nobody can {what} here; it starts when all are ready")
         if player is None or player.id != config.host:
-            raise ApiError("not_host", f"only the host can {deed}")
+            raise ApiError("not_host", f"only the host can {what}")

@@ -37,13 +37,13 @@ SIGNED_OUT: Final = 4003
 CLOSE_SOCKETS: Final = Topic[int]("close-sockets", int)
 """Each of this node's websockets is closed with the code that is delivered here."""
 
-_FEW: Final = 4
+_SMALL_AUDIENCE: Final = 4
 """An audience this small is sent each score at once, which costs less than a timer."""
 _FLUSH_DELAY: Final = 0.05
 _FLUSH_DELAY_PER_CLIENT: Final = 0.001
 
 
-class Connection(Protocol):
+class ClientSocket(Protocol):
     """A client's websocket, on this node or another. Neither method may block or raise."""
 
     def send(self, frame: bytes) -> None: ...
@@ -53,7 +53,7 @@ class Connection(Protocol):
 
 @dataclass(slots=True, eq=False)
 class Client:
-    connection: Connection
+    socket: ClientSocket
     player: Player | None
     address: str
     watching: bool = False
@@ -95,28 +95,28 @@ class Audience:
 
     def all_of(self, player_id: str) -> list[Client]:
         """Returns all of a player's clients, including those that only watch."""
-        return [v for v in self._clients if v.player and v.player.id == player_id]
+        return [each for each in self._clients if each.player and each.player.id == player_id]
 
     def seat_of(self, client: Client) -> Seat | None:
         if client.player is None or client.watching:
             return None
         return self._race.seats.get(client.player.id)
 
-    def tell(self, client: Client, message: FromServer) -> None:
-        self._journal.after_commit(client.connection.send, _encode(message))
+    def send(self, client: Client, message: FromServer) -> None:
+        self._journal.after_commit(client.socket.send, _encode(message))
 
     def refuse(self, client: Client, refusal: Refused | Error) -> None:
         self._journal.metrics.note_refusal(refusal.code)
-        self.tell(client, refusal)
+        self.send(client, refusal)
 
-    def dismiss(self, client: Client, code: int) -> None:
+    def disconnect(self, client: Client, code: int) -> None:
         self.remove(client)
-        self._journal.after_commit(client.connection.close, code)
+        self._journal.after_commit(client.socket.close, code)
 
     def send_snapshot(self, client: Client, public: RaceView | None = None) -> None:
         you = client.player.id if client.player else None
         public, now = public or race_view(self._race), self._journal.play_clock.now()
-        self.tell(client, snapshot(self._race, public, you, self.seat_of(client), now))
+        self.send(client, snapshot(self._race, public, you, self.seat_of(client), now))
 
     def send_snapshots(self) -> None:
         public = race_view(self._race)
@@ -124,13 +124,13 @@ class Audience:
             self.send_snapshot(client, public)
 
     def note_score(self, seat: Seat) -> None:
-        if len(self._clients) > _FEW:
+        if len(self._clients) > _SMALL_AUDIENCE:
             self._scored[seat] = None
             self._schedule_flush()
-        elif others := [v for v in self._clients if self.seat_of(v) is not seat]:
+        elif others := [each for each in self._clients if self.seat_of(each) is not seat]:
             frame = _encode(Progress([_progress_of(seat)]))
             for client in others:
-                self._journal.after_commit(client.connection.send, frame)
+                self._journal.after_commit(client.socket.send, frame)
 
     def note_change(self) -> None:
         self._race_changed = True
@@ -149,7 +149,7 @@ class Audience:
                 RaceChanged(race_view(race), race.elapsed_ms(now), countdown_ms(race, now))
             )
             for client in self._clients:
-                self._journal.after_commit(client.connection.send, frame)
+                self._journal.after_commit(client.socket.send, frame)
         self._race_changed = False
 
     def _schedule_flush(self) -> None:
@@ -163,9 +163,9 @@ class Audience:
         for client in self._clients:
             own = self.seat_of(client)
             if own not in rows:
-                self._journal.after_commit(client.connection.send, frame)
+                self._journal.after_commit(client.socket.send, frame)
             elif len(rows) > 1:
-                self.tell(client, Progress([row for seat, row in rows.items() if seat is not own]))
+                self.send(client, Progress([row for seat, row in rows.items() if seat is not own]))
 
 
 def _progress_of(seat: Seat) -> PlayerProgress:

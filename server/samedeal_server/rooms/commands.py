@@ -14,11 +14,11 @@ class _RoomCommand(Struct, frozen=True, tag=True):
     code: str
 
 
-class Wake(_RoomCommand, frozen=True):
+class LoadRoom(_RoomCommand, frozen=True):
     """Loads the room, which then does whatever is due."""
 
 
-class Look(_RoomCommand, frozen=True):
+class ViewRace(_RoomCommand, frozen=True):
     """Loads the room on behalf of a viewer, who must be allowed to see the race."""
 
     player: Player | None
@@ -49,11 +49,11 @@ class Expire(_RoomCommand, frozen=True):
 
 
 RoomCommand: TypeAlias = (
-    Wake | Look | HoldSeat | Rematch | OpenForHint | FindKnownHint | KeepHintedLine | Expire
+    LoadRoom | ViewRace | HoldSeat | Rematch | OpenForHint | FindKnownHint | KeepHintedLine | Expire
 )
 
 
-class Outcome(Struct, frozen=True):
+class CommandResult(Struct, frozen=True):
     race: RaceView
     is_new: bool = False
     hint: SeatHint | None = None

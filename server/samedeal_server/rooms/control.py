@@ -29,7 +29,7 @@ class _Room(Protocol):
     def expire(self, showed_up: Collection[str], /) -> None: ...
 
 
-def handle_control(room: _Room, client: Client, command: ControlMessage, now: int) -> None:
+def handle_control(room: _Room, client: Client, message: ControlMessage, now: int) -> None:
     race, lobby, in_lobby = room.race, room.lobby, room.race.status == "lobby"
 
     def own_seat() -> Seat:
@@ -37,7 +37,7 @@ def handle_control(room: _Room, client: Client, command: ControlMessage, now: in
             return seat
         raise ApiError("not_seated", "you have no seat in this race")
 
-    match command:
+    match message:
         case Start():
             lobby.order_start(client.player)
         case Remove(player_id):
@@ -63,4 +63,4 @@ def handle_control(room: _Room, client: Client, command: ControlMessage, now: in
         case Resign():
             lobby.leave(own_seat())
         case _:
-            assert_never(command)
+            assert_never(message)

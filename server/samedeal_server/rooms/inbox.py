@@ -37,7 +37,7 @@ class Inbox:
         self.sign_outs = 0
         """A handshake during which this count changes must check its token again."""
         self._database, self._node_id, self._topics = database, node_id, topics
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._handled: set[Posted] = set()
 
     async def deliver(self) -> None:
@@ -47,9 +47,9 @@ class Inbox:
 
     async def check(self) -> None:
         """Handles the waiting notices. In an outage it leaves them for a later call."""
-        async with self._turn:
+        async with self._lock:
             with suppress(DatabaseUnavailable):
-                await self._empty()
+                await self._drain()
 
     async def follow_other_nodes(self) -> NoReturn:
         """Checks as soon as another node has posted, which spares the wait for the next check."""
@@ -65,7 +65,7 @@ class Inbox:
                 posted.clear()
                 await self.check()
 
-    async def _empty(self) -> None:
+    async def _drain(self) -> None:
         waiting = await self._database.read(read_inbox, self._node_id)
         self._handled.intersection_update(waiting)
         for posted in waiting:

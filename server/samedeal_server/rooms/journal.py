@@ -82,6 +82,7 @@ class Journal:
         return reading
 
     def pause(self, cause: str, why: str) -> None:
+        """Pauses play until `resume` is called for every cause. `why` goes in the log."""
         if cause not in self._paused_for:
             logger.warning("play is paused: %s", why)
         self._paused_for.add(cause)

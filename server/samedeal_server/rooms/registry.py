@@ -65,6 +65,7 @@ class Rooms:
         )
         self._rooms: dict[str, Room] = {}
         self._in_transit: dict[str, asyncio.Event] = {}
+        """Holds the races that are being loaded or unloaded. Each event is set when that ends."""
         self._failures = Counter[str]()
         self._reload_at: dict[str, int] = {}
         self._saw_orphans = False
@@ -84,7 +85,7 @@ class Rooms:
         while arrived := self._in_transit.get(code):
             await arrived.wait()
         room = self._rooms[code] if code in self._rooms else await self._load(code)
-        room.wake()
+        room.touch()
         room.check_not_failed()
         if room.expired:
             raise _no_such_race(code)
@@ -116,13 +117,13 @@ class Rooms:
 
     def placement(self) -> Placement:
         """Returns the placement of a race that is made now."""
-        no_room = None
+        why_full = None
         if self._disk.is_nearly_full:
-            no_room = "the server's disk is nearly full, so it takes no new races"
+            why_full = "the server's disk is nearly full, so it takes no new races"
         elif len(self._rooms) >= self._settings.max_rooms:
-            no_room = "the server has no room for another race"
+            why_full = "the server has no room for another race"
         journal = self._journal
-        return Placement(journal.node, journal.play_clock.now(), self._clock.now(), no_room)
+        return Placement(journal.node, journal.play_clock.now(), self._clock.now(), why_full)
 
     async def create(self, race: RaceToAdd) -> tuple[str, bool]:
         """Returns the race's code, and whether it is new: see `find_or_add_race`."""
@@ -132,7 +133,7 @@ class Rooms:
         while self._rooms:
             self._rooms.popitem()[1].close()
 
-    async def wake_due(self) -> None:
+    async def load_due(self) -> None:
         """Loads the races that are due, so that their lobbies expire or their games time out."""
         journal = self._journal
         while not journal.is_paused and (
@@ -155,10 +156,8 @@ class Rooms:
         The delay lets returning players claim their races first, which spreads those over the
         nodes.
         """
-        seen_before, self._saw_orphans = (
-            self._saw_orphans,
-            await self._database.read(nodes.any_orphans),
-        )
+        seen_before = self._saw_orphans
+        self._saw_orphans = await self._database.read(nodes.any_orphans)
         if seen_before and self._saw_orphans and not self._journal.is_paused:
             clock_ms = await self._journal.stored_clock()
             await self._database.write(

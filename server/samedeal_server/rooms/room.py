@@ -115,20 +115,20 @@ class Room:
         if self.has_failed:
             raise room_failed()
 
-    def wake(self) -> None:
+    def touch(self) -> None:
         """Keeps the room in memory for a while, and does whatever is due."""
         self._used_at = self._now()
-        self._on_time()
+        self._run_due()
 
     def join(self, client: Client) -> None:
         if self.expired or self.has_failed:
-            client.connection.close(CLOSED_FOR_GOOD if self.expired else RECONNECT)
+            client.socket.close(CLOSED_FOR_GOOD if self.expired else RECONNECT)
             return
         player = None if client.watching else client.player
         if player and (replaced := self.audience.of_player(player.id)):
-            self.audience.dismiss(replaced, REPLACED)
+            self.audience.disconnect(replaced, REPLACED)
         self.audience.add(client)
-        self._welcome(client)
+        self._on_join(client)
 
     @_contained
     def leave(self, client: Client) -> None:
@@ -145,7 +145,7 @@ class Room:
                 self.lobby.keep(now)
         elif seat:
             seat.away_since = now
-        self._settle(changed=in_lobby and seat is not None)
+        self._update(changed=in_lobby and seat is not None)
 
     @_contained
     def receive(self, client: Client, message: FromClient) -> None:
@@ -153,18 +153,18 @@ class Room:
             return
         now = self._now()
         if (due := self.race.next_due()) is not None and now >= due:
-            self._settle(changed=False, now=now)
+            self._update(changed=False, now=now)
         if isinstance(message, ActionRequest):
             self._act(client, message, now)
         elif isinstance(message, Ping):
-            self.audience.tell(client, Pong(self.race.elapsed_ms(now)))
+            self.audience.send(client, Pong(self.race.elapsed_ms(now)))
         else:
             try:
                 handle_control(self, client, message, now)
             except ApiError as error:
                 self.audience.refuse(client, Error(error.code, error.message))
             else:
-                self._settle()
+                self._update()
 
     @_contained
     def hold_seat(self, player: Player) -> None:
@@ -173,13 +173,13 @@ class Room:
         if is_new and (seat := self.lobby.take_seat(player)):
             self._notices.add(PLAYER.of(player.id))
             self.lobby.mark_away(seat, self._now())
-            self._settle()
+            self._update()
 
     @_contained
     def amend(self, change: Callable[[Race], object]) -> None:
         """Changes the race from outside, then stores and announces it."""
         change(self.race)
-        self._settle()
+        self._update()
 
     @_contained
     def checkpoint(self) -> None:
@@ -196,14 +196,14 @@ class Room:
         self._log_events()
         for player_id in showed_up if self.race.config.kind_rules.ready_within else ():
             if client := self.audience.of_player(player_id):
-                self.audience.tell(client, Requeued())
-        self._dismiss_everyone()
+                self.audience.send(client, Requeued())
+        self._disconnect_all()
         self._context.release(self)
 
     def close(self) -> None:
         self._notices.close()
         self._context.rounds.remove(self)
-        self._context.pool.stop_waiting(self._on_time)
+        self._context.pool.stop_waiting(self._run_due)
         if self._timer:
             self._timer.cancel()
 
@@ -218,7 +218,7 @@ class Room:
         race.advance(now)
         self._announced = race.status
         self._look_for_host()
-        self._settle(changed=False)
+        self._update(changed=False)
 
     def _fail(self) -> None:
         """Stops the room. It checkpoints the records, since loading does not read the log."""
@@ -227,11 +227,11 @@ class Room:
         self._context.journal.log_events(
             [RecordCheckpointed(race.id, seat.number, bytes(seat.record)) for seat in people]
         )
-        self._dismiss_everyone(RECONNECT)
+        self._disconnect_all(RECONNECT)
         self._context.release(self)
 
     @_contained
-    def _welcome(self, client: Client) -> None:
+    def _on_join(self, client: Client) -> None:
         player, in_lobby = client.player, self.race.status == "lobby"
         if player:
             self._notices.add(PLAYER.of(player.id))
@@ -242,10 +242,10 @@ class Room:
             seat.away_since = None
             if in_lobby:
                 self.lobby.set_ready(seat, False)
-        changed = self._note_waits(self._now())
+        changed = self._update_absence_flags(self._now())
         self._log_events()
         self.audience.send_snapshot(client)
-        self._settle(changed=changed or (in_lobby and seat is not None))
+        self._update(changed=changed or (in_lobby and seat is not None))
 
     async def _on_notice(self, notice: Notice) -> None:
         self._apply(notice)
@@ -254,14 +254,14 @@ class Room:
             if clients and not await self._context.may_see(self.race, player_id):
                 for client in clients:
                     self.leave(client)
-                    client.connection.close(CLOSED_FOR_GOOD)
+                    client.socket.close(CLOSED_FOR_GOOD)
 
     @_contained
     def _apply(self, notice: Notice) -> None:
         apply_notice(self.race, self.audience, notice)
 
-    def _note_if_host(self, came_or_went: Client) -> None:
-        series, player = self.race.series, came_or_went.player
+    def _note_if_host(self, client: Client) -> None:
+        series, player = self.race.series, client.player
         if series and player and player.id == series.host:
             self._look_for_host()
 
@@ -269,9 +269,9 @@ class Room:
         if series := self.race.series:
             for room in self._context.rounds.look_for_host(series, self._now()):
                 if room is not self:
-                    room._on_time()
+                    room._run_due()
 
-    def _note_waits(self, now: int) -> bool:
+    def _update_absence_flags(self, now: int) -> bool:
         """Updates what an absence allows the others to do. Returns whether that has changed."""
         race = self.race
         before = race.host_away, race.can_end
@@ -294,30 +294,30 @@ class Room:
         assert seat is not None
         self._context.journal.log_action(self.race.id, seat)
         self._log_events()
-        self.audience.tell(client, answer)
+        self.audience.send(client, answer)
         if seat.score != score:
             self.audience.note_score(seat)
         if seat.has_ended:
-            self._settle()
+            self._update()
 
     @_contained
-    def _on_time(self) -> None:
-        self._settle(changed=False)
+    def _run_due(self) -> None:
+        self._update(changed=False)
 
-    def _settle(self, *, changed: bool = True, now: int | None = None) -> None:
+    def _update(self, *, changed: bool = True, now: int | None = None) -> None:
         race, now = self.race, self._now() if now is None else now
         if race.status == "lobby" and not self.expired:
             changed |= self._update_lobby(now)
         if self.expired:
             return
         self._advance(now)
-        changed |= self._log_events() | self._note_waits(now)
+        changed |= self._log_events() | self._update_absence_flags(now)
         if race.status != self._announced:
             self._announce_status(now)
         elif changed:
             self.audience.note_change()
         if race.status == "finished" and now >= self._finished_at + RESULTS_SHOWN_MS:
-            self._dismiss_everyone()
+            self._disconnect_all()
             self._finished_at = now
         self._set_timer(now)
         if self.is_idle:
@@ -344,7 +344,7 @@ class Room:
         self.lobby.advance(now)
         was_waiting = race.waiting_for_deal
         if assigned := fetch_deal(
-            race, self.lobby, self.audience, self._context.pool, self._on_time
+            race, self.lobby, self.audience, self._context.pool, self._run_due
         ):
             self.lobby.drop_unready()
             race.start(assigned, now + self._context.countdown_ms)
@@ -370,9 +370,9 @@ class Room:
         self.audience.note_change()
         self.audience.flush()
 
-    def _dismiss_everyone(self, code: int = CLOSED_FOR_GOOD) -> None:
+    def _disconnect_all(self, code: int = CLOSED_FOR_GOOD) -> None:
         for client in self.audience:
-            self.audience.dismiss(client, code)
+            self.audience.disconnect(client, code)
 
     def _set_timer(self, now: int) -> None:
         status = self.race.status
@@ -386,4 +386,4 @@ class Room:
             self._timer.cancel()
         soonest = min((time for time in times if time is not None and time > now), default=None)
         play_clock = self._context.journal.play_clock
-        self._timer = None if soonest is None else play_clock.call_at(soonest, self._on_time)
+        self._timer = None if soonest is None else play_clock.call_at(soonest, self._run_due)

@@ -9,16 +9,16 @@ from samedeal_server.race.rematch import rematch_config
 from samedeal_server.race.seat import Player
 from samedeal_server.race.views import race_view
 from samedeal_server.rooms.commands import (
+    CommandResult,
     Expire,
     FindKnownHint,
     HoldSeat,
     KeepHintedLine,
-    Look,
+    LoadRoom,
     OpenForHint,
-    Outcome,
     Rematch,
     RoomCommand,
-    Wake,
+    ViewRace,
 )
 from samedeal_server.rooms.hints import known_hint
 from samedeal_server.rooms.journal import Journal
@@ -29,9 +29,9 @@ from samedeal_server.rooms.store.new_races import RaceToAdd
 
 
 class OtherNodes(Protocol):
-    async def ask(self, owner: str, command: RoomCommand) -> Outcome: ...
+    async def ask(self, owner: str, command: RoomCommand) -> CommandResult: ...
 
-    async def session_opener(self, owner: str, look: Look) -> SessionOpener: ...
+    async def session_opener(self, owner: str, command: ViewRace) -> SessionOpener: ...
 
 
 class RoomRouter:
@@ -44,18 +44,18 @@ class RoomRouter:
             race = await self._rooms.visible_race(code, viewer.id if viewer else None)
             if race.status == "finished":
                 return race_view(race)
-        return (await self.run(Look(code, viewer))).race
+        return (await self.run(ViewRace(code, viewer))).race
 
     async def session_opener(self, code: str, viewer: Player | None) -> SessionOpener:
-        look = Look(code, viewer)
+        command = ViewRace(code, viewer)
         try:
-            return partial(LocalSession, await self._room_for(look), self._journal)
+            return partial(LocalSession, await self._room_for(command), self._journal)
         except OwnedElsewhere as elsewhere:
             if self._others is None:
                 raise
-            return await self._others.session_opener(elsewhere.owner, look)
+            return await self._others.session_opener(elsewhere.owner, command)
 
-    async def run(self, command: RoomCommand) -> Outcome:
+    async def run(self, command: RoomCommand) -> CommandResult:
         try:
             room = await self._room_for(command)
         except OwnedElsewhere as elsewhere:
@@ -64,19 +64,19 @@ class RoomRouter:
             return await self._others.ask(elsewhere.owner, command)
         return await self._run_in(room, command)
 
-    async def run_here(self, command: RoomCommand) -> Outcome:
+    async def run_here(self, command: RoomCommand) -> CommandResult:
         return await self._run_in(await self._room_for(command), command)
 
     async def _room_for(self, command: RoomCommand) -> Room:
         room = await self._rooms.get(command.code)
         # Only the server gives these commands, so there is no viewer to check.
-        if not isinstance(command, Wake | Expire | KeepHintedLine):
+        if not isinstance(command, LoadRoom | Expire | KeepHintedLine):
             await self._rooms.check_visible(
                 room.race, command.player.id if command.player else None
             )
         return room
 
-    async def _run_in(self, room: Room, command: RoomCommand) -> Outcome:
+    async def _run_in(self, room: Room, command: RoomCommand) -> CommandResult:
         """Runs a command, and returns or raises only once the state behind that is stored."""
         hint = None
         try:
@@ -93,19 +93,19 @@ class RoomRouter:
                     room.expire()
                 case Rematch(player=player):
                     return await self._rematch(room, player)
-                case Wake() | Look():
+                case LoadRoom() | ViewRace():
                     pass  # Getting the room has done all that they ask.
                 case _:
                     assert_never(command)
             room.check_not_failed()
-            outcome = Outcome(race_view(room.race), hint=hint)
+            result = CommandResult(race_view(room.race), hint=hint)
         except ApiError:
             await self._journal.stored()
             raise
         await self._journal.stored()
-        return outcome
+        return result
 
-    async def _rematch(self, room: Room, player: Player) -> Outcome:
+    async def _rematch(self, room: Room, player: Player) -> CommandResult:
         """Finds or makes the next round, and holds a seat in it if the asker played this one."""
         config = rematch_config(room.race, player)
         await self._journal.stored()  # The next round reads the series from the database.
@@ -113,5 +113,5 @@ class RoomRouter:
         room.amend(lambda race: setattr(race, "rematch", code))
         # Otherwise the next round could miss a finish that sent it no notice.
         await self._journal.stored()
-        command = HoldSeat(code, player) if player.id in room.race.seats else Wake(code)
-        return Outcome((await self.run(command)).race, is_new)
+        command = HoldSeat(code, player) if player.id in room.race.seats else LoadRoom(code)
+        return CommandResult((await self.run(command)).race, is_new)

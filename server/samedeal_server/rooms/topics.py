@@ -113,7 +113,7 @@ class Topics:
             name, encoded, is_own = await self._queue.get()
             if is_own and self._send_to_others:
                 self._send_to_others(name, encoded)
-            await self._take_turns()
+            await self._yield_if_due()
             if first := next(iter(self._by_topic.get(name, ())), None):
                 with suppress(DatabaseUnavailable):
                     await self._deliver(
@@ -136,9 +136,9 @@ class Topics:
                 raise
             except Exception:
                 self._failures.report("subscriber", name_of(subscriber))
-            await self._take_turns()
+            await self._yield_if_due()
 
-    async def _take_turns(self) -> None:
+    async def _yield_if_due(self) -> None:
         self._calls += 1
         if self._calls % _CALLS_PER_TURN == 0:
             await asyncio.sleep(0)

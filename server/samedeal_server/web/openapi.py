@@ -75,7 +75,7 @@ class _Schemas:
         return {_JSON: {"schema": self._by_type[type_]}}
 
     def in_query(self, type_: Any) -> Json:
-        """Returns the type's schema without null, since a query leaves the parameter out instead."""
+        """Returns the type's schema without null, since a query omits the parameter instead."""
         schema = self._by_type[type_]
         choices = [choice for choice in schema.get("anyOf", [schema]) if choice != {"type": "null"}]
         return choices[0] if len(choices) == 1 else {"anyOf": choices}

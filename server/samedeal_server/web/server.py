@@ -68,12 +68,12 @@ async def free_port(host: str, port: int) -> int:
 
 @asynccontextmanager
 async def _bound(
-    accept: ProtocolFactory, host: str, port: int, kind: str = "", *, shared: bool = False
+    accept: ProtocolFactory, host: str, port: int, infix: str = "", *, shared: bool = False
 ) -> AsyncIterator[int]:
     try:
         server = await _listen(accept, host, port, shared)
     except (OSError, ValueError) as error:
-        names = f"{PREFIX}{kind}HOST, {PREFIX}{kind}PORT"
+        names = f"{PREFIX}{infix}HOST, {PREFIX}{infix}PORT"
         raise BadSetting(f"cannot listen on {host}:{port} ({names}): {error}") from None
     with closing(server):
         if _NOTSENT_LOWAT is not None:

@@ -1,4 +1,4 @@
-from samedeal_server.common.clock import PULSE_SECONDS, Clock, PlayClock
+from samedeal_server.common.clock import UPTIME_READ_SECONDS, Clock, PlayClock
 
 
 class Dial(Clock):
@@ -18,9 +18,9 @@ def running_play_clock():
 def test_time_counts_in_full_while_the_server_runs():
     dial, play_clock = running_play_clock()
     for _ in range(100):
-        dial.seconds += PULSE_SECONDS
+        dial.seconds += UPTIME_READ_SECONDS
         dial.uptime()
-    assert play_clock.now() == 100 * PULSE_SECONDS * 1000
+    assert play_clock.now() == 100 * UPTIME_READ_SECONDS * 1000
 
 
 def test_at_most_two_seconds_of_a_freeze_are_charged():

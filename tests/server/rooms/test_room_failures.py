@@ -76,7 +76,7 @@ async def test_a_room_that_keeps_failing_is_tried_once_a_minute(still, fail):
     failures = fail("_finish", player.code, times=4)
     still.clock.advance(45)
     await player.close_code()
-    await still.rooms.wake_due()
+    await still.rooms.load_due()
     for _ in range(4):
         answer = await still.request("GET", f"/api/races/{player.code}")
         assert answer.error == (503, "unavailable")
@@ -92,7 +92,7 @@ async def test_a_race_that_cannot_be_loaded_stops_no_other(still, fail):
     await still.restart()
     failures = fail("score_seats", broken.code, times=100)
     still.clock.advance(45)
-    await still.rooms.wake_due()
+    await still.rooms.load_due()
     assert await results(still) == [("timed_out", 1)]
     tries = len(failures)
     assert (await still.request("GET", f"/ws/{broken.code}")).error == (503, "unavailable")

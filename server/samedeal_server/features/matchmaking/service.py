@@ -13,7 +13,7 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database
 from samedeal_server.features.matchmaking import queries
 from samedeal_server.race.messages import FromQueue, GhostOffer, Matched, MatchLimit, Requeued
-from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, REPLACED, Connection
+from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, REPLACED, ClientSocket
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
 
@@ -24,7 +24,7 @@ GHOST_AFTER_SECONDS: Final = 5
 class QueuedPlayer:
     player_id: str
     game: str
-    connection: Connection
+    connection: ClientSocket
     offer_at: float | None
     socket: str = field(default_factory=lambda: secrets.token_hex(8))
     match: str | None = None
@@ -43,7 +43,7 @@ class Matchmaker:
         self._queued: dict[str, QueuedPlayer] = {}
         self._to_remove: list[QueuedPlayer] = []
 
-    async def join(self, player_id: str, game: str, connection: Connection) -> QueuedPlayer:
+    async def join(self, player_id: str, game: str, connection: ClientSocket) -> QueuedPlayer:
         queued = QueuedPlayer(
             player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS
         )

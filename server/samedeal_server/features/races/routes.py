@@ -15,7 +15,7 @@ from samedeal_server.race.config import MAX_SEATS, MAX_TIME_LIMIT, AssignedDeal,
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
-from samedeal_server.rooms.commands import Rematch, Wake
+from samedeal_server.rooms.commands import LoadRoom, Rematch
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.store.new_races import RaceToAdd
@@ -122,4 +122,4 @@ def charge_for_race(call: Call, player: Player) -> None:
 
 async def answer_with(call: Call, router: RoomRouter, code: str, is_new: bool) -> RaceView:
     call.response.set_status(201 if is_new else 200)
-    return (await router.run(Wake(code))).race
+    return (await router.run(LoadRoom(code))).race

@@ -13,7 +13,7 @@ from samedeal_server.rooms.cluster.messages import (
     Ask,
     Close,
     ClusterMessage,
-    Forgotten,
+    Dropped,
     Frame,
     Goodbye,
     Hello,
@@ -79,7 +79,7 @@ class Cluster:
                 self._topics.receive(topic, encoded)
             case Spent(usage, sockets):
                 self._limits.add_shared(peer, usage, sockets)
-            case Hello() | Goodbye() | Forgotten():
+            case Hello() | Goodbye() | Dropped():
                 pass  # The link has dealt with these.
             case _:
                 assert_never(message)

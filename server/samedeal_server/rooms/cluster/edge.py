@@ -15,7 +15,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.rooms.audience import RECONNECT, Client
 from samedeal_server.rooms.cluster.link import Link
 from samedeal_server.rooms.cluster.messages import Answer, Ask, Close, Frame, Join, Leave, Send
-from samedeal_server.rooms.commands import Look, Outcome, RoomCommand, Wake
+from samedeal_server.rooms.commands import CommandResult, LoadRoom, RoomCommand, ViewRace
 from samedeal_server.rooms.registry import OwnedElsewhere
 from samedeal_server.rooms.sessions import SessionOpener
 
@@ -24,59 +24,59 @@ class Edge:
     def __init__(self, link: Link) -> None:
         self.link = link
         self.sessions: dict[int, _RelayedSession] = {}
-        self._asked: dict[int, tuple[str, asyncio.Future[Outcome]]] = {}
+        self._pending: dict[int, tuple[str, asyncio.Future[CommandResult]]] = {}
         self._numbers = count()
 
-    async def ask(self, owner: str, command: RoomCommand) -> Outcome:
+    async def ask(self, owner: str, command: RoomCommand) -> CommandResult:
         peer = self.link.peer_of(owner)
         if peer is None:
             raise OwnedElsewhere(owner)
         number, answer = next(self._numbers), asyncio.get_running_loop().create_future()
-        self._asked[number] = peer, answer
+        self._pending[number] = peer, answer
         self.link.send(peer, Ask(number, command))
         try:
             async with asyncio.timeout(10):
-                outcome: Outcome = await answer
+                result: CommandResult = await answer
         except TimeoutError:
             raise OwnedElsewhere(owner) from None
         finally:
-            del self._asked[number]
-        return outcome
+            del self._pending[number]
+        return result
 
-    async def session_opener(self, owner: str, look: Look) -> SessionOpener:
-        return partial(self._enter, owner, (await self.ask(owner, look)).race.code)
+    async def session_opener(self, owner: str, command: ViewRace) -> SessionOpener:
+        return partial(self._open_session, owner, (await self.ask(owner, command)).race.code)
 
     def receive(self, message: Answer | Send | Close) -> None:
         match message:
             case Send(numbers, frame):
                 for number in numbers:
                     if session := self.sessions.get(number):
-                        session.client.connection.send(frame)
+                        session.client.socket.send(frame)
             case Close(number, code):
                 if session := self.sessions.get(number):
-                    session.client.connection.close(code)
-            case Answer(number, outcome):
-                if number in self._asked:
-                    result = outcome if isinstance(outcome, Outcome) else ApiError(*outcome)
-                    _settle(self._asked[number][1], result)
+                    session.client.socket.close(code)
+            case Answer(number, sent):
+                if number in self._pending:
+                    result = sent if isinstance(sent, CommandResult) else ApiError(*sent)
+                    _resolve(self._pending[number][1], result)
             case _:
                 assert_never(message)
 
     def peer_lost(self, peer: str) -> None:
         for session in self.sessions.values():
             if session.peer == peer:
-                session.client.connection.close(RECONNECT)
-        for asked, answer in self._asked.values():
-            if asked == peer:
-                _settle(answer, OwnedElsewhere(peer))
+                session.client.socket.close(RECONNECT)
+        for asked_peer, answer in self._pending.values():
+            if asked_peer == peer:
+                _resolve(answer, OwnedElsewhere(peer))
 
-    def _enter(self, owner: str, code: str, client: Client) -> "_RelayedSession":
+    def _open_session(self, owner: str, code: str, client: Client) -> "_RelayedSession":
         number, peer = next(self._numbers), self.link.peer_of(owner)
         self.sessions[number] = session = _RelayedSession(
             self, number, owner, peer or "", code, client
         )
         if peer is None:
-            client.connection.close(RECONNECT)
+            client.socket.close(RECONNECT)
         join = Join(number, code, client.player, client.address, client.watching)
         self.link.send(session.peer, join)
         return session
@@ -96,14 +96,14 @@ class _RelayedSession:
 
     async def answered(self) -> None:
         with suppress(ApiError):  # After an error, the socket is closing anyway.
-            await self.edge.ask(self.owner, Wake(self.code))
+            await self.edge.ask(self.owner, LoadRoom(self.code))
 
     def leave(self) -> None:
         del self.edge.sessions[self.number]
         self.edge.link.send(self.peer, Leave(self.number))
 
 
-def _settle(answer: asyncio.Future[Outcome], result: Outcome | ApiError) -> None:
+def _resolve(answer: asyncio.Future[CommandResult], result: CommandResult | ApiError) -> None:
     if answer.done():
         return
     if isinstance(result, ApiError):

@@ -22,9 +22,9 @@ from redis.exceptions import RedisError
 from samedeal_server.common.failures import Failures
 from samedeal_server.common.urls import escape_password
 from samedeal_server.rooms.cluster.messages import (
-    Batch,
     ClusterMessage,
-    Forgotten,
+    Dropped,
+    Envelope,
     Goodbye,
     Hello,
     Publish,
@@ -33,12 +33,12 @@ from samedeal_server.rooms.cluster.messages import (
 
 EVERYONE: Final = "everyone"
 _CHANNEL: Final = "samedeal:2:{}"  # The number changes with the messages' format.
-_BEAT_SECONDS: Final = 0.5
+_HEARTBEAT_SECONDS: Final = 0.5
 _SILENT_SECONDS: Final = 3.0
 _RETRY_SECONDS: Final = 0.25
 
 _encode: Final = msgspec.msgpack.Encoder().encode
-_decode: Final = msgspec.msgpack.Decoder(Batch).decode
+_decode: Final = msgspec.msgpack.Decoder(Envelope).decode
 
 
 class Listener(Protocol):
@@ -89,7 +89,7 @@ class Link:
     async def run(self, listener: Listener) -> NoReturn:
         while True:
             try:
-                await self._be_one_peer(listener)
+                await self._run_as_peer(listener)
             except* (RedisError, OSError, msgspec.DecodeError) as failures:
                 # A Redis that lacks HELLO or AUTH repeats their arguments, and so the password.
                 why = str(failures.exceptions[0]).partition(", with args")[0]
@@ -104,26 +104,26 @@ class Link:
                 self._lose(peer, listener)
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _be_one_peer(self, listener: Listener) -> None:
+    async def _run_as_peer(self, listener: Listener) -> None:
         own = secrets.token_hex(8)
         # A retry inside the library would hide a gap.
         redis = Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), socket_timeout=None)
-        async with redis, redis.pubsub() as inbox, asyncio.TaskGroup() as group:
+        async with redis, redis.pubsub() as pubsub, asyncio.TaskGroup() as group:
             self._heard_at[own] = time.monotonic()
-            group.create_task(self._beat(own, listener))
-            await inbox.subscribe(_CHANNEL.format(own), _CHANNEL.format(EVERYONE))
+            group.create_task(self._heartbeat(own, listener))
+            await pubsub.subscribe(_CHANNEL.format(own), _CHANNEL.format(EVERYONE))
             group.create_task(self._write(redis, own))
-            await self._read(inbox, own, listener)
+            await self._read(pubsub, own, listener)
 
-    async def _beat(self, own: str, listener: Listener) -> NoReturn:
+    async def _heartbeat(self, own: str, listener: Listener) -> NoReturn:
         while True:
             self.send(EVERYONE, Hello())
-            await asyncio.sleep(_BEAT_SECONDS)
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
             cutoff = time.monotonic() - _SILENT_SECONDS
             if self._heard_at[own] < cutoff:
                 raise TimeoutError("it is not answering")
             for peer in [peer for peer, at in self._heard_at.items() if at < cutoff]:
-                self.send(peer, Forgotten())
+                self.send(peer, Dropped())
                 self._lose(peer, listener)
 
     async def _write(self, redis: Redis, own: str) -> NoReturn:
@@ -134,31 +134,31 @@ class Link:
             pipeline = redis.pipeline(transaction=False)
             for peer, messages in outbox.items():
                 pipeline.publish(
-                    _CHANNEL.format(peer), _encode(Batch(self._node_id, own, messages))
+                    _CHANNEL.format(peer), _encode(Envelope(self._node_id, own, messages))
                 )
             await pipeline.execute()
             if not self._outbox:
                 self._is_sent.set()
 
-    async def _read(self, inbox: PubSub, own: str, listener: Listener) -> None:
-        async for received in inbox.listen():
+    async def _read(self, pubsub: PubSub, own: str, listener: Listener) -> None:
+        async for received in pubsub.listen():
             if received["type"] != "message":
                 continue
-            batch = _decode(received["data"])
-            peer, known = batch.peer, self._peer_of_node.get(batch.node)
-            if batch.node == self._node_id and peer != own:
+            envelope = _decode(received["data"])
+            peer, known = envelope.peer, self._peer_of_node.get(envelope.node)
+            if envelope.node == self._node_id and peer != own:
                 continue
             if known and known != peer:
                 self._lose(known, listener)
-            self._peer_of_node[batch.node], self._heard_at[peer] = peer, time.monotonic()
+            self._peer_of_node[envelope.node], self._heard_at[peer] = peer, time.monotonic()
             if known != peer:
                 self.send(EVERYONE, Hello())  # A new peer then learns of all others at once.
                 if peer == own:
                     listener.link_up()
             if peer == own:
                 continue
-            for message in batch.messages:
-                if isinstance(message, Forgotten):
+            for message in envelope.messages:
+                if isinstance(message, Dropped):
                     raise ConnectionError("another node has not heard from this one in time")
                 if isinstance(message, Goodbye):
                     self._lose(peer, listener)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from samedeal_server.common.errors import ErrorCode
 from samedeal_server.race.seat import Player
-from samedeal_server.rooms.commands import Outcome, RoomCommand
+from samedeal_server.rooms.commands import CommandResult, RoomCommand
 
 
 class _ClusterMessage(Struct, tag=True, array_like=True):
@@ -39,7 +39,7 @@ class Publish(_ClusterMessage):
 # This goes to one peer.
 
 
-class Forgotten(_ClusterMessage):
+class Dropped(_ClusterMessage):
     """The sender took the receiver for lost, and has dropped all that they shared."""
 
 
@@ -73,7 +73,7 @@ class Leave(_ClusterMessage):
 
 class Answer(_ClusterMessage):
     number: int
-    outcome: Outcome | tuple[ErrorCode, str, float | None]
+    result: CommandResult | tuple[ErrorCode, str, float | None]
 
 
 class Send(_ClusterMessage):
@@ -87,22 +87,13 @@ class Close(_ClusterMessage):
 
 
 ClusterMessage: TypeAlias = (
-    Hello
-    | Goodbye
-    | Spent
-    | Publish
-    | Forgotten
-    | Ask
-    | Join
-    | Frame
-    | Leave
-    | Answer
-    | Send
-    | Close
+    Hello | Goodbye | Spent | Publish | Dropped | Ask | Join | Frame | Leave | Answer | Send | Close
 )
 
 
-class Batch(Struct, array_like=True):
+class Envelope(Struct, array_like=True):
+    """The messages that one peer publishes to one channel at a time."""
+
     node: str
     peer: str
     messages: list[ClusterMessage]

@@ -26,5 +26,5 @@ class PauseWatch:
         if self._paused_checks == _MAX_PAUSED_CHECKS:
             for room in self._rooms:  # These clients may be connected through other nodes.
                 for client in room.audience:
-                    client.connection.close(RECONNECT)
+                    client.socket.close(RECONNECT)
             await self._topics.deliver(CLOSE_SOCKETS, RECONNECT)

@@ -35,7 +35,7 @@ class Placement(Struct, frozen=True):
     node: Node
     clock_ms: int
     now: datetime
-    no_room: str | None = None
+    why_full: str | None = None
     """Says why the server takes no new race. One that exists already is still found."""
 
 
@@ -63,8 +63,8 @@ def add_races(
     connection: Connection, wanted: list[RaceToAdd], placement: Placement
 ) -> list[tuple[int, str]]:
     """Adds the races, and returns their ids and codes."""
-    if placement.no_room:
-        raise ApiError("server_full", placement.no_room, retry_after=30)
+    if placement.why_full:
+        raise ApiError("server_full", placement.why_full, retry_after=30)
     hold_lease(connection, placement.node)
     by_code = dict(zip(_unused_codes(connection, len(wanted)), wanted, strict=True))
     rows = [_race_row(code, race, placement) for code, race in by_code.items()]

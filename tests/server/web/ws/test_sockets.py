@@ -56,7 +56,7 @@ async def test_a_message_waits_unread_while_play_is_paused(network_clock, specta
     [client] = room.audience
     server.journal.pause("the test", "it wants to")
     spectator.writer.write(PING_MESSAGE)
-    await eventually(lambda: not client.connection._transport.is_reading())
+    await eventually(lambda: not client.socket._transport.is_reading())
     network_clock.advance(server.settings.heartbeat / 2)
     assert (await spectator.next()).opcode is PING
     server.journal.resume("the test")
@@ -65,7 +65,7 @@ async def test_a_message_waits_unread_while_play_is_paused(network_clock, specta
 
 async def test_a_closed_socket_is_freed_without_the_collector(spectator, server):
     [room] = server.rooms
-    [socket] = [weakref.ref(client.connection) for client in room.audience]
+    [socket] = [weakref.ref(client.socket) for client in room.audience]
     gc.disable()
     try:
         spectator.writer.close()
