@@ -19,6 +19,11 @@ MINUTE: Final = 60
 HOUR: Final = 3600
 DAY: Final = 24 * HOUR
 
+SOCKETS_PER_ADDRESS: Final = 500
+_MIN_SHARED_SOCKETS: Final = 10
+"""A node tells the others only of the addresses that have at least this many sockets."""
+_REPORT_SECONDS: Final = 10 * MINUTE
+
 
 class Rate(Struct, frozen=True):
     code: str
@@ -38,12 +43,9 @@ FRAMES_PER_PLAYER: Final = Rate("frames_per_player", "frames", 20, 1, burst=120)
 REQUESTS_PER_ADDRESS: Final = AddressRate(
     "requests_per_address", "requests from your address", 200, 1, burst=5000
 )
-SOCKETS_PER_ADDRESS: Final = 500
-
-_MIN_SHARED_SOCKETS: Final = 10
-_REPORT_SECONDS: Final = 10 * MINUTE
 
 Charge = tuple[Rate, str]
+"""A charge names a rate, and the player or address whose bucket it is taken from."""
 
 
 class Limits:

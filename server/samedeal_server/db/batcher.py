@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _BATCH_SIZE: Final = 16  # A larger batch would keep the journal's next commit waiting.
 _SPACING: Final = 0.02
+"""Partial batches are this many seconds apart on average, so that requests can gather."""
 _FULL_BATCH_GAP: Final = 0.002
 """Full batches are this far apart, which leaves the event loop free for moves."""
 _BURST: Final = 50

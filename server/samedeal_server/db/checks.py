@@ -85,8 +85,7 @@ def check_current(database: Database, *, writes: bool) -> None:
 def check_servable(database: Database) -> None:
     """Checks a server's database, which may be new or have an older schema."""
     file = database.file
-    # Docker or systemd restarts a server that has lost its file, which would then start with no
-    # data.
+    # Docker or systemd restarts a server that has lost its file, which must not start empty.
     if file and not os.access(file.path, os.F_OK) and (rescued := file.last_rescue()):
         raise StorageError(
             f"the database {database} is gone, and its data was saved in {rescued}; "

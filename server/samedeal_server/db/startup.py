@@ -25,8 +25,7 @@ async def locked_and_upgraded(database: Database, *, shared: bool) -> AsyncItera
     await asyncio.to_thread(check_servable, database)
     file = database.file
     if not file:
-        # An upgrade needs the lock to itself, so nodes that start together upgrade before they
-        # share it.
+        # An upgrade needs the lock to itself, so it comes before the nodes share the lock.
         await asyncio.to_thread(_upgrade_postgresql, database)
     lock = await asyncio.to_thread(take_server_lock, database, shared=shared)
     try:

@@ -54,6 +54,8 @@ RoomCommand: TypeAlias = (
 
 
 class CommandResult(Struct, frozen=True):
+    """The race as a command left it. Only a rematch sets `is_new`, and only a lookup `hint`."""
+
     race: RaceView
     is_new: bool = False
     hint: SeatHint | None = None

@@ -216,8 +216,7 @@ class Rooms:
         self._in_transit.pop(code).set()
 
     def _release(self, room: Room) -> None:
-        # The drop waits, since the room is in the middle of a change and may be wanted again by
-        # then.
+        # The drop comes later, since the room is mid-change and may yet be wanted again.
         asyncio.get_running_loop().call_soon(self._drop, room)
 
     def _drop(self, room: Room) -> None:
