@@ -107,7 +107,7 @@ def _add_core(
     add(PeriodicTasks(clock, failures))
     limits = add(Limits(clock, enabled=settings.rate_limits, shared=bool(settings.redis)))
     edge = Edge(Link(settings.redis, node.id, failures)) if settings.redis else None
-    topics = add(Topics(metrics, failures, edge.link.publish if edge else None))
+    topics = add(Topics(clock, metrics, failures, edge.link.publish if edge else None))
     add(Inbox(database, node.id, topics))
     journal = add(Journal(database, node, clock, metrics, add(ResultHooks(HOOKS, failures))))
     pool = add(DealPool(database, node, prover, limits, settings.pool_size))
@@ -132,7 +132,7 @@ def _add_periodic_tasks(services: Services, lock: ServerLock, cluster: Cluster |
     every(5, partial(asyncio.to_thread, lock.keep))
     every(MINUTE, rooms.checkpoint)
     every(MINUTE, services[Limits].forget_full)
-    every(MINUTE, partial(services[ResultHooks].catch_up, database, clock))
+    every(10, partial(services[ResultHooks].catch_up, database, clock))
     if cluster and isinstance(clock, DatabaseCalendar):
         every(0.1, cluster.share_limits)
         every(CHECK_SECONDS, PauseWatch(journal, rooms, topics).check)

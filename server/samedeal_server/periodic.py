@@ -39,6 +39,9 @@ class PeriodicTasks:
                     await running
             except (DatabaseUnavailable, Fenced):
                 pass  # The journal meets the same error, and pauses play or stops the node.
-            except Exception:
+            except (Exception, asyncio.CancelledError):
+                # A task may get a cancellation that was meant for something that it awaited.
+                if (own := asyncio.current_task()) and own.cancelling():
+                    raise
                 self._failures.report("task", name_of(task))
             await self._clock.sleep(next_at - self._clock.monotonic())

@@ -1,8 +1,13 @@
 """A periodic task that raises is logged and counted, and races go on."""
 
+import asyncio
+
+import pytest
+
 from samedeal_server.common.failures import Failures
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.features.challenges import service as challenges
+from samedeal_server.periodic import PeriodicTasks
 from tests.support.clock import MovableClock
 from tests.support.failures import failures_counted, take_logged
 from tests.support.lines import winning_line
@@ -42,3 +47,16 @@ def test_each_failure_is_counted_but_logged_once_a_minute(caplog):
         failures.report("task", "update")
     assert take_logged(caplog) == ["the task update failed"] * 2
     assert failures_counted(metrics, "task") == 3
+
+
+async def test_a_task_that_awaits_something_cancelled_runs_again(caplog):
+    clock, metrics = MovableClock(frozen=True), Metrics()
+    cancelled = asyncio.get_running_loop().create_future()
+    cancelled.cancel()
+    tasks = PeriodicTasks(clock, Failures(clock, metrics))
+    tasks.every(1, lambda: cancelled)
+    running = asyncio.create_task(tasks.run())
+    await eventually(lambda: clock.advance(1) or failures_counted(metrics, "task") >= 2)
+    running.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await running

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Concatenate, Final, ParamSpec, TypeVar
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
@@ -107,6 +107,7 @@ class Database:
                     # A deferred transaction that reads and then writes fails at once when locked.
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
                 yield connection
+                check_not_aborted(connection)
             if writes and self.file:
                 self.file.check_in_place()
 
@@ -157,6 +158,14 @@ class Database:
                 return query(connection)
         with self.transaction(writes=writes) as connection:
             return query(connection)
+
+
+def check_not_aborted(connection: Connection) -> None:
+    """Raises if a query has swallowed an error, after which PostgreSQL's COMMIT stores nothing."""
+    if connection.dialect.name == "postgresql":
+        driver: Any = connection.connection.driver_connection
+        if driver.info.transaction_status.name == "INERROR":
+            raise RuntimeError("an error in SQL was caught, and has aborted the transaction")
 
 
 def cause(error: Exception) -> str:

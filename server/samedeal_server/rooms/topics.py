@@ -9,6 +9,7 @@ after every few subscribers, so a busy topic never delays a move.
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from typing import Any, Final, Generic, NoReturn, TypeAlias, TypeVar
 
 import msgspec
 
+from samedeal_server.common.clock import Clock
 from samedeal_server.common.failures import Failures, name_of
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.db.database import DatabaseUnavailable
@@ -24,6 +26,10 @@ M = TypeVar("M")
 
 MAX_QUEUED: Final = 10_000
 MAX_MESSAGE_BYTES: Final = 64 * 1024
+MAX_TOPIC_BYTES_PER_SECOND: Final = 128 * 1024
+MAX_BYTES_PER_SECOND: Final = 512 * 1024
+"""Messages share the Redis link with relayed moves, which wait behind any burst of them."""
+_OVERHEAD_BYTES: Final = 100
 _CALLS_PER_TURN: Final = 50
 
 Subscriber: TypeAlias = Callable[[M], Awaitable[None] | None]
@@ -71,9 +77,31 @@ class Subscription(Generic[M]):
 _ByTopic: TypeAlias = dict[str, dict[Subscription[Any], None]]
 
 
+class _Budget:
+    """Limits what this node publishes in each second, so that no topic crowds out the others."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._second = self._total = 0
+        self._by_topic = Counter[str]()
+
+    def spend(self, name: str, size: int) -> bool:
+        """Returns whether a message of this size fits, and counts it if so."""
+        if (second := int(self._clock.monotonic())) != self._second:
+            self._second, self._total = second, 0
+            self._by_topic.clear()
+        size += _OVERHEAD_BYTES
+        own, total = self._by_topic[name] + size, self._total + size
+        if own > MAX_TOPIC_BYTES_PER_SECOND or total > MAX_BYTES_PER_SECOND:
+            return False
+        self._by_topic[name], self._total = own, total
+        return True
+
+
 class Topics:
     def __init__(
         self,
+        clock: Clock,
         metrics: Metrics,
         failures: Failures,
         send_to_others: Callable[[str, bytes], None] | None = None,
@@ -82,6 +110,7 @@ class Topics:
         self._by_topic: _ByTopic = {}
         self._queue = asyncio.Queue[tuple[str, bytes, bool]](MAX_QUEUED)
         self._calls = 0
+        self._budget = _Budget(clock)
 
     def __len__(self) -> int:
         return len(self._by_topic)
@@ -94,7 +123,12 @@ class Topics:
 
     def publish(self, topic: Topic[M], message: M) -> None:
         """Queues a message for the topic's subscribers on every node."""
-        self._enqueue(topic.name, msgspec.msgpack.encode(message), is_own=True)
+        if self._send_to_others or topic.name in self._by_topic:
+            encoded = msgspec.msgpack.encode(message)
+            if len(encoded) <= MAX_MESSAGE_BYTES and self._budget.spend(topic.name, len(encoded)):
+                self._enqueue(topic.name, encoded, is_own=True)
+            else:
+                self._metrics.note_dropped_message()
 
     def receive(self, name: str, encoded: bytes) -> None:
         """Queues a message that another node has published."""
@@ -121,7 +155,7 @@ class Topics:
                     )
 
     def _enqueue(self, name: str, encoded: bytes, *, is_own: bool) -> None:
-        if self._queue.full() or len(encoded) > MAX_MESSAGE_BYTES:
+        if self._queue.full():
             self._metrics.note_dropped_message()
         else:
             self._queue.put_nowait((name, encoded, is_own))

@@ -1,6 +1,9 @@
 """A result hook that raises loses no win, stops no other race, and leaves nothing half done."""
 
+from contextlib import suppress
+
 import pytest
+from sqlalchemy.exc import DBAPIError
 
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.features.leaderboards import total_queries
@@ -28,6 +31,15 @@ def in_python(connection):
 
 def in_sql(connection):
     connection.exec_driver_sql("SELECT no_such_column FROM totals")
+
+
+def swallowed(connection):
+    with suppress(DBAPIError):
+        in_sql(connection)
+
+
+def losing_the_connection(connection):
+    connection.exec_driver_sql("SELECT pg_terminate_backend(pg_backend_pid())")
 
 
 def break_after(patch, module, name, fault=in_python, times=1000):
@@ -82,6 +94,24 @@ async def test_a_win_is_kept_and_its_totals_follow_once_after_a_restart(
     await catch_up(still)
     assert await totals(still) == [(1, 1)] * 3
     assert await still.sql("SELECT * FROM pending_hooks") == []
+
+
+@pytest.mark.databases("postgresql")
+@pytest.mark.parametrize("fault", [swallowed, losing_the_connection])
+async def test_a_hook_that_spoils_its_transaction_loses_no_win(still, monkeypatch, caplog, fault):
+    with monkeypatch.context() as patch:
+        break_after(patch, total_queries, "add_to_totals", fault)
+        await play_daily(still, await still.guest())
+    assert take_logged(caplog) == ["the hook count_result failed"]
+    assert await still.sql("SELECT state FROM results") == [("won",)]
+    await catch_up(still)
+    assert await totals(still) == [(1, 1)] * 3
+
+
+@pytest.mark.databases("postgresql")
+async def test_no_write_is_taken_for_stored_after_it_has_swallowed_an_error(server):
+    with pytest.raises(RuntimeError, match="aborted the transaction"):
+        await server.database.write(swallowed)
 
 
 async def test_a_hook_that_fails_only_once_still_commits_with_its_result(still, monkeypatch):

@@ -6,7 +6,13 @@ import pytest
 
 from samedeal_server.common.failures import Failures
 from samedeal_server.common.metrics import Metrics
-from samedeal_server.rooms.topics import MAX_MESSAGE_BYTES, MAX_QUEUED, Topic, Topics
+from samedeal_server.rooms.topics import (
+    MAX_BYTES_PER_SECOND,
+    MAX_MESSAGE_BYTES,
+    MAX_QUEUED,
+    Topic,
+    Topics,
+)
 from tests.support.clock import MovableClock
 from tests.support.failures import failures_counted, take_logged
 from tests.support.wire import eventually
@@ -20,8 +26,13 @@ def metrics():
 
 
 @pytest.fixture
-async def topics(metrics):
-    topics = Topics(metrics, Failures(MovableClock(), metrics))
+def clock():
+    return MovableClock(frozen=True)
+
+
+@pytest.fixture
+async def topics(clock, metrics):
+    topics = Topics(clock, metrics, Failures(clock, metrics))
     running = asyncio.create_task(topics.run())
     yield topics
     running.cancel()
@@ -63,15 +74,49 @@ async def test_a_failing_subscriber_costs_the_others_nothing(topics, metrics, ca
     assert "divide failed" in take_logged(caplog)[0]
 
 
-async def test_a_message_over_a_limit_is_dropped_and_counted(topics, metrics):
+def dropped(metrics):
+    return metrics.registry.get_sample_value("samedeal_dropped_messages_total")
+
+
+async def test_a_message_that_is_too_large_is_dropped_and_counted(topics, metrics):
     heard = []
     topics.subscribe(heard.append, WORDS)
     topics.publish(WORDS, "x" * MAX_MESSAGE_BYTES)
+    topics.publish(WORDS, "word")
+    await eventually(lambda: heard == ["word"])
+    assert dropped(metrics) == 1
+
+
+async def test_a_flooded_topic_crowds_out_no_other_and_recovers(topics, metrics, clock):
+    heard = []
+    topics.subscribe(lambda _: None, NUMBERS)
+    topics.subscribe(heard.append, WORDS)
+    for number in range(MAX_QUEUED):
+        topics.publish(NUMBERS, number)
+    topics.publish(WORDS, "word")
+    await eventually(lambda: heard == ["word"])
+    before = dropped(metrics)
+    clock.advance(1)
+    topics.publish(NUMBERS, 1)
+    assert dropped(metrics) == before > 0
+
+
+async def test_the_link_gets_no_more_than_its_budget_from_all_topics_together(clock, metrics):
+    sent = []
+    topics = Topics(clock, metrics, Failures(clock, metrics), lambda _, data: sent.append(data))
+    running = asyncio.create_task(topics.run())
+    for id_ in range(100):
+        topics.publish(WORDS.of(id_), "x" * 60_000)
+    await eventually(lambda: len(sent) + dropped(metrics) == 100)
+    running.cancel()
+    assert MAX_BYTES_PER_SECOND / 2 < sum(map(len, sent)) <= MAX_BYTES_PER_SECOND
+
+
+async def test_the_queue_is_bounded_for_messages_from_other_nodes(topics, metrics):
+    topics.subscribe(lambda _: None, NUMBERS)
     for _ in range(MAX_QUEUED + 2):
-        topics.publish(WORDS, "word")
-    await eventually(lambda: len(heard) == MAX_QUEUED)
-    assert set(heard) == {"word"}
-    assert metrics.registry.get_sample_value("samedeal_dropped_messages_total") == 3
+        topics.receive(NUMBERS.name, b"\x01")
+    assert dropped(metrics) == 2
 
 
 async def test_the_event_loop_gets_turns_while_a_crowd_is_told(topics):

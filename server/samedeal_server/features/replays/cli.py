@@ -3,10 +3,12 @@
 from typing import BinaryIO, Final
 
 import click
+from msgspec.structs import asdict
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.features.replays.rules import Replay
 from samedeal_server.features.replays.verify import InvalidReplay, read_replay, verify
+from samedeal_server.race.messages import RaceView
 
 _MAX_MB: Final = 256
 """Is enough for the replay of the longest possible race, even as indented JSON."""
@@ -43,5 +45,13 @@ def _verdict(replay: Replay) -> str:
         f"Valid: {GAMES[race.game].name} race {race.code[:12]!r} "
         f"(players: {len(replay.players)}, actions: {actions}).\n"
         "Every action is legal and in time, and the standings follow from them.\n"
-        f"{deal}"
+        f"{_own_rules(race)}{deal}"
     )
+
+
+def _own_rules(race: RaceView) -> str:
+    """Returns a line with the rules that the replay states, since it was judged by them."""
+    rules = [f"no {name}" for name, allowed in asdict(race.house_rules).items() if not allowed]
+    if race.last_call:
+        rules.append(f"a last call of {race.last_call} s")
+    return f"It was played with {', '.join(rules)}.\n" if rules else ""

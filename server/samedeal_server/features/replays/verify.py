@@ -19,6 +19,7 @@ from samedeal_engine.view import view
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.replays.rules import Replay, Run
 from samedeal_server.race.config import (
+    ALL_ALLOWED,
     MAX_MOVES,
     MAX_SEATS,
     MAX_TIME_LIMIT,
@@ -117,6 +118,11 @@ def _dealt_race(stated: RaceView) -> Race:
         last_call=stated.last_call,
         house_rules=stated.house_rules,
     )
+    if stated.rated and (config.last_call, config.house_rules) != (
+        config.kind_rules.last_call,
+        ALL_ALLOWED,
+    ):
+        raise InvalidReplay("the race is rated, but does not have the rules of a quick match")
     assigned = AssignedDeal(stated.deal)
     return Race(id=0, code=stated.code, config=config, due_ms=0, assigned=assigned, fair_play=False)
 

@@ -1,27 +1,33 @@
 """The facts about results that features can hook, and how the journal runs those hooks.
 
-One commit holds the moves of all races, so one failing hook must not fail it. A commit is first
-tried plainly, since savepoints cost round trips. If a hook raises, it is tried again with each hook
-in a savepoint. A hook that raises again is then rolled back whole, and its race is noted in
-`pending_hooks` by the same commit. `catch_up` later gives that race to the hooks as
-`ResultsRevised`, until they succeed. So no win is lost, and nothing is counted in part or twice.
+One commit holds the moves of all races, so a hook that fails must not keep it from being stored.
+When a hook raises, the transaction is rolled back and tried again. If the same hook raises twice,
+the commit goes ahead without it, and notes in `pending_hooks` the races that it has missed.
+`catch_up` gives those races to the hooks as `ResultsRevised`, until they succeed. So no win is
+lost, and nothing is counted in part or twice.
 """
 
-from collections.abc import Callable, Sequence
+import logging
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
-from typing import Final, TypeAlias
+from functools import partial
+from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 from sqlalchemy import Connection, delete, func, insert, select
 
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.failures import Failures, name_of
-from samedeal_server.db.database import Database
-from samedeal_server.db.hooks import Hooks
+from samedeal_server.db.database import Database, check_not_aborted
+from samedeal_server.db.hooks import HookFunction, Hooks
 from samedeal_server.db.tables import pending_hooks, results
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.results import lock_result
 
+logger = logging.getLogger(__name__)
+
+_MAX_TRIES: Final = 2
 _MAX_RACES_PER_CATCH_UP: Final = 200
 
 
@@ -45,7 +51,7 @@ class PlacesStored(Struct, frozen=True):
 
 
 class LobbyClosing(Struct, frozen=True):
-    """A lobby has expired, and its race is about to be deleted."""
+    """A lobby has expired, and its race is about to be deleted. A failed hook is not retried."""
 
     race_id: int
     showed_up: list[str]
@@ -71,37 +77,52 @@ RunHooks: TypeAlias = Callable[[Connection, RaceFact], None]
 
 
 class HookFailed(Exception):
-    """Hides a hook's error from `Database`, which would take some errors in SQL for an outage."""
+    """Hides the cause from `Database`, which would take some errors in SQL for an outage."""
+
+    def __init__(self, function: HookFunction[Any]) -> None:
+        super().__init__(name_of(function))
+        self.function = function
 
 
 class ResultHooks:
     def __init__(self, hooks: Hooks, failures: Failures) -> None:
         self._hooks, self._failures = hooks, failures
 
-    def run_plainly(self, connection: Connection, fact: RaceFact) -> None:
-        for function in self._hooks.of(fact):
+    async def commit(self, write: Callable[[RunHooks], Awaitable[None]]) -> None:
+        """Calls `write` until its transaction succeeds, leaving out hooks that keep failing."""
+        failed = Counter[HookFunction[Any]]()
+        while True:
+            skipped = {function for function, count in failed.items() if count == _MAX_TRIES}
             try:
-                function(connection, fact)
-            except Exception as error:
-                raise HookFailed(f"{name_of(function)} raised {type(error).__name__}") from error
-
-    def run_in_savepoints(self, connection: Connection, fact: RaceFact) -> None:
-        for function in self._hooks.of(fact):
-            savepoint = connection.begin_nested()
-            try:
-                function(connection, fact)
-            except Exception:
-                savepoint.rollback()  # This raises if the whole transaction is lost.
-                self._failures.report("hook", name_of(function))
-                _forget_pending(connection, fact.race_id)
-                connection.execute(insert(pending_hooks), {"race_id": fact.race_id})
-            else:
-                savepoint.commit()
+                return await write(partial(self._run, skipped=skipped))
+            except HookFailed as failure:
+                failed[failure.function] += 1
+                if failed[failure.function] == _MAX_TRIES:
+                    self._failures.report("hook", str(failure))
+                else:  # A conflict with another node, or an outage, is no fault of the hook.
+                    logger.warning("the hook %s raised, so the commit is tried again", failure)
 
     async def catch_up(self, database: Database, clock: Clock) -> None:
-        """Runs the hooks again for races whose hooks have failed, one transaction for each."""
+        """Runs the hooks for the races that they have missed, in one transaction for each."""
         for race_id in await database.read(_pending_races):
-            await database.write(self._revise, race_id, clock.now())
+            try:
+                await database.write(self._revise, race_id, clock.now())
+            except HookFailed as failure:
+                self._failures.report("hook", str(failure))
+
+    def _run(
+        self, connection: Connection, fact: RaceFact, skipped: Collection[object] = ()
+    ) -> None:
+        for function in self._hooks.of(fact):
+            if function in skipped:
+                _forget_pending(connection, fact.race_id)
+                connection.execute(insert(pending_hooks), {"race_id": fact.race_id})
+                continue
+            try:
+                function(connection, fact)
+                check_not_aborted(connection)
+            except Exception as error:
+                raise HookFailed(function) from error
 
     def _revise(self, connection: Connection, race_id: int, now: datetime) -> None:
         stored = connection.execute(select(results).filter_by(race_id=race_id)).all()
@@ -110,8 +131,7 @@ class ResultHooks:
         _forget_pending(connection, race_id)
         for result in stored:
             in_challenge = result.challenge_id is not None
-            revised = ResultsRevised(result.player_id, race_id, in_challenge, now)
-            self.run_in_savepoints(connection, revised)
+            self._run(connection, ResultsRevised(result.player_id, race_id, in_challenge, now))
 
 
 def _pending_races(connection: Connection) -> Sequence[int]:

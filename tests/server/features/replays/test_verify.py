@@ -119,6 +119,18 @@ def test_in_a_rated_race_no_action_comes_a_minute_after_the_first_win():
     assert verdict(saved).startswith("Valid")
 
 
+@pytest.mark.parametrize(("field", "value"), [("last_call", 600), ("house_rules", {"auto": False})])
+def test_a_rated_race_cannot_state_rules_of_its_own(field, value):
+    saved = changed(changed(saved_race(), "race.rated", True), f"race.{field}", value)
+    assert "does not have the rules of a quick match" in verdict(saved)
+
+
+def test_the_rules_that_a_replay_was_judged_by_are_shown():
+    saved = changed(saved_race(), "race.house_rules", {"restart": False})
+    shown = verdict(changed(saved, "race.last_call", 1200))
+    assert "It was played with no restart, a last call of 1200 s." in shown
+
+
 def test_standings_must_be_in_order_and_list_nobody_twice():
     saved = saved_race()
     saved["race"]["standings"].reverse()
