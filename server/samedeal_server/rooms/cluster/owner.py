@@ -1,6 +1,7 @@
 """Serves this node's rooms to the sockets and requests that other nodes relay: see `edge.py`."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import assert_never
@@ -14,6 +15,8 @@ from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.sessions import LocalSession
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -74,4 +77,10 @@ class Owner:
         except (ApiError, StorageError) as error:
             error = error if isinstance(error, ApiError) else play_is_paused()
             answer = Answer(ask.number, (error.code, error.message, error.retry_after))
+        except Exception:
+            logger.exception("a command from another node failed")
+            self._journal.metrics.note_failure("room")
+            answer = Answer(
+                ask.number, ("internal_error", "the server failed; its log says why", None)
+            )
         self._link.send(peer, answer)
