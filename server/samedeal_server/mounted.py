@@ -1,4 +1,4 @@
-"""The features that make up the server. One may use only those that are listed before it."""
+"""The features that make up the server. They start in this order, lowest layer first."""
 
 from importlib import import_module
 from typing import Final
@@ -10,19 +10,19 @@ from samedeal_server.web import health
 _NAMES: Final = (
     "deals",
     "players",
-    "accounts",
     "races",
-    "hints",
     "replays",
+    "accounts",
     "challenges",
+    "hints",
     "leaderboards",
     "daily",
     "ratings",
-    "matchmaking",
-    "ghosts",
     "clubs",
-    "profiles",
+    "ghosts",
+    "matchmaking",
     "moderation",
+    "profiles",
 )
 
 FEATURES: Final[list[Feature]] = [
