@@ -15,6 +15,17 @@ from samedeal_server.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*/*.md")]}
+SOURCE_FOLDERS = (
+    ".ci",
+    "bench",
+    "client",
+    "deploy",
+    "docs",
+    "migrations",
+    "server",
+    "tests",
+    "tools",
+)
 
 
 def anchors(page):
@@ -79,3 +90,29 @@ def test_the_engine_example_prints_what_its_page_says(capsys):
     source, output = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     exec(source, {})
     assert capsys.readouterr().out == output
+
+
+def named_paths(text):
+    """Yields each word in backticks or a code block that looks like a source file or folder."""
+    code = " ".join(re.findall(r"```.*?```|`.*?`", text, re.DOTALL))
+    for word in re.split(r"[\s`=]+", code):
+        has_ending = word.endswith(("/", ".py", ".js", ".ts", ".css", ".html", ".toml", ".yml"))
+        in_source = "/" in word and word.split("/")[0] in SOURCE_FOLDERS
+        if re.fullmatch(r"\.?\w[\w./-]*", word) and (has_ending or in_source):
+            yield word.rstrip("/")
+
+
+@pytest.fixture(scope="module")
+def source_paths():
+    nested = (path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*"))
+    files = (path for path in [*ROOT.iterdir(), *nested] if path.is_file())
+    # Folders come from their files, since a move leaves the old folder behind with its cache.
+    kept = [path for path in files if not {"__pycache__", "node_modules"} & set(path.parts)]
+    return {part for path in kept for part in (path, *path.parents)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_named_source_path_exists(page, source_paths):
+    """A page may leave out the leading folders of a path."""
+    named = set(named_paths(PAGES[page])) - {"bot.py"}  # The reader writes that file.
+    assert [name for name in named if not any(path.match(name) for path in source_paths)] == []
