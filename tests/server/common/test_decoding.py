@@ -94,5 +94,5 @@ def test_no_refusal_is_in_the_words_of_the_library(value):
     ):
         try:
             decode(text, kind)
-        except ApiError as problem:
-            assert "Expected" not in problem.message  # noqa: PT017
+        except ApiError as error:
+            assert "Expected" not in error.message  # noqa: PT017

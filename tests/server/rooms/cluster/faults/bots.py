@@ -12,7 +12,7 @@ from tests.server.rooms.cluster.faults.history import Game
 
 MOVES_PER_SECOND = 4
 _GAMES = ("freecell", "athena")  # the second has face-down cards and a stock
-_MOST_UNANSWERED = 3
+_MAX_UNANSWERED = 3
 _DESERTED_LIMIT = 10
 
 
@@ -120,8 +120,8 @@ class Bots:
             line = line[: chance.randrange(4, 12 if deserts else len(line))]
         for action in line:
             await asyncio.sleep(chance.uniform(0, 2 / MOVES_PER_SECOND))
-            await race.until(lambda: len(race.pending) < _MOST_UNANSWERED)
-            is_refused = any(sent.refusal for sent in game.sent[-_MOST_UNANSWERED:])
+            await race.until(lambda: len(race.pending) < _MAX_UNANSWERED)
+            is_refused = any(sent.refusal for sent in game.sent[-_MAX_UNANSWERED:])
             if self.are_leaving or is_refused or not race.playing:
                 break
             game.sent.append(race.send(action))
