@@ -16,4 +16,6 @@ FILES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.t
 def test_node_passes(file):
     """The spec reporter prints the failures last, which is the part that `run` shows."""
     environment = os.environ | {"TEST_PYTHON": sys.executable}
-    run(installed("node"), "--test", "--test-reporter=spec", FOLDER / file, env=environment)
+    # Node's own timeout comes before pytest's, which would leave the file's process running.
+    options = ["--test", "--test-reporter=spec", "--test-timeout=150000"]
+    run(installed("node"), *options, FOLDER / file, env=environment)

@@ -193,7 +193,7 @@ async def assert_accessible(page):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
     for theme, rules in RULES_BY_THEME.items():
         await page.emulate_media(color_scheme=theme)
-        await expect(page.locator("html")).to_have_attribute("data-theme", theme)
+        await page.locator(f"html[data-theme={theme}]").wait_for()
         assert await page.evaluate(SERIOUS_FINDINGS, rules) == [], (page.url, theme)
 
 

@@ -125,6 +125,7 @@ async def test_two_players_at_their_daily_limit_are_told_so(serve, visit):
             await socket.play([{"type": "restart"}])
             await socket.tell("resign")
     page = await visit_as(visit, server, me, "quick/freecell", "phone")
-    await queue(server, rival)
     await button(page, "Find an opponent").click()
+    await sees_ghost_offer(page, server)
+    await queue(server, rival)
     await sees(page, "5 rated races in 24 hours")

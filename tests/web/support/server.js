@@ -11,6 +11,7 @@ import "./browser.js";
 
 export const CODE = "ACDFHJ";
 const TICK_MS = 50;
+const MAX_ROUNDS = 1000;
 let players = 0;
 
 /** Deals a game, and signs the page in as a player whom no earlier test has had. */
@@ -91,8 +92,11 @@ class Server {
 
   /** Lets the page and the server answer each other until neither has more to say. */
   async settle() {
-    do await nextTurn();
-    while (await this.#carryFrames());
+    for (let round = 0; round < MAX_ROUNDS; round += 1) {
+      await nextTurn();
+      if (!(await this.#carryFrames())) return;
+    }
+    throw new Error(`Waited ${MAX_ROUNDS} rounds for the page and the server to stop talking`);
   }
 
   /** Moves the clock, and settles after each tick. */
