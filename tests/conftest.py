@@ -1,6 +1,7 @@
 import gc
 import logging
 import shutil
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from tests.support.process import ServerProcess
 from tests.support.programs import installed, missing
 from tests.support.server import LiveServer
 from tests.support.storage.contents import execute
-from tests.support.storage.databases import ReusedDatabase, share_compiled_statements, stocked
+from tests.support.storage.databases import share_compiled_statements, stocked
 from tests.support.storage.postgresql import PostgreSQL, find_programs
 from tests.support.storage.redis import Redis
+from tests.support.storage.reused_database import ReusedDatabase
 
 TESTS = Path(__file__).parent
 
@@ -73,7 +75,8 @@ def sqlite_template(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def reused_postgresql(postgresql):
-    return ReusedDatabase(postgresql)
+    with closing(ReusedDatabase(postgresql)) as database:
+        yield database
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import os
+import resource
 import time
 
 from samedeal_server.cli import serve
@@ -16,10 +17,12 @@ _PRELOADED = [__name__, "pytest", "psycopg", "sqlalchemy.dialects.postgresql", "
 class ForkedCommand:
     """Has the methods of asyncio's `Process`. Its pool is filled with known deals."""
 
-    def __init__(self, arguments, environment, folder, log):
+    def __init__(self, arguments, environment, folder, log, max_files):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(_PRELOADED)
-        self._process = context.Process(target=_run, args=(arguments, environment, folder, log))
+        self._process = context.Process(
+            target=_run, args=(arguments, environment, folder, log, max_files)
+        )
         self._process.start()
         self.pid = self._process.pid
         self.kill, self.terminate = self._process.kill, self._process.terminate
@@ -37,7 +40,7 @@ class ForkedCommand:
         return self.returncode
 
 
-def _run(arguments, environment, folder, log):
+def _run(arguments, environment, folder, log, max_files):
     output = os.open(log, os.O_WRONLY | os.O_APPEND)
     os.dup2(output, 1)
     os.dup2(output, 2)
@@ -45,5 +48,7 @@ def _run(arguments, environment, folder, log):
     os.environ.clear()
     os.environ.update(environment)
     time.tzset()
+    if max_files:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
     serve.SolverProcess = KnownDeals
     main(arguments, "samedeal-server")

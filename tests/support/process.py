@@ -31,16 +31,14 @@ class Command:
     """One command line of `samedeal-server`, which may be started again and again.
 
     With `scripts` it is the program installed in that folder, which has the real solver. Without,
-    it is a `ForkedCommand`.
+    it is a `ForkedCommand`, which can be limited to `max_files` open files.
     """
 
     def __init__(self, *arguments, scripts=None, max_files=None):
         self.process = None
         self._arguments = list(map(str, arguments))
         self._program = scripts and [scripts / "samedeal-server"]
-        if max_files:
-            limited = f'ulimit -n {max_files} && exec "$@"'
-            self._program = ["sh", "-c", limited, "sh", (scripts or SCRIPTS) / "samedeal-server"]
+        self._max_files = max_files
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
         self._log.touch()
@@ -53,7 +51,9 @@ class Command:
     async def run(self, **settings):
         variables, folder = environment(**settings), self._folder.name
         if not self._program:
-            self.process = ForkedCommand(self._arguments, variables, folder, self._log)
+            self.process = ForkedCommand(
+                self._arguments, variables, folder, self._log, self._max_files
+            )
             return
         with self._log.open("a") as log:
             self.process = await asyncio.create_subprocess_exec(

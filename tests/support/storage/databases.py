@@ -1,8 +1,7 @@
 """Databases that a server starts on at once: migrated, with a full pool and open dailies."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 
-import psycopg
 from msgspec.structs import replace
 from sqlalchemy import Engine, delete, event
 
@@ -10,7 +9,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
 from samedeal_server.db.database import Database
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import metadata, nodes
+from samedeal_server.db.tables import nodes
 from samedeal_server.features.challenges.queries import add_daily
 from samedeal_server.features.deals.queries import add_deal
 from samedeal_server.rooms.store.nodes import begin_alone
@@ -37,57 +36,6 @@ def stocked(url):
             add_daily(writing, node, game, daily.pool_id, NOON)
         writing.execute(delete(nodes))
     return url
-
-
-class ReusedDatabase:
-    """A PostgreSQL database that serves test after test, since making one takes far longer."""
-
-    # Any change to a table, its rights, its triggers or the schema's revision changes this.
-    _FINGERPRINT = (
-        "SELECT sum(xmin::text::bigint), (SELECT count(*) FROM pg_trigger), "
-        "(SELECT max(xmin::text) FROM alembic_version) "
-        "FROM pg_class WHERE relnamespace = 'public'::regnamespace"
-    )
-    _EMPTY = ";".join(
-        [
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
-            "WHERE datname = current_database() AND pid <> pg_backend_pid()",
-            "SET session_replication_role = replica",  # This turns foreign keys off.
-            *(f"DELETE FROM {table}" for table in metadata.tables),
-            "SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'",
-        ]
-    )
-
-    def __init__(self, postgresql):
-        self._postgresql, url = postgresql, stocked(postgresql.new_database())
-        self._template, self._rows = url.rpartition("/")[2], {}
-        with psycopg.connect(url) as connection:
-            for table in ("deals", "challenges"):
-                with connection.cursor().copy(f"COPY {table} TO STDOUT") as rows:
-                    self._rows[table] = b"".join(rows)
-        self._replace()
-
-    def reset(self):
-        """Returns the URL of a database that is as `stocked` leaves a new one."""
-        with psycopg.connect(self._url) as connection:
-            if self._fingerprint_of(connection) == self._fingerprint:
-                connection.execute(self._EMPTY)
-                for table, rows in self._rows.items():
-                    with connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
-                        copy.write(rows)
-                    connection.execute(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}")
-                return self._url
-        self._replace()
-        return self.reset()
-
-    def _replace(self):
-        self._url = self._postgresql.new_database(f"TEMPLATE {self._template}")
-        with psycopg.connect(self._url) as connection:
-            self._fingerprint = self._fingerprint_of(connection)
-
-    def _fingerprint_of(self, connection):
-        with suppress(psycopg.errors.UndefinedTable):
-            return connection.execute(self._FINGERPRINT).fetchone()
 
 
 class _CompiledStatements(dict):
