@@ -7,8 +7,8 @@ from samedeal_server.common.decoding import decoded_body, decoded_frame, decoded
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.clubs.event_routes import NewEvent
 from samedeal_server.features.leaderboards.routes import BoardQuery
+from samedeal_server.features.races.routes import NewRace
 from samedeal_server.race.messages import FromClient
-from samedeal_server.rooms.store.new_races import RaceToAdd
 
 FRAMES = msgspec.json.Decoder(FromClient)
 EVENT = {"name": "Cup", "games": ["athena"], "closes_at": "2026-12-24T18:00:00Z"}
@@ -30,14 +30,14 @@ def complaint(decode, *arguments):
         ),
         (EVENT | {"games": []}, NewEvent, "'games' must be a list, with a length from 1 to 10"),
         (EVENT | {"closes_at": "2026-12-24"}, NewEvent, "'closes_at' must be a date and time with"),
-        ({}, RaceToAdd, "the body needs the field 'game'"),
-        ([], RaceToAdd, "the body must be a JSON object"),
-        ({"game": 7}, RaceToAdd, "'game' must be text, not 7"),
-        ({"game": "a", "grade": "evil"}, RaceToAdd, "'grade' must be one of easy, hard, medium"),
-        ({"game": "a", "deal": 617}, RaceToAdd, "'deal' must be a JSON object, not 617"),
-        ({"game": "a", "deal": {"number": 0}}, RaceToAdd, "'deal.number' must be a whole number"),
-        ({"game": "a", "deal": {}}, RaceToAdd, "a deal has either a `number` or a `seed`"),
-        ({"gmae": "a"}, RaceToAdd, "there is no field 'gmae'; the fields are game, deal, grade"),
+        ({}, NewRace, "the body needs the field 'game'"),
+        ([], NewRace, "the body must be a JSON object"),
+        ({"game": 7}, NewRace, "'game' must be text, not 7"),
+        ({"game": "a", "grade": "evil"}, NewRace, "'grade' must be one of easy, hard, medium"),
+        ({"game": "a", "deal": 617}, NewRace, "'deal' must be a JSON object, not 617"),
+        ({"game": "a", "deal": {"number": 0}}, NewRace, "'deal.number' must be a whole number"),
+        ({"game": "a", "deal": {}}, NewRace, "a deal has either a `number` or a `seed`"),
+        ({"gmae": "a"}, NewRace, "there is no field 'gmae'; the fields are game, deal, grade"),
     ],
 )
 def test_a_bad_body_gets_a_sentence_that_names_the_field(body, type_, sentence):
@@ -88,7 +88,7 @@ JSON = st.recursive(
 def test_no_refusal_is_in_the_words_of_the_library(value):
     text = msgspec.json.encode(value)
     for decode, kind in (
-        (decoded_body, RaceToAdd),
+        (decoded_body, NewRace),
         (decoded_body, NewEvent),
         (decoded_frame, FRAMES),
     ):
