@@ -31,7 +31,10 @@ _MUST_FIND_NOTHING = {
         WHERE status = 'finished' AND (
             SELECT count(*) FROM rating_changes AS changes
             WHERE changes.race_id = races.id AND changes.player_id = results.player_id
-        ) <> (rated AND EXISTS (SELECT FROM results WHERE race_id = races.id AND moves > 0))::int
+        ) <> (
+            kind = 'quick_match'
+            AND EXISTS (SELECT FROM results WHERE race_id = races.id AND moves > 0)
+        )::int
         """,
     "a rating is not the sum of its changes": f"""
         SELECT player_id FROM ratings FULL JOIN (

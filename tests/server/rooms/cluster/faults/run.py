@@ -81,7 +81,7 @@ async def _counts(rig, games):
         "actions": sum(len(game.acknowledged) for game in games),
         "reconnections": sum(sight.is_snapshot for game in games for sight in game.sights),
         "races": await count("races WHERE status = 'finished'"),
-        "rated races": await count("races WHERE status = 'finished' AND rated"),
+        "rated races": await count("races WHERE status = 'finished' AND kind = 'quick_match'"),
         "wins": await count("results WHERE state = 'won'"),
         "games ended by the time limit": await count("results WHERE state = 'timed_out'"),
     }
