@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 from dataclasses import replace
 from http.cookies import SimpleCookie
 
@@ -128,11 +129,13 @@ async def test_strangers_are_slowed_and_cannot_lock_the_owner_out(serve):
 
 async def test_only_so_many_passwords_wait_to_be_hashed(monkeypatch):
     monkeypatch.setattr(passwords, "MAX_WAITING", 1)
-    hasher = passwords.Passwords()
+    hasher, may_hash = passwords.Passwords(), threading.Event()
+    monkeypatch.setattr(passwords, "_normalised", lambda password: may_hash.wait(20) and password)
     first = asyncio.create_task(hasher.hash(PASSWORD, "North"))
     await asyncio.sleep(0)
     with pytest.raises(ApiError, match="too many people"):
         await hasher.hash(PASSWORD, "South")
+    may_hash.set()
     assert await hasher.matches(PASSWORD, await first)
     hasher.close()
 
