@@ -85,6 +85,8 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         force_setattr(self, "last_call", self.last_call or self.kind_rules.last_call)
+        if self.house_rules == ALL_ALLOWED:  # Each move then needs only a test of identity.
+            force_setattr(self, "house_rules", ALL_ALLOWED)
 
     @property
     def kind_rules(self) -> KindRules:

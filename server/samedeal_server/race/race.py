@@ -162,7 +162,7 @@ class Race:
         seq = seat.moves + 1
         if request.seq != seq:
             raise ApiError("out_of_sequence", f"the next action has seq {seq}")
-        if self.config.house_rules != ALL_ALLOWED:
+        if self.config.house_rules is not ALL_ALLOWED:
             request = self.config.house_rules.applied_to(request)
         game = self.game_of(seat)
         before = game.board

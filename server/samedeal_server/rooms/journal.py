@@ -9,7 +9,7 @@ has to be rolled back.
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Final, TypeVar
@@ -22,7 +22,7 @@ from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Seat
 from samedeal_server.rooms.store.lease import Node
 from samedeal_server.rooms.store.log import LOG_ENTRY, commit_batch
-from samedeal_server.rooms.store.result_hooks import ResultHooks, RunHooks
+from samedeal_server.rooms.store.result_hooks import ResultHooks
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -162,14 +162,12 @@ class Journal:
         overdue = asyncio.get_running_loop().call_later(
             _STALLED_AFTER, self.pause, _NO_DATABASE, "the database is not answering"
         )
-
-        def write(run_hooks: RunHooks) -> Awaitable[None]:
-            return self._database.write_next(partial(commit, run_hooks=run_hooks))
-
         try:
             while True:
                 try:
-                    await self._hooks.commit(write)
+                    await self._hooks.commit(
+                        lambda hooks: self._database.write_next(partial(commit, run_hooks=hooks))
+                    )
                     break
                 except DatabaseUnavailable as error:
                     self.pause(_NO_DATABASE, str(error))

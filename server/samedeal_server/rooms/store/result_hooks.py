@@ -8,7 +8,6 @@ lost, and nothing is counted in part or twice.
 """
 
 import logging
-from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import datetime
 from functools import partial
@@ -90,13 +89,13 @@ class ResultHooks:
 
     async def commit(self, write: Callable[[RunHooks], Awaitable[None]]) -> None:
         """Calls `write` until its transaction succeeds, leaving out hooks that keep failing."""
-        failed = Counter[HookFunction[Any]]()
+        failed: dict[HookFunction[Any], int] = {}
         while True:
             skipped = {function for function, count in failed.items() if count == _MAX_TRIES}
             try:
                 return await write(partial(self._run, skipped=skipped))
             except HookFailed as failure:
-                failed[failure.function] += 1
+                failed[failure.function] = failed.get(failure.function, 0) + 1
                 if failed[failure.function] == _MAX_TRIES:
                     self._failures.report("hook", str(failure))
                 else:  # A conflict with another node, or an outage, is no fault of the hook.
