@@ -2,7 +2,7 @@
 
 The Sans-I/O layer of websockets parses frames, and answers pings, closes and protocol errors. The
 two frames of a move, one short text in and one text out, have a fast path that follows RFC 6455,
-section 5.2. The tests hold that path to the library's results.
+section 5.2, and so do the two of a heartbeat. The tests hold that path to the library's results.
 """
 
 import struct
@@ -16,6 +16,8 @@ _MAX_MESSAGE_BYTES: Final = 4096
 _MAX_SHORT_PAYLOAD: Final = 125
 _FINAL_TEXT: Final = 0x81
 _MASKED: Final = 0x80
+_EMPTY_PONG_HEADER: Final = b"\x8a\x80"
+EMPTY_PING: Final = b"\x89\x00"
 
 
 class Frames:
@@ -43,6 +45,9 @@ class Frames:
 
     def receive(self, data: bytes) -> list[str | None]:
         """Returns the messages that `data` completes. None stands for a binary message."""
+        if self._protocol is None and len(data) == 6 and data.startswith(_EMPTY_PONG_HEADER):
+            self.non_message_frames += 1
+            return []
         messages: list[str | None] = []
         while self._protocol is None and len(data) > 6:
             end = 6 + (data[1] & ~_MASKED)
@@ -51,9 +56,6 @@ class Frames:
             messages.append(text)
             data = data[end:]
         return messages + self._parse(data) if data else messages
-
-    def send_ping(self) -> None:
-        self._get_protocol().send_ping(b"")
 
     def send_close(self, code: int) -> None:
         self._get_protocol().send_close(code)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Final, Protocol
 
 from samedeal_server.common.clock import Clock
-from samedeal_server.web.ws.frames import Frames, parse_short_text, text_header
+from samedeal_server.web.ws.frames import EMPTY_PING, Frames, parse_short_text, text_header
 
 MAX_UNSENT_BYTES: Final = 512 * 1024
 MAX_NON_MESSAGE_FRAMES: Final = 1000  # The count starts again at each heartbeat check.
@@ -141,8 +141,7 @@ class Socket(asyncio.Protocol):
         is_paused = self._paused.is_set()
         self._silent_checks = 0 if is_paused else self._silent_checks + 1
         if self._silent_checks == 2 or (is_paused and self._frames.is_open):
-            self._frames.send_ping()
-            self._send_control_frames()
+            self._write(EMPTY_PING)
         elif self._silent_checks > 2:
             self._abort()
 

@@ -11,7 +11,7 @@ from websockets.frames import BINARY, PING, PONG, TEXT, Frame
 from websockets.protocol import Protocol, Side
 
 from samedeal_server.web.ws import frames as frames_module
-from samedeal_server.web.ws.frames import Frames, parse_short_text, text_header
+from samedeal_server.web.ws.frames import EMPTY_PING, Frames, parse_short_text, text_header
 from tests.support.raw_socket import masked
 
 
@@ -40,6 +40,16 @@ def test_the_fast_path_reads_a_frame_as_the_library_does(payload, opcode, fin, e
     library.receive_data(data)
     expected = library.events_received()[0].data.decode() if is_plain else None
     assert parse_short_text(data) == expected
+
+
+def test_a_heartbeat_is_the_librarys_ping_and_its_pong_counts_as_a_frame():
+    client, frames = Protocol(Side.CLIENT), Frames()
+    client.receive_data(EMPTY_PING)
+    assert client.events_received() == [Frame(PING, b"")]
+    (pong,) = client.data_to_send()
+    assert frames.receive(pong) == []
+    assert (frames.non_message_frames, frames.data_to_send()) == (1, [])
+    assert frames.receive(masked(b"next")) == ["next"]
 
 
 def test_short_messages_keep_their_order_among_others():
