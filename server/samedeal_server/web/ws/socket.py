@@ -28,7 +28,7 @@ class Reader(Protocol):
 
 
 class Socket(asyncio.Protocol):
-    """A room's `Connection`, and the protocol of its transport after the handshake."""
+    """A room's `ClientSocket`, and the protocol of its transport after the handshake."""
 
     def __init__(
         self, transport: asyncio.Transport, clock: Clock, heartbeat: float, early_data: bytes
