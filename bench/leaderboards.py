@@ -22,7 +22,7 @@ from bench.past_year import BIG_GAME, NOW, REGULAR, RIVAL, PastYear
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import results
+from samedeal_server.db.tables.races import results
 from samedeal_server.features.daily.page_queries import archived_days, daily_pages
 from samedeal_server.features.leaderboards.queries import (
     DayBoard,

@@ -25,9 +25,9 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.solver.proof import GRADES
 from samedeal_engine.view import diff, view
-from samedeal_server.db import tables
 from samedeal_server.db.database import Database
 from samedeal_server.db.schema import migrate
+from samedeal_server.db.tables.races import deals as deals_table
 from samedeal_server.race.record import pack_line
 from samedeal_server.settings import Settings
 
@@ -226,4 +226,4 @@ class Samedeal(Server):
         with closing(Database(self.database)) as database:
             migrate(database)
             with database.transaction(writes=True) as connection:
-                connection.execute(insert(tables.deals).values(state="pooled"), rows)
+                connection.execute(insert(deals_table).values(state="pooled"), rows)

@@ -9,7 +9,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
 from samedeal_server.app import open_server
 from samedeal_server.db.database import Database
-from samedeal_server.db.tables import races
+from samedeal_server.db.tables.races import races
 from samedeal_server.features.deals.queries import winning_line
 from samedeal_server.features.deals.service import DealPool
 from samedeal_server.rooms.inbox import Inbox

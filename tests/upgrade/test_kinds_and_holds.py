@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from samedeal_server.db.database import Database
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import results
+from samedeal_server.db.tables.races import results
 from samedeal_server.rooms.store.results import stored_standing
 
 HELD = [

@@ -3,7 +3,7 @@ from alembic import command
 from sqlalchemy import column, select, table
 
 from samedeal_server.db import schema
-from samedeal_server.db.tables import players
+from samedeal_server.db.tables.players import players
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import owner_of
 

@@ -7,7 +7,7 @@ from alembic import command
 from sqlalchemy import MetaData, insert, select
 
 from samedeal_server.db.schema import alembic_config, changing_schema, migrate
-from samedeal_server.db.tables import rating_changes, ratings
+from samedeal_server.db.tables.rankings import rating_changes, ratings
 from samedeal_server.features.clubs import member_queries as members
 from samedeal_server.features.clubs import queries as clubs
 from samedeal_server.features.clubs.result_queries import event_results

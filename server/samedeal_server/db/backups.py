@@ -11,7 +11,7 @@ from samedeal_server.db.checks import check_readable
 from samedeal_server.db.copying import Progress, copy_database
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import challenges, deals, races
+from samedeal_server.db.tables.races import challenges, deals, races
 
 
 def write_backup(source: Database, path: Path, progress: Progress) -> int:

@@ -13,7 +13,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, inspect
 
 from samedeal_server.db.database import Database, StorageError
-from samedeal_server.db.tables import nodes, races
+from samedeal_server.db.tables.nodes import nodes
+from samedeal_server.db.tables.races import races
 
 VERSION_TABLE: Final = "alembic_version"
 

@@ -14,7 +14,7 @@ from samedeal_server.db.database import Database, StorageError, cause
 from samedeal_server.db.schema import latest_revision, migrate, refuse_if_newer
 from samedeal_server.db.server_lock import ServerLock, exclude_servers, take_server_lock
 from samedeal_server.db.sqlite_file import SQLiteFile
-from samedeal_server.db.tables import nodes
+from samedeal_server.db.tables.nodes import nodes
 
 logger = logging.getLogger(__name__)
 

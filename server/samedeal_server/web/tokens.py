@@ -8,7 +8,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, select, update
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import players, tokens
+from samedeal_server.db.tables.players import players, tokens
 from samedeal_server.race.seat import Player
 
 _BY_TOKEN: Final = (

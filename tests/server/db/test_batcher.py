@@ -6,7 +6,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.batcher import QueryBatcher
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import players
+from samedeal_server.db.tables.players import players
 from samedeal_server.features.players.queries import add_guest
 from tests.support.clock import NOON
 

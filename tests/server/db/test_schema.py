@@ -8,7 +8,8 @@ from sqlalchemy import func, select, text
 
 from samedeal_server.db import schema
 from samedeal_server.db.database import StorageError, parse_url
-from samedeal_server.db.tables import metadata, players, tokens
+from samedeal_server.db.tables import metadata
+from samedeal_server.db.tables.players import players, tokens
 from samedeal_server.features.players.queries import add_guest
 from tests.support.clock import NOON
 

@@ -9,7 +9,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import GRADES
 from samedeal_server.db.database import Database
 from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables import nodes
+from samedeal_server.db.tables.nodes import nodes
 from samedeal_server.features.challenges.queries import add_daily
 from samedeal_server.features.deals.queries import add_deal
 from samedeal_server.rooms.store.nodes import begin_alone

@@ -8,7 +8,9 @@ from sqlalchemy import Column, Connection, LargeBinary, Row, Table, or_, select
 
 from samedeal_engine.deals import Deal
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import challenges, deals, metadata, players, races, seats
+from samedeal_server.db.tables import metadata
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import challenges, deals, races, seats
 from samedeal_server.rooms.store.races import is_sealed
 
 

@@ -15,7 +15,7 @@ from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
-from samedeal_server.db.tables import accounts, players
+from samedeal_server.db.tables.players import accounts, players
 from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
 from samedeal_server.features.players.queries import (
     PlayerDeleted,

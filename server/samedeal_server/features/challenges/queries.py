@@ -10,7 +10,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, exists, insert, select, update
 
 from samedeal_engine.deals import Deal
-from samedeal_server.db.tables import challenges, deals, races
+from samedeal_server.db.tables.races import challenges, deals, races
 from samedeal_server.features.deals.queries import winning_line
 from samedeal_server.race.config import AssignedDeal, Challenge
 from samedeal_server.race.points import par_ms

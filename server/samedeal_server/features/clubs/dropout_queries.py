@@ -9,7 +9,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, exists, insert, literal, select
 
-from samedeal_server.db.tables import challenges, club_events, event_deals, event_dropouts, races
+from samedeal_server.db.tables.clubs import club_events, event_deals, event_dropouts
+from samedeal_server.db.tables.races import challenges, races
 
 
 def drop_out(connection: Connection, club_id: str, player_id: str, now: datetime) -> None:

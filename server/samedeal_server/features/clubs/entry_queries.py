@@ -8,7 +8,8 @@ from sqlalchemy import Connection, Row, select, update
 
 from samedeal_engine.deals import Deal
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import challenges, deals, event_deals, races
+from samedeal_server.db.tables.clubs import event_deals
+from samedeal_server.db.tables.races import challenges, deals, races
 from samedeal_server.features.challenges.queries import add_challenge
 from samedeal_server.features.clubs.event_queries import event_row
 from samedeal_server.features.clubs.member_queries import joined_club, lock_members

@@ -12,7 +12,8 @@ from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from samedeal_engine.deals import Deal
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import challenges, club_events, deals, event_deals, races
+from samedeal_server.db.tables.clubs import club_events, event_deals
+from samedeal_server.db.tables.races import challenges, deals, races
 from samedeal_server.features.clubs.member_queries import (
     joined_club,
     organised_club,

@@ -7,7 +7,8 @@ from msgspec import Struct
 from sqlalchemy import Connection, Row, Select, delete, func, insert, select, update
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import club_removals, clubs, members, players
+from samedeal_server.db.tables.clubs import club_removals, clubs, members
+from samedeal_server.db.tables.players import players
 from samedeal_server.features.clubs.dropout_queries import drop_out, reinstate
 from samedeal_server.features.clubs.removal_queries import (
     add_removals,

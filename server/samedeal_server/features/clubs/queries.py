@@ -11,7 +11,8 @@ from sqlalchemy import Connection, Row, insert, select, update
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import clubs, members, players
+from samedeal_server.db.tables.clubs import clubs, members
+from samedeal_server.db.tables.players import players
 from samedeal_server.features.clubs.member_queries import (
     Role,
     add_member,

@@ -10,7 +10,7 @@ from typing import Any, Final, Literal, TypeAlias
 from msgspec import Struct
 from sqlalchemy import Connection, Row, delete, insert, select
 
-from samedeal_server.db.tables import club_removals
+from samedeal_server.db.tables.clubs import club_removals
 
 RemovalReason: TypeAlias = Literal["declined", "removed", "club_deleted"]
 

@@ -13,7 +13,9 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, Row, select
 
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import event_deals, event_dropouts, players, races, results
+from samedeal_server.db.tables.clubs import event_deals, event_dropouts
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import races, results
 from samedeal_server.features.clubs.event_queries import ClubEvent, event_for
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.standings import FORFEIT, Standing, places

@@ -12,7 +12,7 @@ from samedeal_engine.deals import Deal, commitment
 from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.proof import Grade
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import challenges, deals, races, results
+from samedeal_server.db.tables.races import challenges, deals, races, results
 from samedeal_server.features.challenges.queries import current_day, day_end
 from samedeal_server.features.daily.rules import share_text
 from samedeal_server.features.daily.streak_queries import streak

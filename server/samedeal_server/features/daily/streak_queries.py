@@ -5,7 +5,7 @@ from typing import Final
 
 from sqlalchemy import Connection, bindparam, select
 
-from samedeal_server.db.tables import challenges, races, results
+from samedeal_server.db.tables.races import challenges, races, results
 
 _WON: Final = (
     select((results.c.state == "won") & results.c.held_code.is_(None))

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Row, bindparam, insert, select, update
 from samedeal_engine.actions import Action
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade, ProvenDeal
-from samedeal_server.db.tables import deals
+from samedeal_server.db.tables.races import deals
 from samedeal_server.race.config import AssignedDeal
 from samedeal_server.race.record import pack_line, unpack_line
 from samedeal_server.rooms.store.lease import Node, hold_lease

@@ -5,7 +5,9 @@ from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from samedeal_server.db.tables import deals, players, races, ratings, results, seats
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import deals, races, results, seats
+from samedeal_server.db.tables.rankings import ratings
 from samedeal_server.features.deals.queries import stored_deal
 from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.features.ratings.rules import Skill

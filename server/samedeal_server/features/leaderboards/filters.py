@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from sqlalchemy import Select, exists
 
-from samedeal_server.db.tables import accounts
+from samedeal_server.db.tables.players import accounts
 from samedeal_server.features.leaderboards.ranking import Ranking
 
 

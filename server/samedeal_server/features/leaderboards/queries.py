@@ -7,7 +7,9 @@ from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, select
 
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import challenges, players, races, results, totals
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import challenges, races, results
+from samedeal_server.db.tables.rankings import totals
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window

@@ -5,7 +5,8 @@ from datetime import date
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from samedeal_server.db.tables import challenges, results, totals
+from samedeal_server.db.tables.races import challenges, results
+from samedeal_server.db.tables.rankings import totals
 from samedeal_server.features.leaderboards.rules import PERIODS, period_start
 from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
 

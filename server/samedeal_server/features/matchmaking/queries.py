@@ -14,7 +14,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.db.tables import races, rating_changes, tickets
+from samedeal_server.db.tables.queue import tickets
+from samedeal_server.db.tables.races import races
+from samedeal_server.db.tables.rankings import rating_changes
 from samedeal_server.features.matchmaking.rules import Candidate, pairs
 from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.race.config import RaceConfig

@@ -13,7 +13,8 @@ from sqlalchemy import Connection, Row, select, update
 from samedeal_input import clean_code, clean_id, tidy_name
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
-from samedeal_server.db.tables import challenges, players, races, results
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
 from samedeal_server.features.players.queries import find_player

@@ -5,7 +5,9 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, exists, select, update
 
-from samedeal_server.db.tables import club_removals, metadata, players, tokens, transfers
+from samedeal_server.db.tables import metadata
+from samedeal_server.db.tables.clubs import club_removals
+from samedeal_server.db.tables.players import players, tokens, transfers
 
 
 def unused_guests(connection: Connection, unseen_since: datetime) -> Sequence[str]:

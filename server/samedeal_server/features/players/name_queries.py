@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, selec
 
 from samedeal_input import tidy_name
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import accounts, players
+from samedeal_server.db.tables.players import accounts, players
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.rules import MAX_NAME_LENGTH
 from samedeal_server.race.seat import Player

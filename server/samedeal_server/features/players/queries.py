@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.db.tables import players, tokens, transfers
+from samedeal_server.db.tables.players import players, tokens, transfers
 from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, post_notice

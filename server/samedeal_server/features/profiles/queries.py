@@ -14,7 +14,8 @@ from sqlalchemy import Connection, Row, Select, case, func, select
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import challenges, deals, players, races, results, seats
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import challenges, deals, races, results, seats
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.daily.streak_queries import streak
 from samedeal_server.race.ghosts import ghost_seat

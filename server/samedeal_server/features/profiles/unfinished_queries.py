@@ -6,7 +6,7 @@ from typing import Any, Final, Literal
 from msgspec import Struct
 from sqlalchemy import Connection, Row, String, bindparam, exists, func, select, text, union
 
-from samedeal_server.db.tables import challenges, races, results, seats, series
+from samedeal_server.db.tables.races import challenges, races, results, seats, series
 from samedeal_server.race.kinds import RaceKind
 from samedeal_server.rooms.store.visibility import visible_to
 

@@ -7,7 +7,8 @@ from sqlalchemy import Connection, select
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import players, races, results, rosters
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import races, results, rosters
 from samedeal_server.race.standings import FORFEIT, places
 
 

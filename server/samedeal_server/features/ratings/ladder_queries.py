@@ -6,7 +6,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import players, races, rating_changes, ratings
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import races
+from samedeal_server.db.tables.rankings import rating_changes, ratings
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
 from samedeal_server.features.players.name_queries import IS_CLAIMED

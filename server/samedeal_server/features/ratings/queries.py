@@ -12,7 +12,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, select, update
 
-from samedeal_server.db.tables import players, races, rating_changes, ratings, results
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import races, results
+from samedeal_server.db.tables.rankings import rating_changes, ratings
 from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.ratings.rules import SEASONED_RACES, Skill, after_race, is_on_ladder
 from samedeal_server.race.kinds import RATED_KINDS

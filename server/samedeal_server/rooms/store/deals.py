@@ -4,7 +4,7 @@ from typing import Final, Literal
 
 from sqlalchemy import Connection, bindparam, update
 
-from samedeal_server.db.tables import deals
+from samedeal_server.db.tables.races import deals
 
 # Every attempt at a challenge seals the same deal again. Only the first should lock its row.
 _SET_STATE: Final = (

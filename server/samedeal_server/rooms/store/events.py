@@ -7,7 +7,7 @@ from typing import Final, assert_never
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
-from samedeal_server.db.tables import races, results, seats
+from samedeal_server.db.tables.races import races, results, seats
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,

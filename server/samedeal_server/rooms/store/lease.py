@@ -6,7 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, select
 
 from samedeal_server.db.database import Fenced
-from samedeal_server.db.tables import nodes
+from samedeal_server.db.tables.nodes import nodes
 
 _OWN_ROW: Final = (
     select(nodes.c.id)

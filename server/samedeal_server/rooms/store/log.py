@@ -14,7 +14,8 @@ from typing import Final
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.db.database import Fenced
-from samedeal_server.db.tables import log, nodes, races, seats
+from samedeal_server.db.tables.nodes import log, nodes
+from samedeal_server.db.tables.races import races, seats
 from samedeal_server.race.events import Event, RecordCheckpointed
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.rooms.store.events import store_events, store_records

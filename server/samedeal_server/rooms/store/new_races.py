@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, insert, select
 
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables import races, seats, series
+from samedeal_server.db.tables.races import races, seats, series
 from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.ghosts import GHOST_SEAT
 from samedeal_server.rooms.store.lease import Node, hold_lease

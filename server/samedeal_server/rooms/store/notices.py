@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, LargeBinary, bindparam, delete, insert, literal, select
 
-from samedeal_server.db.tables import nodes, notices
+from samedeal_server.db.tables.nodes import nodes, notices
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Hold
 

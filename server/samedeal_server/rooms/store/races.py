@@ -7,7 +7,8 @@ from typing import Any, Final
 from sqlalchemy import Connection, Row, bindparam, func, select
 
 from samedeal_engine.deals import Deal
-from samedeal_server.db.tables import challenges, deals, players, races, results, seats, series
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import challenges, deals, races, results, seats, series
 from samedeal_server.race.config import AssignedDeal, Challenge, HouseRules, RaceConfig
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.race import Race

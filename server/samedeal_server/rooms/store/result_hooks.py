@@ -20,7 +20,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.failures import Failures, name_of
 from samedeal_server.db.database import Database, check_not_aborted
 from samedeal_server.db.hooks import HookFunction, Hooks
-from samedeal_server.db.tables import pending_hooks, results
+from samedeal_server.db.tables.races import pending_hooks, results
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.results import lock_result
 

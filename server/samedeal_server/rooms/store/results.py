@@ -4,7 +4,8 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Row, select
 
-from samedeal_server.db.tables import players, races
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import races
 from samedeal_server.race.standings import Hold, Standing
 
 BANNED: Final = Hold("banned")

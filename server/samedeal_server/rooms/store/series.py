@@ -5,7 +5,8 @@ from typing import Final
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from samedeal_server.db.tables import players, rosters, series
+from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.races import rosters, series
 from samedeal_server.race.events import RosterChanged, RoundFinished
 from samedeal_server.race.seat import Player
 from samedeal_server.race.series import Series

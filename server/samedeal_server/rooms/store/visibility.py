@@ -7,7 +7,8 @@ the club's members do for as long as the event exists.
 
 from sqlalchemy import ColumnElement, Connection, exists, select
 
-from samedeal_server.db.tables import club_events, event_deals, members, races
+from samedeal_server.db.tables.clubs import club_events, event_deals, members
+from samedeal_server.db.tables.races import races
 
 
 def visible_to(viewer_id: str | None) -> ColumnElement[bool]:

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from sqlalchemy import select
 
-from samedeal_server.db.tables import totals
+from samedeal_server.db.tables.rankings import totals
 from samedeal_server.features.leaderboards.queries import period_ranking
 from samedeal_server.features.leaderboards.ranking import Window
 from samedeal_server.race.points import points_for_win

@@ -1,0 +1,7 @@
+"""The schema. `migrations/` builds it, and a test checks that the two agree."""
+
+# Importing a module adds its tables to the metadata.
+from samedeal_server.db.tables import clubs, nodes, players, queue, races, rankings  # noqa: F401
+from samedeal_server.db.tables.base import metadata
+
+__all__ = ["metadata"]

@@ -1,0 +1,47 @@
+"""The tables of players, and of the ways in which they sign in."""
+
+from sqlalchemy import (
+    Column,
+    ForeignKey,
+    String,
+    Table,
+)
+
+from samedeal_server.db.tables.base import Instant, metadata
+
+players = Table(
+    "players",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("name_key", String, index=True),  # `lookalikes.py` makes both keys.
+    Column("look_key", String, index=True),
+    Column("created_at", Instant, nullable=False),
+    Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
+    Column("banned_at", Instant, index=True),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("password_hash", String),
+    Column("recovery_hash", String, nullable=False),
+    Column("claimed_at", Instant, nullable=False),
+)
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("hash", String, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("created_at", Instant, nullable=False),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("hash", String, nullable=False, unique=True),
+    Column("expires_at", Instant, nullable=False),
+)
