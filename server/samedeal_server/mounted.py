@@ -15,14 +15,22 @@ _NAMES: Final = (
     "accounts",
     "challenges",
     "hints",
+    "presence",
     "leaderboards",
     "daily",
+    "friends",
     "ratings",
     "clubs",
+    "duels",
     "ghosts",
     "matchmaking",
     "moderation",
     "profiles",
+    "reactions",
+    "tournaments",
+    "lobby",
+    "overlays",
+    "previews",
 )
 
 FEATURES: Final[list[Feature]] = [

@@ -14,6 +14,7 @@ ErrorCode: TypeAlias = Literal[
     "already_started",
     "cannot_end",
     "house_rule",
+    "boards_hidden",
     # These are sent over HTTP.
     "bad_request",
     "bad_name",
@@ -28,6 +29,7 @@ ErrorCode: TypeAlias = Literal[
     "not_practice",
     "wrong_credentials",
     "banned",
+    "blocked",
     "not_member",
     "not_organiser",
     "not_found",

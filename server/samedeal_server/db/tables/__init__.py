@@ -1,7 +1,17 @@
 """The schema. `migrations/` builds it, and a test checks that the two agree."""
 
 # Importing a module adds its tables to the metadata.
-from samedeal_server.db.tables import clubs, nodes, players, queue, races, rankings  # noqa: F401
+from samedeal_server.db.tables import (  # noqa: F401
+    clubs,
+    nodes,
+    overlays,
+    players,
+    queue,
+    races,
+    rankings,
+    social,
+    tournaments,
+)
 from samedeal_server.db.tables.base import metadata
 
 __all__ = ["metadata"]

@@ -1,0 +1,8 @@
+"""Presence, follows, blocks, duels, and queueing for several games."""
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,8 @@
+"""The watch keys of stream overlays."""
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""The watch keys of stream overlays."""

@@ -1,0 +1,1 @@
+"""The tables of who is online, who follows or blocks whom, and duels."""

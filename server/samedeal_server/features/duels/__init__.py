@@ -1,0 +1,1 @@
+"""One player's challenge to another, with a reserved seat."""

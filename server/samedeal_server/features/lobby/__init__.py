@@ -1,0 +1,1 @@
+"""The public lobby: who waits, and the listed races."""

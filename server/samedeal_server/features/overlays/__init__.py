@@ -1,0 +1,1 @@
+"""Watch keys, and the socket of a stream's overlay."""

@@ -1,0 +1,1 @@
+"""Who is online, and each player's own socket."""

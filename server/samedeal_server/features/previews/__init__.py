@@ -1,0 +1,1 @@
+"""What a link shows when it is pasted into a chat."""

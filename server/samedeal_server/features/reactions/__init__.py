@@ -1,0 +1,1 @@
+"""Preset reactions, and the host's announcements."""
