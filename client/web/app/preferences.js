@@ -17,11 +17,13 @@ const unstored = {
   unsavedCode: "",
   autoPlay: "on",
   oneTap: "on",
+  sounds: "on",
+  reactions: "on",
 };
 const DARK = "(prefers-color-scheme: dark)";
 
 /** @typedef {keyof typeof unstored} Preference */
-/** @typedef {"autoPlay" | "oneTap"} Switch */
+/** @typedef {"autoPlay" | "oneTap" | "sounds" | "reactions"} Switch */
 
 /** @param {Preference} name */
 export function preference(name) {

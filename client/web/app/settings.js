@@ -9,6 +9,8 @@ export function openSettings() {
     setting("deck", "Deck", { two: "Two colours", four: "Four colours" }),
     setting("layout", "Piles", { standard: "Standard", mirrored: "Mirrored" }),
     setting("hand", "Buttons beside a wide table", { left: "Left-handed", right: "Right-handed" }),
+    setting("sounds", "Sounds", { on: "On", off: "Off" }),
+    setting("reactions", "Reactions and announcements", { on: "Shown", off: "Muted" }),
   );
 }
 
