@@ -6,7 +6,10 @@ from urllib.parse import parse_qsl, unquote
 
 from samedeal_input.text import plain_text
 
-_ROOT: Final = "(?:r|beat|daily|leaderboards|players|quick|clubs|events|transfer|account|sign-in)"
+_ROOT: Final = (
+    "(?:r|beat|daily|leaderboards|players|people|quick|clubs|events|tournaments|overlay"
+    "|transfer|account|sign-in)"
+)
 _PART: Final = "[a-z0-9]+(?:[-_'][a-z0-9]+)*"
 _END: Final = "(?![-_'/]?[a-z0-9])"
 # A server's own sub-path may hold a page's name, so the page starts at the last such name.
