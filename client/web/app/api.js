@@ -38,6 +38,11 @@ export class ApiError extends Error {
   }
 }
 
+/** Lets a background request fail quietly, but not a bug. @param {unknown} error */
+export function ignoreRequestFailure(error) {
+  if (!(error instanceof ApiError)) throw error;
+}
+
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
 /** @type {{actingFor: string | null, refresh(): Promise<void>} | null} */

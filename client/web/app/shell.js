@@ -7,6 +7,11 @@ import { openSettings } from "./settings.js";
 
 /** The shell is the header and footer around every page. */
 export class Shell {
+  /** This holds the banners of `Calls`. */
+  calls = h("aside", { class: "calls", "aria-label": "Notifications", "aria-live": "polite" });
+  #pageTitle = "";
+  /** @type {string | undefined} */
+  #callTitle;
   #main = h("main", { tabindex: -1 });
   #links = NAVIGATION.map(({ href, label }) => h("a", { href: href || "./" }, label));
 
@@ -30,7 +35,7 @@ export class Shell {
       iconButton("sliders", "Settings", openSettings),
     );
     const footer = h("footer", { class: "site-footer" }, `Samedeal ${version}`);
-    fill(document.body, header, this.#main, footer);
+    fill(document.body, header, this.calls, this.#main, footer);
   }
 
   showLoading() {
@@ -42,7 +47,8 @@ export class Shell {
   /** @param {import("./router.js").Page} page @param {string} path */
   show({ title, content }, path) {
     const isFirst = !this.#main.hasChildNodes();
-    document.title = `${title} · Samedeal`;
+    this.#pageTitle = title;
+    this.#showTitle();
     NAVIGATION.forEach(({ href }, index) => {
       this.#links[index].ariaCurrent = path.split("/")[0] === href ? "page" : null;
     });
@@ -51,5 +57,15 @@ export class Shell {
     this.#main.replaceChildren(content);
     scrollTo(0, 0);
     if (!isFirst) this.#main.focus({ preventScroll: true });
+  }
+
+  /** @param {string | undefined} title It stands in for every page's own title. */
+  overrideTitle(title) {
+    this.#callTitle = title;
+    this.#showTitle();
+  }
+
+  #showTitle() {
+    document.title = `${this.#callTitle ? `● ${this.#callTitle}` : this.#pageTitle} · Samedeal`;
   }
 }

@@ -83,7 +83,10 @@ export class ReconnectingSocket {
     this.#connect();
   }
 
-  /** Returns whether there was an open socket to send on. @param {FromClient} message */
+  /**
+   * Returns whether there was an open socket to send on.
+   * @param {FromClient | {type: "watch", key: string}} message
+   */
   send(message) {
     if (this.state !== "open") return false;
     this.#socket?.send(JSON.stringify(message));

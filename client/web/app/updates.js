@@ -1,0 +1,49 @@
+import { ReconnectingSocket } from "../live/reconnecting-socket.js";
+import { ignoreRequestFailure } from "./api.js";
+
+/** @typedef {"duels" | "friends" | "tournaments"} Subject */
+
+/**
+ * This class keeps the tab's one connection to `/ws/me`, which marks its player as online and says
+ * what to ask for again.
+ */
+export class Updates {
+  #events = new EventTarget();
+  /** @type {ReconnectingSocket<{type: "changed", subject: Subject}> | null} */
+  #socket = null;
+  /** @type {string | null} */
+  #player = null;
+
+  /** Stays connected for whoever is signed in. @param {import("./identity.js").Identity} identity */
+  start(identity) {
+    const follow = () => this.#connect(identity.interruption ? null : identity.id);
+    identity.addEventListener("change", follow);
+    identity.addEventListener("switch", follow);
+    follow();
+  }
+
+  /**
+   * Calls `refresh` when the subject changes, and whenever the socket opens, since a change may
+   * have been missed. If it fails, the next of those puts it right.
+   * @param {Subject} subject @param {() => unknown} refresh @param {AbortSignal} [signal]
+   */
+  follow(subject, refresh, signal) {
+    const listener = () => Promise.resolve(refresh()).catch(ignoreRequestFailure);
+    for (const type of [subject, "open"]) this.#events.addEventListener(type, listener, { signal });
+  }
+
+  /** @param {string | null} player */
+  #connect(player) {
+    if (player === this.#player) return;
+    this.#player = player;
+    this.#socket?.close();
+    if (!player) return;
+    this.#socket = new ReconnectingSocket(
+      { path: "me", answersPing: false },
+      {
+        onMessage: ({ subject }) => this.#events.dispatchEvent(new Event(subject)),
+        onState: (state) => this.#events.dispatchEvent(new Event(state)),
+      },
+    );
+  }
+}
