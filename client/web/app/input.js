@@ -3,7 +3,8 @@
  * are held to the examples in `tests/data/typed_input.json`. The server cleans names.
  */
 
-const ROOT = "(?:r|beat|daily|leaderboards|players|quick|clubs|events|transfer|account|sign-in)";
+const ROOT =
+  "(?:r|beat|daily|leaderboards|players|people|quick|clubs|events|tournaments|overlay|transfer|account|sign-in)";
 const PART = "[a-z0-9]+(?:[-_'][a-z0-9]+)*";
 const END = "(?![-_'/]?[a-z0-9])";
 // A server's own sub-path may hold a page's name, so the page starts at the last such name.
