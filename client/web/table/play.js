@@ -17,7 +17,7 @@ import { describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
 /** @import { Action, Board } from "../types.js" */
-/** @import { Switch } from "../app/preferences.js" */
+/** @import { Switch } from "./toolbar.js" */
 
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */

@@ -4,7 +4,7 @@ import { isOn } from "../app/preferences.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** @import { Switch } from "../app/preferences.js" */
+/** @typedef {"autoPlay" | "oneTap"} Switch */
 
 /**
  * @typedef {object} Commands
