@@ -1,12 +1,14 @@
 import { App } from "./app/app.js";
 import { failurePage } from "./app/failure.js";
 import { followPreferences } from "./app/preferences.js";
+import { enableSounds } from "./sound/play.js";
 import { fill, h } from "./ui/dom.js";
 
 /** @param {AbortController} attempt */
 async function start(attempt = new AbortController()) {
   try {
     followPreferences();
+    enableSounds();
     await (await App.load()).router.start();
   } catch (error) {
     const retry = () => {

@@ -1,3 +1,4 @@
+import { play } from "../sound/play.js";
 import { h } from "../ui/dom.js";
 
 /**
@@ -35,7 +36,7 @@ export class Calls {
     if (banner) this.#shell.calls.append(banner);
     this.#calls.set(key, { ...call, banner });
     this.#showTitle();
-    if (!silent) ring();
+    if (!silent) play("callBack");
   }
 
   /** @param {string} key */
@@ -49,5 +50,3 @@ export class Calls {
     this.#shell.overrideTitle([...this.#calls.values()].findLast(({ silent }) => !silent)?.title);
   }
 }
-
-function ring() {}
