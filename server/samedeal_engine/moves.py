@@ -3,6 +3,10 @@
 No check looks at a face-down card, so a refusal gives nothing away.
 """
 
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import product
+
 from samedeal_engine.actions import Draw, IllegalMove, Move
 from samedeal_engine.auto_play import safe_source
 from samedeal_engine.board import Board
@@ -45,12 +49,43 @@ def play(rules: Rules, board: Board, *actions: Move | Draw) -> Board:
     return Board(piles, redeals_used)
 
 
+def is_stuck(rules: Rules, board: Board) -> bool:
+    """Returns whether no card can move, now or after any number of draws.
+
+    Nobody is stuck before their first pass through the stock has ended.
+    """
+    if board.piles.get("stock") and not board.redeals_used:
+        return False
+    if _can_move(rules, board.piles, rules.sources):
+        return False
+    waste_sizes: set[int] = set()
+    while rules.draw:
+        try:
+            board = play(rules, board, Draw())
+        except IllegalMove:
+            break
+        if (size := len(board.piles["waste"])) in waste_sizes:
+            break
+        waste_sizes.add(size)
+        if _can_move(rules, board.piles, ["waste"]):
+            return False
+    return True
+
+
 def run_length(rules: Rules, cards: Pile) -> int:
     """Counts the top cards that are face up and in sequence."""
     run = 1
     while run < len(cards) and cards[-run - 1] in rules.goes_on[cards[-run]]:
         run += 1
     return run
+
+
+def _can_move(rules: Rules, piles: Piles, sources: Iterable[str]) -> bool:
+    for target, source in product(("c", "f", *rules.tableau_piles), sources):
+        with suppress(IllegalMove):
+            _checked_move(rules, piles, Move(source, target))
+            return True
+    return False
 
 
 def _carry(piles: Piles, source: str, target: str, count: int) -> None:

@@ -1,7 +1,7 @@
 """A race's config, and the deal that it is played on."""
 
 from datetime import date, datetime
-from typing import Final, TypeVar
+from typing import Final, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import force_setattr, replace
@@ -14,11 +14,14 @@ from samedeal_server.race.kinds import KINDS, KindRules, RaceKind
 
 MAX_SEATS: Final = 100
 MAX_MOVES: Final = 5000
+MAX_FIRST_TO: Final = 10
 MAX_TIME_LIMIT: Final = 24 * 60 * 60
 ATTEMPT_SECONDS: Final = 2 * 60 * 60
 _EMPTY_LOBBY_SECONDS: Final = 24 * 60 * 60
 
 AnyAction = TypeVar("AnyAction", bound=Action)
+Boards: TypeAlias = Literal["hidden", "host", "everyone"]
+"""Says who may watch the boards while the race runs: see `watching.py`."""
 
 
 class AssignedDeal(Struct, frozen=True):
@@ -44,12 +47,26 @@ class Challenge(Struct, frozen=True):
     par_ms: int
 
 
+class Privacy(Struct, frozen=True):
+    """Names the club's event or the club whose members alone may see a race."""
+
+    challenge: int | None = None
+    club: str | None = None
+
+
+PUBLIC: Final = Privacy()
+
+
 class HouseRules(Struct, frozen=True):
     """These say what the players may use."""
 
     undo: bool = True
     restart: bool = True
     auto: bool = True
+
+    @property
+    def moves_are_final(self) -> bool:
+        return not (self.undo or self.restart)
 
     def applied_to(self, action: AnyAction) -> AnyAction:
         """Refuses a forbidden undo or restart, and takes a forbidden `auto` off the action."""
@@ -76,6 +93,13 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
     last_call: int | None = None
     """The first win leaves the others this many seconds. The default is that of the kind."""
     house_rules: HouseRules = ALL_ALLOWED
+    listed: bool = False
+    boards: Boards = "hidden"
+    first_to: int | None = None
+    """The series is a match, which ends when a player has this many wins."""
+    ready_within: int | None = None
+    """The lobby's deadline comes after this many seconds. The default is that of the kind."""
+    tournament: str | None = None
     grade: Grade | None = None
     """Holds the grade that the host asked for."""
     challenge: Challenge | None = None
@@ -85,6 +109,7 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         force_setattr(self, "last_call", self.last_call or self.kind_rules.last_call)
+        force_setattr(self, "ready_within", self.ready_within or self.kind_rules.ready_within)
         if self.house_rules == ALL_ALLOWED:  # Each move then needs only a test of identity.
             force_setattr(self, "house_rules", ALL_ALLOWED)
 
@@ -93,6 +118,10 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
         return KINDS[self.kind]
 
     @property
+    def min_players(self) -> int:
+        return 2 if self.first_to else 1
+
+    @property
     def lobby_ms(self) -> int:
         """Returns how long a lobby lasts, from when it is made or last in use."""
-        return (self.kind_rules.ready_within or _EMPTY_LOBBY_SECONDS) * 1000
+        return (self.ready_within or _EMPTY_LOBBY_SECONDS) * 1000

@@ -5,6 +5,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from samedeal_server.race.config import AssignedDeal, RaceConfig
+from samedeal_server.race.match import Match
 from samedeal_server.race.standings import Hold, Standing
 
 
@@ -73,6 +74,13 @@ class RaceFinished(_Event, frozen=True):
 class RoundFinished(_Event, frozen=True):
     series_id: int
     has_other_rounds: bool
+    match: Match | None
+
+
+class MatchForfeited(_Event, frozen=True):
+    series_id: int
+    finished_rounds: int
+    match: Match
 
 
 class RaceReleased(_Event, frozen=True):
@@ -98,6 +106,7 @@ SingleEvent: TypeAlias = (
     | GameEnded
     | RaceFinished
     | RoundFinished
+    | MatchForfeited
     | HintTaken
     | DealOpened
     | RaceReleased

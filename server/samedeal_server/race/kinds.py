@@ -2,7 +2,9 @@
 
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-RaceKind: TypeAlias = Literal["practice", "friendly", "quick_match", "daily", "event", "ghost"]
+RaceKind: TypeAlias = Literal[
+    "practice", "friendly", "quick_match", "daily", "event", "ghost", "tournament"
+]
 
 
 class KindRules(NamedTuple):
@@ -14,17 +16,22 @@ class KindRules(NamedTuple):
     A host who runs the race may also end it early, and is replaced when away from the lobby.
     """
     ready_within: int | None
-    """The lobby expires unless all are ready within these seconds, or as soon as one resigns."""
+    """All must be ready within these seconds, unless the race sets its own."""
     last_call: int | None
     """The first win leaves the others this many seconds, unless the race sets its own."""
     counts_for: Literal["nothing", "best_times", "ratings", "daily_boards", "event_table"]
     """Every value but `nothing` also counts for a player's best times."""
     seen_by: Literal["anyone", "club", "as_source"]
-    """A race against a recorded run is as private as the race that the run comes from."""
+    """A race that is for no club is public. One against a run is as private as the run's race."""
     rematch: RaceKind | None
     """Names the kind of the next round. Only the server pairs players for a rated race."""
     is_practice: bool = False
     """Practice offers hints, and may get a deal that has been played before."""
+    forfeits: bool = False
+    """Whoever resigns or misses the deadline loses their seat, where another lobby would expire.
+
+    Being ready is then a check-in, which outlasts a lost connection.
+    """
 
 
 # fmt: off
@@ -36,6 +43,7 @@ KINDS: Final[dict[RaceKind, KindRules]] = {
     "daily":       KindRules("reserved", "starts", None, None, "daily_boards", "anyone",    None),
     "event":       KindRules("reserved", "starts", None, None, "event_table",  "club",      None),
     "ghost":       KindRules("reserved", "none",   None, None, "nothing",      "as_source", None),
+    "tournament":  KindRules("reserved", "none",   60,   60,   "best_times",   "club",      None, forfeits=True),
 }
 # fmt: on
 

@@ -4,13 +4,22 @@ from typing import Final
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import MAX_SEATS
-from samedeal_server.race.events import DueMoved, LobbyExpired, RosterChanged, SeatFreed, SeatTaken
+from samedeal_server.race.events import (
+    DueMoved,
+    LobbyExpired,
+    MatchForfeited,
+    RosterChanged,
+    SeatFreed,
+    SeatTaken,
+)
+from samedeal_server.race.match import FORFEIT_MS
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import MAX_REMOVED
 
 SEAT_KEPT_MS: Final = 60 * 1000
 HOST_AWAITED_MS: Final = 60 * 1000
+RECONNECT_MS: Final = 20 * 1000
 
 
 class Lobby:
@@ -23,14 +32,26 @@ class Lobby:
 
     @property
     def can_start(self) -> bool:
-        ready = sum(seat.state == "ready" for seat in self._race.seats.values())
-        return ready == self._race.config.seats or (self._start_ordered and ready > 0)
+        race, ready = self._race, self._ready()
+        if len(ready) < race.config.min_players:
+            return False
+        if (contenders := self._contenders()) is not None:
+            return all(player_id in ready for player_id in contenders)
+        return len(ready) == race.config.seats or self._start_ordered
+
+    @property
+    def walkover(self) -> list[str] | None:
+        """Returns who is left, if so many have forfeited that the race cannot be played."""
+        left = self._contenders()
+        return left if left is not None and len(left) < self._race.config.min_players else None
 
     def take_seat(self, player: Player) -> Seat | None:
         """Returns the player's own seat, or else a free one, or None if they cannot sit."""
         race, config = self._race, self._race.config
         if player.id in race.seats:
             return race.seats[player.id]
+        if (contenders := self._contenders()) is not None and player.id not in contenders:
+            return None
         kept_for_others = sum(other.id != player.id for other in race.missing())
         is_full = len(race.seats) + kept_for_others >= (config.seats or MAX_SEATS)
         if is_full or (race.series and player.id in race.series.removed):
@@ -45,22 +66,28 @@ class Lobby:
         seat.state = "ready" if ready else "waiting"
         self._start_ordered &= self.can_start
 
+    def drop_readiness(self, seat: Seat) -> None:
+        """A player who has lost or replaced their connection must say again that they are ready."""
+        if not self._kind.forfeits:
+            self.set_ready(seat, False)
+
     def mark_away(self, seat: Seat, now: int) -> None:
-        self.set_ready(seat, False)
+        self.drop_readiness(seat)
         if seat.player.id != self._race.config.host and self._kind.seats == "open":
             seat.away_since = now
 
     def free_seat(self, seat: Seat) -> None:
         self.set_ready(seat, False)
-        if self._kind.seats == "open":
+        if self._kind.seats == "open" or self._kind.forfeits:
             del self._race.seats[seat.player.id]
             self._race.events.append(SeatFreed(self._race.id, seat.number))
 
-    def leave(self, seat: Seat) -> None:
-        """Gives up the seat, and any claim to it from the last round."""
-        self.free_seat(seat)
-        if self._race.series and self._race.series.roster.pop(seat.player.id, None):
-            self._note_roster(seat.player.id, removed=False)
+    def leave(self, player_id: str) -> None:
+        """Gives up the player's seat, and any claim to one from the last round."""
+        if seat := self._race.seats.get(player_id):
+            self.free_seat(seat)
+        if self._race.series and self._race.series.roster.pop(player_id, None):
+            self._note_roster(player_id, removed=False)
 
     def note_host(self, *, is_here: bool, now: int) -> None:
         """Notes whether the host is connected. A host who only watches counts as connected."""
@@ -77,13 +104,19 @@ class Lobby:
         replaces_host = race.host_away and player and player.id in race.seats
         if not replaces_host:
             self._check_host(player, "start the race")
-        if not any(seat.state == "ready" for seat in self._race.seats.values()):
+        if not self._ready():
             raise ApiError("nobody_ready", "nobody is ready yet")
+        if len(self._ready()) < race.config.min_players:
+            raise ApiError("nobody_ready", "a match needs two players who are ready")
+        if self._contenders() is not None and not self.can_start:
+            raise ApiError("nobody_ready", "a match goes on when all its players are ready")
         self._start_ordered = True
 
     def remove(self, by: Player | None, player_id: str) -> None:
         """Removes a player for the rest of the series. They may stay and watch."""
         self._check_host(by, "remove a player")
+        if self._contenders() is not None:
+            raise ApiError("already_started", "nobody can be removed once a match has begun")
         series, seat = self._race.series, self._race.seats.get(player_id)
         player = seat.player if seat else series and series.roster.get(player_id)
         if not series or not player or player_id == self._race.config.host:
@@ -114,22 +147,62 @@ class Lobby:
         times = [self._race.due_ms, *(since + SEAT_KEPT_MS for since in away)]
         if self._host_left_at is not None and not self._race.host_away:
             times.append(self._host_left_at + HOST_AWAITED_MS)
+        if self._race.forfeit_at is not None:
+            times.append(self._race.forfeit_at)
         return min(times)
 
     def advance(self, now: int) -> None:
         for seat in list(self._race.seats.values()):
             if seat.away_since is not None and now >= seat.away_since + SEAT_KEPT_MS:
                 self.free_seat(seat)
+        if (contenders := self._contenders()) is None:
+            return
+        race, ready = self._race, self._ready()
+        deadline = race.due_ms if self._kind.forfeits else race.forfeit_at
+        if deadline is not None and now >= deadline and (ready or self._kind.forfeits):
+            for player_id in contenders:
+                if player_id not in ready:
+                    self.leave(player_id)
+        if not ready or self.can_start or self._kind.forfeits:
+            race.forfeit_at = None
+        elif race.forfeit_at is None:
+            race.forfeit_at = now + FORFEIT_MS
 
     def keep(self, now: int) -> None:
         """Puts off the lobby's expiry. One with a deadline is kept only to wait for a deal."""
-        race = self._race
         if not self._kind.ready_within or self.can_start:
-            race.due_ms = now + race.config.lobby_ms
-            race.events.append(DueMoved(race.id, race.due_ms))
+            self._move_due(now + self._race.config.lobby_ms)
+
+    def allow_for_reconnecting(self, now: int) -> None:
+        """Check-ins are lost with a room's memory, so a room that is loaded gives time for them."""
+        if self._kind.forfeits and self._race.due_ms < now + RECONNECT_MS:
+            self._move_due(now + RECONNECT_MS)
 
     def expire(self, showed_up: list[str]) -> None:
-        self._race.events.append(LobbyExpired(self._race.id, showed_up))
+        race, series = self._race, self._race.series
+        left = self.walkover
+        if series and series.match and race.config.round > 1 and left:
+            series.match = series.match.forfeited_to(left[0])
+            race.events.append(
+                MatchForfeited(race.id, series.id, series.finished_rounds, series.match)
+            )
+        race.events.append(LobbyExpired(race.id, showed_up))
+
+    def _ready(self) -> set[str]:
+        return {id_ for id_, seat in self._race.seats.items() if seat.state == "ready"}
+
+    def _contenders(self) -> list[str] | None:
+        """Returns those who must play or forfeit, or None if the race can do without anyone."""
+        race = self._race
+        if self._kind.forfeits:
+            return list(race.seats)
+        if race.series and race.config.first_to and race.config.round > 1:
+            return list(race.series.roster)
+        return None
+
+    def _move_due(self, due_ms: int) -> None:
+        self._race.due_ms = due_ms
+        self._race.events.append(DueMoved(self._race.id, due_ms))
 
     def _note_roster(self, player_id: str, *, removed: bool) -> None:
         race = self._race

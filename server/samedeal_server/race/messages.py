@@ -1,19 +1,22 @@
 """The messages of a race's socket, by direction. Validation and the JSON Schemas come from here."""
 
 from datetime import date, datetime
-from typing import Literal, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from samedeal_engine.actions import Draw, Move, Restart, Undo
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.proof import Grade
 from samedeal_engine.view import Change, View
 from samedeal_server.common.errors import ErrorCode
-from samedeal_server.race.config import ALL_ALLOWED, HouseRules
+from samedeal_server.race.config import ALL_ALLOWED, Boards, HouseRules
 from samedeal_server.race.kinds import RaceKind
+from samedeal_server.race.match import Match
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
+
+MAX_FOLLOWED: Final = 16
 
 Status: TypeAlias = Literal["lobby", "countdown", "running", "finished"]
 
@@ -29,6 +32,7 @@ class RaceView(Struct, frozen=True):
     ends_ms: int
     """Time is up at this `elapsed_ms`. A last call, or `end`, moves it."""
     host: str
+    """It is empty in a tournament's race, which has no host."""
     deal: Deal | None
     commitment: str | None
     grade: Grade | None
@@ -56,6 +60,15 @@ class RaceView(Struct, frozen=True):
     """The lobby has been without its host for a minute, so any seated player may start."""
     can_end: bool = False
     """The host may send `end`."""
+    listed: bool = False
+    """The race is shown in the public lobby."""
+    boards: Boards = "hidden"
+    open_boards: list[str] = []
+    """Lists the players whom anyone who is not playing may follow now."""
+    first_to: int | None = None
+    match: Match | None = None
+    """Holds the match's score as it is now, in each of its races."""
+    tournament: str | None = None
 
 
 # A client sends these.
@@ -89,6 +102,12 @@ class End(Struct, tag="end"):
     pass
 
 
+class Follow(Struct, tag="follow"):
+    """Asks for these players' boards, in place of any that were asked for before."""
+
+    players: Annotated[list[str], Meta(max_length=MAX_FOLLOWED)]
+
+
 class Ping(Struct, tag="ping"):
     pass
 
@@ -111,7 +130,7 @@ class RestartRequest(Restart, frozen=True, kw_only=True, tag="restart"):
 
 ActionRequest: TypeAlias = MoveRequest | DrawRequest | UndoRequest | RestartRequest
 ControlMessage: TypeAlias = Ready | Unready | Start | Resign | Remove | Readmit | End
-FromClient: TypeAlias = ActionRequest | ControlMessage | Ping
+FromClient: TypeAlias = ActionRequest | ControlMessage | Follow | Ping
 
 
 # The server sends these.
@@ -126,6 +145,8 @@ class Snapshot(Struct, tag="snapshot"):
     you: str | None
     redeals_left: int | None
     can_undo: bool
+    deadline_ms: int | None
+    """Those who are not ready after this many more milliseconds lose their seats."""
 
 
 class Diff(Struct, tag="diff", gc=False):
@@ -156,6 +177,33 @@ class RaceChanged(Struct, tag="race"):
     race: RaceView
     elapsed_ms: int
     countdown_ms: int | None
+    deadline_ms: int | None
+
+
+class FollowedBoard(Struct, tag="board"):
+    player: str
+    seq: int
+    board: View
+
+
+class BoardDiff(Struct, tag="board_diff"):
+    """The changes since the last frame about this board, which may span several actions."""
+
+    player: str
+    seq: int
+    changes: list[Change]
+
+
+class Reaction(Struct, tag="reaction"):
+    player: str
+    name: str
+    reaction: str
+
+
+class Announcement(Struct, tag="announcement"):
+    player: str
+    name: str
+    text: str
 
 
 class Pong(Struct, tag="pong"):
@@ -171,7 +219,20 @@ class Requeued(Struct, tag="requeued"):
     """The other player of a quick match did not come."""
 
 
-FromServer: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Pong | Error | Requeued
+FromServer: TypeAlias = (
+    Snapshot
+    | Diff
+    | Refused
+    | Progress
+    | RaceChanged
+    | FollowedBoard
+    | BoardDiff
+    | Reaction
+    | Announcement
+    | Pong
+    | Error
+    | Requeued
+)
 
 
 # The server sends these on the quick-match queue's socket.

@@ -17,12 +17,20 @@ from functools import cached_property
 from samedeal_engine.actions import IllegalMove
 from samedeal_engine.board import Board, redeals_left
 from samedeal_engine.deals import lay_out
+from samedeal_engine.moves import is_stuck
 from samedeal_engine.rules import GAMES, Rules
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.view import diff
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race import ghosts, points
-from samedeal_server.race.config import ALL_ALLOWED, MAX_MOVES, AssignedDeal, RaceConfig
+from samedeal_server.race.config import (
+    ALL_ALLOWED,
+    MAX_MOVES,
+    PUBLIC,
+    AssignedDeal,
+    Privacy,
+    RaceConfig,
+)
 from samedeal_server.race.events import (
     DealOpened,
     DueMoved,
@@ -60,13 +68,14 @@ class Race:
     """Holds the `elapsed_ms` to which the host has brought the end forward."""
     rematch: str | None = None
     series: Series | None = None
-    private_to: int | None = None
-    """Holds the id of a club's challenge, if only that club may see the race."""
+    privacy: Privacy = PUBLIC
     owner: str | None = None
     """Names the node that owned the race when it was read."""
     waiting_for_deal: bool = False
     host_away: bool = False
     can_end: bool = False
+    forfeit_at: int | None = None
+    """Between a match's races, whoever is not ready at this time forfeits."""
     fair_play: bool = True
     seats: dict[str, Seat] = field(default_factory=dict)
     """Maps each player's id to their seat."""
@@ -103,6 +112,8 @@ class Race:
         for listed in (self.series.roster, self.series.removed) if self.series else ():
             if player.id in listed:
                 listed[player.id] = player
+        if self.series and self.series.match:
+            self.series.match = self.series.match.renaming(player)
 
     def elapsed_ms(self, now: int) -> int:
         if self.status == "running":
@@ -162,8 +173,9 @@ class Race:
         seq = seat.moves + 1
         if request.seq != seq:
             raise ApiError("out_of_sequence", f"the next action has seq {seq}")
-        if self.config.house_rules is not ALL_ALLOWED:
-            request = self.config.house_rules.applied_to(request)
+        house_rules = self.config.house_rules
+        if house_rules is not ALL_ALLOWED:
+            request = house_rules.applied_to(request)
         game = self.game_of(seat)
         before = game.board
         try:
@@ -180,6 +192,12 @@ class Race:
             self._end_game(seat, "won", now)
         elif seq == MAX_MOVES:
             self._end_game(seat, "timed_out", now)
+        elif (
+            house_rules is not ALL_ALLOWED
+            and house_rules.moves_are_final
+            and is_stuck(self.rules, board)
+        ):
+            self._end_game(seat, "resigned", now)
         redeals = redeals_left(self.rules, board)
         return Diff(seq, diff(before, board), seat.score, redeals, game.can_undo)
 
@@ -254,10 +272,13 @@ class Race:
         numbers = (seat.number for seat in self.seats.values())
         by_seat = dict(zip(numbers, self.places(), strict=True))
         self.events.append(RaceFinished(self.id, by_seat, self.end_ms, self.config))
-        if self.series:
-            self.series.finished_rounds += 1
+        if series := self.series:
+            series.finished_rounds += 1
+            if series.match and self.config.first_to:
+                rank_keys = [(seat.player, seat.rank_key) for seat in self.seats.values()]
+                series.match = series.match.after_race(rank_keys, self.config.first_to)
             has_other_rounds = self.config.round > 1 or self.rematch is not None
-            self.events.append(RoundFinished(self.id, self.series.id, has_other_rounds))
+            self.events.append(RoundFinished(self.id, series.id, has_other_rounds, series.match))
         if self.sealed and self.config.challenge is None:
             self._open_deal()
 

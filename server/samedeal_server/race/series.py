@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Final
 
+from samedeal_server.race.match import Match
 from samedeal_server.race.seat import Player
 
 MAX_REMOVED: Final = 200
@@ -15,6 +16,8 @@ class Series:
     id: int
     host: str
     finished_rounds: int = 0
+    match: Match | None = None
+    """Holds the score, if the series is a match."""
     roster: dict[str, Player] = field(default_factory=dict)
     """Holds the last round's players by id. Each keeps a seat until they leave or are removed."""
     removed: dict[str, Player] = field(default_factory=dict)

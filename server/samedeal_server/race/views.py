@@ -3,10 +3,12 @@
 from samedeal_engine.board import redeals_left
 from samedeal_engine.deals import commitment
 from samedeal_engine.view import view
+from samedeal_server.race.match import Match
 from samedeal_server.race.messages import RaceView, Snapshot
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
 from samedeal_server.race.standings import Standing
+from samedeal_server.race.watching import open_boards
 
 
 def race_view(race: Race) -> RaceView:
@@ -19,7 +21,7 @@ def race_view(race: Race) -> RaceView:
         seats=config.seats,
         time_limit=config.time_limit,
         ends_ms=race.ends_ms,
-        host=config.host,
+        host="" if config.tournament else config.host,
         deal=assigned.deal if assigned and not race.sealed else None,
         commitment=commitment(config.game, picked_seed) if picked_seed else None,
         grade=assigned.grade if assigned else config.grade,
@@ -40,7 +42,19 @@ def race_view(race: Race) -> RaceView:
         removed=list(race.series.removed.values()) if race.series and in_lobby else [],
         host_away=race.host_away,
         can_end=race.can_end,
+        listed=config.listed and not (in_lobby and config.kind_rules.seats == "reserved"),
+        boards=config.boards,
+        open_boards=open_boards(race),
+        first_to=config.first_to,
+        match=_match(race),
+        tournament=config.tournament,
     )
+
+
+def _match(race: Race) -> Match | None:
+    if race.series is None or race.series.match is None:
+        return None
+    return race.series.match.including(seat.player for seat in race.seats.values())
 
 
 def standings(race: Race) -> list[Standing]:
@@ -53,6 +67,11 @@ def standings(race: Race) -> list[Standing]:
 
 def countdown_ms(race: Race, now: int) -> int | None:
     return max(0, race.start_ms - now) if race.status == "countdown" else None
+
+
+def deadline_ms(race: Race, now: int) -> int | None:
+    deadline = race.due_ms if race.config.ready_within else race.forfeit_at
+    return max(0, deadline - now) if race.status == "lobby" and deadline is not None else None
 
 
 def snapshot(
@@ -69,4 +88,5 @@ def snapshot(
         you=you,
         redeals_left=redeals_left(race.rules, game.board) if game else None,
         can_undo=bool(game and game.can_undo),
+        deadline_ms=deadline_ms(race, now),
     )

@@ -6,9 +6,8 @@ flood a healthy socket.
 """
 
 import asyncio
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Final, Protocol
+from collections.abc import Callable, Iterator
+from typing import Final
 
 import msgspec
 
@@ -22,8 +21,10 @@ from samedeal_server.race.messages import (
     Refused,
 )
 from samedeal_server.race.race import Race
-from samedeal_server.race.seat import Player, Seat
-from samedeal_server.race.views import countdown_ms, race_view, snapshot
+from samedeal_server.race.seat import Seat
+from samedeal_server.race.views import countdown_ms, deadline_ms, race_view, snapshot
+from samedeal_server.rooms.clients import Client
+from samedeal_server.rooms.followers import Followers
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.topics import Topic
 
@@ -43,25 +44,10 @@ _FLUSH_DELAY: Final = 0.05
 _FLUSH_DELAY_PER_CLIENT: Final = 0.001
 
 
-class ClientSocket(Protocol):
-    """A client's websocket, on this node or another. Neither method may block or raise."""
-
-    def send(self, frame: bytes) -> None: ...
-
-    def close(self, code: int) -> None: ...
-
-
-@dataclass(slots=True, eq=False)
-class Client:
-    socket: ClientSocket
-    player: Player | None
-    address: str
-    watching: bool = False
-    """Is true if the client has asked not to be seated."""
-
-
 class Audience:
     def __init__(self, race: Race, journal: Journal) -> None:
+        self.followers: Followers | None = None
+        """Most races have none, so this is made when someone first asks."""
         self._race = race
         self._journal = journal
         self._clients: dict[Client, None] = {}
@@ -86,6 +72,8 @@ class Audience:
 
     def remove(self, client: Client) -> None:
         del self._clients[client]
+        if self.followers:
+            self.followers.remove(client)
         if client.player and not client.watching:
             del self._by_player[client.player.id]
 
@@ -104,6 +92,15 @@ class Audience:
 
     def send(self, client: Client, message: FromServer) -> None:
         self._journal.after_commit(client.socket.send, _encode(message))
+
+    def broadcast(self, message: FromServer, to: Callable[[Client], bool] | None = None) -> None:
+        frame = _encode(message)
+        for client in filter(to, self._clients):
+            self._journal.after_commit(client.socket.send, frame)
+
+    def follow(self, client: Client, player_ids: list[str]) -> None:
+        self.followers = self.followers or Followers(self._race, self._journal)
+        self.followers.follow(client, player_ids)
 
     def refuse(self, client: Client, refusal: Refused | Error) -> None:
         self._journal.metrics.note_refusal(refusal.code)
@@ -145,11 +142,8 @@ class Audience:
             self._scored.clear()
         if self._race_changed and self._clients:
             race, now = self._race, self._journal.play_clock.now()
-            frame = _encode(
-                RaceChanged(race_view(race), race.elapsed_ms(now), countdown_ms(race, now))
-            )
-            for client in self._clients:
-                self._journal.after_commit(client.socket.send, frame)
+            times = race.elapsed_ms(now), countdown_ms(race, now), deadline_ms(race, now)
+            self.broadcast(RaceChanged(race_view(race), *times))
         self._race_changed = False
 
     def _schedule_flush(self) -> None:

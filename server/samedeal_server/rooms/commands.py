@@ -44,12 +44,26 @@ class KeepHintedLine(_RoomCommand, frozen=True):
     line: IndexedLine
 
 
+class GiveUpSeat(_RoomCommand, frozen=True):
+    """Forfeits the player's seat in a lobby, or resigns their game."""
+
+    player_id: str
+
+
 class Expire(_RoomCommand, frozen=True):
     pass
 
 
 RoomCommand: TypeAlias = (
-    LoadRoom | ViewRace | HoldSeat | Rematch | OpenForHint | FindKnownHint | KeepHintedLine | Expire
+    LoadRoom
+    | ViewRace
+    | HoldSeat
+    | Rematch
+    | OpenForHint
+    | FindKnownHint
+    | KeepHintedLine
+    | GiveUpSeat
+    | Expire
 )
 
 

@@ -18,7 +18,8 @@ from samedeal_server.race.messages import (
 )
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Seat
-from samedeal_server.rooms.audience import Audience, Client
+from samedeal_server.rooms.audience import Audience
+from samedeal_server.rooms.clients import Client
 
 
 class _Room(Protocol):
@@ -37,6 +38,8 @@ def handle_control(room: _Room, client: Client, message: ControlMessage, now: in
             return seat
         raise ApiError("not_seated", "you have no seat in this race")
 
+    if client.passive:
+        raise ApiError("not_seated", "this connection can only watch")
     match message:
         case Start():
             lobby.order_start(client.player)
@@ -58,9 +61,19 @@ def handle_control(room: _Room, client: Client, message: ControlMessage, now: in
             lobby.set_ready(own_seat(), False)
         case Resign() if not in_lobby:
             race.resign(own_seat(), now)
-        case Resign() if race.config.kind_rules.ready_within:
-            room.expire(race.seats.keys() - {own_seat().player.id})
         case Resign():
-            lobby.leave(own_seat())
+            give_up_seat(room, own_seat().player.id, now)
         case _:
             assert_never(message)
+
+
+def give_up_seat(room: _Room, player_id: str, now: int) -> None:
+    """Leaves the lobby, or resigns a game in play. A repeat changes nothing."""
+    race, kind, seat = room.race, room.race.config.kind_rules, room.race.seats.get(player_id)
+    if race.status != "lobby":
+        if seat and not seat.has_ended:
+            race.resign(seat, now)
+    elif seat and kind.ready_within and not kind.forfeits:
+        room.expire(race.seats.keys() - {player_id})
+    else:
+        room.lobby.leave(player_id)

@@ -55,12 +55,14 @@ def fetch_deal(
 
 def _request(race: Race, audience: Audience) -> DealRequest:
     """Builds the request, which is charged to the first player who is ready."""
+    config = race.config
+    if config.tournament:
+        return DealRequest(config.game, config.grade)
     player, client = next(
         (id_, client)
         for id_, seat in race.seats.items()
         if seat.state == "ready" and (client := audience.of_player(id_))
     )
-    config = race.config
     return DealRequest(
         config.game, config.grade, config.kind_rules.is_practice, Requester(player, client.address)
     )

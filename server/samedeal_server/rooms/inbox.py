@@ -19,6 +19,7 @@ from samedeal_server.rooms.store.notices import (
     Posted,
     ResultJudged,
     SeriesScored,
+    Signal,
     TokenRevoked,
     clear_notices,
     read_inbox,
@@ -97,5 +98,8 @@ class Inbox:
                 await deliver(CHALLENGE.of(challenge_id), notice)
             case SeriesScored(series_id):
                 await deliver(SERIES.of(series_id), notice)
+            case Signal(names, subject):
+                for name in names:
+                    await deliver(Topic[str](name, str), subject)
             case _:
                 assert_never(notice)

@@ -16,6 +16,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.db.disk import Disk
+from samedeal_server.race.config import PUBLIC
 from samedeal_server.race.events import RaceReleased
 from samedeal_server.race.race import Race
 from samedeal_server.rooms.dealer import DealSource
@@ -106,7 +107,7 @@ class Rooms:
         return race
 
     async def may_see(self, race: Race, viewer_id: str | None) -> bool:
-        return race.private_to is None or await self._database.quick_read(
+        return race.privacy == PUBLIC or await self._database.quick_read(
             may_see, race.id, viewer_id
         )
 

@@ -22,6 +22,7 @@ from samedeal_server.race.lobby import Lobby
 from samedeal_server.race.messages import (
     ActionRequest,
     Error,
+    Follow,
     FromClient,
     Ping,
     Pong,
@@ -31,8 +32,9 @@ from samedeal_server.race.messages import (
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Player
-from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience, Client
-from samedeal_server.rooms.control import handle_control
+from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience
+from samedeal_server.rooms.clients import Client
+from samedeal_server.rooms.control import give_up_seat, handle_control
 from samedeal_server.rooms.dealer import DealSource, fetch_deal
 from samedeal_server.rooms.inbox import PLAYER
 from samedeal_server.rooms.journal import Journal
@@ -158,6 +160,8 @@ class Room:
             self._act(client, message, now)
         elif isinstance(message, Ping):
             self.audience.send(client, Pong(self.race.elapsed_ms(now)))
+        elif isinstance(message, Follow):
+            self.audience.follow(client, message.players)
         else:
             try:
                 handle_control(self, client, message, now)
@@ -174,6 +178,11 @@ class Room:
             self._notices.add(PLAYER.of(player.id))
             self.lobby.mark_away(seat, self._now())
             self._update()
+
+    @_contained
+    def give_up_seat(self, player_id: str) -> None:
+        give_up_seat(self, player_id, self._now())
+        self._update()
 
     @_contained
     def amend(self, change: Callable[[Race], object]) -> None:
@@ -194,7 +203,10 @@ class Room:
         self.expired = True
         self.lobby.expire(list(showed_up))
         self._log_events()
-        for player_id in showed_up if self.race.config.kind_rules.ready_within else ():
+        if self.lobby.walkover is not None:
+            self.audience.note_change()
+            self.audience.flush()
+        for player_id in showed_up if self.race.config.kind == "quick_match" else ():
             if client := self.audience.of_player(player_id):
                 self.audience.send(client, Requeued())
         self._disconnect_all()
@@ -215,6 +227,8 @@ class Room:
                 seat.away_since = now
             elif seat is not race.ghost:
                 self.lobby.mark_away(seat, now)
+        if race.status == "lobby":
+            self.lobby.allow_for_reconnecting(now)
         race.advance(now)
         self._announced = race.status
         self._look_for_host()
@@ -241,7 +255,7 @@ class Room:
         if seat := self.audience.seat_of(client):
             seat.away_since = None
             if in_lobby:
-                self.lobby.set_ready(seat, False)
+                self.lobby.drop_readiness(seat)
         changed = self._update_absence_flags(self._now())
         self._log_events()
         self.audience.send_snapshot(client)
@@ -295,6 +309,8 @@ class Room:
         self._context.journal.log_action(self.race.id, seat)
         self._log_events()
         self.audience.send(client, answer)
+        if self.audience.followers:
+            self.audience.followers.note_action(seat)
         if seat.score != score:
             self.audience.note_score(seat)
         if seat.has_ended:
@@ -316,6 +332,8 @@ class Room:
             self._announce_status(now)
         elif changed:
             self.audience.note_change()
+        if self.audience.followers:
+            self.audience.followers.check_again()
         if race.status == "finished" and now >= self._finished_at + RESULTS_SHOWN_MS:
             self._disconnect_all()
             self._finished_at = now
@@ -328,27 +346,33 @@ class Room:
         ghost = self.race.ghost
         score, state = (ghost.score, ghost.state) if ghost else (None, None)
         self.race.advance(now)
+        ending.end_if_abandoned(self.race, now)
         if ghost and ghost.score != score:
             self.audience.note_score(ghost)
         if ghost and ghost.state != state:
             self.audience.note_change()
 
     def _update_lobby(self, now: int) -> bool:
-        """Expires or starts the lobby if it is time. Returns whether `waiting_for_deal` changed."""
+        """Expires or starts the lobby if it is time. Returns whether what it waits for changed."""
         race, challenge = self.race, self.race.config.challenge
-        if now >= race.due_ms and self.audience:
+        forfeits = race.config.kind_rules.forfeits
+        before = race.waiting_for_deal, race.forfeit_at
+        self.lobby.advance(now)
+        # A match's lobby waits for someone to hear who has won.
+        if (left := self.lobby.walkover) is not None and (self.audience or forfeits):
+            self.expire(left)
+            return False
+        if now >= race.due_ms and (self.audience or forfeits):
             self.lobby.keep(now)
         if now >= race.due_ms or (challenge and self._context.clock.now() >= challenge.closes_at):
             self.expire([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
             return False
-        self.lobby.advance(now)
-        was_waiting = race.waiting_for_deal
         if assigned := fetch_deal(
             race, self.lobby, self.audience, self._context.pool, self._run_due
         ):
             self.lobby.drop_unready()
             race.start(assigned, now + self._context.countdown_ms)
-        return race.waiting_for_deal != was_waiting
+        return (race.waiting_for_deal, race.forfeit_at) != before
 
     def _log_events(self) -> bool:
         race = self.race
@@ -377,7 +401,7 @@ class Room:
     def _set_timer(self, now: int) -> None:
         status = self.race.status
         times = [self.lobby.next_due() if status == "lobby" else self.race.next_due()]
-        times.append(ending.can_end_from(self.race))
+        times += ending.can_end_from(self.race), ending.abandoned_at(self.race)
         if not self.audience:
             times.append(self._used_at + IDLE_AFTER_MS)
         elif status == "finished":

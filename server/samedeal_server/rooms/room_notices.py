@@ -15,6 +15,7 @@ from samedeal_server.rooms.store.notices import (
     PlayerSignedOut,
     ResultJudged,
     SeriesScored,
+    Signal,
     TokenRevoked,
 )
 from samedeal_server.rooms.topics import Topic
@@ -49,11 +50,14 @@ def apply_notice(race: Race, audience: Audience, notice: Notice) -> None:
         case ChallengeArchived():
             race.sealed = False
             audience.note_change()
-        case SeriesScored(_, finished_rounds):
-            if series and series.finished_rounds < finished_rounds:
-                series.finished_rounds = finished_rounds
+        case SeriesScored(_, finished_rounds, score):
+            was_forfeited = score is not None and score.by_forfeit
+            if series and (series.finished_rounds < finished_rounds or was_forfeited):
+                series.finished_rounds, series.match = finished_rounds, score
+                if was_forfeited and race.config.round == finished_rounds:
+                    race.rematch = None  # That lobby has been deleted.
                 audience.note_change()
-        case PlayerSignedOut() | TokenRevoked() | AccessChanged():
-            pass  # These close sockets, and leave the race as it is.
+        case PlayerSignedOut() | TokenRevoked() | AccessChanged() | Signal():
+            pass  # These leave the race as it is.
         case _:
             assert_never(notice)

@@ -38,7 +38,8 @@ class Rounds(Generic[R]):
         """
         rooms = self._by_series.get(series.id, [])
         unfinished = [room for room in rooms if room.race.status != "finished"]
-        is_here = any(room.audience.all_of(series.host) for room in unfinished)
+        clients = (client for room in unfinished for client in room.audience.all_of(series.host))
+        is_here = any(not client.passive for client in clients)
         lobbies = [room for room in unfinished if room.race.status == "lobby"]
         for room in lobbies:
             room.lobby.note_host(is_here=is_here, now=now)

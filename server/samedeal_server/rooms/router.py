@@ -12,6 +12,7 @@ from samedeal_server.rooms.commands import (
     CommandResult,
     Expire,
     FindKnownHint,
+    GiveUpSeat,
     HoldSeat,
     KeepHintedLine,
     LoadRoom,
@@ -70,7 +71,7 @@ class RoomRouter:
     async def _room_for(self, command: RoomCommand) -> Room:
         room = await self._rooms.get(command.code)
         # Only the server gives these commands, so there is no viewer to check.
-        if not isinstance(command, LoadRoom | Expire | KeepHintedLine):
+        if not isinstance(command, LoadRoom | GiveUpSeat | Expire | KeepHintedLine):
             await self._rooms.check_visible(
                 room.race, command.player.id if command.player else None
             )
@@ -89,6 +90,8 @@ class RoomRouter:
                     room.hold_seat(player)
                 case OpenForHint(player=player):
                     room.amend(lambda race: race.open_for_hint(player))
+                case GiveUpSeat(player_id=player_id):
+                    room.give_up_seat(player_id)
                 case Expire():
                     room.expire()
                 case Rematch(player=player):
@@ -109,7 +112,9 @@ class RoomRouter:
         """Finds or makes the next round, and holds a seat in it if the asker played this one."""
         config = rematch_config(room.race, player)
         await self._journal.stored()  # The next round reads the series from the database.
-        code, is_new = await self._rooms.create(RaceToAdd(config, roster=tuple(room.race.seats)))
+        follows = None if config.series else room.race.config.series or room.race.id
+        wanted = RaceToAdd(config, roster=tuple(room.race.seats), follows=follows)
+        code, is_new = await self._rooms.create(wanted)
         room.amend(lambda race: setattr(race, "rematch", code))
         # Otherwise the next round could miss a finish that sent it no notice.
         await self._journal.stored()

@@ -8,7 +8,7 @@ import msgspec
 from samedeal_server.common.decoding import decoded_frame
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.messages import Error, FromClient
-from samedeal_server.rooms.audience import Client
+from samedeal_server.rooms.clients import Client
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room import Room
 

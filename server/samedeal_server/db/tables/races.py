@@ -48,7 +48,8 @@ challenges = Table(
 )
 
 _UNFINISHED = text("status <> 'finished'")
-_PRIVATE = text("private_to IS NOT NULL")
+_FOLLOWS = text("follows IS NOT NULL")
+_PRIVATE = text("is_private")
 
 races = Table(
     "races",
@@ -68,10 +69,17 @@ races = Table(
     Column("allows_undo", Boolean, nullable=False, server_default=true()),
     Column("allows_restart", Boolean, nullable=False, server_default=true()),
     Column("allows_auto", Boolean, nullable=False, server_default=true()),
+    Column("listed", Boolean, nullable=False, server_default=false()),
+    Column("boards", String, nullable=False, server_default="hidden"),
+    Column("first_to", Integer),
+    Column("ready_within", Integer),
+    Column("tournament_id", String),  # The tournament may be gone.
+    Column("follows", BigInteger),  # This race is the rematch of the match with that series' id.
     Column("ghost_of", ForeignKey("players.id"), index=True),  # It is null for a bot.
     # The ghost's run is in this race, unless the ghost's seat has a copy.
     Column("ghost_race_id", BigInteger),
     Column("private_to", BigInteger),  # This is a challenge's id: see `visibility.py`.
+    Column("club_id", String),  # The race is private to this club, which may be gone.
     Column("deal_id", ForeignKey("deals.id")),
     Column("chosen_number", BigInteger),
     Column("chosen_seed", String),
@@ -91,7 +99,7 @@ races = Table(
     Index(None, "node_id", "due_ms"),
     Index(None, "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(None, "host_id", "id"),
-    Index(None, "host_id", "private_to", sqlite_where=_PRIVATE, postgresql_where=_PRIVATE),
+    Index(None, "follows", unique=True, sqlite_where=_FOLLOWS, postgresql_where=_FOLLOWS),
 )
 
 seats = Table(
@@ -101,7 +109,10 @@ seats = Table(
     Column("number", Integer, primary_key=True),
     Column("player_id", ForeignKey("players.id")),
     Column("record", LargeBinary, nullable=False),
+    # This repeats the race's privacy, so that an index finds a player's few private races.
+    Column("is_private", Boolean, nullable=False, server_default=false()),
     Index(None, "player_id", "race_id"),
+    Index(None, "player_id", sqlite_where=_PRIVATE, postgresql_where=_PRIVATE),
 )
 
 series = Table(
@@ -110,6 +121,9 @@ series = Table(
     Column("id", ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
     Column("host_id", ForeignKey("players.id"), nullable=False, index=True),
     Column("finished_rounds", Integer, nullable=False),
+    Column("winner_id", ForeignKey("players.id"), index=True),  # Only a match has a winner.
+    Column("won_at", Instant),
+    Column("by_forfeit", Boolean, nullable=False, server_default=false()),
 )
 
 rosters = Table(

@@ -31,7 +31,7 @@ async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) ->
     (last,) = unpack_record(run.record[-ENTRY_SIZE:])
     config = _config(source.config.game, player, at_least=last.at_ms // 1000 + 60)
     assigned = replace(source.assigned, fresh=False)
-    ghost = Ghost(run.player.id, source.id, source.private_to)
+    ghost = Ghost(run.player.id, source.id, source.privacy)
     return (await rooms.create(RaceToAdd(config, assigned, ghost, (player.id,))))[0]
 
 

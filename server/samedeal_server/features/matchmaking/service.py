@@ -13,7 +13,8 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database
 from samedeal_server.features.matchmaking import queries
 from samedeal_server.race.messages import FromQueue, GhostOffer, Matched, MatchLimit, Requeued
-from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, REPLACED, ClientSocket
+from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, REPLACED
+from samedeal_server.rooms.clients import ClientSocket
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
 

@@ -8,7 +8,9 @@ from sqlalchemy import Connection, select
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import players
-from samedeal_server.db.tables.races import races, results, rosters
+from samedeal_server.db.tables.races import races, results, rosters, series
+from samedeal_server.race.config import MAX_FIRST_TO
+from samedeal_server.race.race import Race
 from samedeal_server.race.standings import FORFEIT, places
 
 
@@ -35,11 +37,14 @@ class SeriesTable(Struct):
     host: str
     playing: list[Round]
     """Holds the rounds that have started and are not in `entries` yet."""
+    winner: str | None
+    """Holds the id of the player who has won the match."""
 
 
-def series_table(connection: Connection, series_id: int) -> SeriesTable:
-    """Returns the series' table. A race that can have no rematch is a series of one, by its id."""
+def series_table(connection: Connection, race: Race) -> SeriesTable:
+    """Returns the table of the race's series. One that can have no rematch is a series of one."""
     hold_snapshot(connection)
+    series_id, is_match = race.config.series or race.id, race.config.first_to is not None
     in_series = (races.c.id == series_id) | (races.c.series_id == series_id)
     rounds = connection.execute(
         select(races.c.code, races.c.round, races.c.status, races.c.host_id)
@@ -68,11 +73,20 @@ def series_table(connection: Connection, series_id: int) -> SeriesTable:
         entry = entries.setdefault(row.id, blank)
         field = places_in_round[row.round]
         entry.points += field.total() - (row.place - 1) - field[row.place]
-        entry.wins += row.place == 1 and row.rank_key != FORFEIT
+        is_tie = is_match and field[1] > 1
+        entry.wins += row.place == 1 and row.rank_key != FORFEIT and not is_tie
         entry.races += 1
 
-    ordered = sorted(entries.values(), key=lambda entry: -entry.points)
-    for entry, place in zip(ordered, places([-entry.points for entry in ordered]), strict=True):
+    winner = connection.scalar(select(series.c.winner_id).filter_by(id=series_id))
+
+    def rank_key(entry: SeriesEntry) -> int:
+        if entry.player == winner:
+            return -MAX_FIRST_TO - 1  # A win by forfeit may come with fewer wins.
+        return -entry.wins if is_match else -entry.points
+
+    ordered = sorted(entries.values(), key=rank_key)
+    for entry, place in zip(ordered, places([rank_key(entry) for entry in ordered]), strict=True):
         entry.place = place
     playing = [Round(row.code, row.round) for row in rounds if row.status == "started"]
-    return SeriesTable(len(places_in_round), rounds[-1].code, ordered, rounds[-1].host_id, playing)
+    host = "" if race.config.tournament else rounds[-1].host_id
+    return SeriesTable(len(places_in_round), rounds[-1].code, ordered, host, playing, winner)

@@ -11,7 +11,16 @@ from samedeal_engine.solver.proof import Grade
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.features.races.queries import SeriesTable, series_table
-from samedeal_server.race.config import MAX_SEATS, MAX_TIME_LIMIT, AssignedDeal, RaceConfig
+from samedeal_server.race.config import (
+    ALL_ALLOWED,
+    MAX_FIRST_TO,
+    MAX_SEATS,
+    MAX_TIME_LIMIT,
+    AssignedDeal,
+    Boards,
+    HouseRules,
+    RaceConfig,
+)
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
@@ -46,6 +55,11 @@ class NewRace(Struct):
     grade: Grade | None = None
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] | None = None
     time_limit: Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT)] | None = None
+    listed: bool = False
+    boards: Boards = "hidden"
+    first_to: Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] | None = None
+    house_rules: HouseRules = ALL_ALLOWED
+    last_call: Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT)] | None = None
 
 
 class QrQuery(Struct):
@@ -70,6 +84,8 @@ async def create_race(
     rules = rules_named(body.game)
     if body.deal and body.grade:
         raise ApiError("bad_request", "ask for a `deal` or a `grade`, not both")
+    if body.first_to and body.seats == 1:
+        raise ApiError("bad_request", "a match needs at least two `seats`")
     usual_limit = MAX_TIME_LIMIT if body.seats == 1 else rules.time_limit
     config = RaceConfig(
         kind="practice" if body.seats == 1 else "friendly",
@@ -78,6 +94,11 @@ async def create_race(
         seats=body.seats,
         time_limit=body.time_limit or usual_limit,
         grade=body.grade,
+        listed=body.listed,
+        boards=body.boards,
+        first_to=body.first_to,
+        house_rules=body.house_rules,
+        last_call=body.last_call,
     )
     charge_for_race(call, player)
     chosen = body.deal.assigned() if body.deal else None
@@ -102,7 +123,7 @@ async def ask_for_rematch(call: Call, player: Player, code: str, router: RoomRou
 @routes.get("/api/races/{code}/series")
 async def show_series(call: Call, race: Race) -> SeriesTable:
     """Returns the running score of this race and its rematches."""
-    return await call.database.read(series_table, race.config.series or race.id)
+    return await call.database.read(series_table, race)
 
 
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")

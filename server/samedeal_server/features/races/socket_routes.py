@@ -8,7 +8,7 @@ from aiohttp import web
 
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import FRAMES_PER_PLAYER, Limits
-from samedeal_server.rooms.audience import Client
+from samedeal_server.rooms.clients import Client
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.sessions import RoomSession

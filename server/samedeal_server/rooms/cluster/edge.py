@@ -12,7 +12,8 @@ from itertools import count
 from typing import assert_never
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.rooms.audience import RECONNECT, Client
+from samedeal_server.rooms.audience import RECONNECT
+from samedeal_server.rooms.clients import Client
 from samedeal_server.rooms.cluster.link import Link
 from samedeal_server.rooms.cluster.messages import Answer, Ask, Close, Frame, Join, Leave, Send
 from samedeal_server.rooms.commands import CommandResult, LoadRoom, RoomCommand, ViewRace
@@ -77,7 +78,7 @@ class Edge:
         )
         if peer is None:
             client.socket.close(RECONNECT)
-        join = Join(number, code, client.player, client.address, client.watching)
+        join = Join(number, code, client.player, client.address, client.watching, client.passive)
         self.link.send(session.peer, join)
         return session
 

@@ -32,7 +32,7 @@ from samedeal_server.rooms.cluster.messages import (
 )
 
 EVERYONE: Final = "everyone"
-_CHANNEL: Final = "samedeal:2:{}"  # The number changes with the messages' format.
+_CHANNEL: Final = "samedeal:3:{}"  # The number changes with the messages' format.
 _HEARTBEAT_SECONDS: Final = 0.5
 _SILENT_SECONDS: Final = 3.0
 _RETRY_SECONDS: Final = 0.25

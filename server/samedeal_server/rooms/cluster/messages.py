@@ -57,6 +57,7 @@ class Join(_ClusterMessage):
     player: Player | None
     address: str
     watching: bool
+    passive: bool
 
 
 class Frame(_ClusterMessage):

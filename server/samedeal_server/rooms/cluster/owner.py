@@ -8,7 +8,8 @@ from typing import assert_never
 
 from samedeal_server.common.errors import ApiError, play_is_paused
 from samedeal_server.db.database import StorageError
-from samedeal_server.rooms.audience import RECONNECT, Client
+from samedeal_server.rooms.audience import RECONNECT
+from samedeal_server.rooms.clients import Client
 from samedeal_server.rooms.cluster.link import Link
 from samedeal_server.rooms.cluster.messages import Answer, Ask, Close, Frame, Join, Leave
 from samedeal_server.rooms.journal import Journal
@@ -43,10 +44,9 @@ class Owner:
         match message:
             case Frame(number, text) if number in sessions and not self._journal.is_paused:
                 sessions[number].deliver(text)
-            case Join(number, code, player, address, watching) if room := self._rooms.in_memory(
-                code
-            ):
-                client = Client(_RemoteSocket(self._link, peer, number), player, address, watching)
+            case Join(number, code, player, address) if room := self._rooms.in_memory(code):
+                socket = _RemoteSocket(self._link, peer, number)
+                client = Client(socket, player, address, message.watching, message.passive)
                 sessions[number] = LocalSession(room, self._journal, client)
             case Ask():
                 task = asyncio.create_task(self._answer(peer, message))

@@ -16,6 +16,7 @@ from samedeal_server.race.events import (
     GameEnded,
     HintTaken,
     LobbyExpired,
+    MatchForfeited,
     RaceFinished,
     RaceReleased,
     RaceStarted,
@@ -34,7 +35,7 @@ from samedeal_server.rooms.store.result_hooks import (
     RunHooks,
 )
 from samedeal_server.rooms.store.results import held_by_ban, hold_columns
-from samedeal_server.rooms.store.series import change_roster, count_round
+from samedeal_server.rooms.store.series import change_roster, count_round, store_forfeit
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
 _FREE_SEAT: Final = delete(seats).where(_THE_SEAT)
@@ -103,7 +104,9 @@ def _store(connection: Connection, event: SingleEvent, now: datetime, run_hooks:
         case RosterChanged():
             change_roster(connection, event)
         case RoundFinished():
-            count_round(connection, event)
+            count_round(connection, event, now)
+        case MatchForfeited():
+            store_forfeit(connection, event, now)
         case LobbyExpired(race_id, showed_up):
             run_hooks(connection, LobbyClosing(race_id, showed_up, now))
             connection.execute(delete(races).where(races.c.id == race_id))

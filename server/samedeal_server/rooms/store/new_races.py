@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, insert, select
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.races import races, seats, series
-from samedeal_server.race.config import AssignedDeal, RaceConfig
+from samedeal_server.race.config import PUBLIC, AssignedDeal, Privacy, RaceConfig
 from samedeal_server.race.ghosts import GHOST_SEAT
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.series import set_roster
@@ -44,7 +44,7 @@ class Ghost(Struct, frozen=True):
     """Holds the id of the run's player. A bot has none, and its script is made at the start."""
     race_id: int | None = None
     """Identifies the finished race that holds the run."""
-    private_to: int | None = None
+    privacy: Privacy = PUBLIC
     """This is copied from that race, since the ghost shows its run."""
 
 
@@ -56,7 +56,11 @@ class RaceToAdd(Struct, frozen=True):
     reserved_for: tuple[str, ...] = ()
     """These players get the seats, in a kind whose seats are reserved."""
     roster: tuple[str, ...] = ()
-    """For a rematch, holds the ids of the last round's players."""
+    """Seats are kept for these players, such as those of the last round."""
+    follows: int | None = None
+    """For the rematch of a match that has been won, holds the id of its series."""
+    club: str | None = None
+    """In a tournament, names the club that alone may see the race."""
 
 
 def add_races(
@@ -74,9 +78,12 @@ def add_races(
     if begun := [
         {"id": ids[code], "host_id": race.config.host, "finished_rounds": 0}
         for code, race in by_code.items()
-        if race.config.kind_rules.rematch and race.config.series is None
+        if (race.config.kind_rules.rematch or race.config.first_to) and race.config.series is None
     ]:
         connection.execute(_ADD_SERIES, begun)
+    for code, race in by_code.items():
+        if race.roster:
+            set_roster(connection, race.config.series or ids[code], race.roster)
     return [(ids[code], code) for code in by_code]
 
 
@@ -88,11 +95,11 @@ def find_or_add_race(
     connection: Connection, race: RaceToAdd, placement: Placement
 ) -> tuple[str, bool]:
     """Returns the race's code, and whether it is new. A series has one race for each round."""
-    if series_id := race.config.series:
-        same_round = select(races.c.code).filter_by(series_id=series_id, round=race.config.round)
-        if code := connection.scalar(same_round):
+    if race.config.series or race.follows:
+        same_round = {"series_id": race.config.series, "round": race.config.round}
+        same = {"follows": race.follows} if race.follows else same_round
+        if code := connection.scalar(select(races.c.code).filter_by(**same)):
             return code, False
-        set_roster(connection, series_id, race.roster)
     return add_race(connection, race, placement)[1], True
 
 
@@ -116,7 +123,8 @@ def _unused_codes(connection: Connection, count: int) -> set[str]:
 def _race_row(code: str, race: RaceToAdd, placement: Placement) -> dict[str, object]:
     config, assigned, ghost = race.config, race.assigned, race.ghost
     chosen = assigned.deal if assigned and assigned.pool_id is None else None
-    kind = config.kind_rules
+    privacy = _privacy(race)
+    counts = config.kind_rules.counts_for != "nothing" and config.boards == "hidden"
     return {
         "code": code,
         "game": config.game,
@@ -132,38 +140,44 @@ def _race_row(code: str, race: RaceToAdd, placement: Placement) -> dict[str, obj
         "allows_undo": config.house_rules.undo,
         "allows_restart": config.house_rules.restart,
         "allows_auto": config.house_rules.auto,
+        "listed": config.listed,
+        "boards": config.boards,
+        "first_to": config.first_to,
+        "ready_within": config.ready_within,
+        "tournament_id": config.tournament,
+        "follows": race.follows,
         "ghost_of": ghost and ghost.of,
         "ghost_race_id": ghost and ghost.race_id,
-        "private_to": _private_to(race),
+        "private_to": privacy.challenge,
+        "club_id": privacy.club,
         "deal_id": assigned and assigned.pool_id,
         "chosen_number": chosen and chosen.number,
         "chosen_seed": chosen and chosen.seed,
         "status": "lobby",
         "sealed": chosen is None,
-        "ranked": kind.counts_for != "nothing" and (assigned is None or assigned.fresh),
+        "ranked": counts and (assigned is None or assigned.fresh),
         "node_id": placement.node.id,
         "due_ms": placement.clock_ms + config.lobby_ms,
         "created_at": placement.now,
     }
 
 
-def _private_to(race: RaceToAdd) -> int | None:
-    """Returns the challenge whose club alone may see the race: see `visibility.py`."""
+def _privacy(race: RaceToAdd) -> Privacy:
     match seen_by := race.config.kind_rules.seen_by:
         case "anyone":
-            return None
+            return PUBLIC
         case "club":
-            assert race.config.challenge is not None
-            return race.config.challenge.id
+            return Privacy(race.config.challenge.id if race.config.challenge else None, race.club)
         case "as_source":
             assert race.ghost is not None
-            return race.ghost.private_to
+            return race.ghost.privacy
         case _:
             assert_never(seen_by)
 
 
 def _seat_rows(race_id: int, race: RaceToAdd) -> Iterator[dict[str, object]]:
+    row = {"race_id": race_id, "record": b"", "is_private": _privacy(race) != PUBLIC}
     for number, player_id in enumerate(race.reserved_for):
-        yield {"race_id": race_id, "number": number, "player_id": player_id, "record": b""}
+        yield row | {"number": number, "player_id": player_id}
     if race.ghost:
-        yield {"race_id": race_id, "number": GHOST_SEAT, "player_id": None, "record": b""}
+        yield row | {"number": GHOST_SEAT, "player_id": None}

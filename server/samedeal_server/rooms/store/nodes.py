@@ -9,7 +9,7 @@ as if on a clock stopped at zero, until another node claims them and adds its ow
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from samedeal_server.db.tables import metadata
+from samedeal_server.db.tables.base import metadata
 from samedeal_server.db.tables.nodes import nodes
 from samedeal_server.db.tables.races import races
 from samedeal_server.rooms.store.lease import Node, hold_lease

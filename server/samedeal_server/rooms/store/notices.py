@@ -3,7 +3,7 @@
 A notice is put in every node's inbox by the transaction that makes the change.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final, TypeAlias
 
 import msgspec
@@ -11,8 +11,10 @@ from msgspec import Struct
 from sqlalchemy import Connection, LargeBinary, bindparam, delete, insert, literal, select
 
 from samedeal_server.db.tables.nodes import nodes, notices
+from samedeal_server.race.match import Match
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Hold
+from samedeal_server.rooms.topics import Topic
 
 
 class PlayerRenamed(Struct, tag=True):
@@ -43,6 +45,7 @@ class AccessChanged(Struct, tag=True):
 class SeriesScored(Struct, tag=True):
     series_id: int
     finished_rounds: int
+    match: Match | None
 
 
 class ResultJudged(Struct, tag=True):
@@ -55,6 +58,13 @@ class ChallengeArchived(Struct, tag=True):
     challenge_id: int
 
 
+class Signal(Struct, tag=True):
+    """Tells the subscribers of these topics that something has changed, so that they read it."""
+
+    topics: list[str]
+    subject: str
+
+
 Notice: TypeAlias = (
     PlayerRenamed
     | PlayerSignedOut
@@ -64,6 +74,7 @@ Notice: TypeAlias = (
     | SeriesScored
     | ResultJudged
     | ChallengeArchived
+    | Signal
 )
 _DECODER: Final = msgspec.json.Decoder(Notice)
 
@@ -83,6 +94,12 @@ class Posted(Struct, frozen=True):
 def post_notice(connection: Connection, notice: Notice) -> None:
     inboxes = select(nodes.c.id, literal(msgspec.json.encode(notice), LargeBinary))
     connection.execute(insert(notices).from_select(["node_id", "notice"], inboxes))
+
+
+def post_signal(connection: Connection, topics: Iterable[Topic[str]], subject: str) -> None:
+    """Has every node deliver the subject on each topic, once the transaction is committed."""
+    if names := [topic.name for topic in topics]:
+        post_notice(connection, Signal(names, subject))
 
 
 def read_inbox(connection: Connection, node_id: str) -> list[Posted]:

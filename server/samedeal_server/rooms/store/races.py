@@ -9,15 +9,23 @@ from sqlalchemy import Connection, Row, bindparam, func, select
 from samedeal_engine.deals import Deal
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, deals, races, results, seats, series
-from samedeal_server.race.config import AssignedDeal, Challenge, HouseRules, RaceConfig
+from samedeal_server.race.config import (
+    PUBLIC,
+    AssignedDeal,
+    Challenge,
+    HouseRules,
+    Privacy,
+    RaceConfig,
+)
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import Series
 from samedeal_server.rooms.store.results import stored_hold
-from samedeal_server.rooms.store.series import load_rosters
+from samedeal_server.rooms.store.series import load_match, load_rosters
 
 _next_round: Final = races.alias()
+_next_match: Final = races.alias()
 _SERIES_ID: Final = func.coalesce(races.c.series_id, races.c.id)
 _RACES: Final = (
     select(
@@ -30,7 +38,7 @@ _RACES: Final = (
         challenges.c.closes_at,
         challenges.c.par_ms,
         challenges.c.state.label("challenge_state"),
-        _next_round.c.code.label("rematch"),
+        func.coalesce(_next_round.c.code, _next_match.c.code).label("rematch"),
         seats.c.record.label("ghost_run"),
         series.c.id.label("own_series"),
         series.c.host_id.label("series_host"),
@@ -48,6 +56,7 @@ _RACES: Final = (
         _next_round,
         (_next_round.c.series_id == _SERIES_ID) & (_next_round.c.round == races.c.round + 1),
     )
+    .outerjoin(_next_match, _next_match.c.follows == series.c.id)
     .where(races.c.code.in_(bindparam("codes", expanding=True)))
 )
 _SEATS: Final = (
@@ -69,6 +78,9 @@ def load_races(connection: Connection, codes: list[str]) -> list[Race | None]:
     found = [_race(row, seat_rows[row.id]) if (row := rows.get(code)) else None for code in codes]
     lobbies = (race for race in found if race and race.status == "lobby")
     load_rosters(connection, [race.series for race in lobbies if race.series])
+    for race in found:
+        if race and race.series and race.config.first_to:
+            race.series.match = load_match(connection, race.series.id)
     return found
 
 
@@ -87,7 +99,7 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
         called_ms=row.ends_ms,
         rematch=row.rematch,
         series=row.own_series and Series(row.own_series, row.series_host, row.finished_rounds),
-        private_to=row.private_to,
+        privacy=Privacy(row.private_to, row.club_id) if row.private_to or row.club_id else PUBLIC,
         owner=row.node_id,
     )
     for stored in seat_rows:
@@ -143,6 +155,11 @@ def _config(row: Row[Any]) -> RaceConfig:
         kind=row.kind,
         last_call=row.last_call,
         house_rules=HouseRules(row.allows_undo, row.allows_restart, row.allows_auto),
+        listed=row.listed,
+        boards=row.boards,
+        first_to=row.first_to,
+        ready_within=row.ready_within,
+        tournament=row.tournament_id,
     )
 
 

@@ -1,13 +1,16 @@
-"""Stores what a series keeps between rounds: its roster, those removed, and a count of rounds."""
+"""Stores what a series keeps between rounds: its roster, those removed, and its score."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
 from typing import Final
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.db.tables.players import players
-from samedeal_server.db.tables.races import rosters, series
-from samedeal_server.race.events import RosterChanged, RoundFinished
+from samedeal_server.db.tables.races import races, results, rosters, series
+from samedeal_server.race.events import MatchForfeited, RosterChanged, RoundFinished
+from samedeal_server.race.match import Match
 from samedeal_server.race.seat import Player
 from samedeal_server.race.series import Series
 from samedeal_server.rooms.store.notices import SeriesScored, post_notice
@@ -21,6 +24,17 @@ _ROSTERS: Final = (
     .join(players)
     .where(rosters.c.series_id.in_(bindparam("ids", expanding=True)), _IS_LISTED)
     .order_by(players.c.name, players.c.id)
+)
+_MATCH_RESULTS: Final = (
+    select(races.c.round, races.c.first_to, results.c.rank_key, players.c.id, players.c.name)
+    .add_columns(series.c.winner_id, series.c.by_forfeit)
+    .select_from(races)
+    .join(results, results.c.race_id == races.c.id)
+    .join(players, players.c.id == results.c.player_id)
+    .join(series, series.c.id == bindparam("series"))
+    .where((races.c.id == bindparam("series")) | (races.c.series_id == bindparam("series")))
+    .where(races.c.status == "finished")
+    .order_by(races.c.round, results.c.seat)
 )
 _COUNT_ROUND: Final = (
     update(series)
@@ -57,7 +71,31 @@ def change_roster(connection: Connection, change: RosterChanged) -> None:
         connection.execute(insert(rosters), key | {"removed": True})
 
 
-def count_round(connection: Connection, finished: RoundFinished) -> None:
+def load_match(connection: Connection, series_id: int) -> Match:
+    """Counts the match's wins from its results."""
+    match = Match()
+    rows = connection.execute(_MATCH_RESULTS, {"series": series_id}).all()
+    for _, in_round in groupby(rows, lambda row: row.round):
+        rank_keys = [(Player(row.id, row.name), row.rank_key) for row in in_round]
+        match = match.after_race(rank_keys, rows[0].first_to)
+    return match.forfeited_to(rows[0].winner_id) if rows and rows[0].by_forfeit else match
+
+
+def count_round(connection: Connection, finished: RoundFinished, now: datetime) -> None:
     count = connection.execute(_COUNT_ROUND, {"series": finished.series_id}).scalar_one()
+    _store_winner(connection, finished.series_id, finished.match, now)
     if finished.has_other_rounds:
-        post_notice(connection, SeriesScored(finished.series_id, count))
+        post_notice(connection, SeriesScored(finished.series_id, count, finished.match))
+
+
+def store_forfeit(connection: Connection, forfeit: MatchForfeited, now: datetime) -> None:
+    _store_winner(connection, forfeit.series_id, forfeit.match, now)
+    post_notice(connection, SeriesScored(forfeit.series_id, forfeit.finished_rounds, forfeit.match))
+
+
+def _store_winner(
+    connection: Connection, series_id: int, match: Match | None, now: datetime
+) -> None:
+    if match and match.winner:
+        won = {"winner_id": match.winner, "won_at": now, "by_forfeit": match.by_forfeit}
+        connection.execute(update(series).filter_by(id=series_id), won)

@@ -1,32 +1,42 @@
 """Decides who may see a race, for every route, socket and list that shows a race or its result.
 
-A race is public unless it is private to a deal of a club's event. That goes for an attempt at the
-deal, and for a race against a run from a private race. Its own player always sees such a race, and
-the club's members do for as long as the event exists.
+A race is public unless it is an attempt at a deal of a club's event, a race of a club's tournament,
+or a race against a run from one of those. Its own players always see such a race, and the club's
+members do for as long as the event or the club exists.
 """
 
-from sqlalchemy import ColumnElement, Connection, exists, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, select, text
 
 from samedeal_server.db.tables.clubs import club_events, event_deals, members
-from samedeal_server.db.tables.races import races
+from samedeal_server.db.tables.races import races, seats
 
 
 def visible_to(viewer_id: str | None) -> ColumnElement[bool]:
     """Returns the condition that limits a query of `races` to those that the viewer may see."""
-    is_public = races.c.private_to.is_(None)
+    is_public = races.c.private_to.is_(None) & races.c.club_id.is_(None)
     if viewer_id is None:
         return is_public
-    is_member = (
-        exists()
-        .where(event_deals.c.challenge_id == races.c.private_to)
+    own_seat = seats.alias()
+    plays = exists().where(own_seat.c.race_id == races.c.id, own_seat.c.player_id == viewer_id)
+    is_member = exists().where(members.c.player_id == viewer_id, members.c.admitted)
+    of_event = (
+        is_member.where(event_deals.c.challenge_id == races.c.private_to)
         .where(club_events.c.id == event_deals.c.event_id)
         .where(members.c.club_id == club_events.c.club_id)
-        .where(members.c.player_id == viewer_id, members.c.admitted)
-        .correlate(races)
     )
-    return is_public | (races.c.host_id == viewer_id) | is_member
+    of_club = is_member.where(members.c.club_id == races.c.club_id)
+    return is_public | plays.correlate(races) | of_event.correlate(races) | of_club.correlate(races)
 
 
 def may_see(connection: Connection, race_id: int, viewer_id: str | None) -> bool:
     found = select(races.c.id).where(races.c.id == race_id, visible_to(viewer_id))
     return connection.scalar(found) is not None
+
+
+def hidden_races(player_id: str, viewer_id: str | None) -> Select[int]:
+    """Selects the player's races that the viewer may not see."""
+    # SQLite uses a partial index only for a condition that is spelt as in the index.
+    is_private = text("is_private")
+    own_private = select(seats.c.race_id).where(seats.c.player_id == player_id, is_private)
+    is_own = races.c.id.in_(own_private.correlate(None))
+    return select(races.c.id).where(is_own, ~visible_to(viewer_id))
