@@ -12,7 +12,7 @@ from typing import Any, Final, TypeAlias
 
 from msgspec import Struct
 
-from samedeal_server.mounted import ENDPOINTS
+from samedeal_server.mounted import ROUTES
 from samedeal_server.web.openapi import Descriptions
 
 Json: TypeAlias = dict[str, Any]
@@ -25,7 +25,7 @@ NULL: Final = {"type": "null"}
 
 
 def main() -> None:
-    schema = merged_schema(Descriptions(ENDPOINTS, None).documents)
+    schema = merged_schema(Descriptions(ROUTES, None).documents)
     command = [
         str(ROOT / "node_modules/.bin/json2ts"),
         "--unreachableDefinitions",
@@ -53,7 +53,8 @@ def merged_schema(served: dict[str, bytes]) -> Json:
             if definitions.setdefault(name, definition) != definition:
                 raise SystemExit(f"Two different wire types are named {name}.")
         # For example, the messages of from-server.json become the union FromServer.
-        definitions[socket.title().replace("-", "")] = {"anyOf": document["anyOf"]}
+        messages = document.get("anyOf") or [{"$ref": document["$ref"]}]
+        definitions[socket.title().replace("-", "")] = {"anyOf": messages}
 
     sparse = {each.__name__ for each in structs(Struct) if each.__struct_config__.omit_defaults}
     for name in definitions.keys() - requests:

@@ -28,6 +28,10 @@ def _extend_races() -> None:
     op.add_column("races", sa.Column("tournament_id", sa.String()))
     op.add_column("races", sa.Column("follows", sa.BigInteger()))
     op.add_column("races", sa.Column("club_id", sa.String()))
+    listed = sa.text("listed")
+    op.create_index(
+        "ix_races_listed", "races", ["id"], sqlite_where=listed, postgresql_where=listed
+    )
     is_set = sa.text("follows IS NOT NULL")
     op.create_index(
         "ix_races_follows",

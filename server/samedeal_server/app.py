@@ -40,6 +40,7 @@ from samedeal_server.rooms.store.nodes import begin_alone, begin_epoch
 from samedeal_server.rooms.store.result_hooks import ResultHooks
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.settings import BadSetting, Settings
+from samedeal_server.web.pages import Pages
 from samedeal_server.web.server import listening
 
 logger = logging.getLogger(__name__)
@@ -102,8 +103,9 @@ def _add_core(
     settings, node, add = services[Settings], services[Node], services.add
     add(clock, Clock)
     add(database)
+    add(Pages())
     metrics = add(Metrics())
-    failures = Failures(clock, metrics)
+    failures = add(Failures(clock, metrics))
     add(PeriodicTasks(clock, failures))
     limits = add(Limits(clock, enabled=settings.rate_limits, shared=bool(settings.redis)))
     edge = Edge(Link(settings.redis, node.id, failures)) if settings.redis else None

@@ -19,7 +19,7 @@ MINUTE: Final = 60
 HOUR: Final = 3600
 DAY: Final = 24 * HOUR
 
-SOCKETS_PER_ADDRESS: Final = 500
+SOCKETS_PER_ADDRESS: Final = 1500  # A tab has up to three, so this is 500 people.
 _MIN_SHARED_SOCKETS: Final = 10
 """A node tells the others only of the addresses that have at least this many sockets."""
 _REPORT_SECONDS: Final = 10 * MINUTE

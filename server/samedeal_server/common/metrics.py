@@ -10,7 +10,7 @@ from samedeal_server.common.errors import ErrorCode
 _SECONDS: Final = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 _LAG_PROBE_SECONDS: Final = 0.25
 
-FailureSource: TypeAlias = Literal["room", "task", "hook", "subscriber"]
+FailureSource: TypeAlias = Literal["room", "task", "hook", "subscriber", "preview"]
 
 
 class Metrics:

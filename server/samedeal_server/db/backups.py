@@ -49,7 +49,7 @@ def _discard_unshown_deals(connection: Connection) -> None:
         connection.execute(delete(races).filter_by(challenge_id=challenge_id))
         connection.execute(delete(challenges).filter_by(id=challenge_id))
         connection.execute(delete(deals).filter_by(id=deal_id))
-    connection.execute(delete(deals).filter_by(state="pooled"))
+    connection.execute(delete(deals).where(deals.c.state.in_(("pooled", "reserved"))))
 
 
 def _database_at(path: Path) -> Database:

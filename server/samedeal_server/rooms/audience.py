@@ -65,6 +65,10 @@ class Audience:
     def __contains__(self, client: Client) -> bool:
         return client in self._clients
 
+    @property
+    def is_attended(self) -> bool:
+        return any(not client.passive for client in self._clients)
+
     def add(self, client: Client) -> None:
         self._clients[client] = None
         if client.player and not client.watching:

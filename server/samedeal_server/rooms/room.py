@@ -143,7 +143,7 @@ class Room:
         if in_lobby:
             if seat:
                 self.lobby.mark_away(seat, now)
-            if not self.audience:
+            if not (client.passive or self.audience.is_attended):
                 self.lobby.keep(now)
         elif seat:
             seat.away_since = now
@@ -359,10 +359,10 @@ class Room:
         before = race.waiting_for_deal, race.forfeit_at
         self.lobby.advance(now)
         # A match's lobby waits for someone to hear who has won.
-        if (left := self.lobby.walkover) is not None and (self.audience or forfeits):
+        if (left := self.lobby.walkover) is not None and (forfeits or self.audience.is_attended):
             self.expire(left)
             return False
-        if now >= race.due_ms and (self.audience or forfeits):
+        if now >= race.due_ms and (forfeits or self.audience.is_attended):
             self.lobby.keep(now)
         if now >= race.due_ms or (challenge and self._context.clock.now() >= challenge.closes_at):
             self.expire([id_ for id_, seat in race.seats.items() if seat.state == "ready"])

@@ -25,11 +25,11 @@ from samedeal_server.web.pages import Pages, wants_page
 from samedeal_server.web.ws import handshake
 from samedeal_server.web.ws.sockets import SOCKETS, Sockets
 
-_PAGES: Final = web.AppKey("pages", Pages)
 _HEADERS: Final = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'self'; form-action 'self'; frame-ancestors 'none'"
+        "manifest-src 'self'; connect-src 'self'; base-uri 'self'; form-action 'self'; "
+        "frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -48,7 +48,6 @@ def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
     app[SERVICES] = services
     app[CALLERS] = callers
     app[SOCKETS] = Sockets(settings, limits, services[Journal])
-    app[_PAGES] = Pages()
 
     endpoints = [endpoint for routes in mounted for endpoint in routes.endpoints]
     for endpoint in endpoints:
@@ -61,8 +60,8 @@ def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
         app.router.add_get(
             path, partial(open_socket, **services.arguments(needed)), allow_head=False
         )
-    app.add_routes(Descriptions(endpoints, settings.public_url).routes())
-    app.router.add_get("/static/{path:.+}", app[_PAGES].static_file)
+    app.add_routes(Descriptions(mounted, settings.public_url).routes())
+    app.router.add_get("/static/{path:.+}", services[Pages].static_file)
     app.on_response_prepare.append(_add_headers)
     return app
 
@@ -78,7 +77,7 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         if services[Journal].is_paused:
             raise play_is_paused()
     elif request.match_info.http_exception and wants_page(request):
-        return app[_PAGES].page(request)
+        return await app[SERVICES][Pages].index(request)
     return await handler(request)
 
 

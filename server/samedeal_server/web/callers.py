@@ -61,6 +61,14 @@ class Callers:
                 "pass on the Host header or set SAMEDEAL_PUBLIC_URL",
             )
 
+    def site_url(self, request: web.Request) -> str:
+        """Returns the home page's address. Unless it is configured, the caller can forge it."""
+        if self._public.host:
+            return str(self._public).rstrip("/") + "/"
+        is_secure = self._forwarded(request, hdrs.X_FORWARDED_PROTO) == "https"
+        host = self._forwarded(request, hdrs.X_FORWARDED_HOST) or request.host
+        return f"http{'s' * is_secure}://{host}/"
+
     async def player(self, request: web.Request) -> Player | None:
         """Returns the caller's player, or None.
 

@@ -154,6 +154,8 @@ class Routes:
     """Groups the routes in OpenAPI, and so in the clients that are generated from it."""
     endpoints: list[Endpoint] = field(default_factory=list)
     sockets: dict[str, Callable[..., Awaitable[web.StreamResponse]]] = field(default_factory=dict)
+    frames: dict[str, tuple[str, object]] = field(default_factory=dict)
+    """Gives the title and type of each sort of frame, served as `/api/schemas/<name>.json`."""
 
     def add(
         self,

@@ -11,10 +11,9 @@ import msgspec
 from aiohttp import web
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.race.messages import FromClient, FromQueue, FromServer
 from samedeal_server.settings import VERSION
 from samedeal_server.web.callers import COOKIE, PLAYER_HEADER
-from samedeal_server.web.endpoints import Endpoint
+from samedeal_server.web.endpoints import Endpoint, Routes
 from samedeal_server.web.errors import ErrorBody
 
 Json: TypeAlias = dict[str, Any]
@@ -26,11 +25,6 @@ _ABOUT: Final = (
     "whose messages `/api/schemas/from-client.json` and `/api/schemas/from-server.json` describe. "
     f"Any request may name the player that it is meant for, in the header `{PLAYER_HEADER}`."
 )
-_FRAMES: Final[dict[str, tuple[str, object]]] = {
-    "/api/schemas/from-client.json": ("A frame from a client", FromClient),
-    "/api/schemas/from-server.json": ("A frame from the server", FromServer),
-    "/api/schemas/from-queue.json": ("A frame from the quick-match queue", FromQueue),
-}
 _SIGN_INS: Final = {
     "token": {"type": "http", "scheme": "bearer"},
     "cookie": {"type": "apiKey", "in": "cookie", "name": COOKIE},
@@ -40,18 +34,24 @@ _SIGN_INS: Final = {
 class Descriptions:
     """Serves the documents, which are built when first asked for."""
 
-    def __init__(self, endpoints: Sequence[Endpoint], public_url: str | None) -> None:
-        self._endpoints, self._public_url = endpoints, public_url
+    def __init__(self, mounted: Sequence[Routes], public_url: str | None) -> None:
+        self._endpoints = [endpoint for routes in mounted for endpoint in routes.endpoints]
+        self._frames = {
+            f"/api/schemas/{name}.json": described
+            for routes in mounted
+            for name, described in routes.frames.items()
+        }
+        self._public_url = public_url
 
     def routes(self) -> list[web.RouteDef]:
-        return [web.get(path, self._answer) for path in (_OPENAPI, *_FRAMES)]
+        return [web.get(path, self._answer) for path in (_OPENAPI, *self._frames)]
 
     async def _answer(self, request: web.Request) -> web.Response:
         return web.Response(body=self.documents[request.path], content_type=_JSON)
 
     @cached_property
     def documents(self) -> dict[str, bytes]:
-        documents = {path: _json_schema(*frames) for path, frames in _FRAMES.items()}
+        documents = {path: _json_schema(*frames) for path, frames in self._frames.items()}
         documents[_OPENAPI] = _openapi(self._endpoints, self._public_url)
         return {path: msgspec.json.encode(document) for path, document in documents.items()}
 

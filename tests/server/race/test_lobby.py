@@ -24,7 +24,7 @@ def test_the_host_starts_without_those_who_are_not_ready():
 def test_there_is_no_seat_in_a_full_lobby_until_someone_leaves():
     race, lobby = waiting_race(HOST, NORTH, seats=2)
     assert lobby.take_seat(EAST) is None
-    lobby.leave(race.seat_of(NORTH))
+    lobby.leave(NORTH.id)
     assert lobby.take_seat(EAST).number == 1
     assert states(race) == {"Host": "waiting", "East": "waiting"}
 
@@ -55,7 +55,7 @@ def test_a_seat_is_kept_for_a_player_of_the_last_round_until_they_leave():
     race, lobby = waiting_race(HOST, seats=2)
     race.series.roster[NORTH.id] = NORTH
     assert (lobby.take_seat(EAST), race.missing()) == (None, [NORTH])
-    lobby.leave(lobby.take_seat(NORTH))
+    lobby.leave(lobby.take_seat(NORTH).player.id)
     assert race.missing() == []
     assert lobby.take_seat(EAST)
 

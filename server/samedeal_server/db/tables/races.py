@@ -28,7 +28,7 @@ deals = Table(
     Column("seed", String, nullable=False),
     Column("grade", String, nullable=False),
     Column("line", LargeBinary, nullable=False),
-    Column("state", String, nullable=False),  # It is pooled, then sealed, then open.
+    Column("state", String, nullable=False),  # It is pooled or reserved, sealed, then open.
     # This node has the deal in its pool.
     Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL"), index=True),
     Index(None, "state", "game", "grade", "id"),
@@ -48,6 +48,7 @@ challenges = Table(
 )
 
 _UNFINISHED = text("status <> 'finished'")
+_LISTED = text("listed")
 _FOLLOWS = text("follows IS NOT NULL")
 _PRIVATE = text("is_private")
 
@@ -99,6 +100,7 @@ races = Table(
     Index(None, "node_id", "due_ms"),
     Index(None, "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(None, "host_id", "id"),
+    Index("ix_races_listed", "id", sqlite_where=_LISTED, postgresql_where=_LISTED),
     Index(None, "follows", unique=True, sqlite_where=_FOLLOWS, postgresql_where=_FOLLOWS),
 )
 

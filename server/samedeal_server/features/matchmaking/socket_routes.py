@@ -7,11 +7,13 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import DatabaseUnavailable, Fenced
 from samedeal_server.features.matchmaking.service import Matchmaker
 from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
+from samedeal_server.race.messages import FromQueue
 from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.web.endpoints import Routes, rules_named
 from samedeal_server.web.ws.caller import SocketCaller
 
 routes = Routes("matchmaking")
+routes.frames["from-queue"] = "A frame from the quick-match queue", FromQueue
 
 
 @routes.socket("/ws/queue/{game}")

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import FRAMES_PER_PLAYER, Limits
+from samedeal_server.race.messages import FromClient, FromServer
 from samedeal_server.rooms.clients import Client
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.router import RoomRouter
@@ -16,6 +17,8 @@ from samedeal_server.web.endpoints import Routes
 from samedeal_server.web.ws.caller import SocketCaller
 
 routes = Routes("races")
+routes.frames["from-client"] = "A frame from a client", FromClient
+routes.frames["from-server"] = "A frame from the server", FromServer
 
 _MAX_UNANSWERED: Final = 128
 
@@ -34,7 +37,7 @@ async def race_socket(
         session = enter(Client(socket, player, caller.address, watching))
         try:
             sender = player.id if player else f"socket {id(socket)}"
-            await socket.read(_Throttle(journal, limits, clock, session, sender))
+            await socket.read(Throttle(journal, limits, clock, session, sender))
         finally:
             session.leave()
             if player:
@@ -43,7 +46,9 @@ async def race_socket(
 
 
 @dataclass(slots=True)
-class _Throttle:
+class Throttle:
+    """Passes a socket's messages to its session, no faster than the limits allow."""
+
     journal: Journal
     limits: Limits
     clock: Clock

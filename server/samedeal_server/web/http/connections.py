@@ -12,7 +12,7 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.settings import Network
 from samedeal_server.web.addresses import is_in, limit_key, parse_address
 
-MAX_CONNECTIONS_PER_ADDRESS: Final = 1000
+MAX_CONNECTIONS_PER_ADDRESS: Final = 2000
 
 _TOTAL: Final = ""
 

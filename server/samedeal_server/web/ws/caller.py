@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import Final, Self
 
 from aiohttp import web
 
@@ -14,12 +14,15 @@ from samedeal_server.race.seat import Player
 from samedeal_server.rooms.audience import RECONNECT, SIGNED_OUT
 from samedeal_server.rooms.inbox import PLAYER, Inbox
 from samedeal_server.rooms.store.notices import Notice, PlayerSignedOut, TokenRevoked
-from samedeal_server.rooms.topics import Topics
+from samedeal_server.rooms.topics import Topic, Topics
 from samedeal_server.web.callers import sent_token
 from samedeal_server.web.endpoints import CALLERS, SERVICES
 from samedeal_server.web.tokens import hashed
 from samedeal_server.web.ws.socket import Socket
 from samedeal_server.web.ws.sockets import SOCKETS
+
+PLAYER_SOCKETS: Final = Topic[tuple[str, int]]("player-sockets", tuple[str, int])
+"""This node delivers a player's id with +1 as one of their sockets opens, and -1 as it closes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +50,13 @@ class SocketCaller:
                 code = await self._close_code() if may_be_stale else None
                 if code:
                     socket.close(code)
-                yield response, None if code else socket
+                try:
+                    if player:
+                        await topics.deliver(PLAYER_SOCKETS, (player.id, +1))
+                    yield response, None if code else socket
+                finally:
+                    if player:
+                        await topics.deliver(PLAYER_SOCKETS, (player.id, -1))
 
     async def _close_code(self) -> int | None:
         """Checks the token again. Returns the code to close with, or None if it still holds."""
