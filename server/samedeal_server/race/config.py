@@ -82,6 +82,13 @@ class HouseRules(Struct, frozen=True):
 ALL_ALLOWED: Final = HouseRules()
 
 
+class NewHouseRules(HouseRules, frozen=True):
+    """House rules in a request, where an unknown field is refused."""
+
+    def chosen(self) -> HouseRules:
+        return HouseRules(self.undo, self.restart, self.auto)
+
+
 class RaceConfig(Struct, frozen=True, kw_only=True):
     """The choices that are fixed when a race is made, and are stored with it."""
 

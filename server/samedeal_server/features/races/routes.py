@@ -12,13 +12,12 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.features.races.queries import SeriesTable, series_table
 from samedeal_server.race.config import (
-    ALL_ALLOWED,
     MAX_FIRST_TO,
     MAX_SEATS,
     MAX_TIME_LIMIT,
     AssignedDeal,
     Boards,
-    HouseRules,
+    NewHouseRules,
     RaceConfig,
 )
 from samedeal_server.race.messages import RaceView
@@ -58,7 +57,7 @@ class NewRace(Struct):
     listed: bool = False
     boards: Boards = "hidden"
     first_to: Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] | None = None
-    house_rules: HouseRules = ALL_ALLOWED
+    house_rules: NewHouseRules = NewHouseRules()
     last_call: Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT)] | None = None
 
 
@@ -97,7 +96,7 @@ async def create_race(
         listed=body.listed,
         boards=body.boards,
         first_to=body.first_to,
-        house_rules=body.house_rules,
+        house_rules=body.house_rules.chosen(),
         last_call=body.last_call,
     )
     charge_for_race(call, player)
