@@ -5,6 +5,7 @@
 
 import { namedPlayer } from "../app/api.js";
 import { isWon } from "../rules/board.js";
+import { underHouseRules } from "../rules/history.js";
 import { Prediction } from "./prediction.js";
 import { AnswerTimer } from "./slow-answers.js";
 import { UnsentStore } from "./unsent.js";
@@ -72,9 +73,11 @@ export class PlayerGame {
     return this.#isStalled ? this.#awaited : null;
   }
 
-  /** @param {Action} action */
-  act(action) {
+  /** @param {Action} wanted */
+  act(wanted) {
     if (!this.playing) return this.#refuse("not_playing", "you are not playing");
+    const action = underHouseRules(this.#session.houseRules, wanted);
+    if (typeof action === "string") return this.#refuse("house_rule", action);
     const awaited = this.prediction?.awaited;
     if (awaited && this.#isStalled) {
       return this.#refuse("offline", `one ${awaited.type} is already waiting for the server`);

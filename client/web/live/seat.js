@@ -14,6 +14,11 @@ export function isFull(race, you) {
   return race.standings.length + keptForOthers >= (race.seats ?? MAX_SEATS);
 }
 
+/** Returns whether a player who leaves this lobby, or is late, forfeits. @param {RaceView} race */
+export function absenceForfeits({ kind, match, round }) {
+  return kind === "tournament" || (match?.winner === null && round > 1);
+}
+
 /** This class remembers that the player wants to be ready, across reconnects and a full lobby. */
 export class Readiness {
   #session;
@@ -51,12 +56,16 @@ export class Readiness {
 
   /**
    * Reports a hidden page as not ready, since its player may be in another app, sending the link.
+   * A quick match calls its player back instead. Where absence forfeits, a hidden page neither
+   * checks in nor takes a check-in back.
    */
   tell() {
     const { race, seated } = this.#session;
     if (!this.#isWanted || race?.status !== "lobby") return;
-    if (!seated && (document.hidden || !this.#maySit)) return;
-    this.#send({ type: document.hidden ? "unready" : "ready" });
+    const isAway = document.hidden && race.kind !== "quick_match";
+    if (isAway && absenceForfeits(race)) return;
+    if (!seated && (isAway || !this.#maySit)) return;
+    this.#send({ type: isAway ? "unready" : "ready" });
   }
 
   /** Returns whether a "ready" would take a seat. */

@@ -6,6 +6,8 @@ export class ServerClock {
   #heardAt = 0;
   /** @type {number | null} */
   #startsAt = null;
+  /** @type {number | null} */
+  #deadlineAt = null;
 
   /** @param {number} elapsedMs */
   setElapsed(elapsedMs) {
@@ -15,7 +17,12 @@ export class ServerClock {
 
   /** @param {number | null} countdownMs */
   setCountdown(countdownMs) {
-    this.#startsAt = countdownMs === null ? null : performance.now() + countdownMs;
+    this.#startsAt = timeIn(countdownMs);
+  }
+
+  /** @param {number | null} deadlineMs */
+  setDeadline(deadlineMs) {
+    this.#deadlineAt = timeIn(deadlineMs);
   }
 
   /**
@@ -29,6 +36,17 @@ export class ServerClock {
 
   /** Returns the time left until the start, or null outside the countdown. */
   countdownMs() {
-    return this.#startsAt === null ? null : Math.max(0, this.#startsAt - performance.now());
+    return timeUntil(this.#startsAt);
+  }
+
+  /** Returns the time left to get ready, or null if the lobby has no deadline. */
+  deadlineMs() {
+    return timeUntil(this.#deadlineAt);
   }
 }
+
+/** @param {number | null} ms */
+const timeIn = (ms) => (ms === null ? null : performance.now() + ms);
+
+/** @param {number | null} time */
+const timeUntil = (time) => (time === null ? null : Math.max(0, time - performance.now()));

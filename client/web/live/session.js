@@ -8,10 +8,14 @@
  * - "refused" says that an action was not played, and "error" reports any other failure. Both are
  *   `CustomEvent`s whose `detail` is an `ErrorDetail`.
  * - "requeued" says that the other player of a quick match did not come.
+ * - "watch" passes on a followed board, its diffs, the refusal `boards_hidden`, and each snapshot,
+ *   after which nobody is followed. "said" passes on a reaction or an announcement. The `detail` of
+ *   each is the server's message.
  */
 
 import { probe } from "../app/api.js";
 import { PlayerGame } from "./player-game.js";
+import { withProgress } from "./progress.js";
 import { ignoreUnknown, ReconnectingSocket } from "./reconnecting-socket.js";
 import { Readiness } from "./seat.js";
 import { ServerClock } from "./server-clock.js";
@@ -83,6 +87,10 @@ export class RaceSession extends EventTarget {
     return this.race?.removed.some(({ id }) => id === this.you) ?? false;
   }
 
+  get houseRules() {
+    return this.race?.house_rules ?? { undo: true, restart: true, auto: true };
+  }
+
   get seated() {
     return this.standing !== null;
   }
@@ -133,6 +141,15 @@ export class RaceSession extends EventTarget {
 
   countdownMs() {
     return this.#clock.countdownMs();
+  }
+
+  deadlineMs() {
+    return this.#clock.deadlineMs();
+  }
+
+  /** Asks for these players' boards, in place of any before. @param {string[]} players */
+  follow(players) {
+    this.#socket.send({ type: "follow", players });
   }
 
   /** Makes the player ready. This holds across reconnects, and needs no open socket. */
@@ -214,6 +231,7 @@ export class RaceSession extends EventTarget {
         this.you = message.you;
         this.#setRace(message);
         this.#playerGame.onSnapshot(message);
+        this.#passOn("watch", message);
         break;
       case "race":
         this.#setRace(message);
@@ -231,8 +249,17 @@ export class RaceSession extends EventTarget {
       case "requeued":
         this.dispatchEvent(new Event("requeued"));
         return;
+      case "board":
+      case "board_diff":
+        this.#passOn("watch", message);
+        return;
+      case "reaction":
+      case "announcement":
+        this.#passOn("said", message);
+        return;
       case "error":
-        this.#report("error", message);
+        if (message.code === "boards_hidden") this.#passOn("watch", message);
+        else this.#report("error", message);
         return;
       case "pong":
         this.#clock.setElapsed(message.elapsed_ms);
@@ -245,27 +272,27 @@ export class RaceSession extends EventTarget {
   }
 
   /** @param {RaceChanged | Snapshot} message */
-  #setRace({ type, race, elapsed_ms, countdown_ms }) {
+  #setRace({ type, race, elapsed_ms, countdown_ms, deadline_ms }) {
     this.race = race;
     this.#clock.setElapsed(elapsed_ms);
     this.#clock.setCountdown(countdown_ms);
+    this.#clock.setDeadline(deadline_ms);
     this.#readiness.update({ isSnapshot: type === "snapshot" });
   }
 
   /** @param {PlayerProgress[]} players */
   #setProgress(players) {
-    if (!this.race) return;
-    const byPlayer = new Map(players.map((progress) => [progress.player, progress]));
-    const standings = this.race.standings.map((standing) => {
-      const { score, moves } = byPlayer.get(standing.player) ?? standing;
-      return { ...standing, score: Math.max(score, standing.score), moves };
-    });
-    this.race = { ...this.race, standings };
+    this.race &&= withProgress(this.race, players);
   }
 
   /** @param {"refused" | "error"} event @param {ErrorDetail} detail */
   #report(event, { code, message }) {
     this.dispatchEvent(new CustomEvent(event, { detail: { code, message } }));
+  }
+
+  /** @param {"watch" | "said"} event @param {FromServer} detail */
+  #passOn(event, detail) {
+    this.dispatchEvent(new CustomEvent(event, { detail }));
   }
 
   #changed() {

@@ -15,6 +15,7 @@ function title(race, event) {
   if (event) return isolated(event.name);
   if (ghost) return `Against a ${ghost.kind}`;
   if (daily && race.daily) return `${title} of ${day(race.daily)}`;
+  if (race.match) return `${hosted ? "Match" : title}, race ${race.round}`;
   return hosted && race.round > 1 ? `Round ${race.round}` : title;
 }
 

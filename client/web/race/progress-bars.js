@@ -12,7 +12,7 @@ import { disambiguated, labelledName, namesakeTag, nameText } from "../ui/people
 /** @import { Room } from "./room.js" */
 
 /**
- * @param {Room} room
+ * @param {Pick<Room, "race" | "game" | "you" | "follow">} room
  * @param {AbortSignal} signal
  * @param {(leadersFirst: Standing[]) => Standing[]} [choose] It picks and orders the players to
  *   show.
@@ -39,7 +39,7 @@ export function progressBars(room, signal, choose = (all) => all) {
 }
 
 /** @param {Standing} a @param {Standing} b */
-function leadersFirst(a, b) {
+export function leadersFirst(a, b) {
   const last = Number.MAX_SAFE_INTEGER;
   return (a.place ?? last) - (b.place ?? last) || b.score - a.score;
 }

@@ -5,6 +5,7 @@ import { confirmed } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
+import { endsMatch } from "./match.js";
 
 /** @import { KindRules } from "./kinds.js" */
 /** @import { Room, Component } from "./room.js" */
@@ -30,6 +31,8 @@ const NEXT = {
     room.event
       ? linkButton(`events/${room.event.id}`, "Back to the event", "primary")
       : newDeal(room),
+  tournament: ({ race }) =>
+    linkButton(`tournaments/${race.tournament}`, "Back to the tournament", "primary"),
   ghost: ({ app, game, mine }) =>
     button(mine ? "Another ghost" : "Race a ghost", () => raceGhost(app, game.id), {
       class: "primary",
@@ -56,12 +59,22 @@ function nextRoundButtons(room, signal, { withQueue }) {
     end.hidden = !room.hosting || !room.race.can_end || room.endCalled;
     const open = room.race.rematch !== null;
     const mayOpen = room.mine ? room.mine.state !== "playing" : room.hosting;
-    next.hidden = !open && !mayOpen;
-    if (staysWatching) setText(next, open ? "Go to the next round" : "Open the next round");
-    else if (!room.mine) setText(next, "Join the next round");
-    else setText(next, open ? "Join the rematch" : room.kind.rated ? "Unrated rematch" : "Rematch");
+    const awaitsScore = room.race.match !== null && room.race.status !== "finished";
+    next.hidden = !open && (!mayOpen || awaitsScore);
+    setText(next, nextRoundLabel(room, staysWatching));
   });
   return h("span", { class: "contents", "aria-live": "polite" }, end, withQueue && again, next);
+}
+
+/** @param {Room} room @param {boolean} staysWatching */
+function nextRoundLabel({ race, mine, kind }, staysWatching) {
+  const open = race.rematch !== null;
+  if (endsMatch(race)) return open ? "Go to the new match" : "New match";
+  if (race.match?.winner) return "Go to the last race";
+  if (staysWatching) return open ? "Go to the next round" : "Open the next round";
+  if (!mine) return "Join the next round";
+  if (race.match) return "Next race";
+  return open ? "Join the rematch" : kind.rated ? "Unrated rematch" : "Rematch";
 }
 
 /** @param {Room} room */
@@ -76,7 +89,7 @@ async function askToEnd({ race, session }) {
 async function nextRound({ app, race, mine }, watch) {
   // Whoever comes back to an old round wants the newest one, not merely the one after it.
   const code = race.rematch
-    ? (await get("races/{code}/series", { code: race.code })).latest
+    ? (await get("races/{code}/series", { code: race.rematch })).latest
     : (await send("POST", "races/{code}/rematch", { code: race.code })).code;
   // Someone who did not play this round gets the invitation, which asks for their name.
   const intent = mine ? "ready" : undefined;

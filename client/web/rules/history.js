@@ -8,12 +8,23 @@ import { faceDown, isFaceUp, UNSEEN } from "./cards.js";
 import { play } from "./moves.js";
 
 /** @import { Position } from "./moves.js" */
-/** @import { Action, Board, Game } from "../types.js" */
+/** @import { Action, Board, Game, HouseRules } from "../types.js" */
 
 /**
  * After a reload `canUndo` may hold without a `previous`: only the server knows what lies there.
  * @typedef {Position & {canUndo: boolean, previous: History | null}} History
  */
+
+/**
+ * Returns an action as the server will play it, or why it is forbidden.
+ * @param {HouseRules} rules @param {Action} action
+ * @returns {Action | string}
+ */
+export function underHouseRules(rules, action) {
+  if (action.type === "undo" || action.type === "restart")
+    return rules[action.type] ? action : `this race is played without ${action.type}`;
+  return rules.auto ? action : { ...action, auto: false };
+}
 
 /**
  * Returns the game after an action, or why the action is refused, or null if only the server can

@@ -3,7 +3,9 @@
  */
 
 import { isOn, prefer } from "../app/preferences.js";
+import { cardsHome } from "../rules/board.js";
 import { finishingMoves, movesLeft } from "../rules/endgame.js";
+import { play } from "../sound/play.js";
 import { h } from "../ui/dom.js";
 import { Announcer } from "./announcer.js";
 import { BoardView } from "./board-view.js";
@@ -16,7 +18,7 @@ import { Toolbar } from "./toolbar.js";
 import { describeChange } from "./words.js";
 
 /** @import { RaceSession } from "../live/session.js" */
-/** @import { Action, Board } from "../types.js" */
+/** @import { Action, Board, HouseRules } from "../types.js" */
 /** @import { Switch } from "./toolbar.js" */
 
 const LANDING_MS = 250;
@@ -25,11 +27,7 @@ const LOOK_AHEAD_MS = 300;
 
 const RESTART_WARNING = "press Restart again to go back to the deal";
 
-const DEAD_ENDS = {
-  none: "no move is left. Undo or restart",
-  futile: "no move is left that leads anywhere. Undo or restart",
-  open: "",
-};
+const DEAD_ENDS = { none: "no move is left", futile: "no move is left that leads anywhere" };
 
 const WAITING = {
   undo: "one undo is waiting for the server",
@@ -41,6 +39,12 @@ const SWITCH_MESSAGES = {
   autoPlay: ["auto-play is off", "auto-play is on: safe cards go home after each move"],
   oneTap: ["tap a card, then tap where it goes", "a tap sends a card to its best place"],
 };
+
+/** @param {HouseRules} rules */
+function wayOut({ undo, restart }) {
+  if (undo) return restart ? "Undo or restart" : "Undo some moves";
+  return restart ? "Restart to try again" : "Resign to keep your score";
+}
 
 export class Table {
   #session;
@@ -65,8 +69,9 @@ export class Table {
    * Fills `element`, which needs a size of its own. There need not be a board yet.
    * @param {HTMLElement} element @param {RaceSession} session
    * @param {() => void} [onHint] If it is given, a Hint button calls it.
+   * @param {() => void} [onReact] If it is given, a React button calls it.
    */
-  constructor(element, session, onHint) {
+  constructor(element, session, onHint, onReact) {
     const { game } = session;
     const { signal } = this.#closing;
     this.#session = session;
@@ -81,6 +86,7 @@ export class Table {
       rules: () => openRules(game),
       toggle: (/** @type {Switch} */ name) => this.#toggle(name),
       hint: onHint && (() => session.playing && onHint()),
+      react: onReact,
     };
     this.#announcer = new Announcer(notices);
     this.#toolbar = new Toolbar(grid, notices, commands);
@@ -142,7 +148,7 @@ export class Table {
     this.#view.felt.classList.toggle("no-redeal", history?.redealsLeft === 0);
     const canUndo = playing && Boolean(history?.canUndo);
     const canFinish = Boolean(this.#finishingMoves()?.length);
-    this.#toolbar.update({ playing, canUndo, canFinish });
+    this.#toolbar.update({ playing, canUndo, canFinish }, this.#session.houseRules);
   }
 
   /** @param {Board} board */
@@ -152,6 +158,8 @@ export class Table {
     this.#shown = board;
     this.#controller.dropHint();
     const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
+    if (before) play(cardsHome(board) > cardsHome(before) ? "home" : "card");
+    else if (!history?.canUndo) play("deal");
     const sentences = before ? describeChange(game, before, board) : ["the cards are on the table"];
     for (const words of sentences) this.#announcer.announce(words);
 
@@ -178,15 +186,18 @@ export class Table {
   #lookAhead() {
     const { game, history, playing } = this.#session;
     if (!playing || !history) return;
-    this.#deadEnd = DEAD_ENDS[movesLeft(game, history)];
+    const left = movesLeft(game, history);
+    this.#deadEnd =
+      left === "open" ? "" : `${DEAD_ENDS[left]}. ${wayOut(this.#session.houseRules)}`;
     this.#showStatus();
     if (this.#finishingMoves()?.length)
       this.#announcer.announce("the rest is forced: press A to finish");
   }
 
+  /** Finish is a form of auto-play, so the same house rule forbids it. */
   #finishingMoves() {
-    const { game, history, playing } = this.#session;
-    return playing && history ? finishingMoves(game, history) : null;
+    const { game, history, playing, houseRules } = this.#session;
+    return playing && history && houseRules.auto ? finishingMoves(game, history) : null;
   }
 
   #finish() {

@@ -14,6 +14,7 @@ import { icon } from "../ui/icons.js";
  * @property {() => void} rules
  * @property {(name: Switch) => void} toggle
  * @property {(() => void) | undefined} hint
+ * @property {(() => void) | undefined} react
  */
 
 export class Toolbar {
@@ -37,6 +38,7 @@ export class Toolbar {
     this.#autoPlay = addButton(bar, "auto", "Auto", () => commands.toggle("autoPlay"));
     this.#autoPlay.setAttribute("aria-label", "Auto-play");
     this.#oneTap = addButton(bar, "tap", "One tap", () => commands.toggle("oneTap"));
+    if (commands.react) addButton(bar, "smile", "React", commands.react);
     addButton(bar, "rules", "Rules", commands.rules);
     this.#finish = addButton(notices, "finish", "Finish", commands.finish);
     this.#finish.className = "table-finish";
@@ -46,8 +48,12 @@ export class Toolbar {
    * Updates the buttons. None is ever `disabled`, which would drop the focus of whoever just
    * pressed it.
    * @param {{playing: boolean, canUndo: boolean, canFinish: boolean}} state
+   * @param {import("../types.js").HouseRules} allowed What they forbid has no button.
    */
-  update({ playing, canUndo, canFinish }) {
+  update({ playing, canUndo, canFinish }, allowed) {
+    this.#undo.hidden = !allowed.undo;
+    this.#restart.hidden = !allowed.restart;
+    this.#autoPlay.hidden = !allowed.auto;
     this.#undo.setAttribute("aria-disabled", String(!canUndo));
     this.#restart.setAttribute("aria-disabled", String(!canUndo));
     this.#hint?.setAttribute("aria-disabled", String(!playing));

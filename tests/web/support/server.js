@@ -57,6 +57,7 @@ class Server {
   failedRequests = 0;
   /** Frames wait in a direction, "up" or "down", for as long as it is in this set. */
   held = new Set();
+  houseRules = { undo: true, restart: true, auto: true };
   #hasResigned = false;
 
   constructor(game, state, player) {
@@ -136,13 +137,14 @@ class Server {
       status: "running",
       ends_ms: 3_600_000,
       standings,
+      house_rules: this.houseRules,
       missing: [],
       removed: [],
     };
   }
 
   get #raceMessage() {
-    return { type: "race", race: this.#race, elapsed_ms: 0, countdown_ms: null };
+    return { type: "race", race: this.#race, elapsed_ms: 0, countdown_ms: null, deadline_ms: null };
   }
 
   /** Returns whether any frame was carried. */

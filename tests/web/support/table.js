@@ -17,9 +17,10 @@ const SIZES = {
 };
 
 /** Opens a table with auto-play off. Without a deal number, the deal is that of `table.win`. */
-export async function practise(gameId, { number, size = "desktop" } = {}) {
+export async function practise(gameId, { number, size = "desktop", houseRules } = {}) {
   const win = await engine("win", gameId);
   const server = await startServer(gameId, number ? { number } : win.deal);
+  Object.assign(server.houseRules, houseRules);
   Element.size = SIZES[size];
   prefer("autoPlay", "off");
   const table = new Player(server, win);

@@ -24,7 +24,7 @@ from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import SeatKind, Standing
 from samedeal_server.rooms.store.races import is_sealed
 from samedeal_server.rooms.store.results import stored_standing
-from samedeal_server.rooms.store.visibility import visible_to
+from samedeal_server.rooms.store.visibility import hidden_races
 
 BEST_TIMES: Final = 5
 MAX_OPPONENTS: Final = 3
@@ -159,7 +159,7 @@ def versus(connection: Connection, player: str, other: str, viewer: str | None) 
     shared = (
         select(lead.label("lead"))
         .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
-        .where(results.c.race_id.not_in(_hidden_races(player, viewer)))
+        .where(results.c.race_id.not_in(hidden_races(player, viewer)))
         .group_by(results.c.race_id)
         .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
         .subquery()
@@ -169,19 +169,9 @@ def versus(connection: Connection, player: str, other: str, viewer: str | None) 
     return Versus(**connection.execute(score).mappings().one())
 
 
-def _hidden_races(player_id: str, viewer: str | None) -> Select[int]:
-    """Selects the player's races that the viewer may not see.
-
-    A private race has one player, its host, so an index finds these few in a long history.
-    """
-    return select(races.c.id).where(
-        races.c.host_id == player_id, races.c.private_to.is_not(None), ~visible_to(viewer)
-    )
-
-
 def _visible_results(player_id: str, viewer: str | None) -> Select[int]:
     return select(results.c.id).where(
-        results.c.player_id == player_id, results.c.race_id.not_in(_hidden_races(player_id, viewer))
+        results.c.player_id == player_id, results.c.race_id.not_in(hidden_races(player_id, viewer))
     )
 
 
@@ -197,7 +187,7 @@ def _counts(
     )
     whole = connection.execute(sums.where(results.c.player_id == player_id))
     counts = {game: (played, won) for game, played, won in whole}
-    hidden = sums.where(results.c.race_id.in_(_hidden_races(player_id, viewer)))
+    hidden = sums.where(results.c.race_id.in_(hidden_races(player_id, viewer)))
     for game, played, won in connection.execute(hidden):
         counts[game] = counts[game][0] - played, counts[game][1] - won
     return counts
