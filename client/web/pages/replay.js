@@ -7,6 +7,7 @@ import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
 import { configSummary } from "../race/config-summary.js";
 import { watchNextRounds } from "../race/host-presence.js";
+import { houseRulesSummary } from "../race/house-rules.js";
 import { playbackControls } from "../replay/playback-controls.js";
 import { Playhead } from "../replay/playhead.js";
 import { Recording } from "../replay/recording.js";
@@ -49,6 +50,7 @@ export async function render(app, { params, query, signal }) {
   });
 
   const title = `${gameTitle(game)} replay`;
+  const summary = [configSummary(race, event), houseRulesSummary(race)].filter(Boolean).join(" · ");
   const content = h(
     "div",
     { class: "fullscreen brand-surface replay" },
@@ -56,7 +58,7 @@ export async function render(app, { params, query, signal }) {
       "div",
       { class: "replay-head" },
       iconLink("back", "Results", `r/${race.code}/watch`),
-      h("div", {}, h("h1", {}, title), h("p", { class: "eyebrow" }, configSummary(race, event))),
+      h("div", {}, h("h1", {}, title), h("p", { class: "eyebrow" }, summary)),
     ),
     h(
       "div",

@@ -1,50 +1,112 @@
-/** This screen shows a running race to spectators, large enough for a projector. */
+/** This module joins a race's page to the code in `watch/`, which loads only when it is needed. */
 
-import { iconButton, iconLink } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
-import { gameTitle } from "../ui/games.js";
-import { linkButton } from "../ui/layout.js";
-import { raceClock } from "./clock.js";
-import { qrAndCode } from "./invite.js";
-import { progressBars } from "./progress-bars.js";
-import { whatNext } from "./what-next.js";
+import { get } from "../app/api.js";
+import { sleep } from "../live/retry.js";
+import { button } from "../ui/controls.js";
+import { fill, h } from "../ui/dom.js";
+import { note } from "../ui/layout.js";
+import { followable } from "../watch/access.js";
+import { loadStyleSheet } from "../watch/style-sheet.js";
 
-const LANES_PER_COLUMN = 12;
-const MAX_COLUMNS = 5;
+/** @import { Component, Room } from "./room.js" */
 
-/** @type {import("./room.js").Component} */
+const RESULTS_SHOWN_MS = 8000;
+const LOOK_AGAIN_MS = 3000;
+const LAST_MOVE_SHOWN_MS = 2500;
+
+/** Shows a running race to someone without a seat. @type {Component} */
 export function spectatorView(room, signal) {
-  const { race, game } = room;
-  const columns = Math.min(MAX_COLUMNS, Math.ceil(race.standings.length / LANES_PER_COLUMN));
-  const rows = Math.ceil(race.standings.length / columns);
-  const head = h(
-    "div",
-    { class: "spectator-view-head" },
-    iconLink("back", "Home", "./"),
-    h("div", {}, h("p", { class: "eyebrow" }, room.configSummary), h("h1", {}, gameTitle(game))),
-    raceClock(room, signal),
-    document.fullscreenEnabled && iconButton("screen", "Full screen", toggleFullScreen),
-  );
-  const late = room.role !== "spectator" && !room.hosting && room.kind.hosted;
-  const foot = h(
-    "div",
-    { class: "spread wrap" },
-    late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
-    !late && room.kind.hosted && qrAndCode(room),
-    room.mine?.state === "playing"
-      ? linkButton(`r/${race.code}`, "Back to your game", "primary")
-      : h("div", { class: "row" }, whatNext(room, signal)),
-  );
-  const layout = { class: "fullscreen brand-surface spectator-view", "--rows": rows };
-  const players = h(
-    "div",
-    { class: "spectator-view-players", tabindex: 0, role: "group", "aria-label": "Players" },
-    progressBars(room, signal),
-  );
-  return h("div", layout, head, players, foot);
+  const element = h("div", { class: "contents" }, h("div", { class: "fullscreen brand-surface" }));
+  mount(element, "spectatorScreen", room, signal);
+  return element;
 }
 
-function toggleFullScreen() {
-  if (document.fullscreenElement) return document.exitFullscreen();
-  return document.documentElement.requestFullscreen();
+/** Shows those who are still playing to someone who has finished, if it may. @type {Component} */
+export function boardsPanel(room, signal) {
+  const element = h("div", { class: "contents" });
+  const isLive = () => followable(room.race, room.you).some(({ state }) => state === "playing");
+  const show = whileWanted(element, "liveBoards", room, signal);
+  let wasLive = false;
+  room.follow(signal, () => {
+    if (isLive()) show(true);
+    // The last move stays in sight for a moment.
+    else if (wasLive) setTimeout(() => show(false), LAST_MOVE_SHOWN_MS);
+    wasLive = isLive();
+  });
+  return element;
+}
+
+/** Offers every player's last position once the race is over. @type {Component} */
+export function finalBoards(room, signal) {
+  const content = h("div");
+  const element = h("details", { class: "panel" }, h("summary", {}, "The final boards"), content);
+  const show = whileWanted(content, "endedBoards", room, signal);
+  element.addEventListener("toggle", () => show(element.open));
+  room.follow(signal, () => {
+    const { race, you, session } = room;
+    const isOver = race.status === "finished" && session.connection !== "closed";
+    element.hidden = !isOver || followable(race, you).length < 2;
+  });
+  return element;
+}
+
+/**
+ * Takes a spectator on to the series' next round, once they have had time to read the results.
+ * Someone who has come to look at an old round is left there.
+ * @param {Room} room @param {AbortSignal} signal
+ */
+export function followRounds(room, signal) {
+  if (room.role !== "spectator" || room.race.rematch) return;
+  let isWaiting = false;
+  room.follow(signal, async () => {
+    const { status, code, rematch, tournament, match } = room.race;
+    // A tournament makes a tie's next race itself, and does not name it in this one.
+    const goesOn = rematch || (tournament && match && !match.winner);
+    if (isWaiting || room.mine || status !== "finished" || !goesOn) return;
+    isWaiting = true;
+    for (await sleep(RESULTS_SHOWN_MS); !signal.aborted; await sleep(LOOK_AGAIN_MS)) {
+      const series = await get("races/{code}/series", { code }).catch(() => null);
+      if (!series || signal.aborted || document.querySelector("dialog[open]")) continue;
+      // After a won match, the rematch is in a new series.
+      const next = series.latest === code ? room.race.rematch : series.latest;
+      if (next) return room.app.router.go(`r/${next}/watch`, { replace: true });
+      if (!tournament) break;
+    }
+    isWaiting = false;
+  });
+}
+
+/** @typedef {keyof typeof import("../watch/screens.js")} ScreenName */
+
+/**
+ * Returns a function that shows a screen in `element`, or takes it away.
+ * @param {HTMLElement} element @param {ScreenName} name @param {Room} room
+ * @param {AbortSignal} signal
+ */
+function whileWanted(element, name, room, signal) {
+  /** @type {AbortController | null} */
+  let showing = null;
+  signal.addEventListener("abort", () => showing?.abort());
+  return (/** @type {boolean} */ wanted) => {
+    if (signal.aborted || wanted === Boolean(showing)) return;
+    showing?.abort();
+    fill(element);
+    showing = wanted ? new AbortController() : null;
+    if (showing) mount(element, name, room, showing.signal);
+  };
+}
+
+/**
+ * @param {HTMLElement} element @param {ScreenName} name @param {Room} room
+ * @param {AbortSignal} signal
+ */
+async function mount(element, name, room, signal) {
+  const loaded = await Promise.all([import("../watch/screens.js"), loadStyleSheet("watch")]).catch(
+    () => null,
+  );
+  if (signal.aborted) return;
+  if (loaded) return void fill(element, loaded[0][name](room, signal));
+  // A browser remembers a module that it failed to fetch, so only a reload helps.
+  const reload = button("Reload", () => location.reload());
+  fill(element, h("div", { class: "page" }, note("The boards could not be loaded."), reload));
 }
