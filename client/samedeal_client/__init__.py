@@ -19,7 +19,8 @@ from samedeal_client.errors import (
 )
 from samedeal_client.links import parse_link
 from samedeal_client.matchmaking import QueueListener
-from samedeal_client.models import Board, Deal, Game, Guest, Race, Standing
+from samedeal_client.models import Board, Deal, Game, Guest, HouseRules, Race, Standing
+from samedeal_client.tournaments import Tournament
 
 __all__ = [
     "Action",
@@ -35,6 +36,7 @@ __all__ = [
     "Draw",
     "Game",
     "Guest",
+    "HouseRules",
     "LetDown",
     "Move",
     "QueueListener",
@@ -43,6 +45,7 @@ __all__ = [
     "Restart",
     "SignedOut",
     "Standing",
+    "Tournament",
     "Undo",
     "Unreachable",
     "parse_link",

@@ -12,6 +12,7 @@ from samedeal_client.terminal.commands import (
     options,
     players,
     races,
+    tournaments,
 )
 from samedeal_client.terminal.commands.links import LinkGroup
 from samedeal_input import plain_text
@@ -20,10 +21,12 @@ from samedeal_input import plain_text
 @click.group(
     cls=LinkGroup,
     commands=[
+        matches.lobby,
         matches.quick,
         matches.ghost,
         races.race,
         races.join,
+        tournaments.tournament,
         races.solo,
         races.watch,
         races.replay,

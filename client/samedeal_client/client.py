@@ -1,6 +1,7 @@
 """Provides `Client`, which has a method for most of the server's routes."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from datetime import date
 from typing import TypeVar
@@ -8,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 
-from samedeal_client import matchmaking, records, transport
+from samedeal_client import matchmaking, records, tournaments, transport
 from samedeal_client.connection import Connection
 from samedeal_client.errors import Unreachable
 from samedeal_client.links import server_url
@@ -17,12 +18,15 @@ from samedeal_client.models import (
     Deal,
     Game,
     Guest,
+    HouseRules,
+    Lobby,
     Player,
     Profile,
     Race,
     Recovered,
     Session,
 )
+from samedeal_client.tournaments import Tournament, TournamentSummary
 
 T = TypeVar("T")
 
@@ -36,16 +40,26 @@ class Client:
         self.token = token
         self._sleep = sleep
 
-    def connect(self, code: str, *, watch: bool = False) -> AbstractAsyncContextManager[Connection]:
-        """Resumes this player's seat, or takes a free one, or else spectates."""
+    def connect(
+        self, code: str, *, watch: bool = False, patient: bool = False
+    ) -> AbstractAsyncContextManager[Connection]:
+        """Resumes this player's seat, or takes a free one, or else spectates.
+
+        If `patient`, even the first connection waits for the end of an outage.
+        """
         path = _path(f"/ws/{code}", watch=1 if watch else None)
         return Connection.open(
-            lambda: transport.open_race_socket(self.server, self.token, path), watch, self._sleep
+            lambda: transport.open_race_socket(self.server, self.token, path),
+            watch,
+            self._sleep,
+            patient=patient,
         )
 
-    async def find_match(self, game: str, listener: matchmaking.QueueListener | None = None) -> str:
-        """Waits in the queue, and returns the code of a rated race. Cancel it to leave."""
-        path = _path(f"/ws/queue/{game}")
+    async def find_match(
+        self, game: str | Sequence[str], listener: matchmaking.QueueListener | None = None
+    ) -> str:
+        """Waits in each game's queue, and returns the code of a rated race. Cancel it to leave."""
+        path = _path(f"/ws/queue/{game if isinstance(game, str) else ','.join(game)}")
         return await matchmaking.find_match(
             lambda: transport.open_socket(self.server, self.token, path),
             listener or matchmaking.QueueListener(),
@@ -101,6 +115,9 @@ class Client:
     async def games(self) -> list[Game]:
         return await self._list(Game, "games", "/api/games")
 
+    async def lobby(self) -> Lobby:
+        return await self._get(Lobby, "/api/lobby")
+
     async def create_race(
         self,
         game: str,
@@ -109,8 +126,15 @@ class Client:
         deal: Deal | None = None,
         grade: str | None = None,
         time_limit: int | None = None,
+        first_to: int | None = None,
+        house_rules: HouseRules | None = None,
+        last_call: int | None = None,
+        listed: bool | None = None,
+        boards: str | None = None,
     ) -> Race:
         body = _without_none(game=game, seats=seats, deal=deal, grade=grade, time_limit=time_limit)
+        body |= _without_none(first_to=first_to, house_rules=house_rules, last_call=last_call)
+        body |= _without_none(listed=listed, boards=boards)
         return await self.call("POST", "/api/races", Race, body)
 
     async def race(self, code: str) -> Race:
@@ -121,6 +145,67 @@ class Client:
 
     async def series(self, code: str) -> records.Series:
         return await self._get(records.Series, f"/api/races/{code}/series")
+
+    async def react(self, code: str, reaction: str) -> None:
+        await self._post(object, f"/api/races/{code}/reactions", reaction=reaction)
+
+    async def announce(self, code: str, text: str) -> None:
+        await self._post(object, f"/api/races/{code}/announcements", text=text)
+
+    async def create_tournament(
+        self, name: str, game: str, format: str, **options: object
+    ) -> Tournament:
+        """`options` are the request's other fields, such as `rounds`, `first_to` and `club`."""
+        body = {"name": name, "game": game, "format": format, **options}
+        return await self._post(Tournament, "/api/tournaments", **body)
+
+    async def tournaments(self, **query: object) -> list[TournamentSummary]:
+        """Lists the public ones. `query` is any of `status`, `limit` and `offset`."""
+        return await self._list(TournamentSummary, "tournaments", "/api/tournaments", **query)
+
+    async def own_tournaments(self) -> list[TournamentSummary]:
+        return await self._list(TournamentSummary, "tournaments", "/api/me/tournaments")
+
+    async def tournament(self, tournament: str) -> Tournament:
+        return await self._get(Tournament, f"/api/tournaments/{tournament}")
+
+    async def enter_tournament(self, tournament: str) -> Tournament:
+        return await self._post(Tournament, f"/api/tournaments/{tournament}/entries")
+
+    async def withdraw(self, tournament: str) -> Tournament:
+        path = _path(f"/api/tournaments/{tournament}/entries")
+        return await self.call("DELETE", path, Tournament)
+
+    async def start_tournament(self, tournament: str) -> Tournament:
+        return await self._post(Tournament, f"/api/tournaments/{tournament}/start")
+
+    async def tournament_until(
+        self, tournament: str, condition: Callable[[Tournament], object]
+    ) -> Tournament:
+        """Waits, through any outage, until the tournament meets the condition, and returns it."""
+        path = _path(f"/ws/tournaments/{tournament}")
+        return await tournaments.wait_until(
+            condition,
+            lambda: transport.open_socket(self.server, self.token, path),
+            lambda: self.tournament(tournament),
+            self._sleep,
+        )
+
+    async def play_tournament(
+        self, tournament: str, play: Callable[[Connection], Awaitable[object]]
+    ) -> Tournament:
+        """Calls `play` with each of this player's races as it starts, and returns at the end."""
+        visited: set[str | None] = {None}
+        while True:
+            now = await self.tournament_until(
+                tournament, lambda now: now.over or now.your_race not in visited
+            )
+            if now.over or not now.your_race:
+                return now
+            visited.add(now.your_race)
+            with tournaments.unless_called_off():
+                async with self.connect(now.your_race, patient=True) as seat:
+                    await tournaments.play_race(seat, play)
 
     async def race_ghost(self, game: str) -> Race:
         return await self._post(Race, f"/api/ghosts/{game}")
@@ -192,8 +277,8 @@ class Client:
     async def _get(self, answer: type[T], path: str, **query: object) -> T:
         return await self.call("GET", _path(path, **query), answer)
 
-    async def _post(self, answer: type[T], path: str) -> T:
-        return await self.call("POST", _path(path), answer, {})
+    async def _post(self, answer: type[T], path: str, **body: object) -> T:
+        return await self.call("POST", _path(path), answer, body)
 
     async def _list(self, item: type[T], key: str, path: str, **query: object) -> list[T]:
         envelope = msgspec.defstruct("Envelope", [(key, list[item])])  # type: ignore[valid-type]
@@ -206,4 +291,4 @@ def _without_none(**fields: object) -> dict[str, object]:
 
 def _path(path: str, **query: object) -> str:
     flags = {name: str(value).lower() for name, value in query.items() if isinstance(value, bool)}
-    return f"{quote(path)}?{urlencode(_without_none(**query) | flags)}".removesuffix("?")
+    return f"{quote(path, safe='/,')}?{urlencode(_without_none(**query) | flags)}".removesuffix("?")

@@ -11,7 +11,13 @@ from websockets.exceptions import ConnectionClosed
 from samedeal_client.actions import Action
 from samedeal_client.errors import Closed, LetDown, Replaced, SignedOut
 from samedeal_client.messages import Message, Requeued, Snapshot, decode
-from samedeal_client.reconnect import CLOSE_NORMAL, CLOSE_REPLACED, CLOSE_SIGNED_OUT, stay_connected
+from samedeal_client.reconnect import (
+    CLOSE_NORMAL,
+    CLOSE_REPLACED,
+    CLOSE_SIGNED_OUT,
+    retry,
+    stay_connected,
+)
 from samedeal_client.state import RaceState
 from samedeal_client.transport import Sleep
 
@@ -30,9 +36,9 @@ class Connection(RaceState):
     @classmethod
     @asynccontextmanager
     async def open(
-        cls, open_socket: OpenRaceSocket, watch: bool, sleep: Sleep
+        cls, open_socket: OpenRaceSocket, watch: bool, sleep: Sleep, *, patient: bool
     ) -> AsyncIterator[Self]:
-        socket, snapshot = await open_socket()
+        socket, snapshot = await (retry(open_socket, sleep) if patient else open_socket())
         connection = cls(snapshot, watch)
         task = asyncio.create_task(connection._run(socket, open_socket, sleep))
         try:

@@ -4,7 +4,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-NextRace: TypeAlias = Literal["rematch", "deal", "queue", "ghost"]
+NextRace: TypeAlias = Literal["rematch", "deal", "queue", "ghost", "tournament"]
 
 
 class KindTraits(Struct, frozen=True):
@@ -55,6 +55,7 @@ _KINDS: Final = {
         keeps_seat=True,
         next_race="ghost",
     ),
+    "tournament": KindTraits("tournament", "tournament", next_race="tournament"),
 }
 
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from samedeal_client.errors import BadAddress
-from samedeal_input import clean_code, find_link, plain_text
+from samedeal_input import clean_code, clean_id, find_link, plain_text
 
 
 def server_url(text: str) -> str:
@@ -40,3 +40,14 @@ def parse_run_link(text: str) -> tuple[str | None, str, str] | None:
         case ("beat", _, player):
             return *parse_link(text), player
     return None
+
+
+def parse_tournament_link(text: str) -> tuple[str | None, str]:
+    """Returns the server and the id in a link to a tournament. A bare id has no server."""
+    link = find_link(text)
+    match link and link.path:
+        case ("tournaments", found, *_) if link:
+            return server_url(link.server) if link.server else None, found
+        case None if "/" not in text and (found := clean_id(text)):
+            return None, found
+    raise BadAddress(f"{text!r} is neither a tournament's id nor its link")

@@ -19,6 +19,7 @@ class Snapshot(Struct, frozen=True, tag="snapshot"):
     you: str | None
     redeals_left: int | None
     can_undo: bool
+    deadline_ms: int | None
 
 
 class Diff(Struct, frozen=True, tag="diff"):
@@ -49,6 +50,31 @@ class RaceChanged(Struct, frozen=True, tag="race"):
     race: Race
     elapsed_ms: int
     countdown_ms: int | None
+    deadline_ms: int | None
+
+
+class FollowedBoard(Struct, frozen=True, tag="board"):
+    player: str
+    seq: int
+    board: Board
+
+
+class BoardDiff(Struct, frozen=True, tag="board_diff"):
+    player: str
+    seq: int
+    changes: list[Change]
+
+
+class Reaction(Struct, frozen=True, tag="reaction"):
+    player: str
+    name: str
+    reaction: str
+
+
+class Announcement(Struct, frozen=True, tag="announcement"):
+    player: str
+    name: str
+    text: str
 
 
 class Error(Struct, frozen=True, tag="error"):
@@ -73,7 +99,19 @@ class MatchLimit(Struct, frozen=True, tag="match_limit"):
     until: datetime
 
 
-Message: TypeAlias = Snapshot | Diff | Refused | Progress | RaceChanged | Error | Requeued
+Message: TypeAlias = (
+    Snapshot
+    | Diff
+    | Refused
+    | Progress
+    | RaceChanged
+    | FollowedBoard
+    | BoardDiff
+    | Reaction
+    | Announcement
+    | Error
+    | Requeued
+)
 QueueMessage: TypeAlias = Matched | GhostOffer | MatchLimit | Requeued
 
 T = TypeVar("T", bound=Struct)

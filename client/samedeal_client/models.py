@@ -102,9 +102,21 @@ class Standing(Struct):
 class HouseRules(Struct, frozen=True):
     """Each field says whether the players may use that feature."""
 
-    undo: bool
-    restart: bool
-    auto: bool
+    undo: bool = True
+    restart: bool = True
+    auto: bool = True
+
+
+class MatchWins(Struct, frozen=True):
+    player: str
+    name: str
+    wins: int
+
+
+class Match(Struct, frozen=True):
+    score: list[MatchWins]
+    winner: str | None
+    by_forfeit: bool
 
 
 class Race(Struct, frozen=True):
@@ -139,6 +151,14 @@ class Race(Struct, frozen=True):
     last_call: int | None
     """The first win leaves the others this many seconds."""
     house_rules: HouseRules
+    listed: bool
+    boards: str
+    """This says who may follow the boards: `hidden`, `host` or `everyone`."""
+    open_boards: list[str]
+    """Anyone who is not playing may follow these players' boards now."""
+    first_to: int | None
+    match: Match | None
+    tournament: str | None
 
     @property
     def traits(self) -> KindTraits:
@@ -161,6 +181,13 @@ class Race(Struct, frozen=True):
 
     def standing_of(self, player: str | None) -> Standing | None:
         return next((each for each in self.standings if each.player == player), None)
+
+
+class Lobby(Struct, frozen=True):
+    online: int
+    queues: dict[str, int]
+    """This counts the players who wait for a quick match, by game."""
+    races: list[Race]
 
 
 class Change(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Keeps a websocket open through outages. Races and the queue share this loop."""
+"""Keeps a websocket open through outages. Races, the queue and tournaments share this loop."""
 
 import random
 from collections.abc import Awaitable, Callable, Mapping
@@ -45,15 +45,18 @@ async def stay_connected(
         if error := final_closes.get(socket.close_code):
             raise error
         on_lost()
-        socket = await _retry_with_backoff(reopen, sleep)
+        socket = await retry(reopen, sleep, at_once=False)
 
 
-async def _retry_with_backoff(attempt: Callable[[], Awaitable[T]], sleep: Sleep) -> T:
+async def retry(attempt: Callable[[], Awaitable[T]], sleep: Sleep, *, at_once: bool = True) -> T:
+    """Calls `attempt`, with growing pauses, until it succeeds or the server refuses for good."""
     backoff, retry_after = INITIAL_BACKOFF, 0.0
     while True:
-        # The jitter keeps a restarted server's players from all returning at once.
-        await sleep(max(retry_after, backoff * random.uniform(0.5, 1)))
-        backoff, retry_after = min(2 * backoff, MAX_BACKOFF), 0.0
+        if not at_once:
+            # The jitter keeps a restarted server's players from all returning at once.
+            await sleep(max(retry_after, backoff * random.uniform(0.5, 1)))
+            backoff = min(2 * backoff, MAX_BACKOFF)
+        at_once, retry_after = False, 0.0
         try:
             return await attempt()
         except Unreachable:

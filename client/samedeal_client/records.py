@@ -32,6 +32,7 @@ class Series(Struct, frozen=True):
     entries: list[SeriesEntry]
     host: str
     playing: list[Round]
+    winner: str | None
 
 
 class Attempt(Struct, frozen=True):

@@ -1,12 +1,12 @@
 """Tracks one client's view of a race, with no I/O. Messages go in, and frames go to `outbox`.
 
 An action stays in `pending` until it is answered, and the state remembers whether the player asked
-to be ready or to resign. So `resume` can resend whatever a lost connection dropped.
+to be ready, to resign or to follow boards. So `resume` can resend what a lost connection dropped.
 """
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import assert_never
 
@@ -15,11 +15,15 @@ import msgspec
 from samedeal_client.actions import Action
 from samedeal_client.errors import ActionRefused
 from samedeal_client.messages import (
+    Announcement,
+    BoardDiff,
     Diff,
     Error,
+    FollowedBoard,
     Message,
     Progress,
     RaceChanged,
+    Reaction,
     Refused,
     Requeued,
     Snapshot,
@@ -44,6 +48,9 @@ class RaceState:
         self.outbox: deque[str] = deque()
         self.commitment: str | None = None
         """This is the first commitment shown, which is the one to check the seed against."""
+        self.following: list[str] = []
+        self.boards: dict[str, Board] = {}
+        """These are the followed players' boards, as far as the server has sent them."""
         self._clock = clock
         self._refusals_to_ignore = 0
         self._wants_ready = self._wants_resign = False
@@ -70,9 +77,12 @@ class RaceState:
 
     @property
     def countdown_ms(self) -> int | None:
-        if self._countdown_ms is None:
-            return None
-        return max(0, self._countdown_ms - self._ms_since_sync())
+        return self._left_of(self._countdown_ms)
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """Returns the time left to get ready, in a lobby that has a deadline."""
+        return self._left_of(self._deadline_ms)
 
     def ready(self) -> None:
         self._wants_ready, self._wants_resign = True, False
@@ -93,6 +103,12 @@ class RaceState:
 
     def end(self) -> None:
         self._enqueue({"type": "end"})
+
+    def follow(self, players: Iterable[str]) -> None:
+        """Asks for these players' boards, in place of any that were followed before."""
+        self.following = list(players)
+        self.boards = {each: self.boards[each] for each in self.following if each in self.boards}
+        self._enqueue({"type": "follow", "players": self.following})
 
     def resign(self) -> None:
         # Resigning from a seat that is kept changes nothing, so there is no answer to await.
@@ -128,7 +144,13 @@ class RaceState:
                 for score in message.players:
                     if standing := self.race.standing_of(score.player):
                         standing.score, standing.moves = score.score, score.moves
-            case Error() | Requeued():
+            case FollowedBoard() if message.player in self.following:
+                self.boards[message.player] = message.board
+            case BoardDiff() if board := self.boards.get(message.player):
+                self.boards[message.player] = apply_changes(board, message.changes)
+            case FollowedBoard() | BoardDiff():
+                return None  # It was sent before the server had read a later `follow`.
+            case Reaction() | Announcement() | Error() | Requeued():
                 pass
             case _:
                 assert_never(message)
@@ -149,6 +171,8 @@ class RaceState:
             self.ready()
         if self._resigning:
             self.resign()
+        if self.following:
+            self.follow(self.following)
 
     @property
     def _resigning(self) -> bool:
@@ -164,7 +188,7 @@ class RaceState:
         self.race = message.race
         self.commitment = self.commitment or self.race.commitment
         self._elapsed_ms, self._countdown_ms = message.elapsed_ms, message.countdown_ms
-        self._synced_at = self._clock()
+        self._deadline_ms, self._synced_at = message.deadline_ms, self._clock()
 
     def _accept(self, diff: Diff) -> None:
         assert self.board is not None
@@ -179,6 +203,9 @@ class RaceState:
             sent = self.pending.popleft()
             sent.answered, sent.refusal = True, refusal
             refusal = ActionRefused("dropped", "an action before this one was refused")
+
+    def _left_of(self, synced_ms: int | None) -> int | None:
+        return None if synced_ms is None else max(0, synced_ms - self._ms_since_sync())
 
     def _ms_since_sync(self) -> int:
         return int((self._clock() - self._synced_at) * 1000)

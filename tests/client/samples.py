@@ -52,7 +52,11 @@ def race_of(game_id, standings, status="running", **fields):
         "finished_rounds": 0,
         "missing": [],
         "removed": [],
-        "house_rules": HouseRules(undo=True, restart=True, auto=True),
+        "house_rules": HouseRules(),
+        "listed": False,
+        "boards": "hidden",
+        "open_boards": [],
+        **dict.fromkeys(["first_to", "match", "tournament"]),
         **dict.fromkeys(["deal", "commitment", "grade", "daily", "rematch", "last_call"]),
         **dict.fromkeys(
             ["waiting_for_deal", "ranked", "rated", "event", "host_away", "can_end"], False
@@ -61,7 +65,7 @@ def race_of(game_id, standings, status="running", **fields):
     return Race(game=game_id, status=status, standings=standings, **usual | fields)
 
 
-def snapshot_of(race, board=None, *, seq=0, elapsed_ms=0):
+def snapshot_of(race, board=None, *, seq=0, elapsed_ms=0, deadline_ms=None):
     """As North is sent it."""
     return Snapshot(
         race,
@@ -72,6 +76,7 @@ def snapshot_of(race, board=None, *, seq=0, elapsed_ms=0):
         you="North",
         redeals_left=None,
         can_undo=False,
+        deadline_ms=deadline_ms,
     )
 
 

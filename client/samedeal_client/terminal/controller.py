@@ -1,18 +1,23 @@
 """Handles the lines that a player types in one race, on a full screen or in line mode."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Final, Literal, assert_never
 
-from samedeal_client.actions import Action, Draw
+from samedeal_client.actions import Action, Draw, Restart, Undo
 from samedeal_client.connection import Connection
 from samedeal_client.errors import ClientError
 from samedeal_client.messages import (
+    Announcement,
+    BoardDiff,
     Diff,
     Error,
+    FollowedBoard,
     Message,
     Progress,
     RaceChanged,
+    Reaction,
     Refused,
     Requeued,
     Snapshot,
@@ -20,10 +25,11 @@ from samedeal_client.messages import (
 from samedeal_client.models import Change, Game, Player
 from samedeal_client.terminal.names import find_player
 from samedeal_client.terminal.notation import clean_command, format_action, parse_action
+from samedeal_client.terminal.remarks import REACTIONS, Remarks
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import Span, sentence
 
-Page = Literal["help", "rules", "board", "standings"]
+Page = Literal["help", "rules", "board", "standings", "watch"]
 
 _ALIASES: Final = {
     "?": "help",
@@ -35,6 +41,10 @@ _ALIASES: Final = {
     "players": "standings",
     "again": "rematch",
     "why": "analysis",
+    "next": "rematch",
+    "gl": "good luck",
+    "wp": "well played",
+    "gg": "good game",
 }
 _SETTLE_TIMEOUT: Final = 2
 
@@ -49,10 +59,15 @@ class Controller:
         self.notice: Span | None = None
         self.changes: list[Change] = []
         self.next_code: str | None = None
-        self.wants_match = False
+        self.wants_match = self.has_resigned = False
+        self.wants_ready = False
+        """The player has asked for the next race, so its lobby need not ask again."""
+        self.remarks = Remarks()
+        self.watched_changes: list[Change] = []
         self.rating = ""
         """This sentence says how the race changed the player's rating, once that is known."""
         self.left = asyncio.Event()
+        self._has_chosen = False
         self._status, self._was_removed = seat.race.status, self.is_removed
         self._ending = seat.race.limit_ms, self.finished
         seat.listeners.append(self._on_message)
@@ -70,6 +85,29 @@ class Controller:
     def is_removed(self) -> bool:
         return any(each.id == self.seat.you for each in self.seat.race.removed)
 
+    @property
+    def plays_auto(self) -> bool:
+        return self.auto and self.seat.race.house_rules.auto
+
+    @property
+    def match_goes_on(self) -> bool:
+        """Returns whether a rematch is to follow. A tournament makes its own next race."""
+        race = self.seat.race
+        return race.match is not None and not race.match.winner and not race.tournament
+
+    @property
+    def watched(self) -> str | None:
+        """Returns the player whose board is followed, once it has come."""
+        return next(iter(self.seat.boards), None)
+
+    def watch_leader(self) -> None:
+        """Follows the best placed player whose board is open, unless one is followed already."""
+        if self.seat.race.status != "running" or self._has_chosen:
+            return
+        playing = [each.id for each in self._watchable(only_playing=True)]
+        if playing and not set(playing) & set(self.seat.following):
+            self.seat.follow(playing[:1])
+
     async def handle(self, typed: str) -> None:
         """Handles a typed line. An action is sent before any `await`, so lines stay in order."""
         page_was_open, self.page, self.notice = self.page is not None, None, None
@@ -78,17 +116,23 @@ class Controller:
             if word or not page_was_open:
                 await self._run(_ALIASES.get(word, word), typed)
         except ClientError as error:
+            self.wants_ready = False
             self._warn(str(error))
 
     async def settle(self) -> None:
         """Waits briefly for the server to confirm the last moves."""
+        await self._wait_briefly(lambda: self.seat.settled)
+
+    async def _wait_briefly(self, condition: Callable[[], object]) -> None:
         with suppress(ClientError, TimeoutError):
             async with asyncio.timeout(_SETTLE_TIMEOUT):
-                await self.seat.until(lambda: self.seat.settled)
+                await self.seat.until(condition)
 
     async def _run(self, word: str, typed: str) -> None:
         seat, who = self.seat, " ".join(typed.split()[1:])
         match word:
+            case "" if seat.race.status == "finished" and self.match_goes_on and seat.me:
+                await self._rematch()
             case "":
                 self._enter()
             case "ready":
@@ -100,9 +144,21 @@ class Controller:
             case "end":
                 seat.end()
             case "resign":
+                self.has_resigned = seat.playing or self.has_resigned
                 seat.resign()
             case "quit":
                 self.left.set()
+            case _ if word in REACTIONS:
+                await self.session.client.react(seat.race.code, word.replace(" ", "_"))
+            case _ if word.partition(" ")[0] == "announce":
+                await self.session.client.announce(seat.race.code, who)
+            case "mute" | "unmute":
+                self.session.muted, self.remarks = word == "mute", Remarks()
+                self._inform(
+                    f"Reactions and announcements are {'off' if word == 'mute' else 'on'}."
+                )
+            case "auto" | "auto on" | "auto off" if not seat.race.house_rules.auto:
+                self._warn("the house rules allow no auto-play")
             case "auto" | "auto on" | "auto off":
                 self.auto = word == "auto on" or (word == "auto" and not self.auto)
                 self._inform(f"Auto-play is {'on' if self.auto else 'off'}.")
@@ -123,9 +179,11 @@ class Controller:
                 seat.remove(_one_of(others, who, "remove", "another player who has a seat"))
             case _ if word.partition(" ")[0] == "readmit":
                 seat.readmit(_one_of(seat.race.removed, who, "readmit", "a removed player"))
+            case _ if word.partition(" ")[0] == "watch":
+                await self._watch(who)
             case "help" | "rules" | "board" | "standings":
                 self.page = word
-            case _ if action := parse_action(word, self.auto):
+            case _ if action := parse_action(word, self.plays_auto):
                 self._act(action)
             case _:
                 self._warn(f"{typed.strip()[:20]!r} is not a move or a command. Type ? for help")
@@ -134,7 +192,7 @@ class Controller:
         if self.seat.race.status == "lobby" and not self.seat.watch:
             self.seat.ready()
         elif self.seat.playing and self.game.draw:
-            self._act(Draw(self.auto))
+            self._act(Draw(self.plays_auto))
 
     def _start(self) -> None:
         # A player who starts the race means to play, and would lose the seat if not ready.
@@ -147,7 +205,12 @@ class Controller:
             raise ClientError("finish this game first, or resign")
 
     def _act(self, action: Action) -> None:
-        if self.seat.playing:
+        allowed = self.seat.race.house_rules
+        if isinstance(action, Undo) and not allowed.undo:
+            self._warn("the house rules allow no undo")
+        elif isinstance(action, Restart) and not allowed.restart:
+            self._warn("the house rules allow no restart")
+        elif self.seat.playing:
             self.seat.send(action)
         elif not self.seat.me:
             self._warn("you are only watching")
@@ -167,8 +230,37 @@ class Controller:
         else:
             self._inform("The solver could not tell whether a win is left.")
 
+    def _watchable(self, *, only_playing: bool = False) -> list[Player]:
+        """Returns the others whose boards may be followed now, with the most cards home first."""
+        seat, race = self.seat, self.seat.race
+        own = race.standing_of(seat.you)
+        if own and not own.over:
+            return []
+        sees_all = race.boards == "host" and self.hosts and not own
+        return [
+            Player(each.player, each.name)
+            for each in sorted(race.standings, key=lambda each: (each.over, -each.score))
+            if (sees_all or each.player in race.open_boards)
+            and each is not own
+            and not (only_playing and each.over)
+        ]
+
+    async def _watch(self, who: str) -> None:
+        if self.seat.race.status in ("lobby", "countdown") or not (players := self._watchable()):
+            raise ClientError("no board is open to you now")
+        player = (
+            _one_of(players, who, "watch", "a player whose board is open") if who else players[0].id
+        )
+        self._has_chosen = bool(who)
+        self.seat.follow([player])
+        await self._wait_briefly(lambda: self.watched)
+        self.page = "watch" if self.watched else None
+
     async def _rematch(self) -> None:
         race = self.seat.race
+        if race.tournament:
+            raise ClientError("the tournament opens your next race by itself")
+        self.wants_ready = self.finished
         if race.traits.next_race == "ghost" and self.seat.me:
             self._check_finished()
             self.next_code = (await self.session.client.race_ghost(race.game)).code
@@ -186,6 +278,13 @@ class Controller:
                 self.changes = message.changes
             case Snapshot():
                 self.changes = []
+            case FollowedBoard():
+                self.watched_changes = []
+            case BoardDiff():
+                self.watched_changes = message.changes
+            case Reaction() | Announcement():
+                if not self.session.muted:
+                    self.remarks.add(message)
             case Progress() | RaceChanged() | Requeued() | None:
                 pass
             case _:

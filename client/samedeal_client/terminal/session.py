@@ -1,6 +1,7 @@
 """Holds the state of one run of a command: which server it talks to, and as which guest."""
 
 import random
+import re
 import shlex
 from typing import Final
 
@@ -28,6 +29,8 @@ class TerminalSession:
         self.name = " ".join(tidy_name(name or "").split())
         self.guest: Guest | None = None
         self.share_url: str | None = None
+        self.muted = False
+        """Reactions and announcements are hidden, from race to race."""
         self._profile: Profile | None = None
 
     @property
@@ -40,10 +43,14 @@ class TerminalSession:
         It also resumes this player's guest there, since only a club's members may see some races.
         """
         server, code = parse_link(link)
+        await self.switch_to(server)
+        return code
+
+    async def switch_to(self, server: str | None) -> None:
+        """Resumes this player's guest on that server, or for None on the present one."""
         if server:
             self.client = Client(server)
         await self.resume_guest()
-        return code
 
     def stored_guest(self) -> Guest | None:
         """Returns the stored guest of the chosen name, without asking the server."""
@@ -98,11 +105,14 @@ class TerminalSession:
     async def game(self, typed: str) -> Game:
         return find_game(await self.client.games(), typed)
 
+    async def game_names(self) -> dict[str, str]:
+        return {game.id: game.name for game in await self.client.games()}
+
     def link(self, code: str) -> str:
-        return f"{self._base()}r/{code}"
+        return self.page(f"r/{code}")
 
     def run_link(self, code: str, player: str) -> str:
-        return f"{self._base()}beat/{code}/{player}"
+        return self.page(f"beat/{code}/{player}")
 
     def command(self, *words: str, named: bool = True) -> str:
         """Returns a command line that reaches this server and, if `named`, as this guest."""
@@ -111,8 +121,8 @@ class TerminalSession:
         chosen = ["--name", name] if named and self.name else []
         return shlex.join(["samedeal", *words, *server, *chosen])
 
-    def _base(self) -> str:
-        return self.share_url or self.client.server + "/"
+    def page(self, path: str) -> str:
+        return (self.share_url or self.client.server + "/") + path
 
     def _stored_guests(self) -> list[Guest]:
         """Returns the guests of the chosen name, or else of the first guest's, best match first."""
@@ -152,10 +162,26 @@ class TerminalSession:
 
 def find_game(games: list[Game], typed: str) -> Game:
     """Finds a game by its name or the start of it, ignoring case, spaces and punctuation."""
-    wanted = clean_word(typed)
-    exact = [game for game in games if wanted in (clean_word(game.id), clean_word(game.name))]
-    found = exact or [game for game in games if clean_word(game.name).startswith(wanted)]
-    if len(found) != 1:
+    if len(found := _games_called(games, typed)) != 1:
         problem = f"no game is called {typed!r}" if typed else "name a game"
         raise ClientError(f"{problem}: choose from {', '.join(game.id for game in games)}")
     return found[0]
+
+
+def find_games(games: list[Game], typed: str) -> list[Game]:
+    """Finds each game in a list of names. A name may have spaces, so the longest one wins."""
+    if clean_word(typed) in ("any", "all"):
+        return games
+    words, found = re.findall(r"[^\s,，、+]+", typed) or [""], dict[str, Game]()
+    while words:
+        lengths = range(len(words), 0, -1)
+        length = next((n for n in lengths if _games_called(games, " ".join(words[:n]))), 1)
+        game, words = find_game(games, " ".join(words[:length])), words[length:]
+        found[game.id] = game
+    return list(found.values())
+
+
+def _games_called(games: list[Game], typed: str) -> list[Game]:
+    wanted = clean_word(typed)
+    exact = [game for game in games if wanted in (clean_word(game.id), clean_word(game.name))]
+    return exact or [game for game in games if clean_word(game.name).startswith(wanted)]

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Final, TypeAlias
 
@@ -43,6 +44,15 @@ def fit(text: str, columns: int, *, right: bool = False) -> str:
         text += ellipsis
     padding = " " * (columns - width(text))
     return padding + text if right else text + padding
+
+
+def wrapped(columns: int, *paragraphs: str) -> list[str]:
+    """Breaks each paragraph into lines, narrowing it until its wide characters fit too."""
+    lines = []
+    for paragraph in map(clean, paragraphs):
+        tries = (textwrap.wrap(paragraph, length) for length in range(columns, 0, -1))
+        lines += next(each for each in tries if all(width(line) <= columns for line in each))
+    return lines
 
 
 def heading(title: str, facts: str, columns: int, *, online: bool = True) -> Line:

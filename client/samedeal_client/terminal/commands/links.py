@@ -57,6 +57,10 @@ def _command_for(link: Link, typed: str) -> list[str] | None:
             return ["ladder", game]
         case ("leaderboards", *subject):
             return ["leaderboard", *subject, *day]
+        case ("tournaments", "new"):
+            return None
+        case ("tournaments", *tournament):
+            return ["tournament", *tournament[:1]]
         case ("players", player):
             return ["history", "--player", player]
         case ("sign-in", *rest):

@@ -91,7 +91,7 @@ async def best(session: TerminalSession, game_name: str, player: str | None) -> 
         say(*table([">Time", ">Moves", "Ended", "Race"], rows) if rows else ["No ranked wins yet."])
         await _print_rating(session, subject, game.id)
         return
-    names = {game.id: game.name for game in await session.client.games()}
+    names = await session.game_names()
     ratings = {
         game: f"{each.rating}{'?' if each.provisional else ''}"
         for game, each in subject.ratings.items()

@@ -8,7 +8,7 @@ import click
 
 from samedeal_client.errors import ClientError
 from samedeal_client.links import parse_run_link
-from samedeal_client.models import Deal, Race, Standing
+from samedeal_client.models import HouseRules, Race, Standing
 from samedeal_client.terminal.commands import options
 from samedeal_client.terminal.names import find_player
 from samedeal_client.terminal.session import TerminalSession
@@ -16,9 +16,11 @@ from samedeal_client.terminal.text import counted, exact_time, say, sentence, ta
 from samedeal_client.terminal.ui.fullscreen import has_screen
 from samedeal_client.terminal.ui.play import play
 from samedeal_client.terminal.ui.replay import ReplayWindow, move_list
+from samedeal_client.terminal.ui.tournament import play_tournament
 from samedeal_client.terminal.views.pages import rules_page
 from samedeal_client.terminal.views.standings import names_in, standings_table
 from samedeal_client.terminal.views.summary import deal_check
+from samedeal_client.terminal.views.terms import rules_in_words
 from samedeal_input import clean_number, find_link
 
 _link = options.words("link", "CODE-OR-LINK", required=True)
@@ -35,11 +37,35 @@ _link = options.words("link", "CODE-OR-LINK", required=True)
     help="How many play. With 'any', up to 100 may sit and you start the race.",
 )
 @options.new_race_options
+@click.option(
+    "--first-to",
+    type=options.number_up_to(10),
+    metavar="N",
+    help="Play a match, which ends when someone has N wins.",
+)
+@click.option("--no-undo", is_flag=True, help="House rule: nobody may undo.")
+@click.option("--no-restart", is_flag=True, help="House rule: nobody may restart.")
+@click.option("--no-auto-play", is_flag=True, help="House rule: nobody has auto-play.")
+@click.option(
+    "--last-call",
+    type=options.duration,
+    metavar="TIME",
+    help="The time that the first win leaves the others.",
+)
+@click.option("--listed", is_flag=True, help="Show the race in the public lobby.")
+@click.option(
+    "--boards",
+    type=click.Choice(["hidden", "host", "everyone"], case_sensitive=False),
+    help="Who may watch the boards. Unless they are hidden, the race is unranked.",
+)
 @click.option("--watch", is_flag=True, help="Host the race without playing.")
 @options.with_session
-async def race(session: TerminalSession, **arguments: Any) -> None:
+async def race(
+    session: TerminalSession, no_undo: bool, no_restart: bool, no_auto_play: bool, **arguments: Any
+) -> None:
     """Open a race and get a code for others to join."""
-    await _open_race(session, **arguments)
+    house_rules = HouseRules(undo=not no_undo, restart=not no_restart, auto=not no_auto_play)
+    await _open_race(session, house_rules=house_rules, **arguments)
 
 
 @click.command()
@@ -54,6 +80,9 @@ async def join(session: TerminalSession, link: str, auto: bool, take_over: bool)
         return
     found = await _race_at(session, link)
     await session.sign_in()
+    if found.tournament and (await session.client.tournament(found.tournament)).entered:
+        await play_tournament(session, found.tournament, auto=auto, take_over=take_over)
+        return
     await play(session, await session.game(found.game), found.code, auto=auto, take_over=take_over)
 
 
@@ -70,7 +99,7 @@ async def solo(session: TerminalSession, **arguments: Any) -> None:
 @_link
 @options.with_session
 async def watch(session: TerminalSession, link: str) -> None:
-    """Follow a race's progress without taking a seat."""
+    """Follow a race without taking a seat."""
     found = await _race_at(session, link)
     await play(session, await session.game(found.game), found.code, watch=True)
 
@@ -101,7 +130,7 @@ async def replay(
         await ReplayWindow(game, found, first, fetch).run()
     else:
         say(f"The moves of {names_in(found)[chosen.player]}", *move_list(first), "")
-    say(f"{game.name} · {found.code}", *standings_table(found, you), "")
+    say(f"{game.name} · {found.code}", *rules_in_words(found), *standings_table(found, you), "")
     say(*deal_check(found, found.commitment))
 
 
@@ -128,20 +157,11 @@ async def rules(session: TerminalSession, game_name: str) -> None:
 
 
 async def _open_race(
-    session: TerminalSession,
-    game_name: str,
-    seats: int | None,
-    deal: Deal | None,
-    grade: str | None,
-    time_limit: int | None,
-    auto: bool,
-    watch: bool,
+    session: TerminalSession, game_name: str, auto: bool, watch: bool, **config: Any
 ) -> None:
     game = await session.game(game_name)
     await session.sign_in()
-    opened = await session.client.create_race(
-        game.id, seats=seats, deal=deal, grade=grade, time_limit=time_limit
-    )
+    opened = await session.client.create_race(game.id, **config)
     await play(session, game, opened.code, auto=auto, watch=watch)
 
 

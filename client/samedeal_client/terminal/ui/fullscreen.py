@@ -33,6 +33,7 @@ _STYLE: Final = Style.from_dict(
         "heading": "bg:#005f00 #ffffff bold",
         "offline": "bg:#ffd700 #000000 bold",
         "notice": "bold",
+        "remark": "ansicyan",
         "warning": "ansired bold",
     }
 )
@@ -95,4 +96,6 @@ async def play_on_screen(controller: Controller) -> None:
     prompt = TextArea(height=1, prompt=" > ", multiline=False, accept_handler=accept)
     app = window(lambda rows, columns: race_screen(controller, rows, columns), keys, prompt)
     controller.seat.listeners.append(lambda _: app.invalidate())
+    controller.seat.listeners.append(lambda _: controller.watch_leader())
+    controller.watch_leader()
     await app.run_async()

@@ -2,12 +2,19 @@
 
 from typing import Final
 
-from samedeal_client.messages import Message, Snapshot
+from samedeal_client.messages import Announcement, Message, Reaction, Snapshot
 from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.notation import parse_action
+from samedeal_client.terminal.remarks import in_words
 from samedeal_client.terminal.text import plain, say
 from samedeal_client.terminal.ui.keyboard import Keyboard
-from samedeal_client.terminal.views.screen import body, host_offer, last_call_warning, title
+from samedeal_client.terminal.views.screen import (
+    body,
+    deadline_warning,
+    host_offer,
+    last_call_warning,
+    title,
+)
 from samedeal_client.terminal.views.standings import names_in, state_in_words
 
 _ROWS: Final = 120
@@ -22,7 +29,7 @@ async def play_by_lines(controller: Controller, keyboard: Keyboard) -> None:
     _show(controller)
     seat.listeners.append(_EventPrinter(controller))
     while line := await keyboard.peek():
-        if seat.me and not seat.board and not seat.me.over and parse_action(line, controller.auto):
+        if seat.me and not seat.board and not seat.me.over and parse_action(line, auto=False):
             if seat.race.status == "lobby":
                 seat.ready()
             await seat.until(lambda: seat.race.status == "finished" or seat.board or not seat.me)
@@ -47,7 +54,9 @@ class _EventPrinter:
         self._sitting = controller
         self._states = {each.player: each.state for each in controller.seat.race.standings}
         self._online, self._warned, self._offer = True, False, ""
+        self._has_deadline = False
         self._print_offer()
+        self._print_deadline()
 
     def __call__(self, message: Message | None) -> None:
         seat = self._sitting.seat
@@ -62,6 +71,9 @@ class _EventPrinter:
             self._warned = True
             say(warning)
         self._print_offer()
+        self._print_deadline()
+        if isinstance(message, Reaction | Announcement) and not self._sitting.session.muted:
+            say(in_words(message))
         if isinstance(message, Snapshot) and message.board:
             _show(self._sitting)
         _show_notice(self._sitting)
@@ -70,6 +82,12 @@ class _EventPrinter:
         before, self._offer = self._offer, host_offer(self._sitting)
         if self._offer and self._offer != before:
             say(self._offer)
+
+    def _print_deadline(self) -> None:
+        warning = deadline_warning(self._sitting)
+        if warning and not self._has_deadline:
+            say(warning)
+        self._has_deadline = bool(warning)
 
 
 def _show(controller: Controller) -> None:

@@ -1,7 +1,7 @@
 """Runs a race from taking the seat to leaving it, and then any races that follow."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import Final
 
@@ -16,6 +16,7 @@ from samedeal_client.terminal.ui.keyboard import Keyboard
 from samedeal_client.terminal.ui.linemode import play_by_lines
 from samedeal_client.terminal.ui.queue import wait_for_match
 from samedeal_client.terminal.ui.tasks import run_until_first_done
+from samedeal_client.terminal.views.pages import last_result
 from samedeal_client.terminal.views.ratings import rating_change
 from samedeal_client.terminal.views.screen import title
 from samedeal_client.terminal.views.summary import print_summary
@@ -28,6 +29,7 @@ async def play(
     game: Game,
     code: str | None,
     *,
+    also_queue_for: Sequence[Game] = (),
     auto: bool = True,
     watch: bool = False,
     take_over: bool = False,
@@ -36,13 +38,13 @@ async def play(
 ) -> None:
     """Plays a race, or joins the queue if `code` is None. A ghost's lobby shows `intro`."""
     keyboard = None if has_screen() else Keyboard()
-    notice = ""
+    notice, queues = "", [game, *also_queue_for]
     while True:
         from_queue = code is None
-        if not (code := code or await wait_for_match(session, game, keyboard, notice)):
+        if not (code := code or await wait_for_match(session, queues, keyboard, notice)):
             return
         try:
-            async with _connected(session, code, watch, take_over) as seat:
+            async with connected(session, code, watch, take_over) as seat:
                 race = seat.race
                 # Every queue returns the player's unfinished match, even one of another game.
                 dealt = game if race.game == game.id else await session.game(race.game)
@@ -50,8 +52,7 @@ async def play(
                 ready_at_once = ready or from_queue or race.traits.auto_ready
                 if seat.me and race.status == "lobby" and ready_at_once:
                     seat.ready()
-                await _interact(controller, keyboard)
-                await _print_outcome(controller)
+                await interact(controller, keyboard)
         except (LetDown, ApiError) as error:
             # A match that is called off is deleted, perhaps before this client connects.
             if isinstance(error, ApiError) and not (from_queue and error.status == 404):
@@ -60,13 +61,14 @@ async def play(
             continue
         if not controller.next_code and not controller.wants_match:
             return
-        code, auto, ready, intro, notice = controller.next_code, controller.auto, True, "", ""
+        code, auto, ready = controller.next_code, controller.auto, controller.wants_ready
+        intro, notice = last_result(seat.race, seat.you) if controller.match_goes_on else "", ""
         say("")
 
 
 @asynccontextmanager
-async def _connected(
-    session: TerminalSession, code: str, watch: bool, take_over: bool
+async def connected(
+    session: TerminalSession, code: str, watch: bool, take_over: bool, *, patient: bool = False
 ) -> AsyncIterator[Connection]:
     with ExitStack() as stack:
         if session.guest and not watch:
@@ -76,12 +78,13 @@ async def _connected(
                     f"{session.guest.name} is in this race in another terminal: "
                     "add --name NAME to play as someone else, or --take-over to move here"
                 )
-        async with session.client.connect(code, watch=watch) as seat:
+        async with session.client.connect(code, watch=watch, patient=patient) as seat:
             yield seat
 
 
-async def _interact(controller: Controller, keyboard: Keyboard | None) -> None:
-    """Runs until the player leaves or the connection ends for good."""
+async def interact(controller: Controller, keyboard: Keyboard | None) -> None:
+    """Runs until the player leaves or the race gives way to the next, and prints the outcome."""
+    is_closed = False
     try:
         await run_until_first_done(
             play_by_lines(controller, keyboard) if keyboard else play_on_screen(controller),
@@ -96,23 +99,27 @@ async def _interact(controller: Controller, keyboard: Keyboard | None) -> None:
     except (LetDown, SignedOut):
         raise
     except Closed:
-        pass
+        is_closed = True
     except asyncio.CancelledError:  # In line mode, Ctrl-C cancels the task.
         say(f"To come back: {_resume_command(controller)}")
         raise
+    await _print_outcome(controller, is_closed)
 
 
 async def _await_result(controller: Controller) -> None:
-    """Fetches the rating change when the race finishes, and raises when the connection ends."""
+    """Returns when a match or a tournament moves on, and raises when the connection ends."""
     seat = controller.seat
     await seat.until(lambda: seat.race.status == "finished")
     if seat.race.traits.rated and seat.me:
         with suppress(ClientError):
             controller.rating = await rating_change(controller.session, seat.race, seat.me.player)
-    await seat.until(lambda: False)
+    if seat.race.tournament and seat.me:
+        return
+    await seat.until(lambda: controller.match_goes_on and seat.race.rematch)
+    controller.next_code = seat.race.rematch
 
 
-async def _print_outcome(controller: Controller) -> None:
+async def _print_outcome(controller: Controller, is_closed: bool) -> None:
     seat, session = controller.seat, controller.session
     await controller.settle()
     race = seat.race
@@ -129,7 +136,9 @@ async def _print_outcome(controller: Controller) -> None:
         say(f"The server did not confirm your last {counted(len(seat.pending), 'move')}.")
     elif not seat.settled:
         say("The server did not confirm your resignation.")
-    if race.status != "finished":
+    if is_closed and race.status == "lobby":
+        say("The race was not played.")
+    elif race.status != "finished":
         me = None if seat.watch else race.standing_of(seat.you)
         clock = "Your clock is still running. " if me and me.state == "playing" else ""
         say(f"{clock}To come back: {_resume_command(controller)}")

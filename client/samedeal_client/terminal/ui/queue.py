@@ -1,22 +1,18 @@
 """Shows the wait for a quick match, on a full screen or in line mode."""
 
-import asyncio
 import textwrap
 import time
 from datetime import datetime
 from typing import Final
 
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-
 from samedeal_client.errors import ClientError, Replaced
 from samedeal_client.matchmaking import QueueListener
 from samedeal_client.models import Game
-from samedeal_client.terminal.notation import clean_command, parse_action
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import Line, clock, counted, heading, say
-from samedeal_client.terminal.ui.fullscreen import EXIT_KEYS, window
 from samedeal_client.terminal.ui.keyboard import Keyboard
 from samedeal_client.terminal.ui.tasks import run_until_first_done
+from samedeal_client.terminal.ui.waiting import QUIT_WORDS, choose_by_key, choose_by_line
 from samedeal_client.terminal.views.ratings import own_rating
 
 _LOOKING: Final = "Looking for an opponent. The race starts by itself."
@@ -24,10 +20,12 @@ _OFFER: Final = "Nobody yet. Wait on, or g races a ghost now: a recorded run or 
 
 
 async def wait_for_match(
-    session: TerminalSession, game: Game, keyboard: Keyboard | None, notice: str
+    session: TerminalSession, games: list[Game], keyboard: Keyboard | None, notice: str
 ) -> str | None:
     """Returns the code of a match or of a ghost race, or None if the player leaves."""
-    wait = _QueueScreen(game, [*filter(None, [notice]), await own_rating(session, game)], keyboard)
+    wait = _QueueScreen(
+        games, [*filter(None, [notice]), await own_rating(session, games)], keyboard
+    )
     try:
         await run_until_first_done(
             wait.in_queue(session), wait.by_lines(keyboard) if keyboard else wait.on_screen()
@@ -37,17 +35,18 @@ async def wait_for_match(
     if wait.code:
         return wait.code
     if wait.wants_ghost:
-        return (await session.client.race_ghost(game.id)).code
+        return (await session.client.race_ghost(games[0].id)).code
     say("You left the queue.")
     return None
 
 
 class _QueueScreen(QueueListener):
-    def __init__(self, game: Game, facts: list[str], keyboard: Keyboard | None) -> None:
+    def __init__(self, games: list[Game], facts: list[str], keyboard: Keyboard | None) -> None:
         self.code: str | None = None
         self.wants_ghost = False
-        self._game, self._facts, self._prints = game, facts, keyboard is not None
-        self._title, self._limit = f"{game.name} · quick match", ""
+        self._games, self._facts, self._prints = games, facts, keyboard is not None
+        subject = games[0].name if len(games) == 1 else counted(len(games), "game")
+        self._title, self._limit = f"{subject} · quick match", ""
         self._online, self._offered, self._since = True, False, time.monotonic()
 
     def line_changed(self, online: bool) -> None:
@@ -71,32 +70,16 @@ class _QueueScreen(QueueListener):
             say(self._limit)
 
     async def in_queue(self, session: TerminalSession) -> None:
-        self.code = await session.client.find_match(self._game.id, self)
+        self.code = await session.client.find_match([game.id for game in self._games], self)
 
     async def by_lines(self, keyboard: Keyboard) -> None:
         say(self._title, *self._facts)
-        while line := await keyboard.peek():
-            if parse_action(line, auto=False):
-                await asyncio.Event().wait()  # A move is kept for the race.
-            keyboard.take()
-            word = clean_command(line)
-            self.wants_ghost = word in ("g", "ghost")
-            if self.wants_ghost or word in ("q", "quit", "exit"):
-                return
-            say("g races a ghost, and q leaves.")
+        choices, help_ = ("g", "ghost", *QUIT_WORDS), "g races a ghost, and q leaves."
+        chosen = await choose_by_line(keyboard, choices, lambda: say(help_))
+        self.wants_ghost = chosen in ("g", "ghost")
 
     async def on_screen(self) -> None:
-        keys = KeyBindings()
-
-        @keys.add("<any>")
-        def choose(event: KeyPressEvent) -> None:
-            if (key := clean_command(event.data)) in ("g", "q"):
-                self.wants_ghost = key == "g"
-                event.app.exit()
-
-        for key in EXIT_KEYS:
-            keys.add(key)(lambda event: event.app.exit())
-        await window(self._draw, keys).run_async()
+        self.wants_ghost = await choose_by_key(self._draw, ("g", "q")) == "g"
 
     def _draw(self, rows: int, columns: int) -> list[Line]:
         waited = clock(int((time.monotonic() - self._since) * 1000))

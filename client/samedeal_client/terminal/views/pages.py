@@ -6,10 +6,12 @@ from urllib.parse import urlsplit
 
 from samedeal_client.models import Game, Player, Race
 from samedeal_client.terminal.controller import Controller
-from samedeal_client.terminal.text import clock, counted, exact_time, fit, sentence
+from samedeal_client.terminal.text import clock, counted, exact_time, fit, sentence, wrapped
 from samedeal_client.terminal.views.standings import names_in, standings_table
+from samedeal_client.terminal.views.terms import match_in_words, rules_in_words, who_sees_boards
 
 _LOOPBACK_HINT: Final = "  For other machines to join, start the server with --host 0.0.0.0."
+_OUT_OF_MOVES: Final = "You are out: the house rules end a game that has no move left."
 
 
 def help_page(game: Game) -> list[str]:
@@ -30,12 +32,14 @@ def help_page(game: Game) -> list[str]:
     entries += [
         ("u, restart", "undo a move, or all of them"),
         ("auto", "turn auto-play of safe cards off or on"),
+        ("gl, wp, gg", "react, as do hello, wow and oops; mute hides all remarks"),
         ("hint", "in practice only; the game then sets no best time"),
         ("resign", "give up this game"),
         ("rematch", "once your game is over: the same players on a new deal"),
         ("why", "after a loss: the move that lost it"),
         ("rules, b, p", "show the rules, your board, or the players"),
-        ("ready, unready", "in the lobby; a host may start, end, remove or readmit NAME"),
+        ("watch NAME", "when you are not playing: see a board that is open"),
+        ("ready, unready", "in the lobby; a host may start, end, remove, readmit, announce"),
         ("q", "leave; your seat is kept and the clock runs on"),
     ]
     return [
@@ -65,9 +69,16 @@ def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
         return [*textwrap.wrap(text, columns), "", *rules_page(controller.game, columns)]
     if race.kind == "practice":
         return rules_page(controller.game, columns)
+    terms = [*match_in_words(race, seat.you), *rules_in_words(race)]
+    terms += [who_sees_boards(race)] if race.traits.has_opponents else []
     if not race.traits.open_seats:
         text = f"{controller.intro} {_opponent(race)} {limit}".strip()
-        return [*textwrap.wrap(text, columns), "", *standings_table(race, seat.you)]
+        lines = [
+            *wrapped(columns, text, *terms),
+            *_listed("Waiting for", race.missing, race, columns),
+            "",
+        ]
+        return lines + standings_table(race, seat.you, rows - len(lines) - 2)
     taken = len(race.standings)
     seats = f"{taken} of {race.seats} seats taken" if race.seats else f"{taken} seated"
     deal = f" Deal {race.deal.number}." if race.deal and race.deal.number else ""
@@ -79,22 +90,37 @@ def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
         "  A second player on this account adds --name and a name of their own.",
         *([_LOOPBACK_HINT] if urlsplit(link).hostname in ("127.0.0.1", "localhost", "::1") else []),
         "",
-        f"{seats}. {limit}{deal}",
+    ]
+    lines = [
+        *(wrapped(columns, controller.intro) if race.match and race.round > 1 else invitation),
+        f"{seats}. {limit}{deal}{' Listed in the lobby.' if race.listed else ''}",
+        *wrapped(columns, *terms),
         *_listed("Seats are kept for", race.missing, race, columns),
         *_listed("Removed", race.removed, race, columns),
         "",
     ]
-    return invitation + standings_table(race, seat.you, rows - len(invitation) - 2)
+    return lines + standings_table(race, seat.you, rows - len(lines) - 2)
 
 
 def result_page(controller: Controller, rows: int, columns: int) -> list[str]:
     seat = controller.seat
-    lines = [_headline(controller)]
+    lines = [headline(controller), *wrapped(columns, *match_in_words(seat.race, seat.you))]
     if seat.me and seat.me.held:
         lines += textwrap.wrap(fair_play_notice(seat.me.held), columns)
     if controller.rating:
         lines.append(controller.rating)
     return [*lines, "", *standings_table(seat.race, seat.you, rows - len(lines) - 3)]
+
+
+def last_result(race: Race, you: str | None) -> str:
+    """Returns a sentence about a finished race, to show in the lobby of the next."""
+    first = [each for each in race.standings if each.place == 1]
+    if len(first) != 1:
+        return "The last race was tied."
+    name = "You" if first[0].player == you else names_in(race)[first[0].player]
+    own = race.standing_of(you)
+    placed = f" You were number {own.place}." if own and own.place and own.place > 2 else ""
+    return f"{name} won the last race.{placed}"
 
 
 def fair_play_notice(reason: str) -> str:
@@ -117,15 +143,16 @@ def _opponent(race: Race) -> str:
     return "A ghost replays a person's recorded run. This counts for no rating or board."
 
 
-def _headline(controller: Controller) -> str:
+def headline(controller: Controller) -> str:
     me, race = controller.seat.me, controller.seat.race
     playing = sum(not each.over for each in race.standings)
     others = f"{counted(playing, 'player')} still playing." if playing else "The race is over."
     if not me or not me.over:
         return others
+    can_go_back = race.house_rules.undo or race.house_rules.restart
     own = {
         "won": f"Solved in {exact_time(me.time_ms)} and {counted(me.moves, 'move')}!",
-        "resigned": "You resigned.",
+        "resigned": "You resigned." if controller.has_resigned or can_go_back else _OUT_OF_MOVES,
     }.get(me.state, "Your time is up.")
     if me.place == 1 and me.moves and len(race.standings) > 1:
         own += " First place."

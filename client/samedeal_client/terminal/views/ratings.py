@@ -14,9 +14,15 @@ def rating_in_words(rating: Rating) -> str:
     return f"{rating.rating} after {races}" + (", provisional" if rating.provisional else "")
 
 
-async def own_rating(session: TerminalSession, game: Game) -> str:
+async def own_rating(session: TerminalSession, games: list[Game]) -> str:
     me = await session.require_profile()
-    if rating := (await session.client.player(me.id)).ratings.get(game.id):
+    ratings, game = (await session.client.player(me.id)).ratings, games[0]
+    if len(games) > 1:
+        each = (
+            f"{g.name} ({ratings[g.id].rating if g.id in ratings else 'unrated'})" for g in games
+        )
+        return f"{me.name}, you are waiting for {', '.join(each)}."
+    if rating := ratings.get(game.id):
         return f"{me.name}, your rating is {rating_in_words(rating)}."
     return f"{me.name}, this will be your first rated race at {game.name}."
 

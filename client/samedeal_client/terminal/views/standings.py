@@ -1,14 +1,17 @@
 """Shows the standings, as a table and as the narrow panel beside the board."""
 
-from typing import Final
+from typing import Final, TypeVar
 
 from samedeal_client.models import Game, Race, Standing
 from samedeal_client.records import Opponent
 from samedeal_client.terminal.names import disambiguate
 from samedeal_client.terminal.text import Line, exact_time, fit, table
+from samedeal_client.tournaments import TournamentStanding
 
 _SHORT_STATES: Final = {"won": "won", "resigned": "out", "timed_out": "out"}
 _BAR: Final = 6
+
+Row = TypeVar("Row", Standing, TournamentStanding)
 
 
 def state_in_words(standing: Standing) -> str:
@@ -35,7 +38,7 @@ def mark(player: str, you: str | None) -> str:
 
 
 def standings_table(race: Race, you: str | None, max_rows: int | None = None) -> list[str]:
-    shown, names = _first_with_own(_ranked(race), you, max_rows), names_in(race)
+    shown, names = first_with_own(_ranked(race), you, max_rows), names_in(race)
     if race.status in ("lobby", "countdown"):
         lines = table(
             ["", "Player", ""],
@@ -64,11 +67,11 @@ def standings_table(race: Race, you: str | None, max_rows: int | None = None) ->
                 for each in shown
             ],
         )
-    return lines + _overflow_line(race, shown)
+    return lines + overflow_line(race.standings, shown)
 
 
 def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: int) -> list[Line]:
-    shown, names = _first_with_own(_ranked(race), you, rows - 2), names_in(race)
+    shown, names = first_with_own(_ranked(race), you, rows - 2), names_in(race)
     lines: list[Line] = [[("", "Cards home".rjust(columns))]]
     for each in shown:
         filled = each.score * _BAR // game.cards
@@ -81,7 +84,7 @@ def progress_panel(game: Game, race: Race, you: str | None, rows: int, columns: 
                 (style, f"{_SHORT_STATES.get(each.state, each.score):>4}"),
             ]
         )
-    return lines + [[("", line)] for line in _overflow_line(race, shown)]
+    return lines + [[("", line)] for line in overflow_line(race.standings, shown)]
 
 
 def _ranked(race: Race) -> list[Standing]:
@@ -91,9 +94,7 @@ def _ranked(race: Race) -> list[Standing]:
     return sorted(race.standings, key=lambda each: (each.state != "won", -each.score))
 
 
-def _first_with_own(
-    standings: list[Standing], you: str | None, max_rows: int | None
-) -> list[Standing]:
+def first_with_own(standings: list[Row], you: str | None, max_rows: int | None) -> list[Row]:
     """Returns the first `max_rows` standings, always including the player's own."""
     if max_rows is None or len(standings) <= max_rows:
         return standings
@@ -102,6 +103,6 @@ def _first_with_own(
     return standings[: max_rows - len(own)] + own
 
 
-def _overflow_line(race: Race, shown: list[Standing]) -> list[str]:
-    hidden = len(race.standings) - len(shown)
+def overflow_line(standings: list[Row], shown: list[Row]) -> list[str]:
+    hidden = len(standings) - len(shown)
     return [f"   and {hidden} more"] if hidden else []

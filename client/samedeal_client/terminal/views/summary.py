@@ -11,6 +11,7 @@ from samedeal_client.terminal.text import counted, say, table
 from samedeal_client.terminal.views.pages import fair_play_notice
 from samedeal_client.terminal.views.ratings import rating_change
 from samedeal_client.terminal.views.standings import mark, standings_table
+from samedeal_client.terminal.views.terms import match_in_words
 
 
 async def print_summary(
@@ -24,6 +25,7 @@ async def print_summary(
         if me and me.held:
             say(fair_play_notice(me.held))
         say(*deal_check(race, commitment))
+    say(*match_in_words(race, you))
     if race.status != "finished":
         if race.traits.rated and me and me.over:
             say("Your rating changes when the other player's game is over too.")
@@ -38,7 +40,7 @@ async def print_summary(
     with suppress(ClientError):
         if race.traits.rated and me and (change := await rating_change(session, race, me.player)):
             say(change)
-        if race.round > 1:
+        if race.round > 1 and not race.match and not race.tournament:
             await _print_series(session, race.code, you)
         if race.kind == "daily" and me:
             say("", *daily_result(await session.client.daily(race.game, date=race.daily)))
