@@ -46,6 +46,23 @@ def stadium(database: str | None) -> None:
 
 
 @main.command()
+@click.option("--spectators", default=1000, type=click.IntRange(1, 10_000))
+@click.pass_obj
+def boards(database: str | None, spectators: int) -> None:
+    """Measures 100 seats, while 1,000 spectators each follow two boards."""
+    uvloop.run(scenarios.boards(Samedeal(database), spectators))
+
+
+@main.command()
+@click.option("--players", default=256, type=click.Choice([2**power for power in range(1, 9)]))
+@click.option("--wait", default=1, type=click.IntRange(1, 3600), help="Seconds before the start.")
+@click.pass_obj
+def knockout(database: str | None, players: int, wait: int) -> None:
+    """Times the boards of a 256-player knockout's first round."""
+    uvloop.run(scenarios.knockout(Samedeal(database), players, wait))
+
+
+@main.command()
 @click.pass_obj
 def rush(database: str | None) -> None:
     """5,000 players start the daily within 10 s."""

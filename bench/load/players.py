@@ -84,6 +84,41 @@ class SamedealPlayer(Player):
                 self.has_board.set()
 
 
+class Follower:
+    """A spectator who follows boards, and counts the frames that show them."""
+
+    def __init__(self) -> None:
+        self.boards = self.diffs = 0
+
+    async def enter(self, port: int, code: str, players: list[str]) -> None:
+        self.socket = await connect(port, f"/ws/{code}", self._on_frame)
+        self.socket.send(msgspec.json.encode({"type": "follow", "players": players}))
+
+    def _on_frame(self, frame: bytes) -> None:
+        self.boards += frame.startswith(b'{"type":"board"')
+        self.diffs += frame.startswith(b'{"type":"board_diff"')
+
+
+class _Countdown(msgspec.Struct):
+    countdown_ms: int | None = None
+
+
+class Entrant(SamedealPlayer):
+    """A player of a tournament, who notes when the countdown ends and when the board comes."""
+
+    countdown_ends_at: float
+    board_at: float
+
+    def on_frame(self, frame: bytes) -> None:
+        if self.has_board.is_set():
+            return
+        now = time.perf_counter()
+        if left := msgspec.json.decode(frame, type=_Countdown).countdown_ms:
+            self.countdown_ends_at = now + left / 1000
+        super().on_frame(frame)
+        self.board_at = now
+
+
 class ColyseusPlayer(Player):
     """A player of Colyseus, for which the next patch of the state answers a move."""
 

@@ -1,21 +1,30 @@
 """One function for each scenario in `docs/development/performance.md`."""
 
 import asyncio
+import random
 import statistics
 import time
-from contextlib import AsyncExitStack, closing
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import Final
 
 from click import echo
+from msgspec import Struct
 
 from bench.load.games import deals, templates
 from bench.load.measure import Sample, described, measure, spread
-from bench.load.players import Player, SamedealPlayer, Tally
+from bench.load.players import Entrant, Follower, Player, SamedealPlayer, Tally
 from bench.load.servers import Samedeal, Server, for_each
+from bench.load.wire import connect
+from samedeal_client import Race
 from samedeal_server.db.database import Database
 
 ROUNDS: Final = 5
 RATES: Final = {"2,000 moves/s": 2000, "saturated": None}
+
+
+class _OwnRace(Struct):
+    your_race: str | None
 
 
 async def compare(servers: list[Server]) -> dict[str, dict[str, float]]:
@@ -90,6 +99,68 @@ async def stadium(server: Samedeal) -> None:
         echo(
             f"ms of CPU a second: {spread(watched, _cpu_ms_a_second)} with them, "
             f"{spread(alone, _cpu_ms_a_second)} without"
+        )
+
+
+async def boards(server: Samedeal, spectators: int) -> None:
+    """Plays the race of `stadium`, while each spectator follows two of its boards."""
+    async with server.running():
+        await server.seat(100, seats=100, boards="everyone")
+        first, chance = server.players[0], random.Random(1)
+        assert isinstance(first, SamedealPlayer)
+        race = await server.get(f"/api/races/{first.code}", Race)
+        ids = [each.player for each in race.standings]
+        await measure(server, 200, 3)  # After this, cards are going home.
+        for label, among in {"the same two": ids[:2], "any two": ids}.items():
+            samples, diffs = [], []
+            for _ in range(ROUNDS):
+                pairs = [chance.sample(among, 2) for _ in range(spectators)]
+                async with _following(server, race.code, pairs) as readers:
+                    samples.append(await measure(server, 200, 4))
+                    diffs.append(sum(each.diffs for each in readers) / samples[-1].seconds)
+                    if any(each.socket.is_lost or not each.diffs for each in readers):
+                        raise RuntimeError("a spectator who kept up was cut off, or saw no move")
+            echo(f"{spectators:,} spectators following {label} boards: {described(samples)}")
+            echo(
+                f"  {statistics.median(diffs):.0f} board_diff frames and "
+                f"{spread(samples, _cpu_ms_a_second)} ms of CPU a second"
+            )
+
+
+async def knockout(server: Samedeal, size: int, wait: float) -> None:
+    """Starts a knockout `wait` seconds after the last entry, and times its first round's boards."""
+    async with server.running():
+        tokens = await for_each(range(size), lambda _: server.guest())
+        config = {"name": "Bench Cup", "game": "freecell", "format": "knockout"}
+        path = f"/tournaments/{(await server.post('/api/tournaments', config, tokens[0]))['id']}"
+        await for_each(tokens, lambda token: server.post(f"/api{path}/entries", None, token))
+
+        async def take_seat(token: str) -> Entrant:
+            changed, code = asyncio.Event(), None
+            news = await connect(server.port, f"/ws{path}", lambda _: changed.set(), token)
+            while not code:
+                await changed.wait()
+                changed.clear()
+                code = (await server.get(f"/api{path}", _OwnRace, token)).your_race
+            news.abort()
+            entrant = Entrant(Tally(), [], code, token)
+            await entrant.enter(server.port)
+            server.players.append(entrant)
+            await entrant.has_board.wait()
+            return entrant
+
+        seating = asyncio.gather(*map(take_seat, tokens))
+        await asyncio.sleep(wait)
+        started_at = time.perf_counter()
+        await server.post(f"/api{path}/start", None, tokens[0])
+        entrants = await asyncio.wait_for(seating, 600)
+        last = max(each.board_at for each in entrants)
+        late = max(each.board_at - each.countdown_ends_at for each in entrants)
+        echo(
+            f"knockout of {size}, {len({each.code for each in entrants})} races: every board came "
+            f"within {late:.2f} s of its own countdown's end; the last came "
+            f"{last - min(each.countdown_ends_at for each in entrants):.2f} s after the first "
+            f"countdown's end, and {last - started_at:.1f} s after the organiser's start"
         )
 
 
@@ -168,6 +239,28 @@ async def relay(owner: Samedeal, edge: Samedeal) -> None:
             for name, rate in RATES.items():
                 samples = [await measure(owner, rate, 3, [edge]) for _ in range(ROUNDS)]
                 echo(f"{label}, {name}: {described(samples)}")
+
+
+@asynccontextmanager
+async def _following(
+    server: Samedeal, code: str, pairs: list[list[str]]
+) -> AsyncIterator[list[Follower]]:
+    """Gives a spectator for each pair of players. A tenth as many again never read."""
+
+    async def follow(players: list[str]) -> Follower:
+        await (follower := Follower()).enter(server.port, code, players)
+        return follower
+
+    readers, stalled = await for_each(pairs, follow), await for_each(pairs[::10], follow)
+    for each in stalled:
+        each.socket.stop_reading()
+    async with asyncio.timeout(30):
+        while any(each.boards < 2 for each in readers):
+            await asyncio.sleep(0.1)
+    await asyncio.sleep(1)  # This keeps their joining out of the sample.
+    yield readers
+    for each in readers + stalled:
+        each.socket.abort()
 
 
 async def _play_to_100(player: Player) -> None:

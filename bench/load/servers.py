@@ -53,6 +53,10 @@ def _free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def _signed(token: str | None) -> dict[str, str]:
+    return {"Authorization": f"Bearer {token}"} if token else {}
+
+
 class Server:
     name: str
 
@@ -106,10 +110,13 @@ class Server:
     def memory(self) -> int:
         return self.process.memory_info().rss
 
+    async def get(self, path: str, answer: type[T], token: str | None = None) -> T:
+        async with self.http.get(path, headers=_signed(token), raise_for_status=True) as reply:
+            return msgspec.json.decode(await reply.read(), type=answer)
+
     async def post(self, path: str, body: object = None, token: str | None = None) -> Any:
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
         async with self.http.post(
-            path, json=body, headers=headers, raise_for_status=True
+            path, json=body, headers=_signed(token), raise_for_status=True
         ) as answer:
             return await answer.json()
 
@@ -198,17 +205,22 @@ class Samedeal(Server):
     async def guest(self) -> str:
         return str((await self.post("/api/players", {"name": f"Load {next(_NUMBERS)}"}))["token"])
 
-    async def new_race(self, tokens: list[str], number: int = 0) -> list[SamedealPlayer]:
+    async def new_race(
+        self, tokens: list[str], number: int = 0, **options: object
+    ) -> list[SamedealPlayer]:
         """Makes a race and returns its players, who have yet to `enter`."""
         proven = self.deals[number % len(self.deals)]
         config = {"game": proven.game, "deal": {"seed": proven.seed}, "seats": len(tokens)}
-        code = (await self.post("/api/races", config, tokens[0]))["code"]
+        code = (await self.post("/api/races", config | options, tokens[0]))["code"]
         line = templates(endless(proven))
         return [SamedealPlayer(self.tally, line, code, token) for token in tokens]
 
-    async def seat(self, count: int, seats: int = 2, port: int | None = None) -> None:
+    async def seat(
+        self, count: int, seats: int = 2, port: int | None = None, **options: object
+    ) -> None:
         async def seat_race(number: int) -> None:
-            for player in await self.new_race([await self.guest() for _ in range(seats)], number):
+            tokens = [await self.guest() for _ in range(seats)]
+            for player in await self.new_race(tokens, number, **options):
                 await player.enter(port or self.port)
                 self.players.append(player)
 

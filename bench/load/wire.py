@@ -3,6 +3,7 @@
 import asyncio
 import struct
 from collections.abc import Callable
+from socket import SO_RCVBUF, SOL_SOCKET
 from typing import Final
 
 TEXT: Final = 0x1
@@ -23,6 +24,11 @@ class Socket(asyncio.Protocol):
         head = (0x80 | size,) if size < 126 else (0x80 | 126, *divmod(size, 256))
         if not self.is_lost:
             self._transport.write(bytes((0x80 | opcode, *head)) + _NO_MASK + payload)
+
+    def stop_reading(self) -> None:
+        """Leaves all further frames unread, with as little room for them as the system allows."""
+        self._transport.get_extra_info("socket").setsockopt(SOL_SOCKET, SO_RCVBUF, 1)
+        self._transport.pause_reading()
 
     def abort(self) -> None:
         self._transport.abort()
