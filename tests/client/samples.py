@@ -3,10 +3,12 @@
 import json
 from pathlib import Path
 
-from samedeal_client import Game, Race, Standing
+import msgspec
+
+from samedeal_client import Action, Game, Race, Standing
 from samedeal_client.messages import Snapshot
 from samedeal_client.models import HouseRules
-from samedeal_client.terminal.notation import parse_action
+from samedeal_client.terminal.notation import format_action, parse_action
 from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.guide import how_to_play
 from samedeal_engine.rules import GAMES
@@ -33,6 +35,11 @@ def win_of(game_id):
 
 def actions_of(line):
     return [parse_action(step, auto=False) for step in line]
+
+
+def typed(message):
+    """Returns the line that makes the move in a message."""
+    return format_action(msgspec.convert(message, Action))
 
 
 def standing(name, state="playing", score=0, kind="person", ghost_of=None):

@@ -207,3 +207,22 @@ async def test_the_bot_in_the_docs_plays_a_race(server):
     (result,) = (await host.race(race.code)).standings
     assert (result.name, result.state) == ("Greedy Bot", "resigned")
     assert result.score >= 3
+
+
+async def test_a_followed_board_keeps_up_through_a_lost_line(server, relay):
+    north = await guest_of(server.url)
+    deal, line = win_of("freecell")
+    race = await north.create_race("freecell", seats=2, deal=Deal(**deal), boards="everyone")
+    async with north.connect(race.code) as seat, Client(relay.url).connect(race.code) as spectator:
+        spectator.follow([seat.you])
+        seat.ready()
+        await server.start(race.code, await server.guest("South"))
+        await seat.until(lambda: seat.playing)
+        await spectator.until(lambda: spectator.boards == {seat.you: seat.board})
+        relay.cut_before(b'"board_diff"')
+        for action in actions_of(line[:4]):
+            await seat.play(action)
+            await spectator.until(lambda: spectator.boards == {seat.you: seat.board})
+        assert relay.sockets_opened == 2
+        spectator.follow([])
+        assert spectator.boards == {}

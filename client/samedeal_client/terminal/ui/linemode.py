@@ -16,6 +16,7 @@ from samedeal_client.terminal.views.screen import (
     title,
 )
 from samedeal_client.terminal.views.standings import names_in, state_in_words
+from samedeal_client.terminal.views.terms import match_in_words
 
 _ROWS: Final = 120
 _COLUMNS: Final = 80
@@ -55,6 +56,7 @@ class _EventPrinter:
         self._states = {each.player: each.state for each in controller.seat.race.standings}
         self._online, self._warned, self._offer = True, False, ""
         self._has_deadline = False
+        self._match = self._match_in_words()
         self._print_offer()
         self._print_deadline()
 
@@ -72,6 +74,9 @@ class _EventPrinter:
             say(warning)
         self._print_offer()
         self._print_deadline()
+        if self._match != (match := self._match_in_words()):
+            self._match = match
+            say(*match)
         if isinstance(message, Reaction | Announcement) and not self._sitting.session.muted:
             say(in_words(message))
         if isinstance(message, Snapshot) and message.board:
@@ -82,6 +87,9 @@ class _EventPrinter:
         before, self._offer = self._offer, host_offer(self._sitting)
         if self._offer and self._offer != before:
             say(self._offer)
+
+    def _match_in_words(self) -> list[str]:
+        return match_in_words(self._sitting.seat.race, self._sitting.seat.you)
 
     def _print_deadline(self) -> None:
         warning = deadline_warning(self._sitting)

@@ -7,7 +7,7 @@ import msgspec
 from samedeal_client import Action, Client, Guest
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.notation import format_action
-from tests.client.samples import LINE, ON_THE_KNOWN_DEAL
+from tests.client.samples import LINE, ON_THE_KNOWN_DEAL, typed
 
 
 async def open_race(account, *arguments):
@@ -147,3 +147,44 @@ async def test_a_result_that_fair_play_holds_says_why(serve, server, account):
         format_action(msgspec.convert(step, Action)) for step in await strict.winning_line(code)
     ]
     assert "Fair play: " in await account.run("join", code, *arguments, lines=line)
+
+
+async def a_match(server, account, *options):
+    """North's and South's terminals, after North has won the first race of a match to two wins."""
+    arguments = "race", "freecell", "--first-to", "2", *ON_THE_KNOWN_DEAL, *options
+    north = await account.open(*arguments, "--name", "North")
+    code = (await north.line_with("Race code")).split()[-1]
+    south = await account.open("join", code, "--name", "South")
+    north.type(*LINE)
+    south.type(LINE[0], "resign")
+    for each in (north, south):
+        await each.line_with("First to 2: North 1, South 0. Match point.")
+    return code, north, south
+
+
+async def test_a_match_goes_from_race_to_race_under_its_house_rules(server, account):
+    options = "--no-undo", "--last-call", "2m", "--listed", "--boards", "Everyone"
+    code, north, south = await a_match(server, account, *options)
+    assert "House rules: no undo, last call 2:00." in south.output
+    assert (await server.race(code))["listed"]
+    north.type("")
+    await south.line_with("North won the last race.")
+    await south.line_with("or you forfeit")
+    south.type("", "u")
+    await south.line_with("The house rules allow no undo.")
+    await north.line_with("South: playing")
+    north.type(*map(typed, await server.winning_line((await server.race(code))["rematch"])))
+    await south.line_with("North: won")
+    south.type("resign")
+    await north.line_with("You win the match: North 2, South 0.")
+    assert "North wins the match: North 2, South 0." in await south.end()
+
+
+async def test_someone_who_does_not_come_back_forfeits_the_match(server, account):
+    _, north, south = await a_match(server, account)
+    await south.end()
+    north.type("")
+    await north.line_with("Whoever is not ready within")
+    server.clock.advance(120)
+    await north.line_with("You win the match by forfeit")
+    assert "To come back" not in await north.end()

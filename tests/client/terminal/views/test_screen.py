@@ -7,10 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from samedeal_client.connection import Connection
-from samedeal_client.messages import Refused
-from samedeal_client.models import Player
+from samedeal_client.messages import Announcement, FollowedBoard, Reaction, Refused
+from samedeal_client.models import HouseRules, Match, MatchWins, Player
 from samedeal_client.terminal.controller import Controller
 from samedeal_client.terminal.guests import GuestFile
+from samedeal_client.terminal.remarks import Remarks
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import clean, plain, width
 from samedeal_client.terminal.views.board import draw_board
@@ -226,3 +227,66 @@ def test_the_kind_decides_the_title_and_what_follows_the_game(
     controller = controller_for("freecell", standings, kind=kind, daily=date(2031, 3, 12))
     assert title(controller) == f"FreeCell · {heading}"
     assert shown(controller).endswith(f"\n {choices}b board · q leave")
+
+
+def match_of(north, south, winner=None, by_forfeit=False):
+    score = [MatchWins("North", "North", north), MatchWins("South", "South", south)]
+    return {"first_to": 3, "match": Match(score, winner, by_forfeit)}
+
+
+@pytest.mark.parametrize(
+    ("status", "match", "words"),
+    [
+        ("lobby", match_of(0, 0), "First to 3.\n"),
+        ("running", match_of(1, 0), "First to 3: North 1, South 0.\n"),
+        ("running", match_of(1, 2), "First to 3: South 2, North 1. Match point."),
+        ("finished", match_of(3, 2, "North"), "You win the match: North 3, South 2."),
+        ("finished", match_of(1, 0, "South", True), "South wins the match by forfeit"),
+    ],
+)
+def test_a_match_shows_its_score_match_point_and_winner(controller_for, status, match, words):
+    state = {"lobby": "waiting", "running": "playing", "finished": "resigned"}[status]
+    standings = [standing("North", state), standing("South", state)]
+    assert words in shown(controller_for("freecell", standings, status=status, **match))
+
+
+async def test_house_rules_are_shown_and_nothing_that_they_forbid_is_sent(controller_for):
+    terms = {"house_rules": HouseRules(False, False, False), "last_call": 45, "boards": "everyone"}
+    lobby = shown(controller_for("athena", status="lobby", **terms))
+    assert "House rules: no undo, no restart, no auto-play, last call 0:45." in lobby
+    assert "Anyone who is not playing can watch every board." in lobby
+
+    controller = controller_for("athena", **terms)
+    assert "no undo, no restart, no auto-play" in shown(controller)
+    assert "u undo" not in shown(controller)
+    for line, rule in [("u", "undo"), ("restart", "restart"), ("auto on", "auto-play")]:
+        await controller.handle(line)
+        assert f"The house rules allow no {rule}." in shown(controller)
+    await controller.handle("")
+    await controller.handle("12")
+    assert [sent.action.auto for sent in controller.seat.pending] == [False, False]
+
+
+async def test_remarks_are_safe_text_that_fits_fades_and_can_be_muted(controller_for):
+    controller, now = controller_for("double-forecell"), 0
+    controller.remarks = Remarks(clock=lambda: now)
+    (hear,) = controller.seat.listeners
+    hear(Announcement("Host", "Host", "\x1b[2J" + "札" * 96))
+    hear(Reaction("South", "South", "good_luck"))
+    assert re.search(r"Host announces: \?\[2J札(.|\n)*South: Good luck!", shown(controller))
+    now = 6
+    assert "announces" in shown(controller)
+    assert "Good luck" not in shown(controller)
+    await controller.handle("mute")
+    hear(Reaction("South", "South", "wow"))
+    assert not re.search("announces|Wow", shown(controller))
+
+
+def test_someone_who_has_finished_is_shown_the_last_players_board(controller_for):
+    standings = [standing("North", "resigned"), standing("South")]
+    controller = controller_for("freecell", standings, open_boards=["South"])
+    controller.watch_leader()
+    controller.watch_leader()
+    assert list(controller.seat.outbox) == ['{"type":"follow","players":["South"]}']
+    controller.seat.receive(FollowedBoard("South", 0, dealt("freecell")))
+    assert re.search(r"J♦(.|\n)*You resigned.* Watching South", shown(controller))
