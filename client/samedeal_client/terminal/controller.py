@@ -59,7 +59,7 @@ class Controller:
         self.notice: Span | None = None
         self.changes: list[Change] = []
         self.next_code: str | None = None
-        self.wants_match = self.has_resigned = False
+        self.wants_match = False
         self.wants_ready = False
         """The player has asked for the next race, so its lobby need not ask again."""
         self.remarks = Remarks()
@@ -67,7 +67,7 @@ class Controller:
         self.rating = ""
         """This sentence says how the race changed the player's rating, once that is known."""
         self.left = asyncio.Event()
-        self._has_chosen = False
+        self._has_chosen, self._has_resigned = False, self.finished
         self._status, self._was_removed = seat.race.status, self.is_removed
         self._ending = seat.race.limit_ms, self.finished
         seat.listeners.append(self._on_message)
@@ -88,6 +88,12 @@ class Controller:
     @property
     def plays_auto(self) -> bool:
         return self.auto and self.seat.race.house_rules.auto
+
+    @property
+    def ran_out_of_moves(self) -> bool:
+        """Returns whether the house rules ended this game, which the server calls resigning."""
+        allowed = self.seat.race.house_rules
+        return self.finished and not (allowed.undo or allowed.restart or self._has_resigned)
 
     @property
     def match_goes_on(self) -> bool:
@@ -144,7 +150,7 @@ class Controller:
             case "end":
                 seat.end()
             case "resign":
-                self.has_resigned = seat.playing or self.has_resigned
+                self._has_resigned |= seat.playing
                 seat.resign()
             case "quit":
                 self.left.set()

@@ -14,7 +14,7 @@ from samedeal_client.models import Game, Guest, Profile, Session
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.names import same_name
 from samedeal_client.terminal.text import say
-from samedeal_input import clean_word, tidy_name
+from samedeal_input import clean_word, plain_text, tidy_name
 
 DEFAULT_SERVER: Final = "http://127.0.0.1:8080"
 
@@ -172,7 +172,7 @@ def find_games(games: list[Game], typed: str) -> list[Game]:
     """Finds each game in a list of names. A name may have spaces, so the longest one wins."""
     if clean_word(typed) in ("any", "all"):
         return games
-    words, found = re.findall(r"[^\s,，、+]+", typed) or [""], dict[str, Game]()
+    words, found = re.findall(r"[^\s,+\u3001]+", plain_text(typed)) or [""], dict[str, Game]()
     while words:
         lengths = range(len(words), 0, -1)
         length = next((n for n in lengths if _games_called(games, " ".join(words[:n]))), 1)

@@ -5,7 +5,7 @@ import pytest
 from samedeal_client import (
     ClientError,
 )
-from samedeal_client.terminal.session import find_game
+from samedeal_client.terminal.session import find_game, find_games
 from samedeal_engine.rules import GAMES
 from tests.client.samples import game_named
 
@@ -24,10 +24,25 @@ def test_game_names_are_forgiving(typed, game):
     assert find_game([game_named(each) for each in GAMES], typed).id == game
 
 
+@pytest.mark.parametrize(
+    ("typed", "games"),
+    [
+        ("free cell", ["freecell"]),
+        ("Baker's Game double forecell ath", ["bakers-game", "double-forecell", "athena"]),
+        ("freecell,athena, FreeCell", ["freecell", "athena"]),
+        ("Any", list(GAMES)),
+    ],
+)
+def test_several_games_are_told_apart(typed, games):
+    assert [game.id for game in find_games(list(map(game_named, GAMES)), typed)] == games
+
+
 @pytest.mark.parametrize("typed", ["", "spider", "!"])
 def test_an_unknown_game_lists_the_known_ones(typed):
     with pytest.raises(ClientError, match="choose from candike, athena"):
         find_game([game_named(each) for each in GAMES], typed)
+    with pytest.raises(ClientError, match="choose from candike, athena"):
+        find_games([game_named(each) for each in GAMES], typed)
 
 
 async def test_a_token_that_the_server_forgot_gives_a_new_guest_once(server, account):

@@ -11,7 +11,7 @@ from samedeal_client.terminal.views.standings import names_in, standings_table
 from samedeal_client.terminal.views.terms import match_in_words, rules_in_words, who_sees_boards
 
 _LOOPBACK_HINT: Final = "  For other machines to join, start the server with --host 0.0.0.0."
-_OUT_OF_MOVES: Final = "You are out: the house rules end a game that has no move left."
+_OUT_OF_MOVES: Final = "You have no move left."
 
 
 def help_page(game: Game) -> list[str]:
@@ -32,14 +32,14 @@ def help_page(game: Game) -> list[str]:
     entries += [
         ("u, restart", "undo a move, or all of them"),
         ("auto", "turn auto-play of safe cards off or on"),
-        ("gl, wp, gg", "react, as do hello, wow and oops; mute hides all remarks"),
+        ("gl, wp, gg", "react, as do hello, wow and oops; also announce and mute"),
         ("hint", "in practice only; the game then sets no best time"),
         ("resign", "give up this game"),
         ("rematch", "once your game is over: the same players on a new deal"),
         ("why", "after a loss: the move that lost it"),
         ("rules, b, p", "show the rules, your board, or the players"),
         ("watch NAME", "when you are not playing: see a board that is open"),
-        ("ready, unready", "in the lobby; a host may start, end, remove, readmit, announce"),
+        ("ready, unready", "in the lobby; a host has start, end, remove, readmit"),
         ("q", "leave; your seat is kept and the clock runs on"),
     ]
     return [
@@ -149,10 +149,9 @@ def headline(controller: Controller) -> str:
     others = f"{counted(playing, 'player')} still playing." if playing else "The race is over."
     if not me or not me.over:
         return others
-    can_go_back = race.house_rules.undo or race.house_rules.restart
     own = {
         "won": f"Solved in {exact_time(me.time_ms)} and {counted(me.moves, 'move')}!",
-        "resigned": "You resigned." if controller.has_resigned or can_go_back else _OUT_OF_MOVES,
+        "resigned": _OUT_OF_MOVES if controller.ran_out_of_moves else "You resigned.",
     }.get(me.state, "Your time is up.")
     if me.place == 1 and me.moves and len(race.standings) > 1:
         own += " First place."

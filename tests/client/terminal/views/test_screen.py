@@ -134,7 +134,7 @@ async def test_an_old_warning_hides_neither_the_end_of_a_round_nor_the_rematch(c
         ({"ends_ms": 15_000}, "The host has ended the round"),
         ({"status": "finished", "standings": over}, "Type rematch"),
     ]:
-        await controller.handle("oops")
+        await controller.handle("nonsense")
         assert "not a move" in shown(controller)
         controller.seat.race = replace(controller.seat.race, **change)
         controller.seat.listeners[0](None)
