@@ -1,10 +1,13 @@
 """The tables of players, and of the ways in which they sign in."""
 
 from sqlalchemy import (
+    Boolean,
     Column,
     ForeignKey,
+    Index,
     String,
     Table,
+    false,
 )
 
 from samedeal_server.db.tables.base import Instant, metadata
@@ -14,11 +17,15 @@ players = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("name", String, nullable=False),
-    Column("name_key", String, index=True),  # `lookalikes.py` makes both keys.
-    Column("look_key", String, index=True),
+    Column("name_key", String),  # `lookalikes.py` makes both keys.
+    Column("look_key", String),
     Column("created_at", Instant, nullable=False),
     Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
     Column("banned_at", Instant, index=True),
+    Column("hides_online", Boolean, nullable=False, server_default=false()),
+    # In bytewise order, an index also finds the keys that begin with what was typed.
+    Index(None, "name_key", postgresql_ops={"name_key": "text_pattern_ops"}),
+    Index(None, "look_key", postgresql_ops={"look_key": "text_pattern_ops"}),
 )
 
 accounts = Table(

@@ -1,10 +1,10 @@
 """The quick-match queue."""
 
 from sqlalchemy import (
+    JSON,
     Boolean,
     Column,
     ForeignKey,
-    Integer,
     String,
     Table,
 )
@@ -15,8 +15,8 @@ tickets = Table(
     "tickets",
     metadata,
     Column("player_id", ForeignKey("players.id"), primary_key=True),
-    Column("game", String, nullable=False),
-    Column("rating", Integer, nullable=False),
+    # It maps each game that they wait for, in the order asked for, to their rating in it.
+    Column("ratings", JSON, nullable=False, server_default="{}"),
     Column("joined_at", Instant, nullable=False),
     Column("requeued", Boolean, nullable=False),  # Their last opponent did not come.
     Column("node_id", ForeignKey("nodes.id", ondelete="SET NULL")),

@@ -11,6 +11,7 @@ from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables import metadata
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, deals, races, seats
+from samedeal_server.db.tables.social import UNKNOWN_TO_PLAYER
 from samedeal_server.rooms.store.races import is_sealed
 
 
@@ -34,7 +35,8 @@ def export(connection: Connection, player_id: str, now: datetime) -> Export:
     hold_snapshot(connection)
     tables = {}
     for table in metadata.sorted_tables:
-        if mentions := [key.parent for key in table.foreign_keys if key.references(players)]:
+        columns = (key.parent for key in table.foreign_keys if key.references(players))
+        if mentions := [column for column in columns if UNKNOWN_TO_PLAYER not in column.info]:
             tables[table.name] = _rows(connection, table, mentions, player_id)
     games = connection.execute(
         select(races, seats.c.record, deals.c.seed, challenges.c.state.label("challenge_state"))

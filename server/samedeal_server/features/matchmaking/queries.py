@@ -5,19 +5,20 @@ nobody gets two matches. `node_id` is set while they are connected to the queue.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime, timedelta
-from functools import partial
 from itertools import islice
-from typing import Final
+from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.tables.queue import tickets
 from samedeal_server.db.tables.races import races
 from samedeal_server.db.tables.rankings import rating_changes
-from samedeal_server.features.matchmaking.rules import Candidate, pairs
+from samedeal_server.features.friends.queries import is_either_blocked
+from samedeal_server.features.matchmaking.rules import Entry, matches
 from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
@@ -28,7 +29,8 @@ MEETINGS_PER_DAY: Final = 5
 _MEETINGS_WINDOW: Final = timedelta(days=1)
 _PAIRS_PER_WRITE: Final = 50
 _PLACE_KEPT: Final = timedelta(minutes=5)
-_IS_WAITING: Final = tickets.c.race_id.is_(None) & tickets.c.node_id.is_not(None)
+IS_WAITING: Final = tickets.c.race_id.is_(None) & tickets.c.node_id.is_not(None)
+_WAITING: Final = select(tickets).where(IS_WAITING)
 
 
 class Ticket(Struct, frozen=True):
@@ -38,19 +40,17 @@ class Ticket(Struct, frozen=True):
 
 
 def join_queue(
-    connection: Connection, player_id: str, game: str, node: Node, socket: str, now: datetime
+    connection: Connection, player_id: str, games: list[str], node: Node, socket: str, now: datetime
 ) -> None:
-    """Queues the player, who keeps a match that they have or a place they were requeued to."""
+    """Queues the player, who keeps a match that they have or their place in any of these games."""
     hold_lease(connection, node)
-    connection.execute(
-        delete(tickets).where(
-            tickets.c.race_id.is_(None),
-            tickets.c.node_id.is_(None) & (tickets.c.joined_at < now - _PLACE_KEPT)
-            | (tickets.c.player_id == player_id) & (tickets.c.game != game),
-        )
-    )
-    rating = current_rating(connection, game, player_id)
-    asked = {"game": game, "rating": rating, "node_id": node.id, "socket": socket}
+    is_lost = tickets.c.node_id.is_(None) & (tickets.c.joined_at < now - _PLACE_KEPT)
+    earlier = connection.scalar(select(tickets.c.ratings).filter_by(player_id=player_id))
+    if earlier and earlier.keys().isdisjoint(games):
+        is_lost |= tickets.c.player_id == player_id
+    connection.execute(delete(tickets).where(tickets.c.race_id.is_(None), is_lost))
+    ratings = {game: current_rating(connection, game, player_id) for game in games}
+    asked = {"ratings": ratings, "node_id": node.id, "socket": socket}
     if not connection.execute(update(tickets).filter_by(player_id=player_id), asked).rowcount:
         row = {"player_id": player_id, "joined_at": now, "requeued": False}
         connection.execute(insert(tickets), row | asked)
@@ -95,69 +95,77 @@ def tickets_of(connection: Connection, player_ids: list[str]) -> dict[str, Ticke
     }
 
 
-def games_to_match(connection: Connection) -> list[str]:
-    waiting = select(tickets.c.game).where(_IS_WAITING)
-    return list(connection.scalars(waiting.group_by(tickets.c.game).having(func.count() > 1)))
+def has_match(connection: Connection, now: datetime, *, limit_meetings: bool) -> bool:
+    return any(_matches(connection, _WAITING, now, limit_meetings))
 
 
-def make_matches(
-    connection: Connection, game: str, placement: Placement, *, limit_meetings: bool
-) -> list[str]:
-    """Pairs the players who wait for this game, and returns the codes of their new races."""
-    now = placement.now
-    rows = connection.execute(
-        select(tickets).where(tickets.c.game == game, _IS_WAITING).with_for_update(skip_locked=True)
-    )
-    candidates = [
-        Candidate(
-            row.player_id,
-            row.rating,
-            max(0, (now - row.joined_at).total_seconds()) + row.requeued * _PLACE_KEPT.seconds,
-        )
-        for row in rows
-    ]
-    may_meet = partial(_may_meet, connection, now) if limit_meetings else lambda *_: True
-    codes = []
-    for pair in islice(pairs(candidates, may_meet), _PAIRS_PER_WRITE):
-        ids = [candidate.player for candidate in pair]
+def make_matches(connection: Connection, placement: Placement, *, limit_meetings: bool) -> None:
+    """Pairs the players who wait, and makes a race for each pair."""
+    waiting = _WAITING.with_for_update(skip_locked=True)
+    found = _matches(connection, waiting, placement.now, limit_meetings)
+    for game, ids in islice(found, _PAIRS_PER_WRITE):
         config = RaceConfig(
-            game=game, host=ids[0], seats=2, time_limit=GAMES[game].time_limit, kind="quick_match"
+            game=game,
+            host=ids[0],
+            seats=2,
+            time_limit=GAMES[game].time_limit,
+            kind="quick_match",
+            listed=True,
         )
-        race_id, code = add_race(connection, RaceToAdd(config, reserved_for=tuple(ids)), placement)
+        race_id, _ = add_race(connection, RaceToAdd(config, reserved_for=ids), placement)
         connection.execute(
             update(tickets).where(tickets.c.player_id.in_(ids)).values(race_id=race_id)
         )
-        codes.append(code)
-    return codes
 
 
 def kept_apart_until(
-    connection: Connection, game: str, player_ids: list[str], now: datetime
+    connection: Connection, player_ids: list[str], now: datetime
 ) -> dict[str, datetime]:
     """Returns when the daily limit next lifts, for each player it keeps from a waiting opponent."""
-    waiting = select(tickets.c.player_id).where(tickets.c.game == game, _IS_WAITING)
+    games = {row.player_id: set(row.ratings) for row in connection.execute(_WAITING)}
+    if len(games) < 2:
+        return {}
     meetings = defaultdict(list)
     for row in connection.execute(
         select(rating_changes)
-        .where(rating_changes.c.player_id.in_(player_ids))
-        .where(rating_changes.c.opponent_id.in_(waiting))
+        .where(rating_changes.c.player_id.in_(games.keys() & player_ids))
+        .where(rating_changes.c.opponent_id.in_(games))
         .where(rating_changes.c.rated_at > now - _MEETINGS_WINDOW)
         .order_by(rating_changes.c.rated_at)
     ):
         meetings[row.player_id, row.opponent_id].append(row.rated_at)
     until: dict[str, datetime] = {}
-    for (player_id, _), times in meetings.items():
-        if len(times) >= MEETINGS_PER_DAY:
+    for (player_id, other_id), times in meetings.items():
+        if len(times) >= MEETINGS_PER_DAY and games[player_id] & games[other_id]:
             lifts_at = times[-MEETINGS_PER_DAY] + _MEETINGS_WINDOW
             until[player_id] = min(lifts_at, until.get(player_id, lifts_at))
     return until
 
 
-def _may_meet(connection: Connection, now: datetime, one: str, other: str) -> bool:
+def _matches(
+    connection: Connection, waiting: Select[Any], now: datetime, limit_meetings: bool
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    def may_meet(one: str, other: str) -> bool:
+        if is_either_blocked(connection, one, other):
+            return False
+        return not limit_meetings or _meetings(connection, now, one, other) < MEETINGS_PER_DAY
+
+    entries = [
+        Entry(
+            row.player_id,
+            row.ratings,
+            max(0, (now - row.joined_at).total_seconds()) + row.requeued * _PLACE_KEPT.seconds,
+        )
+        for row in connection.execute(waiting)
+    ]
+    return matches(entries, may_meet)
+
+
+def _meetings(connection: Connection, now: datetime, one: str, other: str) -> int:
     meetings = (
         select(func.count())
         .select_from(rating_changes)
         .filter_by(player_id=one, opponent_id=other)
         .where(rating_changes.c.rated_at > now - _MEETINGS_WINDOW)
     )
-    return connection.execute(meetings).scalar_one() < MEETINGS_PER_DAY
+    return connection.execute(meetings).scalar_one()

@@ -46,3 +46,27 @@ def pairs(
                 by_rating.remove(other)
                 yield candidate, other
                 break
+
+
+class Entry(Struct, frozen=True):
+    """A player in the queue, with a rating for each game that they wait for, first choice first."""
+
+    player: str
+    ratings: dict[str, int]
+    waited: float
+
+
+def matches(
+    entries: Iterable[Entry], may_meet: Callable[[str, str], bool]
+) -> Iterator[tuple[str, tuple[str, str]]]:
+    """Yields games with a pair for each. The games of whoever has waited longest go first."""
+    left = {entry.player: entry for entry in sorted(entries, key=lambda entry: -entry.waited)}
+    for game in dict.fromkeys(game for entry in left.values() for game in entry.ratings):
+        candidates = [
+            Candidate(entry.player, entry.ratings[game], entry.waited)
+            for entry in left.values()
+            if game in entry.ratings
+        ]
+        for one, other in pairs(candidates, may_meet):
+            del left[one.player], left[other.player]
+            yield game, (one.player, other.player)

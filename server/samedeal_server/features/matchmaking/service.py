@@ -24,7 +24,7 @@ GHOST_AFTER_SECONDS: Final = 5
 @dataclass(eq=False)
 class QueuedPlayer:
     player_id: str
-    game: str
+    games: list[str]
     connection: ClientSocket
     offer_at: float | None
     socket: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -44,12 +44,14 @@ class Matchmaker:
         self._queued: dict[str, QueuedPlayer] = {}
         self._to_remove: list[QueuedPlayer] = []
 
-    async def join(self, player_id: str, game: str, connection: ClientSocket) -> QueuedPlayer:
+    async def join(
+        self, player_id: str, games: list[str], connection: ClientSocket
+    ) -> QueuedPlayer:
         queued = QueuedPlayer(
-            player_id, game, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS
+            player_id, games, connection, self._clock.monotonic() + GHOST_AFTER_SECONDS
         )
         await self._database.write(
-            queries.join_queue, player_id, game, self._node, queued.socket, self._clock.now()
+            queries.join_queue, player_id, games, self._node, queued.socket, self._clock.now()
         )
         if earlier := self._queued.get(player_id):
             earlier.connection.close(REPLACED)
@@ -71,24 +73,21 @@ class Matchmaker:
             del self._to_remove[0]
         if not self._queued:
             return
-        games = await database.read(queries.games_to_match)
-        for game in games:
+        is_limited = self._limits.enabled
+        # People who cannot be paired may wait for hours, which must cost no writes.
+        if await database.read(queries.has_match, self._clock.now(), limit_meetings=is_limited):
             with suppress(ApiError):  # The server is full, so the players go on waiting.
                 await database.write(
-                    queries.make_matches,
-                    game,
-                    self._rooms.placement(),
-                    limit_meetings=self._limits.enabled,
+                    queries.make_matches, self._rooms.placement(), limit_meetings=is_limited
                 )
         queued_now = dict(self._queued)
         found = await database.read(queries.tickets_of, list(queued_now))
         for player_id, queued in queued_now.items():
             self._send_status(queued, found.get(player_id))
-        if self._limits.enabled:
-            for game in games:
-                await self._send_match_limits(game)
+        if is_limited:
+            await self._send_match_limits()
 
-    async def _send_match_limits(self, game: str) -> None:
+    async def _send_match_limits(self) -> None:
         """Tells players that the daily limit keeps them from an opponent.
 
         Only those who have been offered a ghost are looked up, as most are matched sooner.
@@ -96,12 +95,12 @@ class Matchmaker:
         unaware = {
             queued.player_id: queued
             for queued in self._queued.values()
-            if queued.game == game and queued.offer_at is None and not queued.knows_of_limit
+            if queued.offer_at is None and not queued.knows_of_limit
         }
         if not unaware:
             return
         now = self._clock.now()
-        limits = await self._database.read(queries.kept_apart_until, game, list(unaware), now)
+        limits = await self._database.read(queries.kept_apart_until, list(unaware), now)
         for player_id, until in limits.items():
             unaware[player_id].knows_of_limit = True
             unaware[player_id].send(MatchLimit(queries.MEETINGS_PER_DAY, until))
@@ -118,4 +117,4 @@ class Matchmaker:
             queued.connection.close(CLOSED_FOR_GOOD)
         elif queued.match is None and queued.offer_at is not None and now >= queued.offer_at:
             queued.offer_at = None
-            queued.send(GhostOffer(queued.game))
+            queued.send(GhostOffer(queued.games[0]))

@@ -1,7 +1,8 @@
-"""Serves `/ws/queue/{game}`. A player is in the quick-match queue while connected to it."""
+"""Serves `/ws/queue/{games}`. A player is in these games' queues while connected to it."""
 
 from aiohttp import web
 
+from samedeal_input import plain_text
 from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import DatabaseUnavailable, Fenced
@@ -16,7 +17,7 @@ routes = Routes("matchmaking")
 routes.frames["from-queue"] = "A frame from the quick-match queue", FromQueue
 
 
-@routes.socket("/ws/queue/{game}")
+@routes.socket("/ws/queue/{games}")
 async def queue_socket(
     request: web.Request, matchmaker: Matchmaker, limits: Limits
 ) -> web.StreamResponse:
@@ -24,13 +25,13 @@ async def queue_socket(
     player, address = caller.player, caller.address
     if player is None:
         raise ApiError("unauthorized", "the queue needs a token from POST /api/players")
-    rules = rules_named(request.match_info["game"])
+    games = _games_named(request.match_info["games"])
     limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, address))
     async with caller.accept() as (response, socket):
         if socket is None:
             return response
         try:
-            queued = await matchmaker.join(player.id, rules.id, socket)
+            queued = await matchmaker.join(player.id, games, socket)
         except (DatabaseUnavailable, Fenced):
             socket.close(RECONNECT)
             return response
@@ -39,3 +40,8 @@ async def queue_socket(
         finally:
             matchmaker.leave(queued)
     return response
+
+
+def _games_named(typed: str) -> list[str]:
+    names = [name for name in plain_text(typed).split(",") if name.strip()] or [typed]
+    return list(dict.fromkeys(rules_named(name).id for name in names))

@@ -20,6 +20,8 @@ IS_CLAIMED: Final = (
     exists().where(accounts.c.player_id == players.c.id).correlate(players).label("claimed")
 )
 """Is a column that says whether a player has an account, for a query that reads `players`."""
+IS_ACTIVE: Final = players.c.name_key.is_not(None) & players.c.banned_at.is_(None)
+"""Matches the players who are neither deleted nor banned."""
 
 _NAMES_LOCK: Final = 0x6E616D6573
 _SET_NAME: Final = update(players).where(players.c.id == bindparam("player"))

@@ -1,0 +1,26 @@
+"""Serves the public lobby, once or live. Neither needs a token."""
+
+from aiohttp import web
+
+from samedeal_server.features.lobby.rules import LobbyChanged, LobbyView
+from samedeal_server.features.lobby.service import PublicLobby
+from samedeal_server.web.endpoints import Routes
+from samedeal_server.web.ws.caller import SocketCaller
+
+routes = Routes("lobby")
+routes.frames["from-lobby"] = "A frame from the public lobby", LobbyChanged
+
+
+@routes.get("/api/lobby")
+async def show_lobby(lobby: PublicLobby) -> LobbyView:
+    """Returns how many are online, who waits, the listed races and the latest finishes."""
+    return await lobby.view()
+
+
+@routes.socket("/ws/lobby")
+async def lobby_socket(request: web.Request, lobby: PublicLobby) -> web.StreamResponse:
+    async with (await SocketCaller.of(request)).accept() as (response, socket):
+        if socket is not None:
+            with lobby.sending_to(socket):
+                await socket.read()
+    return response
