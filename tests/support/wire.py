@@ -152,6 +152,7 @@ class Socket:
         self.received = []
         self.snapshot = self.race = self.board = None
         self.seq = 0
+        self.followed = {}
 
     async def send(self, message):
         await self.frames.send_json(message)
@@ -188,6 +189,14 @@ class Socket:
         await self.send({"type": type_})
         await self.catch_up()
 
+    async def follow(self, *players):
+        """Follows these sockets' players, and returns the ids of the boards or the error codes."""
+        seen = len(self.received)
+        await self.send({"type": "follow", "players": [player.guest.id for player in players]})
+        await self.catch_up()
+        answers = [each for each in self.received[seen:] if each["type"] in ("board", "error")]
+        return [each.get("player") or each["code"] for each in answers]
+
     async def catch_up(self):
         await self.send({"type": "ping"})
         return await self.next("pong")
@@ -221,9 +230,16 @@ class Socket:
             self.board = message["board"] and dict(message["board"])
         elif message["type"] == "diff":
             self.seq = message["seq"]
-            for change in message["changes"]:
-                pile = change["pile"]
-                self.board[pile] = self.board[pile][: change["keep"]] + change["add"]
+            _apply(self.board, message["changes"])
+        elif message["type"] == "board":
+            self.followed[message["player"]] = dict(message["board"])
+        elif message["type"] == "board_diff":
+            _apply(self.followed[message["player"]], message["changes"])
+
+
+def _apply(board, changes):
+    for change in changes:
+        board[change["pile"]] = board[change["pile"]][: change["keep"]] + change["add"]
 
 
 def _headers(guest, others):

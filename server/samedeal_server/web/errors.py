@@ -27,6 +27,7 @@ STATUSES: Final[dict[ErrorCode, int]] = {
     "not_practice": 403,
     "wrong_credentials": 403,
     "banned": 403,
+    "blocked": 403,
     "not_member": 403,
     "not_organiser": 403,
     "not_found": 404,

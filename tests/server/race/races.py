@@ -7,6 +7,7 @@ from samedeal_engine.deals import Deal
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import AssignedDeal, RaceConfig
 from samedeal_server.race.lobby import Lobby
+from samedeal_server.race.match import Match
 from samedeal_server.race.messages import FromClient
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
@@ -23,7 +24,8 @@ def waiting_race(*players, game="freecell", seats=None, time_limit=1200, kind=No
     config = RaceConfig(
         kind=kind, game=game, host=HOST.id, seats=seats, time_limit=time_limit, **rules
     )
-    race = Race(id=1, code="CODE", config=config, due_ms=config.lobby_ms, series=Series(1, HOST.id))
+    series = Series(1, HOST.id, match=Match() if config.first_to else None)
+    race = Race(id=1, code="CODE", config=config, due_ms=config.lobby_ms, series=series)
     lobby = Lobby(race)
     for player in players:
         lobby.take_seat(player)

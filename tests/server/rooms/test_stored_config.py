@@ -4,10 +4,7 @@ import json
 
 import pytest
 
-from samedeal_engine.deals import Deal
 from samedeal_server.features.replays.verify import InvalidReplay, read_replay, verify
-from samedeal_server.race.config import AssignedDeal, HouseRules, RaceConfig
-from samedeal_server.rooms.store.new_races import RaceToAdd
 from tests.support.lines import winning_line
 
 DEAL, LINE = winning_line("freecell")
@@ -15,11 +12,8 @@ DEAL, LINE = winning_line("freecell")
 
 async def test_its_rules_outlast_a_restart_and_its_replay_is_judged_by_them(still):
     north, south = await still.guest("North"), await still.guest("South")
-    rules = {"last_call": 10, "house_rules": HouseRules(restart=False)}
-    config = RaceConfig(
-        kind="friendly", game="freecell", host=north.id, seats=2, time_limit=600, **rules
-    )
-    code, _ = await still.rooms.create(RaceToAdd(config, AssignedDeal(Deal(**DEAL))))
+    rules = {"last_call": 10, "house_rules": {"restart": False}}
+    code = await still.new_race(north, seats=2, deal=DEAL, **rules)
     await still.restart()
 
     winner, other = await still.start(code, north, south)

@@ -30,14 +30,18 @@ def with_unseen_cards_permuted(rules, deal):
 
 
 async def all_that_is_said(server):
-    player, opponent = await server.running_race(2, "candike", deal=DEAL)
+    player, opponent = await server.running_race(2, "candike", deal=DEAL, boards="everyone")
     spectator = await server.connect(player.code)
+    await spectator.follow(player)
     answers = [await player.act(probe) for probe in PROBES]
     resumed = await server.connect(player.code, player.guest)
     replay = await server.request("GET", f"/api/races/{player.code}/replay")
     said = [answers, replay.body, await server.race(player.code)]
     said += [socket.snapshot for socket in (player, opponent, spectator, resumed)]
-    text = json.dumps(said)
+    await spectator.follow(player, opponent)
+    watched = [each for each in spectator.received if each["type"] in ("board", "board_diff")]
+    assert [each["type"] for each in watched].count("board_diff") == 3
+    text = json.dumps([said, watched])
     for differing in (player.code, player.guest.id, opponent.guest.id):
         text = text.replace(differing, "")
     return text

@@ -37,3 +37,16 @@ async def test_no_node_shows_a_stranger_an_attempt_that_another_node_owns(start_
     with pytest.raises(aiohttp.WSServerHandshakeError, match="404"):
         await other.connect(code, stranger)
     assert (await other.connect(code, member, watch=True)).race["kind"] == "event"
+
+
+async def test_a_board_is_followed_through_another_node(start_nodes):
+    owner, other = await start_nodes()
+    north, south = await owner.running_race(2, deal=DEAL, boards="everyone")
+    spectator = await other.connect(north.code)
+    assert await spectator.follow(north) == [north.guest.id]
+    assert await (await other.connect(north.code, south.guest, watch=True)).follow(north) == [
+        "boards_hidden"
+    ]
+    await north.play(LINE[:3])
+    await spectator.catch_up()
+    assert spectator.followed[north.guest.id] == north.board
