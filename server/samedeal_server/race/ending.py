@@ -11,6 +11,7 @@ from samedeal_server.race.seat import Player
 END_WARNING_MS: Final = 15 * 1000
 """Those who are still playing get this long after `end`."""
 OFFLINE_MS: Final = 60 * 1000
+DESERTED_MS: Final = 5 * 60 * 1000
 
 
 def can_end_from(race: Race) -> int | None:
@@ -28,13 +29,16 @@ def can_end_from(race: Race) -> int | None:
 def abandoned_at(race: Race) -> int | None:
     """Returns when a match or a tournament stops waiting for the players who have gone offline.
 
-    That needs someone who has finished, so an outage that cuts everyone off ends no game.
+    If nobody has finished, one outage may have cut them all off. Then a match waits for its time
+    limit, and a tournament, which has others waiting, for longer than usual.
     """
     if race.status != "running" or not (race.config.first_to or race.config.tournament):
         return None
-    since = _all_offline_since(race)
-    someone_waits = any(seat.has_ended for seat in race.seats.values())
-    return since + FORFEIT_MS if since is not None and someone_waits else None
+    if (since := _all_offline_since(race)) is None:
+        return None
+    if any(seat.has_ended for seat in race.seats.values()):
+        return since + FORFEIT_MS
+    return since + DESERTED_MS if race.config.tournament else None
 
 
 def end_if_abandoned(race: Race, now: int) -> None:

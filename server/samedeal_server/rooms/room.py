@@ -107,7 +107,9 @@ class Room:
 
     @property
     def is_idle(self) -> bool:
-        return not self.audience and self._now() >= self._used_at + IDLE_AFTER_MS
+        is_unused = not self.audience and self._now() >= self._used_at + IDLE_AFTER_MS
+        # Only memory knows how long the players have been offline.
+        return is_unused and ending.abandoned_at(self.race) is None
 
     @cached_property
     def hinted_lines(self) -> HintedLines:

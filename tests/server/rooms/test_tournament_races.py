@@ -7,6 +7,7 @@ from samedeal_server.rooms.commands import GiveUpSeat
 from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.store.new_races import RaceToAdd
 from tests.support.features.people import new_club
+from tests.support.wire import eventually
 
 
 async def reserved_race(server, players=3, club=None, **config):
@@ -84,3 +85,21 @@ async def test_a_clubs_race_is_seen_only_by_its_members_and_its_players(still):
         )
         history = await still.get(f"/api/players/{guests[1].id}/results", by=viewer)
         assert len(history["results"]) == sees
+
+
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize(("one_resigns", "seconds"), [(True, 120), (False, 300)])
+async def test_a_race_that_everyone_has_left_does_not_hold_up_the_round(
+    still, one_resigns, seconds
+):
+    code, guests = await reserved_race(still, 2, first_to=1)
+    sockets = await still.start(code, *guests)
+    if one_resigns:
+        await sockets[0].tell("resign")
+    for socket in sockets:
+        await socket.close()
+    await eventually(lambda: not still.rooms.in_memory(code).audience)
+    still.clock.advance(seconds - 1)
+    assert (await still.race(code))["status"] == "running"
+    still.clock.advance(1)
+    assert (await still.race(code))["status"] == "finished"
