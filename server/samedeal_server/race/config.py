@@ -17,7 +17,7 @@ MAX_MOVES: Final = 5000
 MAX_FIRST_TO: Final = 10
 MAX_TIME_LIMIT: Final = 24 * 60 * 60
 ATTEMPT_SECONDS: Final = 2 * 60 * 60
-_EMPTY_LOBBY_SECONDS: Final = 24 * 60 * 60
+EMPTY_LOBBY_SECONDS: Final = 24 * 60 * 60
 
 AnyAction = TypeVar("AnyAction", bound=Action)
 Boards: TypeAlias = Literal["hidden", "host", "everyone"]
@@ -131,4 +131,4 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
     @property
     def lobby_ms(self) -> int:
         """Returns how long a lobby lasts, from when it is made or last in use."""
-        return (self.ready_within or _EMPTY_LOBBY_SECONDS) * 1000
+        return (self.ready_within or EMPTY_LOBBY_SECONDS) * 1000

@@ -14,7 +14,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.lobby.queries import listed_races
 from samedeal_server.features.lobby.rules import MAX_RACES, best_races
-from samedeal_server.race.config import _EMPTY_LOBBY_SECONDS as EMPTY_LOBBY_SECONDS
+from samedeal_server.race.config import EMPTY_LOBBY_SECONDS
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.views import race_view
 from samedeal_server.rooms.journal import Journal
