@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Final
 
 from samedeal_server.features.clubs.result_queries import EventResults
@@ -15,18 +16,23 @@ _VALUE: Final = re.compile(rf"true|false|(?=.*\d)([\d\W]|e|[ap]m|{_MONTH})+", re
 
 
 def results_csv(table: EventResults) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
     per_deal = [f"deal_{deal.number}_{part}" for deal in table.event.deals for part in _OF_A_DEAL]
-    writer.writerow(["place", "name", "player", "points", "played", "won", *per_deal])
-    for entry in table.entries:
-        writer.writerow(
+    return csv_file(
+        ["place", "name", "player", "points", "played", "won", *per_deal],
+        (
             [
                 *(entry.place, as_text(entry.name), as_text(entry.player)),
                 *(entry.points, entry.played, entry.won),
                 *(deal and getattr(deal, part) for deal in entry.results for part in _OF_A_DEAL),
             ]
-        )
+            for entry in table.entries
+        ),
+    )
+
+
+def csv_file(header: list[str], rows: Iterable[list[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *rows])
     return text.getvalue().encode("utf-8-sig")
 
 

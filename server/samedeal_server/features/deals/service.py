@@ -47,6 +47,7 @@ class DealPool:
         self._fresh = {key: list[AssignedDeal]() for key in keys}
         self._open = {key: deque[AssignedDeal](maxlen=_MAX_OPEN_DEALS) for key in keys}
         self._waiting: dict[Callable[[], None], DealRequest] = {}
+        self._urgent_games: list[str] = []
         self._needs_more = asyncio.Event()
 
     async def load(self) -> None:
@@ -104,6 +105,21 @@ class DealPool:
         assert assigned.grade is not None
         self._fresh[game, assigned.grade].append(assigned)
 
+    def spare(self, game: str, count: int, *, is_urgent: bool) -> list[AssignedDeal]:
+        """Gives up to `count` deals of any grade, and keeps half of a full pool, or a ninth."""
+        kept = -(-self._size * len(GRADES) // (9 if is_urgent else 2))
+        taken = [
+            max((self._fresh[game, grade] for grade in GRADES), key=len).pop()
+            for _ in range(min(count, self._total(game) - kept))
+        ]
+        if taken:
+            self._needs_more.set()
+        return taken
+
+    def prove_first(self, games: list[str]) -> None:
+        """Refills these games before others, though never while a request waits."""
+        self._urgent_games = games
+
     def wait(self, request: DealRequest, try_again: Callable[[], None]) -> None:
         """Calls `try_again` whenever `take` may succeed, until `stop_waiting` is called."""
         self._waiting[try_again] = request
@@ -148,7 +164,7 @@ class DealPool:
     def _game_to_prove(self) -> str | None:
         """Returns a game that a request waits for, or else the one with the fewest deals.
 
-        It returns None if the pool is full.
+        Games that are empty, or to be proved first, go before the rest. A full pool gives None.
         """
         short = [game for game in GAMES if any(self.depth(game, g) < self._size for g in GRADES)]
         for request in sorted(
@@ -156,7 +172,11 @@ class DealPool:
         ):
             if request.game in short and self._is_allowed(request):
                 return request.game
-        return min(short, key=lambda game: sum(self.depth(game, g) for g in GRADES), default=None)
+        urgent = [game for game in short if game in self._urgent_games or not self._total(game)]
+        return min(urgent or short, key=self._total, default=None)
+
+    def _total(self, game: str) -> int:
+        return sum(self.depth(game, grade) for grade in GRADES)
 
     def _is_allowed(self, request: DealRequest) -> bool:
         wait, requester = self._limits.wait, request.requester

@@ -64,8 +64,14 @@ def counts_for_ratings(connection: Connection, race_id: int) -> bool:
 
 
 def current_rating(connection: Connection, game: str, player_id: str) -> int:
-    rating = connection.scalar(select(ratings.c.rating).filter_by(game=game, player_id=player_id))
-    return Skill().rating if rating is None else int(rating)
+    return current_ratings(connection, game, [player_id])[player_id]
+
+
+def current_ratings(connection: Connection, game: str, player_ids: list[str]) -> dict[str, int]:
+    """Returns the players' ratings, in the order given."""
+    rated = select(ratings.c.player_id, ratings.c.rating).filter_by(game=game)
+    found = dict(connection.execute(rated.where(ratings.c.player_id.in_(player_ids))).all())
+    return dict.fromkeys(player_ids, Skill().rating) | found
 
 
 def _add_changes(connection: Connection, placed: Sequence[Row[Any]], now: datetime) -> None:

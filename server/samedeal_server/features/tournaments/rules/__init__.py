@@ -1,0 +1,1 @@
+"""Pairing, scoring and repetition, with no I/O."""

@@ -1,0 +1,1 @@
+"""The queries that store, advance and show tournaments."""

@@ -1,0 +1,122 @@
+"""What players and organisers can do. Each action runs between catching up and moving on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeAlias
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, insert
+
+from samedeal_server.common.errors import ApiError
+from samedeal_server.db.tables.tournaments import tournament_rulings
+from samedeal_server.features.tournaments.state import UNFINISHED, State
+from samedeal_server.features.tournaments.store import entries, lifecycle
+from samedeal_server.features.tournaments.store.lists import summary_of
+from samedeal_server.features.tournaments.store.loading import lock
+from samedeal_server.features.tournaments.store.progress import Remaining, caught_up, move_on
+from samedeal_server.features.tournaments.views import Ruling
+from samedeal_server.race.seat import Player
+from samedeal_server.rooms.store.new_races import Placement
+
+
+@dataclass(frozen=True)
+class Actor:
+    """One player, acting on a tournament that is locked and that they may see."""
+
+    connection: Connection
+    state: State
+    player: Player
+    now: datetime
+
+    def enter(self) -> None:
+        entries.enter(self.connection, self.state, self.player)
+
+    def withdraw(self) -> None:
+        self._check_unfinished()
+        if self.player.id in self.state.staying:
+            entries.depart(self.connection, self.state, self.player.id, "withdrew")
+
+    def remove(self, player_id: str) -> None:
+        self._check_organiser()
+        self._check_unfinished()
+        if player_id not in self.state.entries:
+            raise ApiError("not_found", "that player has not entered the tournament")
+        entries.depart(self.connection, self.state, player_id, "removed")
+
+    def start(self) -> None:
+        self._check_organiser()
+        self._check_unfinished()
+        if self.state.head.status == "running":
+            return
+        if len(self.state.staying) < lifecycle.MIN_ENTRANTS:
+            raise ApiError("not_open", "a tournament needs two entrants to start")
+        if self.state.head.repeat_every:
+            lifecycle.check_room_for_another(self.connection, self.player.id)
+        lifecycle.start(self.connection, self.state, self.now)
+
+    def pause(self) -> None:
+        self._check_organiser()
+        self._check_running()
+        if self.state.head.round == self.state.rounds:
+            raise ApiError("not_open", "the last round has begun, so there is no break to pause in")
+        self.state.head.paused = True
+
+    def resume(self) -> None:
+        self._check_organiser()
+        self._check_running()
+        self.state.head.paused = False
+
+    def cancel(self) -> None:
+        self._check_organiser()
+        if self.state.head.status != "cancelled":
+            self._check_unfinished()
+            lifecycle.cancel(self.connection, self.state, "by_organiser", self.now)
+
+    def stop_repeating(self) -> None:
+        self._check_organiser()
+        lifecycle.stop_repeating(self.connection, self.state.head)
+
+    def rule(self, code: str, player_id: str, verdict: Ruling) -> None:
+        """Decides a held win for this tournament only. The site's own boards keep their hold."""
+        self._check_organiser()
+        held = {
+            (race.code, finish.player): (race, finish) for race, finish in self.state.held_wins()
+        }
+        if (code, player_id) not in held:
+            raise ApiError("not_found", "that player has no undecided held win in that race")
+        race, finish = held[code, player_id]
+        if verdict == "release" and player_id == self.player.id:
+            raise ApiError("not_organiser", "only the server's operator can release your own win")
+        if verdict == "strike" and not self.state.can_strike(race, self.now):
+            raise ApiError("not_open", "it is too late to strike that win, so it stands")
+        key = {"tournament_id": self.state.head.id, "race_id": race.race_id, "player_id": player_id}
+        self.connection.execute(insert(tournament_rulings), key | {"verdict": verdict})
+        decided = replace(finish, held=None, struck=verdict == "strike")
+        race.finishes[race.finishes.index(finish)] = decided
+
+    def _check_organiser(self) -> None:
+        if self.player.id != self.state.organiser_id:
+            raise ApiError("not_organiser", "only the tournament's organiser can do that")
+
+    def _check_unfinished(self) -> None:
+        if self.state.head.status not in UNFINISHED:
+            raise ApiError("not_open", f"the tournament is {self.state.head.status}")
+
+    def _check_running(self) -> None:
+        self._check_unfinished()
+        if self.state.head.status == "open":
+            raise ApiError("not_open", "the tournament has not started")
+
+
+Action: TypeAlias = Callable[[Actor], None]
+
+
+def act(
+    connection: Connection, tournament_id: str, player: Player, action: Action, placement: Placement
+) -> Remaining:
+    lock(connection, tournament_id)
+    summary_of(connection, tournament_id, player.id)  # This refuses anyone who may not see it.
+    state = caught_up(connection, tournament_id)
+    action(Actor(connection, state, player, placement.now))
+    return move_on(connection, state, placement)

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.support.features.people import operate
+from tests.support.features.tournaments import guests, new_cup
+
+
+@pytest.fixture
+async def strict(serve):
+    return await serve(frozen=True, fair_play=True)
+
+
+def ruling(code, guest, verdict):
+    return {"code": code.lower(), "player": guest.id, "verdict": verdict}
+
+
+async def test_an_undecided_win_stands_but_earns_no_podium_until_it_is_released(strict):
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, north, east, south)
+    code = await cup.play(south, east, solve=True)
+    await cup.play(south, north)
+    (held,) = (await cup.until(status="finished"))["held"]
+    assert (held["code"], held["name"], held["can_strike"]) == (code, "South", False)
+    table = await cup.table()
+    assert table == [(1, "South"), (2, "North"), (3, "East")]
+    assert await cup.podium() == table[1:]
+    assert (await strict.get(f"/api/players/{south.id}/podiums"))["podiums"] == []
+
+    assert (await cup.attempt("rulings", body=ruling(code, south, "strike"))).status == 409
+    assert (await cup.attempt("rulings", south, ruling(code, south, "release"))).status == 403
+    await cup.ask("rulings", body=ruling(code, south, "release"))
+    assert await cup.podium() == table
+    assert len((await strict.get(f"/api/players/{south.id}/podiums"))["podiums"]) == 1
+    assert (await strict.race(code))["standings"][0]["held_code"] == "too_fast"
+
+    await operate(strict, "result", "strike", code, south.id)
+    assert await cup.table() == [(1, "North"), (2, "East"), (3, "South")]
+    assert await cup.podium() == [(1, "North"), (2, "East")]
+
+
+async def test_a_struck_win_gives_way_and_the_organiser_cannot_release_their_own(strict):
+    north, east, south, west = await guests(strict, 4)
+    cup = await new_cup(strict, north, north, east, south, west, break_seconds=60)
+    own, other = await cup.play(north, west, solve=True), await cup.play(south, east, solve=True)
+    refused = await cup.attempt("rulings", body=ruling(own, north, "release"))
+    assert refused.error == (403, "not_organiser")
+    await cup.ask("rulings", body=ruling(other, south, "strike"))
+    strict.clock.advance(60)
+    await cup.play(north, east)
+    await cup.until(status="finished")
+    assert await cup.table() == [(1, "North"), (2, "East"), (3, "West"), (4, "South")]
+    assert await cup.podium() == [(2, "East"), (3, "West")]
+    await operate(strict, "result", "release", own, north.id)
+    assert (await cup.podium())[0] == (1, "North")
