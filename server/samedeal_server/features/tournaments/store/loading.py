@@ -53,7 +53,9 @@ _HEAD: Final = (
     .select_from(WITH_ORGANISER)
     .where(tournaments.c.id == _ID)
 )
-_LOCK: Final = select(tournaments.c.id).where(tournaments.c.id == _ID).with_for_update()
+_LOCK: Final = (
+    select(tournaments.c.id).where(tournaments.c.id == _ID).with_for_update(key_share=True)
+)
 _ENTRIES: Final = (
     select(players.c.id, players.c.name)
     .add_columns(*tournament_entries.c["number", "called", "departure", "podium"])
