@@ -24,6 +24,7 @@ STATUSES: Final[dict[ErrorCode, int]] = {
     "sealed": 403,
     "in_play": 403,
     "not_in_race": 403,
+    "not_host": 403,
     "not_practice": 403,
     "wrong_credentials": 403,
     "banned": 403,
