@@ -49,10 +49,8 @@ class Pages:
             return _answer(request, file)
         raise web.HTTPNotFound
 
-    def page(self, request: web.Request) -> web.Response:
-        return self._page(request, self._html)
-
     async def index(self, request: web.Request) -> web.Response:
+        """Serves `index.html` at any depth. Its base is relative, so it works under a sub-path."""
         html = self._html
         if self.open_graph:
             tags = "".join(
@@ -60,10 +58,6 @@ class Pages:
                 for name, value in (await self.open_graph(request)).items()
             )
             html = _OPEN_GRAPH_TAGS.sub(lambda _: tags, html, count=1)
-        return self._page(request, html)
-
-    def _page(self, request: web.Request, html: str) -> web.Response:
-        """Serves `index.html` at any depth. Its base is relative, so it works under a sub-path."""
         up = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
         body = html.replace('<base href="./"', f'<base href="{up}"', 1).encode()
         # The page fits in a connection's first packets, so compressing it would save no time.

@@ -1,0 +1,111 @@
+"""Gives each page the Open Graph properties by which a chat previews its link.
+
+People open these pages too, so a preview never fails one or holds it up for long. Whatever goes
+wrong, the page gets the plain preview.
+"""
+
+import asyncio
+import re
+from typing import Final
+
+from aiohttp import web
+
+from samedeal_input import clean_code, clean_id, find_link
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.errors import ApiError
+from samedeal_server.common.failures import Failures
+from samedeal_server.common.limits import Limits
+from samedeal_server.db.database import Database, DatabaseUnavailable
+from samedeal_server.features.previews import queries, rules
+from samedeal_server.features.previews.limits import PREVIEWS_PER_ADDRESS
+from samedeal_server.features.previews.rules import IMAGE_HEIGHT, IMAGE_WIDTH, PLAIN, Preview
+from samedeal_server.features.tournaments.service import Tournaments
+from samedeal_server.web.endpoints import CALLERS, rules_named
+
+WAIT_SECONDS: Final = 0.3
+MAX_LOOKUPS: Final = 8
+_PLAUSIBLE_URL: Final = re.compile(r"https?://[\w.:\[\]-]{1,260}/[^\s\"<>]*")
+
+
+class Previews:
+    def __init__(
+        self,
+        clock: Clock,
+        database: Database,
+        limits: Limits,
+        failures: Failures,
+        tournaments: Tournaments,
+    ) -> None:
+        self._clock, self._database, self._limits = clock, database, limits
+        self._failures, self._tournaments = failures, tournaments
+        self._lookups: dict[tuple[str, ...], asyncio.Task[Preview]] = {}
+
+    async def open_graph(self, request: web.Request) -> dict[str, str]:
+        callers, link = request.app[CALLERS], find_link(request.path)
+        preview = await self._in_time(link.path, callers.address(request)) if link else PLAIN
+        properties = {
+            "site_name": PLAIN.title,
+            "type": "website",
+            "title": preview.title,
+            "description": preview.description,
+        }
+        # A forged Host comes back only to its sender, since the page's ETag covers it and every
+        # cache must revalidate.
+        if _PLAUSIBLE_URL.fullmatch(site := callers.site_url(request)):
+            properties |= {
+                "image": f"{site}static/images/{preview.image}.png",
+                "image:width": str(IMAGE_WIDTH),
+                "image:height": str(IMAGE_HEIGHT),
+                "image:alt": "A game of solitaire, laid out",
+            }
+        return properties
+
+    def close(self) -> None:
+        for lookup in self._lookups.values():
+            lookup.cancel()
+
+    async def _in_time(self, path: tuple[str, ...], address: str) -> Preview:
+        """A crowd that opens one link shares a lookup, and a stalled database collects only few."""
+        lookup = self._lookups.get(path)
+        if lookup is None:
+            if len(self._lookups) >= MAX_LOOKUPS:
+                return PLAIN
+            lookup = self._lookups[path] = asyncio.create_task(self._look_up(path, address))
+        done, _ = await asyncio.wait([lookup], timeout=WAIT_SECONDS)
+        return lookup.result() if done else PLAIN
+
+    async def _look_up(self, path: tuple[str, ...], address: str) -> Preview:
+        try:
+            self._limits.charge((PREVIEWS_PER_ADDRESS, address))
+            return await self._preview(path)
+        except (ApiError, DatabaseUnavailable):
+            return PLAIN
+        except Exception:
+            self._failures.report("preview", "of a link")
+            return PLAIN
+        finally:
+            del self._lookups[path]
+
+    async def _preview(self, path: tuple[str, ...]) -> Preview:
+        read = self._database.read
+        match path:
+            case ("r", code):
+                return await read(queries.race_preview, clean_code(code), None)
+            case ("r", code, "watch" | "replay" as page):
+                return await read(queries.race_preview, clean_code(code), page)
+            case ("beat", code, player):
+                return await read(queries.run_preview, clean_code(code), clean_id(player))
+            case ("players", player):
+                return await read(queries.player_preview, clean_id(player))
+            case ("tournaments",):
+                return rules.TOURNAMENTS
+            case ("tournaments", id_):
+                return rules.of_tournament(await self._tournaments.view(clean_id(id_), None))
+            case ("daily", *named):
+                today = self._clock.now().date()
+                return rules.of_daily(rules_named(named[0]) if named else None, today)
+            case ("leaderboards", game, *_):
+                return rules.of_leaderboards(rules_named(game))
+            case ("quick", game):
+                return rules.of_quick_match(rules_named(game))
+        return PLAIN
