@@ -9,6 +9,7 @@ from samedeal_server.db.tables import (  # noqa: F401
     queue,
     races,
     rankings,
+    reviews,
     social,
     tournaments,
 )

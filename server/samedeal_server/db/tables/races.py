@@ -84,6 +84,9 @@ races = Table(
     Column("deal_id", ForeignKey("deals.id")),
     Column("chosen_number", BigInteger),
     Column("chosen_seed", String),
+    Column("chosen_layout", String),
+    # The layout is a position from another game.
+    Column("branched", Boolean, nullable=False, server_default=false()),
     Column("status", String, nullable=False),  # It is lobby, started or finished.
     Column("sealed", Boolean, nullable=False),  # An attempt follows its challenge instead.
     Column("ranked", Boolean, nullable=False),

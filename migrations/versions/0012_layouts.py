@@ -1,0 +1,14 @@
+"""A race can be played on a layout, which is pasted or taken from a game."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0012"
+down_revision = "0011"
+
+
+def upgrade() -> None:
+    op.add_column("races", sa.Column("chosen_layout", sa.String()))
+    op.add_column(
+        "races", sa.Column("branched", sa.Boolean(), nullable=False, server_default=sa.false())
+    )

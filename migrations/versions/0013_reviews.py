@@ -1,0 +1,8 @@
+"""The solver's verdicts on finished games."""
+
+revision = "0013"
+down_revision = "0012"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,1 @@
+"""The solver's verdicts on finished games."""

@@ -1,0 +1,1 @@
+"""Reading a pasted layout, and asking the solver about it."""

@@ -1,0 +1,1 @@
+"""Where a game's time went, and the game as text."""
