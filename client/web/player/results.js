@@ -51,15 +51,16 @@ function item(app, result) {
 }
 
 /** @param {Child[]} parts */
-function details(...parts) {
+export function details(...parts) {
   return h("small", {}, parts.filter(Boolean).join(" · "));
 }
 
-/** @param {Result} result */
-function opponents({ opponents, players }) {
+/** @param {{opponents: import("../ui/people.js").Named[], players: number}} game */
+export function opponents({ opponents, players }) {
   const names = disambiguated(opponents).flatMap((who, index) => {
     const name = labelledName(who);
-    const shown = who.kind === "person" ? h("a", { href: `players/${who.player}` }, name) : name;
+    const shown =
+      (who.kind ?? "person") === "person" ? h("a", { href: `players/${who.player}` }, name) : name;
     return [index > 0 && ", ", shown, namesakeTag(who)];
   });
   const others = players - 1 - opponents.length;

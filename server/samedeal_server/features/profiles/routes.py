@@ -1,7 +1,9 @@
 """Routes for what a player has played, and what they are still playing."""
 
+from samedeal_input import clean_id
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players.routes import Me, existing_player, with_claim_status
+from samedeal_server.features.profiles.match_queries import MatchHistory, match_history
 from samedeal_server.features.profiles.queries import History, Stats, Versus, history, stats, versus
 from samedeal_server.features.profiles.unfinished_queries import UnfinishedRaces, unfinished_races
 from samedeal_server.features.ratings.ladder_queries import Rating, ratings_of
@@ -19,6 +21,10 @@ class Profile(Me, frozen=True):
 
 class HistoryQuery(NewestQuery):
     game: str | None = None
+
+
+class MatchesQuery(NewestQuery):
+    against: str | None = None
 
 
 @profile_routes.get("/api/players/{id}")
@@ -56,10 +62,28 @@ async def show_stats(call: Call, viewer: Player | None, id: str) -> Stats:
 @routes.get("/api/players/{id}/versus/{other}")
 async def show_versus(call: Call, viewer: Player | None, id: str, other: str) -> Versus:
     """Returns a player's score against another, over the finished races that both played."""
-    player, rival = await existing_player(call, id), await existing_player(call, other)
+    player = await existing_player(call, id)
+    rival = await _rival_id(call, player, other)
+    return await call.database.read(versus, player.id, rival, _id_of(viewer))
+
+
+@routes.get("/api/players/{id}/matches")
+async def show_matches(
+    call: Call, viewer: Player | None, id: str, query: MatchesQuery
+) -> MatchHistory:
+    """Lists a player's decided matches, newest first, or only those `against` another player."""
+    player = await existing_player(call, id)
+    rival = await _rival_id(call, player, clean_id(query.against)) if query.against else None
+    return await call.database.read(
+        match_history, player.id, rival, _id_of(viewer), query.before, query.limit
+    )
+
+
+async def _rival_id(call: Call, player: Player, other: str) -> str:
+    rival = await existing_player(call, other)
     if player == rival:
         raise ApiError("bad_request", "a head-to-head score needs two different players")
-    return await call.database.read(versus, player.id, rival.id, _id_of(viewer))
+    return rival.id
 
 
 def _id_of(viewer: Player | None) -> str | None:
