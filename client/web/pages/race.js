@@ -5,21 +5,32 @@
 
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
+import { absenceForfeits } from "../live/seat.js";
 import { backToQueue, matchLobby } from "../match/lobby.js";
 import { connectionStatus } from "../race/connection-status.js";
 import { countdown } from "../race/countdown.js";
 import { watchNextRounds } from "../race/host-presence.js";
-import { expiredLobby, lobby, privateLobby } from "../race/lobby.js";
-import { playing } from "../race/playing.js";
-import { results } from "../race/results.js";
+import { KINDS } from "../race/kinds.js";
+import { closedLobby } from "../race/lobby/closed.js";
+import { callBackAtDeadline } from "../race/lobby/deadline.js";
+import { lobby, privateLobby } from "../race/lobby/lobby.js";
 import { Room } from "../race/room.js";
-import { spectatorView } from "../race/spectator-view.js";
+import { followRounds, spectatorView } from "../race/spectator-view.js";
+import { playRaceSounds } from "../sound/race-sounds.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 
-/** @import { Component } from "../race/room.js" */
+/** @import { Component, Role } from "../race/room.js" */
+/** @import { RaceView } from "../types.js" */
+
+/** @type {typeof import("../race/later-screens.js") | null} */
+let later = null;
+
+async function loadLaterScreens() {
+  later ??= await import("../race/later-screens.js");
+}
 
 /**
  * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
@@ -36,8 +47,10 @@ export async function render(app, { params, signal, intent }) {
   }
   const event = await eventOf(app, race);
   const seated = race.standings.some(({ player }) => player === app.identity.id);
-  const latecomer = race.rematch && !seated && !params.watch;
-  const series = latecomer ? await get("races/{code}/series", { code: race.code }) : null;
+  const latecomer = !seated && !params.watch && !race.tournament;
+  // The round after a match's last is the first of another series.
+  const series =
+    latecomer && race.rematch ? await get("races/{code}/series", { code: race.rematch }) : null;
   signal.throwIfAborted();
   if (series) {
     const watch = race.host === app.identity.id ? "/watch" : "";
@@ -45,15 +58,34 @@ export async function render(app, { params, signal, intent }) {
     return null;
   }
 
-  const role = params.watch ? "spectator" : seated || intent ? "player" : "invited";
+  const role = params.watch ? "spectator" : roleIn(race, app.identity.id, Boolean(intent));
+  if (role === "player" || race.status !== "lobby") await loadLaterScreens();
+  signal.throwIfAborted();
   const room = new Room(app, race, event, role, signal);
-  if (role === "player" && (intent === "ready" || room.kind.lobby === "matched"))
-    room.session.ready();
+  app.enter(room, signal);
+  const checksIn = ["matched", "scheduled"].includes(room.kind.lobby);
+  if (role === "player" && (intent === "ready" || checksIn)) room.session.ready();
+  if (role === "player" && room.kind.lobby !== "matched")
+    callBackAtDeadline(app, room.session, signal);
   room.session.addEventListener("error", (error) => {
     toast(sentence(/** @type {CustomEvent} */ (error).detail.message));
   });
   followSeries(room, signal);
+  followRounds(room, signal);
+  playRaceSounds(room, signal);
   return { title: `${room.game.name} ${race.code}`, content: screens(room, signal) };
+}
+
+/**
+ * @param {RaceView} race @param {string | null} you @param {boolean} hasJoined
+ * @returns {Role}
+ */
+function roleIn(race, you, hasJoined) {
+  const isSeated = race.standings.some(({ player }) => player === you);
+  const isAwaited = absenceForfeits(race) && race.missing.some(({ id }) => id === you);
+  if (isSeated || isAwaited) return "player";
+  if (KINDS[race.kind].lobby === "scheduled") return "spectator";
+  return hasJoined ? "player" : "invited";
 }
 
 /** @param {Room} room @param {AbortSignal} signal */
@@ -81,7 +113,9 @@ function screens(room, signal) {
   let shown = null;
   let leaving = new AbortController();
   signal.addEventListener("abort", () => leaving.abort());
-  room.follow(signal, () => {
+  room.follow(signal, function show() {
+    if (!later && room.race.status !== "lobby")
+      loadLaterScreens().then(() => signal.aborted || show());
     const screen = screenFor(room);
     if (screen === shown) return;
     shown = screen;
@@ -89,7 +123,7 @@ function screens(room, signal) {
     leaving = new AbortController();
     closeDialogs();
     element.replaceChildren(screen(room, leaving.signal));
-    if (screen !== expiredLobby) (element.querySelector(".status-slot") ?? element).append(status);
+    if (screen !== closedLobby) (element.querySelector(".status-slot") ?? element).append(status);
     scrollTo(0, 0);
     if (!element.contains(document.activeElement)) element.focus({ preventScroll: true });
   });
@@ -100,12 +134,14 @@ function screens(room, signal) {
 function screenFor(room) {
   const { status } = room.race;
   if (status === "lobby" && room.kind.lobby === "matched") return matchLobby;
-  if (status === "lobby" && room.session.connection === "closed") return expiredLobby;
+  if (status === "lobby" && room.session.connection === "closed") return closedLobby;
   if (status !== "finished" && !room.session.race) return connecting;
   if (status === "lobby") return room.kind.lobby === "private" ? privateLobby : lobby;
   if (status === "countdown") return countdown;
-  if (room.session.standing?.state === "playing" || room.celebrating) return playing;
-  return status === "finished" || room.session.seated ? results : spectatorView;
+  if (status === "running" && !room.session.seated) return spectatorView;
+  if (!later) return connecting;
+  const isAtTable = room.session.standing?.state === "playing" || room.celebrating;
+  return isAtTable ? later.playing : later.results;
 }
 
 /** @type {Component} */

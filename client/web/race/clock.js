@@ -1,6 +1,11 @@
 import { h, setText } from "../ui/dom.js";
 import { clock } from "../ui/format.js";
 
+/** @import { Standing } from "../types.js" */
+/** @import { Room } from "./room.js" */
+
+/** @typedef {{elapsedMs(): number, standing?: Standing | null}} Timed */
+
 const TICK_MS = 100;
 /** The clock counts down for this long, or for the whole of a longer last call. */
 const COUNT_DOWN_S = 60;
@@ -14,7 +19,8 @@ export function keepTicking(signal, tick) {
 
 /**
  * Shows the race's time, and counts down when little is left.
- * @type {import("./room.js").Component}
+ * @param {Pick<Room, "race"> & Partial<Pick<Room, "mine">> & {session: Timed}} room
+ * @param {AbortSignal} signal
  */
 export function raceClock(room, signal) {
   const element = h("span", { class: "clock", role: "timer", "aria-label": "Race time" });

@@ -1,7 +1,10 @@
+import { play } from "../sound/play.js";
 import { h, region } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 import { disambiguated, person } from "../ui/people.js";
 import { keepTicking } from "./clock.js";
+import { houseRulesSummary } from "./house-rules.js";
+import { matchScore } from "./match.js";
 
 const MAX_NAMES_SHOWN = 6;
 
@@ -9,9 +12,12 @@ const MAX_NAMES_SHOWN = 6;
 export function countdown(room, signal) {
   const { race, game, session } = room;
   const count = h("div", { class: "count", role: "alert" });
-  const show = region(count, (/** @type {number} */ seconds) =>
-    h("span", { class: "count-card" }, seconds || "Go"),
-  );
+  const show = region(count, (/** @type {number} */ seconds) => {
+    if (seconds) play("count");
+    return h("span", { class: "count-card" }, seconds || "Go");
+  });
+  if (document.hidden && session.seated) play("callBack");
+  const rules = houseRulesSummary(race);
   keepTicking(signal, () => show(Math.ceil((session.countdownMs() ?? 0) / 1000)));
   const names = disambiguated(race.standings).map((standing) => person(standing, room.you));
   const entrants = names.length > MAX_NAMES_SHOWN ? `${names.length} players` : names;
@@ -20,6 +26,13 @@ export function countdown(room, signal) {
     { class: "fullscreen brand-surface countdown" },
     h("div", {}, h("p", { class: "eyebrow" }, room.configSummary), h("h1", {}, gameTitle(game))),
     count,
-    h("div", { class: "row" }, !room.kind.solo && entrants),
+    h(
+      "div",
+      { class: "stack" },
+      race.match
+        ? matchScore(room, signal)
+        : h("div", { class: "row" }, !room.kind.solo && entrants),
+      rules && h("p", {}, rules),
+    ),
   );
 }

@@ -3,10 +3,11 @@
 import { duration } from "../ui/format.js";
 
 /** @import { RaceView } from "../types.js" */
+/** @typedef {Pick<RaceView, "house_rules" | "last_call">} Rules */
 
 /**
  * Returns a line such as "No undo · 30 s last call", which is empty under the usual rules.
- * @param {Pick<RaceView, "house_rules" | "last_call">} race
+ * @param {Rules} race
  */
 export function houseRulesSummary({ house_rules: { undo, restart, auto }, last_call }) {
   const rules = [
@@ -18,7 +19,7 @@ export function houseRulesSummary({ house_rules: { undo, restart, auto }, last_c
   return rules.filter(Boolean).join(" · ");
 }
 
-/** Returns what those rules mean for how a game ends. @param {RaceView} race */
+/** Returns what those rules mean for how a game ends. @param {Rules} race */
 export function houseRulesEffects({ house_rules: { undo, restart }, last_call }) {
   const effects = [
     !undo && !restart && "Your game ends if you run out of moves.",
@@ -28,4 +29,4 @@ export function houseRulesEffects({ house_rules: { undo, restart }, last_call })
 }
 
 /** `duration` rounds to minutes, which would turn 90 s into 2 min. @param {number} seconds */
-const exactly = (seconds) => (seconds % 60 === 0 ? duration(seconds) : `${seconds} s`);
+export const exactly = (seconds) => (seconds % 60 === 0 ? duration(seconds) : `${seconds} s`);

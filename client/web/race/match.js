@@ -6,7 +6,7 @@ import { disambiguated, namesakeTag, nameText, spokenName } from "../ui/people.j
 /** @import { RaceView } from "../types.js" */
 /** @import { Room } from "./room.js" */
 
-const MAX_SCORES_SHOWN = 3;
+export const MAX_SCORES_SHOWN = 3;
 
 /** Returns whether the race belongs to a match that nobody has won yet. @param {RaceView} race */
 export const isUndecided = ({ match }) => match !== null && match.winner === null;
@@ -54,9 +54,14 @@ export function matchScore(room, signal) {
   const current = () => {
     const { race, you } = room;
     if (!race.match) return null;
-    const all = scoresOf(race);
+    const all = race.status === "lobby" && race.round === 1 ? [] : scoresOf(race);
     const own = all.filter(({ player }) => player === you);
-    const scores = [...own, ...all.filter(({ player }) => player !== you)];
+    // In a crowd, those without a win would be an arbitrary few.
+    const isCrowd = all.length > MAX_SCORES_SHOWN;
+    const scores = [
+      ...own,
+      ...all.filter(({ player, wins }) => player !== you && (wins || !isCrowd)),
+    ];
     return { scores: scores.slice(0, MAX_SCORES_SHOWN), matchPoint: isMatchPoint(race) };
   };
   const show = region(element, (/** @type {ReturnType<typeof current>} */ state) => {

@@ -13,7 +13,10 @@ import { gameTitle } from "../ui/games.js";
 import { outcome } from "../ui/outcome.js";
 import { raceClock } from "./clock.js";
 import { hintAsker } from "./help.js";
+import { houseRulesSummary } from "./house-rules.js";
+import { matchScore } from "./match.js";
 import { progressBars } from "./progress-bars.js";
+import { openReactions, reactionFeed } from "./reactions.js";
 import { whatNext } from "./what-next.js";
 
 /** @import { Standing } from "../types.js" */
@@ -27,10 +30,11 @@ export function playing(room, signal) {
   const onHint = room.kind.hints
     ? hintAsker(room, signal, (action) => table.showHint(action))
     : undefined;
-  const table = new Table(felt, room.session, onHint);
+  const onReact = room.kind.reactions ? () => openReactions(room) : undefined;
+  const table = new Table(felt, room.session, onHint, onReact);
   signal.addEventListener("abort", () => table.destroy());
   const parts = [
-    bar(room, signal),
+    h("div", {}, bar(room, signal), termsStrip(room, signal)),
     felt,
     victory(room, signal),
     opponentAnnouncements(room, signal),
@@ -62,10 +66,23 @@ function bar(room, signal) {
     moves,
     h("div", { class: "race-title" }, h("h1", {}, gameTitle(room.game)), config),
     progressBars(room, signal, youAndLeaders),
+    room.kind.reactions && reactionFeed(room, signal, "table"),
     h("div", { class: "status-slot" }),
     iconButton("sliders", "Settings", openSettings),
     resign,
   );
+}
+
+/**
+ * Shows a match's score and the house rules. Every quick match has the same last call, which is not
+ * worth a row of the table.
+ * @param {Room} room @param {AbortSignal} signal
+ */
+function termsStrip(room, signal) {
+  const rules = !room.kind.rated && houseRulesSummary(room.race);
+  if (!rules && !room.race.match) return null;
+  const parts = [matchScore(room, signal), rules && h("p", {}, rules)];
+  return h("div", { class: "race-terms brand-surface" }, parts);
 }
 
 /** @param {Room} room */

@@ -14,6 +14,17 @@ import { KINDS } from "./kinds.js";
 
 const CELEBRATION_MS = 6000;
 
+/**
+ * Returns when the time limit or the last call ends the race, in the race's own time.
+ * @param {RaceView} race
+ */
+function endByTheRules({ time_limit, last_call, standings }) {
+  const lastCalls = standings.map(({ state, time_ms }) =>
+    state === "won" && last_call !== null ? (time_ms ?? 0) + last_call * 1000 : Infinity,
+  );
+  return Math.min(time_limit * 1000, ...lastCalls);
+}
+
 /** A room is one person's view of a race. It holds what all the screens of the race share. */
 export class Room extends EventTarget {
   /** This is true just after the player's win, while the table stays up for the animation. */
@@ -60,7 +71,7 @@ export class Room extends EventTarget {
 
   /** Returns whether the host has brought the end forward. */
   get endCalled() {
-    return Boolean(this.kind.hosted) && this.race.ends_ms < this.race.time_limit * 1000;
+    return Boolean(this.kind.hosted) && this.race.ends_ms < endByTheRules(this.race);
   }
 
   get configSummary() {

@@ -3,6 +3,7 @@ import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
 import { rankingTable } from "../ui/people.js";
+import { MAX_SCORES_SHOWN } from "./match.js";
 import { fetched, live } from "./parts.js";
 
 /** @import { RaceView, Round, SeriesTable } from "../types.js" */
@@ -14,8 +15,9 @@ import { fetched, live } from "./parts.js";
  */
 export function seriesPanel(room, signal) {
   const key = () => {
-    const { round, finished_rounds, status, removed } = room.race;
-    const hasScore = room.kind.hosted && (round > 1 || finished_rounds > 0);
+    const { round, finished_rounds, status, removed, match } = room.race;
+    const fitsInBanner = match && match.score.length <= MAX_SCORES_SHOWN;
+    const hasScore = room.kind.hosted && !fitsInBanner && (round > 1 || finished_rounds > 0);
     return hasScore && `${finished_rounds} ${status} ${removed.length}`;
   };
   return fetched(room, signal, key, async () => {
@@ -45,13 +47,13 @@ function scorePanel(room, { rounds, entries, playing }) {
     place: hasLeader ? entry.place : null,
     note: entry.removed ? "removed" : "",
   }));
+  const wins = { title: "Wins", cell: (/** @type {{wins: number}} */ entry) => entry.wins };
+  if (room.race.match)
+    return panel(`Match after ${counted(rounds, "race")}`, rankingTable(marked, room.you, [wins]));
   return panel(
     `Series after ${counted(rounds, "round")}`,
     notices,
-    rankingTable(marked, room.you, [
-      { title: "Wins", cell: (entry) => entry.wins },
-      { title: "Points", cell: (entry) => entry.points },
-    ]),
+    rankingTable(marked, room.you, [wins, { title: "Points", cell: (entry) => entry.points }]),
     note("A point for every player you finish ahead of."),
   );
 }

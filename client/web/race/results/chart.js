@@ -3,12 +3,12 @@
  * labels do not.
  */
 
-import { cardsHome } from "../rules/board.js";
-import { h, svg } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { labelledName } from "../ui/people.js";
+import { cardsHome } from "../../rules/board.js";
+import { h, svg } from "../../ui/dom.js";
+import { clock } from "../../ui/format.js";
+import { labelledName } from "../../ui/people.js";
 
-/** @import { Game, Replay, TimedAction } from "../types.js" */
+/** @import { Game, Replay, TimedAction } from "../../types.js" */
 
 const COLOURS = 5;
 const SIZE = 1000;

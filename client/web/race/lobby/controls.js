@@ -1,15 +1,15 @@
 /** This module shows a lobby's buttons, and what the race is waiting for. */
 
-import { nameInput } from "../app/profile.js";
-import { isFull } from "../live/seat.js";
-import { button, field, form } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
-import { h, setText } from "../ui/dom.js";
-import { counted, isolated } from "../ui/format.js";
-import { linkButton } from "../ui/layout.js";
+import { nameInput } from "../../app/profile.js";
+import { absenceForfeits, isFull } from "../../live/seat.js";
+import { button, field, form } from "../../ui/controls.js";
+import { confirmed } from "../../ui/dialog.js";
+import { h, setText } from "../../ui/dom.js";
+import { counted, isolated } from "../../ui/format.js";
+import { linkButton } from "../../ui/layout.js";
 
-/** @import { RaceView } from "../types.js" */
-/** @import { Room, Component } from "./room.js" */
+/** @import { RaceView } from "../../types.js" */
+/** @import { Room, Component } from "../room.js" */
 
 /** @param {Room} room */
 export function lobbyStatus(room) {
@@ -19,12 +19,18 @@ export function lobbyStatus(room) {
   if (room.session.removed) return "The host has removed you from this race. You can still watch.";
   if (race.waiting_for_deal)
     return "Waiting for a deal that is proven winnable. The game starts by itself.";
+  if (absenceForfeits(race)) {
+    const count = `${ready} of ${seated + race.missing.length} ready.`;
+    return `${count} The race starts when everyone is.`;
+  }
   if (!mine && !room.hosting && isFull(race, room.you))
     return "Every seat is taken, but you can watch.";
   if (room.role === "invited" && !room.hosting) {
     const host = race.standings.find(({ player }) => player === race.host);
     return host ? `${isolated(host.name)} invites you to race.` : "You are invited to race.";
   }
+  if (race.round === 1 && race.missing.length === 1)
+    return `Waiting for ${isolated(race.missing[0].name)}, whose seat is kept.`;
   const missing = race.missing.length > 0 ? `, ${race.missing.length} missing` : "";
   const count = `${ready} of ${seated} ready${missing}.`;
   if (race.host_away) return `${count} The host is away, so any player may start the race.`;
@@ -48,21 +54,30 @@ export function lobbyControls(room, signal) {
   const join = joinForm(room);
   room.follow(signal, () => {
     const { race } = room;
-    const noSeat = session.removed || (!room.mine && isFull(race, room.you));
+    const noSeat = session.removed || !(room.mine || hasSeatFor(race, room.you));
     const others = race.standings.filter(({ player }) => player !== room.you);
     const worthStarting = others.some(({ state }) => state === "ready");
     setText(ready, isReady() ? "I’m not ready" : "I’m ready");
     ready.classList.toggle("primary", !isReady());
-    ready.hidden = role !== "player" || noSeat;
+    ready.hidden = role !== "player" || noSeat || (race.tournament !== null && isReady());
     const standsIn = race.host_away && session.seated;
     start.hidden = room.hosting ? race.seats === 2 && role === "player" : !standsIn;
+    start.hidden ||= absenceForfeits(race);
     start.disabled = !worthStarting && !isReady();
     start.classList.toggle("primary", role === "spectator" || (isReady() && worthStarting));
+    setText(leave, absenceForfeits(race) ? "Forfeit" : "Leave");
     leave.hidden = !session.seated;
     play.hidden = role !== "spectator" || noSeat;
     join.hidden = role !== "invited" || noSeat;
   });
-  return h("div", { class: "row" }, join, ready, start, leave, play);
+  const back =
+    room.race.tournament && linkButton(`tournaments/${room.race.tournament}`, "The tournament");
+  return h("div", { class: "row" }, join, ready, start, back, leave, play);
+}
+
+/** Nobody new joins a tournament's race or a match that has begun. @param {RaceView} race @param {string | null} you */
+function hasSeatFor(race, you) {
+  return absenceForfeits(race) ? race.missing.some(({ id }) => id === you) : !isFull(race, you);
 }
 
 /** @param {Room} room */
@@ -95,8 +110,16 @@ async function startRace({ race, session }) {
 }
 
 /** @param {Room} room */
-function leaveLobby({ app, session }) {
-  return session.leave() && app.router.go("./");
+async function leaveLobby({ app, session, race }) {
+  const question = {
+    title: race.match ? "Forfeit the match?" : "Forfeit this race?",
+    text: "You give up your seat, and cannot take it again.",
+    yes: "Forfeit",
+    no: "Stay",
+  };
+  if (absenceForfeits(race) && !(await confirmed(question))) return;
+  if (session.leave())
+    await app.router.go(race.tournament ? `tournaments/${race.tournament}` : "./");
 }
 
 /** @param {RaceView} race */

@@ -2,28 +2,31 @@
  * This screen follows the player's own game, or the whole race. It fills in as the others finish.
  */
 
-import { get } from "../app/api.js";
-import { dailyPanel } from "../daily/result.js";
-import { h } from "../ui/dom.js";
-import { fairPlayNotice } from "../ui/fair-play.js";
-import { note, panel } from "../ui/layout.js";
-import { briefOutcome } from "../ui/outcome.js";
-import { rankingTable } from "../ui/people.js";
-import { linkToShare } from "../ui/share.js";
+import { get } from "../../app/api.js";
+import { dailyPanel } from "../../daily/result.js";
+import { h } from "../../ui/dom.js";
+import { fairPlayNotice } from "../../ui/fair-play.js";
+import { note, panel } from "../../ui/layout.js";
+import { briefOutcome } from "../../ui/outcome.js";
+import { rankingTable } from "../../ui/people.js";
+import { linkToShare } from "../../ui/share.js";
+import { analysisPanel } from "../help.js";
+import { fetched, live } from "../parts.js";
+import { progressBars } from "../progress-bars.js";
+import { reactionBar } from "../reactions.js";
+import { seriesPanel } from "../series.js";
+import { boardsPanel, finalBoards } from "../spectator-view.js";
+import { resultBanner } from "./banner.js";
 import { scoreChart } from "./chart.js";
-import { analysisPanel } from "./help.js";
-import { fetched, live } from "./parts.js";
-import { progressBars } from "./progress-bars.js";
-import { resultBanner } from "./result-banner.js";
-import { seriesPanel } from "./series.js";
+import { copyResults, heldMark } from "./text.js";
 
-/** @import { Room, Component } from "./room.js" */
+/** @import { Room, Component } from "../room.js" */
 
 /** @type {Component} */
 export function results(room, signal) {
   const held = () => room.mine?.held;
   const entrants = () =>
-    !room.kind.solo && (room.race.status !== "finished" || room.race.standings);
+    !room.kind.solo && (room.race.status !== "finished" || [room.race.standings, room.race.match]);
   const dailyStatus = () => room.kind.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
@@ -40,16 +43,20 @@ export function results(room, signal) {
     "div",
     { class: room.role === "spectator" && !room.mine ? "page projected" : "page" },
     resultBanner(room, signal),
+    boardsPanel(room, signal),
+    reactionBar(room, signal),
     live(room, signal, held, () => fairPlayNotice(held())),
     h("div", { class: "columns" }, panels),
     live(room, signal, lost, () => analysisPanel(room)),
+    finalBoards(room, signal),
     live(room, signal, dealState, () => dealProof(room)),
   );
 }
 
 /** @type {Component} */
 function standingsPanel(room, signal) {
-  if (room.race.status === "finished") return panel("Standings", finalTable(room));
+  if (room.race.status === "finished")
+    return panel("Standings", finalTable(room), copyResults(room));
   return panel("Still racing", progressBars(room, signal));
 }
 
@@ -61,7 +68,11 @@ async function chartPanel({ race, game, you }) {
 
 /** @param {Room} room */
 function finalTable({ race, game, you }) {
-  const placed = race.standings.map((each) => (each.moves ? each : { ...each, place: null }));
+  const placed = race.standings.map((each) => ({
+    ...each,
+    place: each.moves ? each.place : null,
+    note: heldMark(each),
+  }));
   return rankingTable(placed, you, [
     { title: "Result", cell: (standing) => briefOutcome(standing, game) },
     { title: "Moves", cell: ({ moves }) => moves, kind: "minor" },

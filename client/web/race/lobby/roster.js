@@ -3,17 +3,17 @@
  * removed.
  */
 
-import { isFull } from "../live/seat.js";
-import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
-import { h, region } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { panel } from "../ui/layout.js";
-import { disambiguated, person, removeButton, spokenName } from "../ui/people.js";
+import { absenceForfeits, isFull } from "../../live/seat.js";
+import { button } from "../../ui/controls.js";
+import { confirmed } from "../../ui/dialog.js";
+import { h, region } from "../../ui/dom.js";
+import { icon } from "../../ui/icons.js";
+import { panel } from "../../ui/layout.js";
+import { disambiguated, person, removeButton, spokenName } from "../../ui/people.js";
 
-/** @import { RaceView } from "../types.js" */
-/** @import { Named } from "../ui/people.js" */
-/** @import { Room, Component } from "./room.js" */
+/** @import { RaceView } from "../../types.js" */
+/** @import { Named } from "../../ui/people.js" */
+/** @import { Room, Component } from "../room.js" */
 
 const MAX_EMPTY_SEATS_SHOWN = 3;
 
@@ -60,11 +60,18 @@ function roster(room, race) {
       { "data-state": who.state },
       person(who, room.you),
       who.player === race.host && h("span", { class: "tag" }, "host"),
-      readiness(who.state),
-      room.hosting && who.player !== race.host && removalButton(room, who),
+      readiness(who.state, race),
+      room.hosting &&
+        who.player !== race.host &&
+        !absenceForfeits(race) &&
+        removalButton(room, who),
     ),
   );
-  const free = race.seats === null ? Number(taken.length === 0) : race.seats - taken.length;
+  const free = absenceForfeits(race)
+    ? 0
+    : race.seats === null
+      ? Number(taken.length === 0)
+      : race.seats - taken.length;
   const labels =
     free > MAX_EMPTY_SEATS_SHOWN
       ? [`${free} free seats`]
@@ -72,8 +79,10 @@ function roster(room, race) {
   return [...taken, ...labels.map((label) => h("li", { class: "free" }, label))];
 }
 
-/** @param {string} state */
-function readiness(state) {
+/** @param {string} state @param {RaceView} race */
+function readiness(state, { round, tournament }) {
+  if (state === "missing" && (round === 1 || tournament))
+    return h("span", { class: "readiness" }, "Not here yet");
   if (state === "missing") return h("span", { class: "readiness absent" }, "Missing");
   const ready = state === "ready";
   const label = h("span", { class: "readiness-label" }, ready ? "Ready" : "Not ready");

@@ -1,41 +1,63 @@
-import { button } from "../ui/controls.js";
-import { h, region, setText } from "../ui/dom.js";
-import { gameSketch, gameTitle, howToPlay } from "../ui/games.js";
-import { banner, illustrated, linkButton } from "../ui/layout.js";
-import { person } from "../ui/people.js";
-import { invitePanel } from "./invite.js";
-import { ghostOf } from "./kinds.js";
-import { lobbyControls, lobbyStatus } from "./lobby-controls.js";
+import { absenceForfeits } from "../../live/seat.js";
+import { button } from "../../ui/controls.js";
+import { h, region, setText } from "../../ui/dom.js";
+import { gameSketch, gameTitle, howToPlay } from "../../ui/games.js";
+import { banner, illustrated, linkButton } from "../../ui/layout.js";
+import { person } from "../../ui/people.js";
+import { houseRulesSummary } from "../house-rules.js";
+import { invitePanel } from "../invite.js";
+import { ghostOf } from "../kinds.js";
+import { matchScore } from "../match.js";
+import { reactionBar } from "../reactions.js";
+import { seriesPanel } from "../series.js";
+import { lobbyControls, lobbyStatus } from "./controls.js";
+import { deadlineNotice } from "./deadline.js";
 import { rosterPanel } from "./roster.js";
-import { seriesPanel } from "./series.js";
+import { termsPanel, whoSeesBoards } from "./terms.js";
 
-/** @import { Component } from "./room.js" */
+/** @import { Room, Component } from "../room.js" */
 
 /** @type {Component} */
 export function lobby(room, signal) {
   const status = h("p", { class: "lead", role: "status" });
+  const rules = houseRulesSummary(room.race);
+  const isOnShow = room.race.boards !== "hidden" && room.role !== "spectator";
   const head = banner(
     room.configSummary,
     gameTitle(room.game),
+    matchScore(room, signal),
+    rules && h("p", { class: "house-rules" }, rules),
+    isOnShow && h("p", {}, whoSeesBoards(room.race)),
     status,
+    deadlineNotice(room.session, signal, () => atDeadline(room)),
     lobbyControls(room, signal),
   );
 
   room.follow(signal, () => setText(status, lobbyStatus(room)));
   const players = rosterPanel(room, signal);
-  const invite = room.role !== "invited" && invitePanel(room);
+  const invite = room.role !== "invited" && !absenceForfeits(room.race) && invitePanel(room);
   return h(
     "div",
     { class: room.role === "spectator" ? "page projected" : "page" },
     illustrated(head, gameSketch(room.game)),
+    reactionBar(room, signal),
     h(
       "div",
       { class: "columns lobby-panels" },
       room.hosting ? [invite, players] : [players, invite],
       seriesPanel(room, signal),
     ),
+    termsPanel(room, signal),
     howToPlay(room.game),
   );
+}
+
+/** @param {Room} room */
+function atDeadline({ role, mine, race }) {
+  if (role === "player" && mine?.state !== "ready") return "left to get ready, or you forfeit.";
+  return race.match
+    ? "left. Whoever is not ready by then forfeits."
+    : "left. Then the race starts with those who are ready.";
 }
 
 /** Shows a lobby that waits only for its own player and a deal. @type {Component} */
@@ -59,21 +81,4 @@ export function privateLobby(room, signal) {
   const opponent = ghost && person(ghost, room.you);
   const head = banner(room.configSummary, gameTitle(room.game), opponent, body);
   return h("div", { class: "page narrow" }, head, howToPlay(room.game));
-}
-
-/**
- * Shows a lobby that has expired on the server, where none of its buttons would work.
- * @type {Component}
- */
-export function expiredLobby(room) {
-  const { game, event } = room;
-  const why = room.kind.attempt
-    ? "Its deal closed before the game began."
-    : "The game never began.";
-  let next = linkButton("./", "Start a new game", "primary");
-  if (room.kind.daily) next = linkButton(`daily/${game.id}`, "Today’s deal", "primary");
-  if (event) next = linkButton(`events/${event.id}`, "Back to the event", "primary");
-  const body = [h("p", { class: "lead" }, why), h("div", {}, next)];
-  const head = banner(`${game.name} · ${room.configSummary}`, "This lobby has expired", body);
-  return h("div", { class: "page narrow" }, head);
 }

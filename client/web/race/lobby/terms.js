@@ -1,0 +1,60 @@
+/** This module tells a player what they agree to by playing: the rules, and who can watch. */
+
+import { h } from "../../ui/dom.js";
+import { counted } from "../../ui/format.js";
+import { panel } from "../../ui/layout.js";
+import { houseRulesEffects, houseRulesSummary } from "../house-rules.js";
+import { live } from "../parts.js";
+
+/** @import { RaceView } from "../../types.js" */
+/** @import { Component } from "../room.js" */
+
+const LAST_PLAYER = "if you are the last one playing, and once the race is over";
+
+/** @type {Record<RaceView["boards"], string>} */
+const WHO_SEES = {
+  hidden: `Your board is hidden while you race. Others can see it only ${LAST_PLAYER}.`,
+  host: `A host who does not play can see your board at any time, and may show or stream it. Others can see it only ${LAST_PLAYER}.`,
+  everyone: "Anyone who is not playing can see your board at any time.",
+};
+
+/** @param {RaceView} race */
+export const whoSeesBoards = ({ boards }) => WHO_SEES[boards];
+
+/** @type {Component} */
+export function termsPanel(room, signal) {
+  const build = () => {
+    const items = terms(room.race).map(([name, text]) => [h("dt", {}, name), h("dd", {}, text)]);
+    return panel("About this race", h("dl", { class: "terms" }, ...items));
+  };
+  return live(room, signal, () => terms(room.race), build);
+}
+
+/** @param {RaceView} race */
+function terms(race) {
+  const rules = houseRulesSummary(race);
+  return [
+    ["Match", matchTerms(race)],
+    ["House rules", rules && `${rules}. ${houseRulesEffects(race)}`],
+    ["Boards", whoSeesBoards(race) + (race.boards === "hidden" ? "" : " The race is unranked.")],
+    ["Listing", listing(race)],
+  ].filter(([, text]) => text);
+}
+
+/** @param {RaceView} race */
+function matchTerms({ first_to, kind }) {
+  if (first_to === null) return "";
+  const absence =
+    kind === "tournament"
+      ? "Whoever is not ready by a race’s deadline forfeits."
+      : "Between races, whoever is not ready within 2 minutes of a rival forfeits.";
+  return `First to ${counted(first_to, "win")}. A tied race counts for nobody. ${absence}`;
+}
+
+/** @param {RaceView} race */
+function listing({ listed, kind }) {
+  if (!listed) return "This race is not listed on the home page.";
+  return kind === "tournament"
+    ? "Once it starts, this race is listed on the home page, where anyone can watch."
+    : "This race is listed on the home page, where anyone can find it.";
+}

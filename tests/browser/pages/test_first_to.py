@@ -1,0 +1,136 @@
+"""A match from its invitation to its winner, and a tournament's race."""
+
+from playwright.async_api import expect
+
+from tests.browser.support.pages import (
+    button,
+    code_of,
+    heading,
+    join,
+    link,
+    panel,
+    resign,
+    sees,
+    sees_cards,
+    visit_as,
+)
+from tests.support.features.ties import new_tie
+
+WATCH_SOUNDS = """() => {
+window.notes = 0;
+const start = AudioScheduledSourceNode.prototype.start;
+AudioScheduledSourceNode.prototype.start = function (...when) {
+    notes += 1;
+    start.apply(this, when);
+};
+}"""
+
+
+async def win(server, page, rival):
+    """The rival solves the deal, and the page's player gives up."""
+    await rival.race_where(lambda race: race["status"] == "running")
+    await rival.play(await server.winning_line(rival.code))
+    await sees_cards(page)
+    await resign(page)
+
+
+async def test_a_match_goes_from_race_to_race_and_ends_with_a_winner(server, visit):
+    north = await server.guest("North")
+    rules = {"house_rules": {"undo": False, "auto": False}, "last_call": 90}
+    code = await server.new_race(north, seats=2, first_to=2, boards="everyone", **rules)
+    rival = await server.connect(code, north)
+    page = await visit(f"{server.url}/r/{code}", permissions=["clipboard-read", "clipboard-write"])
+    await sees(page, "Anyone who is not playing can see your board at any time")
+    await sees(page, "No undo · No auto-play · 90 s last call")
+    await join(page, "South")
+    await rival.tell("ready")
+    await sees_cards(page)
+    await expect(page.locator(".race-terms")).to_have_text(
+        "You 0 North 0 First to 2 No undo · No auto-play · 90 s last call"
+    )
+    await expect(button(page, "Undo")).to_be_hidden()
+    await win(server, page, rival)
+    await expect(page.locator(".match-score")).to_have_text("You 0 North 1 First to 2 Match point")
+    await expect(page.get_by_text("The host has ended the round")).to_have_count(0)
+
+    second = (await server.post(f"/api/races/{code}/rematch", by=north))["code"]
+    rival = await server.connect(second, north)
+    await rival.tell("ready")
+    await sees(page, "left to join the next race, or forfeit")
+    assert "Your race is waiting" in await page.title()
+    await button(page, "Next race").click()
+    await win(server, page, rival)
+    await expect(heading(page)).to_have_text("\u2068North\u2069 wins the match")
+    await button(page, "Copy results").click()
+    await sees(page, "Copied.")
+    text = await page.evaluate("navigator.clipboard.readText()")
+    assert text.replace("\u2068", "").replace("\u2069", "").splitlines()[-3:] == [
+        "– South: No move",
+        "North wins the match: North 2, South 0",
+        f"{server.url}/r/{second}/watch",
+    ]
+
+    await button(page, "New match").click()
+    await sees(page, "Waiting for \u2068North\u2069, whose seat is kept")
+    rival = await server.connect(code_of(page), north)
+    await rival.tell("ready")
+    await win(server, page, rival)
+    await button(page, "Next race").click()
+    await sees(page, "Whoever is not ready by then forfeits")
+    server.clock.advance(120)
+    await expect(heading(page)).to_have_text("You win the match by forfeit")
+
+    await page.goto(f"{server.url}/players/{north.id}")
+    await sees(page, "Your matches with them")
+    await expect(panel(page, "Matches").locator("li p:last-child")).to_have_text(
+        ["Lost 1–0By forfeit", "Won 2–0"]
+    )
+
+
+async def test_a_tournaments_lobby_checks_in_and_explains_a_walkover(server, visit, problems):
+    north, south = await server.guest("North"), await server.guest("South")
+    page = await visit_as(visit, server, north, f"r/{await new_tie(server, north, south)}")
+    await sees(page, "1 of 2 ready")
+    await expect(page.get_by_role("timer")).to_be_visible()
+    await expect(button(page, "Start the race")).to_be_hidden()
+    server.clock.advance(60)
+    await sees(page, "you have not forfeited")
+    await expect(link(page, "Back to the tournament")).to_be_visible()
+
+
+async def test_reactions_keep_off_the_cards_and_each_switch_mutes(server, visit):
+    north, south = await server.guest("North"), await server.guest("South")
+    code = await server.new_race(north, seats=2)
+    host = await server.connect(code, north)
+    page = await visit_as(visit, server, south, f"r/{code}", "phone")
+    warnings = []
+    page.on("console", lambda message: warnings.append(message.text))
+    await page.evaluate(WATCH_SOUNDS)
+    await button(page, "Good luck").click()
+    assert (await host.next("reaction"))["reaction"] == "good_luck"
+    await join(page)
+    await host.tell("ready")
+    await sees_cards(page)
+    assert await page.evaluate("notes") > 0
+
+    felt = await page.locator(".felt").bounding_box()
+    text = "<b>" + "Last round, then lunch. " * 4
+    await server.post(f"/api/races/{code}/announcements", {"text": text}, by=north)
+    await expect(page.locator(".announcement")).to_have_text(f"Host: {text}")
+    box = await page.locator(".announcement").bounding_box()
+    assert box["y"] >= 0
+    assert box["y"] + box["height"] <= felt["y"]
+    assert await page.locator(".felt").bounding_box() == felt
+
+    await button(page, "React").click()
+    await button(page, "Mute").click()
+    await page.evaluate("localStorage.setItem('samedeal.sounds', 'off'); notes = 0")
+    await server.post(f"/api/races/{code}/reactions", {"reaction": "wow"}, by=north)
+    await host.race_where(lambda race: race["status"] == "running")
+    await host.next("reaction")
+    await host.tell("resign")
+    await sees(page, "0 · out")
+    assert await page.locator(".reaction").count() == 0
+    await resign(page)
+    await expect(button(page, "Unmute reactions")).to_be_visible()
+    assert (await page.evaluate("notes"), warnings) == (0, [])
