@@ -139,9 +139,12 @@ async def download_tournament_results(
 
 
 @routes.post("/api/tournaments/{id}/entries", 201)
-async def enter_tournament(call: Call, player: Player, id: str) -> Tournament:
+async def enter_tournament(
+    call: Call, player: Player, id: str, tournaments: Tournaments
+) -> Tournament:
     """Enters the caller. A latecomer to a league joins its next round."""
-    return await _act(call, player, id, Actor.enter)
+    call.limits.charge((TOURNAMENT_CHANGES_PER_PLAYER, player.id))
+    return await tournaments.enter(id, player)
 
 
 @routes.add("DELETE", "/api/tournaments/{id}/entries")

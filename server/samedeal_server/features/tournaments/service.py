@@ -13,7 +13,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.deals.reserve import DealReserve
 from samedeal_server.features.tournaments.store import due
-from samedeal_server.features.tournaments.store.actions import Action, act
+from samedeal_server.features.tournaments.store.actions import Action, Actor, act
 from samedeal_server.features.tournaments.store.details import details_of
 from samedeal_server.features.tournaments.store.lists import summary_of
 from samedeal_server.features.tournaments.store.progress import Remaining, advance
@@ -57,6 +57,11 @@ class Tournaments:
         return replace(
             await asyncio.shield(cached.reading), **asdict(summary), now=self.clock.now()
         )
+
+    async def enter(self, tournament_id: str, player: Player) -> Tournament:
+        """Entries come by the hundred, so the pages hear of them together, at the next check."""
+        await self.database.write(act, tournament_id, player, Actor.enter, self.rooms.placement())
+        return await self.view(tournament_id, player.id)
 
     async def act(self, tournament_id: str, player: Player, action: Action) -> Tournament:
         write = self.database.write

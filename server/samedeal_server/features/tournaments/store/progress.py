@@ -120,14 +120,14 @@ def _run_rounds(connection: Connection, state: State, placement: Placement) -> i
 
 
 def _deals_ahead(state: State) -> dict[str, int]:
-    """Asks for the next round's deals, and for one more for each tie that is being played."""
+    """Asks for the next round's deals, and for one more for each longer tie that is under way."""
     head, plan, wanted = state.head, state.plan, Counter[str]()
     if head.status not in UNFINISHED or not state.staying:
         return {}
     if head.round < state.rounds:
         ties = min(len(state.listed) // 2, 2 ** (state.rounds - head.round - 1))
         wanted[plan.game_of(head.round + 1)] += 1 if plan.is_league else ties
-    if not plan.is_league:
+    if (plan.first_to or 1) > 1:
         wanted.update(plan.game_of(race.round) for race in state.races if race.state in LIVE)
     return dict(+wanted)
 
