@@ -1,13 +1,32 @@
+from collections import defaultdict
 from types import SimpleNamespace
 
 import aiohttp
 import pytest
 
 from samedeal_server.features.tournaments.service import Tournaments
+from samedeal_server.mounted import ENDPOINTS
 from tests.support.features.people import new_club, operate
 from tests.support.features.tournaments import Cup, guests, new_cup
 
 CHANGED = {"type": "changed"}
+
+
+async def leaks(server, viewer, cup, code, winner, loser):
+    """The routes that show the viewer the tournament or its race."""
+    known = {"code": code, "game": "freecell", "player": winner.id, "other": loser.id}
+    paths = {
+        endpoint.path.format_map(defaultdict(lambda: "1", known, id=id_))
+        for endpoint in ENDPOINTS
+        if endpoint.method == "GET"
+        for id_ in (cup.id, winner.id)
+    }
+    answers = {path: await server.request("GET", path, by=viewer) for path in paths}
+    return [
+        path
+        for path, answer in answers.items()
+        if answer.status == 200 and any(id_ in f"{path} {answer.body}" for id_ in (code, "Cup"))
+    ]
 
 
 async def test_a_page_and_a_player_are_told_of_the_start(still):
@@ -41,11 +60,13 @@ async def test_nobody_outside_a_club_sees_its_tournament(still):
         assert await still.get(podiums, by=viewer) == {"podiums": []}
         with pytest.raises(aiohttp.WSServerHandshakeError, match="404"):
             await still.open_socket(f"/ws/tournaments/{cup.id}", viewer)
+    assert await leaks(still, outsider, cup, code, east, north) == []
     for action in ("entries", "start", "cancel"):
         assert (await cup.attempt(action, outsider)).error == (404, "not_found")
     assert (await still.request("GET", own_list, by=outsider)).error == (403, "not_member")
     assert await still.get("/api/tournaments?status=finished", by=south) == {"tournaments": []}
 
+    assert {cup.path, podiums} < set(await leaks(still, south, cup, code, east, north))
     for path in paths:
         await still.get(path, by=south)
     assert len((await still.get(podiums, by=south))["podiums"]) == 1
