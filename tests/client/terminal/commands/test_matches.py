@@ -78,3 +78,24 @@ async def test_a_friend_races_the_run_behind_a_link(account):
     output = await account.run("join", link, "--name", "South", lines=["1c", "resign"])
     assert "North won in" in output
     assert re.search(r"1  \[ghost\] North", output)
+
+
+async def test_the_lobby_leads_to_someone_who_waits_in_several_queues(server, account):
+    assert "Nobody is waiting, and no race is listed." in await account.run("lobby")
+    host = await server.guest("Host")
+    listed = await server.new_race(host, seats=2, listed=True, first_to=3)
+    unlisted = await server.new_race(host, seats=2)
+    for code in (listed, unlisted):
+        await server.connect(code, host)
+    north = await account.open("quick", "freecell", "Baker's", "Game", "--name", "North")
+
+    async def full_listing():
+        listing = await account.run("lobby")
+        return "quick bakers-game" in listing and listed in listing and listing
+
+    listing = await eventually(full_listing)
+    assert re.search(rf"FreeCell +Host +1/2 +open +join {listed}\n  first to 3", listing)
+    assert unlisted not in listing
+    south = await account.open("quick", "bakers-game", "--name", "South")
+    for each in (north, south):
+        await each.line_with("Baker's Game (Kings only)")

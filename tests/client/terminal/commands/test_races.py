@@ -188,3 +188,24 @@ async def test_someone_who_does_not_come_back_forfeits_the_match(server, account
     server.clock.advance(120)
     await north.line_with("You win the match by forfeit")
     assert "To come back" not in await north.end()
+
+
+async def test_a_host_announces_and_watches_a_board_and_a_player_mutes_them(account):
+    arguments = "race", "freecell", "--deal", "1", "--watch", "--boards", "host", "--name", "Host"
+    host = await account.open(*arguments)
+    code = (await host.line_with("Race code")).split()[-1]
+    north = await account.open("join", code, "--name", "North")
+    south = await account.open("join", code, "--name", "South")
+    south.type("mute")
+    await south.line_with("announcements are off")
+    await north.line_with("The host can watch every board")
+    host.type("announce Two MINUTES, please", "gl")
+    await north.line_with("Host announces: Two MINUTES, please")
+    await north.line_with("Host: Good luck!")
+    north.type("1c", "watch south")
+    south.type("")
+    await north.line_with("No board is open to you now.")
+    host.type("watch north")
+    assert (await host.line_with("6♠")).split()[0] == "6♠"  # It is in the first cell.
+    assert "Host: " not in await south.end()
+    assert "announces" not in south.output

@@ -25,3 +25,4 @@ async def test_nothing_is_lost_or_doubled_through_one_fault_of_each_family():
     assert report.breaches == [], "\n".join(report.breaches + report.logs)
     assert report.counts["actions"] > 0
     assert report.counts["rated races"] > 0
+    assert report.counts["tournaments"] >= 2

@@ -31,7 +31,7 @@ async def persist(request):
 
 class Bots:
     def __init__(self, rig, seed):
-        self.games = []
+        self.games, self.cups = [], []
         self.are_leaving = False
         self._rig, self._seeds = rig, random.Random(seed)
 
@@ -41,7 +41,7 @@ class Bots:
         return [part(random.Random(self._seeds.random())) for part in parts]
 
     async def _table(self, chance):
-        host, *_ = clients = [await self._guest() for _ in range(3)]
+        host, *_ = clients = [await self.guest() for _ in range(3)]
         race = None
         while not self.are_leaving:
             if race and chance.random() < 0.5:
@@ -51,7 +51,7 @@ class Bots:
             await asyncio.gather(*(self._race(client, race.code, chance) for client in clients))
 
     async def _quick_matches(self, chance):
-        client = await self._guest()
+        client = await self.guest()
         while code := await self._match(client):
             try:
                 await self._race(client, code, chance)
@@ -61,12 +61,12 @@ class Bots:
 
     async def _dailies(self, chance):
         while not self.are_leaving:
-            client = await self._guest()
+            client = await self.guest()
             race = await persist(lambda client=client: client.attempt_daily("freecell"))
             await self._race(client, race.code, chance)
 
     async def _deserter(self, chance):
-        client = await self._guest()
+        client = await self.guest()
         while not self.are_leaving:
             race = await persist(
                 lambda: client.create_race("freecell", seats=1, time_limit=_DESERTED_LIMIT)
@@ -74,7 +74,7 @@ class Bots:
             await self._race(client, race.code, chance, deserts=True)
             await asyncio.sleep(3)
 
-    async def _guest(self):
+    async def guest(self):
         client = Client(self._rig.url)
         await persist(lambda: client.sign_up("Brisk Otter"))
         return client
@@ -98,7 +98,7 @@ class Bots:
                     raise
                 return  # the opponent did not come
             if race.playing:
-                await self._play(race, chance, deserts)
+                await self.play(race, chance, most_moves=12 if deserts else None, deserts=deserts)
 
     async def _wait_for_start(self, race):
         while race.race.status == "lobby" and not self.are_leaving:
@@ -110,14 +110,14 @@ class Bots:
         else:
             await race.until(lambda: race.playing or race.me.over)
 
-    async def _play(self, race, chance, deserts):
+    async def play(self, race, chance, *, most_moves=None, deserts=False):
         info = race.race
         game = Game(info.code, race.you, race.commitment, info.ranked and not info.daily)
         game.watch(race)
         self.games.append(game)
         line = await self._winning_line(info.code, chance)
-        if deserts or chance.random() < 0.5:
-            line = line[: chance.randrange(4, 12 if deserts else len(line))]
+        if most_moves or chance.random() < 0.5:
+            line = line[: chance.randrange(4, most_moves or len(line))]
         for action in line:
             await asyncio.sleep(chance.uniform(0, 2 / MOVES_PER_SECOND))
             await race.until(lambda: len(race.pending) < _MAX_UNANSWERED)

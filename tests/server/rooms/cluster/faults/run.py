@@ -11,6 +11,8 @@ from tests.server.rooms.cluster.faults.checker import check, stored_seats
 from tests.server.rooms.cluster.faults.faults import FAULTS, Blow, schedule
 from tests.server.rooms.cluster.faults.recovery import recoveries
 from tests.server.rooms.cluster.faults.rig import PATIENCE, open_rig
+from tests.server.rooms.cluster.faults.tournament_checker import check_cup
+from tests.server.rooms.cluster.faults.tournaments import organise
 
 
 @dataclass
@@ -28,6 +30,8 @@ async def run(faults, seed, *, kinds=FAULTS, nodes=3, dozens=1, say=print):
     async with open_rig(nodes) as rig:
         bots = Bots(rig, seed)
         players = [asyncio.create_task(bot) for _ in range(dozens) for bot in bots.dozen()]
+        organisers = [organise(bots, random.Random(f"{seed} {first}"), first) for first in (0, 1)]
+        players += map(asyncio.create_task, organisers)
         try:
             for number, fault in enumerate(schedule(faults, chance, kinds), 1):
                 say(f"{number} {fault.__name__}")
@@ -38,18 +42,20 @@ async def run(faults, seed, *, kinds=FAULTS, nodes=3, dozens=1, say=print):
         except AssertionError as error:
             report.breaches.append(f"the run broke off: {error}")
         bots.are_leaving = True
-        leaving = (asyncio.wait_for(player, PATIENCE) for player in players)
+        leaving = (asyncio.wait_for(player, 2 * PATIENCE) for player in players)
         errors = await asyncio.gather(*leaving, return_exceptions=True)
         report.breaches += [f"a bot could not go on: {error!r}" for error in errors if error]
         with suppress(TimeoutError):  # the checker names the races
             await asyncio.wait_for(_races_end(rig), PATIENCE)
         report.breaches += await check(rig, bots.games)
+        for cup in bots.cups:
+            report.breaches += await check_cup(rig, cup)
         seats = await stored_seats(rig)
         for name, blow in survived:
             report.faults[name] += 1
             if not report.breaches:
                 report.recoveries[name] += recoveries(blow, seats)
-        report.counts = await _counts(rig, bots.games)
+        report.counts = await _counts(rig, bots)
         report.logs = [node.server.output for node in rig.nodes]
     return report
 
@@ -73,7 +79,9 @@ async def _races_end(rig):
         await asyncio.sleep(0.5)
 
 
-async def _counts(rig, games):
+async def _counts(rig, bots):
+    games = bots.games
+
     async def count(rows):
         return (await rig.sql(f"SELECT count(*) AS rows FROM {rows}"))[0].rows
 
@@ -82,6 +90,9 @@ async def _counts(rig, games):
         "reconnections": sum(sight.is_snapshot for game in games for sight in game.sights),
         "races": await count("races WHERE status = 'finished'"),
         "rated races": await count("races WHERE status = 'finished' AND kind = 'quick_match'"),
+        "tournaments": await count("tournaments WHERE status = 'finished'"),
+        "races of tournaments": await count("races WHERE tournament_id IS NOT NULL"),
+        "no-shows": sum(cup.no_show is not None for cup in bots.cups),
         "wins": await count("results WHERE state = 'won'"),
         "games ended by the time limit": await count("results WHERE state = 'timed_out'"),
     }
