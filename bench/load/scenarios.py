@@ -155,7 +155,7 @@ async def knockout(server: Samedeal, size: int, wait: float) -> None:
         await server.post(f"/api{path}/start", None, tokens[0])
         entrants = await asyncio.wait_for(seating, 600)
         last = max(each.board_at for each in entrants)
-        late = max(each.board_at - each.countdown_ends_at for each in entrants)
+        late = max(0, *(each.board_at - each.countdown_ends_at for each in entrants))
         echo(
             f"knockout of {size}, {len({each.code for each in entrants})} races: every board came "
             f"within {late:.2f} s of its own countdown's end; the last came "
