@@ -50,6 +50,15 @@ export function finalBoards(room, signal) {
   return element;
 }
 
+/** Returns the button that makes a stream overlay, or null for an attempt. @param {Room} room */
+export function streamButton(room) {
+  const open = async () => {
+    const { openStreamDialog } = await import("../watch/stream-dialog.js");
+    await openStreamDialog(room.app, { race: room.race.code });
+  };
+  return room.kind.solo || room.kind.lobby === "private" ? null : button("Stream this", open);
+}
+
 /**
  * Takes a spectator on to the series' next round, once they have had time to read the results.
  * Someone who has come to look at an old round is left there.

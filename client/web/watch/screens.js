@@ -5,6 +5,8 @@ import { houseRulesSummary } from "../race/house-rules.js";
 import { qrAndCode } from "../race/invite.js";
 import { matchScore } from "../race/match.js";
 import { progressBars } from "../race/progress-bars.js";
+import { reactionBar } from "../race/reactions.js";
+import { streamButton } from "../race/spectator-view.js";
 import { whatNext } from "../race/what-next.js";
 import { iconButton, iconLink } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
@@ -92,9 +94,11 @@ function foot(room, signal) {
     { class: "spread wrap spectator-view-foot" },
     late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
     !late && room.kind.hosted && qrAndCode(room),
+    reactionBar(room, signal),
     h(
       "div",
       { class: "row end" },
+      streamButton(room),
       room.mine?.state === "playing"
         ? linkButton(`r/${room.race.code}`, "Back to your game", "primary")
         : whatNext(room, signal),

@@ -3,7 +3,7 @@ import { h } from "../ui/dom.js";
 /** @type {Map<string, Promise<unknown>>} */
 const loading = new Map();
 
-/** Loads a style sheet that most pages do not need, once. @param {"watch" | "overlay"} name */
+/** Loads a style sheet that most pages do not need, once. @param {string} name */
 export function loadStyleSheet(name) {
   const load = () =>
     new Promise((onload, reject) => {
