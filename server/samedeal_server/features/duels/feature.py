@@ -6,12 +6,9 @@ from typing import Final
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import HOUR
 from samedeal_server.db.database import Database
-from samedeal_server.db.hooks import Hook
 from samedeal_server.features.duels import routes
-from samedeal_server.features.duels.queries import forget_player
 from samedeal_server.features.duels.service import remove_old_duels, settle_duels
 from samedeal_server.features.feature import Feature
-from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.periodic import PeriodicTasks
 from samedeal_server.rooms.router import RoomRouter
 
@@ -21,6 +18,4 @@ async def start(tasks: PeriodicTasks, clock: Clock, database: Database, router: 
     tasks.every(HOUR, partial(remove_old_duels, clock, database))
 
 
-FEATURE: Final = Feature(
-    routes=[routes.routes], start=start, hooks=[Hook(PlayerDeleted, forget_player)]
-)
+FEATURE: Final = Feature(routes=[routes.routes], start=start)

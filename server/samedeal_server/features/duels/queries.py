@@ -17,7 +17,6 @@ from sqlalchemy import (
     delete,
     exists,
     insert,
-    or_,
     select,
     update,
 )
@@ -36,7 +35,6 @@ from samedeal_server.features.duels.rules import (
 )
 from samedeal_server.features.friends.queries import has_blocked, lock_players, person
 from samedeal_server.features.players.name_queries import IS_ACTIVE
-from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.presence.queries import notify
 from samedeal_server.race.config import HouseRules, RaceConfig
 from samedeal_server.race.seat import Player
@@ -192,13 +190,6 @@ def settle(connection: Connection, codes: list[str], now: datetime) -> list[Duel
 def remove_old(connection: Connection, now: datetime) -> None:
     is_old = duels.c.created_at < now - _KEPT_FOR
     connection.execute(delete(duels).where(duels.c.status.not_in(OPEN), is_old))
-
-
-def forget_player(connection: Connection, deleted: PlayerDeleted) -> None:
-    theirs = or_(*(column == deleted.player_id for column in _BOTH))
-    for code in connection.scalars(select(duels.c.code).where(theirs)).all():
-        _tell(connection, code)
-    connection.execute(delete(duels).where(theirs))
 
 
 def _set_status(connection: Connection, code: str, status: DuelStatus) -> None:

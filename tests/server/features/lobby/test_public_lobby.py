@@ -83,13 +83,13 @@ async def test_those_who_wait_are_named_unless_they_hide_or_block(server):
     await block(server, south, north)
     watcher = await lobby_socket(server)
     for count, (guest, games) in enumerate(
-        ((north, "athena,freecell"), (east, "eight_off"), (south, "freecell")), 1
+        ((north, "athena,freecell"), (east, "munger"), (south, "freecell")), 1
     ):
         await queue(server, guest, games)
         lobby = await lobby_where(watcher, lambda lobby, n=count: len(lobby["waiting"]) == n)
     assert lobby["waiting"] == [
         {"player": {"id": north.id, "name": "North"}, "games": ["athena", "freecell"]},
-        {"player": None, "games": ["eight_off"]},
+        {"player": None, "games": ["munger"]},
         {"player": None, "games": ["freecell"]},
     ]
     assert (lobby["online"], lobby["queues"]["freecell"], lobby["queues"]["athena"]) == (2, 2, 1)

@@ -142,3 +142,25 @@ async def test_a_requeued_player_waits_for_the_game_last_asked_for(server):
     await (await server.connect(code, absent)).send({"type": "resign"})
     await queue(server, await server.guest(), "athena")
     assert (await server.race((await athena.next("matched"))["code"]))["game"] == "athena"
+
+
+async def test_one_socket_waits_for_several_games_and_gets_one_match(server):
+    north, east, south, west = [await server.guest() for _ in range(4)]
+    several = await queue(server, north, "Baker's Game, FREECELL,,freecell")
+    await eventually(lambda: tickets(server))
+    server.clock.advance(5)
+    assert await several.next() == {"type": "ghost_offer", "game": "bakers-game"}
+    [joined] = await server.sql("SELECT joined_at FROM tickets")
+    changed = await queue(server, north, "athena,freecell")
+    assert await several.close_code() == 4001
+    assert await server.sql("SELECT joined_at FROM tickets") == [joined]
+
+    await asyncio.gather(queue(server, east, "freecell"), queue(server, south, "munger,athena"))
+    code = (await changed.next("matched"))["code"]
+    await (await queue(server, west, "athena,freecell")).next("matched")
+    seated = await server.sql("SELECT player_id FROM seats")
+    assert sorted(seated) == sorted((guest.id,) for guest in (north, east, south, west))
+    assert (await server.race(code))["game"] in ("athena", "freecell")
+    for games in ("freecell,chess", ","):
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="400"):
+            await queue(server, north, games)
