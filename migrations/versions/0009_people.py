@@ -20,6 +20,10 @@ def _add_presence() -> None:
         "players",
         sa.Column("hides_online", sa.Boolean(), nullable=False, server_default=sa.false()),
     )
+    hidden = sa.text("hides_online")
+    op.create_index(
+        "ix_players_hidden", "players", ["id"], sqlite_where=hidden, postgresql_where=hidden
+    )
     op.create_table(
         "presence",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),

@@ -8,9 +8,12 @@ from sqlalchemy import (
     String,
     Table,
     false,
+    text,
 )
 
 from samedeal_server.db.tables.base import Instant, metadata
+
+_HIDDEN = text("hides_online")
 
 players = Table(
     "players",
@@ -26,6 +29,7 @@ players = Table(
     # In bytewise order, an index also finds the keys that begin with what was typed.
     Index(None, "name_key", postgresql_ops={"name_key": "text_pattern_ops"}),
     Index(None, "look_key", postgresql_ops={"look_key": "text_pattern_ops"}),
+    Index("ix_players_hidden", "id", sqlite_where=_HIDDEN, postgresql_where=_HIDDEN),
 )
 
 accounts = Table(

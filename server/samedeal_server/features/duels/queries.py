@@ -164,7 +164,7 @@ def answer(
     if duel.status == "started":
         if status == "accepted":
             return duel
-        raise ApiError("already_started", "the race has already started")
+        raise ApiError("not_open", "the race has already started")
     if duel.status not in (*OPEN, status) and status != "cancelled":
         how = "has expired" if duel.status == "expired" else f"was {duel.status}"
         raise ApiError("not_open", f"this challenge {how}")

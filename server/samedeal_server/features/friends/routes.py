@@ -25,7 +25,7 @@ routes = Routes("people")
 
 
 class SearchQuery(Struct):
-    name: Annotated[str, Meta(max_length=MAX_TYPED)]
+    name: Annotated[str, Meta(max_length=MAX_TYPED)] = ""
 
 
 class People(Struct):

@@ -30,14 +30,14 @@ def search(connection: Connection, viewer_id: str | None, typed: str) -> list[Pe
         return []
     keys = list(zip((players.c.name_key, players.c.look_key), name_keys(name), strict=True))
     is_whole = (keys[0][0] == keys[0][1]) | (keys[1][0] == keys[1][1])
-    ids = select(players.c.id).where(IS_ACTIVE)
+    ids = select(players.c.id)
     sorts = [ids.where(is_whole)]
     for column, key in keys:
         begun = ids.where(_begins_with(connection, column, key))
         sorts += [begun, begun.join(accounts)]
     sorts += [ids.where(is_whole).join(accounts), ids.where(is_whole, IS_ONLINE)]
     candidates = union(*(sort.limit(_MAX_CANDIDATES).subquery().select() for sort in sorts))
-    best = everyone.where(players.c.id.in_(candidates)).order_by(
+    best = everyone.where(players.c.id.in_(connection.scalars(candidates).all())).order_by(
         is_whole.desc(),
         IS_CLAIMED.desc(),
         IS_ONLINE.desc(),

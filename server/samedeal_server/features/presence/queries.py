@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
-from sqlalchemy import Connection, delete, exists, func, insert, literal, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, literal, select, text, update
 
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables.players import players
@@ -44,8 +44,10 @@ def notify(connection: Connection, player_ids: Iterable[str], subject: Subject) 
 
 
 def count_online(connection: Connection) -> int:
-    count = select(func.count(presence.c.player_id.distinct())).join(players)
-    return connection.execute(count.where(IS_CONNECTED, ~players.c.hides_online)).scalar_one()
+    # A partial index serves only a query that spells out its condition.
+    hidden = select(players.c.id).where(text("hides_online"))
+    shown = select(presence.c.player_id).where(IS_CONNECTED).except_(hidden)
+    return connection.execute(select(func.count()).select_from(shown.subquery())).scalar_one()
 
 
 def store_presence(

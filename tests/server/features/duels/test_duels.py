@@ -50,7 +50,7 @@ async def test_a_challenge_reaches_its_player_and_keeps_both_seats(server, pair)
     await server.start(code, north, east)
     assert await server.get("/api/duels", by=east) == NOTHING
     assert await status(server, duel, north) == "started"
-    assert await refusal(server, "POST", f"/{code}/decline", east) == "already_started"
+    assert await refusal(server, "POST", f"/{code}/decline", east) == "not_open"
 
 
 @pytest.mark.parametrize("how", ["by route", "by leaving the lobby"])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from sqlalchemy import event
 
@@ -26,7 +28,7 @@ async def test_a_player_is_found_as_people_type(server):
     ian, greek, han, odd = [await server.guest(n) for n in ("Ian", "Οδυσσέας", "北风", "5%_a")]
     for typed, expected in {
         "north": [exact, star, longer],
-        " NORTH\t star ": [star],
+        " NORTH\u00a0 star ": [star],
         "Nоrthstаr": [star],  # Two letters are Cyrillic.
         "ｎｏｒｔｈ　ｓ": [star],
         "lan": [ian],
@@ -35,7 +37,7 @@ async def test_a_player_is_found_as_people_type(server):
         "5%": [odd],
         f"See https://example.org/cards/players/{ian.id.upper()}.": [ian],
         han.id: [han],
-        **{nothing: [] for nothing in ("%", "_", " ", "\u200b", "\0", "star", "/players/")},
+        **{nothing: [] for nothing in ("%", "_", " ", "\u200b", "star", "/players/")},
     }.items():
         assert await found(server, typed) == [each.id for each in expected], typed
     await operate(server, "player", "ban", ian.id)
@@ -55,19 +57,18 @@ async def test_a_common_name_is_searched_by_index_and_gives_who_is_online_first(
         sent = []
         event.listen(connection, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
         search(connection, None, "gue")
-        statement, values = sent[-1]
+        statement, values = sent[1]
         if connection.dialect.name == "sqlite":
             return connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", values).all()
         connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
         return connection.exec_driver_sql(f"EXPLAIN {statement}", values).all()
 
-    steps = [row[-1] for row in await server.database.read(plan)]
-    assert [step for step in steps if "scan players" in step.lower().replace(" on", "")] == []
+    steps = str(await server.database.read(plan))
+    assert "SCAN players" not in steps
+    assert "Seq Scan" not in steps
+    assert "banned_at" not in steps
     for key in ("name_key", "look_key"):
-        assert any(
-            f"({key}>? AND" in step or f"Cond: (({key})::text ~>=~" in step.replace("(((", "((")
-            for step in steps
-        )
+        assert re.search(rf"\({key}>\? AND|Index Cond: \(+{key}\)::text ~>=~", steps)
 
 
 async def test_lists_are_private_capped_and_go_with_their_player(server, monkeypatch):

@@ -1,7 +1,8 @@
 import random
+from itertools import combinations
 from statistics import correlation
 
-from samedeal_server.features.matchmaking.rules import Candidate, pairs
+from samedeal_server.features.matchmaking.rules import Candidate, Entry, matches, pairs
 from samedeal_server.features.ratings.rules import Skill, after_race
 
 
@@ -12,6 +13,28 @@ def paired(*seekers, may_meet=lambda *_: True):
 def test_the_reach_widens_with_the_wait():
     assert paired(("a", 1500, 0), ("b", 1651, 0)) == []
     assert paired(("a", 1500, 0), ("b", 1700, 1)) == ["ba"]
+
+
+def test_several_queues_give_each_player_one_match_and_leave_no_possible_pair():
+    rng = random.Random(1)
+    for _ in range(200):
+        entries = {
+            name: Entry(
+                name, dict.fromkeys(rng.sample("wxyz", rng.randint(1, 3)), 1500), rng.random()
+            )
+            for name in "abcdefg"
+        }
+        found = list(matches(entries.values(), lambda *pair: set(pair) != {"a", "b"}))
+        for game, pair in found:
+            assert set(pair) != {"a", "b"}
+            assert all(game in entries.pop(name).ratings for name in pair)
+        for one, other in combinations(entries.values(), 2):
+            assert one.ratings.keys().isdisjoint(other.ratings) or one.player + other.player == "ab"
+
+
+def test_the_longest_wait_gets_its_first_choice_of_game():
+    entries = [Entry("a", {"x": 1500, "y": 1500}, 1), Entry("b", {"y": 1500, "x": 1500}, 2)]
+    assert list(matches(entries, lambda *_: True)) == [("y", ("b", "a"))]
 
 
 def test_the_longest_wait_chooses_the_nearest_rating():
