@@ -2,17 +2,17 @@
 
 from typing import Final
 
-from sqlalchemy import Column, ColumnElement, Connection, func, select, union
+from sqlalchemy import Column, ColumnElement, Connection, func, or_, select, union
 
 from samedeal_input import clean_id, find_link, tidy_name
-from samedeal_server.db.tables.players import accounts, players
+from samedeal_server.db.tables.players import players
 from samedeal_server.features.friends.queries import Person, people
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_ACTIVE, IS_CLAIMED
 from samedeal_server.features.presence.queries import IS_ONLINE
 
 MAX_FOUND: Final = 20
-_MAX_CANDIDATES: Final = 200
+_MAX_CANDIDATES: Final = 1000
 """Only this many matches of each sort are ranked, so a common name costs little."""
 _LAST_CHARACTER: Final = "\U0010ffff"
 
@@ -29,16 +29,12 @@ def search(connection: Connection, viewer_id: str | None, typed: str) -> list[Pe
     if not name:
         return []
     keys = list(zip((players.c.name_key, players.c.look_key), name_keys(name), strict=True))
-    is_whole = (keys[0][0] == keys[0][1]) | (keys[1][0] == keys[1][1])
-    ids = select(players.c.id)
-    sorts = [ids.where(is_whole)]
-    for column, key in keys:
-        begun = ids.where(_begins_with(connection, column, key))
-        sorts += [begun, begun.join(accounts)]
-    sorts += [ids.where(is_whole).join(accounts), ids.where(is_whole, IS_ONLINE)]
-    candidates = union(*(sort.limit(_MAX_CANDIDATES).subquery().select() for sort in sorts))
+    whole = [column == key for column, key in keys]
+    begun = [_begins_with(connection, column, key) for column, key in keys]
+    sorts = (select(players.c.id).where(each).limit(_MAX_CANDIDATES) for each in whole + begun)
+    candidates = union(*(sort.subquery().select() for sort in sorts))
     best = everyone.where(players.c.id.in_(connection.scalars(candidates).all())).order_by(
-        is_whole.desc(),
+        or_(*whole).desc(),
         IS_CLAIMED.desc(),
         IS_ONLINE.desc(),
         func.length(players.c.name),
