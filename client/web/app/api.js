@@ -86,6 +86,15 @@ export function get(route, ...[params]) {
 }
 
 /**
+ * Reads from an endpoint that answers in plain text.
+ * @template {Route<"GET">} R
+ * @param {R} route
+ * @param {Params<"GET", R>} params
+ * @returns {Promise<string>}
+ */
+export const getText = (route, params) => request(apiUrl(route, params), {}, "text");
+
+/**
  * Reads as `get` does but gives up sooner, for a request that is repeated if it gets no answer.
  * @template {Route<"GET">} R
  * @param {R} route
@@ -188,7 +197,7 @@ function checkingPlayerAfter(codes) {
 
 /**
  * @template Result
- * @param {string} url @param {RequestInit} options @param {"json" | "blob"} [format]
+ * @param {string} url @param {RequestInit} options @param {"json" | "blob" | "text"} [format]
  * @returns {Promise<Result>}
  */
 async function request(url, options, format = "json") {

@@ -11,13 +11,19 @@ import { Updates } from "./updates.js";
 /** @import { Game, Session } from "../types.js" */
 
 /**
- * Every page is given the app, which holds what outlasts a page. It dispatches "room" when the race
- * on screen changes, comes or goes.
+ * Every page is given the app, which holds what outlasts a page. It dispatches these events:
+ * - "room" says that the race on screen has changed, come or gone.
+ * - "committed" says that the player is in a race that nothing may interrupt, here or in another tab.
  */
 export class App extends EventTarget {
   /** This is the race on screen. @type {Room | null} */
   room = null;
+  /** It is made by `queueOf`. @type {import("../match/queue.js").Queue | null} */
+  queue = null;
+  /** They are made by `duelsOf`. @type {import("../people/duels.js").Duels | null} */
+  duels = null;
   updates = new Updates();
+  #tabs = new BroadcastChannel(`samedeal.committed ${document.baseURI}`);
 
   /** @param {Game[]} games @param {Session} session */
   constructor(games, session) {
@@ -30,6 +36,7 @@ export class App extends EventTarget {
     this.calls = new Calls(this.shell);
     this.router = new Router(this, this.shell);
     this.identity.addEventListener("switch", () => this.router.show());
+    this.#tabs.addEventListener("message", () => this.dispatchEvent(new Event("committed")));
     deliverUnsentMoves(this);
   }
 
@@ -44,6 +51,14 @@ export class App extends EventTarget {
     return standing?.state === "playing" || (!!standing && this.room?.race.status === "countdown");
   }
 
+  /** Returns whether the player has a seat on screen, in a race with more than practice at stake. */
+  get isCommitted() {
+    const { room } = this;
+    if (room?.role !== "player" || ["practice", "ghost"].includes(room.race.kind)) return false;
+    const hasSeat = room.mine !== undefined && room.session.connection !== "closed";
+    return (hasSeat && room.race.status === "lobby") || this.isPlaying;
+  }
+
   /**
    * Notes that a race is on screen until `signal` is aborted.
    * @param {Room} room @param {AbortSignal} signal
@@ -53,6 +68,9 @@ export class App extends EventTarget {
     const show = (shown) => {
       this.room = shown;
       this.dispatchEvent(new Event("room"));
+      if (!this.isCommitted) return;
+      this.dispatchEvent(new Event("committed"));
+      if (this.isPlaying && !document.hidden) this.#tabs.postMessage("committed");
     };
     room.follow(signal, () => show(room));
     signal.addEventListener("abort", () => show(null));

@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
  * @property {string} title It is also the tab's title for as long as the call stands.
  * @property {string} [text]
  * @property {HTMLElement[]} [actions] A call with none has no banner.
+ * @property {string} [kind] A page that shows such calls itself hides their banners by it.
  * @property {boolean} [silent] It plays no sound and leaves the tab's title alone.
  */
 
@@ -25,14 +26,19 @@ export class Calls {
    * @param {string} key @param {Call} call
    */
   show(key, call) {
-    const { title, text, actions, silent } = call;
+    const { title, text, actions, kind, silent } = call;
     const shown = this.#calls.get(key);
     if (shown?.title === title && shown.text === text) return;
     shown?.banner?.remove();
     const words = h("p", {}, h("b", {}, title), text && h("small", {}, text));
     const banner =
       actions &&
-      h("div", { class: "call brand-surface" }, words, h("div", { class: "row" }, actions));
+      h(
+        "div",
+        { class: "call brand-surface", "data-kind": kind },
+        words,
+        h("div", { class: "row" }, actions),
+      );
     if (banner) this.#shell.calls.append(banner);
     this.#calls.set(key, { ...call, banner });
     this.#showTitle();

@@ -12,6 +12,12 @@ export async function hostRace(app, request, { watch = false } = {}) {
   await app.router.go(watch ? `r/${code}/watch` : `r/${code}`, { intent: "join" });
 }
 
+/** @param {App} app @param {string} code */
+export async function joinRace(app, code) {
+  await app.identity.signIn();
+  await app.router.go(`r/${code}`, { intent: "join" });
+}
+
 /** @param {App} app @param {NewRace} request */
 export const practise = (app, request) =>
   playAtOnce(app, () => send("POST", "races", {}, { ...request, seats: 1 }));

@@ -44,8 +44,10 @@ export class Router {
     addEventListener("popstate", () => this.show());
     addEventListener("click", (event) => this.#followLink(event));
     await this.show();
+    import("./background.js").then(({ startBackground }) => startBackground(this.#app));
     // The other pages load now, so that a click waits for none and an outage cannot break one.
-    await Promise.allSettled(ROUTES.map((route) => route.load()));
+    const pages = ROUTES.map((route) => route.load());
+    await Promise.allSettled([...pages, import("../race/later-screens.js")]);
   }
 
   /** @param {string} href @param {{replace?: boolean, intent?: Intent}} [options] */

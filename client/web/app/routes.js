@@ -22,6 +22,7 @@ export const ROUTES = [
     load: () => import("../pages/leaderboards.js"),
   },
   { path: /^players\/(?<id>[^/]+)$/, load: () => import("../pages/player.js") },
+  { path: /^people$/, load: () => import("../pages/people.js") },
   { path: /^r\/(?<code>[^/]+)(\/(?<watch>watch))?$/, load: () => import("../pages/race.js") },
   { path: /^r\/(?<code>[^/]+)\/replay$/, load: () => import("../pages/replay.js") },
   { path: /^transfer$/, load: () => import("../pages/transfer.js") },
@@ -38,6 +39,7 @@ export const ROUTES = [
 export const NAVIGATION = [
   { href: "", label: "Play" },
   { href: "daily", label: "Daily" },
+  { href: "people", label: "People" },
   { href: "leaderboards", label: "Leaderboards" },
   { href: "clubs", label: "Clubs" },
 ];

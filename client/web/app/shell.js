@@ -38,6 +38,11 @@ export class Shell {
     fill(document.body, header, this.calls, this.#main, footer);
   }
 
+  /** @param {HTMLElement} element It shows on every page. */
+  append(element) {
+    this.#main.after(element);
+  }
+
   showLoading() {
     this.#main.setAttribute("aria-busy", "true");
     // The old page has closed its race's socket, so its buttons would do nothing.

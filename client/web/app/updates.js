@@ -1,7 +1,7 @@
 import { ReconnectingSocket } from "../live/reconnecting-socket.js";
 import { ignoreRequestFailure } from "./api.js";
 
-/** @typedef {"duels" | "friends" | "tournaments"} Subject */
+/** @import { FromMe } from "../types.js" */
 
 /**
  * This class keeps the tab's one connection to `/ws/me`, which marks its player as online and says
@@ -9,7 +9,7 @@ import { ignoreRequestFailure } from "./api.js";
  */
 export class Updates {
   #events = new EventTarget();
-  /** @type {ReconnectingSocket<{type: "changed", subject: Subject}> | null} */
+  /** @type {ReconnectingSocket<FromMe> | null} */
   #socket = null;
   /** @type {string | null} */
   #player = null;
@@ -25,7 +25,7 @@ export class Updates {
   /**
    * Calls `refresh` when the subject changes, and whenever the socket opens, since a change may
    * have been missed. If it fails, the next of those puts it right.
-   * @param {Subject} subject @param {() => unknown} refresh @param {AbortSignal} [signal]
+   * @param {FromMe["subject"]} subject @param {() => unknown} refresh @param {AbortSignal} [signal]
    */
   follow(subject, refresh, signal) {
     const listener = () => Promise.resolve(refresh()).catch(ignoreRequestFailure);

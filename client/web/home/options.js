@@ -2,9 +2,10 @@
 
 import { cleanNumber } from "../app/input.js";
 import { hostRace, practise } from "../app/new-race.js";
-import { choice, field, form, select } from "../ui/controls.js";
+import { firstToField, houseRuleFields } from "../match/fields.js";
+import { checkField, choice, field, form, numberOptions, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, setText } from "../ui/dom.js";
 import { capitalised, duration } from "../ui/format.js";
 
 /** @import { App } from "../app/app.js" */
@@ -14,26 +15,62 @@ const HIGHEST_DEAL = 2 ** 33 - 1;
 const GRADES = /** @type {const} */ (["easy", "medium", "hard"]);
 const SEATS = [2, 3, 4, 5, 6, 8, 10, 20, 30];
 const MINUTES = [3, 5, 10, 15, 20, 30, 40, 60];
+const BOARDS = {
+  hidden: "Nobody, until the end",
+  host: "Only I, as I watch",
+  everyone: "Everyone",
+};
+const BOARDS_CAVEATS = {
+  hidden: "Spectators see progress, and then the last player’s board.",
+  host: "The race is then unranked: it sets no records.",
+  everyone: "The race is then unranked: it sets no records.",
+};
 
-/** @param {App} app @param {Game} game */
-export function openRaceOptions(app, game) {
-  const seats = select([
-    ["", "Up to 100: I start the race"],
-    ...options(SEATS, (count) => `${count}: it starts when all are ready`),
-  ]);
+/**
+ * @param {App} app @param {Game} game
+ * @param {Pick<NewRace, "seats" | "listed" | "first_to">} [preset] The dialog opens with these.
+ */
+export function openRaceOptions(app, game, preset = {}) {
+  const seats = select(
+    [
+      ["", "Up to 100: I start the race"],
+      ...numberOptions(SEATS, (count) => `${count}: it starts when all are ready`),
+    ],
+    `${preset.seats ?? ""}`,
+  );
   const limits = new Set([...MINUTES.map((minutes) => minutes * 60), game.time_limit]);
-  const limit = select(options([...limits], duration), `${game.time_limit}`);
+  const limit = select(numberOptions([...limits], duration), `${game.time_limit}`);
   const watch = h("input", { type: "checkbox" });
+  const listed = h("input", { type: "checkbox", checked: preset.listed });
+  const firstTo = firstToField(preset.first_to ?? undefined);
+  const boards = boardsField(watch);
+  const rules = houseRuleFields();
   const deal = dealFields();
   const create = () => {
-    const size = { seats: Number(seats.value) || undefined, time_limit: Number(limit.value) };
-    return hostRace(app, { game: game.id, ...size, ...deal.read() }, { watch: watch.checked });
+    const request = {
+      game: game.id,
+      seats: Number(seats.value) || undefined,
+      time_limit: Number(limit.value),
+      listed: listed.checked,
+      first_to: firstTo.read(),
+      boards: boards.read(),
+      ...rules.read(),
+      ...deal.read(),
+    };
+    return hostRace(app, request, { watch: watch.checked });
   };
   const fields = [
     field("Players", seats),
-    field("Time limit", limit),
-    ...deal.fields,
-    h("label", { class: "check" }, watch, "I only watch, as on a classroom’s projector"),
+    h("div", { class: "row fields" }, firstTo.field, field("Time limit", limit)),
+    h(
+      "div",
+      {},
+      checkField("List it on the home page", listed),
+      checkField("I only watch, as on a projector", watch),
+    ),
+    boards.field,
+    folded("Grade or deal number", deal.fields),
+    folded("House rules", rules.fields),
     h("button", { class: "primary" }, "Create the race"),
   ];
   openDialog(`Race ${game.name}`, form({ class: "stack" }, create, fields));
@@ -45,6 +82,25 @@ export function openPracticeOptions(app, game) {
   const start = () => practise(app, { game: game.id, ...deal.read() });
   const submit = h("button", { class: "primary" }, "Deal the cards");
   openDialog(`Practise ${game.name}`, form({ class: "stack" }, start, deal.fields, submit));
+}
+
+/** @param {string} summary @param {HTMLElement[]} fields */
+function folded(summary, fields) {
+  return h("details", {}, h("summary", {}, summary), h("div", { class: "stack" }, fields));
+}
+
+/** @param {HTMLInputElement} watch Only a host who has no seat can see the boards. */
+function boardsField(watch) {
+  const boards = select(Object.entries(BOARDS));
+  const caveat = h("small", { "aria-live": "polite" });
+  const explain = () => setText(caveat, BOARDS_CAVEATS[read()]);
+  const read = () => /** @type {keyof typeof BOARDS} */ (boards.value);
+  boards.addEventListener("change", () => {
+    if (read() === "host") watch.checked = true;
+    explain();
+  });
+  explain();
+  return { field: h("div", {}, field("Who may see the boards", boards), caveat), read };
 }
 
 function dealFields() {
@@ -79,13 +135,4 @@ function dealNumber(typed) {
   throw new Error(
     `A deal number is a whole number from 1 to ${HIGHEST_DEAL.toLocaleString("en")}.`,
   );
-}
-
-/**
- * @param {number[]} values
- * @param {(value: number) => string} label
- * @returns {[string, string][]}
- */
-function options(values, label) {
-  return values.map((value) => [`${value}`, label(value)]);
 }

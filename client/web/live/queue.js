@@ -4,11 +4,12 @@ import { ReconnectingSocket } from "./reconnecting-socket.js";
 /** @import { SocketListener } from "./reconnecting-socket.js" */
 
 /**
- * Stays in the quick-match queue until `signal` is aborted.
- * @param {string} game @param {SocketListener<FromQueue>} listener @param {AbortSignal} signal
+ * Stays in the quick-match queues of these games until `signal` is aborted.
+ * @param {string[]} games @param {SocketListener<FromQueue>} listener @param {AbortSignal} signal
  */
-export function joinQueue(game, listener, signal) {
+export function joinQueue(games, listener, signal) {
   if (signal.aborted) return;
-  const socket = new ReconnectingSocket({ path: `queue/${game}`, answersPing: false }, listener);
+  const path = `queue/${games.join(",")}`;
+  const socket = new ReconnectingSocket({ path, answersPing: false }, listener);
   signal.addEventListener("abort", () => socket.close());
 }

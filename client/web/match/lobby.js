@@ -46,7 +46,7 @@ export function matchLobby(room, signal) {
 /** @param {App} app @param {string} game */
 export function backToQueue(app, game) {
   toast("Your opponent did not come. You are at the front of the queue.");
-  return app.router.go(`quick/${game}`, { replace: true, intent: "join" });
+  return app.router.go(`quick/${app.queue?.games[0] ?? game}`, { replace: true, intent: "join" });
 }
 
 /** @param {Room} room */

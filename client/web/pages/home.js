@@ -2,6 +2,9 @@ import { get } from "../app/api.js";
 import { dailyTiles } from "../home/daily-tiles.js";
 import { joinForm } from "../home/join-form.js";
 import { launcher } from "../home/launcher.js";
+import { LiveLobby } from "../home/live-lobby.js";
+import { peoplePanel } from "../home/people-panel.js";
+import { finishesPanel, racesPanel } from "../home/race-panels.js";
 import { unfinishedGames } from "../home/unfinished.js";
 import { refreshAfterDelivery } from "../live/outbox.js";
 import { h } from "../ui/dom.js";
@@ -11,13 +14,24 @@ import { h } from "../ui/dom.js";
  */
 export async function render(app, { signal }) {
   refreshAfterDelivery(app, signal);
-  const [today, unfinished] = await Promise.all([get("daily"), unfinishedGames(app)]);
+  const [today, unfinished, now] = await Promise.all([
+    get("daily"),
+    unfinishedGames(app),
+    get("lobby"),
+  ]);
+  const lobby = new LiveLobby(app, signal, now);
+  const panels = [
+    racesPanel(app, lobby),
+    peoplePanel(app, lobby, signal),
+    finishesPanel(app, lobby),
+  ];
   const content = h(
     "div",
-    { class: "page" },
+    { class: "page home" },
     unfinished,
-    launcher(app, signal),
+    launcher(app, lobby, today, signal),
     joinForm(app),
+    h("div", { class: "live-panels" }, panels),
     dailyTiles(app, today, signal),
   );
   return { title: "Solitaire, raced", content };

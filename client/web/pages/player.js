@@ -1,6 +1,8 @@
 import { get } from "../app/api.js";
 import { streakBadge } from "../daily/status.js";
 import { ratingsPanel } from "../match/history.js";
+import { relationRow } from "../people/relation.js";
+import { matchesAgainst, matchesPanel } from "../player/matches.js";
 import { resultList } from "../player/results.js";
 import { h } from "../ui/dom.js";
 import { isolated, raceTime } from "../ui/format.js";
@@ -12,13 +14,16 @@ import { claimedMark, nameText } from "../ui/people.js";
 /** @import { Column } from "../ui/layout.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
-export async function render(app, { params: { id } }) {
+export async function render(app, { params: { id }, signal }) {
   const you = app.identity.id;
-  const [player, stats, versus, results] = await Promise.all([
+  const [player, stats, versus, results, relation, matches, matchFigures] = await Promise.all([
     get("players/{id}", { id }),
     get("players/{id}/stats", { id }),
     you && you !== id ? get("players/{id}/versus/{other}", { id: you, other: id }) : null,
     resultList(app, id),
+    relationRow(app, id, signal),
+    matchesPanel(app, id),
+    matchesAgainst(app, id),
   ]);
   const played = stats.games.filter((game) => game.played > 0);
   /** @param {"played" | "won"} count */
@@ -32,13 +37,15 @@ export async function render(app, { params: { id } }) {
     const ties = versus.ties ? `, ${versus.ties} tied` : "";
     summary.push(["You against them", `${versus.wins}–${versus.losses}${ties}`]);
   }
+  summary.push(...matchFigures);
   const name = [nameText(player.name), " ", player.claimed && claimedMark()];
   const content = h(
     "div",
     { class: "page" },
-    banner(id === you ? "Your page" : "Player", name, figures(summary)),
+    banner(id === you ? "Your page" : "Player", name, figures(summary), relation),
     await ratingsPanel(app, player),
     played.length > 0 && panel("Best times", byGame(app, played)),
+    matches,
     panel("History", results),
   );
   return { title: isolated(player.name), content };

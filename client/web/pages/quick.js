@@ -1,98 +1,108 @@
-/** This page waits for an opponent. Opening its address alone does not join the queue. */
+/** This page shows the wait for an opponent. Opening its address alone does not join the queue. */
 
-import { quickMatch, raceGhost } from "../app/new-race.js";
-import { joinQueue } from "../live/queue.js";
-import { ignoreUnknown } from "../live/reconnecting-socket.js";
+import { practise, quickMatch, raceGhost } from "../app/new-race.js";
+import { LiveLobby } from "../home/live-lobby.js";
 import { matchup } from "../match/matchup.js";
-import { keepTicking } from "../race/clock.js";
-import { button } from "../ui/controls.js";
-import { fill, h, setText } from "../ui/dom.js";
-import { clock, localMoment } from "../ui/format.js";
+import { queueOf } from "../match/queue.js";
+import { timeWaited } from "../match/queue-bar.js";
+import { button, checkField } from "../ui/controls.js";
+import { h, region, setText } from "../ui/dom.js";
+import { localMoment } from "../ui/format.js";
 import { gameTitle, howToPlay } from "../ui/games.js";
-import { banner, linkButton, note, panel } from "../ui/layout.js";
-import { toast } from "../ui/toast.js";
+import { banner, note, panel } from "../ui/layout.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { SocketListener } from "../live/reconnecting-socket.js" */
-/** @import { FromQueue, Game, MatchLimit } from "../types.js" */
-
-const SEARCHING = "Looking for someone…";
+/** @import { Queue } from "../match/queue.js" */
+/** @import { Game, MatchLimit } from "../types.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal, intent }) {
   const game = app.game(params.game);
-  const body = h("div", { class: "stack" });
-  const offer = h("div", { class: "contents", "aria-live": "polite" });
-  if (intent) search(app, game, body, offer, signal);
-  else fill(body, idleView(app, game, "A rated race against someone near your level."));
-  const head = banner("Quick match", gameTitle(game), body);
+  const queue = queueOf(app);
+  if (intent) queue.join(game.id);
+  const lobby = new LiveLobby(app, signal);
+
+  const title = h("span");
+  const status = h("p", { class: "lead", role: "status" });
+  const players = matchup(app.identity.name);
+  const timer = timeWaited(queue, signal);
+  const limit = h("div", { class: "contents", "aria-live": "polite" });
+  const showLimit = region(limit, (/** @type {MatchLimit | null} */ is) => is && limitNote(is));
+  const find = button("Find an opponent", () => quickMatch(app, game.id), { class: "primary" });
+  const whileWaiting = [
+    button("Practise while you wait", () => practise(app, { game: game.id })),
+    button("Cancel", () => {
+      queue.leave();
+      return app.router.go("./");
+    }),
+  ];
+  const games = gameChoice(app, queue, lobby, signal);
+  queue.follow(() => {
+    const { isWaiting, games: ids } = queue;
+    const only = isWaiting ? ids.length === 1 && app.game(ids[0]) : game;
+    setText(title, only ? gameTitle(only) : `Any of ${ids.length} games`);
+    setText(status, statusOf(queue));
+    showLimit(isWaiting ? queue.limit : null);
+    find.hidden = isWaiting;
+    for (const part of [players, timer, games, ...whileWaiting]) part.hidden = !isWaiting;
+  }, signal);
+
+  const actions = h("div", { class: "row" }, find, whileWaiting);
+  const head = banner("Quick match", title, players, h("div", {}, status, timer), limit, actions);
   head.classList.add("centred");
-  const content = h("div", { class: "page narrow" }, head, offer, howToPlay(game));
-  return { title: intent ? "Searching…" : "Quick match", content };
+  const parts = [head, games, offer(app, game, queue, lobby), howToPlay(game)];
+  return { title: "Quick match", content: h("div", { class: "page narrow queue-page" }, parts) };
 }
 
-/** @param {App} app @param {Game} game @param {string} text */
-function idleView(app, game, text) {
-  const find = button("Find an opponent", () => quickMatch(app, game.id), { class: "primary" });
-  return [h("p", { class: "lead", role: "status" }, text), h("div", { class: "row" }, find)];
+/** @param {Queue} queue */
+function statusOf({ isWaiting, isReconnecting, endedBecause }) {
+  if (!isWaiting) return endedBecause || "A rated race against someone near your level.";
+  return isReconnecting ? "Disconnected. Reconnecting…" : "Looking for someone…";
+}
+
+/** @param {App} app @param {Queue} queue @param {LiveLobby} lobby @param {AbortSignal} signal */
+function gameChoice(app, queue, lobby, signal) {
+  const labels = app.games.map(({ id, name }) => {
+    const box = h("input", { type: "checkbox" });
+    box.addEventListener("change", () => {
+      const others = queue.games.filter((each) => each !== id);
+      if (box.checked) queue.waitFor([...others, id]);
+      else if (others.length > 0) queue.waitFor(others);
+      else box.checked = true;
+    });
+    queue.follow(() => {
+      box.checked = queue.games.includes(id);
+    }, signal);
+    return checkField([name, lobby.waitingBadge(id)], box);
+  });
+  const all = () => queue.waitFor([...new Set([...queue.games, ...app.games.map(({ id }) => id)])]);
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("div", { class: "spread" }, h("h2", {}, "Wait in more games"), button("All", all)),
+    h("div", { class: "queue-games" }, labels),
+  );
 }
 
 /**
- * @param {App} app
- * @param {Game} game
- * @param {HTMLElement} body
- * @param {HTMLElement} offer
- * @param {AbortSignal} signal
+ * Offers whoever waits in another game, or else a ghost.
+ * @param {App} app @param {Game} game @param {Queue} queue @param {LiveLobby} lobby
  */
-function search(app, game, body, offer, signal) {
-  const waiting = new AbortController();
-  signal.addEventListener("abort", () => waiting.abort());
-  const status = h("p", { class: "lead", role: "status" }, SEARCHING);
-  const timer = h("p", { class: "clock muted", role: "timer", "aria-label": "Time waited" });
-  const since = performance.now();
-  keepTicking(waiting.signal, () => setText(timer, clock(performance.now() - since)));
-  const limit = h("div", { class: "contents", "aria-live": "polite" });
-  const cancel = h("div", { class: "row" }, linkButton("./", "Cancel"));
-  fill(body, matchup(app.identity.name), h("div", {}, status, timer), limit, cancel);
-
-  /** @param {HTMLElement[]} content */
-  const stop = (content) => {
-    waiting.abort();
-    fill(offer);
-    fill(body, content);
+function offer(app, game, queue, lobby) {
+  const pick = () => {
+    const { people } = lobby.waiting;
+    const apart = people.find(({ games }) => !games.some((id) => queue.games.includes(id)));
+    const elsewhere = apart && app.game(apart.games[0]);
+    return queue.isWaiting && (elsewhere ?? queue.hasGhostOffer);
   };
-  const acceptGhost = () => {
-    stop(idleView(app, game, "You have left the queue."));
-    return raceGhost(app, game.id, { replace: true });
-  };
-  /** @type {SocketListener<FromQueue>} */
-  const listener = {
-    onMessage(message) {
-      switch (message.type) {
-        case "matched":
-          app.router.go(`r/${message.code}`, { replace: true, intent: "match" });
-          break;
-        case "requeued":
-          toast("You are at the front of the queue.");
-          break;
-        case "match_limit":
-          fill(limit, limitNote(message));
-          break;
-        case "ghost_offer":
-          if (!offer.hasChildNodes()) fill(offer, ghostOffer(acceptGhost));
-          break;
-        default:
-          ignoreUnknown(message);
-      }
-    },
-    onState(state) {
-      if (state === "open") setText(status, SEARCHING);
-      else if (state === "reconnecting") setText(status, "Disconnected. Reconnecting…");
-      else if (state === "replaced") stop(idleView(app, game, "You are queuing somewhere else."));
-      else stop(idleView(app, game, "You are no longer in the queue."));
-    },
-  };
-  joinQueue(game.id, listener, waiting.signal);
+  const element = lobby.part(pick, (offered) => {
+    if (offered === true) return ghostOffer(() => raceGhost(app, game.id, { replace: true }));
+    if (!offered) return null;
+    const race = button("Race them", () => queue.join(offered.id), { class: "primary" });
+    return panel(`Someone is waiting in ${offered.name}`, h("div", {}, race));
+  });
+  element.ariaLive = "polite";
+  return element;
 }
 
 /** @param {MatchLimit} limit */
@@ -112,7 +122,7 @@ function ghostOffer(accept) {
       "div",
       { class: "row" },
       button("Race a ghost", accept, { class: "primary" }),
-      "or keep waiting.",
+      "You stay in the queue.",
     ),
     note("A ghost is a real player’s recorded run, or a bot if there is none. It is not rated."),
   );

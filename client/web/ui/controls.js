@@ -51,6 +51,11 @@ export function field(label, control) {
   return h("label", { class: "field" }, h("span", {}, label), control);
 }
 
+/** @param {Child | Child[]} label @param {HTMLInputElement} box */
+export function checkField(label, box) {
+  return h("label", { class: "check" }, box, h("span", {}, label));
+}
+
 /**
  * @param {[value: string, label: string][]} options
  * @param {string} [chosen]
@@ -61,6 +66,15 @@ export function select(options, chosen, props = {}) {
     h("option", { value, selected: value === chosen }, label),
   );
   return h("select", props, items);
+}
+
+/**
+ * @param {number[]} values
+ * @param {(value: number) => string} label
+ * @returns {[string, string][]}
+ */
+export function numberOptions(values, label) {
+  return values.map((value) => [`${value}`, label(value)]);
 }
 
 /**

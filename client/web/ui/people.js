@@ -91,6 +91,11 @@ export function personLink(who, you) {
   return h("a", { class: "person-link", href: `players/${who.player}` }, person(who, you));
 }
 
+/** @param {number | null} place */
+export function placeBadge(place) {
+  return h("span", { class: "place", "data-place": place }, place ?? "–");
+}
+
 /**
  * Returns a table of players by place, with the viewer's row marked.
  * @template {Named & {place: number | null}} Row
@@ -98,11 +103,9 @@ export function personLink(who, you) {
  * @param {Column<Row>[]} columns These columns follow the place and the name.
  */
 export function rankingTable(rows, you, columns) {
-  /** @param {Row} row */
-  const badge = ({ place }) => h("span", { class: "place", "data-place": place }, place ?? "–");
   /** @type {Column<Row>[]} */
   const first = [
-    { title: "Place", cell: badge },
+    { title: "Place", cell: ({ place }) => placeBadge(place) },
     { title: "Player", cell: (row) => personLink(row, you), kind: "main" },
   ];
   return dataTable([...first, ...columns], disambiguated(rows), ({ player }) => player === you);

@@ -49,6 +49,15 @@ async def sees_ghost_offer(page, server):
     await sees(page, "Nobody yet")
 
 
+async def set_hidden(page, hidden):
+    """A headless page is always in view, so this stands in for another tab."""
+    script = """(hidden) => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    await page.evaluate(script, hidden)
+
+
 async def sees_rows(scope, rows):
     """Every cell of a table's body."""
     await expect(scope.locator("td")).to_have_text([str(cell) for row in rows for cell in row])

@@ -33,7 +33,7 @@ for (const [name, failure] of Object.entries(FAILURES)) {
 test("the queue too asks before it tries a socket", async () => {
   const server = await startServer("freecell", { number: 1 });
   const states = [];
-  joinQueue("freecell", { onState: (state) => states.push(state) }, new AbortController().signal);
+  joinQueue(["freecell"], { onState: (state) => states.push(state) }, new AbortController().signal);
   await server.settle();
   server.goDown();
   await server.wait(5000);
