@@ -8,6 +8,8 @@ import { fill, h } from "./ui/dom.js";
 async function start(attempt = new AbortController()) {
   try {
     followPreferences();
+    // The overlay is a picture in someone's stream, so it has no player, header or sounds.
+    if (isOverlay()) return await (await import("./pages/overlay.js")).start();
     enableSounds();
     await (await App.load()).router.start();
   } catch (error) {
@@ -17,6 +19,10 @@ async function start(attempt = new AbortController()) {
     };
     fill(document.body, h("main", {}, failurePage(error, retry, attempt.signal)?.content));
   }
+}
+
+function isOverlay() {
+  return location.pathname.replace(/\/$/, "") === new URL("overlay", document.baseURI).pathname;
 }
 
 // base.css shows this message in a browser that lacks something that the client needs.
