@@ -1,9 +1,10 @@
 import { send } from "../app/api.js";
 import { cleanNumbers } from "../app/input.js";
-import { button, field, form, iconButton, select } from "../ui/controls.js";
+import { field, form, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { duration } from "../ui/format.js";
+import { gameList } from "./game-list.js";
 import { nameField } from "./settings.js";
 
 /** @import { App } from "../app/app.js" */
@@ -15,7 +16,7 @@ const MINUTES = [5, 10, 20, 30, 60, 120];
 /** @param {App} app @param {string} club */
 export function openNewEvent(app, club) {
   const name = nameField("Event name");
-  const deals = dealList(app);
+  const deals = gameList(app, { legend: "Deals", item: "deal", add: "Add a deal", max: MAX_DEALS });
   const opens = h("input", { type: "datetime-local" });
   const nextWeek = inputTime(new Date(Date.now() + WEEK_MS));
   const closes = h("input", { type: "datetime-local", required: true, value: nextWeek });
@@ -56,32 +57,6 @@ export function openNewEvent(app, club) {
   name.input.focus();
 }
 
-/** @param {App} app */
-function dealList(app) {
-  const list = h("ol", { class: "deal-list" });
-  const games = () => [...list.querySelectorAll("select")].map(({ value }) => value);
-  const more = button("Add a deal", add, { class: "small" });
-
-  function add() {
-    const game = select(
-      app.games.map(({ id, name }) => [id, name]),
-      games().at(-1) ?? app.game().id,
-      { "aria-label": "Game of this deal" },
-    );
-    const drop = () => {
-      row.remove();
-      more.disabled = false;
-      more.focus();
-    };
-    const row = h("li", {}, game, iconButton("close", "Remove this deal", drop));
-    list.append(row);
-    more.disabled = games().length === MAX_DEALS;
-  }
-  add();
-  const element = h("fieldset", { class: "choice" }, h("legend", {}, "Deals"), list, more);
-  return { element, games };
-}
-
 /** @param {string} typed An example is "10, 6, 4". */
 function pointsByPlace(typed) {
   const points = cleanNumbers(typed);
@@ -90,6 +65,6 @@ function pointsByPlace(typed) {
 }
 
 /** Returns the local time in the form that a `datetime-local` field takes. @param {Date} date */
-function inputTime(date) {
+export function inputTime(date) {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 }

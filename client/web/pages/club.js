@@ -5,6 +5,8 @@ import { invitationPanel, membersPanel } from "../clubs/members.js";
 import { openNewEvent } from "../clubs/new-event.js";
 import { openClubSettings } from "../clubs/settings.js";
 import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
+import { openNewTournament } from "../tournaments/new-tournament.js";
+import { tournamentTiles } from "../tournaments/tiles.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -16,6 +18,7 @@ import { nameText } from "../ui/people.js";
 /** @import { Club, EventList, Game, Leaderboard } from "../types.js" */
 
 const EVENTS_SHOWN = 20;
+const TOURNAMENTS_SHOWN = 20;
 const LEAVE = {
   title: "Leave this club?",
   text: "You drop off its boards and unfinished events, and need an invitation to come back.",
@@ -32,6 +35,7 @@ export async function render(app, { params: { id }, query, signal }) {
       get("clubs/{id}", { id }),
       get("clubs/{id}/events", { id, offset, limit: EVENTS_SHOWN }),
       loadLeaderboard(game, "day", { limit: 5 }, id),
+      get("clubs/{id}/tournaments", { id, limit: TOURNAMENTS_SHOWN }),
     ]);
   const poller = new Poller(app.router, await load(), load, signal);
   const refresh = () => poller.refresh();
@@ -51,11 +55,15 @@ export async function render(app, { params: { id }, query, signal }) {
     ([, , board]) => board,
     (board) => todayPanel(game, board),
   );
+  const cups = poller.part(
+    ([, , , { tournaments }]) => tournaments,
+    (all) => all.length > 0 && panel("Tournaments", tournamentTiles(app, all)),
+  );
   const members = poller.part(
     ([club]) => club,
     (club) => membersPanel(app, club, refresh),
   );
-  const panels = h("div", { class: "columns" }, invitation, members, events, today);
+  const panels = h("div", { class: "columns" }, invitation, members, cups, events, today);
   return {
     title: isolated(poller.data[0].name),
     content: h("div", { class: "page" }, head, panels),
@@ -75,6 +83,7 @@ function clubBanner(app, club) {
   const organises = club.role === "organiser";
   const actions = [
     organises && button("New event", () => openNewEvent(app, club.id), { class: "primary" }),
+    organises && button("New tournament", () => openNewTournament(app, club.id)),
     linkButton(`clubs/${club.id}/leaderboards`, "Club boards"),
     organises
       ? button("Club settings", () => openClubSettings(app, club), { class: "link" })

@@ -1,0 +1,110 @@
+/** This page shows one tournament, live. With `?view=projector` it is for a room to read. */
+
+import { bracketPanel } from "../tournaments/bracket.js";
+import { entryControls, tournamentBanner } from "../tournaments/head.js";
+import { followTournament } from "../tournaments/live.js";
+import { organiserPanel } from "../tournaments/organiser.js";
+import { sharingPanel, tournamentLink } from "../tournaments/sharing.js";
+import { entrantsPanel, podium, roundsPanel, standingsTable } from "../tournaments/standings.js";
+import { rulesOf } from "../tournaments/words.js";
+import { iconLink } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { isolated } from "../ui/format.js";
+import { note, panel } from "../ui/layout.js";
+import { personLink } from "../ui/people.js";
+import { loadStyleSheet } from "../watch/style-sheet.js";
+
+/** @import { App } from "../app/app.js" */
+/** @import { LiveTournament } from "../tournaments/live.js" */
+
+const PAGE_TURN_MS = 10_000;
+
+/** @param {App} app @param {import("../app/router.js").PageContext} context */
+export async function render(app, { params: { id }, query, signal }) {
+  const [live] = await Promise.all([
+    followTournament(app, id, signal),
+    loadStyleSheet("tournaments"),
+  ]);
+  const build = query.get("view") === "projector" ? projectorView : ordinaryView;
+  return { title: isolated(live.data.name), content: build(app, live, signal) };
+}
+
+/** @param {App} app @param {LiveTournament} live @param {AbortSignal} signal */
+function ordinaryView(app, live, signal) {
+  announceOwnRace(app, live, signal);
+  const { organiser } = live.data;
+  const rules = panel(
+    "Rules",
+    h(
+      "ul",
+      { class: "rules-list" },
+      rulesOf(live.data).map((sentence) => h("li", {}, sentence)),
+    ),
+    h(
+      "div",
+      { class: "row" },
+      note("Organised by"),
+      personLink({ player: organiser.id, name: organiser.name }, app.identity.id),
+    ),
+  );
+  return h(
+    "div",
+    { class: "page tournament" },
+    tournamentBanner(app, live, signal, entryControls(app, live)),
+    organiser.id === app.identity.id && organiserPanel(live),
+    podium(live),
+    play(app, live),
+    h("div", { class: "columns" }, sharingPanel(app, live), rules),
+  );
+}
+
+/** @param {App} app @param {LiveTournament} live @param {AbortSignal} signal */
+function projectorView(app, live, signal) {
+  const { id } = live.data;
+  const link = h("code", {}, tournamentLink(app, id).replace(/^https?:\/\//, ""));
+  const invitation = live.part(
+    ({ status }) => status === "open",
+    (isOpen) => isOpen && h("p", { class: "lead" }, "Enter at ", link),
+  );
+  const leave = iconLink("close", "Leave the projector’s view", `tournaments/${id}`);
+  const head = tournamentBanner(app, live, signal, invitation, leave);
+  const timer = setInterval(() => turnPage(head), PAGE_TURN_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return h("div", { class: "page tournament projected" }, head, podium(live), play(app, live));
+}
+
+/** Scrolls on by a screen, since nobody is there to do it. @param {HTMLElement} head */
+function turnPage(head) {
+  const isAtEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+  scrollTo(0, isAtEnd ? 0 : scrollY + 0.85 * (innerHeight - head.offsetHeight));
+}
+
+/** Returns the entrants, and from the start the table or bracket. @param {App} app @param {LiveTournament} live */
+function play(app, live) {
+  return live.part(
+    ({ round, schedule }) => round > 0 && schedule.length > 0,
+    (hasStarted) => {
+      if (!hasStarted) return entrantsPanel(app, live);
+      const table = standingsTable(app, live);
+      if (live.data.format === "league")
+        return h("div", { class: "league" }, panel("Table", table), roundsPanel(app, live));
+      const places = h("details", { class: "panel" }, h("summary", {}, "All players"), table);
+      return [bracketPanel(app, live), places];
+    },
+  );
+}
+
+/**
+ * Tells `next-race.js` when this page learns of the player's race, which it may do first.
+ * @param {App} app @param {LiveTournament} live @param {AbortSignal} signal
+ */
+function announceOwnRace(app, live, signal) {
+  /** @type {string | null | undefined} */
+  let known = null;
+  const check = () => {
+    if (live.data.your_race !== known) app.dispatchEvent(new Event("tournament"));
+    known = live.data.your_race;
+  };
+  live.addEventListener("change", check, { signal });
+  check();
+}
