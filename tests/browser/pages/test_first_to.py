@@ -134,3 +134,33 @@ async def test_reactions_keep_off_the_cards_and_each_switch_mutes(server, visit)
     await resign(page)
     await expect(button(page, "Unmute reactions")).to_be_visible()
     assert (await page.evaluate("notes"), warnings) == (0, [])
+
+
+async def test_a_forfeit_reaches_the_last_results_and_a_hidden_tab_is_called_back(server, visit):
+    north, south = await server.guest("North"), await server.guest("South")
+    code = await server.new_race(north, seats=2, first_to=3)
+    for socket in await server.start(code, north, south):
+        await socket.play([{"type": "restart"}])
+        await socket.tell("resign")
+    page = await visit_as(visit, server, south, f"r/{code}")
+    await page.get_by_text("A tie counts for nobody").click()
+    await page.evaluate(WATCH_SOUNDS)
+    await page.evaluate("Object.defineProperty(document, 'hidden', { value: true }).title")
+    second = (await server.post(f"/api/races/{code}/rematch", by=north))["code"]
+    rival = await server.connect(second, north)
+    await rival.tell("ready")
+    await sees(page, "left to join the next race")
+    assert await page.evaluate("notes") == 4
+    await rival.send({"type": "resign"})
+    await expect(heading(page)).to_have_text("You win the match by forfeit")
+    await button(page, "New match").click()
+    await sees(page, "whose seat is kept")
+
+
+async def test_a_challenges_lobby_says_whom_it_waits_for_and_that_they_declined(server, visit):
+    north, south = await server.guest("North"), await server.guest("South")
+    duel = await server.post("/api/duels", {"player": south.id, "game": "freecell"}, by=north)
+    page = await visit_as(visit, server, north, f"r/{duel['code']}")
+    await sees(page, "Waiting for \u2068South\u2069, whose seat is kept")
+    await server.post(f"/api/duels/{duel['code']}/decline", by=south)
+    await sees(page, "\u2068South\u2069 declined the challenge")

@@ -1,5 +1,6 @@
 /** This banner says who won, how the viewer did, and what they can do next. */
 
+import { streamButton } from "../spectator-view.js";
 import { practise } from "../../app/new-race.js";
 import { ratingSummary } from "../../match/rating.js";
 import { movesLeft } from "../../rules/endgame.js";
@@ -35,7 +36,8 @@ export function resultBanner(room, signal) {
     () => room.replayable,
     () => openDealActions(room),
   );
-  const actions = h("div", { class: "row" }, whatNext(room, signal), extras);
+  const stream = room.role === "spectator" && streamButton(room);
+  const actions = h("div", { class: "row" }, whatNext(room, signal), extras, stream);
   const eyebrow = `${room.game.name} · ${room.configSummary}`;
   const match = [matchScore(room, signal), nextRaceDeadline(room, signal)];
   const body = [summary, remark, ...match, ratingSummary(room, signal), actions];
