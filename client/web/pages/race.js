@@ -82,7 +82,9 @@ export async function render(app, { params, signal, intent }) {
  */
 function roleIn(race, you, hasJoined) {
   const isSeated = race.standings.some(({ player }) => player === you);
-  const isAwaited = absenceForfeits(race) && race.missing.some(({ id }) => id === you);
+  // A kept seat is taken unasked only by a challenger, or by someone who would forfeit.
+  const sitsUnasked = absenceForfeits(race) || (race.round === 1 && race.host === you);
+  const isAwaited = sitsUnasked && race.missing.some(({ id }) => id === you);
   if (isSeated || isAwaited) return "player";
   if (KINDS[race.kind].lobby === "scheduled") return "spectator";
   return hasJoined ? "player" : "invited";

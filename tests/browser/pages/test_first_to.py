@@ -1,8 +1,14 @@
 """A match from its invitation to its winner, and a tournament's race."""
 
+from random import Random
+
+import msgspec
 from playwright.async_api import expect
 
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.rules import FREECELL
 from tests.browser.support.pages import (
+    DEAL,
     button,
     code_of,
     heading,
@@ -12,8 +18,10 @@ from tests.browser.support.pages import (
     resign,
     sees,
     sees_cards,
+    set_hidden,
     visit_as,
 )
+from tests.engine.random_play import wander
 from tests.support.features.ties import new_tie
 
 WATCH_SOUNDS = """() => {
@@ -145,7 +153,7 @@ async def test_a_forfeit_reaches_the_last_results_and_a_hidden_tab_is_called_bac
     page = await visit_as(visit, server, south, f"r/{code}")
     await page.get_by_text("A tie counts for nobody").click()
     await page.evaluate(WATCH_SOUNDS)
-    await page.evaluate("Object.defineProperty(document, 'hidden', { value: true }).title")
+    await set_hidden(page, True)
     second = (await server.post(f"/api/races/{code}/rematch", by=north))["code"]
     rival = await server.connect(second, north)
     await rival.tell("ready")
@@ -164,3 +172,14 @@ async def test_a_challenges_lobby_says_whom_it_waits_for_and_that_they_declined(
     await sees(page, "Waiting for \u2068South\u2069, whose seat is kept")
     await server.post(f"/api/duels/{duel['code']}/decline", by=south)
     await sees(page, "\u2068South\u2069 declined the challenge")
+
+
+async def test_a_player_who_ran_out_of_moves_is_told_why_their_game_ended(server, visit):
+    dealt = lay_out(FREECELL, Deal(**DEAL))
+    walks = (list(wander(FREECELL, dealt, Random(seed), 8)) for seed in range(100))
+    dead_end = next(walk for walk in walks if len(walk) < 8)
+    stuck, _ = await server.running_race(deal=DEAL, house_rules={"undo": False, "restart": False})
+    await stuck.play([msgspec.to_builtins(action) for action, _ in dead_end])
+    page = await visit_as(visit, server, stuck.guest, f"r/{stuck.code}")
+    await expect(heading(page)).to_have_text("No move left")
+    await sees(page, "no undo or restart, your game is over")

@@ -1,6 +1,5 @@
 /** This module shows a lobby's buttons, and what the race is waiting for. */
 
-import { streamButton } from "../spectator-view.js";
 import { nameInput } from "../../app/profile.js";
 import { absenceForfeits, isFull } from "../../live/seat.js";
 import { button, field, form } from "../../ui/controls.js";
@@ -8,6 +7,7 @@ import { confirmed } from "../../ui/dialog.js";
 import { h, setText } from "../../ui/dom.js";
 import { counted, isolated } from "../../ui/format.js";
 import { linkButton } from "../../ui/layout.js";
+import { streamButton } from "../spectator-view.js";
 
 /** @import { RaceView } from "../../types.js" */
 /** @import { Room, Component } from "../room.js" */
@@ -73,7 +73,17 @@ export function lobbyControls(room, signal) {
   });
   const back =
     room.race.tournament && linkButton(`tournaments/${room.race.tournament}`, "The tournament");
-  return h("div", { class: "row" }, join, ready, start, back, leave, play, room.hosting && streamButton(room));
+  return h(
+    "div",
+    { class: "row" },
+    join,
+    ready,
+    start,
+    back,
+    leave,
+    play,
+    room.hosting && streamButton(room),
+  );
 }
 
 /** Nobody new joins a tournament's race or a match that has begun. @param {RaceView} race @param {string | null} you */

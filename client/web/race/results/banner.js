@@ -1,6 +1,5 @@
 /** This banner says who won, how the viewer did, and what they can do next. */
 
-import { streamButton } from "../spectator-view.js";
 import { practise } from "../../app/new-race.js";
 import { ratingSummary } from "../../match/rating.js";
 import { movesLeft } from "../../rules/endgame.js";
@@ -11,6 +10,7 @@ import { banner, illustrated, linkButton } from "../../ui/layout.js";
 import { outcome } from "../../ui/outcome.js";
 import { endsMatch, isUndecided, matchOutcome, matchScore } from "../match.js";
 import { live } from "../parts.js";
+import { streamButton } from "../spectator-view.js";
 import { whatNext } from "../what-next.js";
 import { nextRaceDeadline } from "./next-race.js";
 import { heldMark } from "./text.js";
