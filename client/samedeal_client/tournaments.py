@@ -55,6 +55,8 @@ class TournamentSummary(Struct, frozen=True):
 
 class Tournament(TournamentSummary, frozen=True):
     standings: list[TournamentStanding]
+    now: datetime
+    """This was the server's time when it answered."""
 
     def standing_of(self, player: str | None) -> TournamentStanding | None:
         return next((each for each in self.standings if each.player == player), None)

@@ -2,7 +2,7 @@
 
 import click
 
-from samedeal_client.errors import ApiError
+from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.links import parse_tournament_link
 from samedeal_client.terminal.commands import options
 from samedeal_client.terminal.session import TerminalSession
@@ -22,7 +22,9 @@ async def tournament(
     session: TerminalSession, link: str, watch: bool, withdraw: bool, auto: bool, take_over: bool
 ) -> None:
     """List the tournaments, or enter one and play its races."""
-    if not link and not watch and not withdraw:
+    if not link and (watch or withdraw):
+        raise ClientError("give the tournament's id or link")
+    if not link:
         await _list(session)
         return
     server, id_ = parse_tournament_link(link)

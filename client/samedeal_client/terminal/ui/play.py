@@ -132,13 +132,14 @@ async def _print_outcome(controller: Controller, is_closed: bool) -> None:
         say("The match did not start, and no rating changed.")
         return
     await print_summary(session, race, seat.commitment or race.commitment, seat.online)
+    if is_closed and race.status == "lobby":
+        say("This race was not played.")
+        return
     if seat.pending:
         say(f"The server did not confirm your last {counted(len(seat.pending), 'move')}.")
     elif not seat.settled:
         say("The server did not confirm your resignation.")
-    if is_closed and race.status == "lobby":
-        say("The race was not played.")
-    elif race.status != "finished":
+    if race.status != "finished":
         me = None if seat.watch else race.standing_of(seat.you)
         clock = "Your clock is still running. " if me and me.state == "playing" else ""
         say(f"{clock}To come back: {_resume_command(controller)}")

@@ -1,8 +1,9 @@
 """Takes a player through a tournament: its table between races, and each race as it opens."""
 
 import asyncio
+import time
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from typing import Final
 
 import click
@@ -26,6 +27,7 @@ from samedeal_client.terminal.views.tournaments import (
 from samedeal_client.tournaments import Tournament, unless_called_off
 
 _NOT_PLAYED: Final = "Your last race was not played."
+_ROWS_PRINTED: Final = 16
 _BELL: Final = "\a"
 
 
@@ -74,7 +76,7 @@ class _TableScreen:
         self._session, self._tournament, self._keyboard = session, tournament, keyboard
         self._terms, self._watch = terms_of(tournament, games), watch
         self._notice = self._printed = ""
-        self._visited = set[str]()
+        self._visited, self._read_at = set[str](), time.monotonic()
 
     async def wait_for_race(self, notice: str) -> str | None:
         """Returns the code of the player's next race, or None at the end or if they leave."""
@@ -91,19 +93,19 @@ class _TableScreen:
         return code
 
     def intro(self) -> str:
-        now = self._tournament
-        return f"{self._notice} {now.name}, round {now.round} of {now.rounds}.".strip()
+        current = self._tournament
+        return f"{self._notice} {current.name}, round {current.round} of {current.rounds}.".strip()
 
     async def print_outcome(self) -> None:
         with suppress(ClientError):  # The table is not followed during a race.
             self._tournament = await self._session.client.tournament(self._tournament.id)
-        now, you = self._tournament, self._session.player_id
-        say(now.name, *tournament_table(now, you), "", progress_of(now))
-        own = now.standing_of(you)
-        if now.over:
-            say(*filter(None, [own_part(now, you)]))
+        current, you = self._tournament, self._session.player_id
+        say(current.name, *tournament_table(current, you, _ROWS_PRINTED), "", progress_of(current))
+        own = current.standing_of(you)
+        if current.over:
+            say(*filter(None, [own_part(current, you)]))
         elif own and own.active:
-            command = self._session.command("tournament", now.id)
+            command = self._session.command("tournament", current.id)
             say(f"You are still in it, and forfeit any race that you miss. To come back: {command}")
             say("To leave it, add --withdraw.")
 
@@ -112,7 +114,7 @@ class _TableScreen:
         return None if self._watch or code in self._visited else code
 
     def _update(self, tournament: Tournament) -> bool:
-        self._tournament = tournament
+        self._tournament, self._read_at = tournament, time.monotonic()
         is_done = tournament.over or self._next_race() is not None
         if self._keyboard and not is_done and (news := " ".join(self._news())) != self._printed:
             self._printed = news
@@ -131,15 +133,20 @@ class _TableScreen:
             await asyncio.Event().wait()  # A spectator stays after the end of the input.
 
     def _print_table(self) -> None:
-        say(*tournament_table(self._tournament, self._session.player_id), "q leaves.")
+        say(
+            *tournament_table(self._tournament, self._session.player_id, _ROWS_PRINTED), "q leaves."
+        )
 
     def _draw(self, rows: int, columns: int) -> list[Line]:
-        now = self._tournament
-        lines = [heading(now.name, counted(now.entrants, "player"), columns), []]
-        news = self._notice, *self._news(datetime.now(UTC))
+        current = self._tournament
+        lines = [heading(current.name, counted(current.entrants, "player"), columns), []]
+        news = (
+            self._notice,
+            *self._news(current.now + timedelta(seconds=time.monotonic() - self._read_at)),
+        )
         lines += [[("", f" {line}")] for line in wrapped(columns - 2, self._terms)]
         lines += [[("notice", f" {line}")] for line in wrapped(columns - 2, *news)]
-        table = tournament_table(now, self._session.player_id, rows - len(lines) - 4)
+        table = tournament_table(current, self._session.player_id, rows - len(lines) - 4)
         lines += [[], *([("", f" {line}")] for line in table)]
         lines += [[]] * (rows - 1 - len(lines))
         return [*lines, [("", " q leave")]]

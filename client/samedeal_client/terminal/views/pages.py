@@ -72,7 +72,7 @@ def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
     terms = [*match_in_words(race, seat.you), *rules_in_words(race)]
     terms += [who_sees_boards(race)] if race.traits.has_opponents else []
     if not race.traits.open_seats:
-        text = f"{controller.intro} {_opponent(race)} {limit}".strip()
+        text = " ".join(filter(None, [controller.intro, _opponent(race), limit]))
         lines = [
             *wrapped(columns, text, *terms),
             *_listed("Waiting for", race.missing, race, columns),

@@ -18,9 +18,7 @@ async def own_rating(session: TerminalSession, games: list[Game]) -> str:
     me = await session.require_profile()
     ratings, game = (await session.client.player(me.id)).ratings, games[0]
     if len(games) > 1:
-        each = (
-            f"{g.name} ({ratings[g.id].rating if g.id in ratings else 'unrated'})" for g in games
-        )
+        each = (f"{g.name} ({ratings[g.id].rating})" if g.id in ratings else g.name for g in games)
         return f"{me.name}, you are waiting for {', '.join(each)}."
     if rating := ratings.get(game.id):
         return f"{me.name}, your rating is {rating_in_words(rating)}."

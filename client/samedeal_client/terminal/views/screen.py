@@ -61,7 +61,7 @@ def title(controller: Controller) -> str:
     race = controller.seat.race
     opponent = race.ghost and race.ghost.kind
     kind = race.traits.title.format(code=race.code, daily=race.daily, opponent=opponent)
-    round_ = f" · round {race.round}" if race.round > 1 else ""
+    round_ = f" · {'race' if race.match else 'round'} {race.round}" if race.round > 1 else ""
     return f"{controller.game.title} · {kind}{round_}"
 
 

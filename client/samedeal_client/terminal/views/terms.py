@@ -24,11 +24,11 @@ def forbidden(race: Race) -> list[str]:
 
 
 def rules_in_words(race: Race) -> list[str]:
-    """Returns a sentence about the house rules and the last call, if there are any."""
-    rules = forbidden(race)
+    """Returns a sentence each about the house rules and the last call, if there are any."""
+    sentences = [f"House rules: {', '.join(rules)}."] if (rules := forbidden(race)) else []
     if race.last_call is not None:
-        rules.append(f"last call {clock(race.last_call * 1000)}")
-    return [f"House rules: {', '.join(rules)}."] if rules else []
+        sentences.append(f"The first win leaves the others {clock(race.last_call * 1000)}.")
+    return sentences
 
 
 def who_sees_boards(race: Race) -> str:

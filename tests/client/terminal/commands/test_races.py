@@ -165,7 +165,7 @@ async def a_match(server, account, *options):
 async def test_a_match_goes_from_race_to_race_under_its_house_rules(server, account):
     options = "--no-undo", "--last-call", "2m", "--listed", "--boards", "Everyone"
     code, north, south = await a_match(server, account, *options)
-    assert "House rules: no undo, last call 2:00." in south.output
+    assert "House rules: no undo.\nThe first win leaves the others 2:00." in south.output
     assert (await server.race(code))["listed"]
     north.type("")
     await south.line_with("North won the last race.")

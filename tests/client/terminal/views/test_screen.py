@@ -253,7 +253,8 @@ def test_a_match_shows_its_score_match_point_and_winner(controller_for, status, 
 async def test_house_rules_are_shown_and_nothing_that_they_forbid_is_sent(controller_for):
     terms = {"house_rules": HouseRules(False, False, False), "last_call": 45, "boards": "everyone"}
     lobby = shown(controller_for("athena", status="lobby", **terms))
-    assert "House rules: no undo, no restart, no auto-play, last call 0:45." in lobby
+    assert "House rules: no undo, no restart, no auto-play." in lobby
+    assert "The first win leaves the others 0:45." in lobby
     assert "Anyone who is not playing can watch every board." in lobby
 
     controller = controller_for("athena", **terms)
