@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
  * @property {string} title It is also the tab's title for as long as the call stands.
  * @property {string} [text]
  * @property {HTMLElement[]} [actions] A call with none has no banner.
+ * @property {string} [target] It tells apart two calls whose words are the same.
  * @property {string} [kind] A page that shows such calls itself hides their banners by it.
  * @property {boolean} [silent] It plays no sound and leaves the tab's title alone.
  */
@@ -22,13 +23,13 @@ export class Calls {
   }
 
   /**
-   * Shows a call in place of the one with its key, unless their words are the same.
+   * Shows a call in place of the one with its key, unless it is the same call.
    * @param {string} key @param {Call} call
    */
   show(key, call) {
     const { title, text, actions, kind, silent } = call;
     const shown = this.#calls.get(key);
-    if (shown?.title === title && shown.text === text) return;
+    if (shown?.title === title && shown.text === text && shown.target === call.target) return;
     shown?.banner?.remove();
     const words = h("p", {}, h("b", {}, title), text && h("small", {}, text));
     const banner =

@@ -47,15 +47,15 @@ export async function quickMatch(app, game) {
 }
 
 /** @param {App} app @param {string} game @param {{replace?: boolean}} [options] */
-export async function raceGhost(app, game, { replace = false } = {}) {
-  const { code } = await create(app, () => send("POST", "ghosts/{game}", { game }));
-  await app.router.go(`r/${code}`, { replace, intent: "ready" });
-}
+export const raceGhost = (app, game, options) =>
+  playAtOnce(app, () => send("POST", "ghosts/{game}", { game }), options);
 
-/** @param {App} app @param {() => Promise<RaceView>} request */
-async function playAtOnce(app, request) {
+/** @param {App} app @param {() => Promise<RaceView>} request @param {{replace?: boolean}} [options] */
+async function playAtOnce(app, request, options) {
+  const from = location.href;
   const { code } = await create(app, request);
-  await app.router.go(`r/${code}`, { intent: "ready" });
+  // A match may have called the player away meanwhile.
+  if (location.href === from) await app.router.go(`r/${code}`, { ...options, intent: "ready" });
 }
 
 /** @param {App} app @param {() => Promise<RaceView>} request */

@@ -32,6 +32,8 @@ export class Queue extends EventTarget {
   since = 0;
 
   #app;
+  /** @type {string | null} */
+  #player = null;
   #socket = new AbortController();
   #hiddenTimer = 0;
 
@@ -44,7 +46,7 @@ export class Queue extends EventTarget {
       this.leave("You have left the queue, so that no match interrupts your game."),
     );
     app.identity.addEventListener("switch", () => this.leave());
-    app.identity.addEventListener("change", () => app.identity.id || this.leave());
+    app.identity.addEventListener("change", () => app.identity.id === this.#player || this.leave());
     document.addEventListener("visibilitychange", () => this.#limitHiddenTime());
   }
 
@@ -65,6 +67,7 @@ export class Queue extends EventTarget {
       this.limit = null;
       this.#limitHiddenTime();
     }
+    this.#player = this.#app.identity.id;
     this.games = games;
     this.isWaiting = true;
     this.isReconnecting = false;

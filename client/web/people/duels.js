@@ -80,7 +80,7 @@ export class Duels extends EventTarget {
     if (onScreen && !document.hidden) this.#answered.add(stateOf(onScreen));
     const duel = news.find((each) => !this.#answered.has(stateOf(each)));
     if (!duel) return app.calls.end("duel");
-    const call = this.#callFor(duel);
+    const call = { ...this.#callFor(duel), target: duel.code };
     if (!app.isPlaying || !app.isCommitted) return app.calls.show("duel", call);
     app.calls.end("duel");
     if (this.#toldInPlay === stateOf(duel) || call.silent) return;

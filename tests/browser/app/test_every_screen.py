@@ -24,6 +24,7 @@ from tests.browser.support.pages import (
     win_daily,
 )
 from tests.support.features.matches import queue, rated_race
+from tests.support.features.social import challenge, follow, online
 from tests.support.programs import missing
 
 AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
@@ -188,6 +189,35 @@ async def community_screens(server, visit, size):
     yield page
 
 
+async def people_screens(server, visit, size):
+    """The same for a busy home page, challenges and the queue's bar."""
+    me, rival = await server.guest("North"), await server.guest(MARKUP)
+    wide = await claim(server, WIDE_AND_RIGHT_TO_LEFT)
+    winner, loser = await rated_race(server, wide, rival)
+    await winner.play(await server.winning_line(winner.code))
+    await loser.tell("resign")
+    await server.connect(await server.new_race(rival, listed=True, first_to=3), rival)
+    await queue(server, wide, "athena,double-forecell")
+    await online(server, wide)
+    for other in rival, wide:
+        await follow(server, me, other)
+    await challenge(server, wide, me, first_to=3)
+
+    page = await visit_as(visit, server, me, "", size)
+    await sees(page.get_by_role("main"), "challenges you")
+    await button(page, "Challenge").first.click()
+    yield page
+    await page.keyboard.press("Escape")
+    yield page
+    await button(page, "Quick match").click()
+    await sees(page, "Someone is waiting in Athena")
+    yield page
+    await link(page, "People").click()
+    await page.get_by_label("Find a player").fill(MARKUP)
+    await expect(page.get_by_role("search").get_by_role("listitem")).to_have_count(1)
+    yield page
+
+
 async def assert_accessible(page):
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
@@ -199,7 +229,7 @@ async def assert_accessible(page):
 
 @pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
-@pytest.mark.parametrize("tour", [every_screen, community_screens])
+@pytest.mark.parametrize("tour", [every_screen, community_screens, people_screens])
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
     """On a phone a screen must also fit with text of twice the size."""
     if not AXE.exists():
