@@ -34,11 +34,14 @@ export const ROUTES = [
   { path: /^clubs\/join\/(?<code>[^/]+)$/, load: () => import("../pages/invitation.js") },
   { path: /^clubs\/(?<id>[^/]+)$/, load: () => import("../pages/club.js") },
   { path: /^events\/(?<id>[^/]+)$/, load: () => import("../pages/event.js") },
+  { path: /^tournaments$/, load: () => import("../pages/tournaments.js") },
+  { path: /^tournaments\/(?<id>[^/]+)$/, load: () => import("../pages/tournament.js") },
 ];
 
 export const NAVIGATION = [
   { href: "", label: "Play" },
   { href: "daily", label: "Daily" },
+  { href: "tournaments", label: "Tournaments" },
   { href: "people", label: "People" },
   { href: "leaderboards", label: "Leaderboards" },
   { href: "clubs", label: "Clubs" },

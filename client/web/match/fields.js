@@ -14,12 +14,10 @@ export function firstToField(chosen) {
   return { field: field("Length", length), read: () => Number(length.value) || null };
 }
 
-export function houseRuleFields() {
+/** @param {string} [noLastCall] It says what happens if no last call is chosen. */
+export function houseRuleFields(noLastCall = "The rest of the time limit") {
   const [undo, restart, auto] = [1, 2, 3].map(() => h("input", { type: "checkbox" }));
-  const lastCall = select([
-    ["", "The rest of the time limit"],
-    ...numberOptions(LAST_CALLS, duration),
-  ]);
+  const lastCall = select([["", noLastCall], ...numberOptions(LAST_CALLS, duration)]);
   const bans = [
     checkField("No undo", undo),
     checkField("No restart", restart),

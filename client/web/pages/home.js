@@ -7,6 +7,7 @@ import { peoplePanel } from "../home/people-panel.js";
 import { finishesPanel, racesPanel } from "../home/race-panels.js";
 import { unfinishedGames } from "../home/unfinished.js";
 import { refreshAfterDelivery } from "../live/outbox.js";
+import { comingTournaments } from "../tournaments/tiles.js";
 import { h } from "../ui/dom.js";
 
 /**
@@ -14,10 +15,11 @@ import { h } from "../ui/dom.js";
  */
 export async function render(app, { signal }) {
   refreshAfterDelivery(app, signal);
-  const [today, unfinished, now] = await Promise.all([
+  const [today, unfinished, now, tournaments] = await Promise.all([
     get("daily"),
     unfinishedGames(app),
     get("lobby"),
+    comingTournaments(app, signal),
   ]);
   const lobby = new LiveLobby(app, signal, now);
   const panels = [
@@ -32,6 +34,7 @@ export async function render(app, { signal }) {
     launcher(app, lobby, today, signal),
     joinForm(app),
     h("div", { class: "live-panels" }, panels),
+    tournaments,
     dailyTiles(app, today, signal),
   );
   return { title: "Solitaire, raced", content };

@@ -4,6 +4,7 @@ import { ratingsPanel } from "../match/history.js";
 import { relationRow } from "../people/relation.js";
 import { matchesAgainst, matchesPanel } from "../player/matches.js";
 import { resultList } from "../player/results.js";
+import { podiums } from "../tournaments/tiles.js";
 import { h } from "../ui/dom.js";
 import { isolated, raceTime } from "../ui/format.js";
 import { banner, dataTable, figures, panel } from "../ui/layout.js";
@@ -16,15 +17,17 @@ import { claimedMark, nameText } from "../ui/people.js";
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id }, signal }) {
   const you = app.identity.id;
-  const [player, stats, versus, results, relation, matches, matchFigures] = await Promise.all([
-    get("players/{id}", { id }),
-    get("players/{id}/stats", { id }),
-    you && you !== id ? get("players/{id}/versus/{other}", { id: you, other: id }) : null,
-    resultList(app, id),
-    relationRow(app, id, signal),
-    matchesPanel(app, id),
-    matchesAgainst(app, id),
-  ]);
+  const [player, stats, versus, results, relation, matches, matchFigures, medals] =
+    await Promise.all([
+      get("players/{id}", { id }),
+      get("players/{id}/stats", { id }),
+      you && you !== id ? get("players/{id}/versus/{other}", { id: you, other: id }) : null,
+      resultList(app, id),
+      relationRow(app, id, signal),
+      matchesPanel(app, id),
+      matchesAgainst(app, id),
+      podiums(app, id),
+    ]);
   const played = stats.games.filter((game) => game.played > 0);
   /** @param {"played" | "won"} count */
   const total = (count) => played.reduce((sum, game) => sum + game[count], 0);
@@ -43,6 +46,7 @@ export async function render(app, { params: { id }, signal }) {
     "div",
     { class: "page" },
     banner(id === you ? "Your page" : "Player", name, figures(summary), relation),
+    medals,
     await ratingsPanel(app, player),
     played.length > 0 && panel("Best times", byGame(app, played)),
     matches,
