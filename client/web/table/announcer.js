@@ -4,6 +4,8 @@ import { h, setText } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
 
 const MESSAGE_MS = 4000;
+/** A long message, such as a hint with its reason, stays for as long as it takes to read. */
+const MS_PER_CHARACTER = 70;
 const LINES_KEPT = 8;
 
 export class Announcer {
@@ -23,7 +25,8 @@ export class Announcer {
     this.#shownCode = code;
     clearTimeout(this.#timer);
     this.#message.textContent = sentence(words);
-    this.#timer = window.setTimeout(() => this.clearMessage(), MESSAGE_MS);
+    const shownMs = Math.max(MESSAGE_MS, words.length * MS_PER_CHARACTER);
+    this.#timer = window.setTimeout(() => this.clearMessage(), shownMs);
   }
 
   /** Returns whether the message with this code is on the screen now. @param {string} code */

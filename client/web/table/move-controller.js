@@ -7,7 +7,7 @@ import { checkMove, groupFault } from "../rules/check.js";
 import { destinations, legalTargets, whyNowhere } from "../rules/destinations.js";
 import { describeAction, describeGroup, describeHint } from "./words.js";
 
-/** @import { RaceSession } from "../live/session.js" */
+/** @import { TableSession } from "./play.js" */
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Action } from "../types.js" */
 /** @import { BoardView } from "./board-view.js" */
@@ -33,7 +33,7 @@ export class MoveController {
    */
   #hinted = null;
 
-  /** @param {RaceSession} session @param {BoardView} view @param {Announcer} announcer */
+  /** @param {TableSession} session @param {BoardView} view @param {Announcer} announcer */
   constructor(session, view, announcer) {
     this.#session = session;
     this.#view = view;
@@ -66,25 +66,23 @@ export class MoveController {
     return played;
   }
 
-  /** Marks and names an action, until `dropHint`. @param {Action} action */
-  showHint(action) {
-    const { game } = this.#session;
+  /** Marks an action until `dropHint`, and returns it in words. @param {Action} action */
+  markHint(action) {
     this.release();
     this.dropHint();
-    if (action.type !== "move") {
-      if (action.type === "draw") this.#view.mark("hinted", [{ pile: "stock", count: 1 }]);
-      const draw = this.board.stock?.length ? "draw from the stock" : "turn the waste over";
-      this.#announcer.showMessage(`hint: ${action.type === "draw" ? draw : action.type}`);
-      return;
+    if (action.type === "draw") {
+      this.#view.mark("hinted", [{ pile: "stock", count: 1 }]);
+      return this.board.stock?.length ? "draw from the stock" : "turn the waste over";
     }
-    const move = checkMove(game, this.board, action);
-    if (typeof move === "string") return;
+    if (action.type !== "move") return action.type;
+    const move = checkMove(this.#session.game, this.board, action);
+    if (typeof move === "string") return null;
     this.#hinted = { from: action.from, to: move.to, count: move.count };
     this.#view.mark("hinted", [
       { pile: action.from, count: move.count },
       { pile: move.to, count: 1 },
     ]);
-    this.#announcer.showMessage(`hint: ${describeHint(this.board, this.#hinted)}`);
+    return describeHint(this.board, this.#hinted);
   }
 
   dropHint() {

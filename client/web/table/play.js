@@ -7,6 +7,7 @@ import { cardsHome } from "../rules/board.js";
 import { finishingMoves, movesLeft } from "../rules/endgame.js";
 import { play } from "../sound/play.js";
 import { h } from "../ui/dom.js";
+import { sentence } from "../ui/format.js";
 import { Announcer } from "./announcer.js";
 import { BoardView } from "./board-view.js";
 import { celebrate } from "./celebration.js";
@@ -20,6 +21,13 @@ import { describeChange } from "./words.js";
 /** @import { RaceSession } from "../live/session.js" */
 /** @import { Action, Board, HouseRules } from "../types.js" */
 /** @import { Switch } from "./toolbar.js" */
+
+/**
+ * The table needs this much of a session.
+ * @typedef {EventTarget & {standing: {state: string} | null}
+ *   & Pick<RaceSession, "game" | "board" | "history" | "playing" | "waiting" | "houseRules" | "act">
+ * } TableSession
+ */
 
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */
@@ -67,7 +75,7 @@ export class Table {
 
   /**
    * Fills `element`, which needs a size of its own. There need not be a board yet.
-   * @param {HTMLElement} element @param {RaceSession} session
+   * @param {HTMLElement} element @param {TableSession} session
    * @param {() => void} [onHint] If it is given, a Hint button calls it.
    * @param {() => void} [onReact] If it is given, a React button calls it.
    */
@@ -114,9 +122,16 @@ export class Table {
     this.#render();
   }
 
-  /** @param {Action} action */
-  showHint(action) {
-    this.#controller.showHint(action);
+  /** Marks an action on the cards, and a tap on them then makes it. @param {Action} action */
+  markHint(action) {
+    return this.#controller.markHint(action);
+  }
+
+  /** Marks an action and names it. @param {Action} action @param {string | null} [reason] */
+  showHint(action, reason) {
+    const words = this.markHint(action);
+    if (words)
+      this.#announcer.showMessage(`hint: ${words}${reason ? `. ${sentence(reason)}` : ""}`);
   }
 
   destroy() {

@@ -6,12 +6,14 @@ goes to standard output as one line of JSON.
 
 import random
 import sys
+from collections import Counter
 from dataclasses import asdict
 
 import msgspec
 
 from samedeal_engine.actions import Action, Draw, IllegalMove, Move, Restart, Undo
 from samedeal_engine.board import redeals_left
+from samedeal_engine.cards import FACE_DOWN
 from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.guide import how_to_play
 from samedeal_engine.moves import play
@@ -19,6 +21,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.view import diff, view
 from tests.browser.support.wins import win_of
+from tests.engine import drawing
 
 
 class Engine:
@@ -37,6 +40,15 @@ class Engine:
     def deal(self, game, deal, seed=0):
         self._rules, self._seq, self._random = GAMES[game], 0, random.Random(seed)
         self._game = Solitaire(self._rules, lay_out(self._rules, Deal(**deal)))
+        return self.state()
+
+    def set_up(self, game, position):
+        """Begins at a position in the text of `drawing.py`, which must hold every card."""
+        self._rules, self._seq = GAMES[game], 0
+        start = drawing.board(self._rules, position)
+        cards = Counter(card & ~FACE_DOWN for pile in start.piles.values() for card in pile)
+        assert cards == dict.fromkeys(range(52), self._rules.decks)
+        self._game = Solitaire(self._rules, start)
         return self.state()
 
     def state(self):
