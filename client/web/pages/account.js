@@ -120,6 +120,9 @@ function data(app) {
     actionRow("All of it, as JSON.", "Export my data", () =>
       download("me/export", {}, "samedeal.json"),
     ),
+    actionRow("The addresses that let OBS show races.", "Stream overlays", async () =>
+      (await import("../watch/stream-dialog.js")).openStreamDialog(app),
+    ),
     actionRow("This cannot be undone.", erase, () => openDeletion(app), "danger"),
   );
 }

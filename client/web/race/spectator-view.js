@@ -50,13 +50,14 @@ export function finalBoards(room, signal) {
   return element;
 }
 
-/** Returns the button that makes a stream overlay, or null for an attempt. @param {Room} room */
+/** Returns the button that makes a stream overlay, or null in a solo game. @param {Room} room */
 export function streamButton(room) {
   const open = async () => {
     const { openStreamDialog } = await import("../watch/stream-dialog.js");
     await openStreamDialog(room.app, { race: room.race.code });
   };
-  return room.kind.solo || room.kind.lobby === "private" ? null : button("Stream this", open);
+  if (room.kind.lobby === "private") return null;
+  return button("Stream this", open, { class: "stream-button" });
 }
 
 /**

@@ -10,7 +10,7 @@ export const MAX_BOARDS = 16;
 const LEAD_TO_ENTER = 3;
 const WIN_SHOWN_MS = 10_000;
 /** A board with its caption has about this width for each unit of height. */
-const TILE_SHAPE = 1.2;
+const TILE_SHAPE = 1.05;
 
 /**
  * Returns the players to show, in the grid's order. Whoever stays keeps their position, and a

@@ -51,7 +51,7 @@ export function raceParts(session, joined, game, size, signal) {
 /** @param {Shown} room @param {AbortSignal} signal */
 function bar(room, signal) {
   const { race, game, session } = room;
-  const round = (race.round > 1 || race.first_to) && `Round ${race.round}`;
+  const round = race.first_to ? `Race ${race.round}` : race.round > 1 && `Round ${race.round}`;
   const summary = [round, houseRulesSummary(race)].filter(Boolean).join(" · ");
   const clock = raceClock(room, signal);
   const state = h("span", { class: "overlay-state" });

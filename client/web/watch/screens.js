@@ -34,7 +34,7 @@ export function spectatorScreen(room, signal) {
     race.tournament
       ? iconLink("back", "The tournament", `tournaments/${race.tournament}`)
       : iconLink("back", "Home", "./"),
-    h("div", {}, h("p", { class: "eyebrow" }, summary), h("h1", {}, gameTitle(game))),
+    h("hgroup", {}, h("p", { class: "eyebrow" }, summary), h("h1", {}, gameTitle(game))),
     matchScore(room, signal),
     stage.picker,
     raceClock(room, signal),
@@ -70,11 +70,19 @@ export function spectatorScreen(room, signal) {
 
 /** Shows the boards of those still playing, on the results page. @type {Component} */
 export function liveBoards(room, signal) {
-  const stage = new Stage(room, signal);
+  const playing = room.race.standings.filter(({ state }) => state === "playing");
+  const stage = new Stage(room, signal, { among: playing.map(({ player }) => player) });
+  // The viewer's own clock has stopped at their win, but this one must run on.
+  const race = {
+    get race() {
+      return room.race;
+    },
+    session: { elapsedMs: () => room.session.elapsedMs() },
+  };
   return h(
     "section",
     { class: "boards-panel live-boards brand-surface", "aria-label": "Live boards" },
-    h("div", { class: "spread wrap" }, h("h2", {}, "Live"), stage.picker, raceClock(room, signal)),
+    h("div", { class: "spread wrap" }, h("h2", {}, "Live"), stage.picker, raceClock(race, signal)),
     stage.element,
     finishAnnouncer(room, signal),
   );
@@ -93,7 +101,16 @@ function foot(room, signal) {
     "div",
     { class: "spread wrap spectator-view-foot" },
     late && h("p", {}, "This round has begun. Stay here, and you can join the next."),
-    !late && room.kind.hosted && qrAndCode(room),
+    !late &&
+      room.kind.hosted && [
+        qrAndCode(room),
+        h(
+          "p",
+          { class: "join-line" },
+          "Join with the code ",
+          h("b", { class: "code" }, room.race.code),
+        ),
+      ],
     reactionBar(room, signal),
     h(
       "div",

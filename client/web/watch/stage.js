@@ -28,6 +28,7 @@ export class Stage extends EventTarget {
   #room;
   #size;
   #isInteractive;
+  #among;
   #boards;
   /** @type {Map<string, BoardTile>} */
   #tiles = new Map();
@@ -47,13 +48,15 @@ export class Stage extends EventTarget {
   /**
    * @param {Watched} room
    * @param {AbortSignal} signal
-   * @param {{size?: number, isInteractive?: boolean}} [options]
+   * @param {{size?: number, isInteractive?: boolean, among?: string[]}} [options] With `among`, only
+   *   those players are shown.
    */
-  constructor(room, signal, { size = MAX_BOARDS, isInteractive = true } = {}) {
+  constructor(room, signal, { size = MAX_BOARDS, isInteractive = true, among } = {}) {
     super();
     this.#room = room;
     this.#size = size;
     this.#isInteractive = isInteractive;
+    this.#among = among;
     this.picker.append(...this.#menus);
     this.#boards = new FollowedBoards(
       room.session,
@@ -77,7 +80,9 @@ export class Stage extends EventTarget {
 
   #update() {
     const { race, you, session } = this.#room;
-    const open = followable(race, you);
+    const open = followable(race, you).filter(
+      ({ player }) => this.#among?.includes(player) ?? true,
+    );
     const isOpen = (/** @type {string} */ id) => open.some(({ player }) => player === id);
     this.#leaders = nextLineup(this.#leaders, open, this.#size, session.elapsedMs());
     this.#picked = this.#picked.filter(isOpen);

@@ -3,7 +3,7 @@
 import { get, send } from "../app/api.js";
 import { button, field, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, region } from "../ui/dom.js";
 import { isolated, localMoment } from "../ui/format.js";
 import { note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
@@ -19,67 +19,78 @@ import { loadStyleSheet } from "./style-sheet.js";
 
 const BOARD_COUNTS = [0, 1, 2, 4, 9, 16];
 
-/** @param {App} app @param {Subject} subject */
+/**
+ * The start of a race closes every dialog, so the newest key is kept until the tab is reloaded.
+ * @type {{id: string, key: string, subject: string} | null}
+ */
+let newest = null;
+
+/**
+ * @param {App} app
+ * @param {Subject} [subject] Without one, the dialog only lists and revokes.
+ */
 export async function openStreamDialog(app, subject) {
-  const earlier = h("div", { class: "stack" });
-  const fresh = h("div", { class: "stack" });
-  const create = button("Make an address", make, { class: "primary" });
-  let freshId = "";
+  const follows = subject && "race" in subject ? "this race and its rematches" : "this tournament";
+  const address = h("div", { class: "stack" });
+  const overlays = h("div", { class: "stack" });
+  const showAddress = region(address, (/** @type {string | undefined} */ key) =>
+    key ? addressForm(app.shareRoot, key) : button("Make an address", make, { class: "primary" }),
+  );
 
   async function make() {
+    if (!subject) return;
     await app.identity.signIn();
     const { id, key } = await send("POST", "watch-keys", {}, subject);
-    freshId = id;
-    fill(fresh, addressForm(app.shareRoot, key));
-    fresh.querySelector("button")?.focus();
-    await list();
+    newest = { id, key, subject: JSON.stringify(subject) };
+    await update();
+    address.querySelector("button")?.focus();
   }
 
-  async function list() {
+  async function update() {
     const { keys } = app.identity.id ? await get("watch-keys") : { keys: [] };
-    const rows = keys.reverse().map(row);
-    fill(
-      earlier,
-      rows.length > 0 && [h("h3", {}, "Your overlays"), h("ul", { class: "watch-keys" }, rows)],
-    );
+    const isCurrent = newest?.subject === JSON.stringify(subject);
+    const fresh = isCurrent && keys.some(({ id }) => id === newest?.id) ? newest : null;
+    showAddress(fresh?.key);
+    const rows = keys.reverse().map((key) => row(key, key.id === fresh?.id));
+    const list = [h("h3", {}, "Your overlays"), h("ul", { class: "watch-keys" }, rows)];
+    fill(overlays, rows.length ? list : !subject && note("You have none."));
   }
 
-  /** @param {WatchKey} key */
-  function row({ id, title, created_at }) {
+  /** @param {WatchKey} key @param {boolean} isFresh */
+  function row({ id, title, created_at }, isFresh) {
     const made = localMoment(created_at);
-    /** @param {string} label @param {() => Promise<string>} change */
-    const action = (label, change) => {
+    /** @param {string} label @param {() => Promise<unknown>} change @param {string} outcome */
+    const action = (label, change, outcome) => {
       const run = async () => {
-        const outcome = await change();
-        await list();
-        fresh.querySelector("button")?.focus();
+        await change();
+        if (id === newest?.id) newest = null;
+        await update();
+        dialog.querySelector("button")?.focus();
         toast(outcome);
       };
       const name = `${label}: ${isolated(title)}, made ${made}`;
       return button(label, run, { class: "small", "aria-label": name });
     };
-    const reuse = action("Show this", async () => {
-      await send("PATCH", "watch-keys/{id}", { id }, subject);
-      return `That overlay now shows ${follows}.`;
-    });
-    const revoke = action("Revoke", async () => {
-      await send("DELETE", "watch-keys/{id}", { id });
-      if (id === freshId) fill(fresh, create);
-      return "Revoked. Its address shows nothing any more.";
-    });
-    const what = h("div", {}, nameText(title), h("small", {}, made));
-    return h("li", {}, what, id !== freshId && reuse, revoke);
+    const reuse = () => send("PATCH", "watch-keys/{id}", { id }, subject ?? {});
+    const revoke = () => send("DELETE", "watch-keys/{id}", { id });
+    return h(
+      "li",
+      {},
+      h("div", {}, nameText(title), h("small", {}, made)),
+      subject && !isFresh && action("Show this", reuse, `That overlay now shows ${follows}.`),
+      action("Revoke", revoke, "Revoked. Its address shows nothing any more."),
+    );
   }
 
-  await Promise.all([list(), loadStyleSheet("watch")]);
-  const follows = "race" in subject ? "this race and its rematches" : "this tournament";
-  openDialog(
-    "Stream this",
-    h("p", {}, `An overlay shows ${follows} on a transparent ground, with no join code.`),
-    note("It sees the boards that you may see as a spectator, so none while you are playing."),
-    fill(fresh, create),
-    earlier,
-  );
+  await Promise.all([update(), loadStyleSheet("watch")]);
+  const introduction = subject
+    ? [
+        h("p", {}, `An overlay shows ${follows} on a transparent ground, with no join code.`),
+        note("It sees the boards that you may see as a spectator, so none while you are playing."),
+        address,
+      ]
+    : h("p", {}, "To make one, choose “Stream this” in a race or a tournament.");
+  const dialog = openDialog(subject ? "Stream this" : "Stream overlays", introduction, overlays);
 }
 
 /** @param {string} root @param {string} key */
@@ -106,9 +117,10 @@ function addressForm(root, key) {
       h("label", { class: "check" }, standings, "Standings"),
       field("Boards", boards),
     ),
-    h("div", { class: "row share" }, address, shareButtons(address, "Copy address")[0], preview),
+    address,
+    h("div", { class: "row" }, shareButtons(address, "Copy address")[0], preview),
     note(
-      "In OBS, add a Browser source of 1920 × 1080 with this address. It is shown only this once, and anyone who has it can watch.",
+      "In OBS, add a Browser source of 1920 × 1080 with this address. Copy it now, since the server keeps no copy. Anyone who has it can watch.",
     ),
   ];
 }

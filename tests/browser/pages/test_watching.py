@@ -1,11 +1,17 @@
 from playwright.async_api import expect
 
 from samedeal_server.features.overlays.service import RESULT_SHOWN_SECONDS
-from tests.browser.app.test_every_screen import AXE, MARKUP, SERIOUS_FINDINGS
+from tests.browser.app.test_every_screen import (
+    AXE,
+    MARKUP,
+    SERIOUS_FINDINGS,
+    TOO_WIDE_WITH_LARGE_TEXT,
+)
 from tests.browser.support.pages import DEAL, LINE, button, heading, sees, visit_as
 from tests.support.lines import first_score
 from tests.support.wire import eventually
 
+OUTAGE = "WebSocket connection|net::ERR_CONNECTION|status of 503"
 CARDS_BY_PILE = """(tile) => [...tile.querySelectorAll(".playing-card")]
     .map(({ dataset }) => `${dataset.in} ${dataset.card}`).sort()"""
 
@@ -24,9 +30,10 @@ async def shows_board_of(page, socket):
     await eventually(is_the_same)
 
 
-async def passes_axe(page):
+async def is_accessible(page):
     await page.evaluate(AXE.read_text("utf-8"))
     assert await page.evaluate(SERIOUS_FINDINGS, {}) == []
+    assert await page.evaluate(TOO_WIDE_WITH_LARGE_TEXT) == []
 
 
 async def started(server, host, *players, **config):
@@ -38,7 +45,7 @@ async def started(server, host, *players, **config):
 async def test_a_spectator_enlarges_boards_by_keyboard_and_follows_the_series(
     server, visit, problems
 ):
-    problems.allow("WebSocket connection|net::ERR_CONNECTION|status of 503")
+    problems.allow(OUTAGE)
     host, everyone = await server.guest("Host"), ["North", "South", MARKUP]
     code, sockets = await started(server, host, *everyone, boards="everyone", last_call=30)
     page = await visit(f"{server.url}/r/{code}/watch")
@@ -51,7 +58,7 @@ async def test_a_spectator_enlarges_boards_by_keyboard_and_follows_the_series(
     await page.get_by_label("Second board").select_option(sockets[0].guest.id)
     await expect(names(page)).to_have_text(["South", "North"])
     await expect(page.get_by_role("listitem").filter(has_text="pile 8:").last).to_be_attached()
-    await passes_axe(page)
+    await is_accessible(page)
     await page.get_by_role("button", name="South").press("Escape")
     await expect(names(page)).to_have_text(everyone)
 
@@ -86,22 +93,25 @@ async def test_someone_who_has_finished_watches_the_last_player_under_their_resu
     await shows_board_of(page, south)
     await expect(heading(page)).to_be_in_viewport()
     await expect(page.locator(".board-tile")).to_be_in_viewport()
-    await passes_axe(page)
+    await is_accessible(page)
     await south.tell("resign")
+    await expect(page.locator(".live-boards")).to_have_count(0)
     await page.get_by_text("The final boards").click()
     await expect(names(page)).to_have_text(["North", "South", "East"])
     await shows_board_of(page, south)
+    await is_accessible(page)
 
 
-async def test_a_host_streams_a_match_until_they_revoke_the_key(server, visit):
+async def test_a_host_streams_a_match_until_they_revoke_the_key(server, visit, problems):
+    problems.allow(OUTAGE)
     host = await server.guest("Host")
     code, (north, south) = await started(server, host, "North", "South", boards="host", first_to=2)
     page = await visit_as(visit, server, host, f"r/{code}/watch")
     await button(page, "Stream this").click()
     await button(page, "Make an address").click()
-    await page.get_by_label("Boards", exact=True).last.select_option("2")
+    await page.get_by_role("dialog").get_by_role("combobox").select_option("2")
     address = await page.get_by_label("The overlay’s address").input_value()
-    await passes_axe(page)
+    await is_accessible(page)
 
     overlay, sent = await visit(None), []
     overlay.on("request", lambda request: sent.append(f"{request.url} {request.headers}"))
@@ -109,19 +119,23 @@ async def test_a_host_streams_a_match_until_they_revoke_the_key(server, visit):
     await overlay.goto(address)
     await north.play(LINE[:5])
     await shows_board_of(overlay, north)
-    await passes_axe(overlay)
+    await is_accessible(overlay)
     for ground in ("html", "body", "main"):
         await expect(overlay.locator(ground)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
     assert code not in await overlay.content()
     assert address.partition("#")[2] not in "".join(sent)
     assert await overlay.context.cookies() == []
 
+    await server.restart()
+    north, south = [await server.connect(code, each.guest) for each in (north, south)]
+    await north.play(LINE[5:8])
+    await shows_board_of(overlay, north)
     for socket in (south, north):
         await socket.tell("resign")
     await expect(overlay.locator(".match-score")).to_contain_text("North 1 South 0")
     await server.post(f"/api/races/{code}/rematch", by=host)
     server.clock.advance(RESULT_SHOWN_SECONDS)
-    await sees(overlay, "Round 2")
+    await sees(overlay, "Race 2")
 
     await button(page, "Stream this").click()
     await page.get_by_role("button", name="Revoke").click()

@@ -1,4 +1,4 @@
-from samedeal_server.features.overlays.service import CHECK_SECONDS
+from samedeal_server.features.overlays.service import CHECK_SECONDS, RESULT_SHOWN_SECONDS
 from samedeal_server.race.config import EMPTY_LOBBY_SECONDS
 from tests.support.features.overlays import (
     alias_of,
@@ -63,6 +63,8 @@ async def test_it_sees_what_its_maker_may_and_can_do_nothing_else(server):
     told = await hosts.next("board_diff")
     assert (told["player"], told["seq"], told["changes"]) == (alias, 1, diff["changes"])
 
+    await server.post(f"/api/races/{code}/announcements", {"text": f"Join {code}"}, by=host)
+    await first.next("announcement")
     await first.play(LINE)
     await shows(norths, open_boards=[alias_of(norths, south)])
     assert (await follow(norths, alias_of(norths, south)))["board"] == second.board
@@ -157,3 +159,21 @@ async def test_it_follows_a_knockout_from_tie_to_tie(server):
     assert table["podium"][0]["name"] == pair[0].name
     assert table["ties"][0]["winner"] == table["podium"][0]["player"]
     assert leaks(overlay, cup.id, organiser.id, *codes, *by_id) == []
+
+
+async def test_it_shows_a_leagues_round_and_then_its_table(server):
+    north, south = await guests(server, "North", "South")
+    cup = await new_cup(server, north, north, south, format="league", rounds=1)
+    overlay = await open_overlay(server, await new_key(server, south, tournament=cup.id))
+    await shows(overlay, status="lobby", kind="tournament")
+    code = await cup.play(north, south)
+    await shows(overlay, status="finished")
+    await cup.until(status="finished")
+    server.clock.advance(RESULT_SHOWN_SECONDS)
+    await overlay.race_where(lambda race: race is None)
+    *_, table = (each["tournament"] for each in overlay.received if each["type"] == "tournament")
+    assert [(each["name"], each["points"]) for each in table["standings"]] == [
+        ("North", 2),
+        ("South", 0),
+    ]
+    assert leaks(overlay, cup.id, code, north.id, south.id) == []
