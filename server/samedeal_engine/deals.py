@@ -1,4 +1,4 @@
-"""Lays out a board from a seed or a number. Stored races depend on this never changing."""
+"""Makes a board from a seed, a number or a layout. Stored races depend on this never changing."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,23 +10,26 @@ from msgspec import Meta, Struct
 
 from samedeal_engine.board import Board
 from samedeal_engine.cards import FACE_DOWN, Card, turned_over
+from samedeal_engine.notation import MAX_LAYOUT, read_layout
 from samedeal_engine.rules import FOUNDATIONS, Rules
 
 LAST_NUMBER: Final = 2**33 - 1
 
 DealNumber = Annotated[int, Meta(ge=1, le=LAST_NUMBER)]
 Seed = Annotated[str, Meta(pattern=r"^[0-9a-f]{32}$", max_length=32)]
+Layout = Annotated[str, Meta(max_length=MAX_LAYOUT)]
 
 
 class Deal(Struct, frozen=True, omit_defaults=True):
-    """A deal, given by exactly one of a number and a seed."""
+    """A deal, given by exactly one of a number, a seed and a layout."""
 
     number: DealNumber | None = None
     seed: Seed | None = None
+    layout: Layout | None = None
 
     def __post_init__(self) -> None:
-        if (self.number is None) == (self.seed is None):
-            raise ValueError("a deal has either a `number` or a `seed`")
+        if (self.number, self.seed, self.layout).count(None) != 2:
+            raise ValueError("a deal has either a `number` or a `seed` or a `layout`")
 
 
 def commitment(game: str, seed: str) -> str:
@@ -35,6 +38,9 @@ def commitment(game: str, seed: str) -> str:
 
 @lru_cache(maxsize=64)  # All attempts at a challenge start from one board.
 def lay_out(rules: Rules, deal: Deal) -> Board:
+    """Raises `NotationError` for a layout that is no position of this game."""
+    if deal.layout is not None:
+        return read_layout(rules, deal.layout)
     piles = dict.fromkeys(rules.piles, b"")
     deck = list(range(52)) * rules.decks
     if rules.aces_dealt:

@@ -3,8 +3,7 @@
 No check looks at a face-down card, so a refusal gives nothing away.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from samedeal_engine.actions import Draw, IllegalMove, Move
@@ -49,6 +48,53 @@ def play(rules: Rules, board: Board, *actions: Move | Draw) -> Board:
     return Board(piles, redeals_used)
 
 
+def spelt_out(
+    rules: Rules, board: Board, action: Move | Draw
+) -> Iterator[tuple[Move | Draw, Board]]:
+    """Yields the action and then each move of its auto-play, with the board after each.
+
+    Every move names the pile that it lands on and its count, and has no `auto`.
+    """
+    step: Move | Draw = action if isinstance(action, Move) else Draw()
+    while True:
+        if isinstance(step, Move):
+            step = Move(step.source, *_checked_move(rules, board.piles, step))
+        board = play(rules, board, step)
+        yield step, board
+        if not (action.auto and (source := safe_source(rules, board.piles))):
+            return
+        step = Move(source, "f")
+
+
+def legal_moves(rules: Rules, board: Board, sources: Iterable[str] = ()) -> Iterator[Move]:
+    """Yields every legal move from the given piles, or from all, with its target and count."""
+    piles = board.piles
+    empty_cells = [name for name in rules.cell_piles if not piles[name]]
+    for source in sources or rules.sources:
+        if not (cards := piles[source]) or cards[-1] & FACE_DOWN:
+            continue
+        if cards[-1] == wanted_next(piles, suit(cards[-1])):
+            yield Move(source, FOUNDATIONS[suit(cards[-1])], 1)
+        run = run_length(rules, cards) if source in rules.tableau_piles else 1
+        for target, count in product(rules.tableau_piles, range(1, run + 1)):
+            if _fits(rules, cards[-count], piles[target]) and (
+                target != source and count <= _group_limit(rules, piles, target)
+            ):
+                yield Move(source, target, count)
+        for cell in empty_cells:
+            yield Move(source, cell, 1)
+
+
+def card_by_card(rules: Rules, board: Board, move: Move) -> list[Move]:
+    """Returns the single moves that carry a group through the free cells."""
+    cells = [name for name in rules.cell_piles if not board.piles[name]][: (move.count or 1) - 1]
+    return [
+        *(Move(move.source, cell, 1) for cell in cells),
+        Move(move.source, move.target, 1),
+        *(Move(cell, move.target, 1) for cell in reversed(cells)),
+    ]
+
+
 def is_stuck(rules: Rules, board: Board) -> bool:
     """Returns whether no card can move, now or after any number of draws.
 
@@ -56,7 +102,7 @@ def is_stuck(rules: Rules, board: Board) -> bool:
     """
     if board.piles.get("stock") and not board.redeals_used:
         return False
-    if _can_move(rules, board.piles, rules.sources):
+    if any(legal_moves(rules, board)):
         return False
     waste_sizes: set[int] = set()
     while rules.draw:
@@ -67,7 +113,7 @@ def is_stuck(rules: Rules, board: Board) -> bool:
         if (size := len(board.piles["waste"])) in waste_sizes:
             break
         waste_sizes.add(size)
-        if _can_move(rules, board.piles, ["waste"]):
+        if any(legal_moves(rules, board, ["waste"])):
             return False
     return True
 
@@ -80,12 +126,15 @@ def run_length(rules: Rules, cards: Pile) -> int:
     return run
 
 
-def _can_move(rules: Rules, piles: Piles, sources: Iterable[str]) -> bool:
-    for target, source in product(("c", "f", *rules.tableau_piles), sources):
-        with suppress(IllegalMove):
-            _checked_move(rules, piles, Move(source, target))
-            return True
-    return False
+def wanted_next(piles: Piles, of_suit: int) -> Card:
+    """Returns the card that a suit's foundation takes next."""
+    return len(piles[FOUNDATIONS[of_suit]]) % KING * 4 + of_suit
+
+
+def _fits(rules: Rules, lead: Card, onto: Pile) -> bool:
+    if onto:
+        return onto[-1] in rules.goes_on[lead]
+    return rules.empty_pile == "any" or rank(lead) == KING
 
 
 def _carry(piles: Piles, source: str, target: str, count: int) -> None:
@@ -155,7 +204,7 @@ def _check_foundation(piles: Piles, card: Card, foundation: str) -> None:
     wanted_suit = FOUNDATIONS.index(foundation)
     if suit(card) != wanted_suit:
         raise IllegalMove(f"that foundation takes only {SUIT_WORDS[wanted_suit]}")
-    wanted = len(piles[foundation]) % KING * 4 + wanted_suit
+    wanted = wanted_next(piles, wanted_suit)
     if card != wanted:
         raise IllegalMove(f"the foundation needs {in_words(wanted)} next")
 
@@ -171,13 +220,13 @@ def _checked_group(rules: Rules, piles: Piles, cards: Pile, target: str, count: 
         raise IllegalMove(f"those {count} cards are not in sequence")
 
     lead = cards[-count]
-    if onto and onto[-1] not in rules.goes_on[lead]:
+    if not _fits(rules, lead, onto):
+        if not onto:
+            raise IllegalMove("only a King can go on an empty pile")
         order = "in suit" if rules.build == "in_suit" else "in alternate colours"
         raise IllegalMove(
             f"{in_words(lead)} cannot go on {in_words(onto[-1])}: piles build down {order}"
         )
-    if not onto and rules.empty_pile == "king" and rank(lead) != KING:
-        raise IllegalMove("only a King can go on an empty pile")
     if count > 1 and count > _group_limit(rules, piles, target):
         raise IllegalMove(_why_limited(rules, piles, target))
     return count

@@ -23,7 +23,7 @@ class Solitaire:
         self._history = bytearray()
         # The inverses of these actions are built only when an undo needs them, which halves the
         # work of resuming games after a server restart.
-        self._resumed = _not_taken_back(so_far)
+        self._resumed = not_taken_back(so_far)
         self.board = play(rules, dealt, *self._resumed)
 
     @property
@@ -74,7 +74,7 @@ class Solitaire:
         return Board(piles, self.board.redeals_used - redealt)
 
 
-def _not_taken_back(actions: Iterable[Action]) -> list[Move | Draw]:
+def not_taken_back(actions: Iterable[Action]) -> list[Move | Draw]:
     """Returns the moves and draws that no undo or restart took back."""
     line: list[Move | Draw] = []
     for action in actions:

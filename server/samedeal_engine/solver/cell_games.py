@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from samedeal_engine.actions import Move
 from samedeal_engine.board import Board
 from samedeal_engine.cards import Pile
+from samedeal_engine.moves import card_by_card
 from samedeal_engine.rules import Rules
 from samedeal_engine.solver.cell_cost import CellCost
 from samedeal_engine.solver.cell_steps import OFF_TABLEAU, Position, Step, StepFinder
@@ -89,10 +91,6 @@ def _auto_played(piles: list[Pile], cells: Pile, home: Home) -> Position:
 
 
 def _move_card_by_card(line: LineBuilder, source: str, target: str, count: int) -> None:
-    cells = [name for name in line.rules.cell_piles if not line.board.piles[name]][: count - 1]
-    for cell in cells:
-        line.move(source, cell)
-    line.move(source, target)
-    for cell in reversed(cells):
-        if line.board.piles[cell]:  # Auto-play may have taken the card.
-            line.move(cell, target)
+    for move in card_by_card(line.rules, line.board, Move(source, target, count)):
+        if line.board.piles[move.source]:  # Auto-play may have taken the card from its cell.
+            line.move(move.source, move.target)

@@ -1,0 +1,1 @@
+"""Runs a bot over a range of deals, with no server."""
