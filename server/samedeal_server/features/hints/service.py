@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from typing import Final
 
 from samedeal_engine.actions import Action
+from samedeal_engine.deals import Deal
 from samedeal_engine.solver.advice import Analysis
+from samedeal_engine.solver.search import Verdict
 from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.features.deals.solver_process import SolverFailed, SolverProcess
@@ -38,7 +40,7 @@ class HintService:
         """Returns a hint. Only one that needs a search waits for the solver and is rate-limited."""
         if known := (await self._router.run(FindKnownHint(code, player))).hint:
             return known
-        with self._place_in_queue(player, address):
+        with self.place_in_queue(player.id, address):
             await self._router.run(OpenForHint(code, player))
             race = await self._rooms.stored_race(code)
             assert race.assigned is not None
@@ -55,24 +57,30 @@ class HintService:
             why = "you won this game" if seat.state == "won" else "your game is not over"
             raise ApiError("not_lost", f"{why}; only a lost game is analysed")
         assert race.assigned is not None
-        with self._place_in_queue(player, address):
+        with self.place_in_queue(player.id, address):
             return await self.solver.analyse(race.config.game, race.assigned.deal, _actions(seat))
 
+    async def verdict(self, game: str, deal: Deal, player: Player, address: str) -> Verdict:
+        """Says whether a deal can be won."""
+        with self.place_in_queue(player.id, address):
+            return (await self.solver.hint(game, deal, [])).verdict
+
     @contextmanager
-    def _place_in_queue(self, player: Player, address: str) -> Iterator[None]:
+    def place_in_queue(self, asker: str, address: str) -> Iterator[None]:
+        """Admits one question for `solver`, from a player's id or a visitor's address."""
         if len(self._waiting) >= MAX_WAITING:
             raise ApiError("unavailable", "the solver is busy; try again in a moment", 5)
-        if self._limits.enabled and self._waiting.count(player.id) >= MAX_WAITING_PER_PLAYER:
+        if self._limits.enabled and self._waiting.count(asker) >= MAX_WAITING_PER_PLAYER:
             raise ApiError("rate_limited", "the solver is still at work on your last question", 2)
-        self._limits.charge((HINTS_PER_PLAYER, player.id), (HINTS_PER_ADDRESS, address))
-        self._waiting.append(player.id)
+        self._limits.charge((HINTS_PER_PLAYER, asker), (HINTS_PER_ADDRESS, address))
+        self._waiting.append(asker)
         try:
             yield
         except SolverFailed as failure:
             logger.warning("no hint or analysis was given: %s", failure)
             raise ApiError("unavailable", "the solver stopped; try again", 1) from None
         finally:
-            self._waiting.remove(player.id)
+            self._waiting.remove(asker)
 
 
 def _actions(seat: Seat) -> list[Action]:
