@@ -22,6 +22,7 @@ export const ROUTES = [
     load: () => import("../pages/leaderboards.js"),
   },
   { path: /^players\/(?<id>[^/]+)$/, load: () => import("../pages/player.js") },
+  { path: /^learn(\/(?<game>[^/]+))?$/, load: () => import("../pages/learn.js") },
   { path: /^people$/, load: () => import("../pages/people.js") },
   { path: /^r\/(?<code>[^/]+)(\/(?<watch>watch))?$/, load: () => import("../pages/race.js") },
   { path: /^r\/(?<code>[^/]+)\/replay$/, load: () => import("../pages/replay.js") },
@@ -42,7 +43,6 @@ export const NAVIGATION = [
   { href: "", label: "Play" },
   { href: "daily", label: "Daily" },
   { href: "tournaments", label: "Tournaments" },
-  { href: "people", label: "People" },
   { href: "leaderboards", label: "Leaderboards" },
   { href: "clubs", label: "Clubs" },
 ];

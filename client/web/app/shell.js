@@ -1,5 +1,6 @@
 import { button, iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { avatar, nameText } from "../ui/people.js";
 import { openProfile } from "./profile.js";
 import { NAVIGATION } from "./routes.js";
@@ -31,6 +32,12 @@ export class Shell {
       { class: "site-header" },
       h("a", { class: "brand", href: "./" }, logo, "Samedeal"),
       h("nav", { "aria-label": "Main" }, this.#links),
+      h(
+        "a",
+        { class: "button profile", href: "people" },
+        icon("people"),
+        h("span", { class: "name" }, "People"),
+      ),
       profile,
       iconButton("sliders", "Settings", openSettings),
     );

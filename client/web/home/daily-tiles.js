@@ -12,7 +12,7 @@ import { outcome } from "../ui/outcome.js";
 export function dailyTiles(app, today, signal) {
   return h(
     "section",
-    { class: "stack" },
+    { class: "stack dailies" },
     h(
       "div",
       { class: "spread wrap" },

@@ -16,8 +16,12 @@ import { suggestion } from "./suggestion.js";
 
 const MATCH = { seats: 2, first_to: 3 };
 
-/** @param {App} app @param {LiveLobby} lobby @param {Today} today @param {AbortSignal} signal */
-export function launcher(app, lobby, today, signal) {
+/**
+ * @param {App} app @param {LiveLobby} lobby @param {Today} today
+ * @param {() => void} onChoice It is called when another game is chosen.
+ * @param {AbortSignal} signal
+ */
+export function launcher(app, lobby, today, onChoice, signal) {
   let game = app.game();
   const now = suggestion(app, lobby, today, signal);
   const games = choice(
@@ -36,6 +40,7 @@ export function launcher(app, lobby, today, signal) {
       game = app.game(id);
       prefer("game", id);
       now.update();
+      onChoice();
     },
   );
   games.className = "game-picker";

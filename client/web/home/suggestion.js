@@ -18,8 +18,8 @@ import { wayInto } from "./lobby-rules.js";
 /**
  * @typedef {object} Suggestion
  * @property {string} eyebrow
- * @property {string} [name] It is a person's, and begins the title.
  * @property {string} title
+ * @property {boolean} [isName] The title is a person's name.
  * @property {string} detail
  * @property {string} target It tells apart two suggestions whose words are the same.
  * @property {boolean} [isLive] Someone is waiting for the viewer's answer.
@@ -42,17 +42,17 @@ export function suggestion(app, lobby, today, signal) {
 }
 
 /** @param {Suggestion} suggestion */
-function card({ eyebrow, name, title, detail, isLive, actions }) {
+function card({ eyebrow, title, isName, detail, isLive, actions }) {
   const unnamed = h("span", { class: "tile-card" }, icon(isLive ? "person" : "play"));
   return h(
     "div",
     { class: isLive && "live" },
-    name ? avatar(name) : unnamed,
+    isName ? avatar(title) : unnamed,
     h(
       "div",
       {},
       h("p", { class: "eyebrow" }, isLive && h("span", { class: "live-dot" }), eyebrow),
-      h("h2", {}, name && nameText(name), h("span", {}, title)),
+      h("h2", {}, nameText(title)),
       h("p", { class: "muted" }, detail),
     ),
     h("div", { class: "row" }, actions()),
@@ -64,9 +64,9 @@ function challenge(app) {
   const [duel] = duelsOf(app).pending;
   return (
     duel && {
-      eyebrow: "Challenge",
-      name: duel.challenger.name,
-      title: " challenges you",
+      eyebrow: "A challenge from",
+      title: duel.challenger.name,
+      isName: true,
       detail: duelTerms(app, duel),
       target: duel.code,
       isLive: true,
@@ -83,10 +83,10 @@ function opponent(app, lobby) {
   if (!first) return;
   const game = app.game(first.games.includes(chosen) ? chosen : first.games[0]);
   return {
-    eyebrow: "Ready to race",
-    name: first.player?.name,
-    title: first.player ? " is waiting" : "Someone is waiting",
-    detail: `${game.name} · Rated match`,
+    eyebrow: "Ready for a rated race",
+    title: first.player?.name ?? "Someone",
+    isName: first.player !== null,
+    detail: `Waiting in ${game.name}`,
     target: game.id,
     isLive: true,
     actions: () => [button("Race them", () => quickMatch(app, game.id), { class: "primary" })],
@@ -101,9 +101,9 @@ function openRace(app, lobby) {
   if (!race) return;
   const host = race.standings.find(({ player }) => player === race.host) ?? race.standings[0];
   return {
-    eyebrow: "Open race",
-    name: host.name,
-    title: " wants rivals",
+    eyebrow: "An open race with",
+    title: host.name,
+    isName: true,
     detail: app.game(race.game).name + (race.first_to ? ` · First to ${race.first_to}` : ""),
     target: race.code,
     isLive: true,

@@ -2,6 +2,7 @@ import { get } from "../app/api.js";
 import { dailyTiles } from "../home/daily-tiles.js";
 import { joinForm } from "../home/join-form.js";
 import { launcher } from "../home/launcher.js";
+import { learnLink } from "../home/learn-link.js";
 import { LiveLobby } from "../home/live-lobby.js";
 import { peoplePanel } from "../home/people-panel.js";
 import { finishesPanel, racesPanel } from "../home/race-panels.js";
@@ -22,6 +23,7 @@ export async function render(app, { signal }) {
     comingTournaments(app, signal),
   ]);
   const lobby = new LiveLobby(app, signal, now);
+  const learn = learnLink(app);
   const panels = [
     racesPanel(app, lobby),
     peoplePanel(app, lobby, signal),
@@ -31,11 +33,11 @@ export async function render(app, { signal }) {
     "div",
     { class: "page home" },
     unfinished,
-    launcher(app, lobby, today, signal),
-    joinForm(app),
+    launcher(app, lobby, today, learn.update, signal),
+    h("div", { class: "ways-in" }, joinForm(app), learn.element),
     h("div", { class: "live-panels" }, panels),
-    tournaments,
     dailyTiles(app, today, signal),
+    tournaments,
   );
   return { title: "Solitaire, raced", content };
 }

@@ -83,6 +83,7 @@ async def every_screen(server, visit, size):
         "leaderboards/freecell/week": MARKUP,
         f"players/{rival.id}": "History",
         "transfer": "Get a code",
+        "learn/freecell": "FreeCell",
         "nowhere": "Not found",
         f"r/{over}": "Cards home over time",
         f"r/{over}/replay": "Move 0 of",
@@ -204,7 +205,7 @@ async def people_screens(server, visit, size):
     await challenge(server, wide, me, first_to=3)
 
     page = await visit_as(visit, server, me, "", size)
-    await sees(page.get_by_role("main"), "challenges you")
+    await sees(page.get_by_role("main"), "A challenge from")
     await button(page, "Challenge").first.click()
     yield page
     await page.keyboard.press("Escape")

@@ -26,6 +26,10 @@ BOXES = """() => [...document.querySelectorAll(".home > *, .hero > *, .live-pane
     .map((each) => JSON.stringify(each.getBoundingClientRect()))"""
 
 
+def now(page):
+    return page.get_by_role("region", name="Now")
+
+
 async def waits_in(server, *games):
     async def is_so():
         queues = (await server.get("/api/lobby"))["queues"]
@@ -48,7 +52,7 @@ async def test_two_strangers_race_within_three_clicks_and_a_third_watches(server
     third = await visit(server.url)
     second = await visit(server.url)
     await second.get_by_role("radio", name="Athena").check()
-    await sees(second, f"{name} is waiting")
+    await expect(now(second)).to_contain_text(f"{name}Waiting in Baker's Game")
     await button(second, "Race them").click()
     await sees_cards(second)
     code = code_of(second)
@@ -93,6 +97,24 @@ async def test_a_match_calls_a_hidden_tab_back_and_a_daily_ends_the_wait(server,
     await expect(page).to_have_title(re.compile(f"^Munger {socket.code}"))
 
 
+async def test_the_wait_ends_in_a_forgotten_tab_and_for_a_daily_in_another(server, visit):
+    page = await visit_as(visit, server, await server.guest("North"), "quick/athena")
+    await page.clock.install()
+    await button(page, "Find an opponent").click()
+    await waits_in(server, "athena")
+    await set_hidden(page, True)
+    await page.clock.fast_forward("10:00")
+    await sees(page.get_by_role("main"), "after 10 minutes away")
+
+    await button(page, "Find an opponent").click()
+    await sees(page, "Looking for someone")
+    other = await page.context.new_page()
+    await other.goto(f"{server.url}/daily/freecell")
+    await button(other, "Start today’s deal").click()
+    await sees(page.get_by_role("main"), "no match interrupts your game")
+    await waits_in(server)
+
+
 async def test_the_home_page_fills_without_moving_and_offers_only_listed_races(server, visit):
     north, south, east = [await server.guest(name) for name in ("North", "South", "East")]
     host = await visit_as(visit, server, await server.guest("West"), "")
@@ -120,7 +142,7 @@ async def test_the_home_page_fills_without_moving_and_offers_only_listed_races(s
     await winner.play(await server.winning_line(winner.code))
     await loser.tell("resign")
     await queue(server, east, "athena")
-    await sees(page, "East is waiting")
+    await expect(now(page).get_by_role("heading")).to_have_text("East")
     replay = link(panel(page, "Recent finishes"), "Replay")
     await expect(replay).to_have_attribute("href", f"r/{winner.code}/replay")
     await expect(races.get_by_role("listitem")).to_have_text(
