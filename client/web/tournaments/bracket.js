@@ -94,7 +94,7 @@ function grid(ties, draw, you) {
 function tieCard(tie, players, you) {
   const sides = tie.players.map((id, side) => {
     const who = players.get(id ?? "");
-    if (!who) return h("p", { class: "side muted" }, tie.reason ? "Nobody" : "To be decided");
+    if (!who) return h("p", { class: "side muted" }, tie.reason ? "Bye" : "To be decided");
     const hasWon = tie.winner === id;
     return h(
       "p",

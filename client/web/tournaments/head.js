@@ -83,7 +83,7 @@ export function entryControls(app, live) {
         text && h("p", {}, text),
         canWithdraw && button("Withdraw", () => withdraw(live), { class: "link" }),
         entry === "full" && h("p", {}, "It is full."),
-        next && linkButton(`tournaments/${next}`, "The next one"),
+        next && linkButton(`tournaments/${next}`, "The next tournament"),
       ];
       return [
         entry && entry !== "full" && entryForm(app, live, entry),

@@ -4,6 +4,7 @@ import { send } from "../app/api.js";
 import { gameList } from "../clubs/game-list.js";
 import { inputTime } from "../clubs/new-event.js";
 import { nameField } from "../clubs/settings.js";
+import { houseRuleFields } from "../match/fields.js";
 import { exactly } from "../race/house-rules.js";
 import { choice, field, form, numberOptions, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
@@ -88,7 +89,12 @@ function startFields() {
   const zone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
   const soon = new Date(Date.now() + 1.5 * HOUR_MS);
   soon.setMinutes(0);
-  const at = h("input", { type: "datetime-local", required: true, value: inputTime(soon) });
+  const at = h("input", {
+    type: "datetime-local",
+    required: true,
+    min: inputTime(new Date()),
+    value: inputTime(soon),
+  });
   const repeat = select([
     ["", "Never"],
     ["daily", "Daily"],
@@ -96,7 +102,7 @@ function startFields() {
   ]);
   const timed = h(
     "fieldset",
-    { class: "row fields", hidden: true, disabled: true },
+    { class: "stack", hidden: true, disabled: true },
     field("Date and time", at),
     field("Repeat", repeat),
     h("small", {}, `The time is that of ${zone.replaceAll("_", " ")}, in summer and winter.`),
@@ -126,24 +132,19 @@ function moreFields() {
   const pause = numbers([0, 15, 30, 60, 120, 300, 600, 1800, 3600], orElse("None"), 30);
   const ready = numbers([60, 90, 120, 180, 300, 600, 900], exactly, 90);
   const limit = numbers([0, 180, 300, 600, 900, 1200, 1800], orElse("The game’s usual"), 0);
-  const lastCall = numbers([0, 15, 30, 60, 120, 180, 300], orElse("1 min, or 3 in a league"), 0);
-  const [undo, restart, auto] = [0, 1, 2].map(() => h("input", { type: "checkbox" }));
+  const houseRules = houseRuleFields("1 min, or 3 in a league");
   return {
     fields: [
       field("Break between rounds", pause),
       field("Time to come to a race", ready),
       field("Time limit for each race", limit),
-      field("Last call after the first win", lastCall),
-      h("label", { class: "check" }, undo, "No undo"),
-      h("label", { class: "check" }, restart, "No restart"),
-      h("label", { class: "check" }, auto, "No auto-play"),
+      ...houseRules.fields,
     ],
     read: () => ({
       break_seconds: Number(pause.value),
       ready_seconds: Number(ready.value),
       time_limit: Number(limit.value) || undefined,
-      last_call: Number(lastCall.value) || undefined,
-      house_rules: { undo: !undo.checked, restart: !restart.checked, auto: !auto.checked },
+      ...houseRules.read(),
     }),
   };
 }

@@ -68,6 +68,7 @@ class NextRace {
     calls.show(CALL, {
       title: race.status === "lobby" ? "Your race is ready" : "Your race is on",
       text: `${isolated(tournament.name)}: ${roundName(tournament, tournament.round)}.${leaving}`,
+      target: race.code,
       actions: [linkButton(`r/${race.code}`, "Go to your race", "primary")],
     });
     if (!this.#goesAtOnce(tournament, race)) return;

@@ -21,7 +21,7 @@ const DEPARTURES = {
 };
 const TIE_REASONS = {
   wins: "",
-  bye: "Bye",
+  bye: "",
   forfeit: "By forfeit",
   both_absent: "Neither came: higher seed",
   tied_races: "Three tied races: higher seed",

@@ -1,9 +1,7 @@
 """Tournaments as their players and organisers see them."""
 
 import re
-from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 import pytest
 from playwright.async_api import expect
@@ -69,6 +67,7 @@ async def test_two_browsers_play_a_knockout_to_its_podium(server, visit):
     # South practises while waiting, and is called rather than taken from that game.
     practice = await server.new_race(await guest_of(south, server), seats=1)
     await south.goto(f"{server.url}/r/{practice}")
+    await button(south, "Deal the cards").click()
     await sees_cards(south)
     await button(north, "Start now").click()
     await button(north, "Start").click()
@@ -113,6 +112,7 @@ async def test_an_organiser_runs_a_clubs_weekly_league_from_a_phone(server, visi
     club = await new_club(server, north, *members)
     zone = "America/New_York"
     page = await visit_as(visit, server, north, f"clubs/{club['id']}", "phone", timezone_id=zone)
+    await page.clock.set_system_time(server.clock.now())
     await button(page, "New tournament").click()
     await page.get_by_label("Tournament name").fill(MARKUP)
     await page.get_by_label("League", exact=True).check()
@@ -120,7 +120,7 @@ async def test_an_organiser_runs_a_clubs_weekly_league_from_a_phone(server, visi
     await page.get_by_label("Game of this round").last.select_option("munger")
     await page.get_by_label("At a set time").check()
     await page.get_by_label("Repeat").select_option("weekly")
-    typed = await page.get_by_label("Date and time").input_value()
+    await page.get_by_label("Date and time").fill("2031-07-04T19:30")
     await page.get_by_text("Breaks, time limits and house rules").click()
     await page.get_by_label("No undo").check()
     await assert_fit_for_a_phone(page)
@@ -132,8 +132,7 @@ async def test_an_organiser_runs_a_clubs_weekly_league_from_a_phone(server, visi
     assert made["club"]["id"] == club["id"]
     assert (made["format"], made["games"][1]) == ("league", "munger")
     assert made["repeat"] == {"every": "weekly", "zone": zone}
-    local = datetime.fromisoformat(typed).replace(tzinfo=ZoneInfo(zone))
-    assert datetime.fromisoformat(made["starts_at"]) == local
+    assert made["starts_at"] == "2031-07-04T23:30:00Z"
     assert made["house_rules"] == {"undo": False, "restart": True, "auto": True}
 
     for member in members:
@@ -159,5 +158,5 @@ async def test_an_organiser_runs_a_clubs_weekly_league_from_a_phone(server, visi
     await button(page, "Cancel the tournament").click()
     await button(page, "Cancel it").click()
     await sees(page, "The organiser cancelled it.")
-    await link(page, "The next one").click()
+    await link(page, "The next tournament").click()
     await expect(button(page, "Enter")).to_be_visible()

@@ -91,7 +91,7 @@ class Previews:
         match path:
             case ("r", code):
                 return await read(queries.race_preview, clean_code(code), None)
-            case ("r", code, "watch" | "replay" as page):
+            case ("r", code, "watch" | "replay" | "review" as page, *_):
                 return await read(queries.race_preview, clean_code(code), page)
             case ("beat", code, player):
                 return await read(queries.run_preview, clean_code(code), clean_id(player))
