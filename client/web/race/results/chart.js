@@ -8,12 +8,19 @@ import { h, svg } from "../../ui/dom.js";
 import { clock } from "../../ui/format.js";
 import { labelledName } from "../../ui/people.js";
 
-/** @import { Game, Replay, TimedAction } from "../../types.js" */
+/** @import { Board, Game } from "../../types.js" */
+/** @import { Named } from "../../ui/people.js" */
+
+/** @typedef {{at_ms: number, score: number}} Point */
+/** @typedef {{player: string, actions: Point[]}} Run */
 
 const COLOURS = 5;
 const SIZE = 1000;
 
-/** @param {Replay} replay @param {Game} game @param {string | null} you */
+/**
+ * @param {{race: {standings: Named[]}, board: Board, players: Run[]}} replay
+ * @param {Game} game @param {string | null} you
+ */
 export function scoreChart({ race, board, players }, game, you) {
   const order = race.standings.map(({ player }) => player);
   const rank = (/** @type {string} */ player) => (player === you ? -1 : order.indexOf(player));
@@ -21,7 +28,7 @@ export function scoreChart({ race, board, players }, game, you) {
   const endMs = Math.max(1000, ...runs.map(({ actions }) => actions.at(-1)?.at_ms ?? 0));
   const x = (/** @type {number} */ ms) => Math.round((ms / endMs) * SIZE);
   const y = (/** @type {number} */ score) => Math.round((1 - score / game.cards) * SIZE);
-  /** @param {TimedAction[]} actions */
+  /** @param {Point[]} actions */
   const steps = (actions) =>
     `M0 ${y(cardsHome(board))}${actions.map(({ at_ms, score }) => `H${x(at_ms)}V${y(score)}`).join("")}`;
 
@@ -42,7 +49,7 @@ export function scoreChart({ race, board, players }, game, you) {
     "figure",
     { class: "chart" },
     axis("chart-scores", [game.cards, game.cards / 2, 0]),
-    svg("svg", { ...frame, "aria-label": label }, grid, lines.reverse()),
+    svg("svg", { ...frame, "aria-label": label, "data-end-ms": endMs }, grid, lines.reverse()),
     axis("chart-times", [0, endMs / 2, endMs].map(clock)),
     h(
       "ul",
