@@ -15,11 +15,13 @@ from typing import TypeVar
 import msgspec
 
 from samedeal_engine.actions import Action
+from samedeal_engine.board import Board
 from samedeal_engine.deals import Deal
 from samedeal_engine.solver.advice import Analysis, Hint
 from samedeal_engine.solver.proof import ProvenDeal
+from samedeal_engine.solver.search import Outcome
 from samedeal_server.features.deals import solver_worker
-from samedeal_server.features.deals.solver_worker import HintOrAnalysisJob, ProofJob
+from samedeal_server.features.deals.solver_worker import HintOrAnalysisJob, Job, ProofJob, ReadingJob, ReadLine, VerdictsJob, WinJob
 
 Answer = TypeVar("Answer")
 
@@ -50,6 +52,16 @@ class SolverProcess:
     async def analyse(self, game: str, deal: Deal, actions: list[Action]) -> Analysis:
         return await self._ask(HintOrAnalysisJob("analysis", game, deal, actions), Analysis)
 
+    async def judge(self, game: str, deal: Deal, actions: list[Action], *, is_proven: bool) -> str:
+        """Returns a letter for each position of a game: see `solver_verdicts.py`."""
+        return await self._ask(VerdictsJob(game, deal, actions, is_proven), str)
+
+    async def solve(self, game: str, board: Board) -> Outcome:
+        return await self._ask(WinJob(game, board), Outcome)
+
+    async def read_solution(self, game: str, board: Board, text: str) -> ReadLine:
+        return await self._ask(ReadingJob(game, board, text), ReadLine)
+
     async def close(self) -> None:
         """Ends the worker at once. Calls in progress, and later ones, raise `SolverFailed`."""
         if self._closed:
@@ -61,7 +73,7 @@ class SolverProcess:
         self._thread.shutdown(wait=False)
         await asyncio.wrap_future(gone)
 
-    async def _ask(self, job: ProofJob | HintOrAnalysisJob, answer: type[Answer]) -> Answer:
+    async def _ask(self, job: Job, answer: type[Answer]) -> Answer:
         self._check_open()
         exchange = self._thread.submit(self._exchange, msgspec.json.encode(job) + b"\n")
         return msgspec.json.decode(await asyncio.wrap_future(exchange), type=answer)

@@ -9,16 +9,20 @@ import secrets
 import sys
 import traceback
 from threading import Thread
-from typing import Final, Literal
+from typing import Final, Literal, TypeAlias
 
 import msgspec
 import psutil
 
-from samedeal_engine.actions import Action
-from samedeal_engine.deals import Deal
+from samedeal_engine.actions import Action, Draw, Move
+from samedeal_engine.board import Board
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.notation import IllegalSolution, NotationError, read_solution
 from samedeal_engine.rules import GAMES
-from samedeal_engine.solver.advice import Analysis, Hint, analyse, hint
-from samedeal_engine.solver.proof import ProvenDeal, prove
+from samedeal_engine.solver.advice import BUDGET, analyse, hint
+from samedeal_engine.solver.proof import prove
+from samedeal_engine.solver.solver import Solver
+from samedeal_server.features.deals.solver_verdicts import judge
 
 _NICENESS: Final = 10
 """Gives about a tenth of a contested core: players come first, yet a busy server still gets deals.
@@ -36,9 +40,39 @@ class HintOrAnalysisJob(msgspec.Struct, frozen=True, tag=True):
     actions: list[Action]
 
 
+class VerdictsJob(msgspec.Struct, frozen=True, tag=True):
+    game: str
+    deal: Deal
+    actions: list[Action]
+    is_proven: bool
+
+
+class WinJob(msgspec.Struct, frozen=True, tag=True):
+    game: str
+    board: Board
+
+
+class ReadingJob(msgspec.Struct, frozen=True, tag=True):
+    """Reading a solution may take a search for what it leaves out, so that too is done here."""
+
+    game: str
+    board: Board
+    text: str
+
+
+class ReadLine(msgspec.Struct, frozen=True):
+    line: list[Move | Draw]
+    fault: str | None = None
+    illegal_number: int | None = None
+    """Numbers the move at fault, unless the fault is that the text cannot be read."""
+
+
+Job: TypeAlias = ProofJob | HintOrAnalysisJob | VerdictsJob | WinJob | ReadingJob
+
+
 def main() -> None:
     _lower_priority()
-    jobs = msgspec.json.Decoder(ProofJob | HintOrAnalysisJob)
+    jobs = msgspec.json.Decoder(Job)
     for line in sys.stdin.buffer:
         if line.endswith(b"\n"):  # A line is cut short if the server ended while writing it.
             Thread(target=_answer, args=(jobs.decode(line),), daemon=True).start()
@@ -53,7 +87,7 @@ def _lower_priority() -> None:
         process.nice(max(process.nice(), _NICENESS))
 
 
-def _answer(job: ProofJob | HintOrAnalysisJob) -> None:
+def _answer(job: Job) -> None:
     try:
         sys.stdout.buffer.write(msgspec.json.encode(_work(job)) + b"\n")
         sys.stdout.buffer.flush()
@@ -64,15 +98,30 @@ def _answer(job: ProofJob | HintOrAnalysisJob) -> None:
         os._exit(1)
 
 
-def _work(job: ProofJob | HintOrAnalysisJob) -> ProvenDeal | Hint | Analysis:
+def _work(job: Job) -> object:
     rules = GAMES[job.game]
     if isinstance(job, ProofJob):
         while not (proven := prove(rules, secrets.token_hex(16))):
             pass
         return proven
+    if isinstance(job, VerdictsJob):
+        return judge(rules, lay_out(rules, job.deal), job.actions, is_proven=job.is_proven)
+    if isinstance(job, WinJob):
+        return Solver(rules).solve(job.board, BUDGET)
+    if isinstance(job, ReadingJob):
+        return _read(job)
     if job.wanted == "hint":
         return hint(rules, job.deal, job.actions)
     return analyse(rules, job.deal, job.actions)
+
+
+def _read(job: ReadingJob) -> ReadLine:
+    try:
+        return ReadLine(read_solution(GAMES[job.game], job.board, job.text))
+    except IllegalSolution as error:
+        return ReadLine(error.line, str(error), error.number)
+    except NotationError as error:
+        return ReadLine([], str(error))
 
 
 if __name__ == "__main__":
