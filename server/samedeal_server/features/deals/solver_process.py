@@ -21,7 +21,15 @@ from samedeal_engine.solver.advice import Analysis, Hint
 from samedeal_engine.solver.proof import ProvenDeal
 from samedeal_engine.solver.search import Outcome
 from samedeal_server.features.deals import solver_worker
-from samedeal_server.features.deals.solver_worker import HintOrAnalysisJob, Job, ProofJob, ReadingJob, ReadLine, VerdictsJob, WinJob
+from samedeal_server.features.deals.solver_worker import (
+    HintOrAnalysisJob,
+    Job,
+    ProofJob,
+    ReadingJob,
+    ReadLine,
+    VerdictsJob,
+    WinJob,
+)
 
 Answer = TypeVar("Answer")
 

@@ -3,7 +3,7 @@
 The reader may be anyone, so no sentence says "you".
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from samedeal_server.features.reviews.lead_rules import Rival
 from samedeal_server.features.reviews.rules import MoveSpan, Pause, ReviewedMove, Stretch
 
 MAX_FINDINGS: Final = 10
+_NOTABLE_MS: Final = 2000
 
 FindingKind: TypeAlias = Literal[
     "lost", "dead_end", "pause", "taken_back", "circle", "lead", "winnable", "unknown"
@@ -57,16 +58,17 @@ def findings(review: Review) -> list[Finding]:
         *(_pause(review, each) for each in review.pauses),
         *(_dead_end(review, each) for each in _longest(dead_ends)),
         *(_taken_back(review, each) for each in _longest(undos)),
-        *map(_circle, _longest(review.circles)),
+        *(_circle(each) for each in _longest(review.circles) if each.ms >= _NOTABLE_MS),
     ]
     costs.sort(key=lambda each: -each.ms)
-    worst = {each.kind: each for each in reversed(costs)}
+    notable = [each for each in costs if each.ms >= _NOTABLE_MS or each.kind == "dead_end"]
+    worst = {each.kind: each for each in reversed(notable)}
     return [
         *(_loss(review, each) for each in lost if each.last == last),
-        *(each for each in costs if each is worst[each.kind]),
+        *(each for each in costs if each is worst.get(each.kind)),
         *_lead(review),
         *_ending(review),
-        *(each for each in costs if each is not worst[each.kind]),
+        *(each for each in costs if each is not worst.get(each.kind)),
     ][:MAX_FINDINGS]
 
 
@@ -77,7 +79,7 @@ def duration(ms: int) -> str:
     return f"{minutes} min {seconds} s".removeprefix("0 min ").removesuffix(" 0 s")
 
 
-def _longest(spans: "list[MoveSpan] | list[Stretch]") -> list[MoveSpan]:
+def _longest(spans: Sequence[MoveSpan]) -> list[MoveSpan]:
     return sorted(spans, key=lambda each: -each.ms)[:MAX_FINDINGS]
 
 

@@ -7,7 +7,9 @@ from samedeal_server.db.tables.reviews import reviews
 
 
 def stored_verdicts(connection: Connection, race_id: int, seat: int) -> str | None:
-    return connection.scalar(select(reviews.c.verdicts).filter_by(race_id=race_id, seat=seat))
+    own = select(reviews.c.verdicts).filter_by(race_id=race_id, seat=seat)
+    verdicts: str | None = connection.scalar(own)
+    return verdicts
 
 
 def store_verdicts(
@@ -23,10 +25,11 @@ def best_other_attempt(connection: Connection, challenge_id: int, race_id: int) 
     """Returns the code of the best attempt on the challenge's board, apart from this one."""
     # A partial index serves only a query that spells out its condition.
     on_a_board = text("results.challenge_id IS NOT NULL AND results.held_code IS NULL")
-    return connection.scalar(
+    code: str | None = connection.scalar(
         select(races.c.code)
         .join_from(results, races, races.c.id == results.c.race_id)
         .where(results.c.challenge_id == challenge_id, on_a_board, races.c.id != race_id)
         .order_by(results.c.rank_key, results.c.id)
         .limit(1)
     )
+    return code
