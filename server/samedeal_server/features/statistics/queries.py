@@ -1,0 +1,112 @@
+"""Sums up a player's results in one game, by week and as runs of wins.
+
+The database does all the counting, so that a long history never passes through Python, where it
+would hold up the races.
+"""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import Connection, Subquery, case, func, select
+
+from samedeal_engine.solver.proof import Grade
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables.races import deals, races, results
+from samedeal_server.features.leaderboards.rules import period_start
+from samedeal_server.rooms.store.visibility import hidden_races
+
+WEEKS: Final = 26
+
+_IS_WON: Final = results.c.state == "won"
+
+
+class WeekOfPlay(Struct):
+    start: date
+    """A week starts on Monday, in UTC."""
+    played: int = 0
+    won: int = 0
+    median_ms: int | None = None
+    """Only wins without a hint have a time."""
+    best_ms: int | None = None
+
+
+class PlayerProgress(Struct):
+    """This leaves out games without a move, held results, and layouts, which may be half played."""
+
+    played: int
+    won: int
+    current_run: int
+    longest_run: int
+    weeks: list[WeekOfPlay]
+    """Holds up to 26 weeks in a row, oldest first, which end with the player's last game."""
+
+
+def progress(
+    connection: Connection, player_id: str, viewer_id: str | None, game: str, grade: Grade | None
+) -> PlayerProgress:
+    hold_snapshot(connection)
+    games = _counted_games(player_id, viewer_id, game, grade)
+    # A run is named by the number of losses before it.
+    losses = func.sum(1 - games.c.won).over(order_by=games.c.id, rows=(None, 0)).label("losses")
+    numbered = select(games.c.won, games.c.ended_at, losses).subquery()
+    runs = (
+        select(
+            numbered.c.losses,
+            func.sum(numbered.c.won).label("wins"),
+            func.max(numbered.c.ended_at).label("ended_at"),
+        )
+        .group_by(numbered.c.losses)
+        .subquery()
+    )
+    overall = func.sum(runs.c.wins), func.max(runs.c.wins), func.max(runs.c.ended_at)
+    last_run = select(runs.c.losses, runs.c.wins, *(each.over() for each in overall))
+    row = connection.execute(last_run.order_by(runs.c.losses.desc()).limit(1)).first()
+    if row is None:
+        return PlayerProgress(0, 0, 0, 0, [])
+    lost, current, won, longest, last_at = row
+    weeks = _weeks(connection, games, period_start("week", last_at.date()))
+    return PlayerProgress(lost + int(won), int(won), current, longest, weeks)
+
+
+def _counted_games(
+    player_id: str, viewer_id: str | None, game: str, grade: Grade | None
+) -> Subquery:
+    games = (
+        select(
+            results.c.id,
+            results.c.ended_at,
+            case((_IS_WON, 1), else_=0).label("won"),
+            case((_IS_WON & ~races.c.hinted, results.c.time_ms)).label("time_ms"),
+        )
+        .join(races, races.c.id == results.c.race_id)
+        .where(results.c.player_id == player_id, results.c.game == game)
+        .where(results.c.moves > 0, results.c.held_code.is_(None), races.c.chosen_layout.is_(None))
+        .where(results.c.race_id.not_in(hidden_races(player_id, viewer_id)))
+    )
+    if grade:
+        games = games.join(deals, deals.c.id == races.c.deal_id).where(deals.c.grade == grade)
+    return games.subquery()
+
+
+def _weeks(connection: Connection, games: Subquery, last: date) -> list[WeekOfPlay]:
+    starts = [last - timedelta(weeks=ago) for ago in range(WEEKS)]
+    is_since = [games.c.ended_at >= datetime.combine(start, time(), UTC) for start in starts]
+    weeks_ago = case(*((since, ago) for ago, since in enumerate(is_since))).label("ago")
+    dated = select(weeks_ago, games.c.won, games.c.time_ms).where(is_since[-1]).subquery()
+    fastest_first = func.row_number().over(
+        partition_by=dated.c.ago, order_by=dated.c.time_ms.nulls_last()
+    )
+    timed = func.count(dated.c.time_ms).over(partition_by=dated.c.ago)
+    # This picks the middle time of an odd number, and the two middle ones of an even number.
+    is_middle = (2 * fastest_first - timed).between(0, 2)
+    ranked = select(dated, case((is_middle, dated.c.time_ms)).label("middle_ms")).subquery()
+    sums = func.count(), func.sum(ranked.c.won), func.avg(ranked.c.middle_ms)
+    rows = connection.execute(
+        select(ranked.c.ago, *sums, func.min(ranked.c.time_ms)).group_by(ranked.c.ago)
+    )
+    found = {
+        ago: WeekOfPlay(starts[ago], played, won, None if median is None else round(median), best)
+        for ago, played, won, median, best in rows
+    }
+    return [found.get(ago) or WeekOfPlay(starts[ago]) for ago in range(max(found), -1, -1)]
