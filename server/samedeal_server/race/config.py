@@ -107,6 +107,8 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
     ready_within: int | None = None
     """The lobby's deadline comes after this many seconds. The default is that of the kind."""
     tournament: str | None = None
+    branched: bool = False
+    """The deal is a position from another game."""
     grade: Grade | None = None
     """Holds the grade that the host asked for."""
     challenge: Challenge | None = None

@@ -16,6 +16,7 @@ class _Event(Struct, frozen=True):
 class SeatTaken(_Event, frozen=True):
     seat: int
     player: str
+    is_private: bool
 
 
 class SeatFreed(_Event, frozen=True):

@@ -22,7 +22,7 @@ class KindRules(NamedTuple):
     counts_for: Literal["nothing", "best_times", "ratings", "daily_boards", "event_table"]
     """Every value but `nothing` also counts for a player's best times."""
     seen_by: Literal["anyone", "club", "as_source"]
-    """A race that is for no club is public. One against a run is as private as the run's race."""
+    """A race that is for no club is public. One that is made from another is as private as that."""
     rematch: RaceKind | None
     """Names the kind of the next round. Only the server pairs players for a rated race."""
     is_practice: bool = False
@@ -37,7 +37,7 @@ class KindRules(NamedTuple):
 # fmt: off
 KINDS: Final[dict[RaceKind, KindRules]] = {
     #                         seats       host      ready last  counts_for      seen_by      rematch
-    "practice":    KindRules("open",     "starts", None, None, "best_times",   "anyone",    "practice", is_practice=True),
+    "practice":    KindRules("open",     "starts", None, None, "best_times",   "as_source", "practice", is_practice=True),
     "friendly":    KindRules("open",     "runs",   None, None, "best_times",   "anyone",    "friendly"),
     "quick_match": KindRules("reserved", "none",   20,   60,   "ratings",      "anyone",    "friendly"),
     "daily":       KindRules("reserved", "starts", None, None, "daily_boards", "anyone",    None),

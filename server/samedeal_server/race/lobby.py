@@ -3,7 +3,7 @@
 from typing import Final
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.race.config import MAX_SEATS
+from samedeal_server.race.config import MAX_SEATS, PUBLIC
 from samedeal_server.race.events import (
     DueMoved,
     LobbyExpired,
@@ -59,7 +59,7 @@ class Lobby:
         taken = {seat.number for seat in race.seats.values()}
         number = min(set(range(len(taken) + 1)) - taken)
         race.seats[player.id] = seat = Seat(number, player)
-        race.events.append(SeatTaken(race.id, number, player.id))
+        race.events.append(SeatTaken(race.id, number, player.id, race.privacy != PUBLIC))
         return seat
 
     def set_ready(self, seat: Seat, ready: bool) -> None:

@@ -69,6 +69,8 @@ class RaceView(Struct, frozen=True):
     match: Match | None = None
     """Holds the match's score as it is now, in each of its races."""
     tournament: str | None = None
+    branched: bool = False
+    """The race is practice from a position of another game."""
 
 
 # A client sends these.

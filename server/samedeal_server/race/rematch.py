@@ -33,6 +33,7 @@ def rematch_config(race: Race, asked_by: Player) -> RaceConfig:
         kind=kind,
         last_call=config.last_call if kind == config.kind else KINDS[kind].last_call,
         ready_within=None,
+        branched=False,
     )
 
 

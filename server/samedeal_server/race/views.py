@@ -48,6 +48,7 @@ def race_view(race: Race) -> RaceView:
         first_to=config.first_to,
         match=_match(race),
         tournament=config.tournament,
+        branched=config.branched,
     )
 
 

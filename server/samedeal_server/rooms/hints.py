@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from samedeal_engine.actions import Draw, Move
+from samedeal_engine.notation import purpose
 from samedeal_engine.solver.hinted_lines import HintedLines
 from samedeal_engine.solver.search import Verdict
 from samedeal_server.race.race import Race
@@ -14,6 +15,8 @@ class SeatHint(Struct):
     action: Move | Draw | None
     seq: int
     """Holds the seq of the player's last action when they asked."""
+    reason: str | None = None
+    """Says what the action is good for, in words that follow "This"."""
 
 
 def known_hint(race: Race, player: Player, lines: HintedLines) -> SeatHint | None:
@@ -21,5 +24,7 @@ def known_hint(race: Race, player: Player, lines: HintedLines) -> SeatHint | Non
     seat = race.seats.get(player.id)
     if not lines or seat is None or seat.state != "playing":
         return None
-    action = lines.next_action(race.rules, race.game_of(seat).board)
-    return SeatHint("winnable", action, seat.moves) if action else None
+    board = race.game_of(seat).board
+    if action := lines.next_action(race.rules, board):
+        return SeatHint("winnable", action, seat.moves, purpose(race.rules, board, action))
+    return None

@@ -100,6 +100,7 @@ class Endpoint:
     """Maps each parameter, and `return`, to its type."""
     is_costly: bool
     """Costly requests from one address take turns, so that they cannot fill the memory together."""
+    max_body: int = MAX_BODY_BYTES
 
     def bind(self, services: Services) -> Callable[[web.Request], Awaitable[web.Response]]:
         """Returns aiohttp's handler. A missing service raises here, as the server starts."""
@@ -129,7 +130,7 @@ class Endpoint:
             case "call":
                 return call
             case "body":
-                return decoded_body(await _read_body(request), self.types[name])
+                return decoded_body(await _read_body(request, self.max_body), self.types[name])
             case "query":
                 return decoded_query(request.query, self.types[name])
             case "player" | "viewer":
@@ -164,12 +165,21 @@ class Routes:
         *statuses: int,
         content_type: str = "application/json",
         costly: bool = False,
+        max_body: int = MAX_BODY_BYTES,
     ) -> Callable[[Handler], Handler]:
         def register(handler: Handler) -> Handler:
             types = get_type_hints(handler, include_extras=True)
             self.endpoints.append(
                 Endpoint(
-                    self.tag, method, path, statuses or (200,), content_type, handler, types, costly
+                    self.tag,
+                    method,
+                    path,
+                    statuses or (200,),
+                    content_type,
+                    handler,
+                    types,
+                    costly,
+                    max_body,
                 )
             )
             return handler
@@ -202,13 +212,15 @@ def rules_named(typed: str) -> Rules:
     raise ApiError("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
 
 
-async def _read_body(request: web.Request) -> bytes:
+async def _read_body(request: web.Request, limit: int = MAX_BODY_BYTES) -> bytes:
     try:
         async with asyncio.timeout(_BODY_SECONDS):
+            if limit != request.client_max_size:
+                request = request.clone(client_max_size=limit)
             return await request.read()
     except TimeoutError:
         raise ApiError("too_slow", f"the body did not arrive within {_BODY_SECONDS} s") from None
     except web.HTTPRequestEntityTooLarge:
-        raise ApiError("too_large", f"a body has at most {MAX_BODY_BYTES} bytes") from None
+        raise ApiError("too_large", f"a body has at most {limit} bytes") from None
     except BODY_ERRORS:
         raise ApiError("bad_request", "the body is incomplete or badly encoded") from None

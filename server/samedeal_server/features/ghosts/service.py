@@ -17,6 +17,8 @@ from samedeal_server.rooms.store.new_races import Ghost, RaceToAdd
 
 def recorded_run(race: Race, player_id: str) -> Seat:
     check_replayable(race)
+    if race.config.branched:
+        raise ApiError("no_run", "practice from a position of another game cannot be raced")
     seat = race.seats.get(player_id)
     if seat is None or seat is race.ghost or not seat.record:
         raise ApiError("no_run", "that player made no move in this race")
@@ -31,8 +33,9 @@ async def race_a_run(rooms: Rooms, player: Player, code: str, runner_id: str) ->
     (last,) = unpack_record(run.record[-ENTRY_SIZE:])
     config = _config(source.config.game, player, at_least=last.at_ms // 1000 + 60)
     assigned = replace(source.assigned, fresh=False)
-    ghost = Ghost(run.player.id, source.id, source.privacy)
-    return (await rooms.create(RaceToAdd(config, assigned, ghost, (player.id,))))[0]
+    ghost = Ghost(run.player.id, source.id)
+    race = RaceToAdd(config, assigned, ghost, (player.id,), source_privacy=source.privacy)
+    return (await rooms.create(race))[0]
 
 
 async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game: str) -> str:

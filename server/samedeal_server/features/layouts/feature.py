@@ -3,5 +3,6 @@
 from typing import Final
 
 from samedeal_server.features.feature import Feature
+from samedeal_server.features.layouts import routes
 
-FEATURE: Final = Feature()
+FEATURE: Final = Feature(routes=[routes.routes])

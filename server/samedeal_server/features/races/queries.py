@@ -1,6 +1,7 @@
-"""Reads the running score of a series, which is a race and its rematches."""
+"""Reads the running score of a series, and the deals that must not be practised yet."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from msgspec import Struct
 from sqlalchemy import Connection, select
@@ -8,7 +9,15 @@ from sqlalchemy import Connection, select
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import players
-from samedeal_server.db.tables.races import races, results, rosters, series
+from samedeal_server.db.tables.races import (
+    challenges,
+    deals,
+    races,
+    results,
+    rosters,
+    seats,
+    series,
+)
 from samedeal_server.race.config import MAX_FIRST_TO
 from samedeal_server.race.race import Race
 from samedeal_server.race.standings import FORFEIT, places
@@ -90,3 +99,19 @@ def series_table(connection: Connection, race: Race) -> SeriesTable:
     playing = [Round(row.code, row.round) for row in rounds if row.status == "started"]
     host = "" if race.config.tournament else rounds[-1].host_id
     return SeriesTable(len(places_in_round), rounds[-1].code, ordered, host, playing, winner)
+
+
+def sealed_seeds(connection: Connection, game: str, player_id: str) -> Sequence[str]:
+    """Returns the seeds of the game's sealed challenges, and of the player's races in play."""
+    sealed = select(challenges.c.deal_id).where(
+        challenges.c.state.in_(("open", "closed")), challenges.c.game == game
+    )
+    in_play = (
+        select(races.c.deal_id)
+        .join(seats)
+        .where(races.c.status != "finished", races.c.game == game, races.c.sealed)
+        .where(races.c.kind != "practice", seats.c.player_id == player_id)
+    )
+    return connection.scalars(
+        select(deals.c.seed).where(deals.c.id.in_(sealed.union(in_play)))
+    ).all()

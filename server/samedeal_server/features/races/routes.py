@@ -4,11 +4,17 @@ import io
 from typing import Annotated
 
 import segno
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
-from samedeal_engine.deals import Deal
+from samedeal_engine.rules import Rules
 from samedeal_engine.solver.proof import Grade
 from samedeal_server.common.errors import ApiError
+from samedeal_server.features.races.chosen_deals import (
+    Branch,
+    ChosenDeal,
+    checked_deal,
+    position_in,
+)
 from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.features.races.queries import SeriesTable, series_table
 from samedeal_server.race.config import (
@@ -34,23 +40,11 @@ from samedeal_server.web.sharing import share_url
 routes = Routes("races")
 
 
-class ChosenDeal(Deal, frozen=True):
-    """A deal whose seed may be in either letter case and have spaces around it."""
-
-    seed: (
-        Annotated[
-            str, Meta(pattern=r"^\s*[0-9a-fA-F]{32}\s*$", description="32 hexadecimal digits")
-        ]
-        | None
-    ) = None
-
-    def assigned(self) -> AssignedDeal:
-        return AssignedDeal(Deal(self.number, self.seed and self.seed.strip().lower()))
-
-
 class NewRace(Struct):
-    game: str
+    game: str | None = None
+    """It may be left out only with `from`."""
     deal: ChosenDeal | None = None
+    branch: Branch | None = field(name="from", default=None)
     grade: Grade | None = None
     seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] | None = None
     time_limit: Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT)] | None = None
@@ -80,28 +74,21 @@ async def create_race(
     call: Call, player: Player, body: NewRace, rooms: Rooms, router: RoomRouter
 ) -> RaceView:
     """Opens a lobby, with the caller as its host."""
-    rules = rules_named(body.game)
-    if body.deal and body.grade:
-        raise ApiError("bad_request", "ask for a `deal` or a `grade`, not both")
-    if body.first_to and body.seats == 1:
-        raise ApiError("bad_request", "a match needs at least two `seats`")
-    usual_limit = MAX_TIME_LIMIT if body.seats == 1 else rules.time_limit
-    config = RaceConfig(
-        kind="practice" if body.seats == 1 else "friendly",
-        game=rules.id,
-        host=player.id,
-        seats=body.seats,
-        time_limit=body.time_limit or usual_limit,
-        grade=body.grade,
-        listed=body.listed,
-        boards=body.boards,
-        first_to=body.first_to,
-        house_rules=body.house_rules.chosen(),
-        last_call=body.last_call,
-    )
-    charge_for_race(call, player)
-    chosen = body.deal.assigned() if body.deal else None
-    return await answer_with(call, router, *await rooms.create(RaceToAdd(config, chosen)))
+    if body.branch:
+        source = await rooms.visible_race(body.branch.code, player.id)
+        config = _config(body, source.rules, player)
+        charge_for_race(call, player)
+        assigned = AssignedDeal(position_in(source, body.branch))
+        race = RaceToAdd(config, assigned, reserved_for=(player.id,), source_privacy=source.privacy)
+    elif body.game is None:
+        raise ApiError("bad_request", "`game` is missing")
+    else:
+        rules = rules_named(body.game)
+        config = _config(body, rules, player)
+        charge_for_race(call, player)
+        deal = body.deal and await checked_deal(call.database, rules, body.deal, player.id)
+        race = RaceToAdd(config, AssignedDeal(deal) if deal else None)
+    return await answer_with(call, router, *await rooms.create(race))
 
 
 @routes.get("/api/races/{code}")
@@ -128,10 +115,14 @@ async def show_series(call: Call, race: Race) -> SeriesTable:
 @routes.get("/api/races/{code}/qr", content_type="image/svg+xml")
 async def show_qr(call: Call, race: Race, query: QrQuery, settings: Settings) -> bytes:
     """Returns a QR code of the race's link."""
+    return qr_image(call, query, settings, f"r/{race.code}")
+
+
+def qr_image(call: Call, query: QrQuery, settings: Settings, path: str) -> bytes:
     request = call.request
     base = share_url(settings, request) or query.base or f"http://{request.host[:300]}"
     image = io.BytesIO()
-    link = f"{base.rstrip('/')}/r/{race.code}"
+    link = f"{base.rstrip('/')}/{path}"
     segno.make_qr(link).save(image, kind="svg", light="white", omitsize=True)
     return image.getvalue()
 
@@ -143,3 +134,30 @@ def charge_for_race(call: Call, player: Player) -> None:
 async def answer_with(call: Call, router: RoomRouter, code: str, is_new: bool) -> RaceView:
     call.response.set_status(201 if is_new else 200)
     return (await router.run(LoadRoom(code))).race
+
+
+def _config(body: NewRace, rules: Rules, player: Player) -> RaceConfig:
+    seats = 1 if body.branch else body.seats
+    if body.deal and body.grade:
+        raise ApiError("bad_request", "ask for a `deal` or a `grade`, not both")
+    if body.branch and (body.deal or body.grade or body.seats not in (None, 1)):
+        raise ApiError("bad_request", "`from` is for one seat, with no `deal` or `grade`")
+    if body.game is not None and rules_named(body.game) is not rules:
+        raise ApiError("bad_request", f"`from` names a game of {rules.name}, and `game` another")
+    if body.first_to and seats == 1:
+        raise ApiError("bad_request", "a match needs at least two `seats`")
+    usual_limit = MAX_TIME_LIMIT if seats == 1 else rules.time_limit
+    return RaceConfig(
+        kind="practice" if seats == 1 else "friendly",
+        game=rules.id,
+        host=player.id,
+        seats=seats,
+        time_limit=body.time_limit or usual_limit,
+        grade=body.grade,
+        listed=body.listed,
+        boards=body.boards,
+        first_to=body.first_to,
+        house_rules=body.house_rules.chosen(),
+        last_call=body.last_call,
+        branched=body.branch is not None,
+    )

@@ -14,6 +14,7 @@ from msgspec.structs import asdict, replace
 
 from samedeal_engine.actions import Action, Draw, Move, Restart, Undo
 from samedeal_engine.deals import commitment
+from samedeal_engine.notation.errors import NotationError
 from samedeal_engine.rules import GAMES
 from samedeal_engine.view import view
 from samedeal_server.common.errors import ApiError
@@ -70,7 +71,11 @@ def read_replay(saved: bytes) -> Replay:
 def verify(replay: Replay) -> None:
     stated = replay.race
     race = _dealt_race(stated)
-    if view(race.dealt) != replay.board:
+    try:
+        dealt = race.dealt
+    except NotationError as fault:
+        raise InvalidReplay(f"the deal's layout cannot be read: {str(fault)!r}") from None
+    if view(dealt) != replay.board:
         raise InvalidReplay("the board is not the one that the deal gives")
     _check_players(replay)
     race.seats = {

@@ -92,9 +92,9 @@ def _store(connection: Connection, event: SingleEvent, now: datetime, run_hooks:
         connection.execute(_UPDATE_RACE, {"race": event.race_id, **values})
 
     match event:
-        case SeatTaken(race_id, seat, player):
+        case SeatTaken(race_id, seat, player, is_private):
             row = {"race_id": race_id, "number": seat, "player_id": player, "record": b""}
-            connection.execute(insert(seats), row)
+            connection.execute(insert(seats), row | {"is_private": is_private})
         case SeatFreed(race_id, seat):
             connection.execute(_FREE_SEAT, {"race": race_id, "at": seat})
         case DueMoved(_, due_ms):

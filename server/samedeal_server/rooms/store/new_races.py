@@ -44,8 +44,6 @@ class Ghost(Struct, frozen=True):
     """Holds the id of the run's player. A bot has none, and its script is made at the start."""
     race_id: int | None = None
     """Identifies the finished race that holds the run."""
-    privacy: Privacy = PUBLIC
-    """This is copied from that race, since the ghost shows its run."""
 
 
 class RaceToAdd(Struct, frozen=True):
@@ -54,11 +52,13 @@ class RaceToAdd(Struct, frozen=True):
     """Holds the deal, if that is settled before the start."""
     ghost: Ghost | None = None
     reserved_for: tuple[str, ...] = ()
-    """These players get the seats, in a kind whose seats are reserved."""
+    """These players have their seats from the start."""
     roster: tuple[str, ...] = ()
     """Seats are kept for these players, such as those of the last round."""
     follows: int | None = None
     """For the rematch of a match that has been won, holds the id of its series."""
+    source_privacy: Privacy = PUBLIC
+    """A race that shows the run or a position of another is as private as that one."""
     club: str | None = None
     """In a tournament, names the club that alone may see the race."""
 
@@ -153,6 +153,8 @@ def _race_row(code: str, race: RaceToAdd, placement: Placement) -> dict[str, obj
         "deal_id": assigned and assigned.pool_id,
         "chosen_number": chosen and chosen.number,
         "chosen_seed": chosen and chosen.seed,
+        "chosen_layout": chosen and chosen.layout,
+        "branched": config.branched,
         "status": "lobby",
         "sealed": chosen is None,
         "ranked": counts and (assigned is None or assigned.fresh),
@@ -169,8 +171,7 @@ def _privacy(race: RaceToAdd) -> Privacy:
         case "club":
             return Privacy(race.config.challenge.id if race.config.challenge else None, race.club)
         case "as_source":
-            assert race.ghost is not None
-            return race.ghost.privacy
+            return race.source_privacy
         case _:
             assert_never(seen_by)
 

@@ -131,6 +131,11 @@ def is_sealed(row: Row[Any]) -> bool:
     return bool(row.challenge_state != "archived" if row.challenge_id else row.sealed)
 
 
+def deal_of(row: Row[Any]) -> Deal:
+    """Reads the row of a race that has a deal, joined to that deal's `seed`."""
+    return Deal(row.chosen_number, row.seed or row.chosen_seed, row.chosen_layout)
+
+
 def due_races(
     connection: Connection, node_id: str, clock_ms: int, limit: int, but: list[str]
 ) -> list[str]:
@@ -160,12 +165,13 @@ def _config(row: Row[Any]) -> RaceConfig:
         first_to=row.first_to,
         ready_within=row.ready_within,
         tournament=row.tournament_id,
+        branched=row.branched,
     )
 
 
 def _assigned(row: Row[Any]) -> AssignedDeal | None:
     if row.deal_id:
-        return AssignedDeal(Deal(seed=row.seed), row.deal_id, row.deal_grade, row.ranked, row.line)
-    if row.chosen_number or row.chosen_seed:
-        return AssignedDeal(Deal(row.chosen_number, row.chosen_seed))
+        return AssignedDeal(deal_of(row), row.deal_id, row.deal_grade, row.ranked, row.line)
+    if row.chosen_number or row.chosen_seed or row.chosen_layout:
+        return AssignedDeal(deal_of(row))
     return None

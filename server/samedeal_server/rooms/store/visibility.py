@@ -1,8 +1,8 @@
 """Decides who may see a race, for every route, socket and list that shows a race or its result.
 
 A race is public unless it is an attempt at a deal of a club's event, a race of a club's tournament,
-or a race against a run from one of those. Its own players always see such a race, and the club's
-members do for as long as the event or the club exists.
+or a race made from a run or a position of one of those. Its own players always see such a race, and
+the club's members do for as long as the event or the club exists.
 """
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, select, text
