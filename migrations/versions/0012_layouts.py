@@ -12,3 +12,12 @@ def upgrade() -> None:
     op.add_column(
         "races", sa.Column("branched", sa.Boolean(), nullable=False, server_default=sa.false())
     )
+
+    is_set = sa.text("chosen_number IS NOT NULL")
+    op.create_index(
+        "ix_races_chosen_number",
+        "races",
+        ["chosen_number"],
+        sqlite_where=is_set,
+        postgresql_where=is_set,
+    )

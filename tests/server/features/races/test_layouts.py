@@ -11,12 +11,13 @@ from samedeal_server.features.replays.verify import InvalidReplay, read_replay, 
 from tests.support.features.daily import attempt
 from tests.support.features.people import new_club, new_event, start_deal
 from tests.support.lines import winning_line
+from tests.support.wire import eventually
 
 DEAL, LINE = winning_line("freecell")
 
 
-def layout_of(game, deal):
-    return write_layout(GAMES[game], lay_out(GAMES[game], Deal(**deal)))
+def layout_of(game, number):
+    return write_layout(GAMES[game], lay_out(GAMES[game], Deal(number)))
 
 
 def retyped(board):
@@ -29,15 +30,18 @@ async def create(server, guest, **body):
     return await server.request("POST", "/api/races", body, by=guest)
 
 
-@pytest.mark.parametrize("game", ["freecell", "candike"])
-async def test_a_race_on_a_layout_is_unranked_and_its_replay_verifies(still, game):
-    deal, line = winning_line(game)
-    layout = layout_of(game, deal)
+@pytest.mark.parametrize(
+    ("game", "action"),
+    [("freecell", {"type": "move", "from": "t1", "to": "c"}), ("candike", {"type": "draw"})],
+)
+async def test_a_race_on_a_layout_is_unranked_and_its_replay_verifies(still, game, action):
+    layout = layout_of(game, 24)
     guest = await still.guest()
     code = await still.new_race(guest, game, seats=1, deal={"layout": f"\n{layout}  \r\n"})
     await still.restart()
     (player,) = await still.start(code, guest)
-    await player.play(line)
+    await player.play([action])
+    await player.tell("resign")
     race = await player.finished()
     assert (race["deal"], race["ranked"]) == ({"layout": layout}, False)
     [result] = (await still.get(f"/api/players/{guest.id}/results"))["results"]
@@ -63,7 +67,7 @@ async def test_a_deal_that_is_still_being_played_cannot_be_pasted(still):
 
 @pytest.mark.databases("sqlite")
 async def test_a_layout_is_checked_before_it_is_played(still):
-    guest, layout = await still.guest(), layout_of("freecell", DEAL)
+    guest, layout = await still.guest(), layout_of("freecell", 24)
     body = {"game": "FreeCell", "layout": layout.replace("T", "10")}
     checked = await still.post("/api/layouts", body, by=guest)
     assert (checked["layout"], checked["verdict"]) == (layout, "winnable")
@@ -104,7 +108,11 @@ async def test_practice_from_a_clubs_race_is_as_private_as_that(still):
     body = {"from": {"code": source.code, "player": member.id, "move": 0}}
     assert (await create(still, member, **body)).error == (403, "sealed")
     still.clock.advance(2 * 3600)
-    await source.race_where(lambda race: race["deal"])
+
+    async def is_open():
+        return (await still.get(f"/api/races/{source.code}", by=member))["deal"]
+
+    await eventually(is_open)
     assert (await create(still, stranger, **body)).status == 404
 
     code = (await create(still, member, **body)).body["code"]
