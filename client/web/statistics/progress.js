@@ -10,7 +10,7 @@ import { loadStyleSheet } from "../watch/style-sheet.js";
 import { timeChart, winRate, winRateChart } from "./week-charts.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { GameStats, PlayerProgress, WeekOfPlay } from "../types.js" */
+/** @import { GameStats, WeeklyProgress, WeekOfPlay } from "../types.js" */
 
 const GRADES = /** @type {const} */ (["easy", "medium", "hard"]);
 const WHAT_COUNTS =
@@ -61,7 +61,7 @@ export function progressPanel(app, id, played) {
   );
 }
 
-/** @param {PlayerProgress} progress */
+/** @param {WeeklyProgress} progress */
 function summary({ played, won, current_run, longest_run, weeks }) {
   if (played === 0) return note(`No such games yet. ${WHAT_COUNTS}`);
   const charts = [

@@ -31,7 +31,7 @@ class WeekOfPlay(Struct):
     best_ms: int | None = None
 
 
-class PlayerProgress(Struct):
+class WeeklyProgress(Struct):
     """This leaves out games without a move, held results, and layouts, which may be half played."""
 
     played: int
@@ -44,7 +44,7 @@ class PlayerProgress(Struct):
 
 def progress(
     connection: Connection, player_id: str, viewer_id: str | None, game: str, grade: Grade | None
-) -> PlayerProgress:
+) -> WeeklyProgress:
     hold_snapshot(connection)
     games = _counted_games(player_id, viewer_id, game, grade)
     # A run is named by the number of losses before it.
@@ -63,10 +63,10 @@ def progress(
     last_run = select(runs.c.losses, runs.c.wins, *(each.over() for each in overall))
     row = connection.execute(last_run.order_by(runs.c.losses.desc()).limit(1)).first()
     if row is None:
-        return PlayerProgress(0, 0, 0, 0, [])
+        return WeeklyProgress(0, 0, 0, 0, [])
     lost, current, won, longest, last_at = row
     weeks = _weeks(connection, games, period_start("week", last_at.date()))
-    return PlayerProgress(lost + int(won), int(won), current, longest, weeks)
+    return WeeklyProgress(lost + int(won), int(won), current, longest, weeks)
 
 
 def _counted_games(

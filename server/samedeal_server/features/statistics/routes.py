@@ -9,7 +9,7 @@ from samedeal_input import clean_number
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players.routes import existing_player
 from samedeal_server.features.statistics.deal_queries import EarlierGames, earlier_games
-from samedeal_server.features.statistics.queries import PlayerProgress, progress
+from samedeal_server.features.statistics.queries import WeeklyProgress, progress
 from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes
 
@@ -23,7 +23,7 @@ class ProgressQuery(Struct):
 @routes.get("/api/players/{id}/progress/{game}", costly=True)
 async def show_progress(
     call: Call, viewer: Player | None, id: str, rules: Rules, query: ProgressQuery
-) -> PlayerProgress:
+) -> WeeklyProgress:
     """Returns a player's runs of wins in a game, and their wins and times week by week."""
     player = await existing_player(call, id)
     return await call.database.read(
