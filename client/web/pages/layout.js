@@ -1,0 +1,48 @@
+/** On this page a layout is pasted, to practise or race it. */
+
+import { LayoutPreview } from "../layouts/preview.js";
+import { field, form, select } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { gameTitle } from "../ui/games.js";
+import { banner, note, panel } from "../ui/layout.js";
+import { loadStyleSheet } from "../watch/style-sheet.js";
+
+/**
+ * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
+ */
+export async function render(app, { params, signal }) {
+  await loadStyleSheet("layout-page");
+  const games = select(
+    app.games.map((game) => [game.id, gameTitle(game)]),
+    app.game(params.game).id,
+  );
+  const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
+  const text = h("textarea", { class: "layout-text", rows: 11, required: true, ...plain });
+  const preview = new LayoutPreview(app);
+  signal.addEventListener("abort", () => preview.clear());
+  const paste = form(
+    { class: "stack" },
+    () => preview.read(app.game(games.value), text.value),
+    field("Game", games),
+    field("Layout", text),
+    note(
+      "Piles as rows or as columns, with cards such as TH, 10h or 10♥. A board from fc-solve works.",
+    ),
+    h("button", { class: "primary" }, "Read the layout"),
+  );
+  text.addEventListener("input", (event) => {
+    preview.clear();
+    if (event instanceof InputEvent && event.inputType === "insertFromPaste") paste.requestSubmit();
+  });
+  games.addEventListener("change", () => {
+    preview.clear();
+    if (text.value) paste.requestSubmit();
+  });
+  const title = "Play a layout";
+  const lead = h("p", { class: "lead" }, "Paste a deal or a position, and practise or race it.");
+  const columns = h("div", { class: "columns" }, panel("Paste it", paste), preview.element);
+  return {
+    title,
+    content: h("div", { class: "page" }, banner("Your own cards", title, lead), columns),
+  };
+}
