@@ -62,7 +62,10 @@ export function replayLink(code, what) {
 /** @param {LeaderboardEntry} entry */
 function replayOf(entry) {
   const hasMoves = "code" in entry && entry.moves > 0;
-  return hasMoves && replayLink(entry.code, `${isolated(entry.name)}’s game`);
+  if (!hasMoves) return null;
+  const what = `${isolated(entry.name)}’s game`;
+  const review = { href: `r/${entry.code}/review`, "aria-label": `Review ${what}` };
+  return [replayLink(entry.code, what), " · ", h("a", review, "Review")];
 }
 
 /** @param {LeaderboardEntry} entry @param {Game} game */

@@ -49,7 +49,12 @@ export async function yesterdaysResult(app, { game, date }) {
     "div",
     { class: "panel spread wrap" },
     h("p", {}, h("b", {}, "Yesterday: "), outcome(attempt.standing, app.game(game)), rank),
-    linkButton(`r/${attempt.code}`, "See your result"),
+    h(
+      "div",
+      { class: "row" },
+      linkButton(`r/${attempt.code}`, "See your result"),
+      attempt.standing.moves > 0 && linkButton(`r/${attempt.code}/review`, "Review"),
+    ),
   );
 }
 

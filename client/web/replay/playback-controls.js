@@ -7,22 +7,29 @@ import { isMeantElsewhere, shortcutOf } from "../ui/keys.js";
 const SPEEDS = [1, 2, 4, 8, 16, 32];
 
 /**
- * Returns the play and step buttons, the scrubber and the speed, and binds their keys.
- * @param {import("./playhead.js").Playhead} playhead @param {AbortSignal} signal
+ * @typedef {EventTarget & {playing: boolean, play(): void, pause(): void, step(by: 1 | -1): void}}
+ *   Playable
  */
-export function playbackControls(playhead, signal) {
-  const playOrPause = () => (playhead.playing ? playhead.pause() : playhead.play());
+
+/**
+ * Returns the buttons that step back, play or pause, and step on, and binds their keys.
+ * @param {Playable} playable
+ * @param {AbortSignal} signal
+ * @param {Record<string, () => void>} [moreKeys]
+ */
+export function stepButtons(playable, signal, moreKeys = {}) {
+  const playOrPause = () => (playable.playing ? playable.pause() : playable.play());
   const toggle = button([], playOrPause, { class: "icon-button primary" });
   const showToggle = region(toggle, (playing) => [
     icon(playing ? "pause" : "play"),
     h("span", { class: "visually-hidden" }, playing ? "Pause" : "Play"),
   ]);
-  const scrubber = h("input", { type: "range", min: 0, "aria-label": "Time in the race" });
-  scrubber.addEventListener("input", () => playhead.seek(scrubber.valueAsNumber));
+  playable.addEventListener("change", () => showToggle(playable.playing));
   const keys = /** @type {Record<string, (() => void) | undefined>} */ ({
-    arrowleft: () => playhead.step(-1),
-    arrowright: () => playhead.step(1),
+    arrowleft: () => playable.step(-1),
+    arrowright: () => playable.step(1),
     " ": playOrPause,
+    ...moreKeys,
   });
   /** @param {KeyboardEvent} event */
   function press(event) {
@@ -32,6 +39,20 @@ export function playbackControls(playhead, signal) {
     if (!event.repeat || job !== playOrPause) job();
   }
   document.addEventListener("keydown", press, { signal });
+  return [
+    iconButton("back", "Previous move", () => playable.step(-1)),
+    toggle,
+    iconButton("forward", "Next move", () => playable.step(1)),
+  ];
+}
+
+/**
+ * Returns those buttons with the scrubber and the speed.
+ * @param {import("./playhead.js").Playhead} playhead @param {AbortSignal} signal
+ */
+export function playbackControls(playhead, signal) {
+  const scrubber = h("input", { type: "range", min: 0, "aria-label": "Time in the race" });
+  scrubber.addEventListener("input", () => playhead.seek(scrubber.valueAsNumber));
   const time = h("span", { class: "clock" });
   const speed = select(
     SPEEDS.map((each) => [`${each}`, `${each}×`]),
@@ -42,13 +63,11 @@ export function playbackControls(playhead, signal) {
     playhead.speed = Number(speed.value);
   });
   playhead.addEventListener("change", () => {
-    showToggle(playhead.playing);
     scrubber.max = `${playhead.endMs}`;
     scrubber.value = `${playhead.ms}`;
     scrubber.ariaValueText = clock(playhead.ms);
     setText(time, `${clock(playhead.ms)} / ${clock(playhead.endMs)}`);
   });
-  const back = iconButton("back", "Previous move", () => playhead.step(-1));
-  const forward = iconButton("forward", "Next move", () => playhead.step(1));
-  return h("div", { class: "playback-controls" }, back, toggle, forward, scrubber, time, speed);
+  const buttons = stepButtons(playhead, signal);
+  return h("div", { class: "playback-controls" }, buttons, scrubber, time, speed);
 }

@@ -11,10 +11,7 @@ export class Recording {
   /** @param {Board} board @param {Step[]} steps */
   constructor(board, steps) {
     this.times = steps.map((step) => step.at_ms);
-    this.boards = [board];
-    for (const [index, { changes }] of steps.entries()) {
-      this.boards.push(applyChanges(this.boards[index], changes));
-    }
+    this.boards = boardsOf(board, steps);
   }
 
   /** @param {string} code @param {string} player */
@@ -22,4 +19,16 @@ export class Recording {
     const { board, steps } = await get("races/{code}/replay/{id}", { code, id: player });
     return new Recording(board, steps);
   }
+}
+
+/**
+ * Returns the first board, and then the board after each step.
+ * @param {Board} first @param {Pick<Step, "changes">[]} steps
+ */
+export function boardsOf(first, steps) {
+  const boards = [first];
+  for (const [index, { changes }] of steps.entries()) {
+    boards.push(applyChanges(boards[index], changes));
+  }
+  return boards;
 }

@@ -1,9 +1,8 @@
 import { cardsHome } from "../rules/board.js";
 import { mountBoard } from "../table/board-view.js";
-import { select } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
-import { disambiguated, spokenName } from "../ui/people.js";
 import { messageOf, toast } from "../ui/toast.js";
+import { playerMenu } from "./player-menu.js";
 import { Recording } from "./recording.js";
 
 /** @import { Board, Game, RaceView } from "../types.js" */
@@ -26,21 +25,18 @@ export class ReplayBoard extends EventTarget {
     super();
     this.#game = game;
     this.recording = recording;
-    const players = select(
-      disambiguated(race.standings).map((each) => {
-        const kind = each.kind === "person" ? "" : `[${each.kind}] `;
-        return [each.player, `${each.place}. ${kind}${spokenName(each)}`];
-      }),
-      player,
-      { "aria-label": "Player" },
-    );
+    const players = playerMenu(race.standings, player, "Player");
+    const review = h("a", {}, "Review");
+    const linkReview = () => review.setAttribute("href", `r/${race.code}/review/${players.value}`);
+    players.addEventListener("change", linkReview);
+    linkReview();
     players.addEventListener("change", () => this.#switchTo(race.code, players));
     const board = h("div", { class: "replay-board" });
     this.#view = mountBoard(board, game);
     this.element = h(
       "div",
       { class: "replay-screen" },
-      h("div", { class: "spread" }, players, this.#caption),
+      h("div", { class: "spread" }, players, this.#caption, review),
       board,
     );
   }

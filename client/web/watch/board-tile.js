@@ -1,7 +1,7 @@
+import { pileList } from "../replay/pile-list.js";
 import { mountBoard } from "../table/board-view.js";
-import { describePile } from "../table/words.js";
 import { button } from "../ui/controls.js";
-import { fill, h, region, setText } from "../ui/dom.js";
+import { h, region, setText } from "../ui/dom.js";
 import { raceTime } from "../ui/format.js";
 import { labelledName, namesakeTag, spokenName } from "../ui/people.js";
 
@@ -16,7 +16,7 @@ export class BoardTile {
   #place = h("span", { class: "place" });
   #score = h("span", { class: "board-tile-score" });
   #ending = h("p", { class: "board-tile-ending" });
-  #piles = h("ul", { class: "visually-hidden" });
+  #piles;
   #table = h("div", { class: "board-tile-table" });
   #toggle;
   #showName;
@@ -28,6 +28,7 @@ export class BoardTile {
   /** @param {Game} game @param {() => void} [onToggle] It enlarges the tile, or undoes that. */
   constructor(game, onToggle) {
     this.#game = game;
+    this.#piles = pileList(game);
     const who = h("span", { class: "board-tile-who" });
     this.#showName = region(who, (/** @type {Named} */ named) => [
       labelledName(named),
@@ -42,8 +43,9 @@ export class BoardTile {
       h("div", { class: "board-tile-caption" }, this.#place, who, this.#score),
       this.#table,
       this.#toggle,
-      this.#piles,
+      this.#piles.element,
     );
+    this.#describe();
   }
 
   /**
@@ -84,12 +86,8 @@ export class BoardTile {
 
   /** Lists a large board's piles for a screen reader. Sixteen such lists would be of no use. */
   #describe() {
-    const board = this.#board;
-    if (!board || !this.#isLarge) return void fill(this.#piles);
-    for (const [index, pile] of this.#game.piles.entries()) {
-      const item = this.#piles.children[index] ?? this.#piles.appendChild(h("li"));
-      setText(item, describePile(this.#game, board, pile));
-    }
+    this.#piles.element.hidden = !this.#board || !this.#isLarge;
+    if (this.#board && this.#isLarge) this.#piles.show(this.#board);
   }
 }
 
