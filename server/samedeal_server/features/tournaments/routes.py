@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from samedeal_input import clean_code, clean_id
 from samedeal_server.features.clubs.routes import MAX_TITLE_LENGTH
 from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.races.routes import QrQuery, qr_image
 from samedeal_server.features.tournaments.limits import (
     TOURNAMENT_CHANGES_PER_PLAYER,
     TOURNAMENTS_PER_ADDRESS,
@@ -28,6 +29,7 @@ from samedeal_server.features.tournaments.views import (
     TournamentStatus,
 )
 from samedeal_server.race.seat import Player
+from samedeal_server.settings import Settings
 from samedeal_server.web.endpoints import SERVICES, Call, Routes
 from samedeal_server.web.paging import Limit
 
@@ -136,6 +138,15 @@ async def download_tournament_results(
         f'attachment; filename="samedeal-tournament-{tournament.id}.csv"'
     )
     return results_csv(tournament)
+
+
+@routes.get("/api/tournaments/{id}/qr", content_type="image/svg+xml")
+async def show_tournament_qr(
+    call: Call, viewer: Player | None, id: str, query: QrQuery, settings: Settings
+) -> bytes:
+    """Returns a QR code of the tournament's link."""
+    summary, _ = await call.database.quick_read(lists.summary_of, id, _id(viewer))
+    return qr_image(call, query, settings, f"tournaments/{summary.id}")
 
 
 @routes.post("/api/tournaments/{id}/entries", 201)

@@ -53,7 +53,8 @@ async def test_nobody_outside_a_club_sees_its_tournament(still):
     await cup.until(status="finished")
 
     own_list, podiums = f"/api/clubs/{club['id']}/tournaments", f"/api/players/{east.id}/podiums"
-    paths = [cup.path, f"{cup.path}/results.txt", f"{cup.path}/results.csv", f"/api/races/{code}"]
+    paths = [cup.path + part for part in ("", "/results.txt", "/results.csv", "/qr")]
+    paths.append(f"/api/races/{code}")
     for viewer in (outsider, None):
         for path in paths:
             assert (await still.request("GET", path, by=viewer)).error == (404, "not_found")
