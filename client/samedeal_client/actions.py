@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, convert, field, to_builtins
 
 PileName: TypeAlias = Annotated[str, Meta(max_length=16)]
 
@@ -29,3 +29,10 @@ class Restart(Struct, frozen=True, tag="restart"):
 
 
 Action: TypeAlias = Move | Draw | Undo | Restart
+AnyAction: TypeAlias = Action | Struct
+"""Any struct that encodes as an action will do, such as the engine's moves."""
+
+
+def as_action(action: AnyAction) -> Action:
+    converted: Action = convert(to_builtins(action), Action)
+    return converted

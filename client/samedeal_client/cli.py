@@ -12,6 +12,7 @@ from samedeal_client.terminal.commands import (
     options,
     players,
     races,
+    reviews,
     tournaments,
 )
 from samedeal_client.terminal.commands.links import LinkGroup
@@ -29,8 +30,10 @@ from samedeal_input import plain_text
         tournaments.tournament,
         races.solo,
         races.watch,
-        races.replay,
-        races.why,
+        reviews.replay,
+        reviews.review,
+        reviews.notation,
+        reviews.why,
         races.rules,
         daily.daily,
         leaderboards.leaderboard,
@@ -54,8 +57,9 @@ from samedeal_input import plain_text
 )
 @click.option("--server", envvar="SAMEDEAL_SERVER", metavar="URL", help=options.SERVER_HELP)
 @click.option("--name", envvar="SAMEDEAL_NAME", metavar="NAME", help=options.NAME_HELP)
+@options.notation_option("SAMEDEAL_NOTATION")
 @click.version_option(package_name="samedeal")
-def main(server: str | None, name: str | None) -> None:
+def main(server: str | None, name: str | None, notation: str | None) -> None:
     """Race other people on the same solitaire deal.
 
     Start with `samedeal quick freecell` for an opponent, `samedeal solo freecell` to practise, or

@@ -137,6 +137,14 @@ class Client:
         body |= _without_none(listed=listed, boards=boards)
         return await self.call("POST", "/api/races", Race, body)
 
+    async def check_layout(self, game: str, layout: str) -> records.CheckedLayout:
+        return await self._post(records.CheckedLayout, "/api/layouts", game=game, layout=layout)
+
+    async def practise_from(self, game: str, code: str, player: str, move: int) -> Race:
+        """Opens practice on the position after that move of a finished game."""
+        source = {"code": code, "player": player, "move": move}
+        return await self.call("POST", "/api/races", Race, {"game": game, "from": source})
+
     async def race(self, code: str) -> Race:
         return await self._get(Race, f"/api/races/{code}")
 
@@ -267,6 +275,16 @@ class Client:
     async def replay_json(self, code: str) -> bytes:
         """Returns the whole race as the JSON that `samedeal-server verify` reads."""
         return bytes(await self._get(msgspec.Raw, f"/api/races/{code}/replay"))
+
+    async def review(self, code: str, player: str) -> records.Review:
+        return await self._get(records.Review, f"/api/races/{code}/review/{player}")
+
+    async def verdicts(self, code: str, player: str) -> records.Verdicts:
+        """Waits up to 10 seconds for the solver's part of a review."""
+        return await self._get(records.Verdicts, f"/api/races/{code}/review/{player}/verdicts")
+
+    async def notation(self, code: str, player: str, move: int | None = None) -> records.Notation:
+        return await self._get(records.Notation, f"/api/races/{code}/notation/{player}", move=move)
 
     async def hint(self, code: str) -> records.Hint:
         return await self._post(records.Hint, f"/api/races/{code}/hint")

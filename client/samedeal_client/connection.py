@@ -8,7 +8,7 @@ from typing import Self, TypeAlias
 from websockets.asyncio.client import ClientConnection as Socket
 from websockets.exceptions import ConnectionClosed
 
-from samedeal_client.actions import Action
+from samedeal_client.actions import AnyAction
 from samedeal_client.errors import Closed, LetDown, Replaced, SignedOut
 from samedeal_client.messages import Message, Requeued, Snapshot, decode
 from samedeal_client.reconnect import (
@@ -56,7 +56,7 @@ class Connection(RaceState):
                 raise self._ended
             await self._changed.wait()
 
-    async def play(self, action: Action) -> None:
+    async def play(self, action: AnyAction) -> None:
         """Returns once the action is stored, or raises `ActionRefused`."""
         sent = self.send(action)
         await self.until(lambda: sent.answered)

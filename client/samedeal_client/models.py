@@ -73,6 +73,7 @@ class Session(Struct, frozen=True):
 class Deal(Struct, frozen=True, omit_defaults=True):
     number: int | None = None
     seed: str | None = None
+    layout: str | None = None
 
     def commitment(self, game: str) -> str:
         return sha256(f"{game}:{self.seed}".encode()).hexdigest()

@@ -197,9 +197,61 @@ class Hint(Struct, frozen=True):
     verdict: str
     action: Action | None
     seq: int
+    reason: str | None
 
 
 class Analysis(Struct, frozen=True):
     verdict: str
     message: str
     move: int | None
+
+
+class Reading(Struct, frozen=True):
+    label: str
+    layout: str
+
+
+class CheckedLayout(Struct, frozen=True):
+    layout: str | None
+    """This is the canonical text, or None if the layout has several `readings`."""
+    verdict: str | None
+    readings: list[Reading]
+
+
+class ReviewedMove(Struct, frozen=True):
+    number: int
+    text: str
+    spent_ms: int
+    undone: bool
+    score: int
+
+
+class Finding(Struct, frozen=True):
+    kind: str
+    move: int
+    text: str
+
+
+class Stretch(Struct, frozen=True):
+    """After each of these moves the game was `lost`, or the solver's verdict is `unknown`."""
+
+    verdict: str
+    first: int
+    last: int
+
+
+class Verdicts(Struct, frozen=True):
+    stretches: list[Stretch] | None
+    """This is None until the solver has answered."""
+    findings: list[Finding]
+    """The most important comes first."""
+
+
+class Review(Verdicts, frozen=True):
+    moves: list[ReviewedMove]
+
+
+class Notation(Struct, frozen=True):
+    layout: str
+    moves: str
+    position: str

@@ -12,7 +12,7 @@ from typing import assert_never
 
 import msgspec
 
-from samedeal_client.actions import Action
+from samedeal_client.actions import Action, AnyAction, as_action
 from samedeal_client.errors import ActionRefused
 from samedeal_client.messages import (
     Announcement,
@@ -116,11 +116,10 @@ class RaceState:
         self._wants_ready, self._wants_resign = False, not keeps_seat
         self._enqueue({"type": "resign"})
 
-    def send(self, action: Action) -> Sent:
+    def send(self, action: AnyAction) -> Sent:
         """Sends an action without waiting for its answer, or for those of earlier ones."""
         # A malformed action would never be answered, so it raises here.
-        msgspec.convert(msgspec.to_builtins(action), Action)
-        sent = Sent(self.seq + len(self.pending) + 1, action)
+        sent = Sent(self.seq + len(self.pending) + 1, as_action(action))
         self.pending.append(sent)
         self._enqueue_action(sent)
         return sent

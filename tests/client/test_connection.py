@@ -15,9 +15,11 @@ from samedeal_client import (
     Draw,
     Move,
     Replaced,
+    Undo,
     Unreachable,
 )
 from samedeal_client.messages import Refused
+from samedeal_engine import legal_moves
 from samedeal_engine.rules import GAMES
 from tests.client.relay import ACKNOWLEDGEMENT, relay_to
 from tests.client.samples import actions_of, win_of
@@ -226,3 +228,13 @@ async def test_a_followed_board_keeps_up_through_a_lost_line(server, relay):
         assert relay.sockets_opened == 2
         spectator.follow([])
         assert spectator.boards == {}
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_each_of_the_engines_legal_moves_can_be_played(server, game):
+    async with solo(await guest_of(server.url), game) as seat:
+        assert (moves := legal_moves(game, seat.board))
+        for move in moves:
+            await seat.play(move)
+            await seat.play(Undo())
+        assert seat.seq == 2 * len(moves)

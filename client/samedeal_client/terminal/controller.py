@@ -24,7 +24,13 @@ from samedeal_client.messages import (
 )
 from samedeal_client.models import Change, Game, Player
 from samedeal_client.terminal.names import find_player
-from samedeal_client.terminal.notation import clean_command, format_action, parse_action
+from samedeal_client.terminal.notation import (
+    clean_command,
+    format_action,
+    parse_action,
+    parse_standard,
+    standard_moves,
+)
 from samedeal_client.terminal.remarks import REACTIONS, Remarks
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import Span, sentence
@@ -67,6 +73,7 @@ class Controller:
         self.rating = ""
         """This sentence says how the race changed the player's rating, once that is known."""
         self.left = asyncio.Event()
+        self._turn, self._refusals = asyncio.Lock(), 0
         self._has_chosen, self._has_resigned = False, self.finished
         self._status, self._was_removed = seat.race.status, self.is_removed
         self._ending = seat.race.limit_ms, self.finished
@@ -115,10 +122,14 @@ class Controller:
             self.seat.follow(playing[:1])
 
     async def handle(self, typed: str) -> None:
-        """Handles a typed line. An action is sent before any `await`, so lines stay in order."""
+        """Handles a typed line. Actions are sent in the order of their lines."""
         page_was_open, self.page, self.notice = self.page is not None, None, None
         word = clean_command(typed)
         try:
+            if self.session.standard and _ALIASES.get(word, word) != "quit":
+                await self._play_in_turn(moves := standard_moves(typed))
+                if moves:
+                    return
             if word or not page_was_open:
                 await self._run(_ALIASES.get(word, word), typed)
         except ClientError as error:
@@ -133,6 +144,20 @@ class Controller:
         with suppress(ClientError, TimeoutError):
             async with asyncio.timeout(_SETTLE_TIMEOUT):
                 await self.seat.until(condition)
+
+    async def _play_in_turn(self, moves: list[str]) -> None:
+        """Waits for the earlier lines, and reads each move against the board that they leave."""
+        seat, refusals = self.seat, self._refusals
+        async with self._turn:
+            for move in moves:
+                await seat.until(lambda: not seat.pending)
+                if self._refusals != refusals:
+                    return
+                try:
+                    self._act(parse_standard(move, self.plays_auto, self.game.id, seat.board))
+                except ClientError:
+                    self._refusals += 1
+                    raise
 
     async def _run(self, word: str, typed: str) -> None:
         seat, who = self.seat, " ".join(typed.split()[1:])
@@ -189,6 +214,8 @@ class Controller:
                 await self._watch(who)
             case "help" | "rules" | "board" | "standings":
                 self.page = word
+            case _ if self.session.standard:
+                self._act(parse_standard(word, self.plays_auto, self.game.id, seat.board))
             case _ if action := parse_action(word, self.plays_auto):
                 self._act(action)
             case _:
@@ -230,7 +257,8 @@ class Controller:
         if hint.seq != self.seat.seq:
             self._inform("The board has changed since you asked for a hint.")
         elif hint.action:
-            self._inform(f"Hint: {format_action(hint.action)}")
+            reason = f" ({hint.reason.rstrip('.')})" if hint.reason else ""
+            self._inform(f"Hint: {format_action(hint.action, self.session.standard)}{reason}")
         elif hint.verdict == "lost":
             self._inform("No win is left from here. Undo some moves, or restart.")
         else:
@@ -279,6 +307,7 @@ class Controller:
     def _on_message(self, message: Message | None) -> None:
         match message:
             case Refused() | Error():
+                self._refusals += isinstance(message, Refused)
                 self._warn(message.message)
             case Diff():
                 self.changes = message.changes

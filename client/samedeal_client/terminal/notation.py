@@ -1,9 +1,18 @@
-"""Reads and writes moves as a player types them: `35`, `w3`, `c2f`, `3 5 2` or `t3-t5-2`."""
+"""Reads and writes moves as a player types them: `35`, `w3`, `c2f`, `3 5 2` or `t3-t5-2`.
+
+In standard notation, which the engine reads, those are `35`, `w3`, `bh` and `35v2`.
+"""
 
 import re
+from collections import defaultdict
+from contextlib import suppress
 from typing import Final, assert_never
 
-from samedeal_client.actions import Action, Draw, Move, Restart, Undo
+from samedeal_client.actions import Action, Draw, Move, Restart, Undo, as_action
+from samedeal_client.errors import ClientError
+from samedeal_client.models import Board
+from samedeal_engine.notation import NotationError, read_move
+from samedeal_engine.rules import GAMES
 from samedeal_input import plain_text
 
 _PILE: Final = r"t?(?:10|\d)|c[1-9]?|waste|w|reserve|r|f[cdhs]?"
@@ -35,13 +44,54 @@ def parse_action(typed: str, auto: bool) -> Action | None:
     return Move(_pile(source), _pile(target or "f"), int(count) if count else None, auto)
 
 
-def label(pile: str) -> str:
+def parse_standard(typed: str, auto: bool, game: str, board: Board | None) -> Action:
+    """Reads a move in standard notation, whose meaning depends on which piles are empty."""
+    if isinstance(action := parse_action(typed, auto), Undo | Restart):
+        return action
+    try:
+        return as_action(
+            read_move(GAMES[game], board or defaultdict(list), clean_command(typed), auto)
+        )
+    except NotationError as error:
+        raise ClientError(str(error)) from None
+
+
+def standard_moves(typed: str) -> list[str]:
+    """Returns the moves on a line, as a solution has ten to a line, or none if it is not moves."""
+    words = typed.split()
+    if len(words) > 1 and all(map(_is_standard, words)):
+        return words
+    return [typed] if _is_standard(typed) else []
+
+
+def is_a_move(typed: str) -> bool:
+    """Returns whether a line is a move of some game, in either notation."""
+    return bool(parse_action(typed, auto=False) or standard_moves(typed))
+
+
+def _is_standard(typed: str) -> bool:
+    for game in GAMES:
+        with suppress(ClientError):
+            return bool(parse_standard(typed, False, game, None))
+    return False
+
+
+def label(pile: str, standard: bool = False) -> str:
     """Returns the shortest way to type a pile."""
+    if standard and pile[0] in "cf":
+        return "h" if pile[0] == "f" else "abcdefghi"[int(pile[1:]) - 1]
+    if standard and pile == "t10":
+        return "0"
     return pile[0] if pile[0] in "wrf" else pile.removeprefix("t")
 
 
-def format_action(action: Action) -> str:
+def format_action(action: Action, standard: bool = False) -> str:
     match action:
+        case Move() if standard:
+            count = f"v{action.count:x}" if action.count and action.count > 1 else ""
+            return f"{label(action.source, standard)}{label(action.target, standard)}{count}"
+        case Draw() if standard:
+            return "s"
         case Move():
             count = f" x{action.count}" if action.count and action.target[0] == "t" else ""
             return f"{label(action.source)} {label(action.target)}{count}"

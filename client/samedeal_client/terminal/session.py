@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from samedeal_client.client import Client
 from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.links import parse_link
-from samedeal_client.models import Game, Guest, Profile, Session
+from samedeal_client.models import Game, Guest, Profile, Race, Session
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.names import same_name
 from samedeal_client.terminal.text import say
@@ -18,17 +18,22 @@ from samedeal_input import clean_word, plain_text, tidy_name
 
 DEFAULT_SERVER: Final = "http://127.0.0.1:8080"
 
+_PLAYING: Final = ("join", "tournament")
 _ADJECTIVES: Final = ("Brisk", "Calm", "Deft", "Eager", "Keen", "Lucky", "Merry", "Nimble", "Swift")
 _ANIMALS: Final = ("Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Otter", "Robin", "Wren")
 
 
 class TerminalSession:
-    def __init__(self, server: str, name: str | None, guests: GuestFile) -> None:
+    def __init__(
+        self, server: str, name: str | None, guests: GuestFile, standard: bool = False
+    ) -> None:
         self.client = Client(server)
         self.guests = guests
         self.name = " ".join(tidy_name(name or "").split())
         self.guest: Guest | None = None
         self.share_url: str | None = None
+        self.standard = standard
+        """Moves are typed and shown in standard notation."""
         self.muted = False
         """Reactions and announcements are hidden, from race to race."""
         self._profile: Profile | None = None
@@ -45,6 +50,10 @@ class TerminalSession:
         server, code = parse_link(link)
         await self.switch_to(server)
         return code
+
+    async def race_at(self, link: str) -> Race:
+        code = await self.follow(link)
+        return await self.client.race(code)
 
     async def switch_to(self, server: str | None) -> None:
         """Resumes this player's guest on that server, or for None on the present one."""
@@ -119,7 +128,8 @@ class TerminalSession:
         server = ["--server", self.client.server] if self.client.server != DEFAULT_SERVER else []
         name = self.guest.name if self.guest else self.name
         chosen = ["--name", name] if named and self.name else []
-        return shlex.join(["samedeal", *words, *server, *chosen])
+        notation = ["--notation", "standard"] if self.standard and words[0] in _PLAYING else []
+        return shlex.join(["samedeal", *words, *server, *chosen, *notation])
 
     def page(self, path: str) -> str:
         return (self.share_url or self.client.server + "/") + path

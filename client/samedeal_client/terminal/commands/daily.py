@@ -28,7 +28,7 @@ from samedeal_client.terminal.views.summary import daily_result
     help="Play an archived day, unranked. With --archive, list from that day back.",
 )
 @options.limit_option
-@options.auto_option
+@options.move_options
 @options.take_over_option
 @options.with_session
 async def daily(

@@ -45,7 +45,7 @@ def _with_link_followed(args: list[str], options_with_values: set[str]) -> list[
 def _command_for(link: Link, typed: str) -> list[str] | None:
     day = ["--date", link.query["date"]] if "date" in link.query else []
     match link.path:
-        case ("r", _, "watch" | "replay" as command):
+        case ("r", _, "watch" | "replay" | "review" as command):
             return [command, typed]
         case ("r" | "beat", *_):
             return ["join", typed]

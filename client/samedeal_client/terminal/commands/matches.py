@@ -18,7 +18,7 @@ async def lobby(session: TerminalSession) -> None:
 
 @click.command()
 @options.words("game_names", "GAME...")
-@options.auto_option
+@options.move_options
 @options.take_over_option
 @options.with_session
 async def quick(session: TerminalSession, game_names: str, auto: bool, take_over: bool) -> None:
@@ -30,7 +30,7 @@ async def quick(session: TerminalSession, game_names: str, auto: bool, take_over
 
 @click.command()
 @options.words("game_name", "GAME")
-@options.auto_option
+@options.move_options
 @options.with_session
 async def ghost(session: TerminalSession, game_name: str, auto: bool) -> None:
     """Race a recorded run near your level, or else a bot."""

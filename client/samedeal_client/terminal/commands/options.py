@@ -5,6 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from pathlib import Path
 from typing import Any, Final
 
 import click
@@ -30,12 +31,13 @@ def with_session(command: Callable[..., Awaitable[None]]) -> Callable[..., objec
     @functools.wraps(command)
     def run(server: str | None, name: str | None, **arguments: Any) -> object:
         root = click.get_current_context().find_root()
+        standard = (arguments.pop("notation", None) or root.params["notation"]) == "standard"
         address = server or root.params["server"] or DEFAULT_SERVER
         guests = GuestFile.from_environment()
 
         async def run_command() -> None:
             with _as_click_errors():
-                session = TerminalSession(address, name or root.params["name"], guests)
+                session = TerminalSession(address, name or root.params["name"], guests, standard)
                 try:
                     await command(session, **arguments)
                 except SignedOut:
@@ -110,6 +112,12 @@ def number_up_to(maximum: int) -> Callable[[object], int]:
     return number
 
 
+def move_number(text: str) -> int:
+    if (number := clean_number(text)) is not None:
+        return number
+    raise click.BadParameter("give a move's number, or 0 for the deal")
+
+
 def day(text: str) -> date:
     if found := clean_date(text):
         return found
@@ -119,6 +127,17 @@ def day(text: str) -> date:
 _deal_option: Final = click.option(
     "--deal", type=deal, metavar="NUMBER", help="A deal's number or seed. It is then unranked."
 )
+_layout_option: Final = click.option(
+    "--layout",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file with a position to play, such as a board of fc-solve. It is unranked.",
+)
+_reading_option: Final = click.option(
+    "--reading",
+    type=number_up_to(9),
+    metavar="N",
+    help="Which way to read a layout that can be read in several.",
+)
 _grade_option: Final = click.option(
     "--grade",
     type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
@@ -127,9 +146,10 @@ _grade_option: Final = click.option(
 _time_limit_option: Final = click.option(
     "--time-limit", type=duration, metavar="TIME", help="Such as 90s, 10m or 1h."
 )
-auto_option: Final = click.option(
+_auto_option: Final = click.option(
     "--auto/--no-auto", default=True, help="Play safe cards to the foundations.  [default: auto]"
 )
+link_argument: Final = words("link", "CODE-OR-LINK", required=True)
 take_over_option: Final = click.option(
     "--take-over", is_flag=True, help="Take your seat from another terminal."
 )
@@ -146,5 +166,19 @@ player_option: Final = click.option(
 )
 
 
+def notation_option(envvar: str | None = None) -> Callable[[Any], Any]:
+    return click.option(
+        "--notation",
+        envvar=envvar,
+        type=click.Choice(["short", "standard"], case_sensitive=False),
+        help="How moves are typed: 3c and 3f, or the standard 3a and 3h.  [env: SAMEDEAL_NOTATION]",
+    )
+
+
+def move_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    return _auto_option(notation_option()(command))
+
+
 def new_race_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    return _deal_option(_grade_option(_time_limit_option(auto_option(command))))
+    command = _grade_option(_time_limit_option(move_options(command)))
+    return _deal_option(_layout_option(_reading_option(command)))

@@ -206,7 +206,8 @@ def _about(result: Result) -> str:
         unnamed = result.players - 1 - len(result.opponents)
         others = f" and {unnamed} more" if unnamed > 0 else ""
         facts.append(f"against {', '.join(map(labelled, result.opponents))}{others}")
-    facts.append(f"deal {result.deal.number or result.deal.seed}" if result.deal else "deal sealed")
+    deal = result.deal
+    facts.append(f"deal {deal.number or deal.seed or 'from a layout'}" if deal else "deal sealed")
     return " · ".join([*facts, *(["hinted"] if result.hinted else [])])
 
 

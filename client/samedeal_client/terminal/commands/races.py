@@ -1,6 +1,5 @@
-"""Defines the commands that open, join, watch and replay a race."""
+"""Defines the commands that open, join and watch a race."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,22 +7,14 @@ import click
 
 from samedeal_client.errors import ClientError
 from samedeal_client.links import parse_run_link
-from samedeal_client.models import HouseRules, Race, Standing
+from samedeal_client.models import HouseRules
 from samedeal_client.terminal.commands import options
-from samedeal_client.terminal.names import find_player
+from samedeal_client.terminal.layouts import read_layout_file
 from samedeal_client.terminal.session import TerminalSession
-from samedeal_client.terminal.text import counted, exact_time, say, sentence, table
-from samedeal_client.terminal.ui.fullscreen import has_screen
+from samedeal_client.terminal.text import counted, exact_time, say, table
 from samedeal_client.terminal.ui.play import play
-from samedeal_client.terminal.ui.replay import ReplayWindow, move_list
 from samedeal_client.terminal.ui.tournament import play_tournament
 from samedeal_client.terminal.views.pages import rules_page
-from samedeal_client.terminal.views.standings import names_in, standings_table
-from samedeal_client.terminal.views.summary import deal_check
-from samedeal_client.terminal.views.terms import rules_in_words
-from samedeal_input import clean_number, find_link
-
-_link = options.words("link", "CODE-OR-LINK", required=True)
 
 
 @click.command()
@@ -69,8 +60,8 @@ async def race(
 
 
 @click.command()
-@_link
-@options.auto_option
+@options.link_argument
+@options.move_options
 @options.take_over_option
 @options.with_session
 async def join(session: TerminalSession, link: str, auto: bool, take_over: bool) -> None:
@@ -78,7 +69,7 @@ async def join(session: TerminalSession, link: str, auto: bool, take_over: bool)
     if run := parse_run_link(link):
         await _race_run(session, await session.follow(link), run[2], auto=auto)
         return
-    found = await _race_at(session, link)
+    found = await session.race_at(link)
     await session.sign_in()
     if found.tournament and (await session.client.tournament(found.tournament)).entered:
         await play_tournament(session, found.tournament, auto=auto, take_over=take_over)
@@ -96,52 +87,12 @@ async def solo(session: TerminalSession, **arguments: Any) -> None:
 
 
 @click.command()
-@_link
+@options.link_argument
 @options.with_session
 async def watch(session: TerminalSession, link: str) -> None:
     """Follow a race without taking a seat."""
-    found = await _race_at(session, link)
+    found = await session.race_at(link)
     await play(session, await session.game(found.game), found.code, watch=True)
-
-
-@click.command()
-@_link
-@click.option("--player", metavar="WHO", help="A name or a place.  [default: you, or the winner]")
-@click.option(
-    "--save",
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-    help="Write the race as JSON, for samedeal-server verify.",
-)
-@options.with_session
-async def replay(
-    session: TerminalSession, link: str, player: str | None, save: Path | None
-) -> None:
-    """Step through a finished race, or save it."""
-    found = await _race_at(session, link)
-    if save:
-        _save(await session.client.replay_json(found.code), save)
-        return
-    you = session.player_id
-    fetch = partial(session.client.replay, found.code)
-    chosen = _chosen(found, player or _player_in(link), you)
-    first = await fetch(chosen.player)
-    game = await session.game(found.game)
-    if has_screen():
-        await ReplayWindow(game, found, first, fetch).run()
-    else:
-        say(f"The moves of {names_in(found)[chosen.player]}", *move_list(first), "")
-    say(f"{game.name} · {found.code}", *rules_in_words(found), *standings_table(found, you), "")
-    say(*deal_check(found, found.commitment))
-
-
-@click.command()
-@_link
-@options.with_session
-async def why(session: TerminalSession, link: str) -> None:
-    """Find the move that lost one of your games."""
-    code = await session.follow(link)
-    await session.require_profile()
-    say(sentence((await session.client.analysis(code)).message))
 
 
 @click.command()
@@ -157,17 +108,23 @@ async def rules(session: TerminalSession, game_name: str) -> None:
 
 
 async def _open_race(
-    session: TerminalSession, game_name: str, auto: bool, watch: bool, **config: Any
+    session: TerminalSession,
+    game_name: str,
+    auto: bool,
+    watch: bool,
+    layout: Path | None,
+    reading: int | None,
+    **config: Any,
 ) -> None:
     game = await session.game(game_name)
+    if layout and (config["deal"] or config["grade"]):
+        raise ClientError("--layout is the deal, so it goes with neither --deal nor --grade")
     await session.sign_in()
+    verdict = ""
+    if layout:
+        config["deal"], verdict = await read_layout_file(session.client, game.id, layout, reading)
     opened = await session.client.create_race(game.id, **config)
-    await play(session, game, opened.code, auto=auto, watch=watch)
-
-
-async def _race_at(session: TerminalSession, link: str) -> Race:
-    code = await session.follow(link)
-    return await session.client.race(code)
+    await play(session, game, opened.code, auto=auto, watch=watch, intro=verdict)
 
 
 async def _race_run(session: TerminalSession, code: str, player: str, *, auto: bool) -> None:
@@ -178,32 +135,3 @@ async def _race_run(session: TerminalSession, code: str, player: str, *, auto: b
     opened = await session.client.race_run(code, player)
     intro = f"{standing.name} {outcome} in {time}."
     await play(session, await session.game(run.game), opened.code, auto=auto, intro=intro)
-
-
-def _player_in(text: str) -> str | None:
-    if run := parse_run_link(text):
-        return run[2]
-    link = find_link(text)
-    return link.query.get("player") if link else None
-
-
-def _chosen(found: Race, who: str | None, you: str | None) -> Standing:
-    if not found.standings:
-        raise ClientError("nobody has played this race")
-    if who is None:
-        return found.standing_of(you) or found.standings[0]
-    named = find_player(who, {each.player: each.name for each in found.standings})
-    for each in found.standings:
-        if each.player == named or (not named and each.place and each.place == clean_number(who)):
-            return each
-    raise ClientError(f"nobody called {who!r} played this race")
-
-
-def _save(replay_json: bytes, path: Path) -> None:
-    try:
-        with click.open_file(path, "wb") as file:
-            file.write(replay_json)
-    except OSError as error:
-        raise ClientError(f"cannot write {path} ({error.strerror})") from None
-    if str(path) != "-":
-        say(f"Saved. To check it: samedeal-server verify {path}")

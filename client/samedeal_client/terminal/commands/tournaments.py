@@ -15,7 +15,7 @@ from samedeal_client.terminal.views.tournaments import tournament_listing
 @options.words("link", "[ID-OR-LINK]")
 @click.option("--watch", is_flag=True, help="Follow the table without entering.")
 @click.option("--withdraw", is_flag=True, help="Leave the tournament.")
-@options.auto_option
+@options.move_options
 @options.take_over_option
 @options.with_session
 async def tournament(

@@ -4,7 +4,7 @@ from typing import Final
 
 from samedeal_client.messages import Announcement, Message, Reaction, Snapshot
 from samedeal_client.terminal.controller import Controller
-from samedeal_client.terminal.notation import parse_action
+from samedeal_client.terminal.notation import is_a_move
 from samedeal_client.terminal.remarks import in_words
 from samedeal_client.terminal.text import plain, say
 from samedeal_client.terminal.ui.keyboard import Keyboard
@@ -30,7 +30,7 @@ async def play_by_lines(controller: Controller, keyboard: Keyboard) -> None:
     _show(controller)
     seat.listeners.append(_EventPrinter(controller))
     while line := await keyboard.peek():
-        if seat.me and not seat.board and not seat.me.over and parse_action(line, auto=False):
+        if seat.me and not seat.board and not seat.me.over and is_a_move(line):
             if seat.race.status == "lobby":
                 seat.ready()
             await seat.until(lambda: seat.race.status == "finished" or seat.board or not seat.me)

@@ -6,7 +6,7 @@ from typing import Final
 
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-from samedeal_client.terminal.notation import clean_command, parse_action
+from samedeal_client.terminal.notation import clean_command, is_a_move
 from samedeal_client.terminal.text import Line
 from samedeal_client.terminal.ui.fullscreen import EXIT_KEYS, window
 from samedeal_client.terminal.ui.keyboard import Keyboard
@@ -36,7 +36,7 @@ async def choose_by_line(
 ) -> str | None:
     """Returns the first line that is a choice, or None at the end of the input."""
     while line := await keyboard.peek():
-        if parse_action(line, auto=False):
+        if is_a_move(line):
             await asyncio.Event().wait()  # A move is kept for the race.
         keyboard.take()
         if (word := clean_command(line)) in choices:

@@ -20,6 +20,7 @@ def draw_board(
     *,
     redeals_left: int | None = None,
     changes: Iterable[Change] = (),
+    standard: bool = False,
 ) -> list[Line]:
     """Returns at most `height` lines, and highlights the cards that `changes` added."""
     changed_from = {change.pile: change.keep for change in changes}
@@ -33,27 +34,41 @@ def draw_board(
     names = [name for name in game.piles if name.startswith("t")]
     gap = " " * (1 if len(names) > 8 else 2)
     rows = max(2, height - _ROWS_ABOVE_TABLEAU)
-    columns = [[[_label(label(name))], *_column(piles[name], rows)] for name in names]
+    columns = [[[_label(label(name, standard))], *_column(piles[name], rows)] for name in names]
     blank: Line = [("", " " * _CARD)]
     tableau = [_joined(row, gap) for row in zip_longest(*columns, fillvalue=blank)]
-    return [*_top_row(game, piles, redeals_left), [], *tableau]
+    return [*_top_row(game, piles, redeals_left, standard), [], *tableau]
 
 
-def _top_row(game: Game, piles: dict[str, list[Span]], redeals_left: int | None) -> list[Line]:
+def _top_row(
+    game: Game, piles: dict[str, list[Span]], redeals_left: int | None, standard: bool
+) -> list[Line]:
     slots: list[list[Line]] = []
     if "stock" in piles:
         redeals = "" if redeals_left is None else f" +{redeals_left}↻"
-        slots.append(_slot("d", f" stock {len(piles['stock']):<2}{redeals}", _top(piles["stock"])))
+        slots.append(
+            _slot(
+                "s" if standard else "d",
+                f" stock {len(piles['stock']):<2}{redeals}",
+                _top(piles["stock"]),
+            )
+        )
         fan = [_wide(card) for card in piles["waste"][-game.draw :]] or _top([])
         slots.append(_slot("w", " waste".ljust(_CARD * game.draw - 1), fan))
     if "reserve" in piles:
         slots.append(_slot("r", f" reserve {len(piles['reserve'])}", _top(piles["reserve"])))
-    slots += [_slot(f" {name}", "", _top(piles[name])) for name in game.piles if name[0] == "c"]
+    slots += [
+        _slot(f"{label(name, standard):>3}", "", _top(piles[name]))
+        for name in game.piles
+        if name[0] == "c"
+    ]
     if "reserve" not in piles:
         slots.append(_slot(" ", "", []))
     for name in (name for name in game.piles if name[0] == "f"):
         # With two decks the top card alone does not tell how far a foundation has come.
-        key, caption = ("", " 2nd") if len(piles[name]) > 13 else ("  f", "")
+        key, caption = (
+            ("", " 2nd") if len(piles[name]) > 13 else (f"{label(name, standard):>3}", "")
+        )
         slots.append(_slot(key, caption, _top(piles[name], _SUITS.get(name[1:].upper(), ""))))
     return [_joined(row, " ") for row in zip(*slots, strict=True)]
 

@@ -14,21 +14,8 @@ _LOOPBACK_HINT: Final = "  For other machines to join, start the server with --h
 _OUT_OF_MOVES: Final = "You have no move left."
 
 
-def help_page(game: Game) -> list[str]:
-    entries = [
-        ("35", "pile 3 onto pile 5, with as many cards as fit"),
-        ("35 2", "the same with exactly 2 cards"),
-        ("3f or 3", "pile 3 to its foundation"),
-    ]
-    if "c1" in game.piles:
-        entries += [("3c", "pile 3 to a free cell"), ("c25, c2", "cell 2 to pile 5, or home")]
-    if "t10" in game.piles:
-        entries.append(("310, 103", "pile 3 onto pile 10, and back"))
-    if game.draw:
-        entries += [("Enter or d", "draw, or redeal (+1↻ is one redeal left)")]
-        entries += [("w5, w", "the waste to pile 5, or home")]
-    if "reserve" in game.piles:
-        entries.append(("r5, r", "the reserve to pile 5, or home"))
+def help_page(game: Game, standard: bool = False) -> list[str]:
+    entries = _standard_moves(game) if standard else _short_moves(game)
     entries += [
         ("u, restart", "undo a move, or all of them"),
         ("auto", "turn auto-play of safe cards off or on"),
@@ -68,7 +55,7 @@ def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
         text = f"One ranked attempt. The clock starts with the cards. {limit}"
         return [*textwrap.wrap(text, columns), "", *rules_page(controller.game, columns)]
     if race.kind == "practice":
-        return rules_page(controller.game, columns)
+        return [*wrapped(columns, controller.intro), *rules_page(controller.game, columns)]
     terms = [*match_in_words(race, seat.you), *rules_in_words(race)]
     terms += [who_sees_boards(race)] if race.traits.has_opponents else []
     if not race.traits.open_seats:
@@ -92,7 +79,8 @@ def lobby_page(controller: Controller, rows: int, columns: int) -> list[str]:
         "",
     ]
     lines = [
-        *(wrapped(columns, controller.intro) if race.match and race.round > 1 else invitation),
+        *([] if race.match and race.round > 1 else invitation),
+        *wrapped(columns, controller.intro),
         f"{seats}. {limit}{deal}{' Listed in the lobby.' if race.listed else ''}",
         *wrapped(columns, *terms),
         *_listed("Seats are kept for", race.missing, race, columns),
@@ -125,6 +113,38 @@ def last_result(race: Race, you: str | None) -> str:
 
 def fair_play_notice(reason: str) -> str:
     return sentence(f"fair play: {reason}")
+
+
+def _short_moves(game: Game) -> list[tuple[str, str]]:
+    entries = [
+        ("35", "pile 3 onto pile 5, with as many cards as fit"),
+        ("35 2", "the same with exactly 2 cards"),
+        ("3f or 3", "pile 3 to its foundation"),
+    ]
+    if "c1" in game.piles:
+        entries += [("3c", "pile 3 to a free cell"), ("c25, c2", "cell 2 to pile 5, or home")]
+    if "t10" in game.piles:
+        entries.append(("310, 103", "pile 3 onto pile 10, and back"))
+    if game.draw:
+        entries += [("Enter or d", "draw, or redeal (+1↻ is one redeal left)")]
+        entries += [("w5, w", "the waste to pile 5, or home")]
+    if "reserve" in game.piles:
+        entries.append(("r5, r", "the reserve to pile 5, or home"))
+    return entries
+
+
+def _standard_moves(game: Game) -> list[tuple[str, str]]:
+    entries = {
+        "t1": [
+            ("35, 3h", "pile 3 onto pile 5, or home"),
+            ("35v2", "2 cards onto an empty pile; a is 10, b is 11, and so on"),
+        ],
+        "c1": [("3a", "pile 3 to cell a"), ("b5, bh", "cell b to pile 5, or home")],
+        "t10": [("30, 03", "pile 3 onto the tenth pile, and back")],
+        "stock": [("Enter or s", "draw, or redeal"), ("w5, wh", "the waste to pile 5, or home")],
+        "reserve": [("r5, rh", "the reserve to pile 5, or home")],
+    }
+    return [entry for pile, some in entries.items() if pile in game.piles for entry in some]
 
 
 def _listed(label: str, players: list[Player], race: Race, columns: int) -> list[str]:

@@ -47,6 +47,7 @@ def body(controller: Controller, rows: int, columns: int) -> list[Line]:
             rows,
             redeals_left=seat.redeals_left,
             changes=controller.changes,
+            standard=controller.session.standard,
         )
     else:
         return [[], *([("", line)] for line in _words(controller, rows - 1, columns))]
@@ -108,8 +109,10 @@ def advice(controller: Controller) -> str:
         return " · ".join(_post_game_choices(controller))
     if not seat.me:
         return "You are watching. q leaves."
-    moves = ["35 pile 3 to 5", "3f home"]
-    moves += ["Enter draws", "w5 waste"] if controller.game.draw else ["3c to a cell", "c15 back"]
+    home, to_cell, back = ("3h", "3a", "a5") if controller.session.standard else ("3f", "3c", "c15")
+    moves = ["35 pile 3 to 5", f"{home} home"]
+    cells = [f"{to_cell} to a cell", f"{back} back"]
+    moves += ["Enter draws", "w5 waste"] if controller.game.draw else cells
     return " · ".join([*moves, *(["u undo"] if race.house_rules.undo else []), "? help"])
 
 
@@ -129,6 +132,8 @@ def _status_lines(controller: Controller, columns: int) -> list[Line]:
     if watched or (seat.playing and not controller.page):
         terms = [*match_in_words(race, seat.you), ", ".join(forbidden(race))]
         lines.append(("", " · ".join(filter(None, terms)).replace(". ·", " ·")))
+    if seat.playing and not seat.seq and race.kind == "practice":
+        lines.append(("notice", controller.intro))
     if not controller.page:
         lines += [("remark", line) for line in wrapped(columns, *controller.remarks.current())[:4]]
     return [[(style, fit(text, columns).rstrip())] for style, text in lines if text]
@@ -142,7 +147,7 @@ def _can_start(race: Race) -> bool:
 def _words(controller: Controller, rows: int, columns: int) -> list[str]:
     seat = controller.seat
     if controller.page == "help":
-        return pages.help_page(controller.game)
+        return pages.help_page(controller.game, controller.session.standard)
     if controller.page == "rules":
         return pages.rules_page(controller.game, columns)
     if seat.race.status == "lobby":

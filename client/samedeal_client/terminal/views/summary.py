@@ -33,6 +33,7 @@ async def print_summary(
     if race.deal:
         say(f"To replay it: {session.command('replay', race.code)}")
         if me and me.moves:
+            say(f"To see where the time went: {session.command('review', race.code)}")
             say(f"Beat my run: {session.run_link(race.code, me.player)}")
     if not online:
         return
@@ -49,6 +50,8 @@ async def print_summary(
 def deal_check(race: Race, commitment: str | None) -> list[str]:
     if not race.deal:
         return ["The deal is sealed while anyone can still play it.", f"Commitment {commitment}"]
+    if race.deal.layout:
+        return ["The deal was a given layout."]
     if race.deal.number:
         return [f"Deal {race.deal.number}."]
     if not commitment:

@@ -5,6 +5,7 @@ import io
 from contextlib import asynccontextmanager
 from functools import partial
 
+import msgspec
 import pytest
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
@@ -16,7 +17,10 @@ from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.ui import play
 from samedeal_client.terminal.ui.replay import ReplayWindow
-from tests.client.samples import DEAL, LINE
+from samedeal_engine import actions, deals
+from samedeal_engine.notation import write_moves
+from samedeal_engine.rules import GAMES
+from tests.client.samples import DEAL, LINE, actions_of
 from tests.support.wire import eventually
 
 
@@ -108,3 +112,21 @@ async def test_a_replay_is_stepped_through_with_the_arrow_keys(server, tmp_path)
         screen.press("\x1b[D")
         await screen.shows("move 2/3")
         screen.press("q")
+
+
+async def test_standard_moves_typed_ahead_are_read_in_turn_and_stop_at_a_refusal(server, tmp_path):
+    session, game, code = await practice(server.url, tmp_path)
+    session.standard = True
+    rules = GAMES["freecell"]
+    line = msgspec.convert(msgspec.to_builtins(actions_of(LINE)), list[actions.Action])
+    solution = write_moves(rules, deals.lay_out(rules, deals.Deal(**DEAL)), line)
+    async with on_screen(play.play(session, game, code, auto=False)) as screen:
+        await screen.shows("3a to a cell")
+        screen.press("1a\r2a 3b\r4c\r")
+        await screen.shows("1 move ")
+        await screen.shows("cell")
+        screen.press("u\r")
+        await screen.shows("2 moves ")
+        screen.press(solution.replace("\n", "\r"))
+        await screen.shows(f"and {len(LINE) + 2} moves!")
+        screen.press("q\r")
