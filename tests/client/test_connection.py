@@ -233,8 +233,8 @@ async def test_a_followed_board_keeps_up_through_a_lost_line(server, relay):
 @pytest.mark.parametrize("game", GAMES)
 async def test_each_of_the_engines_legal_moves_can_be_played(server, game):
     async with solo(await guest_of(server.url), game) as seat:
-        assert (moves := legal_moves(game, seat.board))
+        moves = legal_moves(game, seat.board)
         for move in moves:
             await seat.play(move)
             await seat.play(Undo())
-        assert seat.seq == 2 * len(moves)
+        assert seat.seq == 2 * len(moves) > 0

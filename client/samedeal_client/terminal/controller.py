@@ -27,6 +27,7 @@ from samedeal_client.terminal.names import find_player
 from samedeal_client.terminal.notation import (
     clean_command,
     format_action,
+    format_standard,
     parse_action,
     parse_standard,
     standard_moves,
@@ -256,9 +257,12 @@ class Controller:
         hint = await self.session.client.hint(self.seat.race.code)
         if hint.seq != self.seat.seq:
             self._inform("The board has changed since you asked for a hint.")
-        elif hint.action:
+        elif (action := hint.action) and (board := self.seat.board):
+            move = (
+                format_standard(action, board) if self.session.standard else format_action(action)
+            )
             reason = f" ({hint.reason.rstrip('.')})" if hint.reason else ""
-            self._inform(f"Hint: {format_action(hint.action, self.session.standard)}{reason}")
+            self._inform(f"Hint: {move}{reason}")
         elif hint.verdict == "lost":
             self._inform("No win is left from here. Undo some moves, or restart.")
         else:

@@ -85,13 +85,18 @@ def label(pile: str, standard: bool = False) -> str:
     return pile[0] if pile[0] in "wrf" else pile.removeprefix("t")
 
 
-def format_action(action: Action, standard: bool = False) -> str:
+def format_standard(action: Action, board: Board) -> str:
+    if not isinstance(action, Move):
+        return "s" if isinstance(action, Draw) else format_action(action)
+    target = action.target
+    if target == "c":
+        target = next(name for name, cards in board.items() if name[0] == "c" and not cards)
+    count = f"v{action.count:x}" if (action.count or 1) > 1 and not board[target] else ""
+    return f"{label(action.source, standard=True)}{label(target, standard=True)}{count}"
+
+
+def format_action(action: Action) -> str:
     match action:
-        case Move() if standard:
-            count = f"v{action.count:x}" if action.count and action.count > 1 else ""
-            return f"{label(action.source, standard)}{label(action.target, standard)}{count}"
-        case Draw() if standard:
-            return "s"
         case Move():
             count = f" x{action.count}" if action.count and action.target[0] == "t" else ""
             return f"{label(action.source)} {label(action.target)}{count}"

@@ -1,8 +1,17 @@
+import msgspec
 import pytest
 
 from samedeal_client import Draw, Move, Restart, Undo
-from samedeal_client.terminal.notation import format_action, parse_action
+from samedeal_client.actions import as_action
+from samedeal_client.terminal.notation import (
+    format_action,
+    format_standard,
+    parse_action,
+    parse_standard,
+)
+from samedeal_engine import deal
 from samedeal_engine.rules import GAMES
+from tests.client.samples import win_of
 
 
 @pytest.mark.parametrize(
@@ -52,3 +61,13 @@ def test_any_hint_can_be_typed_back(game):
             for count in (None, 1, 10) if target[0] == "t" else (None,):
                 move = Move(source, target, count)
                 assert parse_action(format_action(move), auto=False) == move
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_hint_in_standard_notation_is_read_back_as_the_same_move(game):
+    played = deal(game, seed=win_of(game)[0]["seed"])
+    for step in played.solve().line:
+        board = played.board
+        read = parse_standard(format_standard(as_action(step), board), True, game, board)
+        played.play(msgspec.convert(msgspec.to_builtins(read), type(step)))
+    assert played.won

@@ -166,7 +166,7 @@ player_option: Final = click.option(
 )
 
 
-def notation_option(envvar: str | None = None) -> Callable[[Any], Any]:
+def notation_option(envvar: str | None = None) -> Callable[[Any], Callable[..., Any]]:
     return click.option(
         "--notation",
         envvar=envvar,
@@ -176,7 +176,7 @@ def notation_option(envvar: str | None = None) -> Callable[[Any], Any]:
 
 
 def move_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    return _auto_option(notation_option()(command))
+    return notation_option()(_auto_option(command))
 
 
 def new_race_options(command: Callable[..., Any]) -> Callable[..., Any]:

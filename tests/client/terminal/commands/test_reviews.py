@@ -2,10 +2,11 @@
 
 import re
 
+import msgspec
 import pytest
 
 from samedeal_engine import deal
-from tests.client.samples import LINE, ON_THE_KNOWN_DEAL
+from tests.client.samples import typed
 
 DEAL_ONE = deal("freecell", 1).layout
 
@@ -20,7 +21,8 @@ def saved(tmp_path):
 
 
 async def test_a_game_goes_out_as_text_and_is_won_again_from_that(account, saved):
-    played = await account.run("solo", "freecell", *ON_THE_KNOWN_DEAL, lines=LINE)
+    line = [typed(msgspec.to_builtins(move)) for move in deal("freecell", 24).solve().line]
+    played = await account.run("solo", "freecell", "--deal", "24", lines=line)
     code = re.search(r"samedeal review (\w+)", played)[1]
     layout, moves = (await account.run("notation", code)).split("Moves:\n")
     file = saved(layout.lower().replace("\n", "\r\n"), "utf-8-sig")
@@ -28,7 +30,7 @@ async def test_a_game_goes_out_as_text_and_is_won_again_from_that(account, saved
     again = await account.run("solo", "freecell", *options, lines=moves.splitlines())
     assert "This layout can be won." in again
     assert re.search(r" a +b +c +d +h +h", again)
-    assert re.search(rf"won +52 +{len(LINE)} (.|\n)*The deal was a given layout", again)
+    assert re.search(r"won +52 (.|\n)*The deal was a given layout", again)
 
 
 async def test_a_review_names_a_pause_and_leads_to_practice_from_there(server, account):
@@ -55,15 +57,10 @@ async def test_a_bad_file_is_refused_with_its_cause(account, saved):
 
 
 async def test_a_layout_with_two_readings_is_not_guessed(account, saved):
-    arguments = (
-        "solo",
-        "freecell",
-        "--layout",
-        saved("Foundations: H-Q C-Q D-Q S-Q\nKH KC\nKD KS\n"),
-    )
+    arguments = "solo", "freecell", "--layout", saved(" ".join(DEAL_ONE.replace(":", "").split()))
     asked = await account.run(*arguments, lines=["1"], status=1)
-    assert re.search(r"\n1\. (.|\n)*\n2\. (.|\n)*--reading N", asked)
-    first, second = [
-        await account.run(*arguments, "--reading", n, "--no-auto", lines=["1c"]) for n in "12"
-    ]
-    assert {re.search(r"\n *(K.)  \[", each)[1] for each in (first, second)} == {"K♣", "K♦"}
+    assert re.search(r"\n1\. .*pile by pile(.|\n)*\n2\. .*row by row(.|\n)*--reading N", asked)
+    for number, first_row in [("1", "J♦ +2♦ +9♥"), ("2", "J♦ +K♦ +2♠")]:
+        assert re.search(
+            first_row, await account.run(*arguments, "--reading", number, lines=["1c"])
+        )
