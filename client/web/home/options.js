@@ -3,6 +3,7 @@
 import { cleanNumber } from "../app/input.js";
 import { hostRace, practise } from "../app/new-race.js";
 import { firstToField, houseRuleFields } from "../match/fields.js";
+import { earlierGamesLine } from "../statistics/earlier-games.js";
 import { checkField, choice, field, form, numberOptions, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";
@@ -45,7 +46,7 @@ export function openRaceOptions(app, game, preset = {}) {
   const firstTo = firstToField(preset.first_to ?? undefined);
   const boards = boardsField(watch);
   const rules = houseRuleFields();
-  const deal = dealFields();
+  const deal = dealFields(app, game);
   const create = () => {
     const request = {
       game: game.id,
@@ -78,7 +79,7 @@ export function openRaceOptions(app, game, preset = {}) {
 
 /** @param {App} app @param {Game} game */
 export function openPracticeOptions(app, game) {
-  const deal = dealFields();
+  const deal = dealFields(app, game);
   const start = () => practise(app, { game: game.id, ...deal.read() });
   const submit = h("button", { class: "primary" }, "Deal the cards");
   openDialog(`Practise ${game.name}`, form({ class: "stack" }, start, deal.fields, submit));
@@ -103,7 +104,8 @@ function boardsField(watch) {
   return { field: h("div", {}, field("Who may see the boards", boards), caveat), read };
 }
 
-function dealFields() {
+/** @param {App} app @param {Game} game */
+function dealFields(app, game) {
   /** @type {NewRace["grade"]} */
   let grade;
   const labels = GRADES.map((each) => /** @type {[string, string]} */ ([each, capitalised(each)]));
@@ -120,7 +122,17 @@ function dealFields() {
     "A numbered deal sets no record, and may be unwinnable.",
   );
   return {
-    fields: [grades, h("div", {}, field("Or a deal number", number), caveat)],
+    fields: [
+      grades,
+      h(
+        "div",
+        {},
+        field("Or a deal number", number),
+        caveat,
+        earlierGamesLine(app, game, number, HIGHEST_DEAL),
+      ),
+      h("a", { href: `layout/${game.id}` }, "Paste a layout"),
+    ],
     read() {
       if (grades.disabled) return { deal: { number: dealNumber(number.value) } };
       return { grade };

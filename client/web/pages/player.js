@@ -4,6 +4,7 @@ import { ratingsPanel } from "../match/history.js";
 import { relationRow } from "../people/relation.js";
 import { matchesAgainst, matchesPanel } from "../player/matches.js";
 import { resultList } from "../player/results.js";
+import { progressPanel } from "../statistics/progress.js";
 import { podiums } from "../tournaments/tiles.js";
 import { h } from "../ui/dom.js";
 import { isolated, raceTime } from "../ui/format.js";
@@ -48,6 +49,7 @@ export async function render(app, { params: { id }, signal }) {
     banner(id === you ? "Your page" : "Player", name, figures(summary), relation),
     medals,
     await ratingsPanel(app, player),
+    played.length > 0 && progressPanel(app, id, played),
     played.length > 0 && panel("Best times", byGame(app, played)),
     matches,
     panel("History", results),
