@@ -11,6 +11,7 @@ from samedeal_engine.solitaire import Solitaire
 from samedeal_engine.solver.solver import Solver
 from samedeal_server.features.deals.solver_verdicts import LETTERS, judge
 from tests.support.lines import winning_line
+from tests.support.mistakes import losing_move
 
 
 def careless_game(rules, start, rng):
@@ -27,7 +28,7 @@ def careless_game(rules, start, rng):
 @pytest.mark.parametrize("game", ["bakers-game", "munger"])
 def test_bisecting_agrees_with_a_search_of_every_position(game):
     rules, (deal, line) = GAMES[game], winning_line(game)
-    opening = msgspec.convert(line[: len(line) // 4], list[Move | Draw])
+    opening = msgspec.convert(line[: losing_move(game)[0]], list[Move | Draw])
     start, letters = play(rules, lay_out(rules, Deal(**deal)), *opening), set()
     for seed in range(3):
         actions, boards = careless_game(rules, start, random.Random(seed))
