@@ -12,7 +12,7 @@ from samedeal_server.db.tables import metadata
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, deals, races, seats
 from samedeal_server.db.tables.social import UNKNOWN_TO_PLAYER
-from samedeal_server.rooms.store.races import is_sealed
+from samedeal_server.rooms.store.races import deal_of, is_sealed
 
 
 class ExportedGame(Struct):
@@ -69,5 +69,4 @@ def _game(row: Row[Any]) -> ExportedGame:
     sealed = is_sealed(row)
     if sealed or row.status != "finished":
         return ExportedGame(row.code, row.game, sealed)
-    deal = Deal(row.chosen_number, row.seed or row.chosen_seed)
-    return ExportedGame(row.code, row.game, sealed, deal, row.record)
+    return ExportedGame(row.code, row.game, sealed, deal_of(row), row.record)

@@ -7,6 +7,7 @@ from typing import Final
 
 from samedeal_engine.actions import Action
 from samedeal_engine.deals import Deal
+from samedeal_engine.notation import purpose
 from samedeal_engine.solver.advice import Analysis
 from samedeal_engine.solver.search import Verdict
 from samedeal_server.common.errors import ApiError
@@ -44,11 +45,13 @@ class HintService:
             await self._router.run(OpenForHint(code, player))
             race = await self._rooms.stored_race(code)
             assert race.assigned is not None
-            actions = _actions(race.seat_of(player))
+            seat = race.seat_of(player)
+            actions = _actions(seat)
             hint = await self.solver.hint(race.config.game, race.assigned.deal, actions)
         if hint.line is not None:
             await self._router.run(KeepHintedLine(code, hint.line))
-        return SeatHint(hint.verdict, hint.action, len(actions))
+        reason = hint.action and purpose(race.rules, race.game_of(seat).board, hint.action)
+        return SeatHint(hint.verdict, hint.action, len(actions), reason)
 
     async def analysis(self, race: Race, player: Player, address: str) -> Analysis:
         seat = race.seat_of(player)

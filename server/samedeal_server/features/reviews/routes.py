@@ -33,6 +33,7 @@ from samedeal_server.web.endpoints import Call, Routes, rules_named
 
 routes = Routes("reviews")
 
+_MAX_SOLUTION_BYTES: Final = 256 * 1024
 _MOVES_PER_REQUEST: Final = 500
 """A long game counts as one more request for each so many moves."""
 
@@ -150,7 +151,7 @@ async def show_notation(
     return Notation(write_layout(rules, dealt), "".join(moves), write_layout(rules, board))
 
 
-@routes.post("/api/solutions")
+@routes.add("POST", "/api/solutions", costly=True, max_body=_MAX_SOLUTION_BYTES)
 async def step_through_solution(
     call: Call, viewer: Player | None, body: PastedSolution, reviews: Reviews, hints: HintService
 ) -> SteppedSolution:

@@ -64,10 +64,17 @@ async def test_staying_on_a_line_is_free(serve, monkeypatch, auto):
 @pytest.mark.databases("sqlite")
 async def test_a_known_line_needs_no_solver_and_is_for_its_own_game_only(server, monkeypatch):
     [socket], [other] = [await server.running_race(1, deal={"number": 1}) for _ in range(2)]
-    first = (await hint(server, socket)).body["action"]
+    searched = (await hint(server, socket)).body
+    first, reason = searched["action"], searched["reason"]
+    assert reason
     monkeypatch.setattr(hint_service, "MAX_WAITING", 0)
     await socket.play([first, {"type": "undo"}])
-    assert (await hint(server, socket)).body == {"verdict": "winnable", "action": first, "seq": 2}
+    assert (await hint(server, socket)).body == {
+        "verdict": "winnable",
+        "action": first,
+        "seq": 2,
+        "reason": reason,
+    }
     assert (await hint(server, socket, other.guest)).error == (503, "unavailable")
     assert (await hint(server, other)).error == (503, "unavailable")
 

@@ -1,4 +1,6 @@
 import asyncio
+import shutil
+import subprocess
 
 import pytest
 
@@ -6,6 +8,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.features.deals.solver_process import SolverFailed
 from samedeal_server.features.reviews import verdict_service
 from samedeal_server.features.reviews.service import Reviews
+from samedeal_server.web.endpoints import MAX_BODY_BYTES
 from tests.support.features.daily import pass_days, play_daily
 from tests.support.lines import winning_line
 from tests.support.mistakes import losing_move
@@ -170,3 +173,24 @@ async def test_a_bot_and_a_player_who_never_moved_can_be_reviewed(server):
         asked = f"/api/races/{code}/review/{standing['player']}"
         assert len((await server.get(asked))["moves"]) == standing["moves"]
         assert (await server.get(asked + "/verdicts"))["stretches"] == []
+
+
+@pytest.mark.skipif(not shutil.which("fc-solve"), reason="fc-solve is not installed")
+async def test_a_position_goes_to_fc_solve_and_its_whole_output_comes_back(server):
+    [played] = await server.running_race(1, deal={"number": 1})
+    await played.play([{"type": "move", "from": "t1", "to": "c"}])
+    await played.tell("resign")
+    position = (await server.get(path(played, "notation")))["position"]
+    solve = await asyncio.create_subprocess_exec(
+        "fc-solve", "-p", "-t", "-sam", stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    )
+    output, _ = await solve.communicate(position.encode())
+    assert len(output) > MAX_BODY_BYTES
+    body = {"game": "freecell", "layout": position, "moves": output.decode()}
+    assert (await server.post("/api/solutions", body))["won"]
+
+    [socket] = await server.running_race(1, deal={"layout": position})
+    await socket.tell("resign")
+    assert (await server.get(path(socket) + "/verdicts"))["stretches"] == []
+    [game] = (await server.get("/api/me/export", by=socket.guest))["games"]
+    assert game["deal"] == {"layout": position}
