@@ -50,7 +50,7 @@ class HintService:
             hint = await self.solver.hint(race.config.game, race.assigned.deal, actions)
         if hint.line is not None:
             await self._router.run(KeepHintedLine(code, hint.line))
-        reason = hint.action and purpose(race.rules, race.game_of(seat).board, hint.action)
+        reason = purpose(race.rules, race.game_of(seat).board, hint.action) if hint.action else None
         return SeatHint(hint.verdict, hint.action, len(actions), reason)
 
     async def analysis(self, race: Race, player: Player, address: str) -> Analysis:

@@ -9,7 +9,8 @@ from samedeal_server.features.players.queries import add_guest
 from tests.support.clock import NOON
 from tests.support.features.matches import matched, queue
 from tests.support.features.people import claimed, operate
-from tests.support.features.social import block, follow, online, shows_as
+from tests.support.features.social import block, challenge, follow, online, shows_as
+from tests.support.storage.contents import command
 
 
 async def found(server, typed):
@@ -132,3 +133,26 @@ async def test_each_action_has_a_rate(serve):
             (await server.request(method, path, body, by=north)).status for _ in range(burst + 1)
         ]
         assert statuses.index(429) == burst, path
+
+
+async def test_a_backup_keeps_lists_duels_and_tickets_and_nobody_online(serve, new_database):
+    server = await serve()
+    target = new_database("postgresql" if server.database.is_sqlite else "sqlite")
+    north, east, south = [await server.guest(name) for name in ("North", "East", "South")]
+    await follow(server, north, east)
+    await block(server, north, south)
+    duel = await challenge(server, east, north)
+    await queue(server, north, "munger,athena")
+    await shows_as(server, north, is_online=True)
+    saved = await command("backup", "-", env={"SAMEDEAL_DATABASE": server.settings.database})
+    await command("restore", "-", "--database", target, input=saved.stdout_bytes)
+
+    restored = await serve(target)
+    assert (await restored.get("/api/lobby"))["online"] == 0
+    assert [await names(restored, north, each) for each in ("following", "blocks")] == [
+        ["East"],
+        ["South"],
+    ]
+    assert (await restored.get("/api/duels", by=north))["incoming"] == [duel]
+    [ticket] = (await restored.get("/api/me/export", by=north))["tables"]["tickets"]
+    assert list(ticket["ratings"]) == ["munger", "athena"]
