@@ -4,11 +4,12 @@
  */
 
 import { get } from "../app/api.js";
+import { describeDeal } from "../race/config-summary.js";
 import { KINDS } from "../race/kinds.js";
 import { h } from "../ui/dom.js";
 import { counted, day, localDay, ordinal, sentence } from "../ui/format.js";
 import { growingList, note } from "../ui/layout.js";
-import { dealName, outcome } from "../ui/outcome.js";
+import { outcome } from "../ui/outcome.js";
 import { disambiguated, labelledName, namesakeTag } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
@@ -42,7 +43,7 @@ function item(app, result) {
     h("a", { href: `r/${code}/watch` }, h("b", {}, game.name)),
     ` · ${KINDS[kind].name}`,
     players > 1 && h("small", {}, "Against ", opponents(result)),
-    details(daily ? day(daily) : localDay(ended_at), deal && dealName(deal)),
+    details(daily ? day(daily) : localDay(ended_at), deal && describeDeal(deal, result.branched)),
   );
   const place = players > 1 && standing.place && `${ordinal(standing.place)} of ${players}`;
   const figures = standing.moves > 0 ? details(place, counted(standing.moves, "move")) : h("br");

@@ -4,7 +4,7 @@ import { capitalised, day, duration, isolated } from "../ui/format.js";
 import { dealName } from "../ui/outcome.js";
 import { ghostOf, KINDS } from "./kinds.js";
 
-/** @import { ClubEvent, RaceView } from "../types.js" */
+/** @import { ClubEvent, Deal, RaceView } from "../types.js" */
 
 const DAY_S = 24 * 60 * 60;
 
@@ -19,12 +19,18 @@ function title(race, event) {
   return hosted && race.round > 1 ? `Round ${race.round}` : title;
 }
 
+/** @param {Deal} deal @param {boolean} branched */
+export function describeDeal(deal, branched) {
+  if (branched) return "From a position";
+  return deal.layout ? "Pasted layout" : dealName(deal);
+}
+
 /** @param {RaceView} race @param {ClubEvent | null} event */
-function whichDeal({ code, kind, deal }, event) {
+function whichDeal({ code, kind, deal, branched }, event) {
   const ofEvent = event?.deals.find(({ attempt }) => attempt?.code === code);
   if (ofEvent) return `Deal ${ofEvent.number} of ${event?.deals.length}`;
   if (!deal || KINDS[kind].attempt) return null;
-  return dealName(deal);
+  return describeDeal(deal, branched);
 }
 
 /** @param {RaceView} race @param {ClubEvent | null} event */

@@ -18,20 +18,20 @@ const GIVE_UP_RECORD = {
   no: "Not now",
 };
 
-/** @param {Room} room @param {AbortSignal} signal @param {(action: Action) => void} show */
+/** @param {Room} room @param {AbortSignal} signal @param {(action: Action, reason: string | null) => void} show */
 export function hintAsker(room, signal, show) {
   const { session } = room;
   let asking = false;
 
   async function ask() {
     if (room.race.ranked && !(await confirmed(GIVE_UP_RECORD))) return;
-    const { verdict, action, seq } = await send("POST", "races/{code}/hint", {
+    const { verdict, action, reason, seq } = await send("POST", "races/{code}/hint", {
       code: room.race.code,
     });
     if (signal.aborted) return;
     if (session.unanswered > 0 || seq !== session.standing?.moves) {
       toast("The cards have moved since you asked. Ask again.");
-    } else if (action) show(action);
+    } else if (action) show(action, reason);
     else if (verdict === "lost") toast("No win is left from here. Undo some moves.");
     else toast("The solver could not tell what is best here.");
   }

@@ -28,7 +28,7 @@ const MAX_OPPONENTS_SHOWN = 5;
 export function playing(room, signal) {
   const felt = h("div", { class: "play-area" });
   const onHint = room.kind.hints
-    ? hintAsker(room, signal, (action) => table.showHint(action))
+    ? hintAsker(room, signal, (action, reason) => table.showHint(action, reason))
     : undefined;
   const onReact = room.kind.reactions ? () => openReactions(room) : undefined;
   const table = new Table(felt, room.session, onHint, onReact);

@@ -48,6 +48,7 @@ export function lobby(room, signal) {
       seriesPanel(room, signal),
     ),
     termsPanel(room, signal),
+    earlierGames(room),
     howToPlay(room.game),
   );
 }
@@ -80,5 +81,15 @@ export function privateLobby(room, signal) {
   const ghost = ghostOf(room.race);
   const opponent = ghost && person(ghost, room.you);
   const head = banner(room.configSummary, gameTitle(room.game), opponent, body);
-  return h("div", { class: "page narrow" }, head, howToPlay(room.game));
+  return h("div", { class: "page narrow" }, head, earlierGames(room), howToPlay(room.game));
+}
+
+/** Few lobbies have a numbered deal, so this loads after the first screen. @param {Room} room */
+function earlierGames({ app, race, you }) {
+  if (!you || !race.deal?.number) return null;
+  const element = h("div", { class: "contents" });
+  import("../../statistics/earlier-games.js").then(({ earlierGamesPanel }) =>
+    element.append(earlierGamesPanel(app, race)),
+  );
+  return element;
 }

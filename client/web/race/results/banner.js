@@ -102,6 +102,6 @@ function openDealActions({ app, race }) {
   const again = () => practise(app, { game: race.game, deal: race.deal });
   return [
     linkButton(`r/${race.code}/replay`, "Watch the replay"),
-    button("Practise this deal", again),
+    button(race.branched ? "Try it again" : "Practise this deal", again),
   ];
 }

@@ -4,6 +4,7 @@
 
 import { get } from "../../app/api.js";
 import { dailyPanel } from "../../daily/result.js";
+import { earlierGamesPanel } from "../../statistics/earlier-games.js";
 import { h } from "../../ui/dom.js";
 import { fairPlayNotice } from "../../ui/fair-play.js";
 import { note, panel } from "../../ui/layout.js";
@@ -30,7 +31,7 @@ export function results(room, signal) {
   const dailyStatus = () => room.kind.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
   const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
-  const beatable = () => room.replayable && room.mine?.moves;
+  const beatable = () => room.replayable && !room.race.branched && room.mine?.moves;
   const dealState = () => (room.race.deal ? "open" : "sealed");
   const panels = [
     live(room, signal, entrants, () => standingsPanel(room, signal)),
@@ -38,6 +39,7 @@ export function results(room, signal) {
     seriesPanel(room, signal),
     fetched(room, signal, replayable, () => chartPanel(room)),
     live(room, signal, beatable, () => challengePanel(room)),
+    live(room, signal, replayable, () => earlierGamesPanel(room.app, room.race)),
   ];
   return h(
     "div",

@@ -9,7 +9,7 @@ from datetime import date, datetime
 from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, Select, case, func, select
+from sqlalchemy import Connection, Row, Select, case, func, select, text, union
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
@@ -22,7 +22,7 @@ from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.kinds import RaceKind
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import SeatKind, Standing
-from samedeal_server.rooms.store.races import is_sealed
+from samedeal_server.rooms.store.races import deal_of, is_sealed
 from samedeal_server.rooms.store.results import stored_standing
 from samedeal_server.rooms.store.visibility import hidden_races
 
@@ -41,8 +41,8 @@ _SEATS_TAKEN: Final = select(func.count()).where(seats.c.race_id == results.c.ra
 _RESULTS: Final = (
     select(
         results,
-        *races.c["code", "kind", "sealed", "hinted"],
-        *races.c["chosen_number", "chosen_seed"],
+        *races.c["code", "kind", "sealed", "hinted", "branched"],
+        *races.c["chosen_number", "chosen_seed", "chosen_layout"],
         challenges.c.day,
         challenges.c.state.label("challenge_state"),
         deals.c.seed,
@@ -81,6 +81,8 @@ class Result(Struct):
     deal: Deal | None
     """Is null while the deal is sealed."""
     hinted: bool
+    branched: bool
+    """The game began at a position of another, and counts in no statistic."""
     opponents: list[Opponent]
     """Holds at most three opponents, the best placed first."""
     standing: Standing
@@ -180,15 +182,17 @@ def _counts(
 ) -> dict[str, tuple[int, int]]:
     """Returns the numbers played and won, by game.
 
-    Subtracting the hidden races from the whole lets an index do the counting.
+    Subtracting the hidden and the branched races from the whole lets an index do the counting.
     """
     sums = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
         results.c.game
     )
     whole = connection.execute(sums.where(results.c.player_id == player_id))
     counts = {game: (played, won) for game, played, won in whole}
-    hidden = sums.where(results.c.race_id.in_(hidden_races(player_id, viewer)))
-    for game, played, won in connection.execute(hidden):
+    branched = select(races.c.id).where(races.c.host_id == player_id, text("branched"))
+    uncounted = union(hidden_races(player_id, viewer), branched)
+    own = results.c.player_id.concat("") == player_id  # Keeps the planner on the few races.
+    for game, played, won in connection.execute(sums.where(results.c.race_id.in_(uncounted), own)):
         counts[game] = counts[game][0] - played, counts[game][1] - won
     return counts
 
@@ -205,8 +209,9 @@ def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict
             players=row.players,
             ranked=row.ranked,
             kind=row.kind,
-            deal=None if is_sealed(row) else Deal(row.chosen_number, row.chosen_seed or row.seed),
+            deal=None if is_sealed(row) else deal_of(row),
             hinted=row.hinted,
+            branched=row.branched,
             opponents=opponents[row.race_id],
             standing=stored_standing(row, player.name, row.known_place),
         )

@@ -201,3 +201,19 @@ async def test_unknown_players_and_bad_queries_get_clear_errors(server):
         assert (await server.request("GET", f"/api/players/{path}")).error == error
     far_back = await server.get(f"/api/players/{known}/results?before={2**63 - 1}")
     assert far_back == {"results": [], "next": None}
+
+
+async def test_practice_from_a_position_is_in_the_history_but_not_in_the_totals(server):
+    north = await server.guest("North")
+    [first] = await race(server, north, deal={"number": 1})
+    await first.play([{"type": "move", "from": "t1", "to": "c"}])
+    await first.tell("resign")
+    position = {"code": first.code, "player": north.id, "move": 1}
+    code = (await server.post("/api/races", {"from": position}, by=north))["code"]
+    await (await server.start(code, north))[0].tell("resign")
+
+    whole, branched = await results_of(server, north)
+    assert (whole["branched"], branched["branched"]) == (False, True)
+    assert branched["deal"] == (await server.race(code))["deal"]
+    games = (await server.get(f"/api/players/{north.id}/stats"))["games"]
+    assert sum(game["played"] for game in games) == 1
