@@ -25,7 +25,7 @@ def _failed_requests(problems):
     problems.allow(r"net::ERR_|(40[039]|503) .*api/")
 
 
-async def lose_answer(page, server, path, *, cookie_arrives=False, then_offline=False):
+async def lose_answer(page, server, path, *, cookie_arrives=False, then=None):
     """Lets the next request to `path` reach the server, but not its answer the page."""
 
     async def lose(route):
@@ -35,7 +35,8 @@ async def lose_answer(page, server, path, *, cookie_arrives=False, then_offline=
             cookies = [f"{each['name']}={each['value']}" for each in await page.context.cookies()]
             body, headers = route.request.post_data_json, {"Cookie": "; ".join(cookies)}
             await server.post(f"/api/{path}", body, headers=headers)
-        await page.context.set_offline(then_offline)
+        if then:
+            await then()
         await route.abort()
 
     await page.route(f"**/api/{path}", lose, times=1)
@@ -72,11 +73,19 @@ async def test_claiming_when_the_database_fails_just_after_the_commit(server, vi
     await shows_a_code_that_works(page, server)
 
 
-@pytest.mark.parametrize("reloaded", [False, True])
-async def test_claiming_before_a_long_outage(server, visit, reloaded):
+@pytest.mark.parametrize("way_back", ["retry", "reconnect", "reload"])
+async def test_claiming_before_a_long_outage(server, visit, way_back):
+    """A page whose socket reconnects learns of the claim by itself, as a reloaded one does."""
     page = await visit_as(visit, server, await server.guest("North"), "account")
     await page.clock.install()
-    await lose_answer(page, server, "me/claim", then_offline=True)
+
+    async def begin_outage():
+        if way_back == "retry":
+            await page.context.route("**/api/**", lambda route: route.abort())
+        else:
+            await page.context.set_offline(True)
+
+    await lose_answer(page, server, "me/claim", then=begin_outage)
     async with page.expect_event("requestfailed"):
         await submit(page, "Claim this name", new_password=PASSWORD)
 
@@ -86,12 +95,14 @@ async def test_claiming_before_a_long_outage(server, visit, reloaded):
 
     await eventually(has_given_up)
     await page.context.set_offline(False)
-    if reloaded:
+    await page.context.unroute_all()
+    if way_back == "reload":
         await page.reload()
+    if way_back == "retry":
+        await button(page, "Claim this name").click()
+    else:
         await button(page, "Make a new one").click()
         await submit(page, "Make the code", current_password=PASSWORD)
-    else:
-        await button(page, "Claim this name").click()
     await shows_a_code_that_works(page, server)
 
 

@@ -1,5 +1,7 @@
 """What a player did while offline reaches the server, once, whatever becomes of the page."""
 
+import re
+
 import pytest
 import pytest_asyncio
 from playwright.async_api import expect
@@ -13,7 +15,10 @@ KEPT = "Object.keys(localStorage).filter((key) => key.startsWith('samedeal.unsen
 
 
 class Network:
-    """Cuts a browser off from the API and the sockets. Its pages still load, as from a cache."""
+    """Cuts a browser off from the API and the sockets. Its pages still load, as from a cache.
+
+    `attempts` counts the connections to a race.
+    """
 
     def __init__(self, context):
         self.context, self.is_up, self.sockets, self.attempts = context, True, [], 0
@@ -32,7 +37,7 @@ class Network:
         await (route.fallback() if self.is_up else route.abort())
 
     async def _socket(self, socket):
-        self.attempts += 1
+        self.attempts += not re.search("/ws/(me|lobby)", socket.url)
         if self.is_up:
             self.sockets += [socket.connect_to_server(), socket]
         else:
