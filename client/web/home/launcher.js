@@ -88,7 +88,7 @@ function onlineCount(lobby) {
     // The viewer is here, even before they have a player whom the server could count.
     const online = Math.max(1, racing, lobby.data?.online ?? 0).toLocaleString();
     const counts = `${online} online${racing ? ` · ${racing} racing` : ""}`;
-    setText(text, lobby.socket?.state === "reconnecting" ? "Reconnecting…" : counts);
+    setText(text, lobby.isReconnecting ? "Reconnecting…" : counts);
   });
   return h("p", { class: "online" }, h("span", { class: "live-dot" }), text);
 }

@@ -14,6 +14,8 @@ export class LiveLobby {
   #events = new EventTarget();
   /** @type {string[]} */
   #blocked = [];
+  /** @type {ReconnectingSocket<LobbyView> | null} */
+  #socket = null;
 
   /** @param {App} app @param {AbortSignal} signal @param {LobbyView | null} [data] */
   constructor(app, signal, data = null) {
@@ -21,19 +23,16 @@ export class LiveLobby {
     this.#signal = signal;
     this.data = data;
     if (signal.aborted) return;
-    const onMessage = (/** @type {LobbyView} */ lobby) => {
-      this.data = lobby;
-      this.#changed();
-    };
-    const socket = new ReconnectingSocket(
-      { path: "lobby", answersPing: false },
-      { onMessage, onState: () => this.#changed() },
-    );
-    this.socket = socket;
-    signal.addEventListener("abort", () => socket.close());
+    document.addEventListener("visibilitychange", () => this.#connect(), { signal });
+    signal.addEventListener("abort", () => this.#socket?.close());
+    this.#connect();
     app.queue?.addEventListener("change", () => this.#changed(), { signal });
     app.updates.follow("friends", () => this.#loadBlocks(), signal);
     this.#loadBlocks().catch(ignoreRequestFailure);
+  }
+
+  get isReconnecting() {
+    return this.#socket?.state === "reconnecting";
   }
 
   /** Returns those who wait and whom the viewer could meet, and their number in each game. */
@@ -66,6 +65,20 @@ export class LiveLobby {
     return this.part(
       () => this.waiting.counts[game] ?? 0,
       (count) => count > 0 && h("span", { class: "waiting-badge" }, `${count} waiting`),
+    );
+  }
+
+  /** Connects only while the tab is in view, since the server works for as long as anyone looks. */
+  #connect() {
+    this.#socket?.close();
+    if (document.hidden) return;
+    const onMessage = (/** @type {LobbyView} */ lobby) => {
+      this.data = lobby;
+      this.#changed();
+    };
+    this.#socket = new ReconnectingSocket(
+      { path: "lobby", answersPing: false },
+      { onMessage, onState: () => this.#changed() },
     );
   }
 

@@ -50,6 +50,8 @@ async def test_two_strangers_race_within_three_clicks_and_a_third_watches(server
     server.clock.advance(60)
 
     third = await visit(server.url)
+    await expect(button(third, "Race them")).to_be_visible()
+    await set_hidden(third, True)
     second = await visit(server.url)
     await second.get_by_role("radio", name="Athena").check()
     await expect(now(second)).to_contain_text(f"{name}Waiting in Baker's Game")
@@ -63,6 +65,7 @@ async def test_two_strangers_race_within_three_clicks_and_a_third_watches(server
     assert (race["kind"], race["game"]) == ("quick_match", "bakers-game")
     assert (await server.race(practice))["status"] == "running"
 
+    await set_hidden(third, False)
     await sees(third, "2 racing")
     await link(panel(third, "Races now"), "Watch").click()
     await expect(third).to_have_url(f"{server.url}/r/{code}/watch")
