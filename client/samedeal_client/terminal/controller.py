@@ -35,6 +35,7 @@ from samedeal_client.terminal.notation import (
 from samedeal_client.terminal.remarks import REACTIONS, Remarks
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import Span, sentence
+from samedeal_client.terminal.watching import Watching
 
 Page = Literal["help", "rules", "board", "standings", "watch"]
 
@@ -70,12 +71,12 @@ class Controller:
         self.wants_ready = False
         """The player has asked for the next race, so its lobby need not ask again."""
         self.remarks = Remarks()
-        self.watched_changes: list[Change] = []
+        self.watching = Watching(seat)
         self.rating = ""
         """This sentence says how the race changed the player's rating, once that is known."""
         self.left = asyncio.Event()
         self._turn, self._refusals = asyncio.Lock(), 0
-        self._has_chosen, self._has_resigned = False, self.finished
+        self._has_resigned = self.finished
         self._status, self._was_removed = seat.race.status, self.is_removed
         self._ending = seat.race.limit_ms, self.finished
         seat.listeners.append(self._on_message)
@@ -108,19 +109,6 @@ class Controller:
         """Returns whether a rematch is to follow. A tournament makes its own next race."""
         race = self.seat.race
         return race.match is not None and not race.match.winner and not race.tournament
-
-    @property
-    def watched(self) -> str | None:
-        """Returns the player whose board is followed, once it has come."""
-        return next(iter(self.seat.boards), None)
-
-    def watch_leader(self) -> None:
-        """Follows the best placed player whose board is open, unless one is followed already."""
-        if self.seat.race.status != "running" or self._has_chosen:
-            return
-        playing = [each.id for each in self._watchable(only_playing=True)]
-        if playing and not set(playing) & set(self.seat.following):
-            self.seat.follow(playing[:1])
 
     async def handle(self, typed: str) -> None:
         """Handles a typed line. Actions are sent in the order of their lines."""
@@ -212,7 +200,9 @@ class Controller:
             case _ if word.partition(" ")[0] == "readmit":
                 seat.readmit(_one_of(seat.race.removed, who, "readmit", "a removed player"))
             case _ if word.partition(" ")[0] == "watch":
-                await self._watch(who)
+                self.watching.choose(who)
+                await self._wait_briefly(lambda: self.watching.player)
+                self.page = "watch" if self.watching.player else None
             case "help" | "rules" | "board" | "standings":
                 self.page = word
             case _ if self.session.standard:
@@ -261,38 +251,12 @@ class Controller:
             move = (
                 format_standard(action, board) if self.session.standard else format_action(action)
             )
-            reason = f" ({hint.reason.rstrip('.')})" if hint.reason else ""
+            reason = f"\nThis {hint.reason}." if hint.reason else ""
             self._inform(f"Hint: {move}{reason}")
         elif hint.verdict == "lost":
             self._inform("No win is left from here. Undo some moves, or restart.")
         else:
             self._inform("The solver could not tell whether a win is left.")
-
-    def _watchable(self, *, only_playing: bool = False) -> list[Player]:
-        """Returns the others whose boards may be followed now, with the most cards home first."""
-        seat, race = self.seat, self.seat.race
-        own = race.standing_of(seat.you)
-        if own and not own.over:
-            return []
-        sees_all = race.boards == "host" and self.hosts and not own
-        return [
-            Player(each.player, each.name)
-            for each in sorted(race.standings, key=lambda each: (each.over, -each.score))
-            if (sees_all or each.player in race.open_boards)
-            and each is not own
-            and not (only_playing and each.over)
-        ]
-
-    async def _watch(self, who: str) -> None:
-        if self.seat.race.status in ("lobby", "countdown") or not (players := self._watchable()):
-            raise ClientError("no board is open to you now")
-        player = (
-            _one_of(players, who, "watch", "a player whose board is open") if who else players[0].id
-        )
-        self._has_chosen = bool(who)
-        self.seat.follow([player])
-        await self._wait_briefly(lambda: self.watched)
-        self.page = "watch" if self.watched else None
 
     async def _rematch(self) -> None:
         race = self.seat.race
@@ -318,9 +282,9 @@ class Controller:
             case Snapshot():
                 self.changes = []
             case FollowedBoard():
-                self.watched_changes = []
+                self.watching.changes = []
             case BoardDiff():
-                self.watched_changes = message.changes
+                self.watching.changes = message.changes
             case Reaction() | Announcement():
                 if not self.session.muted:
                     self.remarks.add(message)

@@ -96,6 +96,6 @@ async def play_on_screen(controller: Controller) -> None:
     prompt = TextArea(height=1, prompt=" > ", multiline=False, accept_handler=accept)
     app = window(lambda rows, columns: race_screen(controller, rows, columns), keys, prompt)
     controller.seat.listeners.append(lambda _: app.invalidate())
-    controller.seat.listeners.append(lambda _: controller.watch_leader())
-    controller.watch_leader()
+    controller.seat.listeners.append(lambda _: controller.watching.keep_up())
+    controller.watching.keep_up()
     await app.run_async()

@@ -104,5 +104,5 @@ def _show(controller: Controller) -> None:
 
 def _show_notice(controller: Controller) -> None:
     if controller.notice:
-        say(controller.notice[1])
+        say(*controller.notice[1].splitlines())
         controller.notice = None

@@ -28,7 +28,7 @@ def race_screen(controller: Controller, rows: int, columns: int) -> list[Line]:
     if not text:
         style, text = "", advice(controller)
     foot = _status_lines(controller, columns - 2)
-    foot += [[(style, line)] for line in wrapped(columns - 2, text)[:3]]
+    foot += [[(style, line)] for line in wrapped(columns - 2, *text.splitlines())[:3]]
     room = rows - 1 - max(2, len(foot))
     lines = body(controller, room, columns - 2)[:room]
     lines += [[]] * (rows - 1 - len(lines) - len(foot))
@@ -38,7 +38,7 @@ def race_screen(controller: Controller, rows: int, columns: int) -> list[Line]:
 def body(controller: Controller, rows: int, columns: int) -> list[Line]:
     seat, page = controller.seat, controller.page
     if watched := _shown_player(controller):
-        changes = controller.watched_changes
+        changes = controller.watching.changes
         cards = board.draw_board(controller.game, seat.boards[watched], rows, changes=changes)
     elif seat.board and (page == "board" or (page is None and not controller.finished)):
         cards = board.draw_board(
@@ -119,7 +119,7 @@ def advice(controller: Controller) -> str:
 def _shown_player(controller: Controller) -> str | None:
     """Returns the player whose board is on the screen in place of the results."""
     is_live = controller.page is None and controller.seat.race.status == "running"
-    return controller.watched if is_live or controller.page == "watch" else None
+    return controller.watching.player if is_live or controller.page == "watch" else None
 
 
 def _status_lines(controller: Controller, columns: int) -> list[Line]:

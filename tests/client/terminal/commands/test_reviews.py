@@ -64,3 +64,10 @@ async def test_a_layout_with_two_readings_is_not_guessed(account, saved):
         assert re.search(
             first_row, await account.run(*arguments, "--reading", number, lines=["1c"])
         )
+
+
+async def test_a_hint_says_what_it_is_good_for_on_a_line_of_its_own(account, saved):
+    board = "Foundations: H-J C-K D-K S-K\n: QH KH\n" + ":\n" * 7
+    options = "--layout", saved(board), "--notation", "standard"
+    output = await account.run("solo", "freecell", *options, lines=["hint"])
+    assert re.search(r"\nHint: 1[2-8a-d]\nThis uncovers the Queen of hearts", output)

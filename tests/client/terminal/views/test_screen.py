@@ -286,8 +286,8 @@ async def test_remarks_are_safe_text_that_fits_fades_and_can_be_muted(controller
 def test_someone_who_has_finished_is_shown_the_last_players_board(controller_for):
     standings = [standing("North", "resigned"), standing("South")]
     controller = controller_for("freecell", standings, open_boards=["South"])
-    controller.watch_leader()
-    controller.watch_leader()
+    controller.watching.keep_up()
+    controller.watching.keep_up()
     assert list(controller.seat.outbox) == ['{"type":"follow","players":["South"]}']
     controller.seat.receive(FollowedBoard("South", 0, dealt("freecell")))
     assert re.search(r"J♦(.|\n)*You resigned.* Watching South", shown(controller))
