@@ -47,7 +47,9 @@ function item(app, result) {
   );
   const place = players > 1 && standing.place && `${ordinal(standing.place)} of ${players}`;
   const figures = standing.moves > 0 ? details(place, counted(standing.moves, "move")) : h("br");
-  const how = h("p", {}, outcome(standing, game), figures, marks(result));
+  const href = `r/${code}/review/${standing.player}`;
+  const review = deal && standing.moves > 0 && h("small", {}, h("a", { href }, "Review"));
+  const how = h("p", {}, outcome(standing, game), figures, marks(result), review);
   return h("li", {}, what, how);
 }
 

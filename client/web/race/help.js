@@ -1,11 +1,7 @@
-/** This module asks the solver for hints in practice, and for the analysis of a lost game. */
+/** This module asks the solver for hints in practice. */
 
-import { get, send, withQuery } from "../app/api.js";
-import { button } from "../ui/controls.js";
+import { send } from "../app/api.js";
 import { confirmed } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
-import { sentence } from "../ui/format.js";
-import { linkButton, panel } from "../ui/layout.js";
 import { messageOf, toast } from "../ui/toast.js";
 
 /** @import { Action } from "../types.js" */
@@ -42,18 +38,4 @@ export function hintAsker(room, signal, show) {
     await ask().catch((error) => toast(messageOf(error)));
     asking = false;
   };
-}
-
-/**
- * Returns a panel that waits for a click, since each analysis costs the server a search.
- * @param {Room} room
- */
-export function analysisPanel({ race, you }) {
-  const answer = h("div", { class: "row", role: "status" });
-  const analyse = async () => {
-    const { move, message } = await get("races/{code}/analysis", { code: race.code });
-    const replay = withQuery(`r/${race.code}/replay`, { player: you, move });
-    fill(answer, h("p", {}, sentence(message)), !!move && linkButton(replay, "See that move"));
-  };
-  return panel("Could it have been won?", fill(answer, button("Analyse my game", analyse)));
 }

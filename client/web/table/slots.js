@@ -39,7 +39,8 @@ export class Slot {
       height: `${height}px`,
     });
     if (!this.#count) return;
-    this.#count.textContent = String(cards);
+    // As text, the count would run into the pile's name and no longer match its spoken label.
+    this.#count.dataset.count = String(cards);
     this.#count.hidden = cards < this.#countsFrom;
   }
 }

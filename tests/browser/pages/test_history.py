@@ -28,11 +28,11 @@ async def test_history_names_the_kind_the_opponent_the_deal_and_how_it_ended(ser
     page = await visit_as(visit, server, north, f"players/{north.id}", "phone", **where)
     deal = rf"Deal\s{DEAL['seed'][:8]}"
     lines = [
-        r"Daily12 Mar 2031.*Solved in 20:00.0\d+\smoves$",
+        r"Daily12 Mar 2031.*Solved in 20:00.0\d+\smovesReview$",
         r"Practice12 Mar 2031 · Deal\s\w{8}.* Timed out Hinted$",
         rf"Ghost raceAgainst .*Ghost of South.*{deal}No move made Resigned$",
-        rf"RaceAgainst South.*{deal}.*2nd of 2.* Resigned$",
-        r"Club event12 Mar 2031.*Solved.* Held$",
+        rf"RaceAgainst South.*{deal}.*2nd of 2.* ResignedReview$",
+        r"Club event12 Mar 2031.*Solved.* HeldReview$",
     ]
     history = panel(page, "History").get_by_role("listitem")
     await expect(history).to_have_text([re.compile(line) for line in lines])

@@ -98,9 +98,11 @@ function ownResult(room) {
 }
 
 /** @param {Room} room */
-function openDealActions({ app, race }) {
+function openDealActions({ app, race, mine }) {
   const again = () => practise(app, { game: race.game, deal: race.deal });
+  const hasMoves = race.standings.some(({ moves }) => moves > 0);
   return [
+    hasMoves && linkButton(`r/${race.code}/review`, mine?.moves ? "Review my game" : "Review"),
     linkButton(`r/${race.code}/replay`, "Watch the replay"),
     button(race.branched ? "Try it again" : "Practise this deal", again),
   ];

@@ -11,7 +11,6 @@ import { note, panel } from "../../ui/layout.js";
 import { briefOutcome } from "../../ui/outcome.js";
 import { rankingTable } from "../../ui/people.js";
 import { linkToShare } from "../../ui/share.js";
-import { analysisPanel } from "../help.js";
 import { fetched, live } from "../parts.js";
 import { progressBars } from "../progress-bars.js";
 import { reactionBar } from "../reactions.js";
@@ -19,6 +18,7 @@ import { seriesPanel } from "../series.js";
 import { boardsPanel, finalBoards } from "../spectator-view.js";
 import { resultBanner } from "./banner.js";
 import { scoreChart } from "./chart.js";
+import { positionText } from "./position-text.js";
 import { copyResults, heldMark } from "./text.js";
 
 /** @import { Room, Component } from "../room.js" */
@@ -30,7 +30,6 @@ export function results(room, signal) {
     !room.kind.solo && (room.race.status !== "finished" || [room.race.standings, room.race.match]);
   const dailyStatus = () => room.kind.daily && room.mine && room.race.status;
   const replayable = () => room.replayable;
-  const lost = () => room.replayable && room.mine?.state !== "won" && room.mine?.moves;
   const beatable = () => room.replayable && !room.race.branched && room.mine?.moves;
   const dealState = () => (room.race.deal ? "open" : "sealed");
   const panels = [
@@ -49,7 +48,7 @@ export function results(room, signal) {
     reactionBar(room, signal),
     live(room, signal, held, () => fairPlayNotice(held())),
     h("div", { class: "columns" }, panels),
-    live(room, signal, lost, () => analysisPanel(room)),
+    live(room, signal, replayable, () => positionText(room)),
     finalBoards(room, signal),
     live(room, signal, dealState, () => dealProof(room)),
   );
@@ -93,7 +92,7 @@ function challengePanel({ app, race, you }) {
 /** @param {Room} room */
 function dealProof({ race: { deal, commitment, game } }) {
   if (!deal)
-    return note("The replay and the analysis open once nobody can play this deal for a result.");
+    return note("The replay and the review open once nobody can play this deal for a result.");
   if (!commitment) return null;
   return h(
     "details",

@@ -57,5 +57,7 @@ async def test_a_clubs_tie_is_hidden_from_strangers_on_both_players_pages(server
             assert (len(page["matches"]), page["won"] + page["lost"]) == (count, count)
             results = await server.get(f"/api/players/{guest.id}/results", by=viewer)
             assert len(results["results"]) == count
+            stats = await server.get(f"/api/players/{guest.id}/stats", by=viewer)
+            assert sum(game["played"] for game in stats["games"]) == count
         versus = await server.get(f"/api/players/{south.id}/versus/{north.id}", by=viewer)
         assert versus["losses"] == count
