@@ -1,8 +1,9 @@
 /** On this page a layout is pasted, to practise or race it. */
 
+import { layoutAdvice, layoutShape } from "../layouts/format.js";
 import { LayoutPreview } from "../layouts/preview.js";
 import { field, form, select } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { h, setText } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 import { banner, note, panel } from "../ui/layout.js";
 import { loadStyleSheet } from "../watch/style-sheet.js";
@@ -18,6 +19,12 @@ export async function render(app, { params, signal }) {
   );
   const plain = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
   const text = h("textarea", { class: "layout-text", rows: 11, required: true, ...plain });
+  const advice = note();
+  const explain = () => {
+    text.placeholder = layoutShape(app.game(games.value));
+    setText(advice, layoutAdvice(app.game(games.value)));
+  };
+  explain();
   const preview = new LayoutPreview(app);
   signal.addEventListener("abort", () => preview.clear());
   const paste = form(
@@ -25,9 +32,7 @@ export async function render(app, { params, signal }) {
     () => preview.read(app.game(games.value), text.value),
     field("Game", games),
     field("Layout", text),
-    note(
-      "Piles as rows or as columns, with cards such as TH, 10h or 10♥. A board from fc-solve works.",
-    ),
+    advice,
     h("button", { class: "primary" }, "Read the layout"),
   );
   text.addEventListener("input", (event) => {
@@ -35,6 +40,7 @@ export async function render(app, { params, signal }) {
     if (event instanceof InputEvent && event.inputType === "insertFromPaste") paste.requestSubmit();
   });
   games.addEventListener("change", () => {
+    explain();
     preview.clear();
     if (text.value) paste.requestSubmit();
   });

@@ -4,7 +4,7 @@ import { bracketPanel } from "../tournaments/bracket.js";
 import { entryControls, tournamentBanner } from "../tournaments/head.js";
 import { followTournament } from "../tournaments/live.js";
 import { organiserPanel } from "../tournaments/organiser.js";
-import { sharingPanel, tournamentLink } from "../tournaments/sharing.js";
+import { scanToEnter, sharingPanel } from "../tournaments/sharing.js";
 import { entrantsPanel, podium, roundsPanel, standingsTable } from "../tournaments/standings.js";
 import { rulesOf } from "../tournaments/words.js";
 import { iconLink } from "../ui/controls.js";
@@ -61,16 +61,22 @@ function ordinaryView(app, live, signal) {
 /** @param {App} app @param {LiveTournament} live @param {AbortSignal} signal */
 function projectorView(app, live, signal) {
   const { id } = live.data;
-  const link = h("code", {}, tournamentLink(app, id).replace(/^https?:\/\//, ""));
   const invitation = live.part(
     ({ status }) => status === "open",
-    (isOpen) => isOpen && h("p", { class: "lead" }, "Enter at ", link),
+    (isOpen) => isOpen && scanToEnter(app, id),
   );
   const leave = iconLink("close", "Leave the projector’s view", `tournaments/${id}`);
-  const head = tournamentBanner(app, live, signal, invitation, leave);
+  const head = tournamentBanner(app, live, signal, leave);
   const timer = setInterval(() => turnPage(head), PAGE_TURN_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
-  return h("div", { class: "page tournament projected" }, head, podium(live), play(app, live));
+  return h(
+    "div",
+    { class: "page tournament projected" },
+    head,
+    invitation,
+    podium(live),
+    play(app, live),
+  );
 }
 
 /** Scrolls on by a screen, since nobody is there to do it. @param {HTMLElement} head */

@@ -21,7 +21,8 @@ export function followTournaments(app) {
   app.identity.addEventListener("switch", refresh);
   app.addEventListener("tournament", refresh);
   app.addEventListener("room", () => next.update());
-  document.addEventListener("visibilitychange", () => next.update());
+  // The player may have gone to the race in another tab while this one was hidden.
+  document.addEventListener("visibilitychange", () => next.isDue && !document.hidden && refresh());
 }
 
 class NextRace {
@@ -37,6 +38,10 @@ class NextRace {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
+  }
+
+  get isDue() {
+    return this.#due.length > 0;
   }
 
   async refresh() {
@@ -55,7 +60,7 @@ class NextRace {
   }
 
   update() {
-    const { room, calls, router, isPlaying } = this.#app;
+    const { room, calls, router, identity, isPlaying } = this.#app;
     const here = room && room.role !== "spectator" ? room.race.code : null;
     if (here) this.#visited.add(here);
     if (room && ["won", "resigned", "timed_out"].includes(room.mine?.state ?? ""))
@@ -64,6 +69,10 @@ class NextRace {
     if (!next) return calls.end(CALL);
 
     const { tournament, race } = next;
+    // Someone who is ready or playing may be so in another tab, whose connection this would replace.
+    const isThere = race.standings.some(
+      ({ player, state }) => player === identity.id && state !== "waiting",
+    );
     const leaving = isPlaying ? " This game’s clock keeps running if you go." : "";
     calls.show(CALL, {
       title: race.status === "lobby" ? "Your race is ready" : "Your race is on",
@@ -71,19 +80,16 @@ class NextRace {
       target: race.code,
       actions: [linkButton(`r/${race.code}`, "Go to your race", "primary")],
     });
-    if (!this.#goesAtOnce(tournament, race)) return;
+    if (isThere || !this.#goesAtOnce(tournament, race)) return;
     this.#visited.add(race.code);
-    router.go(`r/${race.code}`);
+    // The last race may have expired, so the back button skips it.
+    router.go(`r/${race.code}`, { replace: room !== null });
   }
 
   /** @param {TournamentSummary} tournament @param {RaceView} race */
-  #goesAtOnce({ id }, { code, standings }) {
-    const { room, identity, isPlaying } = this.#app;
-    // Someone who is ready or playing is so in another tab, whose connection this would replace.
-    const isThere = standings.some(
-      ({ player, state }) => player === identity.id && state !== "waiting",
-    );
-    if (isThere || this.#visited.has(code) || document.hidden) return false;
+  #goesAtOnce({ id }, { code }) {
+    const { room, isPlaying } = this.#app;
+    if (this.#visited.has(code) || document.hidden) return false;
     if (room) return room.race.tournament === id && !isPlaying && !room.celebrating;
     return location.href === new URL(`tournaments/${id}`, document.baseURI).href;
   }

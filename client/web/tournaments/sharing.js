@@ -1,6 +1,6 @@
 /** This module takes a tournament elsewhere: its link, its results, a projector and a stream. */
 
-import { download, getText } from "../app/api.js";
+import { download, getText, urlOf } from "../app/api.js";
 import { button } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -13,7 +13,7 @@ import { openStreamDialog } from "../watch/stream-dialog.js";
 /** @import { LiveTournament } from "./live.js" */
 
 /** @param {App} app @param {string} id */
-export const tournamentLink = (app, id) => `${app.shareRoot}tournaments/${id}`;
+const tournamentLink = (app, id) => `${app.shareRoot}tournaments/${id}`;
 
 /** @param {App} app @param {LiveTournament} live */
 export function sharingPanel(app, live) {
@@ -31,6 +31,18 @@ export function sharingPanel(app, live) {
   );
   const link = linkToShare(tournamentLink(app, id), "The tournament’s link");
   return panel("Share", link, h("div", { class: "row" }, buttons));
+}
+
+/** Returns the way in for a room full of people. @param {App} app @param {string} id */
+export function scanToEnter(app, id) {
+  const src = urlOf("tournaments/{id}/qr", { id, base: document.baseURI });
+  const address = h("code", {}, tournamentLink(app, id).replace(/^https?:\/\//, ""));
+  return h(
+    "section",
+    { class: "panel row scan-to-enter" },
+    h("img", { src, alt: "QR code of the tournament’s link" }),
+    h("div", { class: "stack" }, h("h2", {}, "Scan to enter"), h("p", { class: "lead" }, address)),
+  );
 }
 
 /** @param {string} id */

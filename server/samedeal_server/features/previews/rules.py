@@ -42,7 +42,7 @@ def of_race(race: RaceView, host: str, page: str | None) -> Preview:
     elif race.status != "lobby":
         verb = "is playing" if len(names) == 1 else "are racing at"
         title, lead = f"{_people(names)} {verb} {what}", "Watch it live."
-    elif race.kind == "friendly" and page is None and not _is_full(race):
+    elif page is None and _takes_players(race):
         taken = len(race.standings)
         seats = (
             f"{taken} of {race.seats} seats" if race.seats else _counted(taken, "seat") + " taken"
@@ -50,7 +50,7 @@ def of_race(race: RaceView, host: str, page: str | None) -> Preview:
         title = f"{_name(host)} invites you to {what}, {seats}"
         lead = "Everyone gets the same deal, at the same moment. No sign-up."
     else:
-        title = f"{_people(names or [host])} will play {what}" if names or host else what
+        title = f"{_people(names or [host]) or 'Its players'} will play {what}"
         lead = "It has not started yet."
     last_call = race.last_call if race.kind == "friendly" else None
     terms = _terms(race.first_to, race.house_rules, last_call)
@@ -84,6 +84,10 @@ def of_quick_match(game: Rules) -> Preview:
     return Preview(f"Quick match at {game.name}", lead, game.id)
 
 
+def of_guided_deal(game: Rules) -> Preview:
+    return Preview(f"Learn {game.name}", "A short guided deal teaches its rules.", game.id)
+
+
 def of_player(name: str) -> Preview:
     return Preview(f"{_name(name)} on Samedeal", "Results, ratings and best times at solitaire.")
 
@@ -111,8 +115,10 @@ def of_tournament(tournament: Tournament) -> Preview:
     )
 
 
-def _is_full(race: RaceView) -> bool:
-    return race.seats is not None and len(race.standings) >= race.seats
+def _takes_players(race: RaceView) -> bool:
+    is_full = race.seats is not None and len(race.standings) >= race.seats
+    is_mid_match = race.match is not None and race.round > 1
+    return race.kind == "friendly" and not is_full and not is_mid_match
 
 
 def _result(race: RaceView, what: str) -> str:

@@ -106,6 +106,8 @@ class Previews:
                 return rules.of_daily(rules_named(named[0]) if named else None, today)
             case ("leaderboards", game, *_):
                 return rules.of_leaderboards(rules_named(game))
+            case ("learn", game):
+                return rules.of_guided_deal(rules_named(game))
             case ("quick", game):
                 return rules.of_quick_match(rules_named(game))
         return PLAIN

@@ -83,6 +83,9 @@ async def test_a_race_previews_as_what_it_is_in_each_state(serve):
     title, description = await words(server, f"/beat/{code}/{north.id}")
     assert title == "Beat North's run at FreeCell"
     assert description.startswith(f"Solved in 1:15, {len(LINE)} moves.")
+    # Nobody is invited to a match that has begun.
+    second_round = (await server.post(f"/api/races/{code}/rematch", by=north))["code"]
+    assert (await words(server, f"/r/{second_round}"))[0] == "North and South will play FreeCell"
 
 
 @sqlite_only
