@@ -47,29 +47,16 @@ export async function render(app, { params, query, signal }) {
   const game = app.game(race.game);
   const cursor = new Cursor({ moves: review.moves, boards });
   signal.addEventListener("abort", () => cursor.pause());
-  const list = new MoveList(cursor);
+  const list = new MoveList(cursor, signal);
   const summary = h("div", { class: "review-summary" });
   const status = h("p", { class: "review-status muted", role: "status" });
   const menus = race.standings.length > 1 && playerMenus(app, race, review);
-  const side = h("div", { class: "review-side", "data-pane": "summary" });
-  const panes = choice(
-    "Show",
-    [
-      ["summary", "What mattered"],
-      ["moves", "All moves"],
-    ],
-    "summary",
-    (pane) => {
-      side.dataset.pane = pane;
-      list.reveal();
-    },
-  );
   const content = h(
     "div",
     { class: "fullscreen brand-surface review" },
     head(race, game, review),
     h("div", { class: "review-table" }, reviewBoard(game, cursor, signal)),
-    fill(side, panes, summary, list.element),
+    sidePanes(summary, list.element),
     reviewTools(app, { played, game, review, cursor }, signal),
   );
 
@@ -93,17 +80,10 @@ export async function render(app, { params, query, signal }) {
   const firstMove = () => Number(query.get("move") ?? review.findings[0]?.move ?? 0);
   cursor.goTo(firstMove());
   showReview();
-  requestAnimationFrame(() => list.reveal());
-  let isUntouched = true;
-  cursor.addEventListener(
-    "change",
-    () => {
-      isUntouched = false;
-    },
-    { once: true },
-  );
+  const opened = cursor.move;
   fillInVerdicts(review, { ...played, rival }, status, signal, () => {
     showReview();
+    const isUntouched = cursor.move === opened && !cursor.line.branch && !cursor.playing;
     if (isUntouched) cursor.goTo(firstMove());
     else cursor.dispatchEvent(new Event("change"));
   });
@@ -135,6 +115,17 @@ async function fillInVerdicts(review, params, status, signal, onVerdicts) {
   }
   fill(status);
   onVerdicts();
+}
+
+/**
+ * Returns the two panes, with the switch between them that a narrow screen needs.
+ * @param {HTMLElement} summary @param {HTMLElement} moves
+ */
+function sidePanes(summary, moves) {
+  const side = h("div", { class: "review-side", "data-pane": "summary" });
+  const show = (/** @type {string} */ pane) => side.setAttribute("data-pane", pane);
+  const panes = Object.entries({ summary: "What mattered", moves: "All moves" });
+  return fill(side, choice("Show", panes, "summary", show), summary, moves);
 }
 
 /** @param {RaceView} race @param {Game} game @param {Review} review */

@@ -12,6 +12,7 @@ import { loadStyleSheet } from "../watch/style-sheet.js";
 
 const RESULTS_SHOWN_MS = 8000;
 const LOOK_AGAIN_MS = 3000;
+const MAX_LOOKS = 10;
 const LAST_MOVE_SHOWN_MS = 2500;
 
 /** Shows a running race to someone without a seat. @type {Component} */
@@ -66,7 +67,8 @@ export function streamButton(room) {
  * @param {Room} room @param {AbortSignal} signal
  */
 export function followRounds(room, signal) {
-  if (room.role !== "spectator" || room.race.rematch) return;
+  const isOld = room.race.status === "finished" && (room.race.rematch || room.race.tournament);
+  if (room.role !== "spectator" || isOld) return;
   let isWaiting = false;
   room.follow(signal, async () => {
     const { status, code, rematch, tournament, match } = room.race;
@@ -74,13 +76,15 @@ export function followRounds(room, signal) {
     const goesOn = rematch || (tournament && match && !match.winner);
     if (isWaiting || room.mine || status !== "finished" || !goesOn) return;
     isWaiting = true;
+    let looks = tournament ? MAX_LOOKS : 1;
     for (await sleep(RESULTS_SHOWN_MS); !signal.aborted; await sleep(LOOK_AGAIN_MS)) {
       const series = await get("races/{code}/series", { code }).catch(() => null);
       if (!series || signal.aborted || document.querySelector("dialog[open]")) continue;
       // After a won match, the rematch is in a new series.
       const next = series.latest === code ? room.race.rematch : series.latest;
       if (next) return room.app.router.go(`r/${next}/watch`, { replace: true });
-      if (!tournament) break;
+      looks -= 1;
+      if (!looks) break;
     }
     isWaiting = false;
   });

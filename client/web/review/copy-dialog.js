@@ -13,7 +13,10 @@ import { shareButtons } from "../ui/share.js";
  */
 export async function openCopyDialog(played, cursor) {
   const [move, { branch }] = [cursor.playedMove, cursor.line];
-  const { layout, moves, position } = await get("races/{code}/notation/{id}", { ...played, move });
+  const [{ layout, moves }, { position }] = await Promise.all([
+    get("races/{code}/notation/{id}", played),
+    get("races/{code}/notation/{id}", { ...played, move }),
+  ]);
   openDialog(
     "Copy as text",
     move > 0 && copyable(`The position after move ${move}`, position, "Copy the position"),

@@ -21,9 +21,13 @@ export class MoveList {
   /** @type {HTMLButtonElement | null} */
   #current = null;
 
-  /** @param {Cursor} cursor */
-  constructor(cursor) {
+  /** @param {Cursor} cursor @param {AbortSignal} signal */
+  constructor(cursor, signal) {
     this.#cursor = cursor;
+    // The list has no size until it is on the page and its pane is chosen.
+    const resizes = new ResizeObserver(() => this.#reveal());
+    resizes.observe(this.element);
+    signal.addEventListener("abort", () => resizes.disconnect());
     cursor.addEventListener("change", () => this.#update());
     this.element.addEventListener("click", ({ target }) => {
       const row = target instanceof Element && target.closest("button");
@@ -44,7 +48,7 @@ export class MoveList {
   }
 
   /** Scrolls the list, and nothing around it, so that the current move is in sight. */
-  reveal() {
+  #reveal() {
     const [list, row] = [this.element, this.#current?.parentElement];
     if (!row) return;
     const top = row.offsetTop - list.scrollTop;
@@ -60,7 +64,7 @@ export class MoveList {
     if (this.#current) Object.assign(this.#current, { ariaCurrent: null, tabIndex: -1 });
     this.#current = Object.assign(this.#rows[move], { ariaCurrent: "step", tabIndex: 0 });
     if (hadFocus) this.#current.focus({ preventScroll: true });
-    this.reveal();
+    this.#reveal();
   }
 
   /** @param {Line} line */
@@ -83,7 +87,7 @@ function row({ number, text, spent_ms, undone }, longestMs) {
   return h(
     "button",
     { type: "button", tabindex: -1 },
-    h("span", { class: "move-number" }, number || ""),
+    h("span", { class: "move-number" }, number ? `${number}.` : ""),
     h(
       "span",
       { class: "move-text" },

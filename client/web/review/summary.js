@@ -33,7 +33,7 @@ export function breakdown(review, cursor) {
   const rowsOf = (spans) =>
     [...spans]
       .sort((a, b) => b.ms - a.ms)
-      .map((span) => [span.first, spanName(span), spent(span.ms)]);
+      .map((span) => [span.first, spanName(span), span.ms ? spent(span.ms) : ""]);
   /** @param {string} wanted */
   const judged = (wanted) => rowsOf((stretches ?? []).filter(({ verdict }) => verdict === wanted));
   const leaderName = (/** @type {string} */ player) =>
@@ -57,8 +57,8 @@ export function breakdown(review, cursor) {
       "Changes of lead",
       (rival?.leads ?? []).map(({ player, at_ms, move, cards }) => [
         move,
-        `${clock(at_ms)}, ${positionName(move)}: ${leaderName(player)} goes ahead`,
-        `by up to ${counted(cards, "card")}`,
+        `From ${clock(at_ms)} ${leaderName(player)} led, by up to ${counted(cards, "card")}`,
+        positionName(move),
       ]),
       rival ? "Neither was ever ahead." : "",
     ],

@@ -52,10 +52,9 @@ async def test_the_first_screen_names_a_new_players_pause_and_wrong_move(server,
     await page.keyboard.press("End")
     await expect(page.locator(".playing-card[data-in^=f]")).to_have_count(52)
     await button(page, "Back to the game").click()
-    position = await table.board()
     await button(page, "Play from here").click()
     await expect(button(page, "Hint")).to_be_visible()
-    await table.shows(position)
+    await table.shows(sight.board)
 
 
 async def test_moves_are_stepped_through_copied_and_pasted_back(server, visit, problems):
