@@ -7,6 +7,7 @@ from typing import get_args
 import click
 import pytest
 
+from samedeal_bots.cli import main as bot_command
 from samedeal_client.cli import main as player_command
 from samedeal_server.cli.main import main as operator_command
 from samedeal_server.common.errors import ErrorCode
@@ -64,6 +65,7 @@ def test_every_route_is_described():
 @pytest.mark.parametrize(
     ("command", "pages"),
     [
+        (bot_command, ["clients/engine"]),
         (player_command, ["playing/terminal"]),
         (
             operator_command,
@@ -83,13 +85,6 @@ def test_every_link_leads_somewhere(page):
         target = (page.parent / path).resolve() if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
-
-
-def test_the_engine_example_prints_what_its_page_says(capsys):
-    page = PAGES[ROOT / "docs/clients/engine.md"]
-    source, output = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
-    exec(source, {})
-    assert capsys.readouterr().out == output
 
 
 def named_paths(text):
@@ -114,5 +109,5 @@ def source_paths():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_named_source_path_exists(page, source_paths):
     """A page may leave out the leading folders of a path."""
-    named = set(named_paths(PAGES[page])) - {"bot.py"}  # The reader writes that file.
+    named = set(named_paths(PAGES[page])) - {"bot.py", "race_bot.py"}  # The reader writes these.
     assert [name for name in named if not any(path.match(name) for path in source_paths)] == []

@@ -5,6 +5,7 @@ first and face-down cards in lower case. A foundation may be given as its number
 """
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,11 @@ def each(*games):
 
 def recorded(name):
     return json.loads((Path(__file__).parents[1] / "data" / f"{name}.json").read_bytes())[name]
+
+
+def code_blocks(page):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+    return re.findall(r"```\w+\n(.*?)```", text, re.DOTALL)
 
 
 def board(rules, text):

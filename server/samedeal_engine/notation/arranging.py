@@ -29,6 +29,8 @@ def arrangements(rules: Rules, found: Scan) -> dict[str, list[Pile]]:
     # A deal's last row may skip piles, which a text that has lost its spacing does not show.
     if [len(line.slots) for line in lines] == _row_sizes(rules) and not _has_gap(lines):
         columns = _dealt(rules, b"".join(line.cards for line in lines))
+    if columns and not piles and not found.header and _could_be_fewer_piles(lines, count):
+        piles = [line.cards for line in lines] + [b""] * (count - len(lines))
     ways = {label: way for label, way in ((_AS_PILES, piles), (_AS_COLUMNS, columns)) if way}
     if not ways:
         raise NotationError(
@@ -46,6 +48,11 @@ def _as_piles(lines: list[Line], count: int) -> list[Pile] | None:
     if len(numbered) == len(lines) and set(numbered) <= set(places):
         return [numbered.get(place, b"") for place in places]
     return [line.cards for line in lines] if len(lines) == count else None
+
+
+def _could_be_fewer_piles(lines: list[Line], count: int) -> bool:
+    """Returns whether the lines could as well be piles, with the empty ones left out."""
+    return len(lines) < count and not any(_has_gap([lines[0], line]) for line in lines)
 
 
 def _as_columns(found: Scan, count: int, *, may_be_narrow: bool) -> list[Pile] | None:
@@ -69,7 +76,7 @@ def _columns(line: Line, top: Line) -> Iterator[int]:
         if len(line.slots) >= len(top.slots):
             yield index
         elif top.slots[-1].field:
-            yield max(0, slot.field - top.slots[0].field)
+            yield sum(each.field < slot.field for each in top.slots)
         elif not _has_gap([top, line]):
             yield index
         else:
@@ -80,7 +87,7 @@ def _columns(line: Line, top: Line) -> Iterator[int]:
 def _has_gap(lines: list[Line]) -> bool:
     """Returns whether the last line leaves out a column before its end, unlike the first."""
     top, last = lines[0].slots, lines[-1].slots
-    if not last or any(slot.card is None for slot in last):
+    if not top or not last or any(slot.card is None for slot in last):
         return bool(last)
     if top[-1].field:
         return last[-1].field - top[0].field >= len(last)

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from bisect import bisect
+from collections.abc import Iterator
 from typing import Final
 
 from msgspec import Struct
@@ -10,6 +12,7 @@ from samedeal_engine.cards import FACE_DOWN, KING, RANKS, SUITS, Card
 from samedeal_engine.notation.errors import NotationError, quoted
 
 _SIGNS: Final = str.maketrans("♣♧♦♢♥♡❤♠♤‐‑–—−", "CCDDHHHSS-----")
+_COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*m")
 _RANK: Final = r"(?:10|[1-9ATJQK])"
 _SPACED_SIGN: Final = re.compile(rf"(?<![\w♠-♧❤])({_RANK}) ([♠-♧❤])(?!\w)", re.IGNORECASE)
 _CARD: Final = re.compile(rf"(<?)(?:({_RANK})([CDHS])|([CDHS])({_RANK}))>?")
@@ -19,7 +22,7 @@ _GAP: Final = re.compile(r"[-._]{1,2}")
 _RULE: Final = re.compile(r"[-=_:+]+")
 _HEIGHT: Final = re.compile(rf"([CDHS])[-=:](?:K\+({_RANK})|(\d\d?|[ATJQK]))")
 _FOUR_HEIGHTS: Final = re.compile(r"(?:\b[CDHS]-\w\w?\s*){4}$")
-_HEADING: Final = re.compile(r"[\s\"]*([A-Z][A-Z ]*?)\s*:")
+_HEADING: Final = re.compile(r"[\s\"]*([A-Z]+(?: [A-Z]+)?)\s*:")
 _PILE_LABEL: Final = re.compile(
     r"[\s\"]*(?:(?:T|PILE|COL|COLUMN|STACK|CASCADE|TABLEAU) ?(\d\d?)\b[:.)]?|(\d\d?)[:.)]|:)"
 )
@@ -31,7 +34,7 @@ _HEADINGS: Final = {
     "WASTE": "waste",
     "RESERVE": "reserve",
 }
-STATE_SEPARATOR: Final = re.compile(r"^\s*={20}\s*$", re.MULTILINE)
+STATE_SEPARATOR: Final = re.compile(r"^[ \t]*={20}[ \t]*$", re.MULTILINE)
 """Matches what `fc-solve` prints after each position of a solution."""
 MOVES_HEADING: Final = re.compile(r"^[ \t]*MOVES[ \t]*:", re.MULTILINE)
 
@@ -68,6 +71,7 @@ class Scan(Struct):
 
 def plain(text: str) -> str:
     """Returns the text in capitals, with letters for suits, `\\n` for line ends and no marks."""
+    text = _COLOUR_CODE.sub("", text)
     if not text.isascii():
         visible = (each for each in text if unicodedata.category(each) not in ("Cf", "Mn"))
         text = unicodedata.normalize("NFKC", "".join(visible))
@@ -114,7 +118,7 @@ def _read_tableau(found: Scan, text: str) -> None:
     words = _WORD.findall(text)
     numbered = words == [str(n + 1) for n in range(len(words))]
     if len(words) > 4 and not found.lines and (numbered or set(words) == {"--"}):
-        found.header = Line([_slot(text, None, *word.span()) for word in _WORD.finditer(text)])
+        found.header = Line([Slot(None, *word.span(), field) for word, field in _fields(text)])
         return
     if label := _PILE_LABEL.match(text):
         text = " " * label.end() + text[label.end() :]
@@ -122,24 +126,27 @@ def _read_tableau(found: Scan, text: str) -> None:
     words = [word for word in words if _GAP.fullmatch(word) or not _RULE.fullmatch(word)]
     known = sum(_cards_in(word) is not None for word in words)
     # A title or a remark is passed over. If it did hold a card, that card is reported as missing.
-    if 2 * known >= len(words) > 0 or "??" in words or (label and not words):
+    if known > 1 or 2 * known >= len(words) > 0 or "??" in words or (label and not words):
         number = label and (label[1] or label[2])
         found.lines.append(Line(_slots(text), bool(label), int(number) if number else None))
 
 
 def _slots(text: str) -> list[Slot]:
     slots = []
-    for word in _WORD.finditer(text):
+    for word, field in _fields(text):
         if word[0].strip("<>") == "??":
             raise NotationError("a layout names its face-down cards too, as in <7H>")
         if (cards := _cards_in(word[0])) is None:
             raise NotationError(f"{quoted(word[0])} is not a card")
-        slots += [_slot(text, card, *word.span()) for card in cards]
+        slots += [Slot(card, *word.span(), field) for card in cards]
     return slots
 
 
-def _slot(text: str, card: Card | None, start: int, end: int) -> Slot:
-    return Slot(card, start, end, len(_DELIMITER.findall(text, 0, start)))
+def _fields(text: str) -> Iterator[tuple[re.Match[str], int]]:
+    """Yields each word, with the number of delimiters before it."""
+    delimiters = [found.start() for found in _DELIMITER.finditer(text)]
+    for word in _WORD.finditer(text):
+        yield word, bisect(delimiters, word.start())
 
 
 def _cards_in(word: str) -> list[Card | None] | None:

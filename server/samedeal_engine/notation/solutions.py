@@ -22,8 +22,8 @@ from samedeal_engine.rules import Rules
 MAX_SOLUTION: Final = 200_000
 """Is the most characters in a solution. With every position shown, that is about 600 moves."""
 _MAX_MOVES: Final = 5_000
-_MAX_TRIED: Final = 10_000
-"""Is the most moves that are tried in search of what a solution leaves out."""
+_MAX_TRIED: Final = 5_000
+"""Is the most moves that are tried in one search of what a solution leaves out."""
 
 _PLACE: Final = r"(?:(STACK|FREECELL) (\d)|THE FOUNDATIONS)"
 _SENTENCE: Final = re.compile(rf"MOVE (?:A CARD|(\d\d?) CARDS?) FROM {_PLACE} TO {_PLACE}")
@@ -55,12 +55,11 @@ def read_solution(rules: Rules, board: Board, text: str) -> Line:
         raise NotationError(f"a solution has at most {_MAX_MOVES:,} moves")
 
     try:
-        line = _as_written(rules, board, words)
+        return _as_written(rules, board, words)
     except IllegalSolution:
         if win := _completed(rules, board, words):
             return win
         raise
-    return line
 
 
 def _bare_moves(rules: Rules, board: Board, text: str) -> list[str]:
@@ -105,7 +104,7 @@ def _completed(rules: Rules, board: Board, words: list[str]) -> Line | None:
     sizes_given = any("V" in word for word in words)
     for auto in False, True:
         waiting: list[tuple[int, Board, Line]] = [(0, board, [])]
-        for _ in range(_MAX_TRIED // 2):
+        for _ in range(_MAX_TRIED):
             if not waiting:
                 break
             done, now, line = waiting.pop()
