@@ -25,7 +25,7 @@ def arrangements(rules: Rules, found: Scan) -> dict[str, list[Pile]]:
     piles = None if found.header else _as_piles(lines, count)
     if piles and len(lines) == count and any(line.labelled for line in lines):
         return {_AS_PILES: piles}
-    columns = _as_columns(found, count, may_be_narrow=bool(piles))
+    columns = _as_columns(found, count, may_be_narrow=len(lines) == count)
     # A deal's last row may skip piles, which a text that has lost its spacing does not show.
     if [len(line.slots) for line in lines] == _row_sizes(rules) and not _has_gap(lines):
         columns = _dealt(rules, b"".join(line.cards for line in lines))
@@ -47,6 +47,9 @@ def _as_piles(lines: list[Line], count: int) -> list[Pile] | None:
     places = range(count) if 0 in numbered else range(1, count + 1)
     if len(numbered) == len(lines) and set(numbered) <= set(places):
         return [numbered.get(place, b"") for place in places]
+    if lines[-1].at - lines[0].at + 1 == count:  # Blank lines stand for the empty piles.
+        placed = {line.at - lines[0].at: line.cards for line in lines}
+        return [placed.get(place, b"") for place in range(count)]
     return [line.cards for line in lines] if len(lines) == count else None
 
 

@@ -51,6 +51,8 @@ def read_position(rules: Rules, text: str) -> Board:
     found = scan(text)
     if not found.lines and found.heights is None:
         raise NotationError("there are no piles of cards here. Write a card as 7H, TS or 10♠")
+    if rules.draw and "stock" not in found.headed:
+        raise NotationError(f"a layout of {rules.name} needs a line 'Stock:', even if it is empty")
     others = dict.fromkeys(rules.piles, b"") | _foundations(rules, found) | _headed(rules, found)
     check_deck(rules, b"".join([*others.values(), *(line.cards for line in found.lines)]))
     if rules.redeals is not None and found.redeals > rules.redeals:

@@ -18,6 +18,8 @@ _SPACED_SIGN: Final = re.compile(rf"(?<![\w♠-♧❤])({_RANK}) ([♠-♧❤])(
 _CARD: Final = re.compile(rf"(<?)(?:({_RANK})([CDHS])|([CDHS])({_RANK}))>?")
 _WORD: Final = re.compile(r"[^\s,;|\"'`“”‘’\[\]*]+")
 _DELIMITER: Final = re.compile(r"[\t,;|]")
+_QUOTING: Final = re.compile(r"^>[> ]*", re.MULTILINE)
+_LOST_LINE_END: Final = re.compile(r"/| (?=:)")
 _GAP: Final = re.compile(r"[-._]{1,2}")
 _RULE: Final = re.compile(r"[-=_:+]+")
 _HEIGHT: Final = re.compile(rf"([CDHS])[-=:](?:K\+({_RANK})|(\d\d?|[ATJQK]))")
@@ -50,6 +52,8 @@ class Slot(Struct, frozen=True):
 
 class Line(Struct, frozen=True):
     slots: list[Slot]
+    at: int = 0
+    """Is its number in the text, which shows the blank lines before it."""
     labelled: bool = False
     """Says whether it begins as a pile does, with a colon or a pile's number."""
     number: int | None = None
@@ -82,6 +86,9 @@ def plain(text: str) -> str:
 def scan(text: str) -> Scan:
     """Reads plain text. Of a whole game or solution, it reads the first position."""
     found, seen = Scan(), set()
+    text = _QUOTING.sub("", text)
+    if "\n" not in text.strip():
+        text = _LOST_LINE_END.sub("\n", text)
     for number, line in enumerate(MOVES_HEADING.split(text)[0].split("\n"), start=1):
         if found.lines and STATE_SEPARATOR.match(line):
             break
@@ -96,7 +103,7 @@ def scan(text: str) -> Scan:
                 _read_headed(found, "cells", line[: heights.start()])
                 _read_headed(found, "foundations", heights[0])
             else:
-                _read_tableau(found, line)
+                _read_tableau(found, line, number)
         except NotationError as error:
             raise NotationError(f"line {number}: {error}") from None
     return found
@@ -114,7 +121,7 @@ def _read_headed(found: Scan, name: str, text: str) -> None:
         raise NotationError("give the redeals used as a number")
 
 
-def _read_tableau(found: Scan, text: str) -> None:
+def _read_tableau(found: Scan, text: str, at: int) -> None:
     words = _WORD.findall(text)
     numbered = words == [str(n + 1) for n in range(len(words))]
     if len(words) > 4 and not found.lines and (numbered or set(words) == {"--"}):
@@ -128,7 +135,7 @@ def _read_tableau(found: Scan, text: str) -> None:
     # A title or a remark is passed over. If it did hold a card, that card is reported as missing.
     if known > 1 or 2 * known >= len(words) > 0 or "??" in words or (label and not words):
         number = label and (label[1] or label[2])
-        found.lines.append(Line(_slots(text), bool(label), int(number) if number else None))
+        found.lines.append(Line(_slots(text), at, bool(label), int(number) if number else None))
 
 
 def _slots(text: str) -> list[Slot]:

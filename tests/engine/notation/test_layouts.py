@@ -139,6 +139,9 @@ FORMS = {
     "spaced signs": with_signs(DEAL_1, "♣♦♥♠", r"\1 {}"),
     "suit first": with_signs(DEAL_1, "♣♦♥♠", r"{}\1"),
     "no spaces": DEAL_1.replace(" ", ""),
+    "quoted": labelled(DEAL_1, "> {1}\n"),
+    "slashes": DEAL_1.replace("\n", " / "),
+    "colons on one line": labelled(DEAL_1, ": {1} "),
     "colons": labelled(DEAL_1, ": {1}\n"),
     "numbered": labelled(DEAL_1, "{0}. {1}\n"),
     "named, in any order": "".join(labelled(DEAL_1, "Pile {0}: {1}\n").splitlines(True)[::-1]),
@@ -172,15 +175,16 @@ def test_every_game_is_read_from_columns(rules, gap, between):
 
 
 @pytest.mark.parametrize(
-    "columns",
+    "piles",
     [
         " 1  2  3  4  5  6  7  8\nKS    QS             KH\nJH",
+        "KS JH\n\nQS\n\n\n\n\nKH",
         "KS - QS - - - - KH\nJH",
         "1\t2\t3\t4\t5\t6\t7\t8\nKS\t\tQS\t\t\t\t\tKH\nJH",
     ],
 )
-def test_columns_may_have_empty_piles(columns):
-    text = f"Home: 10H KC QD JS\nCells: - KD - QH\n{columns}"
+def test_empty_piles_keep_their_places(piles):
+    text = f"Home: 10H KC QD JS\nCells: - KD - QH\n{piles}"
     assert write_layout(FREECELL, read_layout(FREECELL, text)) == ENDGAME
 
 
@@ -232,7 +236,8 @@ REFUSED = [
     (FREECELL, WITH_A_STOCK, "FreeCell has no reserve"),
     (FREECELL, "Good morning", "no piles of cards"),
     (FREECELL, DEAL_1.ljust(MAX_LAYOUT + 1), "at most 8,000 characters"),
-    (ATHENA, ENDGAME, "Athena has no cells"),
+    (ATHENA, f"Stock:\n{ENDGAME}", "Athena has no cells"),
+    (CANDIKE, DEAL_1, "Candike needs a line 'Stock:'"),
     (MUNGER, WITH_A_STOCK, "Munger allows no redeal"),
     (CANDIKE, WITH_A_STOCK.replace("used: 1", "used: 2"), "allows one redeal"),
     (CANDIKE, WITH_A_STOCK.replace("used: 1", "used: one"), "as a number"),
