@@ -5,7 +5,7 @@ to the examples in `tests/data/typed_input.json`.
 """
 
 from samedeal_input.links import Link, find_link
-from samedeal_input.text import MAX_TYPED, name_length, plain_text, tidy_name
+from samedeal_input.text import MAX_TYPED, labelled_name, name_length, plain_text, tidy_name
 from samedeal_input.values import clean_code, clean_date, clean_id, clean_number, clean_word
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "clean_number",
     "clean_word",
     "find_link",
+    "labelled_name",
     "name_length",
     "plain_text",
     "tidy_name",

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import takewhile
 from typing import Final
 
 MAX_TYPED: Final = 2000
@@ -16,6 +17,7 @@ _FLAG: Final = re.compile(
 # Persian, Indic scripts, Mongolian and emoji need the first three. The last turns text backwards,
 # so it is left for the server to refuse: without it, the name is not the one that its typist saw.
 _KEPT_IN_NAMES: Final = "\u200c\u200d\u180e\u202e"
+_LETTERS: Final = ("Lu", "Ll")  # The other categories of letter have some that show nothing.
 
 
 def plain_text(typed: str) -> str:
@@ -37,6 +39,17 @@ def tidy_name(typed: str) -> str:
 def name_length(name: str) -> int:
     """Counts the characters of a tidy name, with a flag's tag characters as none."""
     return len(_FLAG.sub("F", name))
+
+
+def labelled_name(name: str, bot_account: bool) -> str:
+    """Returns a name for plain text, where `[bot]` stands before a bot account's.
+
+    A name that itself opens with a bracket is quoted, so that it cannot pass for a label.
+    """
+    opening = takewhile(lambda each: unicodedata.category(each) not in _LETTERS, name)
+    if any(unicodedata.category(each) == "Ps" for each in opening):
+        name = f'"{name}"'
+    return f"[bot] {name}" if bot_account else name
 
 
 def _without_marks(text: str, keep: str = "") -> str:

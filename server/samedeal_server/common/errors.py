@@ -30,6 +30,7 @@ ErrorCode: TypeAlias = Literal[
     "wrong_credentials",
     "banned",
     "blocked",
+    "bot_account",
     "not_member",
     "not_organiser",
     "not_found",

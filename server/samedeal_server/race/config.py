@@ -102,6 +102,8 @@ class RaceConfig(Struct, frozen=True, kw_only=True):
     house_rules: HouseRules = ALL_ALLOWED
     listed: bool = False
     boards: Boards = "hidden"
+    bots: bool = False
+    """Bot accounts may sit, and the race is unranked."""
     first_to: int | None = None
     """The series is a match, which ends when a player has this many wins."""
     ready_within: int | None = None

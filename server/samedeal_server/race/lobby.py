@@ -50,6 +50,8 @@ class Lobby:
         race, config = self._race, self._race.config
         if player.id in race.seats:
             return race.seats[player.id]
+        if player.bot_account and not config.bots:
+            return None
         if (contenders := self._contenders()) is not None and player.id not in contenders:
             return None
         kept_for_others = sum(other.id != player.id for other in race.missing())

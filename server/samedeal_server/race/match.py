@@ -17,6 +17,7 @@ class MatchEntry(Struct, frozen=True):
     player: str
     name: str
     wins: int
+    bot_account: bool = False
 
 
 class Match(Struct, frozen=True):
@@ -30,7 +31,7 @@ class Match(Struct, frozen=True):
         entries = {entry.player: entry for entry in self.score}
         for player in players:
             wins = entries[player.id].wins if player.id in entries else 0
-            entries[player.id] = MatchEntry(player.id, player.name, wins)
+            entries[player.id] = MatchEntry(player.id, player.name, wins, player.bot_account)
         return replace(self, score=list(entries.values()))
 
     def renaming(self, player: Player) -> "Match":

@@ -71,6 +71,8 @@ class RaceView(Struct, frozen=True):
     tournament: str | None = None
     branched: bool = False
     """The race is practice from a position of another game."""
+    bots: bool = False
+    """Bot accounts may sit, and the race is unranked."""
 
 
 # A client sends these.
@@ -200,12 +202,14 @@ class Reaction(Struct, tag="reaction"):
     player: str
     name: str
     reaction: str
+    bot_account: bool = False
 
 
 class Announcement(Struct, tag="announcement"):
     player: str
     name: str
     text: str
+    bot_account: bool = False
 
 
 class Pong(Struct, tag="pong"):

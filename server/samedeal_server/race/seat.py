@@ -12,6 +12,11 @@ from samedeal_server.race.standings import Hold, SeatKind, Standing, State, rank
 class Player(Struct, frozen=True, gc=False):
     id: str
     name: str
+    bot_account: bool = False
+    """The player is a program, by their own declaration."""
+
+    def named(self, name: str) -> "Player":
+        return Player(self.id, name, self.bot_account)
 
 
 @dataclass(slots=True, eq=False)
@@ -69,4 +74,5 @@ class Seat:
             self.kind,
             self.hold.code if self.hold else None,
             self.ghost_of,
+            player.bot_account,
         )

@@ -52,6 +52,8 @@ class Standing(Struct, frozen=True, gc=False):
     held_code: HeldCode | None = None
     ghost_of: str | None = None
     """A ghost replays the run of the player with this name."""
+    bot_account: bool = False
+    """The player is someone's program. Its `kind` is `person`, since `bot` is the server's own."""
 
 
 def rank_key(*, won: bool, score: int, score_ms: int, moves: int) -> int:

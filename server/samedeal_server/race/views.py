@@ -49,6 +49,7 @@ def race_view(race: Race) -> RaceView:
         match=_match(race),
         tournament=config.tournament,
         branched=config.branched,
+        bots=config.bots,
     )
 
 

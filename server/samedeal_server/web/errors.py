@@ -29,6 +29,7 @@ STATUSES: Final[dict[ErrorCode, int]] = {
     "wrong_credentials": 403,
     "banned": 403,
     "blocked": 403,
+    "bot_account": 403,
     "not_member": 403,
     "not_organiser": 403,
     "not_found": 404,

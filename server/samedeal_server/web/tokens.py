@@ -8,11 +8,11 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, select, update
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables.players import players, tokens
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
 _BY_TOKEN: Final = (
-    select(tokens.c.hash, players.c.id, players.c.name, players.c.seen_at, players.c.banned_at)
+    select(tokens.c.hash, players.c.seen_at, players.c.banned_at, *PLAYER_COLUMNS)
     .join_from(tokens, players)
     .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
 )
@@ -27,8 +27,8 @@ class TokenHolder(Struct, frozen=True):
 def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder | None]:
     hashes = [hashed(token) for token in sent]
     holders = {
-        hash_: TokenHolder(Player(id_, name), seen_at, banned_at is not None)
-        for hash_, id_, name, seen_at, banned_at in connection.execute(
+        hash_: TokenHolder(Player(*player), seen_at, banned_at is not None)
+        for hash_, seen_at, banned_at, *player in connection.execute(
             _BY_TOKEN, {"hashes": hashes}
         ).all()
     }

@@ -14,6 +14,7 @@ from sqlalchemy import (
 from samedeal_server.db.tables.base import Instant, metadata
 
 _HIDDEN = text("hides_online")
+_BOT = text("bot_account")
 
 players = Table(
     "players",
@@ -26,11 +27,16 @@ players = Table(
     Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
     Column("banned_at", Instant, index=True),
     Column("hides_online", Boolean, nullable=False, server_default=false()),
+    Column("bot_account", Boolean, nullable=False, server_default=false()),  # It never changes.
     # In bytewise order, an index also finds the keys that begin with what was typed.
     Index(None, "name_key", postgresql_ops={"name_key": "text_pattern_ops"}),
     Index(None, "look_key", postgresql_ops={"look_key": "text_pattern_ops"}),
     Index("ix_players_hidden", "id", sqlite_where=_HIDDEN, postgresql_where=_HIDDEN),
+    Index("ix_players_bots", "id", sqlite_where=_BOT, postgresql_where=_BOT),
 )
+
+PLAYER_COLUMNS = players.c["id", "name", "bot_account"]
+"""These are the fields of a `Player`, in order."""
 
 accounts = Table(
     "accounts",

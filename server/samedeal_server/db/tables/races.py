@@ -74,6 +74,7 @@ races = Table(
     Column("listed", Boolean, nullable=False, server_default=false()),
     Column("boards", String, nullable=False, server_default="hidden"),
     Column("first_to", Integer),
+    Column("bots", Boolean, nullable=False, server_default=false()),
     Column("ready_within", Integer),
     Column("tournament_id", String),  # The tournament may be gone.
     Column("follows", BigInteger),  # This race is the rematch of the match with that series' id.

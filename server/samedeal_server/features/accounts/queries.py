@@ -15,7 +15,7 @@ from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
-from samedeal_server.db.tables.players import accounts, players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, accounts, players
 from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
 from samedeal_server.features.players.queries import (
     PlayerDeleted,
@@ -41,11 +41,11 @@ class Account(Struct, frozen=True):
 
 
 def account_of(connection: Connection, player_id: str) -> Account | None:
-    own = select(accounts, players.c.name).join(players).where(players.c.id == player_id)
+    own = select(accounts, *PLAYER_COLUMNS).join(players).where(players.c.id == player_id)
     row = connection.execute(own).first()
     if row is None:
         return None
-    return Account(Player(row.player_id, row.name), row.password_hash, row.recovery_hash)
+    return Account(Player(row.id, row.name, row.bot_account), row.password_hash, row.recovery_hash)
 
 
 def account_named(connection: Connection, name: str) -> Account | None:
@@ -115,9 +115,10 @@ def delete_player(
         _lock_if_unchanged(connection, checked)
     connection.execute(delete(accounts).filter_by(player_id=player_id))
     nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None}
-    connection.execute(update(players).filter_by(id=player_id).values(nameless))
+    unnaming = update(players).filter_by(id=player_id).values(nameless)
+    deleted = Player(*connection.execute(unnaming.returning(*PLAYER_COLUMNS)).one())
     hooks.run(connection, PlayerDeleted(player_id, now))
-    post_notice(connection, PlayerRenamed(Player(player_id, DELETED_NAME)))
+    post_notice(connection, PlayerRenamed(deleted))
     post_notice(connection, PlayerGone(player_id))
     sign_out_everywhere(connection, player_id)
 

@@ -2,6 +2,7 @@
 
 from aiohttp import hdrs
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.accounts import queries
@@ -25,7 +26,7 @@ class Claim(Struct):
     name: str | None = None
 
 
-class Claimed(Me, frozen=True):
+class Claimed(Me, frozen=True, kw_only=True):
     recovery_code: str
 
 
@@ -50,12 +51,12 @@ async def claim_name(
     call: Call, player: Player, body: Claim, sign_ins: SignIns, inbox: Inbox
 ) -> Claimed:
     """Makes the caller's name, or another, theirs alone. The recovery code is shown only here."""
-    named = player if body.name is None else Player(player.id, clean_name(body.name))
+    named = player if body.name is None else player.named(clean_name(body.name))
     call.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
     password_hash = await sign_ins.passwords.hash(body.password, named.name)
     code = await call.database.write(queries.claim, named, password_hash, call.now())
     await inbox.deliver()
-    return Claimed(named.id, named.name, True, code)
+    return Claimed(**asdict(named), claimed=True, recovery_code=code)
 
 
 @routes.post("/api/me/password")

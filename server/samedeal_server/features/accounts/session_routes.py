@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Final
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.accounts import queries
@@ -19,7 +20,7 @@ from samedeal_server.features.players.queries import (
     remove_token,
     replace_token,
 )
-from samedeal_server.features.players.routes import Me, Name, create_guest, with_claim_status
+from samedeal_server.features.players.routes import Me, NewPlayer, create_guest, with_claim_status
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.settings import VERSION, Settings
@@ -68,7 +69,7 @@ class SignIn(Struct):
             raise ValueError("send the new `password` with a `recovery_code`")
 
 
-class SignedIn(Me, frozen=True):
+class SignedIn(Me, frozen=True, kw_only=True):
     recovery_code: str | UnsetType = UNSET
     """Holds the next recovery code, if one was used to sign in."""
 
@@ -100,12 +101,12 @@ async def create_token(call: Call, body: Credentials, sign_ins: SignIns, inbox: 
     if body.recovery_code is None:
         account = await sign_ins.by_password(body.name, body.password, call.address)
         token = await call.database.write(queries.sign_in, account, call.now())
-        return Token(account.player.id, account.player.name, True, token=token)
+        return Token(**asdict(account.player), claimed=True, token=token)
     account = await sign_ins.by_recovery_code(body.name, body.recovery_code, call.address)
     new_hash = await sign_ins.passwords.hash(body.password, account.player.name)
     token, code = await call.database.write(queries.recover, account, new_hash, call.now())
     await inbox.deliver()
-    return Token(account.player.id, account.player.name, True, code, token=token)
+    return Token(**asdict(account.player), claimed=True, recovery_code=code, token=token)
 
 
 @routes.post("/api/session", 201)
@@ -116,8 +117,8 @@ async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> 
     if body.name is None:
         signed = await _transferred(call, str(body.transfer))
     elif body.password is None:
-        guest = await create_guest(call, Name(body.name))
-        signed = Token(guest.id, guest.name, False, token=guest.token)
+        guest = await create_guest(call, NewPlayer(body.name))
+        signed = Token(**asdict(guest), claimed=False)
     else:
         signed = await create_token(
             call, Credentials(body.name, body.password, body.recovery_code), sign_ins, inbox
@@ -126,7 +127,13 @@ async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> 
         await call.database.write(replace_token, replaced)
         await inbox.deliver()
     call.set_cookie(signed.token)
-    return SignedIn(signed.id, signed.name, signed.claimed, signed.recovery_code)
+    return SignedIn(
+        signed.id,
+        signed.name,
+        signed.bot_account,
+        claimed=signed.claimed,
+        recovery_code=signed.recovery_code,
+    )
 
 
 @routes.add("DELETE", "/api/session")
@@ -156,4 +163,4 @@ async def _transferred(call: Call, code: str) -> Token:
     if redeemed is None:
         raise ApiError("bad_transfer", "that code is wrong, used or more than ten minutes old")
     me = await with_claim_status(call, redeemed[0])
-    return Token(me.id, me.name, me.claimed, token=redeemed[1])
+    return Token(**asdict(me), token=redeemed[1])

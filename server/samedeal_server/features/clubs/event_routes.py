@@ -22,6 +22,7 @@ from samedeal_server.features.clubs.service import ClubEvents
 from samedeal_server.features.clubs.spreadsheet import results_csv
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.races.routes import answer_with, charge_for_race
+from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.config import ATTEMPT_SECONDS, MAX_TIME_LIMIT
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
@@ -110,6 +111,7 @@ async def enter_event(
     call: Call, player: Player, id: str, number: str, events: ClubEvents, router: RoomRouter
 ) -> RaceView:
     """Returns the caller's one attempt at a deal, the same one each time. It starts on `ready`."""
+    refuse_bot_account(player, "an event")
     if not (number.isdecimal() and len(number) < 4):
         raise ApiError("not_found", f"the event has no deal {number[:32]!r}")
     charge_for_race(call, player)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, Select, delete, func, insert, select, up
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.clubs import club_removals, clubs, members
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.features.clubs.dropout_queries import drop_out, reinstate
 from samedeal_server.features.clubs.removal_queries import (
     add_removals,
@@ -189,7 +189,7 @@ def _end_membership(connection: Connection, club_id: str, player_id: str, now: d
 def _next_organiser(connection: Connection, club: Row[Any]) -> Player | None:
     """Returns the longest-standing member other than the organiser."""
     row = connection.execute(
-        select(players.c.id, players.c.name)
+        select(*PLAYER_COLUMNS)
         .join(members)
         .where(members.c.club_id == club.id, members.c.admitted, players.c.id != club.organiser_id)
         .order_by(members.c.since, members.c.player_id)

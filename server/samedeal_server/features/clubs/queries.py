@@ -41,6 +41,7 @@ class Member(Struct):
     name: str
     claimed: bool
     since: datetime
+    bot_account: bool
 
 
 class Club(ClubSummary):
@@ -70,13 +71,17 @@ def add_club(connection: Connection, name: str, by: str, now: datetime, *, appro
 def club_for(connection: Connection, club_id: str, viewer: str) -> Club:
     club = joined_club(connection, club_id, viewer)
     rows = connection.execute(
-        select(members, players.c.name, IS_CLAIMED)
+        select(members, *players.c["name", "bot_account"], IS_CLAIMED)
         .join(players)
         .where(members.c.club_id == club_id)
         .order_by(members.c.since, members.c.player_id)
     ).all()
     admitted, pending = (
-        [Member(r.player_id, r.name, r.claimed, r.since) for r in rows if r.admitted == wanted]
+        [
+            Member(r.player_id, r.name, r.claimed, r.since, r.bot_account)
+            for r in rows
+            if r.admitted == wanted
+        ]
         for wanted in (True, False)
     )
     organises = viewer == club.organiser_id

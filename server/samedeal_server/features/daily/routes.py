@@ -15,6 +15,7 @@ from samedeal_server.features.daily.page_queries import (
 )
 from samedeal_server.features.daily.service import Dailies
 from samedeal_server.features.races.routes import answer_with, charge_for_race
+from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.router import RoomRouter
@@ -63,6 +64,7 @@ async def enter_daily(
     call: Call, player: Player, rules: Rules, dailies: Dailies, router: RoomRouter
 ) -> RaceView:
     """Returns the caller's one ranked attempt today, the same each time. It starts on `ready`."""
+    refuse_bot_account(player, "today's daily")
     charge_for_race(call, player)
     return await answer_with(call, router, *await dailies.attempt(rules.id, player))
 

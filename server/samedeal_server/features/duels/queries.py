@@ -63,6 +63,8 @@ _DUELS: Final = (
         duels,
         _challenger.c.name.label("challenger_name"),
         _opponent.c.name.label("opponent_name"),
+        _challenger.c.bot_account.label("challenger_is_bot"),
+        _opponent.c.bot_account.label("opponent_is_bot"),
         races.c.status.label("race_status"),
         _stays(duels.c.challenger_id).label("challenger_stays"),
         _stays(duels.c.opponent_id).label("opponent_stays"),
@@ -116,6 +118,7 @@ def challenge(
     own = _read(connection, _OPEN_DUELS.where(duels.c.challenger_id == own_id), now)
     if sum(duel.status == "pending" for duel in own) >= MAX_PENDING:
         raise ApiError("limit_reached", f"{MAX_PENDING} of your challenges wait; cancel one first")
+    config = replace(config, bots=config.bots or opponent.bot_account)
     _, code = add_race(connection, RaceToAdd(config, roster=(own_id, opponent_id)), placement)
     row = {
         "code": code,
@@ -211,8 +214,8 @@ def _read(connection: Connection, query: Select[Any], now: datetime) -> list[Due
 def _duel(row: Row[Any], now: datetime) -> Duel:
     duel = Duel(
         code=row.code,
-        challenger=Player(row.challenger_id, row.challenger_name),
-        opponent=Player(row.opponent_id, row.opponent_name),
+        challenger=Player(row.challenger_id, row.challenger_name, row.challenger_is_bot),
+        opponent=Player(row.opponent_id, row.opponent_name, row.opponent_is_bot),
         game=row.game,
         first_to=row.first_to,
         house_rules=HouseRules(row.allows_undo, row.allows_restart, row.allows_auto),

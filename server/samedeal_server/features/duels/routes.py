@@ -46,6 +46,7 @@ async def create_duel(
         seats=2,
         time_limit=rules.time_limit,
         first_to=body.first_to,
+        bots=player.bot_account,
         house_rules=body.house_rules.chosen(),
     )
     call.limits.charge(

@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.social import blocks, follows, presence
 from samedeal_server.features.players.name_queries import IS_ACTIVE, IS_CLAIMED
 from samedeal_server.features.players.queries import PlayerDeleted
@@ -31,6 +31,7 @@ class Person(Struct, frozen=True):
 
     id: str
     name: str
+    bot_account: bool
     claimed: bool
     online: bool
     """It is false for a player who hides it."""
@@ -60,10 +61,10 @@ def is_either_blocked(connection: Connection, one: str, other: str) -> bool:
     return bool(connection.scalar(select(has_blocked(one, other) | has_blocked(other, one))))
 
 
-def people(viewer_id: str | None) -> Select[str, str, bool, bool, bool, bool]:
+def people(viewer_id: str | None) -> Select[str, str, bool, bool, bool, bool, bool]:
     """Selects the fields of a `Person` for every player."""
     following, blocked = (_is_listed(table, viewer_id) for table in (follows, blocks))
-    return select(players.c.id, players.c.name, IS_CLAIMED, IS_ONLINE, following, blocked)
+    return select(*PLAYER_COLUMNS, IS_CLAIMED, IS_ONLINE, following, blocked)
 
 
 def person(connection: Connection, viewer_id: str | None, player_id: str) -> Person:

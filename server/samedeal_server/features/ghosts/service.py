@@ -22,6 +22,8 @@ def recorded_run(race: Race, player_id: str) -> Seat:
     seat = race.seats.get(player_id)
     if seat is None or seat is race.ghost or not seat.record:
         raise ApiError("no_run", "that player made no move in this race")
+    if seat.player.bot_account:
+        raise ApiError("no_run", "a bot account's game never becomes a ghost")
     return seat
 
 
@@ -50,4 +52,11 @@ async def race_any_ghost(rooms: Rooms, database: Database, player: Player, game:
 
 def _config(game: str, player: Player, at_least: int = 0) -> RaceConfig:
     time_limit = min(max(GAMES[game].time_limit, at_least), MAX_TIME_LIMIT)
-    return RaceConfig(game=game, host=player.id, seats=2, time_limit=time_limit, kind="ghost")
+    return RaceConfig(
+        game=game,
+        host=player.id,
+        seats=2,
+        time_limit=time_limit,
+        kind="ghost",
+        bots=player.bot_account,
+    )

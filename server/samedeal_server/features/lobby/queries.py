@@ -23,6 +23,7 @@ from samedeal_server.features.matchmaking.queries import IS_WAITING
 from samedeal_server.features.presence.queries import count_online
 from samedeal_server.race.kinds import KINDS, RATED_KINDS
 from samedeal_server.race.seat import Player
+from samedeal_server.rooms.store.results import HAS_BOT_ACCOUNT
 from samedeal_server.rooms.store.visibility import visible_to
 
 _MAX_LOBBIES: Final = 1000
@@ -48,6 +49,7 @@ _HAS_BARRED_RESULT: Final = (
 _LAST_FINISHED: Final = (
     select(races.c.id)
     .where(*_IS_SHOWN, races.c.status == "finished", ~races.c.sealed, ~_HAS_BARRED_RESULT)
+    .where(~HAS_BOT_ACCOUNT)
     .where(exists().where(results.c.race_id == races.c.id, results.c.moves > 0))
     .order_by(races.c.id.desc())
     .limit(3 * MAX_RECENT)  # Races do not end in the order in which they were made.

@@ -8,6 +8,7 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import DatabaseUnavailable, Fenced
 from samedeal_server.features.matchmaking.service import Matchmaker
 from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
+from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.messages import FromQueue
 from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.web.endpoints import Routes, rules_named
@@ -25,6 +26,7 @@ async def queue_socket(
     player, address = caller.player, caller.address
     if player is None:
         raise ApiError("unauthorized", "the queue needs a token from POST /api/players")
+    refuse_bot_account(player, "the quick-match queue")
     games = _games_named(request.match_info["games"])
     limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, address))
     async with caller.accept() as (response, socket):

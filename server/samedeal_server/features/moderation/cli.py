@@ -8,6 +8,7 @@ from typing import Any, Final
 import click
 from sqlalchemy import Connection, Row
 
+from samedeal_input import labelled_name
 from samedeal_server.cli_options import chosen_database, database_option
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.checks import check_current
@@ -18,7 +19,6 @@ from samedeal_server.features.players.name_queries import rename
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.ratings.queries import counts_for_ratings
 from samedeal_server.race.kinds import RATED_KINDS
-from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.results import stored_standing
 
 _MAX_FOUND: Final = 50
@@ -44,7 +44,8 @@ def find(text: str, database: str | None) -> None:
         raise click.ClickException(f"no player has {text!r} as their id or in their name")
     for row in found:
         kind = "banned" if row.banned_at else "claimed" if row.claimed else "guest"
-        click.echo(f"{row.id}  {kind:7}  last seen {row.seen_at:%Y-%m-%d}  {row.name}")
+        name = labelled_name(row.name, row.bot_account)
+        click.echo(f"{row.id}  {kind:7}  last seen {row.seen_at:%Y-%m-%d}  {name}")
 
 
 @player_commands.command("rename")
@@ -55,7 +56,7 @@ def rename_player(player: str, name: str, database: str | None) -> None:
     """Give PLAYER another NAME."""
     with _transaction(database) as connection:
         old = queries.named_player(connection, player)
-        new = Player(old.id, clean_name(name))
+        new = old.named(clean_name(name))
         rename(connection, new, datetime.now(UTC))
     click.echo(f"Renamed {old.name} ({old.id}) to {new.name}")
 

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, select, update
 from samedeal_input import clean_code, clean_id, tidy_name
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
@@ -61,7 +61,7 @@ def named_player(connection: Connection, typed: str) -> Player:
     for player_id in filter(None, (clean_id(typed), owner_of(connection, name))):
         if player := find_player(connection, player_id):
             return player
-    with_name = select(players.c.id, players.c.name).filter_by(name_key=name_keys(name).name_key)
+    with_name = select(*PLAYER_COLUMNS).filter_by(name_key=name_keys(name).name_key)
     found = connection.execute(with_name.limit(2)).all()
     if not found:
         raise ApiError("not_found", f"no player has the id or name {typed!r}")

@@ -101,14 +101,14 @@ def delete_keys(connection: Connection, deleted: PlayerDeleted) -> None:
 def grant_of(connection: Connection, key: str) -> Grant | None:
     """Returns None if the key is unknown or revoked, or its maker is banned."""
     row = connection.execute(
-        select(watch_keys, players.c.name)
+        select(watch_keys, *players.c["name", "bot_account"])
         .join(players)
         .where(watch_keys.c.hash == hashed(key), players.c.banned_at.is_(None))
     ).first()
     if row is None:
         return None
     race = _current_round(connection, row.series_id) if row.series_id else None
-    return Grant(row.id, Player(row.player_id, row.name), race, row.tournament_id)
+    return Grant(row.id, Player(row.player_id, row.name, row.bot_account), race, row.tournament_id)
 
 
 def _current_round(connection: Connection, series_id: int) -> str | None:

@@ -93,7 +93,7 @@ def _number_namesakes(connection: Connection, owner: Player, now: datetime) -> N
         name = tidy_name(guest.name[: MAX_NAME_LENGTH - len(number)] + number)
         rows.append({"player": guest.id, **name_columns(name)})
         if now - guest.seen_at < _MAY_BE_IN_A_ROOM:
-            post_notice(connection, PlayerRenamed(Player(guest.id, name)))
+            post_notice(connection, PlayerRenamed(Player(guest.id, name, guest.bot_account)))
     if rows:
         connection.execute(_SET_NAME, rows)
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.db.tables.players import players, tokens, transfers
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players, tokens, transfers
 from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, post_notice
@@ -25,12 +25,14 @@ class PlayerDeleted(Struct, frozen=True):
     now: datetime
 
 
-def add_guest(connection: Connection, name: str, now: datetime) -> tuple[Player, str]:
+def add_guest(
+    connection: Connection, name: str, now: datetime, bot_account: bool = False
+) -> tuple[Player, str]:
     """Returns the new player and their token."""
-    player = Player(secrets.token_hex(8), name)
+    player = Player(secrets.token_hex(8), name, bot_account)
     check_free(connection, name, player.id)
     row = {"id": player.id, **name_columns(name), "created_at": now, "seen_at": now}
-    connection.execute(insert(players), row)
+    connection.execute(insert(players), row | {"bot_account": bot_account})
     return player, add_token(connection, player.id, now)
 
 
@@ -42,8 +44,8 @@ def add_token(connection: Connection, player_id: str, now: datetime) -> str:
 
 
 def find_player(connection: Connection, player_id: str) -> Player | None:
-    name = connection.scalar(select(players.c.name).filter_by(id=player_id))
-    return None if name is None else Player(player_id, name)
+    row = connection.execute(select(*PLAYER_COLUMNS).filter_by(id=player_id)).first()
+    return Player(*row) if row else None
 
 
 def refuse_if_banned(connection: Connection, player_id: str) -> None:

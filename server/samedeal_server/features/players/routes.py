@@ -1,6 +1,7 @@
 """Routes for creating a guest and changing a name."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players import name_queries, queries
@@ -17,27 +18,32 @@ class Name(Struct):
     name: str
 
 
-class Guest(Player, frozen=True):
+class NewPlayer(Name):
+    bot: bool = False
+    """Makes a bot account, for good."""
+
+
+class Guest(Player, frozen=True, kw_only=True):
     token: str
 
 
-class Me(Player, frozen=True):
+class Me(Player, frozen=True, kw_only=True):
     claimed: bool
 
 
 @routes.post("/api/players", 201)
-async def create_guest(call: Call, body: Name) -> Guest:
-    """Creates a guest. Its token is shown only here."""
+async def create_guest(call: Call, body: NewPlayer) -> Guest:
+    """Creates a guest, who may be a bot account. Its token is shown only here."""
     name = clean_name(body.name)
     call.limits.charge((GUESTS_PER_ADDRESS, call.address))
-    player, token = await call.database.quick_write(queries.add_guest, name, call.now())
-    return Guest(player.id, player.name, token)
+    player, token = await call.database.quick_write(queries.add_guest, name, call.now(), body.bot)
+    return Guest(**asdict(player), token=token)
 
 
 @routes.add("PATCH", "/api/me")
 async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
     """Changes the caller's name everywhere. A claim moves with it."""
-    renamed = Player(player.id, clean_name(body.name))
+    renamed = player.named(clean_name(body.name))
     call.limits.charge((CHANGES_PER_PLAYER, player.id))
     await call.database.write(name_queries.rename, renamed, call.now())
     await inbox.deliver()
@@ -45,7 +51,8 @@ async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
 
 
 async def with_claim_status(call: Call, player: Player) -> Me:
-    return Me(player.id, player.name, await call.database.read(name_queries.is_claimed, player.id))
+    claimed = await call.database.read(name_queries.is_claimed, player.id)
+    return Me(**asdict(player), claimed=claimed)
 
 
 async def existing_player(call: Call, player_id: str) -> Player:

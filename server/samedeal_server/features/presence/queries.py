@@ -46,7 +46,8 @@ def notify(connection: Connection, player_ids: Iterable[str], subject: Subject) 
 def count_online(connection: Connection) -> int:
     # A partial index serves only a query that spells out its condition.
     hidden = select(players.c.id).where(text("hides_online"))
-    shown = select(presence.c.player_id).where(IS_CONNECTED).except_(hidden)
+    bots = select(players.c.id).where(text("bot_account"))
+    shown = select(presence.c.player_id).where(IS_CONNECTED).except_(hidden, bots)
     return connection.execute(select(func.count()).select_from(shown.subquery())).scalar_one()
 
 

@@ -2,11 +2,12 @@
 
 from sqlalchemy import Connection, select
 
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS
 from samedeal_server.features.ghosts.service import recorded_run
 from samedeal_server.features.previews import rules
 from samedeal_server.features.previews.rules import PLAIN, Preview
 from samedeal_server.race.race import Race
+from samedeal_server.race.seat import Player
 from samedeal_server.race.views import race_view
 from samedeal_server.rooms.store.races import load_races
 from samedeal_server.rooms.store.visibility import may_see
@@ -17,20 +18,20 @@ def race_preview(connection: Connection, code: str, page: str | None) -> Preview
     if race is None:
         return PLAIN
     view = race_view(race)
-    host = _name_in_good_standing(connection, view.host) if view.host else ""
-    return PLAIN if host is None else rules.of_race(view, host, page)
+    host = _in_good_standing(connection, view.host) if view.host else None
+    return PLAIN if view.host and host is None else rules.of_race(view, host, page)
 
 
 def run_preview(connection: Connection, code: str, player_id: str) -> Preview:
     race = _public_race(connection, code)
-    if race is None or _name_in_good_standing(connection, player_id) is None:
+    if race is None or _in_good_standing(connection, player_id) is None:
         return PLAIN
     return rules.of_run(race.rules, recorded_run(race, player_id).standing(None))
 
 
 def player_preview(connection: Connection, player_id: str) -> Preview:
-    name = _name_in_good_standing(connection, player_id)
-    return PLAIN if name is None else rules.of_player(name)
+    player = _in_good_standing(connection, player_id)
+    return PLAIN if player is None else rules.of_player(player)
 
 
 def _public_race(connection: Connection, code: str) -> Race | None:
@@ -38,9 +39,8 @@ def _public_race(connection: Connection, code: str) -> Race | None:
     return race if race and may_see(connection, race.id, None) else None
 
 
-def _name_in_good_standing(connection: Connection, player_id: str) -> str | None:
+def _in_good_standing(connection: Connection, player_id: str) -> Player | None:
     """Returns None for a banned player, whose name may be why they were banned."""
-    name: str | None = connection.scalar(
-        select(players.c.name).filter_by(id=player_id, banned_at=None)
-    )
-    return name
+    found = select(*PLAYER_COLUMNS).filter_by(id=player_id, banned_at=None)
+    row = connection.execute(found).first()
+    return Player(*row) if row else None

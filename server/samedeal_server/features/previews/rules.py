@@ -6,10 +6,12 @@ from datetime import UTC, date
 from typing import Final, NamedTuple
 
 from samedeal_engine.rules import GAMES, Rules
+from samedeal_input import labelled_name
 from samedeal_server.features.daily.rules import clock_time
 from samedeal_server.features.tournaments.views import Tournament
 from samedeal_server.race.config import HouseRules
 from samedeal_server.race.messages import RaceView
+from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
 
 IMAGE_WIDTH: Final = 1200
@@ -31,11 +33,12 @@ TOURNAMENTS: Final = Preview(
 )
 
 
-def of_race(race: RaceView, host: str, page: str | None) -> Preview:
+def of_race(race: RaceView, host: Player | None, page: str | None) -> Preview:
     """Describes a race. `page` is what follows the code in its link, such as `watch`."""
     game = GAMES[race.game]
     what = f"the daily {game.name} of {_day(race.daily)}" if race.daily else game.name
-    names = [each.name for each in race.standings] + [each.name for each in race.missing]
+    names = [*map(_player, race.standings), *map(_player, race.missing)]
+    hosts = [_player(host)] if host else []
     if race.status == "finished":
         title = ("Replay: " if page == "replay" and race.deal else "") + _result(race, what)
         lead = _outcomes(race.standings, game)
@@ -47,20 +50,22 @@ def of_race(race: RaceView, host: str, page: str | None) -> Preview:
         seats = (
             f"{taken} of {race.seats} seats" if race.seats else _counted(taken, "seat") + " taken"
         )
-        title = f"{_name(host)} invites you to {what}, {seats}"
+        title = f"{_people(hosts)} invites you to {what}, {seats}"
         lead = "Everyone gets the same deal, at the same moment. No sign-up."
     else:
-        title = f"{_people(names or [host]) or 'Its players'} will play {what}"
+        title = f"{_people(names or hosts) or 'Its players'} will play {what}"
         lead = "It has not started yet."
     last_call = race.last_call if race.kind == "friendly" else None
     terms = _terms(race.first_to, race.house_rules, last_call)
-    return Preview(title, f"{lead} {terms}".strip(), game.id)
+    if race.bots and race.kind == "friendly":
+        terms += " Bots allowed."
+    return Preview(title, f"{lead} {terms.strip()}".strip(), game.id)
 
 
 def of_run(game: Rules, run: Standing) -> Preview:
     result = "" if run.held_code else f"{_outcome(run, game)}, {_counted(run.moves, 'move')}. "
     return Preview(
-        f"Beat {_name(run.name)}'s run at {game.name}",
+        f"Beat {_player(run)}'s run at {game.name}",
         f"{result}You get the same cards, and a recording of the run plays beside you.",
         game.id,
     )
@@ -88,8 +93,11 @@ def of_guided_deal(game: Rules) -> Preview:
     return Preview(f"Learn {game.name}", "A short guided deal teaches its rules.", game.id)
 
 
-def of_player(name: str) -> Preview:
-    return Preview(f"{_name(name)} on Samedeal", "Results, ratings and best times at solitaire.")
+def of_player(player: Player) -> Preview:
+    lead = "Results, ratings and best times at solitaire."
+    if player.bot_account:
+        lead = "A program that plays solitaire."
+    return Preview(f"{_player(player)} on Samedeal", lead)
 
 
 def of_tournament(tournament: Tournament) -> Preview:
@@ -100,11 +108,11 @@ def of_tournament(tournament: Tournament) -> Preview:
             start = tournament.starts_at.astimezone(UTC)
             state = f"Enter now: it starts on {_day(start)} at {start:%H:%M} UTC."
         case "open":
-            state = f"Enter now: {_name(tournament.organiser.name)} will start it."
+            state = f"Enter now: {_player(tournament.organiser)} will start it."
         case "running":
             state = f"Live, in round {max(tournament.round, 1)} of {tournament.rounds}."
         case "finished":
-            winners = [each.name for each in tournament.podium if each.place == 1]
+            winners = [_name(each.name) for each in tournament.podium if each.place == 1]
             state = f"Won by {_people(winners)}." if winners else "It has ended."
         case "cancelled":
             state = "It was cancelled."
@@ -125,14 +133,14 @@ def _result(race: RaceView, what: str) -> str:
     standings = race.standings
     winners = [each for each in standings if each.place == 1]
     if len(standings) == 1 or len(winners) != 1 or winners[0].held_code:
-        return f"{_people([each.name for each in standings])} played {what}"
-    others = [each.name for each in standings if each.place != 1]
-    return f"{_name(winners[0].name)} beat {_people(others)} at {what}"
+        return f"{_people([_player(each) for each in standings])} played {what}"
+    others = [_player(each) for each in standings if each.place != 1]
+    return f"{_player(winners[0])} beat {_people(others)} at {what}"
 
 
 def _outcomes(standings: Sequence[Standing], game: Rules) -> str:
     shown = [each for each in standings if not each.held_code][:3]
-    return " ".join(f"{_name(each.name)}: {_outcome(each, game)}." for each in shown)
+    return " ".join(f"{_player(each)}: {_outcome(each, game)}." for each in shown)
 
 
 def _outcome(standing: Standing, game: Rules) -> str:
@@ -154,8 +162,12 @@ def _terms(first_to: int | None, rules: HouseRules, last_call: int | None) -> st
 
 def _people(names: Sequence[str]) -> str:
     if len(names) > 2:
-        return f"{_name(names[0])} and {len(names) - 1} others"
-    return " and ".join(map(_name, names))
+        return f"{names[0]} and {len(names) - 1} others"
+    return " and ".join(names)
+
+
+def _player(who: Player | Standing) -> str:
+    return _name(labelled_name(who.name, who.bot_account))
 
 
 def _name(name: str) -> str:

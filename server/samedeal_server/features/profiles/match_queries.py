@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Select, func, select
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import races, results, series
 from samedeal_server.race.match import Match
+from samedeal_server.rooms.store.results import HAS_BOT_ACCOUNT
 from samedeal_server.rooms.store.series import load_match
 from samedeal_server.rooms.store.visibility import visible_to
 
@@ -35,7 +36,10 @@ class PastMatch(Struct):
 class MatchHistory(Struct):
     won: int
     lost: int
-    """Both count over all pages. Against one rival, a match that a third player won is neither."""
+    """Both count over all pages, and leave out matches with a bot account.
+
+    Against one rival, a match that a third player won is neither.
+    """
     matches: list[PastMatch]
     next: int | None
 
@@ -57,7 +61,8 @@ def match_history(
     )
     is_lost = series.c.winner_id == rival if rival else series.c.winner_id != player
     counts = func.count().filter(series.c.winner_id == player), func.count().filter(is_lost)
-    won, lost = connection.execute(decided.with_only_columns(*counts)).one()
+    counted = decided.where(~HAS_BOT_ACCOUNT).with_only_columns(*counts)
+    won, lost = connection.execute(counted).one()
 
     newest = decided.add_columns(
         func.coalesce(_LAST_RACE, races.c.code).label("code"),

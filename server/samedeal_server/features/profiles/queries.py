@@ -14,10 +14,11 @@ from sqlalchemy import Connection, Row, Select, case, func, select, text, union
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, deals, races, results, seats
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.daily.streak_queries import streak
+from samedeal_server.race.bot_accounts import shows_figures
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.kinds import RaceKind
 from samedeal_server.race.seat import Player
@@ -68,6 +69,7 @@ class Opponent(Struct):
     name: str
     kind: SeatKind = "person"
     ghost_of: str | None = None
+    bot_account: bool = False
 
 
 class Result(Struct):
@@ -132,7 +134,7 @@ def history(
 def stats(connection: Connection, player: Player, viewer: str | None, now: datetime) -> Stats:
     """Returns the player's statistics in every game, played or not."""
     hold_snapshot(connection)
-    counts = _counts(connection, player.id, viewer)
+    counts = _counts(connection, player.id, viewer) if shows_figures(player, viewer) else {}
     fastest = (
         _visible_results(player.id, viewer)
         .where(_IS_WON, results.c.ranked, results.c.held_code.is_(None))
@@ -154,14 +156,18 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
     return Stats([of_game(game) for game in GAMES])
 
 
-def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
+def versus(connection: Connection, player: Player, rival: Player, viewer: str | None) -> Versus:
+    if player.bot_account or rival.bot_account:
+        return Versus(0, 0, 0)
     # This groups rather than joins, because PostgreSQL plans the join for players with a handful of
     # results.
-    lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
+    lead = func.sum(
+        case((results.c.player_id == rival.id, results.c.place), else_=-results.c.place)
+    )
     shared = (
         select(lead.label("lead"))
-        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
-        .where(results.c.race_id.not_in(hidden_races(player, viewer)))
+        .where(results.c.player_id.in_((player.id, rival.id)), results.c.challenge_id.is_(None))
+        .where(results.c.race_id.not_in(hidden_races(player.id, viewer)))
         .group_by(results.c.race_id)
         .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
         .subquery()
@@ -213,7 +219,9 @@ def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict
             hinted=row.hinted,
             branched=row.branched,
             opponents=opponents[row.race_id],
-            standing=stored_standing(row, player.name, row.known_place),
+            standing=stored_standing(
+                row, player.name, row.known_place, bot_account=player.bot_account
+            ),
         )
         for row in rows
     }
@@ -233,11 +241,11 @@ def _opponents(
     shared = [row.race_id for row in rows if row.players > 1]
     others = _SEATED.where(seats.c.race_id.in_(shared), seats.c.player_id != player.id).subquery()
     best = (
-        select(others.c.race_id, players.c.id, players.c.name)
+        select(others.c.race_id, *PLAYER_COLUMNS)
         .join(players, players.c.id == others.c.player_id)
         .where(others.c.position <= MAX_OPPONENTS)
         .order_by(others.c.position)
     )
-    for race_id, id_, name in connection.execute(best):
-        by_race[race_id].append(Opponent(id_, name))
+    for race_id, id_, name, bot_account in connection.execute(best):
+        by_race[race_id].append(Opponent(id_, name, bot_account=bot_account))
     return by_race

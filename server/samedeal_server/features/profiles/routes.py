@@ -1,5 +1,7 @@
 """Routes for what a player has played, and what they are still playing."""
 
+from msgspec.structs import asdict
+
 from samedeal_input import clean_id
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players.routes import Me, existing_player, with_claim_status
@@ -15,7 +17,7 @@ routes = Routes("history")
 profile_routes = Routes("players")
 
 
-class Profile(Me, frozen=True):
+class Profile(Me, frozen=True, kw_only=True):
     ratings: dict[str, Rating]
 
 
@@ -32,7 +34,7 @@ async def show_player(call: Call, id: str) -> Profile:
     """Returns a player's public profile."""
     player = await with_claim_status(call, await existing_player(call, id))
     ratings = await call.database.read(ratings_of, player.id)
-    return Profile(player.id, player.name, player.claimed, ratings)
+    return Profile(**asdict(player), ratings=ratings)
 
 
 @routes.get("/api/me/races")
@@ -63,8 +65,8 @@ async def show_stats(call: Call, viewer: Player | None, id: str) -> Stats:
 async def show_versus(call: Call, viewer: Player | None, id: str, other: str) -> Versus:
     """Returns a player's score against another, over the finished races that both played."""
     player = await existing_player(call, id)
-    rival = await _rival_id(call, player, other)
-    return await call.database.read(versus, player.id, rival, _id_of(viewer))
+    rival = await _rival(call, player, other)
+    return await call.database.read(versus, player, rival, _id_of(viewer))
 
 
 @routes.get("/api/players/{id}/matches")
@@ -73,17 +75,17 @@ async def show_matches(
 ) -> MatchHistory:
     """Lists a player's decided matches, newest first, or only those `against` another player."""
     player = await existing_player(call, id)
-    rival = await _rival_id(call, player, clean_id(query.against)) if query.against else None
+    rival = (await _rival(call, player, clean_id(query.against))).id if query.against else None
     return await call.database.read(
         match_history, player.id, rival, _id_of(viewer), query.before, query.limit
     )
 
 
-async def _rival_id(call: Call, player: Player, other: str) -> str:
+async def _rival(call: Call, player: Player, other: str) -> Player:
     rival = await existing_player(call, other)
     if player == rival:
         raise ApiError("bad_request", "a head-to-head score needs two different players")
-    return rival.id
+    return rival
 
 
 def _id_of(viewer: Player | None) -> str | None:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import (
     challenges,
     deals,
@@ -32,6 +32,7 @@ class SeriesEntry(Struct):
     wins: int
     races: int
     removed: bool
+    bot_account: bool
 
 
 class Round(Struct):
@@ -65,7 +66,7 @@ def series_table(connection: Connection, race: Race) -> SeriesTable:
     out = select(rosters.c.player_id).filter_by(series_id=series_id, removed=True)
     removed = set(connection.scalars(out))
     rows = connection.execute(
-        select(races.c.round, results.c.place, results.c.rank_key, players.c.id, players.c.name)
+        select(races.c.round, results.c.place, results.c.rank_key, *PLAYER_COLUMNS)
         .select_from(races)
         .join(results, results.c.race_id == races.c.id)
         .join(players, players.c.id == results.c.player_id)
@@ -78,7 +79,7 @@ def series_table(connection: Connection, race: Race) -> SeriesTable:
         places_in_round[row.round][row.place] += 1
     entries: dict[str, SeriesEntry] = {}
     for row in rows:
-        blank = SeriesEntry(row.id, row.name, 0, 0, 0, 0, row.id in removed)
+        blank = SeriesEntry(row.id, row.name, 0, 0, 0, 0, row.id in removed, row.bot_account)
         entry = entries.setdefault(row.id, blank)
         field = places_in_round[row.round]
         entry.points += field.total() - (row.place - 1) - field[row.place]

@@ -8,6 +8,7 @@ from aiohttp import web
 
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import FRAMES_PER_PLAYER, Limits
+from samedeal_server.race.bot_accounts import no_seat_for_bots
 from samedeal_server.race.messages import FromClient, FromServer
 from samedeal_server.rooms.clients import Client
 from samedeal_server.rooms.journal import Journal
@@ -28,9 +29,16 @@ async def race_socket(
     request: web.Request, router: RoomRouter, journal: Journal, limits: Limits, clock: Clock
 ) -> web.StreamResponse:
     caller = await SocketCaller.of(request)
-    player = caller.player
-    enter = await router.session_opener(request.match_info["code"], player)
+    player, code = caller.player, request.match_info["code"]
     watching = request.query.get("watch", "").lower() not in ("", "0", "false")
+    if (
+        player
+        and player.bot_account
+        and not watching
+        and not (await router.view(code, player)).bots
+    ):
+        raise no_seat_for_bots()
+    enter = await router.session_opener(code, player)
     async with caller.accept() as (response, socket):
         if socket is None:
             return response

@@ -51,7 +51,7 @@ async def react(
     is_seated = any(standing.player == player.id for standing in race.standings)
     rate = REACTIONS_PER_RACE if is_seated else SPECTATOR_REACTIONS_PER_RACE
     call.limits.charge((rate, race.code))
-    reactions.send(race.code, Reaction(player.id, player.name, body.reaction))
+    reactions.send(race.code, Reaction(player.id, player.name, body.reaction, player.bot_account))
     return Done()
 
 
@@ -70,5 +70,5 @@ async def announce(
     race = await router.view(code, player)
     if race.kind != "friendly" or race.host != player.id:
         raise ApiError("not_host", "only the host of a friendly race can make an announcement")
-    reactions.send(race.code, Announcement(player.id, player.name, text))
+    reactions.send(race.code, Announcement(player.id, player.name, text, player.bot_account))
     return Done()

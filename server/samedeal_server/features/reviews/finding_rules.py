@@ -8,6 +8,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
+from samedeal_input import labelled_name
 from samedeal_server.features.reviews.lead_rules import Rival
 from samedeal_server.features.reviews.rules import MoveSpan, Pause, ReviewedMove, Stretch
 
@@ -31,6 +32,7 @@ class Finding(Struct, frozen=True):
 class Review(Struct):
     player: str
     name: str
+    bot_account: bool
     won: bool
     moves: list[ReviewedMove]
     pauses: list[Pause]
@@ -142,7 +144,7 @@ def _lead(review: Review) -> Iterator[Finding]:
     if rival is None or not rival.leads:
         return
     lead = rival.leads[-1]
-    leader, other = review.name, rival.name
+    leader, other = (labelled_name(each.name, each.bot_account) for each in (review, rival))
     if lead.player == rival.player:
         leader, other = other, leader
     if rival.leads[1:]:

@@ -29,6 +29,7 @@ class Lead(Struct, frozen=True):
 class Rival(Struct, frozen=True):
     player: str
     name: str
+    bot_account: bool
     code: str
     """Names the rival's race, which for a daily or an event is another."""
     scores: list[ScoreAt]
@@ -48,6 +49,7 @@ def compare(own: Seat, rival: Seat, rival_code: str, dealt_home: int) -> Rival:
     return Rival(
         player=rival.player.id,
         name=rival.player.name,
+        bot_account=rival.player.bot_account,
         code=rival_code,
         scores=rises[1],
         leads=_leads(ids, rises, dealt_home, times),

@@ -101,6 +101,7 @@ class Reviews:
         return Review(
             player=seat.player.id,
             name=seat.player.name,
+            bot_account=seat.player.bot_account,
             won=seat.state == "won",
             moves=moves,
             pauses=rules.pauses(moves),

@@ -47,7 +47,11 @@ def earlier_games(connection: Connection, player: Player, game: str, number: int
     if not rows:
         return EarlierGames(0, 0, None, [])
     games = [
-        EarlierGame(row.code, row.ended_at, stored_standing(row, player.name, row.place))
+        EarlierGame(
+            row.code,
+            row.ended_at,
+            stored_standing(row, player.name, row.place, bot_account=player.bot_account),
+        )
         for row in rows
     ]
     return EarlierGames(rows[0].played, rows[0].won, rows[0].best_ms, games)

@@ -10,6 +10,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players.routes import existing_player
 from samedeal_server.features.statistics.deal_queries import EarlierGames, earlier_games
 from samedeal_server.features.statistics.queries import WeeklyProgress, progress
+from samedeal_server.race.bot_accounts import shows_figures
 from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes
 
@@ -26,9 +27,10 @@ async def show_progress(
 ) -> WeeklyProgress:
     """Returns a player's runs of wins in a game, and their wins and times week by week."""
     player = await existing_player(call, id)
-    return await call.database.read(
-        progress, player.id, viewer.id if viewer else None, rules.id, query.grade
-    )
+    viewer_id = viewer.id if viewer else None
+    if not shows_figures(player, viewer_id):
+        return WeeklyProgress(0, 0, 0, 0, [])
+    return await call.database.read(progress, player.id, viewer_id, rules.id, query.grade)
 
 
 @routes.get("/api/me/deals/{game}/{number}")

@@ -28,6 +28,7 @@ from samedeal_server.features.tournaments.views import (
     TournamentList,
     TournamentStatus,
 )
+from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.seat import Player
 from samedeal_server.settings import Settings
 from samedeal_server.web.endpoints import SERVICES, Call, Routes
@@ -154,6 +155,7 @@ async def enter_tournament(
     call: Call, player: Player, id: str, tournaments: Tournaments
 ) -> Tournament:
     """Enters the caller. A latecomer to a league joins its next round."""
+    refuse_bot_account(player, "a tournament")
     call.limits.charge((TOURNAMENT_CHANGES_PER_PLAYER, player.id))
     return await tournaments.enter(id, player)
 

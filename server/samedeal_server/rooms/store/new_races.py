@@ -124,7 +124,8 @@ def _race_row(code: str, race: RaceToAdd, placement: Placement) -> dict[str, obj
     config, assigned, ghost = race.config, race.assigned, race.ghost
     chosen = assigned.deal if assigned and assigned.pool_id is None else None
     privacy = _privacy(race)
-    counts = config.kind_rules.counts_for != "nothing" and config.boards == "hidden"
+    is_fair = config.boards == "hidden" and not config.bots
+    counts = config.kind_rules.counts_for != "nothing" and is_fair
     return {
         "code": code,
         "game": config.game,
@@ -142,6 +143,7 @@ def _race_row(code: str, race: RaceToAdd, placement: Placement) -> dict[str, obj
         "allows_auto": config.house_rules.auto,
         "listed": config.listed,
         "boards": config.boards,
+        "bots": config.bots,
         "first_to": config.first_to,
         "ready_within": config.ready_within,
         "tournament_id": config.tournament,

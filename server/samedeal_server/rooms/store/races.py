@@ -60,7 +60,8 @@ _RACES: Final = (
     .where(races.c.code.in_(bindparam("codes", expanding=True)))
 )
 _SEATS: Final = (
-    select(seats, players.c.name, *results.c["state", "held_code", "held_moves", "held_reason"])
+    select(seats, *players.c["name", "bot_account"])
+    .add_columns(*results.c["state", "held_code", "held_moves", "held_reason"])
     .outerjoin(players, players.c.id == seats.c.player_id)
     .outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
     .where(seats.c.race_id.in_(bindparam("races", expanding=True)))
@@ -109,7 +110,7 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
             continue
         race.seats[stored.player_id] = Seat(
             number=stored.number,
-            player=Player(stored.player_id, stored.name),
+            player=Player(stored.player_id, stored.name, stored.bot_account),
             state=stored.state or ("waiting" if race.status == "lobby" else "ready"),
             record=bytearray(stored.record),
             checkpointed=len(stored.record),
@@ -162,6 +163,7 @@ def _config(row: Row[Any]) -> RaceConfig:
         house_rules=HouseRules(row.allows_undo, row.allows_restart, row.allows_auto),
         listed=row.listed,
         boards=row.boards,
+        bots=row.bots,
         first_to=row.first_to,
         ready_within=row.ready_within,
         tournament=row.tournament_id,

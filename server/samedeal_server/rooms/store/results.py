@@ -2,21 +2,42 @@
 
 from typing import Any, Final
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, exists, select
 
 from samedeal_server.db.tables.players import players
-from samedeal_server.db.tables.races import races
+from samedeal_server.db.tables.races import races, results
 from samedeal_server.race.standings import Hold, Standing
 
 BANNED: Final = Hold("banned")
 
+_result: Final = results.alias()
+_player: Final = players.alias()
+HAS_BOT_ACCOUNT: Final = (
+    exists()
+    .where(races.c.bots, _result.c.race_id == races.c.id, _player.c.id == _result.c.player_id)
+    .where(_player.c.bot_account)
+    .correlate(races)
+)
+"""Says whether a bot account has a result in the race, in a query that reads `races`."""
 
-def stored_standing(row: Row[Any], name: str, place: int | None) -> Standing:
+
+def stored_standing(
+    row: Row[Any], name: str, place: int | None, *, bot_account: bool = False
+) -> Standing:
     """Reads a row of `results`."""
     hold = stored_hold(row)
     held = hold.sentence(row.time_ms) if hold else None
     figures = row.score, row.moves, row.time_ms
-    return Standing(row.player_id, name, row.state, place, *figures, held, held_code=row.held_code)
+    return Standing(
+        row.player_id,
+        name,
+        row.state,
+        place,
+        *figures,
+        held,
+        held_code=row.held_code,
+        bot_account=bot_account,
+    )
 
 
 def stored_hold(row: Row[Any]) -> Hold | None:

@@ -7,7 +7,7 @@ from typing import Final
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from samedeal_server.db.tables.players import players
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import races, results, rosters, series
 from samedeal_server.race.events import MatchForfeited, RosterChanged, RoundFinished
 from samedeal_server.race.match import Match
@@ -20,13 +20,13 @@ _IS_LISTED: Final = players.c.name_key.is_not(None) & (
     players.c.banned_at.is_(None) | rosters.c.removed
 )
 _ROSTERS: Final = (
-    select(rosters, players.c.name)
+    select(rosters, *players.c["name", "bot_account"])
     .join(players)
     .where(rosters.c.series_id.in_(bindparam("ids", expanding=True)), _IS_LISTED)
     .order_by(players.c.name, players.c.id)
 )
 _MATCH_RESULTS: Final = (
-    select(races.c.round, races.c.first_to, results.c.rank_key, players.c.id, players.c.name)
+    select(races.c.round, races.c.first_to, results.c.rank_key, *PLAYER_COLUMNS)
     .add_columns(series.c.winner_id, series.c.by_forfeit)
     .select_from(races)
     .join(results, results.c.race_id == races.c.id)
@@ -52,7 +52,7 @@ def load_rosters(connection: Connection, wanted: list[Series]) -> None:
         for each in wanted:
             if each.id == row.series_id:
                 listed = each.removed if row.removed else each.roster
-                listed[row.player_id] = Player(row.player_id, row.name)
+                listed[row.player_id] = Player(row.player_id, row.name, row.bot_account)
 
 
 def set_roster(connection: Connection, series_id: int, player_ids: Sequence[str]) -> None:
@@ -76,7 +76,7 @@ def load_match(connection: Connection, series_id: int) -> Match:
     match = Match()
     rows = connection.execute(_MATCH_RESULTS, {"series": series_id}).all()
     for _, in_round in groupby(rows, lambda row: row.round):
-        rank_keys = [(Player(row.id, row.name), row.rank_key) for row in in_round]
+        rank_keys = [(Player(row.id, row.name, row.bot_account), row.rank_key) for row in in_round]
         match = match.after_race(rank_keys, rows[0].first_to)
     return match.forfeited_to(rows[0].winner_id) if rows and rows[0].by_forfeit else match
 
