@@ -74,9 +74,9 @@ class Client:
         except msgspec.DecodeError as error:
             raise Unreachable(f"no Samedeal server answers at {self.server} ({error})") from None
 
-    async def sign_up(self, name: str) -> Guest:
-        """Creates a guest, and signs this client in as that guest."""
-        guest = await self.call("POST", "/api/players", Guest, {"name": name})
+    async def sign_up(self, name: str, *, bot: bool = False) -> Guest:
+        """Creates a guest, and signs this client in. A program that plays should be a `bot`."""
+        guest = await self.call("POST", "/api/players", Guest, {"name": name, "bot": bot})
         self.token = guest.token
         return guest
 
@@ -131,10 +131,11 @@ class Client:
         last_call: int | None = None,
         listed: bool | None = None,
         boards: str | None = None,
+        bots: bool | None = None,
     ) -> Race:
         body = _without_none(game=game, seats=seats, deal=deal, grade=grade, time_limit=time_limit)
         body |= _without_none(first_to=first_to, house_rules=house_rules, last_call=last_call)
-        body |= _without_none(listed=listed, boards=boards)
+        body |= _without_none(listed=listed, boards=boards, bots=bots)
         return await self.call("POST", "/api/races", Race, body)
 
     async def check_layout(self, game: str, layout: str) -> records.CheckedLayout:

@@ -7,7 +7,7 @@ from typing import TypeAlias, TypeVar, get_args
 import msgspec
 from msgspec import Struct
 
-from samedeal_client.models import Board, Change, Race
+from samedeal_client.models import Board, Change, Labelled, Race
 
 
 class Snapshot(Struct, frozen=True, tag="snapshot"):
@@ -65,13 +65,13 @@ class BoardDiff(Struct, frozen=True, tag="board_diff"):
     changes: list[Change]
 
 
-class Reaction(Struct, frozen=True, tag="reaction"):
+class Reaction(Labelled, frozen=True, tag="reaction"):
     player: str
     name: str
     reaction: str
 
 
-class Announcement(Struct, frozen=True, tag="announcement"):
+class Announcement(Labelled, frozen=True, tag="announcement"):
     player: str
     name: str
     text: str

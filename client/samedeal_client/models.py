@@ -29,7 +29,13 @@ class Game(Struct, frozen=True):
         return f"{self.name} (Kings only)" if is_variant else self.name
 
 
-class Player(Struct, frozen=True):
+class Labelled(Struct, frozen=True, kw_only=True):
+    """An answer that names a player, and says whether they are a program."""
+
+    bot_account: bool = False
+
+
+class Player(Labelled, frozen=True):
     id: str
     name: str
 
@@ -94,6 +100,8 @@ class Standing(Struct):
     """The code is `too_fast`, `struck` or `banned`, or None for a result that counts."""
     ghost_of: str | None
     """A ghost replays the run of the player who has this name."""
+    bot_account: bool = False
+    """The player is someone's program. Its `kind` is `person`, since `bot` is the server's own."""
 
     @property
     def over(self) -> bool:
@@ -108,7 +116,7 @@ class HouseRules(Struct, frozen=True):
     auto: bool = True
 
 
-class MatchWins(Struct, frozen=True):
+class MatchWins(Labelled, frozen=True):
     player: str
     name: str
     wins: int
@@ -160,6 +168,8 @@ class Race(Struct, frozen=True):
     first_to: int | None
     match: Match | None
     tournament: str | None
+    bots: bool = False
+    """Bot accounts may sit, and the race is unranked."""
 
     @property
     def traits(self) -> KindTraits:

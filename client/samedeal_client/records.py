@@ -6,12 +6,12 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from samedeal_client.actions import Action
-from samedeal_client.models import Board, Change, Deal, Player, Standing
+from samedeal_client.models import Board, Change, Deal, Labelled, Player, Standing
 
 Entry = TypeVar("Entry")
 
 
-class SeriesEntry(Struct, frozen=True):
+class SeriesEntry(Labelled, frozen=True):
     player: str
     name: str
     place: int
@@ -124,7 +124,7 @@ class Run(Struct, frozen=True):
     standing: Standing
 
 
-class Opponent(Struct, frozen=True):
+class Opponent(Labelled, frozen=True):
     player: str
     name: str
     kind: str

@@ -58,6 +58,7 @@ class Guest:
     id: str
     name: str
     token: str
+    bot_account: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,9 @@ class Wire:
 
     async def guest(self, name="Guest"):
         return Guest(**await self.post("/api/players", {"name": name}))
+
+    async def bot(self, name="Robot"):
+        return Guest(**await self.post("/api/players", {"name": name, "bot": True}))
 
     async def new_race(self, host, game="freecell", **config):
         return (await self.post("/api/races", {"game": game, **config}, by=host))["code"]

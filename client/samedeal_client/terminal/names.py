@@ -3,16 +3,29 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from typing import Final
+from typing import Final, Protocol
 
 from samedeal_client.errors import ClientError
-from samedeal_input import clean_id, tidy_name
+from samedeal_input import clean_id, labelled_name, tidy_name
 
 _TAG_LENGTH: Final = 4
 
 
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def bot_account(self) -> bool: ...
+
+
 def same_name(one: str, other: str) -> bool:
     return _key(one) == _key(other)
+
+
+def shown_name(who: _Named) -> str:
+    """Returns the name, with a label if it is a bot account's."""
+    return labelled_name(who.name, who.bot_account)
 
 
 def disambiguate(names: Mapping[str, str]) -> dict[str, str]:

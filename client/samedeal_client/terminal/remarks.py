@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Final
 
 from samedeal_client.messages import Announcement, Reaction
+from samedeal_client.terminal.names import shown_name
 
 REACTIONS: Final = ("hello", "good luck", "wow", "oops", "well played", "good game")
 _SECONDS_SHOWN: Final = {Announcement: 30, Reaction: 5}
@@ -12,8 +13,8 @@ _SECONDS_SHOWN: Final = {Announcement: 30, Reaction: 5}
 
 def in_words(remark: Reaction | Announcement) -> str:
     if isinstance(remark, Announcement):
-        return f"{remark.name} announces: {remark.text}"
-    return f"{remark.name}: {remark.reaction.replace('_', ' ').capitalize()}!"
+        return f"{shown_name(remark)} announces: {remark.text}"
+    return f"{shown_name(remark)}: {remark.reaction.replace('_', ' ').capitalize()}!"
 
 
 class Remarks:

@@ -49,6 +49,9 @@ from samedeal_client.terminal.views.pages import rules_page
     type=click.Choice(["hidden", "host", "everyone"], case_sensitive=False),
     help="Who may watch the boards. Unless they are hidden, the race is unranked.",
 )
+@click.option(
+    "--bots", is_flag=True, default=None, help="Let bot accounts sit. The race is then unranked."
+)
 @click.option("--watch", is_flag=True, help="Host the race without playing.")
 @options.with_session
 async def race(

@@ -1,6 +1,7 @@
 """Lists the public lobby: who is waiting, and the races to join or watch."""
 
 from samedeal_client.models import Lobby, Race
+from samedeal_client.terminal.names import shown_name
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, fit, table
 from samedeal_client.terminal.views.terms import forbidden
@@ -41,10 +42,11 @@ def _has_room(race: Race) -> bool:
 
 def _row(race: Race, game: str) -> list[str]:
     taken = len(race.standings)
+    state = "open" if _has_room(race) else "full" if race.status == "lobby" else "playing"
     return [
         game,
-        fit(", ".join(each.name for each in race.standings) or "-", 26).rstrip(),
+        fit(", ".join(map(shown_name, race.standings)) or "-", 26).rstrip(),
         f"{taken}/{race.seats}" if race.seats and race.status == "lobby" else str(taken),
-        "open" if _has_room(race) else "full" if race.status == "lobby" else "playing",
+        f"{state}, bots" if race.bots else state,
         f"{'join' if _has_room(race) else 'watch'} {race.code}",
     ]

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from samedeal_client.models import Race
 from samedeal_client.terminal.controller import Controller
+from samedeal_client.terminal.names import shown_name
 from samedeal_client.terminal.text import (
     Line,
     beside,
@@ -72,7 +73,9 @@ def last_call_warning(controller: Controller) -> str:
     if not controller.seat.playing or not (left := _time_left(controller)):
         return ""
     was_won = race.last_call is not None and race.standings[0].state == "won"
-    cause = f"{race.standings[0].name} has won" if was_won else "The host has ended the round"
+    cause = (
+        f"{shown_name(race.standings[0])} has won" if was_won else "The host has ended the round"
+    )
     return f"{cause}. You have {left} to finish."
 
 

@@ -4,7 +4,7 @@ from typing import Final, TypeVar
 
 from samedeal_client.models import Game, Race, Standing
 from samedeal_client.records import Opponent
-from samedeal_client.terminal.names import disambiguate
+from samedeal_client.terminal.names import disambiguate, shown_name
 from samedeal_client.terminal.text import Line, exact_time, fit, table
 from samedeal_client.tournaments import TournamentStanding
 
@@ -23,13 +23,13 @@ def state_in_words(standing: Standing) -> str:
 def labelled(standing: Standing | Opponent) -> str:
     """Returns the name to show. A ghost or a bot is marked by `kind`, as a name can be faked."""
     if standing.kind == "person":
-        return standing.name
+        return shown_name(standing)
     return f"[{standing.kind}] {standing.ghost_of or ''}".rstrip()
 
 
 def names_in(race: Race) -> dict[str, str]:
     """Maps the id of each player whom the race lists to the name to show."""
-    absent = {each.id: each.name for each in (*race.missing, *race.removed)}
+    absent = {each.id: shown_name(each) for each in (*race.missing, *race.removed)}
     return disambiguate(absent | {each.player: labelled(each) for each in race.standings})
 
 

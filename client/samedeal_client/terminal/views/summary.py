@@ -5,7 +5,7 @@ from contextlib import suppress
 from samedeal_client.errors import ClientError
 from samedeal_client.models import Race
 from samedeal_client.records import Daily
-from samedeal_client.terminal.names import disambiguate
+from samedeal_client.terminal.names import disambiguate, shown_name
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, say, table
 from samedeal_client.terminal.views.pages import fair_play_notice
@@ -34,7 +34,8 @@ async def print_summary(
         say(f"To replay it: {session.command('replay', race.code)}")
         if me and me.moves:
             say(f"To see where the time went: {session.command('review', race.code)}")
-            say(f"Beat my run: {session.run_link(race.code, me.player)}")
+            if not me.bot_account:
+                say(f"Beat my run: {session.run_link(race.code, me.player)}")
     if not online:
         return
     # These lines are optional, so a failed request should not follow the result with an error.
@@ -79,7 +80,7 @@ def daily_result(daily: Daily) -> list[str]:
 
 async def _print_series(session: TerminalSession, code: str, you: str | None) -> None:
     series = await session.client.series(code)
-    names = disambiguate({each.player: each.name for each in series.entries})
+    names = disambiguate({each.player: shown_name(each) for each in series.entries})
     rows = [
         [mark(each.player, you), each.place, names[each.player], each.points, each.wins]
         for each in series.entries

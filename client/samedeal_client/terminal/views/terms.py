@@ -5,6 +5,7 @@ from typing import Final
 from msgspec.structs import asdict
 
 from samedeal_client.models import Race
+from samedeal_client.terminal.names import shown_name
 from samedeal_client.terminal.text import clock, fit
 from samedeal_client.terminal.views.standings import names_in
 
@@ -24,10 +25,12 @@ def forbidden(race: Race) -> list[str]:
 
 
 def rules_in_words(race: Race) -> list[str]:
-    """Returns a sentence each about the house rules and the last call, if there are any."""
+    """Returns a sentence each about the house rules, the last call and bots, if there are any."""
     sentences = [f"House rules: {', '.join(rules)}."] if (rules := forbidden(race)) else []
     if race.last_call is not None:
         sentences.append(f"The first win leaves the others {clock(race.last_call * 1000)}.")
+    if race.bots and race.traits.has_opponents and race.traits.open_seats:
+        sentences.append("Bots are allowed, so the race is unranked.")
     return sentences
 
 
@@ -39,7 +42,7 @@ def match_in_words(race: Race, you: str | None) -> list[str]:
     """Returns a sentence with the score, and the match point or the winner, if this is a match."""
     if not (match := race.match):
         return []
-    known = {each.player: each.name for each in match.score} | names_in(race)
+    known = {each.player: shown_name(each) for each in match.score} | names_in(race)
     names = {player: fit(name, _NAME_WIDTH).rstrip() for player, name in known.items()}
     ranked = sorted(match.score, key=lambda each: -each.wins)
     shown = [each for n, each in enumerate(ranked) if n < _SCORES_SHOWN or each.player == you]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from samedeal_client.terminal.names import disambiguate
+from samedeal_client.terminal.names import disambiguate, shown_name
 from samedeal_client.terminal.text import clock, counted, table
 from samedeal_client.terminal.views.standings import first_with_own, mark, overflow_line
 from samedeal_client.tournaments import Tournament, TournamentStanding, TournamentSummary
@@ -43,7 +43,7 @@ def progress_of(tournament: Tournament, now: datetime | None = None) -> str:
     if tournament.status == "open":
         if tournament.starts_at:
             return f"It starts {when(tournament.starts_at)}."
-        return f"It starts when {tournament.organiser.name} says so."
+        return f"It starts when {shown_name(tournament.organiser)} says so."
     if tournament.paused:
         return "The organiser has paused it before the next round."
     if tournament.next_round_at:

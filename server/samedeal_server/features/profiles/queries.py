@@ -156,18 +156,14 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
     return Stats([of_game(game) for game in GAMES])
 
 
-def versus(connection: Connection, player: Player, rival: Player, viewer: str | None) -> Versus:
-    if player.bot_account or rival.bot_account:
-        return Versus(0, 0, 0)
+def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
     # This groups rather than joins, because PostgreSQL plans the join for players with a handful of
     # results.
-    lead = func.sum(
-        case((results.c.player_id == rival.id, results.c.place), else_=-results.c.place)
-    )
+    lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
     shared = (
         select(lead.label("lead"))
-        .where(results.c.player_id.in_((player.id, rival.id)), results.c.challenge_id.is_(None))
-        .where(results.c.race_id.not_in(hidden_races(player.id, viewer)))
+        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
+        .where(results.c.race_id.not_in(hidden_races(player, viewer)))
         .group_by(results.c.race_id)
         .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
         .subquery()

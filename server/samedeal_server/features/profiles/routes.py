@@ -66,7 +66,9 @@ async def show_versus(call: Call, viewer: Player | None, id: str, other: str) ->
     """Returns a player's score against another, over the finished races that both played."""
     player = await existing_player(call, id)
     rival = await _rival(call, player, other)
-    return await call.database.read(versus, player, rival, _id_of(viewer))
+    if player.bot_account or rival.bot_account:
+        return Versus(0, 0, 0)
+    return await call.database.read(versus, player.id, rival.id, _id_of(viewer))
 
 
 @routes.get("/api/players/{id}/matches")

@@ -32,7 +32,6 @@ class Finding(Struct, frozen=True):
 class Review(Struct):
     player: str
     name: str
-    bot_account: bool
     won: bool
     moves: list[ReviewedMove]
     pauses: list[Pause]
@@ -43,6 +42,7 @@ class Review(Struct):
     stretches: list[Stretch] | None
     """It is null until the solver has given its verdicts."""
     findings: list[Finding]
+    bot_account: bool = False
 
 
 def findings(review: Review) -> list[Finding]:
