@@ -61,7 +61,7 @@ class ArchivedDay(Struct, frozen=True):
     best: str | None
 
 
-class DayEntry(Standing):
+class DayEntry(Standing, kw_only=True):
     points: int | None
     code: str
     claimed: bool

@@ -78,7 +78,11 @@ async def test_an_organiser_can_learn_what_deleting_their_account_does(still, tr
     still.clock.advance(1)
     alone = await new_club(still, trio[0])
     assert (await still.get("/api/me/club-handovers", by=trio[0]))["clubs"] == [
-        {"id": club["id"], "name": "Otters", "heir": {"id": trio[1].id, "name": "South"}},
+        {
+            "id": club["id"],
+            "name": "Otters",
+            "heir": {"id": trio[1].id, "name": "South", "bot_account": False},
+        },
         {"id": alone["id"], "name": "Otters", "heir": None},
     ]
     await still.request("POST", "/api/me/delete", {}, by=trio[0])

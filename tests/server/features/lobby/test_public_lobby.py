@@ -88,7 +88,10 @@ async def test_those_who_wait_are_named_unless_they_hide_or_block(server):
         await queue(server, guest, games)
         lobby = await lobby_where(watcher, lambda lobby, n=count: len(lobby["waiting"]) == n)
     assert lobby["waiting"] == [
-        {"player": {"id": north.id, "name": "North"}, "games": ["athena", "freecell"]},
+        {
+            "player": {"id": north.id, "name": "North", "bot_account": False},
+            "games": ["athena", "freecell"],
+        },
         {"player": None, "games": ["munger"]},
         {"player": None, "games": ["freecell"]},
     ]

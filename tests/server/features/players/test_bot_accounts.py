@@ -94,8 +94,8 @@ async def daily(server, bot, north):
 
 
 async def event(server, bot, north):
-    made = await new_event(server, await new_club(server, north, bot), north)
-    await entered(server, f"/api/events/{made['id']}/deals/1", bot)
+    path = await new_event(server, await new_club(server, north, bot), north)
+    await entered(server, f"{path}/deals/1", bot)
 
 
 async def tournament(server, bot, north):
@@ -242,7 +242,7 @@ async def test_a_bot_account_is_labelled_wherever_it_is_named(server):
     cup = await new_cup(server, bot, start=False)
     paths = [
         "/api/players?name=robot",
-        "/api/me/friends",
+        "/api/me/following",
         f"/api/clubs/{club['id']}",
         f"/api/tournaments/{cup.id}",
         f"/api/races/{code}",

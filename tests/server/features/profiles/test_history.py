@@ -54,8 +54,20 @@ async def test_a_result_names_its_kind_and_its_opponents(serve):
     results = await results_of(server, north, by=north)
     kinds = ["practice", "daily", "event", "quick_match", "friendly", "ghost"]
     assert [result["kind"] for result in results] == kinds
-    person = {"player": south.id, "name": "South", "kind": "person", "ghost_of": None}
-    ghost = {"player": "ghost", "name": "Ghost of South", "kind": "ghost", "ghost_of": "South"}
+    person = {
+        "player": south.id,
+        "name": "South",
+        "kind": "person",
+        "ghost_of": None,
+        "bot_account": False,
+    }
+    ghost = {
+        "player": "ghost",
+        "name": "Ghost of South",
+        "kind": "ghost",
+        "ghost_of": "South",
+        "bot_account": False,
+    }
     assert [result["opponents"] for result in results] == [[], [], [], [person], [person], [ghost]]
 
 

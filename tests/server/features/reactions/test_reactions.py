@@ -39,6 +39,7 @@ async def test_a_spectator_is_not_heard_by_those_still_playing(server):
         assert await heard_until_announcement(socket) == [("Fan", "wow"), ("Player 3", "good_game")]
     assert done.received[-1] == {
         "type": "announcement",
+        "bot_account": False,
         "player": host.guest.id,
         "name": "Player 1",
         "text": "Last one",
