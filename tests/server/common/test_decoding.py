@@ -37,7 +37,7 @@ def complaint(decode, *arguments):
         ({"game": "a", "deal": 617}, NewRace, "'deal' must be a JSON object, not 617"),
         ({"game": "a", "deal": {"number": 0}}, NewRace, "'deal.number' must be a whole number"),
         ({"game": "a", "deal": {}}, NewRace, "a deal has either a `number` or a `seed`"),
-        ({"gmae": "a"}, NewRace, "there is no field 'gmae'; the fields are game, deal, grade"),
+        ({"gmae": "a"}, NewRace, "there is no field 'gmae'; the fields are game, deal, from"),
     ],
 )
 def test_a_bad_body_gets_a_sentence_that_names_the_field(body, type_, sentence):

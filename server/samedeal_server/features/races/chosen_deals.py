@@ -11,11 +11,11 @@ from samedeal_engine.deals import Deal, lay_out
 from samedeal_engine.notation.errors import NotationError
 from samedeal_engine.notation.layouts import read_layout, write_layout
 from samedeal_engine.notation.likeness import matches_deal
-from samedeal_engine.rules import Rules
+from samedeal_engine.rules import GAMES, Rules
 from samedeal_engine.solitaire import Solitaire
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
-from samedeal_server.features.races.queries import sealed_seeds
+from samedeal_server.features.races.queries import sealed_deals
 from samedeal_server.features.replays.rules import check_replayable
 from samedeal_server.race.config import MAX_MOVES
 from samedeal_server.race.race import Race
@@ -57,8 +57,10 @@ async def checked_deal(
 
 async def check_not_sealed(database: Database, rules: Rules, board: Board, player_id: str) -> None:
     """Keeps anyone from practising, with hints, a deal that can still be played for a result."""
-    for seed in await database.read(sealed_seeds, rules.id, player_id):
-        if matches_deal(board, lay_out(rules, Deal(seed=seed))):
+    # Hints in one game also help in another whose piles are dealt alike.
+    alike = [other.id for other in GAMES.values() if other.tableau == rules.tableau]
+    for game, seed in await database.read(sealed_deals, alike, player_id):
+        if matches_deal(board, lay_out(GAMES[game], Deal(seed=seed))):
             raise ApiError("sealed", "this is a deal that is still being played; try it afterwards")
         await asyncio.sleep(0)  # Each comparison takes about a millisecond.
 

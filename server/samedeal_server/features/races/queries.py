@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
@@ -102,17 +102,16 @@ def series_table(connection: Connection, race: Race) -> SeriesTable:
     return SeriesTable(len(places_in_round), rounds[-1].code, ordered, host, playing, winner)
 
 
-def sealed_seeds(connection: Connection, game: str, player_id: str) -> Sequence[str]:
-    """Returns the seeds of the game's sealed challenges, and of the player's races in play."""
-    sealed = select(challenges.c.deal_id).where(
-        challenges.c.state.in_(("open", "closed")), challenges.c.game == game
-    )
+def sealed_deals(
+    connection: Connection, games: list[str], player_id: str
+) -> Sequence[Row[str, str]]:
+    """Returns the game and seed of each sealed challenge, and of the player's races in play."""
+    sealed = select(challenges.c.deal_id).where(challenges.c.state.in_(("open", "closed")))
     in_play = (
         select(races.c.deal_id)
         .join(seats)
-        .where(races.c.status != "finished", races.c.game == game, races.c.sealed)
+        .where(races.c.status != "finished", races.c.sealed)
         .where(races.c.kind != "practice", seats.c.player_id == player_id)
     )
-    return connection.scalars(
-        select(deals.c.seed).where(deals.c.id.in_(sealed.union(in_play)))
-    ).all()
+    secret = select(deals.c.game, deals.c.seed).where(deals.c.id.in_(sealed.union(in_play)))
+    return connection.execute(secret.where(deals.c.game.in_(games))).all()

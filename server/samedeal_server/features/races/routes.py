@@ -56,6 +56,10 @@ class NewRace(Struct):
     bots: bool | None = None
     """Lets bot accounts sit. The default is false, unless the host is one."""
 
+    def __post_init__(self) -> None:
+        if self.game is None and self.branch is None:
+            raise ValueError("the body needs the field 'game'")
+
 
 class QrQuery(Struct):
     base: (
@@ -82,10 +86,8 @@ async def create_race(
         charge_for_race(call, player)
         assigned = AssignedDeal(position_in(source, body.branch))
         race = RaceToAdd(config, assigned, reserved_for=(player.id,), source_privacy=source.privacy)
-    elif body.game is None:
-        raise ApiError("bad_request", "`game` is missing")
     else:
-        rules = rules_named(body.game)
+        rules = rules_named(body.game or "")
         config = _config(body, rules, player)
         charge_for_race(call, player)
         deal = body.deal and await checked_deal(call.database, rules, body.deal, player.id)

@@ -56,7 +56,7 @@ async def test_a_race_on_a_layout_is_unranked_and_its_replay_verifies(still, gam
 
 
 async def test_a_deal_that_is_still_being_played_cannot_be_pasted(still):
-    daily = await attempt(still, await still.guest())
+    daily = await attempt(still, await still.guest(), "bakers-game")
     racing, _ = await still.running_race(2)
     for player, paster in ((daily, await still.guest()), (racing, racing.guest)):
         body = {"game": "freecell", "layout": retyped(player.board)}
