@@ -1,4 +1,4 @@
-"""Tournaments, with their entries, races, decided ties and rulings on held wins."""
+"""Tournaments, with their entries, races, check-ins, decided ties and rulings on held wins."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -10,6 +10,9 @@ ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 
 def upgrade() -> None:
+    op.add_column(
+        "seats", sa.Column("checked_in", sa.Boolean, nullable=False, server_default=sa.false())
+    )
     op.create_table(
         "tournaments",
         sa.Column("id", sa.String, primary_key=True),
@@ -34,6 +37,7 @@ def upgrade() -> None:
         sa.Column("break_ends_at", sa.DateTime),
         sa.Column("ended_at", sa.DateTime),
         sa.Column("due_at", sa.DateTime, index=True),
+        sa.Column("to_judge", sa.Integer, nullable=False, index=True),
         sa.Column("version", sa.Integer, nullable=False),
         sa.Column("deals_missing", sa.JSON, nullable=False),
         sa.Column("deals_ahead", sa.JSON, nullable=False),

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import IO
 
-from sqlalchemy import URL, Connection, delete, exists, select
+from sqlalchemy import URL, Connection, delete, exists, select, update
 
 from samedeal_server.db.checks import check_readable
 from samedeal_server.db.copying import Progress, copy_database
@@ -49,6 +49,11 @@ def _discard_unshown_deals(connection: Connection) -> None:
         connection.execute(delete(races).filter_by(challenge_id=challenge_id))
         connection.execute(delete(challenges).filter_by(id=challenge_id))
         connection.execute(delete(deals).filter_by(id=deal_id))
+    # A tournament's lobby that has no deal takes one from the pool when it starts.
+    in_lobby = (races.c.kind == "tournament") & (races.c.status == "lobby")
+    of_lobbies = deals.c.id.in_(select(races.c.deal_id).where(in_lobby))
+    connection.execute(update(deals).where(of_lobbies).values(state="reserved"))
+    connection.execute(update(races).where(in_lobby).values(deal_id=None))
     connection.execute(delete(deals).where(deals.c.state.in_(("pooled", "reserved"))))
 
 

@@ -23,6 +23,11 @@ class SeatFreed(_Event, frozen=True):
     seat: int
 
 
+class CheckInChanged(_Event, frozen=True):
+    seat: int
+    is_ready: bool
+
+
 class DueMoved(_Event, frozen=True):
     due_ms: int
 
@@ -100,6 +105,7 @@ class DealOpened(_Event, frozen=True):
 SingleEvent: TypeAlias = (
     SeatTaken
     | SeatFreed
+    | CheckInChanged
     | DueMoved
     | RosterChanged
     | EndCalled

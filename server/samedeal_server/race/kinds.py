@@ -30,7 +30,7 @@ class KindRules(NamedTuple):
     forfeits: bool = False
     """Whoever resigns or misses the deadline loses their seat, where another lobby would expire.
 
-    Being ready is then a check-in, which outlasts a lost connection.
+    Being ready is then a check-in, which outlasts a lost connection and a restart.
     """
 
 

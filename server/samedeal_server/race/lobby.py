@@ -5,6 +5,7 @@ from typing import Final
 from samedeal_server.common.errors import ApiError
 from samedeal_server.race.config import MAX_SEATS, PUBLIC
 from samedeal_server.race.events import (
+    CheckInChanged,
     DueMoved,
     LobbyExpired,
     MatchForfeited,
@@ -65,6 +66,8 @@ class Lobby:
         return seat
 
     def set_ready(self, seat: Seat, ready: bool) -> None:
+        if self._kind.forfeits and ready != (seat.state == "ready"):
+            self._race.events.append(CheckInChanged(self._race.id, seat.number, ready))
         seat.state = "ready" if ready else "waiting"
         self._start_ordered &= self.can_start
 
@@ -176,7 +179,7 @@ class Lobby:
             self._move_due(now + self._race.config.lobby_ms)
 
     def allow_for_reconnecting(self, now: int) -> None:
-        """Check-ins are lost with a room's memory, so a room that is loaded gives time for them."""
+        """A room may be loaded after a restart, so those who have not checked in get time to."""
         if self._kind.forfeits and self._race.due_ms < now + RECONNECT_MS:
             self._move_due(now + RECONNECT_MS)
 

@@ -40,7 +40,7 @@ from samedeal_server.rooms.inbox import PLAYER
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.room_notices import apply_notice, topics_of
 from samedeal_server.rooms.rounds import Rounds
-from samedeal_server.rooms.store.notices import AccessChanged, Notice
+from samedeal_server.rooms.store.notices import AccessChanged, Notice, PlayerGone
 from samedeal_server.rooms.topics import Topics
 
 P = ParamSpec("P")
@@ -275,6 +275,8 @@ class Room:
     @_contained
     def _apply(self, notice: Notice) -> None:
         apply_notice(self.race, self.audience, notice)
+        if isinstance(notice, PlayerGone):  # A match may have been waiting for them.
+            self._update(changed=False)
 
     def _note_if_host(self, client: Client) -> None:
         series, player = self.race.series, client.player
@@ -374,6 +376,8 @@ class Room:
         ):
             self.lobby.drop_unready()
             race.start(assigned, now + self._context.countdown_ms)
+            for player_id, seat in race.seats.items() if forfeits else ():
+                seat.away_since = None if self.audience.of_player(player_id) else now
         return (race.waiting_for_deal, race.forfeit_at) != before
 
     def _log_events(self) -> bool:

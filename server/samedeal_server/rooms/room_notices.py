@@ -51,7 +51,8 @@ def apply_notice(race: Race, audience: Audience, notice: Notice) -> None:
             race.sealed = False
             audience.note_change()
         case SeriesScored(_, finished_rounds, score):
-            was_forfeited = score is not None and score.by_forfeit
+            is_known = series is not None and series.match is not None and series.match.by_forfeit
+            was_forfeited = score is not None and score.by_forfeit and not is_known
             if series and (series.finished_rounds < finished_rounds or was_forfeited):
                 series.finished_rounds, series.match = finished_rounds, score
                 if was_forfeited and race.config.round == finished_rounds:

@@ -112,9 +112,16 @@ class RoomRouter:
         """Finds or makes the next round, and holds a seat in it if the asker played this one."""
         config = rematch_config(room.race, player)
         await self._journal.stored()  # The next round reads the series from the database.
-        follows = None if config.series else room.race.config.series or room.race.id
-        wanted = RaceToAdd(config, roster=tuple(room.race.seats), follows=follows)
-        code, is_new = await self._rooms.create(wanted)
+        code, is_new = None, False
+        if config.first_to:  # The room may not yet have heard of a forfeit in the next lobby.
+            stored = await self._rooms.stored_race(room.race.code)
+            if (series := stored.series) and series.match and series.match.by_forfeit:
+                room.amend(lambda race: setattr(race, "series", series))
+            config, code = rematch_config(stored, player), stored.rematch
+        if code is None:
+            follows = None if config.series else room.race.config.series or room.race.id
+            wanted = RaceToAdd(config, roster=tuple(room.race.seats), follows=follows)
+            code, is_new = await self._rooms.create(wanted)
         room.amend(lambda race: setattr(race, "rematch", code))
         # Otherwise the next round could miss a finish that sent it no notice.
         await self._journal.stored()

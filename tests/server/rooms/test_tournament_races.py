@@ -103,3 +103,28 @@ async def test_a_race_that_everyone_has_left_does_not_hold_up_the_round(
     assert (await still.race(code))["status"] == "running"
     still.clock.advance(1)
     assert (await still.race(code))["status"] == "finished"
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_player_who_checked_in_and_left_is_offline_from_the_start(still):
+    code, (north, south) = await reserved_race(still, 2, first_to=1)
+    gone = await still.connect(code, north)
+    await gone.tell("ready")
+    await gone.close()
+    await eventually(lambda: not still.rooms.in_memory(code).audience)
+    (socket,) = await still.start(code, south)
+    await socket.tell("resign")
+    still.clock.advance(120)
+    assert (await still.race(code))["status"] == "finished"
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_a_check_in_outlasts_the_room(still, restarts):
+    code, (north, _) = await reserved_race(still, 2, first_to=1, ready_within=900)
+    socket = await still.connect(code, north)
+    await socket.tell("ready")
+    await socket.close()
+    await eventually(lambda: not still.rooms.in_memory(code).audience)
+    still.clock.advance(90)
+    await (still.restart() if restarts else eventually(lambda: not still.rooms.in_memory(code)))
+    assert [each["state"] for each in (await still.race(code))["standings"]] == ["ready", "waiting"]

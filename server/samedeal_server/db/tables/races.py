@@ -117,6 +117,7 @@ seats = Table(
     Column("number", Integer, primary_key=True),
     Column("player_id", ForeignKey("players.id")),
     Column("record", LargeBinary, nullable=False),
+    Column("checked_in", Boolean, nullable=False, server_default=false()),
     # This repeats the race's privacy, so that an index finds a player's few private races.
     Column("is_private", Boolean, nullable=False, server_default=false()),
     Index(None, "player_id", "race_id"),

@@ -36,6 +36,7 @@ tournaments = Table(
     Column("break_ends_at", Instant),  # It is set between rounds.
     Column("ended_at", Instant),
     Column("due_at", Instant, index=True),  # It must be advanced then, even if no race changes.
+    Column("to_judge", Integer, nullable=False, index=True),  # It counts held wins.
     Column("version", Integer, nullable=False),
     Column("deals_missing", JSON, nullable=False),  # These two map games to numbers of deals.
     Column("deals_ahead", JSON, nullable=False),

@@ -33,6 +33,7 @@ async def start(
     tournaments = Tournaments(clock, database, journal, rooms, router, inbox, reserve)
     tasks.every(1, tournaments.update)
     tasks.every(5, tournaments.follow_departures)
+    tasks.every(5, tournaments.load_races_in_play)
     return tournaments
 
 

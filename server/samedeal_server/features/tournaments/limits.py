@@ -12,6 +12,8 @@ MAX_AHEAD: Final = timedelta(days=366)
 MAX_WAIT_FOR_START: Final = timedelta(days=7)
 MAX_PAUSE: Final = timedelta(hours=1)
 LAST_ROUND_STRIKES_WITHIN: Final = timedelta(days=1)
+BREAK_AFTER_OUTAGE: Final = timedelta(minutes=5)
+"""After an outage, a break with a held win to judge lasts this long, or its own length if less."""
 MAX_UNATTENDED_EDITIONS: Final = 10
 MAX_UNATTENDED_ROUNDS: Final = 3
 MAX_LOST_RACES: Final = 3

@@ -1,6 +1,7 @@
 """Advances the tournaments that are due, has their deals proved ahead, and caches their tables."""
 
 import asyncio
+import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -19,14 +20,16 @@ from samedeal_server.features.tournaments.store.lists import summary_of
 from samedeal_server.features.tournaments.store.progress import Remaining, advance
 from samedeal_server.features.tournaments.views import Tournament
 from samedeal_server.race.seat import Player
-from samedeal_server.rooms.commands import RoomCommand
+from samedeal_server.rooms.commands import LoadRoom, RoomCommand
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.router import RoomRouter
+from samedeal_server.rooms.store.new_races import Placement
 
 _CACHE_SECONDS: Final = 2
 """A rename changes no version, so it shows only after this long."""
+_MIN_OUTAGE_SECONDS: Final = 1
 
 
 class _Cached(NamedTuple):
@@ -45,6 +48,8 @@ class Tournaments:
     inbox: Inbox
     reserve: DealReserve
     _cache: dict[str, _Cached] = field(default_factory=dict)
+    _play_clock_lag: float = -math.inf
+    """This grows with each outage. The node's start counts as the end of one."""
 
     async def view(self, tournament_id: str, viewer_id: str | None) -> Tournament:
         """Returns the tournament, or raises `not_found`. All its viewers share one read."""
@@ -60,25 +65,42 @@ class Tournaments:
 
     async def enter(self, tournament_id: str, player: Player) -> Tournament:
         """Entries come by the hundred, so the pages hear of them together, at the next check."""
-        await self.database.write(act, tournament_id, player, Actor.enter, self.rooms.placement())
+        await self.database.write(act, tournament_id, player, Actor.enter, await self._placement())
         return await self.view(tournament_id, player.id)
 
     async def act(self, tournament_id: str, player: Player, action: Action) -> Tournament:
         write = self.database.write
-        remaining = await write(act, tournament_id, player, action, self.rooms.placement())
+        remaining = await write(act, tournament_id, player, action, await self._placement())
         if remaining.lacks_deals and await self._stock_deals():
-            remaining = await write(advance, tournament_id, self.rooms.placement())
+            remaining = await write(advance, tournament_id, await self._placement())
         await self._follow_up(remaining)
         return await self.view(tournament_id, player.id)
 
     async def update(self) -> None:
         now = self.clock.monotonic()
         self._cache = {id_: each for id_, each in self._cache.items() if each.expires_at > now}
+        await self._allow_for_outage()
         await self._stock_deals()
         await self._advance_all(await self.database.read(due.due_tournaments, self.clock.now()))
 
     async def follow_departures(self) -> None:
         await self._advance_all(await self.database.read(due.with_departures))
+
+    async def load_races_in_play(self) -> None:
+        """Loads those that a restart or a hand-over left unloaded. Only a room sees who is away."""
+        for code in await self.database.read(due.races_in_play, self.journal.node.id):
+            if not (self.rooms.in_memory(code) or self.journal.is_paused):
+                await self._command(LoadRoom(code))
+
+    async def _placement(self) -> Placement:
+        await self._allow_for_outage()
+        return self.rooms.placement()
+
+    async def _allow_for_outage(self) -> None:
+        lag = self.clock.monotonic() - self.journal.play_clock.now() / 1000
+        if lag >= self._play_clock_lag + _MIN_OUTAGE_SECONDS:
+            await self.database.write(due.extend_breaks, self.clock.now())
+            self._play_clock_lag = lag
 
     async def _advance_all(self, tournament_ids: Iterable[str]) -> None:
         """Advances each, so that one that fails or waits for another node holds up no other."""
@@ -89,7 +111,7 @@ class Tournaments:
 
     async def _advance(self, tournament_id: str) -> None:
         if not self.journal.is_paused:
-            placement = self.rooms.placement()
+            placement = await self._placement()
             await self._follow_up(await self.database.write(advance, tournament_id, placement))
 
     async def _stock_deals(self) -> bool:

@@ -33,6 +33,7 @@ from samedeal_server.features.tournaments.views import (
 
 UNFINISHED: Final = ("open", "running")
 LIVE: Final = ("lobby", "started")
+DISQUALIFYING: Final = ("removed", "banned")
 _PODIUM_PLACES: Final = 3
 
 
@@ -59,6 +60,7 @@ class Head(Struct, kw_only=True):
     break_ends_at: datetime | None = None
     ended_at: datetime | None = None
     due_at: datetime | None = None
+    to_judge: int = 0
     version: int = 0
     deals_missing: dict[str, int] = {}
     """Races wait for these."""
@@ -72,6 +74,19 @@ class Head(Struct, kw_only=True):
     @property
     def next_round_at(self) -> datetime | None:
         return self.break_ends_at and self.break_ends_at + MAX_PAUSE * self.paused
+
+    @property
+    def strikes_end_at(self) -> datetime | None:
+        return self.ended_at and self.ended_at + LAST_ROUND_STRIKES_WITHIN
+
+    @property
+    def next_deadline(self) -> datetime | None:
+        if self.status == "open":
+            return self.start_deadline
+        return self.next_round_at or (self.strikes_end_at if self.to_judge else None)
+
+    def takes_strikes(self, now: datetime) -> bool:
+        return self.strikes_end_at is None or now < self.strikes_end_at
 
 
 class Entry(Struct):
@@ -171,7 +186,7 @@ class State:
         return {first.player for first in firsts if first and first.struck}
 
     def disqualified(self) -> set[str]:
-        ejected = (id_ for id_, e in self.entries.items() if e.departure in ("removed", "banned"))
+        ejected = (id_ for id_, e in self.entries.items() if e.departure in DISQUALIFYING)
         return self.with_struck_wins().union(ejected)
 
     def held_wins(self) -> list[tuple[StoredRace, Finish]]:
@@ -184,9 +199,13 @@ class State:
         ]
 
     def can_strike(self, race: StoredRace, now: datetime) -> bool:
-        ended_at = self.head.ended_at
-        is_late = ended_at is not None and now > ended_at + LAST_ROUND_STRIKES_WITHIN
-        return race.round == self.head.round and not is_late
+        return race.round == self.head.round and self.head.takes_strikes(now)
+
+    def count_to_judge(self, now: datetime) -> int:
+        """Counts the held wins to remind the organiser of, who cannot release their own."""
+        if self.head.status == "cancelled" or not self.head.takes_strikes(now):
+            return 0
+        return sum(finish.player != self.organiser_id for _, finish in self.held_wins())
 
     def places(self) -> dict[str, int]:
         if self.plan.is_league:
@@ -194,14 +213,23 @@ class State:
         return knockout_places(self.listed, self.decisions, self.disqualified())
 
     def podium(self) -> dict[str, int]:
-        """Leaves out anyone who never came to a race, and does not fill a place that is left."""
+        """Leaves out anyone who missed all their races, and does not fill a place that is left."""
         if self.head.status != "finished":
             return {}
         came = {finish.player for race in self.races for finish in race.finishes}
         came.update(player for race in self.races for player in race.showed_up or ())
+        came.update(self._unopposed())
         eligible = came - self.disqualified() - {finish.player for _, finish in self.held_wins()}
         return {
             player: place
             for player, place in self.places().items()
             if place <= _PODIUM_PLACES and player in eligible
         }
+
+    def _unopposed(self) -> set[str]:
+        """Returns those who stayed in a knockout, but had only byes and opponents who had left."""
+        if self.plan.is_league:
+            return set()
+        by_seed, pairs = self.listed, self.bracket
+        seeds = {seed for race in self.races for seed in pairs[race.round - 1][race.slot]}
+        return set(self.staying) - {by_seed[seed - 1] for seed in seeds if seed}

@@ -126,6 +126,8 @@ class TournamentSummary(Struct, frozen=True, kw_only=True):
     entered: bool = False
     """The caller has entered, and has not left."""
     your_race: str | None = None
+    to_judge: int = 0
+    """The caller is the organiser, and this many held wins of others wait for their ruling."""
 
 
 class Tournament(TournamentSummary, frozen=True, kw_only=True):

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from samedeal_server.db.tables.races import races, results, seats
 from samedeal_server.race.events import (
+    CheckInChanged,
     DealOpened,
     DueMoved,
     EndCalled,
@@ -39,7 +40,7 @@ from samedeal_server.rooms.store.series import change_roster, count_round, store
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
 _FREE_SEAT: Final = delete(seats).where(_THE_SEAT)
-_SET_RECORD: Final = update(seats).where(_THE_SEAT)
+_UPDATE_SEAT: Final = update(seats).where(_THE_SEAT)
 _UPDATE_RACE: Final = update(races).where(races.c.id == bindparam("race"))
 _SET_PLACE: Final = update(results).where(
     results.c.race_id == bindparam("race"), results.c.seat == bindparam("at")
@@ -66,7 +67,7 @@ def store_events(
 
 def store_records(connection: Connection, checkpoints: list[RecordCheckpointed]) -> None:
     if rows := [{"race": c.race_id, "at": c.seat, "record": c.record} for c in checkpoints]:
-        connection.execute(_SET_RECORD, rows)
+        connection.execute(_UPDATE_SEAT, rows)
 
 
 def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
@@ -97,6 +98,8 @@ def _store(connection: Connection, event: SingleEvent, now: datetime, run_hooks:
             connection.execute(insert(seats), row | {"is_private": is_private})
         case SeatFreed(race_id, seat):
             connection.execute(_FREE_SEAT, {"race": race_id, "at": seat})
+        case CheckInChanged(race_id, seat, is_ready):
+            connection.execute(_UPDATE_SEAT, {"race": race_id, "at": seat, "checked_in": is_ready})
         case DueMoved(_, due_ms):
             update_race(due_ms=due_ms)
         case EndCalled(_, due_ms, ends_ms):

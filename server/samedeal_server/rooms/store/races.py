@@ -108,10 +108,11 @@ def _race(row: Row[Any], seat_rows: list[Row[Any]]) -> Race:
             ghost = ghost_seat(row.ghost_name, _shared(row.ghost_run or stored.record))
             race.seats[ghost.player.id] = ghost
             continue
+        is_ready = race.status != "lobby" or stored.checked_in
         race.seats[stored.player_id] = Seat(
             number=stored.number,
             player=Player(stored.player_id, stored.name, stored.bot_account),
-            state=stored.state or ("waiting" if race.status == "lobby" else "ready"),
+            state=stored.state or ("ready" if is_ready else "waiting"),
             record=bytearray(stored.record),
             checkpointed=len(stored.record),
             hold=stored_hold(stored),

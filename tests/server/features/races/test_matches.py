@@ -106,3 +106,26 @@ async def test_a_bad_option_is_named(still, options, named):
     answer = await still.request("POST", "/api/races", body, by=await still.guest())
     assert answer.error == (400, "bad_request")
     assert named in answer.body["message"]
+
+
+async def test_a_rematch_just_after_a_forfeit_begins_a_new_match(still):
+    north, south = await still.running_race(2, first_to=2)
+    await decide(still, north, south)
+    lobby = await still.connect((await rematch(still, north))["code"], north.guest)
+    await lobby.send({"type": "resign"})
+    await lobby.close_code()
+    again = await rematch(still, north)
+    assert (again["round"], again["match"]["winner"]) == (1, None)
+    assert (await still.get(f"/api/races/{north.code}/series"))["winner"] == south.guest.id
+    await still.inbox.check()
+    assert (await still.race(north.code))["rematch"] == again["code"]
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_match_does_not_wait_for_a_deleted_player(still):
+    north, south = await still.running_race(2, first_to=2)
+    await decide(still, south, north)
+    waiting = await still.connect((await rematch(still, north))["code"], north.guest)
+    await still.post("/api/me/delete", {}, by=south.guest)
+    assert await waiting.close_code() == 1000
+    assert waiting.race["match"]["winner"] == north.guest.id

@@ -37,6 +37,7 @@ async def test_an_undecided_win_stands_but_earns_no_podium_until_it_is_released(
     assert await cup.podium() == [(1, "North"), (2, "East")]
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_struck_win_gives_way_and_the_organiser_cannot_release_their_own(strict):
     north, east, south, west = await guests(strict, 4)
     cup = await new_cup(strict, north, north, east, south, west, break_seconds=60)
@@ -51,3 +52,70 @@ async def test_a_struck_win_gives_way_and_the_organiser_cannot_release_their_own
     assert await cup.podium() == [(2, "East"), (3, "West")]
     await operate(strict, "result", "release", own, north.id)
     assert (await cup.podium())[0] == (1, "North")
+
+
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("at_the_last_moment", [False, True])
+async def test_a_strike_shows_in_the_bracket_at_once(strict, at_the_last_moment):
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, north, east, south, break_seconds=60)
+    code = await cup.play(south, east, solve=True)
+    await cup.show()
+    strict.clock.step(60 * at_the_last_moment)
+    shown = await cup.ask("rulings", body=ruling(code, south, "strike"))
+    assert shown["schedule"][1]["ties"][0]["players"] == [north.id, east.id]
+
+
+@pytest.mark.databases("sqlite")
+async def test_the_operator_can_undo_an_organisers_strike(strict):
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, north, east, south, break_seconds=60)
+    code = await cup.play(south, east, solve=True)
+    await cup.ask("rulings", body=ruling(code, south, "strike"))
+    await cup.ask("pause")
+    await operate(strict, "result", "release", code, south.id)
+    assert await cup.table("active") == [(1, "North", True), (1, "South", True), (3, "East", False)]
+
+
+async def test_an_outage_leaves_the_organiser_time_to_judge(strict):
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, north, east, south, break_seconds=60)
+    await cup.play(south, east, solve=True)
+    await cup.show()
+    await strict.restart(outage=3600)
+    await cup.show()
+    strict.clock.advance(59)
+    assert (await cup.show())["held"][0]["can_strike"]
+
+    strict.journal.pause("a test", "a test")
+    strict.clock.advance(3600)
+    strict.journal.resume("a test")
+    assert (await cup.show())["held"][0]["can_strike"]
+    strict.clock.advance(60)
+    assert not (await cup.until(round=2))["held"][0]["can_strike"]
+
+
+async def test_a_held_win_reaches_the_organiser_on_any_page(strict):
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, east, south, format="league", rounds=2, break_seconds=60)
+
+    async def to_judge(guest):
+        await cup.show()
+        own = await strict.get("/api/me/tournaments", by=guest)
+        return [each["to_judge"] for each in own["tournaments"]]
+
+    await strict.inbox.check()
+    own = await strict.open_socket("/ws/me", north)
+    code = await cup.play(south, east, solve=True)
+    assert (await to_judge(north), await to_judge(east)) == ([1], [0])
+    while (await own.receive_json(timeout=10)).get("subject") != "tournaments":
+        pass
+    await cup.ask("rulings", body=ruling(code, south, "release"))
+    assert await to_judge(north) == [0]
+
+    strict.clock.advance(60)
+    await cup.play(south, east, solve=True)
+    await cup.until(status="finished")
+    assert (await to_judge(north), await to_judge(east)) == ([1], [])
+    strict.clock.step(24 * 3600 + 1)
+    assert await to_judge(north) == []

@@ -1,5 +1,7 @@
 import asyncio
 
+import pytest
+
 from samedeal_server.features.tournaments.service import Tournaments
 from tests.support.features.people import operate
 from tests.support.features.tournaments import guests, new_cup
@@ -107,3 +109,28 @@ async def test_an_outage_uses_up_no_deadline_and_makes_no_round_twice(still):
     await cup.play(south, west)
     await cup.until(status="finished")
     assert await cup.table() == [(1, "South"), (2, "West"), (3, "North"), (3, "East")]
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_champion_who_never_had_a_race_to_come_to_is_on_the_podium(still):
+    north, east, south = await guests(still, 3)
+    cup = await new_cup(still, north, north, east, south, break_seconds=60)
+    await cup.play(east, south)
+    await cup.ask("entries", east, method="DELETE")
+    still.clock.advance(60)
+    await cup.until(status="finished")
+    assert await cup.podium() == [(1, "North"), (2, "East"), (3, "South")]
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_race_that_nobody_returns_to_after_a_restart_ends_before_its_time_limit(still):
+    north, east = await guests(still, 2)
+    cup = await new_cup(still, north, north, east, time_limit=7200)
+    _, socket = await still.start(await cup.race_of(east), north, east)
+    await socket.play((await still.winning_line(socket.code))[:1])
+    await socket.tell("resign")
+    await still.restart()
+    await still.services[Tournaments].load_races_in_play()
+    still.clock.advance(120)
+    await cup.until(status="finished")
+    assert await cup.table() == [(1, "East"), (2, "North")]

@@ -1,7 +1,11 @@
+import pytest
+
+from samedeal_server.features.tournaments.service import Tournaments
 from tests.support.features.people import operate
 from tests.support.features.tournaments import guests, new_cup
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_league_rotates_its_games_and_takes_a_latecomer_and_a_no_show(still):
     north, east = await guests(still, 2)
     late = await still.guest("=1+1")
@@ -45,6 +49,7 @@ async def test_a_league_rotates_its_games_and_takes_a_latecomer_and_a_no_show(st
     assert (await still.get(f"/api/players/{late.id}/podiums"))["podiums"][0]["place"] == 1
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_league_ends_when_everyone_has_left_or_nobody_comes(still):
     north, east = await guests(still, 2)
     left, ignored = [
@@ -80,3 +85,14 @@ async def test_a_player_in_two_tournaments_is_sent_first_to_the_race_in_play(sti
     assert await calls() == codes[::-1]
     await socket.tell("resign")
     assert await calls() == [codes[0], None]
+
+
+@pytest.mark.databases("sqlite")
+async def test_withdrawing_does_not_escape_a_ban(still):
+    north, east = await guests(still, 2)
+    cup = await new_cup(still, north, north, east, format="league")
+    await cup.play(east, north)
+    await cup.ask("entries", east, method="DELETE")
+    await operate(still, "player", "ban", east.id)
+    await still.services[Tournaments].follow_departures()
+    assert await cup.table("left") == [(1, "North", None), (2, "East", "banned")]

@@ -33,6 +33,7 @@ async def test_a_bad_request_names_its_cause(still):
         assert (answer.status, cause in answer.body["message"]) == (400, True), answer
 
 
+@pytest.mark.databases("sqlite")
 async def test_only_the_organiser_acts_and_within_the_limits(still, monkeypatch):
     monkeypatch.setattr("samedeal_server.features.tournaments.plan.MAX_KNOCKOUT_PLAYERS", 2)
     north, east, south, west = await guests(still, 4)
@@ -56,6 +57,7 @@ async def test_only_the_organiser_acts_and_within_the_limits(still, monkeypatch)
     assert refused.error == (409, "limit_reached")
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_pause_holds_the_next_round_for_an_hour_at_most(still):
     north, east = await guests(still, 2)
     cup = await new_cup(still, north, north, east, format="league")
@@ -123,6 +125,7 @@ async def test_a_cup_repeats_at_its_local_time_until_it_is_stopped(still):
     assert (await third.ask("cancel"))["next"] is None
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_cup_that_nobody_enters_stops_repeating(still):
     repeat = {"every": "daily", "zone": "UTC"}
     cup = await new_cup(

@@ -29,6 +29,7 @@ async def leaks(server, viewer, cup, code, winner, loser):
     ]
 
 
+@pytest.mark.databases("sqlite")
 async def test_a_page_and_a_player_are_told_of_the_start(still):
     north, east = await guests(still, 2)
     cup = await new_cup(still, north, north, east, start=False)
@@ -42,6 +43,7 @@ async def test_a_page_and_a_player_are_told_of_the_start(still):
     assert (await still.get("/api/me/tournaments", by=east))["tournaments"][0]["your_race"]
 
 
+@pytest.mark.databases("sqlite")
 async def test_nobody_outside_a_club_sees_its_tournament(still):
     north, east, south, outsider = await guests(still, 4)
     club = await new_club(still, north, east, south)
@@ -112,6 +114,12 @@ async def test_an_export_and_a_backup_hold_a_tournament(still, serve, new_databa
     restored = await serve(url, frozen=True)
     cup = Cup(restored, cup.id, north)
     assert await cup.show() == shown
+    # The lobby's deal may have been played and published since the backup.
+    code = shown["your_race"]
+    assert [bool((await each.race(code))["commitment"]) for each in (still, restored)] == [
+        True,
+        False,
+    ]
     await cup.play(west, north)
     await cup.play(west, south)
     await cup.until(status="finished")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Final
 
 from sqlalchemy import ColumnElement, Connection, bindparam, select, union, update
@@ -10,9 +10,15 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select, union, upda
 from samedeal_server.db.tables.races import races
 from samedeal_server.db.tables.tournaments import tournament_entries, tournament_races, tournaments
 from samedeal_server.features.players.queries import PlayerDeleted
+from samedeal_server.features.tournaments.limits import BREAK_AFTER_OUTAGE
 from samedeal_server.features.tournaments.state import LIVE, UNFINISHED
 from samedeal_server.features.tournaments.store.entries import TO_BE_TAKEN_OUT
-from samedeal_server.features.tournaments.store.loading import FORCED_DEPARTURE, WITH_ORGANISER
+from samedeal_server.features.tournaments.store.loading import (
+    FORCED_DEPARTURE,
+    WITH_ORGANISER,
+    head_of,
+    save_head,
+)
 from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised
 
 _DUE: Final = union(
@@ -28,6 +34,18 @@ _WITH_DEPARTURES: Final = union(
     .select_from(WITH_ORGANISER)
     .where(tournaments.c.status == "open", FORCED_DEPARTURE == "banned"),
 )
+_IN_PLAY: Final = (
+    select(races.c.code)
+    .join_from(tournament_races, races, races.c.id == tournament_races.c.race_id)
+    .where(tournament_races.c.state.in_(LIVE), races.c.status == "started")
+    .where(races.c.node_id == bindparam("node"))
+)
+_BREAKS_FOR_JUDGING: Final = (
+    select(tournaments)
+    .where(tournaments.c.to_judge > 0, tournaments.c.break_ends_at.is_not(None))
+    .order_by(tournaments.c.id)
+    .with_for_update(key_share=True)
+)
 _DEALS: Final = select(tournaments.c.deals_missing, tournaments.c.deals_ahead).where(
     tournaments.c.status.in_(UNFINISHED)
 )
@@ -41,6 +59,21 @@ def due_tournaments(connection: Connection, now: datetime) -> Sequence[str]:
 def with_departures(connection: Connection) -> Sequence[str]:
     """Returns the tournaments that have yet to follow a ban, or someone's leaving their club."""
     return connection.scalars(_WITH_DEPARTURES).all()
+
+
+def races_in_play(connection: Connection, node_id: str) -> Sequence[str]:
+    return connection.scalars(_IN_PLAY, {"node": node_id}).all()
+
+
+def extend_breaks(connection: Connection, now: datetime) -> None:
+    """Follows an outage, which may have used up the time in which held wins could be struck."""
+    for row in connection.execute(_BREAKS_FOR_JUDGING).all():
+        head = head_of(row)
+        at_least = min(timedelta(seconds=head.plan.break_seconds), BREAK_AFTER_OUTAGE)
+        if head.break_ends_at and head.next_round_at and head.next_round_at < now + at_least:
+            head.break_ends_at += now + at_least - head.next_round_at
+            head.due_at = now  # The advance tells its pages.
+            save_head(connection, head)
 
 
 def deals_wanted(connection: Connection) -> tuple[Counter[str], Counter[str]]:

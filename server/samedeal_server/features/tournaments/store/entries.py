@@ -9,16 +9,18 @@ from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.tournaments import tournament_entries, tournaments
 from samedeal_server.features.presence.queries import notify
 from samedeal_server.features.tournaments.limits import MAX_LEAGUE_ENTRIES
-from samedeal_server.features.tournaments.state import UNFINISHED, Entry, State
+from samedeal_server.features.tournaments.state import DISQUALIFYING, UNFINISHED, Entry, State
 from samedeal_server.features.tournaments.store.loading import FORCED_DEPARTURE
 from samedeal_server.features.tournaments.views import Departure
 from samedeal_server.race.seat import Player
 
+_DEPARTURE: Final = tournament_entries.c.departure
+_IS_BANNED_SINCE_LEAVING: Final = (FORCED_DEPARTURE == "banned") & _DEPARTURE.not_in(DISQUALIFYING)
 TO_BE_TAKEN_OUT: Final = (
     select(tournament_entries.c.player_id, FORCED_DEPARTURE)
     .join_from(tournament_entries, tournaments)
     .join(players, players.c.id == tournament_entries.c.player_id)
-    .where(tournament_entries.c.departure.is_(None), FORCED_DEPARTURE.is_not(None))
+    .where(_DEPARTURE.is_(None) | _IS_BANNED_SINCE_LEAVING, FORCED_DEPARTURE.is_not(None))
 )
 
 

@@ -83,7 +83,7 @@ def summary_of(
     row = connection.execute(_ONE, {"tournament": tournament_id, "viewer": viewer_id}).first()
     if row is None:
         raise no_such_tournament(tournament_id)
-    return _summary(row), row.version
+    return _summary(row, viewer_id), row.version
 
 
 def public_tournaments(
@@ -110,7 +110,9 @@ def club_tournaments(
 
 def own_tournaments(connection: Connection, player_id: str) -> list[TournamentSummary]:
     """Lists first a race that is being played, and then the lobby that has waited longest."""
-    own = _SUMMARIES.where(_IS_UNFINISHED, _HAS_ENTERED | (ORGANISER == _VIEWER))
+    organises = ORGANISER == _VIEWER
+    own = _SUMMARIES.where(_IS_UNFINISHED | (tournaments.c.to_judge > 0))
+    own = own.where(organises | (_IS_UNFINISHED & _HAS_ENTERED))
     is_in_lobby, made = (
         _OWN_RACE.with_only_columns(column).scalar_subquery().asc().nulls_last()
         for column in (races.c.status == "lobby", races.c.id)
@@ -143,10 +145,10 @@ def _listed(
     connection: Connection, query: Select[Any], viewer_id: str | None
 ) -> list[TournamentSummary]:
     rows = connection.execute(query.order_by(*_SOONEST_FIRST), {"viewer": viewer_id})
-    return [_summary(row) for row in rows]
+    return [_summary(row, viewer_id) for row in rows]
 
 
-def _summary(row: Row[Any]) -> TournamentSummary:
+def _summary(row: Row[Any], viewer_id: str | None) -> TournamentSummary:
     head = head_of(row)
     plan = head.plan
     return TournamentSummary(
@@ -170,4 +172,5 @@ def _summary(row: Row[Any]) -> TournamentSummary:
         next_round_at=head.next_round_at,
         entered=row.entered,
         your_race=row.own_race if row.entered and head.status == "running" else None,
+        to_judge=head.to_judge if viewer_id == row.organiser else 0,
     )

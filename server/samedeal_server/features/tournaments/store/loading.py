@@ -131,7 +131,8 @@ def _columns(head: Head) -> dict[str, object]:
 
 def _finish(row: Row[Any]) -> Finish:
     hold = stored_hold(row)
-    struck = row.held_code == "struck" or row.verdict == "strike"
+    # The operator's release lifts the hold, and with it an organiser's strike.
+    struck = row.held_code == "struck" or (row.verdict == "strike" and hold is not None)
     held = hold.sentence(row.time_ms) if hold and not struck and not row.verdict else None
     return Finish(row.player_id, row.rank_key, struck, held)
 

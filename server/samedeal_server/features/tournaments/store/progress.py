@@ -74,8 +74,10 @@ def move_on(connection: Connection, state: State, placement: Placement) -> Remai
     commands = _commands(connection, state)
     head.deals_missing = {state.plan.game_of(head.round): waiting} if waiting else {}
     head.deals_ahead = _deals_ahead(state)
-    next_due = head.start_deadline if head.status == "open" else head.next_round_at
-    head.due_at = now if waiting or commands else next_due
+    if (to_judge := state.count_to_judge(now)) != head.to_judge:
+        head.to_judge = to_judge
+        notify(connection, [state.organiser_id], "tournaments")
+    head.due_at = now if waiting or commands else head.next_deadline
     head.version += 1
     save_head(connection, head)
     post_signal(connection, [TOURNAMENT.of(head.id)], "changed")
@@ -103,11 +105,12 @@ def _run_rounds(connection: Connection, state: State, placement: Placement) -> i
     """Plays on as far as is possible now. Returns the number of races that could not be made."""
     head, now = state.head, placement.now
     while True:
+        decide_ties(connection, state)
         if head.next_round_at and not is_deserted(state):
             if now < head.next_round_at:
                 return 0
             head.round, head.break_ends_at, head.paused = head.round + 1, None, False
-        decide_ties(connection, state)
+            continue
         if wanted := races_to_add(state):
             return len(wanted) - add_round_races(connection, state, wanted, placement)
         own = [race for race in state.races if race.round == head.round]

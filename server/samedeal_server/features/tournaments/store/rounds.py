@@ -29,7 +29,8 @@ class WantedRace(Struct, frozen=True):
 def decide_ties(connection: Connection, state: State) -> None:
     """Decides the current round's ties that have no race under way.
 
-    A decision is final, except that a winner who has a win struck before the next round gives way.
+    Until the next round, a winner who has a win struck gives way, and is back if that is undone.
+    Nothing else changes a decision.
     """
     head, first_to = state.head, state.plan.first_to
     if head.status != "running" or not head.round or first_to is None:
@@ -40,15 +41,17 @@ def decide_ties(connection: Connection, state: State) -> None:
     by_tie = state.races_by_tie()
     for slot, pair in enumerate(state.bracket[head.round - 1]):
         seeds, own = [seed for seed in pair if seed], by_tie[head.round, slot]
-        stored = state.decisions.get((head.round, slot))
-        if (stored and stored.winner not in struck) or any(race.state in LIVE for race in own):
+        if any(race.state in LIVE for race in own):
             continue
         firsts = [sole_first(race.finishes) for race in own if race.state == "finished"]
         winners = [seed_of[first.player] if first else None for first in firsts]
         came = _came_to_last_lobby(own)
         absent = out if came is None else out.union(set(seeds) - {seed_of[id_] for id_ in came})
         decision = decide(seeds, winners, first_to, absent)
-        if decision and decision != stored:
+        stored = state.decisions.get((head.round, slot))
+        if decision is None or decision == stored:
+            continue
+        if stored is None or stored.winner in struck or decision.reason == "wins":
             key = {"tournament_id": head.id, "round": head.round, "slot": slot}
             if stored:
                 connection.execute(delete(tournament_ties).filter_by(**key))
