@@ -1,7 +1,7 @@
 import { button, iconButton } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { avatar, nameText } from "../ui/people.js";
+import { avatar, labelledName } from "../ui/people.js";
 import { openProfile } from "./profile.js";
 import { NAVIGATION } from "./routes.js";
 import { openSettings } from "./settings.js";
@@ -21,7 +21,7 @@ export class Shell {
     const profile = button([], () => openProfile(identity), { class: "profile" });
     const showName = () => {
       const label = h("span", { class: "visually-hidden" }, "Your profile: ");
-      fill(profile, label, avatar(identity.name), nameText(identity.name));
+      fill(profile, label, avatar(identity.name), labelledName(identity.player ?? identity));
     };
     identity.addEventListener("change", showName);
     showName();

@@ -1,5 +1,6 @@
 import { get } from "../app/api.js";
 import { isolated } from "../ui/format.js";
+import { spokenName } from "../ui/people.js";
 
 /**
  * Returns what deleting the account would do to each club that the person organises, or "" if none.
@@ -8,7 +9,7 @@ export async function handoverWarning() {
   const { clubs } = await get("me/club-handovers");
   const sentences = clubs.map(({ name, heir }) =>
     heir
-      ? `${isolated(heir.name)} becomes the organiser of your club ${isolated(name)}.`
+      ? `${spokenName(heir)} becomes the organiser of your club ${isolated(name)}.`
       : `Your club ${isolated(name)} has no other member, and is deleted.`,
   );
   return sentences.join(" ");

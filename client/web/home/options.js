@@ -43,6 +43,7 @@ export function openRaceOptions(app, game, preset = {}) {
   const limit = select(numberOptions([...limits], duration), `${game.time_limit}`);
   const watch = h("input", { type: "checkbox" });
   const listed = h("input", { type: "checkbox", checked: preset.listed });
+  const bots = h("input", { type: "checkbox", checked: app.identity.player?.bot_account });
   const firstTo = firstToField(preset.first_to ?? undefined);
   const boards = boardsField(watch);
   const rules = houseRuleFields();
@@ -53,6 +54,7 @@ export function openRaceOptions(app, game, preset = {}) {
       seats: Number(seats.value) || undefined,
       time_limit: Number(limit.value),
       listed: listed.checked,
+      bots: bots.checked,
       first_to: firstTo.read(),
       boards: boards.read(),
       ...rules.read(),
@@ -68,6 +70,7 @@ export function openRaceOptions(app, game, preset = {}) {
       {},
       checkField("List it on the home page", listed),
       checkField("I only watch, as on a projector", watch),
+      checkField("Allow bots, and play unranked", bots),
     ),
     boards.field,
     folded("Grade or deal number", deal.fields),

@@ -7,7 +7,7 @@ import { personRow } from "../people/rows.js";
 import { icon } from "../ui/icons.js";
 import { linkButton, note } from "../ui/layout.js";
 import { livePanel, row } from "../ui/live-list.js";
-import { avatar, nameText } from "../ui/people.js";
+import { avatar, labelledName } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Duel, Person } from "../types.js" */
@@ -58,8 +58,13 @@ export function peoplePanel(app, lobby, signal) {
 /** @param {App} app @param {Duel} duel */
 function duelRow(app, duel) {
   const isOwn = duel.challenger.id === app.identity.id;
-  const { name } = isOwn ? duel.opponent : duel.challenger;
+  const other = isOwn ? duel.opponent : duel.challenger;
   const state = duel.status === "accepted" ? "Accepted" : isOwn && "Challenged";
   const detail = [state, duelTerms(app, duel)].filter(Boolean).join(" · ");
-  return row(avatar(name), nameText(name), detail, ...duelButtons(app, duel, { brief: true }));
+  return row(
+    avatar(other.name),
+    labelledName(other),
+    detail,
+    ...duelButtons(app, duel, { brief: true }),
+  );
 }

@@ -7,7 +7,7 @@ import { counted, isolated, raceTime } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { linkButton, note } from "../ui/layout.js";
 import { livePanel, row } from "../ui/live-list.js";
-import { avatar, nameText } from "../ui/people.js";
+import { avatar, nameText, spokenName } from "../ui/people.js";
 import { wayInto } from "./lobby-rules.js";
 import { openRaceOptions } from "./options.js";
 
@@ -65,26 +65,25 @@ function waitingEntry(app, { player, games }, index) {
 /** @param {App} app @param {RaceView} race @returns {Entry} */
 function raceEntry(app, race) {
   // Standings change places as people play, and the row must not.
-  const names = [...race.standings]
-    .sort(
-      (a, b) =>
-        Number(b.player === race.host) - Number(a.player === race.host) ||
-        (a.player < b.player ? -1 : 1),
-    )
-    .map(({ name }) => name);
-  const [first, second] = names.map(isolated);
-  const players = [`Race ${race.code}`, first, `${first} vs ${second}`][names.length];
-  const seats = race.seats ? `${names.length} of ${race.seats} seats` : `${names.length} seated`;
+  const seated = [...race.standings].sort(
+    (a, b) =>
+      Number(b.player === race.host) - Number(a.player === race.host) ||
+      (a.player < b.player ? -1 : 1),
+  );
+  const [first, second] = seated.map(spokenName);
+  const players = [`Race ${race.code}`, first, `${first} vs ${second}`][seated.length];
+  const seats = race.seats ? `${seated.length} of ${race.seats} seats` : `${seated.length} seated`;
   const detail = [
     app.game(race.game).name,
     race.status === "lobby" ? seats : "Racing",
     race.tournament && "Tournament",
     race.first_to && `First to ${race.first_to}`,
+    race.bots && "Bots allowed",
   ];
   return {
     key: race.code,
-    name: names[0] ?? null,
-    title: players ?? `${first} and ${names.length - 1} others`,
+    name: seated[0]?.name ?? null,
+    title: players ?? `${first} and ${seated.length - 1} others`,
     detail: detail.filter(Boolean).join(" · "),
     way: wayInto(race, app.identity.id),
     target: race.code,

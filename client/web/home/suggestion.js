@@ -7,7 +7,7 @@ import { h, region } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { linkButton } from "../ui/layout.js";
-import { avatar, nameText } from "../ui/people.js";
+import { avatar, labelledName } from "../ui/people.js";
 import { wayInto } from "./lobby-rules.js";
 
 /** @import { App } from "../app/app.js" */
@@ -20,6 +20,7 @@ import { wayInto } from "./lobby-rules.js";
  * @property {string} eyebrow
  * @property {string} title
  * @property {boolean} [isName] The title is a person's name.
+ * @property {boolean} [bot_account] That name is a bot account's.
  * @property {string} detail
  * @property {string} target It tells apart two suggestions whose words are the same.
  * @property {boolean} [isLive] Someone is waiting for the viewer's answer.
@@ -42,7 +43,7 @@ export function suggestion(app, lobby, today, signal) {
 }
 
 /** @param {Suggestion} suggestion */
-function card({ eyebrow, title, isName, detail, isLive, actions }) {
+function card({ eyebrow, title, isName, bot_account, detail, isLive, actions }) {
   const unnamed = h("span", { class: "tile-card" }, icon(isLive ? "person" : "play"));
   return h(
     "div",
@@ -52,7 +53,7 @@ function card({ eyebrow, title, isName, detail, isLive, actions }) {
       "div",
       {},
       h("p", { class: "eyebrow" }, isLive && h("span", { class: "live-dot" }), eyebrow),
-      h("h2", {}, nameText(title)),
+      h("h2", {}, labelledName({ name: title, bot_account })),
       h("p", { class: "muted" }, detail),
     ),
     h("div", { class: "row" }, actions()),
@@ -66,6 +67,7 @@ function challenge(app) {
     duel && {
       eyebrow: "A challenge from",
       title: duel.challenger.name,
+      bot_account: duel.challenger.bot_account,
       isName: true,
       detail: duelTerms(app, duel),
       target: duel.code,
@@ -103,6 +105,7 @@ function openRace(app, lobby) {
   return {
     eyebrow: "An open race with",
     title: host.name,
+    bot_account: host.bot_account,
     isName: true,
     detail: app.game(race.game).name + (race.first_to ? ` · First to ${race.first_to}` : ""),
     target: race.code,

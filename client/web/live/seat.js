@@ -74,3 +74,9 @@ export class Readiness {
     return !watching && !seated && !removed && you !== null && race !== null && !isFull(race, you);
   }
 }
+
+/**
+ * Returns whether the player is a bot account, and the race does not allow those.
+ * @param {Pick<import("../types.js").RaceView, "bots">} race @param {{bot_account?: boolean} | null} player
+ */
+export const barsBot = ({ bots }, player) => Boolean(player?.bot_account) && !bots;

@@ -7,9 +7,9 @@ import { resultList } from "../player/results.js";
 import { progressPanel } from "../statistics/progress.js";
 import { podiums } from "../tournaments/tiles.js";
 import { h } from "../ui/dom.js";
-import { isolated, raceTime } from "../ui/format.js";
+import { raceTime } from "../ui/format.js";
 import { banner, dataTable, figures, panel } from "../ui/layout.js";
-import { claimedMark, nameText } from "../ui/people.js";
+import { claimedMark, labelledName, spokenName } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { GameStats, Result } from "../types.js" */
@@ -42,11 +42,15 @@ export async function render(app, { params: { id }, signal }) {
     summary.push(["You against them", `${versus.wins}–${versus.losses}${ties}`]);
   }
   summary.push(...matchFigures);
-  const name = [nameText(player.name), " ", player.claimed && claimedMark()];
+  const about =
+    player.bot_account && id !== you
+      ? h("p", {}, "A program plays on this account. Its games count in no ranking or statistic.")
+      : figures(summary);
+  const name = [labelledName(player), " ", player.claimed && claimedMark()];
   const content = h(
     "div",
     { class: "page" },
-    banner(id === you ? "Your page" : "Player", name, figures(summary), relation),
+    banner(id === you ? "Your page" : "Player", name, about, relation),
     medals,
     await ratingsPanel(app, player),
     played.length > 0 && progressPanel(app, id, played),
@@ -54,7 +58,7 @@ export async function render(app, { params: { id }, signal }) {
     matches,
     panel("History", results),
   );
-  return { title: isolated(player.name), content };
+  return { title: spokenName(player), content };
 }
 
 /** @param {App} app @param {GameStats[]} games */

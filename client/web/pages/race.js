@@ -5,7 +5,7 @@
 
 import { ApiError, get } from "../app/api.js";
 import { eventOf } from "../clubs/events.js";
-import { absenceForfeits } from "../live/seat.js";
+import { absenceForfeits, barsBot } from "../live/seat.js";
 import { backToQueue, matchLobby } from "../match/lobby.js";
 import { connectionStatus } from "../race/connection-status.js";
 import { countdown } from "../race/countdown.js";
@@ -58,7 +58,8 @@ export async function render(app, { params, signal, intent }) {
     return null;
   }
 
-  const role = params.watch ? "spectator" : roleIn(race, app.identity.id, Boolean(intent));
+  const onlyWatches = params.watch || barsBot(race, app.identity.player);
+  const role = onlyWatches ? "spectator" : roleIn(race, app.identity.id, Boolean(intent));
   if (role === "player" || race.status !== "lobby") await loadLaterScreens();
   signal.throwIfAborted();
   const room = new Room(app, race, event, role, signal);

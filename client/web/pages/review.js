@@ -16,9 +16,10 @@ import { reviewTools } from "../review/tools.js";
 import { isFaceUp } from "../rules/cards.js";
 import { button, choice, field, iconLink } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { counted, isolated } from "../ui/format.js";
+import { counted } from "../ui/format.js";
 import { note } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
+import { labelledName } from "../ui/people.js";
 import { messageOf } from "../ui/toast.js";
 import { loadStyleSheet } from "../watch/style-sheet.js";
 
@@ -129,7 +130,8 @@ function sidePanes(summary, moves) {
 }
 
 /** @param {RaceView} race @param {Game} game @param {Review} review */
-function head({ code, standings }, game, { player, name, moves }) {
+function head({ code, standings }, game, review) {
+  const { player, moves } = review;
   const standing = standings.find((each) => each.player === player);
   const facts = [
     game.name,
@@ -143,7 +145,7 @@ function head({ code, standings }, game, { player, name, moves }) {
     h(
       "div",
       {},
-      h("h1", {}, `${isolated(name)}’s game`),
+      h("h1", {}, labelledName(review), "’s game"),
       h("p", { class: "eyebrow" }, facts.filter(Boolean).join(" · ")),
     ),
   );

@@ -11,7 +11,7 @@ import { iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
-import { personLink } from "../ui/people.js";
+import { asRow, personLink } from "../ui/people.js";
 import { loadStyleSheet } from "../watch/style-sheet.js";
 
 /** @import { App } from "../app/app.js" */
@@ -40,12 +40,7 @@ function ordinaryView(app, live, signal) {
       { class: "rules-list" },
       rulesOf(live.data).map((sentence) => h("li", {}, sentence)),
     ),
-    h(
-      "div",
-      { class: "row" },
-      note("Organised by"),
-      personLink({ player: organiser.id, name: organiser.name }, app.identity.id),
-    ),
+    h("div", { class: "row" }, note("Organised by"), personLink(asRow(organiser), app.identity.id)),
   );
   return h(
     "div",

@@ -5,8 +5,8 @@ import { firstToField } from "../match/fields.js";
 import { button, field, form, select } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
 import { note } from "../ui/layout.js";
+import { spokenName } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Person } from "../types.js" */
@@ -21,9 +21,10 @@ export function followButton(app, { id, following }, changed) {
 }
 
 /** @param {App} app @param {Person} person @param {Changed} changed */
-export function blockButton(app, { id, name, blocked }, changed) {
+export function blockButton(app, person, changed) {
+  const { id, blocked } = person;
   const question = {
-    title: `Block ${isolated(name)}?`,
+    title: `Block ${spokenName(person)}?`,
     text: "You get no challenges or reactions from them, and quick match never pairs you two.",
     yes: "Block",
     no: "Cancel",
@@ -43,7 +44,8 @@ export function challengeButton(app, person) {
 }
 
 /** @param {App} app @param {Person} person */
-function openChallenge(app, { id, name, online }) {
+function openChallenge(app, person) {
+  const { id, online, bot_account } = person;
   const game = select(
     app.games.map((each) => [each.id, each.name]),
     app.game().id,
@@ -60,8 +62,9 @@ function openChallenge(app, { id, name, online }) {
     note(
       online ? "It reaches them at once. " : "It waits on their home page. ",
       "You can leave the lobby, and are called back when they accept.",
+      bot_account && " A race with a bot is unranked.",
     ),
     h("button", { class: "primary" }, "Send the challenge"),
   ];
-  openDialog(`Challenge ${isolated(name)}`, form({ class: "stack" }, challenge, fields));
+  openDialog(`Challenge ${spokenName(person)}`, form({ class: "stack" }, challenge, fields));
 }

@@ -2,7 +2,7 @@
 
 import { get, ignoreRequestFailure, send } from "../app/api.js";
 import { button, iconButton } from "../ui/controls.js";
-import { isolated } from "../ui/format.js";
+import { spokenName } from "../ui/people.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { App } from "../app/app.js" */
@@ -97,10 +97,10 @@ export class Duels extends EventTarget {
       this.#call();
     });
     if (duel.status === "pending") {
-      const title = `${isolated(duel.challenger.name)} challenges you`;
+      const title = `${spokenName(duel.challenger)} challenges you`;
       return { title, text, actions: [...duelButtons(app, duel), later], kind: "challenge" };
     }
-    const title = `${isolated(duel.opponent.name)} ${duel.status} your challenge`;
+    const title = `${spokenName(duel.opponent)} ${duel.status} your challenge`;
     if (duel.status === "declined") {
       return { title, text, actions: [button("OK", () => withdraw(app, duel))], silent: true };
     }
@@ -113,13 +113,15 @@ export class Duels extends EventTarget {
 const stateOf = ({ code, status }) => `${code} ${status}`;
 
 /** @param {App} app @param {Duel} duel */
-export function duelTerms(app, { game, first_to, house_rules: { undo, restart, auto } }) {
+export function duelTerms(app, { game, first_to, house_rules, challenger, opponent }) {
+  const { undo, restart, auto } = house_rules;
   const terms = [
     app.game(game).name,
     first_to && `First to ${first_to}`,
     !undo && "No undo",
     !restart && "No restart",
     !auto && "No auto-play",
+    (challenger.bot_account || opponent.bot_account) && "Unranked",
   ];
   return terms.filter(Boolean).join(" · ");
 }

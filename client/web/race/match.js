@@ -1,7 +1,14 @@
 /** This module shows a match, which is a series that ends when someone has `first_to` wins. */
 
 import { h, region } from "../ui/dom.js";
-import { disambiguated, namesakeTag, nameText, spokenName } from "../ui/people.js";
+import {
+  asRow,
+  disambiguated,
+  labelledName,
+  namesakeTag,
+  nameText,
+  spokenName,
+} from "../ui/people.js";
 
 /** @import { RaceView } from "../types.js" */
 /** @import { Room } from "./room.js" */
@@ -22,10 +29,7 @@ export const endsMatch = ({ match, round, finished_rounds }) =>
 export function scoresOf({ match, missing }) {
   const score = match?.score ?? [];
   const awaited = missing.filter(({ id }) => !score.some(({ player }) => player === id));
-  return disambiguated([
-    ...score,
-    ...awaited.map(({ id, name }) => ({ player: id, name, wins: 0 })),
-  ]);
+  return disambiguated([...score, ...awaited.map((who) => ({ ...asRow(who), wins: 0 }))]);
 }
 
 /** Returns whether one more win would decide the match. @param {RaceView} race */
@@ -70,7 +74,7 @@ export function matchScore(room, signal) {
       h(
         "span",
         { class: "match-side" },
-        who.player === room.you ? nameText("You") : [nameText(who.name), namesakeTag(who)],
+        who.player === room.you ? nameText("You") : [labelledName(who), namesakeTag(who)],
         " ",
         h("b", {}, who.wins),
         " ",

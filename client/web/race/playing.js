@@ -8,9 +8,10 @@ import { Table } from "../table/play.js";
 import { button, iconButton, iconLink } from "../ui/controls.js";
 import { closeDialogs, confirmed } from "../ui/dialog.js";
 import { h, region, setText } from "../ui/dom.js";
-import { counted, isolated } from "../ui/format.js";
+import { counted } from "../ui/format.js";
 import { gameTitle } from "../ui/games.js";
 import { outcome } from "../ui/outcome.js";
+import { spokenName } from "../ui/people.js";
 import { raceClock } from "./clock.js";
 import { hintAsker } from "./help.js";
 import { houseRulesSummary } from "./house-rules.js";
@@ -114,7 +115,7 @@ function opponentAnnouncements(room, signal) {
     const beaten = first?.state === "won" && first.player !== room.you;
     const { last_call } = room.race;
     const lastCall = last_call ? ` You have ${counted(last_call, "more second")}.` : "";
-    setText(element, beaten ? `${isolated(first.name)} has finished first.${lastCall}` : "");
+    setText(element, beaten ? `${spokenName(first)} has finished first.${lastCall}` : "");
   });
   return element;
 }

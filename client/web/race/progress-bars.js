@@ -68,8 +68,8 @@ class ProgressBar {
   }
 
   /** @param {Standing & Named} standing @param {number} place @param {number} cards */
-  show({ player, name, kind, tag, state, score, time_ms }, place, cards) {
-    this.#showName({ player, name, kind, tag });
+  show({ player, name, kind, bot_account, tag, state, score, time_ms }, place, cards) {
+    this.#showName({ player, name, kind, bot_account, tag });
     const unfinished = state === "playing" ? `${score}` : `${score} · out`;
     this.#score.dataset.total = state === "playing" ? `/${cards}` : "";
     setText(this.#place, `${place}`);

@@ -5,7 +5,7 @@ import { isOn, prefer } from "../app/preferences.js";
 import { button, field, form } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, setText } from "../ui/dom.js";
-import { nameText } from "../ui/people.js";
+import { labelledName } from "../ui/people.js";
 
 /** @import { Announcement, NewReaction, Reaction } from "../types.js" */
 /** @import { Room, Component } from "./room.js" */
@@ -96,7 +96,7 @@ function itemFor(message) {
   if (message.type === "announcement")
     return h("p", { class: "announcement" }, h("b", {}, "Host: "), h("bdi", {}, message.text));
   const id = PRESET_IDS.find((each) => each === message.reaction);
-  return id && h("p", { class: "reaction" }, nameText(message.name), " ", presetLabel(id));
+  return id && h("p", { class: "reaction" }, labelledName(message), " ", presetLabel(id));
 }
 
 /** @param {NewReaction["reaction"]} id */

@@ -1,7 +1,8 @@
 /** This module says in words what a tournament is, and where it stands. */
 
 import { exactly, houseRulesEffects, houseRulesSummary } from "../race/house-rules.js";
-import { counted, isolated, localMoment, ordinal } from "../ui/format.js";
+import { counted, localMoment, ordinal } from "../ui/format.js";
+import { spokenName } from "../ui/people.js";
 
 /** @import { Tie, Tournament, TournamentStanding, TournamentSummary } from "../types.js" */
 
@@ -64,7 +65,7 @@ export function progress(tournament) {
     return { text, next: { what: "Starts in", at: starts_at } };
   }
   if (status === "open")
-    return { text: `It starts when ${isolated(tournament.organiser.name)} says so.` };
+    return { text: `It starts when ${spokenName(tournament.organiser)} says so.` };
   if (round === 0 && !paused) return { text: "Dealing the first round…" };
   if (!next_round_at) {
     const pause = paused ? " The organiser has called a pause after it." : "";

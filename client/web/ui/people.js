@@ -10,13 +10,11 @@ import { icon } from "./icons.js";
 import { dataTable } from "./layout.js";
 
 /** @import { Column } from "./layout.js" */
-/**
- * @typedef
- *   {{player: string, name: string, kind?: string, claimed?: boolean, tag?: string, note?: string}}
- *   Named
- */
+/** @typedef {{name: string, kind?: string, bot_account?: boolean, tag?: string}} Labelled */
+/** @typedef {Labelled & {player: string, claimed?: boolean, note?: string}} Named */
 
 const TAG_LENGTH = 4;
+const OPENS_WITH_BRACKET = /^[^\p{Lu}\p{Ll}]*\p{Ps}/u;
 
 /**
  * Returns the rows with a `tag` for each player who shares their name with another. The tag is the
@@ -39,9 +37,23 @@ export function disambiguated(rows) {
   );
 }
 
-/** Returns a name for use inside a sentence. @param {Named} who */
-export function spokenName({ name, tag }) {
-  return tag ? `${isolated(name)} (${tag})` : isolated(name);
+/**
+ * Returns a name for use inside a sentence, where `[bot]` stands before a bot account's.
+ * @param {Labelled} who
+ */
+export function spokenName({ name, bot_account, tag }) {
+  const parts = [bot_account && "[bot]", isolated(unlikeLabel(name)), tag && `(${tag})`];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** Quotes a name that opens with a bracket, so that it cannot pass for a label. @param {string} name */
+function unlikeLabel(name) {
+  return OPENS_WITH_BRACKET.test(name) ? `"${name}"` : name;
+}
+
+/** Returns a player in the form of a list's row. @param {Labelled & {id: string}} who */
+export function asRow({ id, name, bot_account }) {
+  return { player: id, name, bot_account };
 }
 
 /** @param {Named} who */
@@ -56,11 +68,15 @@ export function nameText(name) {
 
 /**
  * Returns a name. A ghost's or a bot's has a label that no person's name can imitate.
- * @param {Named} who
+ * @param {Labelled} who
  */
 export function labelledName(who) {
-  if (isPerson(who)) return nameText(who.name);
-  return h("span", { class: "name" }, h("span", { class: "kind" }, who.kind), nameText(who.name));
+  const name = nameText(unlikeLabel(who.name));
+  if (isPerson(who) && !who.bot_account) return name;
+  const label = who.bot_account
+    ? [h("span", { class: "kind bot-account", title: "A bot account" }, "bot"), " "]
+    : h("span", { class: "kind" }, who.kind);
+  return h("span", { class: "name" }, label, name);
 }
 
 export function claimedMark() {
@@ -128,7 +144,7 @@ export function avatar(name) {
   });
 }
 
-/** @param {Named} who */
+/** @param {Labelled} who */
 function isPerson({ kind = "person" }) {
   return kind === "person";
 }

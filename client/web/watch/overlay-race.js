@@ -5,10 +5,9 @@ import { houseRulesSummary } from "../race/house-rules.js";
 import { matchScore } from "../race/match.js";
 import { progressBars } from "../race/progress-bars.js";
 import { h, region, setText } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
 import { gameTitle } from "../ui/games.js";
 import { icon } from "../ui/icons.js";
-import { disambiguated, person } from "../ui/people.js";
+import { disambiguated, person, spokenName } from "../ui/people.js";
 import { Stage } from "./stage.js";
 
 /** @import { Room } from "../race/room.js" */
@@ -76,7 +75,7 @@ function inPlaceOfClock({ status, standings }, countdownMs) {
   if (status === "running") return "";
   const firsts = standings.filter(({ place, moves }) => place === 1 && moves > 0);
   const isClearWin = firsts.length === 1 && !firsts[0].held_code;
-  return isClearWin ? `${isolated(firsts[0].name)} wins` : "Finished";
+  return isClearWin ? `${spokenName(firsts[0])} wins` : "Finished";
 }
 
 /** @param {Shown} room @param {AbortSignal} signal */

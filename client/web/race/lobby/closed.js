@@ -1,7 +1,7 @@
 import { get } from "../../app/api.js";
 import { h, setText } from "../../ui/dom.js";
-import { isolated } from "../../ui/format.js";
 import { banner, linkButton } from "../../ui/layout.js";
+import { spokenName } from "../../ui/people.js";
 import { matchOutcome, matchScore } from "../match.js";
 
 /** @import { Room, Component } from "../room.js" */
@@ -49,9 +49,8 @@ function explanation({ race, kind, you, role, mine }) {
 async function duelOutcome({ race: { code, round, missing }, kind }) {
   if (!kind.hosted || round > 1 || missing.length === 0) return null;
   const duel = await get("duels/{code}", { code }).catch(() => null);
-  if (duel?.status === "cancelled")
-    return `${isolated(duel.challenger.name)} withdrew the challenge.`;
-  if (duel?.status === "declined") return `${isolated(duel.opponent.name)} declined the challenge.`;
+  if (duel?.status === "cancelled") return `${spokenName(duel.challenger)} withdrew the challenge.`;
+  if (duel?.status === "declined") return `${spokenName(duel.opponent)} declined the challenge.`;
   return duel && "The challenge was not taken up in time.";
 }
 

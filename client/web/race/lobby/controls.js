@@ -1,12 +1,13 @@
 /** This module shows a lobby's buttons, and what the race is waiting for. */
 
 import { nameInput } from "../../app/profile.js";
-import { absenceForfeits, isFull } from "../../live/seat.js";
+import { absenceForfeits, barsBot, isFull } from "../../live/seat.js";
 import { button, field, form } from "../../ui/controls.js";
 import { confirmed } from "../../ui/dialog.js";
 import { h, setText } from "../../ui/dom.js";
-import { counted, isolated } from "../../ui/format.js";
+import { counted } from "../../ui/format.js";
 import { linkButton } from "../../ui/layout.js";
+import { spokenName } from "../../ui/people.js";
 import { streamButton } from "../spectator-view.js";
 
 /** @import { RaceView } from "../../types.js" */
@@ -18,6 +19,8 @@ export function lobbyStatus(room) {
   const seated = race.standings.length;
   const ready = readyCount(race);
   if (room.session.removed) return "The host has removed you from this race. You can still watch.";
+  if (barsBot(race, room.app.identity.player) && !room.hosting)
+    return "This race does not allow bots, but you can watch.";
   if (race.waiting_for_deal)
     return "Waiting for a deal that is proven winnable. The game starts by itself.";
   if (absenceForfeits(race)) {
@@ -28,10 +31,10 @@ export function lobbyStatus(room) {
     return "Every seat is taken, but you can watch.";
   if (room.role === "invited" && !room.hosting) {
     const host = race.standings.find(({ player }) => player === race.host);
-    return host ? `${isolated(host.name)} invites you to race.` : "You are invited to race.";
+    return host ? `${spokenName(host)} invites you to race.` : "You are invited to race.";
   }
   if (race.round === 1 && race.missing.length === 1)
-    return `Waiting for ${isolated(race.missing[0].name)}, whose seat is kept.`;
+    return `Waiting for ${spokenName(race.missing[0])}, whose seat is kept.`;
   const missing = race.missing.length > 0 ? `, ${race.missing.length} missing` : "";
   const count = `${ready} of ${seated} ready${missing}.`;
   if (race.host_away) return `${count} The host is away, so any player may start the race.`;
@@ -55,7 +58,8 @@ export function lobbyControls(room, signal) {
   const join = joinForm(room);
   room.follow(signal, () => {
     const { race } = room;
-    const noSeat = session.removed || !(room.mine || hasSeatFor(race, room.you));
+    const isBarred = session.removed || barsBot(race, room.app.identity.player);
+    const noSeat = isBarred || !(room.mine || hasSeatFor(race, room.you));
     const others = race.standings.filter(({ player }) => player !== room.you);
     const worthStarting = others.some(({ state }) => state === "ready");
     setText(ready, isReady() ? "I’m not ready" : "I’m ready");

@@ -9,7 +9,7 @@ import { confirmed } from "../../ui/dialog.js";
 import { h, region } from "../../ui/dom.js";
 import { icon } from "../../ui/icons.js";
 import { panel } from "../../ui/layout.js";
-import { disambiguated, person, removeButton, spokenName } from "../../ui/people.js";
+import { asRow, disambiguated, person, removeButton, spokenName } from "../../ui/people.js";
 
 /** @import { RaceView } from "../../types.js" */
 /** @import { Named } from "../../ui/people.js" */
@@ -45,9 +45,14 @@ export function rosterPanel(room, signal) {
  */
 function everyone({ standings, missing, removed }) {
   return disambiguated([
-    ...missing.map(({ id, name }) => ({ player: id, name, state: "missing" })),
-    ...standings.map(({ player, name, state }) => ({ player, name, state })),
-    ...removed.map(({ id, name }) => ({ player: id, name, state: "removed" })),
+    ...missing.map((who) => ({ ...asRow(who), state: "missing" })),
+    ...standings.map(({ player, name, bot_account, state }) => ({
+      player,
+      name,
+      bot_account,
+      state,
+    })),
+    ...removed.map((who) => ({ ...asRow(who), state: "removed" })),
   ]);
 }
 

@@ -37,6 +37,7 @@ function terms(race) {
     ["Match", matchTerms(race)],
     ["House rules", rules && `${rules}. ${houseRulesEffects(race)}`],
     ["Boards", whoSeesBoards(race) + (race.boards === "hidden" ? "" : " The race is unranked.")],
+    ["Bots", race.bots && "Bot accounts may play, and are labelled. The race is unranked."],
     ["Listing", listing(race)],
   ].filter(([, text]) => text);
 }

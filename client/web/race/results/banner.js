@@ -5,9 +5,10 @@ import { ratingSummary } from "../../match/rating.js";
 import { movesLeft } from "../../rules/endgame.js";
 import { button } from "../../ui/controls.js";
 import { h, setText } from "../../ui/dom.js";
-import { counted, isolated, ordinal } from "../../ui/format.js";
+import { counted, ordinal } from "../../ui/format.js";
 import { banner, illustrated, linkButton } from "../../ui/layout.js";
 import { outcome } from "../../ui/outcome.js";
+import { spokenName } from "../../ui/people.js";
 import { endsMatch, isUndecided, matchOutcome, matchScore } from "../match.js";
 import { live } from "../parts.js";
 import { streamButton } from "../spectator-view.js";
@@ -52,12 +53,12 @@ function headline(room) {
   const resignation = ranOutOfMoves(room) ? "No move left" : "You resigned";
   const ending = mine?.state === "timed_out" ? "Time is up" : resignation;
   if (solo && mine) return mine.state === "won" ? "Solved!" : ending;
-  if (solo) return `${isolated(race.standings[0].name)}’s game`;
+  if (solo) return `${spokenName(race.standings[0])}’s game`;
   if (mine && winners.includes(mine)) return winners.length > 1 ? "You share the win" : "You win!";
   if (mine && !mine.place) return ending;
   if (winners.length === 1 && winners[0].held)
-    return `${isolated(winners[0].name)} is first, but the result is ${heldMark(winners[0])}`;
-  if (winners.length === 1) return `${isolated(winners[0].name)} wins`;
+    return `${spokenName(winners[0])} is first, but the result is ${heldMark(winners[0])}`;
+  if (winners.length === 1) return `${spokenName(winners[0])} wins`;
   return winners.length ? "It’s a tie" : "Nobody made a move";
 }
 
