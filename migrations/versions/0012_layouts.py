@@ -21,3 +21,7 @@ def upgrade() -> None:
         sqlite_where=is_set,
         postgresql_where=is_set,
     )
+    branched = sa.text("branched")
+    op.create_index(
+        "ix_races_branched", "races", ["host_id"], sqlite_where=branched, postgresql_where=branched
+    )

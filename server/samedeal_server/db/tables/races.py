@@ -49,6 +49,7 @@ challenges = Table(
 
 _UNFINISHED = text("status <> 'finished'")
 _LISTED = text("listed")
+_BRANCHED = text("branched")
 _NUMBERED = text("chosen_number IS NOT NULL")
 _FOLLOWS = text("follows IS NOT NULL")
 _PRIVATE = text("is_private")
@@ -106,6 +107,7 @@ races = Table(
     Index(None, "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(None, "host_id", "id"),
     Index("ix_races_listed", "id", sqlite_where=_LISTED, postgresql_where=_LISTED),
+    Index("ix_races_branched", "host_id", sqlite_where=_BRANCHED, postgresql_where=_BRANCHED),
     Index(None, "chosen_number", sqlite_where=_NUMBERED, postgresql_where=_NUMBERED),
     Index(None, "follows", unique=True, sqlite_where=_FOLLOWS, postgresql_where=_FOLLOWS),
 )
