@@ -26,6 +26,8 @@ import { ServerClock } from "./server-clock.js";
 /** @typedef {{code: ErrorCode | "offline" | "dropped" | undefined, message: string}} ErrorDetail */
 
 export class RaceSession extends EventTarget {
+  /** The last snapshot said that the house rules had ended the player's game. */
+  wasOutOfMoves = false;
   /**
    * The race is null until the first snapshot, and a new object after every change.
    * @type {RaceView | null}
@@ -229,6 +231,7 @@ export class RaceSession extends EventTarget {
     switch (message.type) {
       case "snapshot":
         this.you = message.you;
+        this.wasOutOfMoves = message.out_of_moves;
         this.#setRace(message);
         this.#playerGame.onSnapshot(message);
         this.#passOn("watch", message);

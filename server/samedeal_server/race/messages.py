@@ -151,6 +151,8 @@ class Snapshot(Struct, tag="snapshot"):
     can_undo: bool
     deadline_ms: int | None
     """Those who are not ready after this many more milliseconds lose their seats."""
+    out_of_moves: bool
+    """The house rules have ended the player's game, which its state shows as `resigned`."""
 
 
 class Diff(Struct, tag="diff", gc=False):

@@ -2,6 +2,7 @@
 
 from samedeal_engine.board import redeals_left
 from samedeal_engine.deals import commitment
+from samedeal_engine.moves import is_stuck
 from samedeal_engine.view import view
 from samedeal_server.race.match import Match
 from samedeal_server.race.messages import RaceView, Snapshot
@@ -81,6 +82,7 @@ def snapshot(
 ) -> Snapshot:
     """Returns one client's view. `public` is passed in so that a whole audience can share it."""
     game = race.game_of(seat) if seat and race.status in ("running", "finished") else None
+    may_be_stuck = seat and seat.state == "resigned" and race.config.house_rules.moves_are_final
     return Snapshot(
         race=public,
         seq=seat.moves if seat else 0,
@@ -91,4 +93,5 @@ def snapshot(
         redeals_left=redeals_left(race.rules, game.board) if game else None,
         can_undo=bool(game and game.can_undo),
         deadline_ms=deadline_ms(race, now),
+        out_of_moves=bool(may_be_stuck and game and is_stuck(race.rules, game.board)),
     )

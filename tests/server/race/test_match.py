@@ -10,6 +10,7 @@ from samedeal_server.race.config import HouseRules
 from samedeal_server.race.match import FORFEIT_MS, Match
 from samedeal_server.race.rematch import rematch_config
 from samedeal_server.race.standings import FORFEIT
+from samedeal_server.race.views import race_view, snapshot
 from tests.engine.random_play import wander
 from tests.server.race.races import (
     EAST,
@@ -138,3 +139,6 @@ def test_a_player_with_no_move_left_is_finished_if_moves_are_final(undo, state):
     walk = next(walk for walk in walks if len(walk) < 8)
     play(race, HOST, [msgspec.to_builtins(action) for action, _ in walk])
     assert states(race) == {"Host": state, "North": "playing"}
+    race.resign(race.seats[NORTH.id], race.start_ms)
+    told = [snapshot(race, race_view(race), None, seat, 0) for seat in race.seats.values()]
+    assert [each.out_of_moves for each in told] == [state == "resigned", False]

@@ -62,8 +62,9 @@ function headline(room) {
   return winners.length ? "It’s a tie" : "Nobody made a move";
 }
 
-/** The server reports this as a resignation, so the board has to tell. @param {Room} room */
-function ranOutOfMoves({ mine, game, session: { houseRules, history } }) {
+/** Only a snapshot reports this, so since the last one the board has to tell. @param {Room} room */
+function ranOutOfMoves({ mine, game, session: { houseRules, history, wasOutOfMoves } }) {
+  if (wasOutOfMoves) return true;
   if (mine?.state !== "resigned" || houseRules.undo || houseRules.restart || !history) return false;
   return movesLeft(game, history) !== "open";
 }
