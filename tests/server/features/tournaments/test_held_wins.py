@@ -44,7 +44,8 @@ async def test_a_struck_win_gives_way_and_the_organiser_cannot_release_their_own
     own, other = await cup.play(north, west, solve=True), await cup.play(south, east, solve=True)
     refused = await cup.attempt("rulings", body=ruling(own, north, "release"))
     assert refused.error == (403, "not_organiser")
-    await cup.ask("rulings", body=ruling(other, south, "strike"))
+    ruled = await cup.ask("rulings", body=ruling(other, south, "strike"))
+    assert ruled["schedule"][1]["ties"][0]["players"] == [north.id, east.id]
     strict.clock.advance(60)
     await cup.play(north, east)
     await cup.until(status="finished")

@@ -15,6 +15,7 @@ from samedeal_server.features.tournaments.store import entries, lifecycle
 from samedeal_server.features.tournaments.store.lists import summary_of
 from samedeal_server.features.tournaments.store.loading import lock
 from samedeal_server.features.tournaments.store.progress import Remaining, caught_up, move_on
+from samedeal_server.features.tournaments.store.rounds import decide_ties
 from samedeal_server.features.tournaments.views import Ruling
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.new_races import Placement
@@ -94,6 +95,8 @@ class Actor:
         self.connection.execute(insert(tournament_rulings), key | {"verdict": verdict})
         decided = replace(finish, held=None, struck=verdict == "strike")
         race.finishes[race.finishes.index(finish)] = decided
+        # Nothing else decides a tie during a break, and the opponent must see that they go on.
+        decide_ties(self.connection, self.state)
 
     def _check_organiser(self) -> None:
         if self.player.id != self.state.organiser_id:
