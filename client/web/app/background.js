@@ -1,11 +1,13 @@
 /** This module starts what runs on every page, once the first screen shows. */
 
+import { followMatches } from "../match/next-race-call.js";
 import { duelsOf } from "../people/duels.js";
 import { followTournaments } from "../tournaments/next-race.js";
 
 /** @param {import("./app.js").App} app */
 export function startBackground(app) {
   duelsOf(app);
+  followMatches(app);
   followTournaments(app);
   app.updates.start(app.identity);
 }

@@ -1,5 +1,6 @@
 """A match from its invitation to its winner, and a tournament's race."""
 
+import re
 from random import Random
 
 import msgspec
@@ -66,7 +67,11 @@ async def test_a_match_goes_from_race_to_race_and_ends_with_a_winner(server, vis
     await rival.tell("ready")
     await sees(page, "left to join the next race, or forfeit")
     assert "Your race is waiting" in await page.title()
-    await button(page, "Next race").click()
+    await link(page, "Review").click()
+    await expect(page.locator(".review")).to_be_visible()
+    await expect(page).to_have_title(re.compile("Your race is waiting"))
+    await button(page.locator(".call"), "Next race").click()
+    await expect(page.locator(".call")).to_have_count(0)
     await win(server, page, rival)
     await expect(heading(page)).to_have_text("\u2068North\u2069 wins the match")
     await button(page, "Copy results").click()

@@ -25,17 +25,23 @@ export function deadlineNotice(session, signal, consequence) {
 }
 
 /**
- * Calls the player back for as long as a deadline runs and they are not ready.
+ * Returns whether a deadline runs and the player is not ready.
+ * @param {RaceSession} session
+ */
+export function isAwaited(session) {
+  const { race, you, connection } = session;
+  const own = race?.standings.find(({ player }) => player === you);
+  return session.deadlineMs() !== null && connection !== "closed" && own?.state !== "ready";
+}
+
+/**
+ * Calls the player back for as long as they are awaited.
  * @param {import("../../app/app.js").App} app @param {RaceSession} session
  * @param {AbortSignal} signal
  */
 export function callBackAtDeadline({ calls }, session, signal) {
   const update = () => {
-    const { race, you, connection } = session;
-    const isRunning = session.deadlineMs() !== null && connection !== "closed";
-    const own = race?.standings.find(({ player }) => player === you);
-    if (isRunning && own?.state !== "ready")
-      calls.show("deadline", { title: "Your race is waiting" });
+    if (isAwaited(session)) calls.show("deadline", { title: "Your race is waiting" });
     else calls.end("deadline");
   };
   session.addEventListener("change", update, { signal });
