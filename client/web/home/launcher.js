@@ -48,7 +48,7 @@ export function launcher(app, lobby, today, onChoice, signal) {
   const pitch = h(
     "div",
     { class: "pitch" },
-    onlineCount(lobby),
+    onlineCount(app, lobby),
     h("h1", {}, "Same deal. ", h("em", {}, "Who’s faster?")),
     h("p", {}, "Race solitaire on identical cards, proven winnable."),
   );
@@ -78,15 +78,16 @@ export function launcher(app, lobby, today, onChoice, signal) {
   );
 }
 
-/** @param {LiveLobby} lobby */
-function onlineCount(lobby) {
+/** @param {App} app @param {LiveLobby} lobby */
+function onlineCount({ identity }, lobby) {
   const text = h("span");
   lobby.follow(() => {
     const racing = (lobby.data?.races ?? [])
       .flatMap(({ standings }) => standings)
       .filter(({ state }) => state === "playing").length;
     // The viewer is here, even before they have a player whom the server could count.
-    const online = Math.max(1, racing, lobby.data?.online ?? 0).toLocaleString();
+    const known = Math.max(racing, lobby.data?.online ?? 0);
+    const online = Math.max(1, identity.id ? known : known + 1).toLocaleString();
     const counts = `${online} online${racing ? ` · ${racing} racing` : ""}`;
     setText(text, lobby.isReconnecting ? "Reconnecting…" : counts);
   });

@@ -7,11 +7,16 @@ import { h } from "../ui/dom.js";
 import { counted, sentence } from "../ui/format.js";
 import { linkButton, note, panel } from "../ui/layout.js";
 import { nameText, removeButton, spokenName } from "../ui/people.js";
+import { roundName } from "./words.js";
 
 /** @import { HeldWin, TournamentStanding } from "../types.js" */
 /** @import { LiveTournament } from "./live.js" */
 
 const MIN_ENTRANTS = 2;
+const STRIKES = {
+  league: "It then earns no points, and the others in its round move up.",
+  knockout: "They are disqualified and placed last, and their opponent takes the tie.",
+};
 
 /** @param {LiveTournament} live */
 export function organiserPanel(live) {
@@ -78,15 +83,17 @@ function heldWin(live, win) {
   };
   const question = {
     title: `Strike ${spokenName(win)}’s win?`,
-    text: "It then counts for nothing in this tournament. This cannot be undone.",
+    text: `${STRIKES[live.data.format]} This cannot be undone.`,
     yes: "Strike it",
     no: "Not now",
   };
+  const title = [`${roundName(live.data, round)}: `, nameText(name), "’s win is held. "];
+  const stands = can_strike ? "It stands unless you strike it in time" : "It stands";
   return h(
     "div",
     { class: "notice stack" },
-    h("p", {}, h("b", {}, nameText(name), `’s win in round ${round} is held. `), sentence(why)),
-    h("small", {}, "It stands unless you strike it in time, but earns no podium until released."),
+    h("p", {}, h("b", {}, title), sentence(why)),
+    h("small", {}, `${stands}, but earns no podium until released.`),
     h(
       "div",
       { class: "row" },

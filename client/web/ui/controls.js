@@ -41,7 +41,10 @@ export function form(props, submit, ...children) {
   element.addEventListener("submit", (event) => {
     event.preventDefault();
     errorText.textContent = "";
-    runOnce(element, submit, (message) => errorText.append(message));
+    runOnce(element, submit, (message) => {
+      errorText.append(message);
+      errorText.scrollIntoView({ block: "nearest" });
+    });
   });
   return element;
 }

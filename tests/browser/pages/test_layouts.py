@@ -29,6 +29,7 @@ async def test_a_pasted_layout_is_checked_asked_about_and_practised(server, visi
     await text.fill(DEAL_4.replace("JD", "KS"))
     await button(page, "Read the layout").click()
     await expect(page.get_by_role("alert")).to_contain_text("KS")
+    await expect(page.get_by_role("alert")).to_be_in_viewport()
 
     await text.fill(" ".join(DEAL_4.lower().replace("t", "10").split()))
     await button(page, "Read the layout").click()
