@@ -28,7 +28,7 @@ export function findingList({ findings }, cursor) {
 
 /** Lists every kind of lost time, each row leading to its move. @param {Review} review @param {Cursor} cursor */
 export function breakdown(review, cursor) {
-  const { pauses, taken_back, taken_back_ms, circles, stretches, rival } = review;
+  const { taken_back, taken_back_ms, circles, stretches, rival } = review;
   /** @param {{first: number, last: number, ms: number}[]} spans @returns {Row[]} */
   const rowsOf = (spans) =>
     [...spans]
@@ -40,11 +40,7 @@ export function breakdown(review, cursor) {
     isolated(player === review.player ? review.name : (rival?.name ?? ""));
   /** @type {[title: string, rows: Row[], whenNone?: string][]} */
   const sections = [
-    [
-      "Longest pauses",
-      pauses.map(({ move, ms }) => [move, `before move ${move}`, spent(ms)]),
-      "No pause stands out.",
-    ],
+    ["Longest pauses", pauseRows(review), "No pause stands out."],
     [
       `Taken back${taken_back.length ? `: ${spent(taken_back_ms)}` : ""}`,
       rowsOf(taken_back),
@@ -72,6 +68,14 @@ export function breakdown(review, cursor) {
       rows.length ? rowList(rows, cursor) : note(whenNone),
     );
   });
+}
+
+/** @param {Review} review @returns {Row[]} */
+function pauseRows({ moves, pauses, final_pause_ms }) {
+  /** @type {Row[]} */
+  const rows = pauses.map(({ move, ms }) => [move, `before move ${move}`, spent(ms)]);
+  if (final_pause_ms) rows.push([moves.length, "after the last move", spent(final_pause_ms)]);
+  return rows;
 }
 
 /** @param {Row[]} rows @param {Cursor} cursor */

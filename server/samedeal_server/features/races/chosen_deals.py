@@ -13,6 +13,7 @@ from samedeal_engine.notation.layouts import read_layout, write_layout
 from samedeal_engine.notation.likeness import matches_deal
 from samedeal_engine.rules import GAMES, Rules
 from samedeal_engine.solitaire import Solitaire
+from samedeal_input import clean_id
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.races.queries import sealed_deals
@@ -67,7 +68,7 @@ async def check_not_sealed(database: Database, rules: Rules, board: Board, playe
 
 def position_in(source: Race, branch: Branch) -> Deal:
     check_replayable(source)
-    seat = source.seats.get(branch.player)
+    seat = source.seats.get(clean_id(branch.player))
     if seat is None:
         raise ApiError("not_found", "that player had no seat in that race")
     if branch.move > seat.moves:

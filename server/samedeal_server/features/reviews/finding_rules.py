@@ -43,6 +43,8 @@ class Review(Struct):
     """It is null until the solver has given its verdicts."""
     findings: list[Finding]
     bot_account: bool = False
+    final_pause_ms: int = 0
+    """Is a pause between the last move and the end of an unsolved game, or else 0."""
 
 
 def findings(review: Review) -> list[Finding]:
@@ -63,6 +65,7 @@ def findings(review: Review) -> list[Finding]:
         *(_circle(each) for each in _longest(review.circles) if each.ms >= _NOTABLE_MS),
     ]
     costs.sort(key=lambda each: -each.ms)
+    costs += _final_pause(review)  # It delayed no move, so any other pause mattered more.
     notable = [each for each in costs if each.ms >= _NOTABLE_MS or each.kind == "dead_end"]
     worst = {each.kind: each for each in reversed(notable)}
     return [
@@ -124,6 +127,12 @@ def _dead_end(review: Review, lost: MoveSpan) -> Finding:
 def _pause(review: Review, pause: Pause) -> Finding:
     text = f"A pause of {duration(pause.ms)} came before move {_named(review, pause.move)}."
     return Finding("pause", pause.move, pause.ms, text)
+
+
+def _final_pause(review: Review) -> Iterator[Finding]:
+    if ms := review.final_pause_ms:
+        text = f"A pause of {duration(ms)} came after the last move, before the game ended."
+        yield Finding("pause", len(review.moves), ms, text)
 
 
 def _taken_back(review: Review, run: MoveSpan) -> Finding:

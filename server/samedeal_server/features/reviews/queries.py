@@ -1,6 +1,8 @@
-"""Keeps the solver's verdicts, and finds the game to compare an attempt at a challenge with."""
+"""Keeps the solver's verdicts, and reads what a review needs besides its own race."""
 
-from sqlalchemy import Connection, insert, select, text
+from datetime import timedelta
+
+from sqlalchemy import Connection, func, insert, select, text
 
 from samedeal_server.db.tables.races import races, results
 from samedeal_server.db.tables.reviews import reviews
@@ -19,6 +21,14 @@ def store_verdicts(
     if stored_verdicts(connection, race_id, seat) is None:
         row = {"race_id": race_id, "seat": seat, "player_id": player_id, "verdicts": verdicts}
         connection.execute(insert(reviews), row)
+
+
+def ms_before_finish(connection: Connection, race_id: int, seat: int) -> int:
+    """Returns how long before the race's last game this one ended. An outage counts too."""
+    ended_at = results.c.ended_at
+    ends = select(func.max(ended_at), func.max(ended_at).filter(results.c.seat == seat))
+    last, own = connection.execute(ends.where(results.c.race_id == race_id)).one()
+    return int((last - own) / timedelta(milliseconds=1))
 
 
 def best_other_attempt(connection: Connection, challenge_id: int, race_id: int) -> str | None:

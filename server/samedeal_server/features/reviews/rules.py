@@ -53,10 +53,14 @@ class Stretch(MoveSpan, frozen=True):
 
 def pauses(moves: Sequence[ReviewedMove]) -> list[Pause]:
     """Returns the longest waits that stand out from this player's pace, longest first."""
-    slowest = sorted(moves, key=lambda move: -move.spent_ms)
-    usual = median([move.spent_ms for move in slowest[1:]] or [0])
-    least = max(_MIN_PAUSE_MS, _USUAL_MOVES_IN_A_PAUSE * usual)
+    slowest, least = sorted(moves, key=lambda move: -move.spent_ms), _least_pause_ms(moves)
     return [Pause(m.number, m.spent_ms) for m in slowest[:MAX_PAUSES] if m.spent_ms >= least]
+
+
+def final_pause_ms(moves: Sequence[ReviewedMove], ended_ms: int) -> int:
+    """Returns the wait from the last move to the game's end, or 0 unless it stands out."""
+    waited = ended_ms - moves[-1].at_ms if moves else 0
+    return waited if waited >= _least_pause_ms(moves) else 0
 
 
 def taken_back(moves: Sequence[ReviewedMove], actions: Sequence[Action]) -> list[MoveSpan]:
@@ -95,6 +99,11 @@ def stretches(moves: Sequence[ReviewedMove], verdicts: str) -> Iterator[Stretch]
             ms = times[min(after, len(moves))] - times[first]
             yield Stretch(first, after - 1, ms, "lost" if letter == LETTERS["lost"] else "unknown")
         first = after
+
+
+def _least_pause_ms(moves: Sequence[ReviewedMove]) -> float:
+    usual = median(sorted(move.spent_ms for move in moves)[:-1] or [0])
+    return max(_MIN_PAUSE_MS, _USUAL_MOVES_IN_A_PAUSE * usual)
 
 
 def _span(run: Sequence[ReviewedMove]) -> MoveSpan:

@@ -15,7 +15,7 @@ from samedeal_server.features.reviews import rules
 from samedeal_server.features.reviews.finding_rules import Review, findings
 from samedeal_server.features.reviews.lead_rules import Rival, compare
 from samedeal_server.features.reviews.line_rules import boards_after, position_key
-from samedeal_server.features.reviews.queries import best_other_attempt
+from samedeal_server.features.reviews.queries import best_other_attempt, ms_before_finish
 from samedeal_server.features.reviews.verdict_service import VerdictService
 from samedeal_server.race.race import Race
 from samedeal_server.race.record import actions_of, unpack_record
@@ -105,6 +105,7 @@ class Reviews:
             won=seat.state == "won",
             moves=moves,
             pauses=rules.pauses(moves),
+            final_pause_ms=rules.final_pause_ms(moves, await self._ended_ms(race, seat)),
             taken_back=taken_back,
             taken_back_ms=sum(run.ms for run in taken_back),
             circles=rules.circles(moves, actions, [position_key(race.rules, dealt), *positions]),
@@ -112,6 +113,13 @@ class Reviews:
             stretches=None,
             findings=[],
         )
+
+    async def _ended_ms(self, race: Race, seat: Seat) -> int:
+        """Returns the race time at which a person gave up or ran out of time, and otherwise 0."""
+        if seat.state == "won" or seat.kind != "person":
+            return 0
+        earlier_ms = await self._database.read(ms_before_finish, race.id, seat.number)
+        return min(race.end_ms - race.start_ms - earlier_ms, race.ends_ms)
 
 
 def seat_named(race: Race, player_id: str) -> Seat:

@@ -23,13 +23,14 @@ def game(letters, **seconds):
     return moves, [{"u": Undo(), "r": Restart()}.get(letter, Draw()) for letter in letters]
 
 
-def said(letters, verdicts=None, rival=None, won=False, **seconds):
+def said(letters, verdicts=None, rival=None, won=False, final_pause_ms=0, **seconds):
     moves, actions = game(letters, **seconds)
     stretches = list(rules.stretches(moves, verdicts)) if verdicts else None
     runs = rules.taken_back(moves, actions)
     review = Review(
         "n", "North", won, moves, rules.pauses(moves), runs, 0, [], rival, stretches, []
     )
+    review.final_pause_ms = final_pause_ms
     return [finding.text for finding in findings(review)]
 
 
@@ -46,6 +47,14 @@ def test_a_pause_stands_out_from_the_players_own_pace():
     assert rules.pauses(game("mmm", s1=8, s2=9, s3=10)[0]) == []
     assert rules.pauses(game("m", s1=5)[0]) == [Pause(1, 5000)]
     assert rules.pauses([]) == []
+
+
+def test_a_pause_before_the_end_yields_to_one_that_delayed_a_move():
+    moves, _ = game("mmm", s1=3, s2=3, s3=3)
+    assert [rules.final_pause_ms(moves, ms) for ms in (0, 14_000, 15_000)] == [0, 0, 6000]
+    first, second = said("mmm", final_pause_ms=60_000, s2=9)
+    assert first.startswith("A pause of 9.0 s came before move 2")
+    assert second.startswith("A pause of 1 min came after the last move")
 
 
 def test_moves_taken_back_are_timed_with_their_undos():

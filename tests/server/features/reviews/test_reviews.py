@@ -75,6 +75,25 @@ async def test_a_lost_race_leads_with_the_wrong_move_and_the_pause_and_is_judged
     assert (await retry.finished())["standings"][0]["state"] == "won"
 
 
+async def test_the_wait_before_resigning_or_running_out_of_time_is_a_pause(serve):
+    server = await serve(frozen=True)
+    deal, line = winning_line("freecell")
+    early, late, idle, winner = await server.running_race(4, deal=deal, time_limit=30)
+    for socket in early, late:
+        await socket.play(line[:3])
+    await winner.play(line)
+    server.clock.advance(12)
+    await early.tell("resign")
+    server.clock.advance(18)
+    await late.finished()
+    await server.restart(outage=600)
+
+    reviews = [await server.get(path(socket)) for socket in (early, late, idle, winner)]
+    assert [review["final_pause_ms"] for review in reviews] == [12_000, 30_000, 0, 0]
+    text = "A pause of 12 s came after the last move, before the game ended."
+    assert reviews[0]["findings"][0] == {"kind": "pause", "move": 3, "ms": 12_000, "text": text}
+
+
 @pytest.mark.databases("sqlite")
 async def test_a_game_as_text_steps_back_to_its_position_in_every_game(server):
     for game in GAMES:
