@@ -37,7 +37,8 @@ def lobby_listing(session: TerminalSession, lobby: Lobby, games: dict[str, str])
 
 def _has_room(race: Race) -> bool:
     is_full = race.seats is not None and len(race.standings) + len(race.missing) >= race.seats
-    return race.status == "lobby" and race.traits.open_seats and not is_full
+    is_mid_match = race.first_to is not None and race.round > 1
+    return race.status == "lobby" and race.traits.open_seats and not is_full and not is_mid_match
 
 
 def _row(race: Race, game: str) -> list[str]:

@@ -38,17 +38,25 @@ _SHOWS_HIDDEN_PLAYER: Final = (
     .where(players.c.hides_online)
     .correlate(races)
 )
+# A name may be why its player was banned.
+_is_banned: Final = exists().where(players.c.banned_at.is_not(None)).correlate(races)
+_HAS_BANNED_PLAYER: Final = _is_banned.where(players.c.id == races.c.host_id) | _is_banned.where(
+    seats.c.race_id == races.c.id, players.c.id == seats.c.player_id
+)
 # A partial index serves only a query that spells out its condition.
-_IS_SHOWN: Final = (text("races.listed"), visible_to(None), ~_SHOWS_HIDDEN_PLAYER)
+_IS_SHOWN: Final = (
+    text("races.listed"),
+    visible_to(None),
+    ~_SHOWS_HIDDEN_PLAYER,
+    ~_HAS_BANNED_PLAYER,
+)
 
-_HAS_BARRED_RESULT: Final = (
-    exists()
-    .where(results.c.race_id == races.c.id, players.c.id == results.c.player_id)
-    .where(results.c.held_code.is_not(None) | players.c.banned_at.is_not(None))
+_HAS_HELD_RESULT: Final = exists().where(
+    results.c.race_id == races.c.id, results.c.held_code.is_not(None)
 )
 _LAST_FINISHED: Final = (
     select(races.c.id)
-    .where(*_IS_SHOWN, races.c.status == "finished", ~races.c.sealed, ~_HAS_BARRED_RESULT)
+    .where(*_IS_SHOWN, races.c.status == "finished", ~races.c.sealed, ~_HAS_HELD_RESULT)
     .where(~HAS_BOT_ACCOUNT)
     .where(exists().where(results.c.race_id == races.c.id, results.c.moves > 0))
     .order_by(races.c.id.desc())

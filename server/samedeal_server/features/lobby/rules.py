@@ -70,4 +70,5 @@ def _rank(race: RaceView) -> int:
     if race.status != "lobby":
         return 1
     is_full = len(race.standings) + len(race.missing) >= (race.seats or MAX_SEATS)
-    return 2 if is_full else 0
+    is_mid_match = race.first_to is not None and race.round > 1
+    return 2 if is_full or is_mid_match else 0

@@ -8,6 +8,7 @@ from typing import Final, NoReturn
 import msgspec
 from msgspec.structs import astuple
 
+from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.features.lobby.queries import overview
 from samedeal_server.features.lobby.race_service import ListedRaceFinder
@@ -17,6 +18,7 @@ from samedeal_server.rooms.clients import ClientSocket
 
 _MIN_GAP_SECONDS: Final = 0.25
 _UPDATE_SECONDS: Final = 1
+_WAIT_SECONDS: Final = 10
 _BYTES_PER_SECOND: Final = 4 * 1024 * 1024
 """Changes are sent less often to a crowd, so that all their frames together stay within this."""
 _SOCKETS_PER_TURN: Final = 50
@@ -27,16 +29,18 @@ class PublicLobby:
         self._database, self._presence, self._finder = database, presence, finder
         self._sent: dict[ClientSocket, bytes] = {}
         """Holds each socket's last frame, which is empty for one that has had none."""
-        self._requests: list[asyncio.Future[LobbyView]] = []
+        self._requested: asyncio.Future[LobbyView] | None = None
         self._wanted = asyncio.Event()
         self._frame, self._quiet_until = b"", 0.0
 
     async def view(self) -> LobbyView:
         """Waits for the next build, which all who ask meanwhile share."""
-        built = asyncio.Future[LobbyView]()
-        self._requests.append(built)
+        built = self._requested = self._requested or asyncio.Future[LobbyView]()
         self._wanted.set()
-        return await built
+        await asyncio.wait([built], timeout=_WAIT_SECONDS)
+        if not built.done():
+            raise ApiError("unavailable", "the lobby cannot be read; try again in a moment", 1)
+        return built.result()
 
     @contextmanager
     def sending_to(self, socket: ClientSocket) -> Iterator[None]:
@@ -49,17 +53,15 @@ class PublicLobby:
 
     async def run(self) -> NoReturn:
         while True:
-            if not self._requests:
+            if not self._requested:
                 pause = _UPDATE_SECONDS - _MIN_GAP_SECONDS if self._sent else None
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._wanted.wait(), pause)
             self._wanted.clear()
-            requests, sockets = list(self._requests), list(self._sent)
+            requested, self._requested, sockets = self._requested, None, list(self._sent)
             view = await self._build()
-            del self._requests[: len(requests)]
-            for request in requests:
-                if not request.cancelled():
-                    request.set_result(view)
+            if requested:
+                requested.set_result(view)
             await self._send(sockets, msgspec.json.encode(LobbyChanged(*astuple(view))))
             await asyncio.sleep(_MIN_GAP_SECONDS)
 

@@ -1,8 +1,8 @@
 """Reads what a preview shows, as a signed-out visitor may see it. No room is loaded."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
-from samedeal_server.db.tables.players import PLAYER_COLUMNS
+from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.features.ghosts.service import recorded_run
 from samedeal_server.features.previews import rules
 from samedeal_server.features.previews.rules import PLAIN, Preview
@@ -19,7 +19,9 @@ def race_preview(connection: Connection, code: str, page: str | None) -> Preview
         return PLAIN
     view = race_view(race)
     host = _in_good_standing(connection, view.host) if view.host else None
-    return PLAIN if view.host and host is None else rules.of_race(view, host, page)
+    if _any_banned(connection, [view.host, *race.seats]):
+        return PLAIN
+    return rules.of_race(view, host, page)
 
 
 def run_preview(connection: Connection, code: str, player_id: str) -> Preview:
@@ -32,6 +34,11 @@ def run_preview(connection: Connection, code: str, player_id: str) -> Preview:
 def player_preview(connection: Connection, player_id: str) -> Preview:
     player = _in_good_standing(connection, player_id)
     return PLAIN if player is None else rules.of_player(player)
+
+
+def _any_banned(connection: Connection, player_ids: list[str]) -> bool:
+    is_banned = exists().where(players.c.id.in_(player_ids), players.c.banned_at.is_not(None))
+    return bool(connection.scalar(select(is_banned)))
 
 
 def _public_race(connection: Connection, code: str) -> Race | None:

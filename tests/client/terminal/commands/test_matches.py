@@ -99,3 +99,13 @@ async def test_the_lobby_leads_to_someone_who_waits_in_several_queues(server, ac
     south = await account.open("quick", "bakers-game", "--name", "South")
     for each in (north, south):
         await each.line_with("Baker's Game (Kings only)")
+
+
+async def test_the_lobby_offers_no_seat_in_a_match_that_has_begun(server, account):
+    first, second = await server.running_race(2, first_to=2, listed=True)
+    await server.sql("UPDATE races SET seats = 8")
+    await server.restart()
+    for guest in first.guest, second.guest:
+        await (await server.connect(first.code, guest)).tell("resign")
+    code = (await server.post(f"/api/races/{first.code}/rematch", by=first.guest))["code"]
+    assert f"watch {code}" in await account.run("lobby")

@@ -5,6 +5,7 @@ import msgspec
 import pytest
 
 from samedeal_engine.rules import GAMES
+from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.features.lobby import service
 from samedeal_server.features.lobby.rules import MAX_RACE_BYTES, MAX_RACES, best_races
 from samedeal_server.race.messages import RaceView
@@ -140,3 +141,42 @@ async def test_requests_share_a_build_and_nothing_is_built_unasked(server, monke
     lobby = server.services[service.PublicLobby]
     await asyncio.gather(*(lobby.view() for _ in range(50)))
     assert builds == [1]
+
+
+async def test_a_race_with_a_banned_host_or_player_is_not_listed(server):
+    north, east = await server.guest("North"), await server.guest("East")
+    hosted = await server.new_race(north, listed=True)
+    played, other = [await server.new_race(east, seats=2, listed=True) for _ in range(2)]
+    await server.start(played, east, north)
+    await operate(server, "player", "ban", north.id)
+    lobby = await server.get("/api/lobby")
+    assert (codes(lobby), lobby["more_races"]) == ([other], 0)
+    await operate(server, "player", "unban", north.id)
+    assert set(codes(await server.get("/api/lobby"))) == {hosted, played, other}
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_match_between_two_rounds_is_not_among_the_races_to_join(server):
+    north, east = await server.guest("North"), await server.guest("East")
+    first = await server.new_race(north, first_to=2, listed=True)
+    sockets = [await server.connect(first, guest) for guest in (north, east)]
+    for socket in sockets:
+        await socket.tell("ready")
+    await sockets[0].tell("start")
+    for socket in sockets:
+        await socket.tell("resign")
+    second = (await server.post(f"/api/races/{first}/rematch", by=north))["code"]
+    [running, _] = await server.running_race(listed=True)
+    assert codes(await server.get("/api/lobby")) == [running.code, second]
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_request_is_refused_while_the_database_is_away(server, monkeypatch):
+    def away(connection):
+        raise DatabaseUnavailable("gone")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(service, "overview", away)
+        patch.setattr(service, "_WAIT_SECONDS", 0.05)
+        assert (await server.request("GET", "/api/lobby")).error == (503, "unavailable")
+    assert (await server.get("/api/lobby"))["races"] == []

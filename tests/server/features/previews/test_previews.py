@@ -141,8 +141,10 @@ async def test_names_stay_text_until_their_player_is_banned(server):
     hebrew = await server.guest("צפון")
     assert (await words(server, f"/players/{hebrew.id}"))[0] == "\u2068צפון\u2069 on Samedeal"
 
+    joined = await server.new_race(hebrew, seats=2)
+    await server.start(joined, hebrew, host)
     await operate(server, "player", "ban", host.id)
-    for path in f"/r/{code}", f"/players/{host.id}":
+    for path in f"/r/{code}", f"/players/{host.id}", f"/r/{joined}":
         assert await words(server, path) == PLAIN[:2]
 
 
