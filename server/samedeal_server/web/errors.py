@@ -52,6 +52,8 @@ STATUSES: Final[dict[ErrorCode, int]] = {
     "server_full": 503,
     "unavailable": 503,
 }
+_STATUS_OF_A_SOCKETS_CODE: Final = 409
+"""A route may run a room's command, whose refusal says that the race's state does not allow it."""
 
 
 class ErrorBody(msgspec.Struct):
@@ -82,7 +84,7 @@ async def answer_errors(request: web.Request, handler: Handler) -> web.StreamRes
 
 def _answer(error: ApiError) -> web.Response:
     response = web.Response(
-        status=STATUSES[error.code],
+        status=STATUSES.get(error.code, _STATUS_OF_A_SOCKETS_CODE),
         body=msgspec.json.encode(ErrorBody(error.code, error.message)),
         content_type="application/json",
     )
