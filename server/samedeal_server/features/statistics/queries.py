@@ -1,14 +1,13 @@
 """Sums up a player's results in one game, by week and as runs of wins.
 
-The database does all the counting, so that a long history never passes through Python, where it
-would hold up the races.
+The rows of a long history never pass through Python, where they would hold up the races.
 """
 
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, Subquery, case, func, select
+from sqlalchemy import Connection, String, Subquery, case, cast, func, select
 
 from samedeal_engine.solver.proof import Grade
 from samedeal_server.db.snapshot import hold_snapshot
@@ -47,26 +46,15 @@ def progress(
 ) -> WeeklyProgress:
     hold_snapshot(connection)
     games = _counted_games(player_id, viewer_id, game, grade)
-    # A run is named by the number of losses before it.
-    losses = func.sum(1 - games.c.won).over(order_by=games.c.id, rows=(None, 0)).label("losses")
-    numbered = select(games.c.won, games.c.ended_at, losses).subquery()
-    runs = (
-        select(
-            numbered.c.losses,
-            func.sum(numbered.c.won).label("wins"),
-            func.max(numbered.c.ended_at).label("ended_at"),
-        )
-        .group_by(numbered.c.losses)
-        .subquery()
-    )
-    overall = func.sum(runs.c.wins), func.max(runs.c.wins), func.max(runs.c.ended_at)
-    last_run = select(runs.c.losses, runs.c.wins, *(each.over() for each in overall))
-    row = connection.execute(last_run.order_by(runs.c.losses.desc()).limit(1)).first()
-    if row is None:
+    # One digit for each game makes a short text, which is quicker than numbering the runs in SQL.
+    in_order = select(games.c.won, games.c.ended_at).order_by(games.c.id).subquery()
+    digits = func.aggregate_strings(cast(in_order.c.won, String), "")
+    outcomes, last_at = connection.execute(select(digits, func.max(in_order.c.ended_at))).one()
+    if not outcomes:
         return WeeklyProgress(0, 0, 0, 0, [])
-    lost, current, won, longest, last_at = row
+    runs = list(map(len, outcomes.split("0")))
     weeks = _weeks(connection, games, period_start("week", last_at.date()))
-    return WeeklyProgress(lost + int(won), int(won), current, longest, weeks)
+    return WeeklyProgress(len(outcomes), sum(runs), runs[-1], max(runs), weeks)
 
 
 def _counted_games(
