@@ -14,25 +14,35 @@ import click
 from samedeal_bots.runner import Bot, BotFault, play_deal
 from samedeal_engine.deals import LAST_NUMBER
 from samedeal_engine.rules import GAMES
+from samedeal_input import clean_number, clean_word
 
 _MAX_LISTED = 20
 
 
 def _numbers(_context: click.Context, _option: click.Parameter, text: str) -> range:
-    found = re.fullmatch(r"\s*#?(\d{1,10})\s*(?:(?:[-–:]|\.\.)\s*#?(\d{1,10}))?\s*", text)
-    first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+    ends = [clean_number(end) or 0 for end in re.split(r"[-–:]|\.\.", text, maxsplit=1)]
+    first, last = ends[0], ends[-1]
     if not 1 <= first <= last <= LAST_NUMBER:
         raise click.BadParameter(f"give a number or a range, as in 1-100, from 1 to {LAST_NUMBER}")
     return range(first, last + 1)
 
 
+def _game(_context: click.Context, _argument: click.Parameter, text: str) -> str:
+    for rules in GAMES.values():
+        if clean_word(text) in (clean_word(rules.id), clean_word(rules.name)):
+            return rules.id
+    raise click.BadParameter(f"there is no game {text!r}; try {', '.join(GAMES)}")
+
+
 @click.command(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False), default="freecell")
+@click.argument("game", default="freecell", callback=_game)
 @click.option("--deals", default="1-100", callback=_numbers, help="The deals, by number.")
 @click.option("--function", default="choose", help="The name of the bot's function in FILE.")
 def main(file: Path, game: str, deals: range, function: str) -> None:
     """Plays deals with the bot in FILE, with no server, and reports its wins and moves.
+
+    GAME is FreeCell unless you name another.
 
     The function is called as choose(game, board, redeals_left) until the game is won. It returns a
     list of actions to play, or an empty one to give up.

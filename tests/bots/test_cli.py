@@ -76,6 +76,11 @@ def test_a_fault_is_explained_with_its_deal_and_position(run_bot, body, said):
     assert "runner.py" not in result.stderr
 
 
+def test_a_game_and_deals_are_read_as_people_type_them(run_bot):
+    result = run_bot(bot("assert game == 'bakers-game'"), "Baker's Game", "--deals", "#999 – 1,000")
+    assert result.stdout.endswith("Not won: 999, 1000\n")
+
+
 def test_an_interrupt_shows_where_the_bot_was_and_reports_so_far(run_bot):
     result = run_bot(bot("if board['t1'][0] != 'JD': raise KeyboardInterrupt"))
     assert result.exit_code == 130
@@ -91,6 +96,7 @@ def test_an_interrupt_shows_where_the_bot_was_and_reports_so_far(run_bot):
         (bot("pass"), ["--function", "play"], "has no function play"),
         (bot("pass"), ["--deals", "9-1"], "as in 1-100"),
         (bot("pass"), ["--deals", "many"], "as in 1-100"),
+        (bot("pass"), ["chess"], "double-forecell"),
     ],
 )
 def test_a_run_that_cannot_start_says_why(run_bot, source, arguments, said):

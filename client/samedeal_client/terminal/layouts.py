@@ -1,5 +1,7 @@
 """Reads a layout from a file, and asks about one that can be read in several ways."""
 
+import codecs
+import json
 import sys
 from pathlib import Path
 from typing import Final
@@ -18,6 +20,8 @@ _VERDICTS: Final[dict[str | None, str]] = {
     "lost": "This layout cannot be won.",
 }
 _UNKNOWN: Final = "The solver could not tell whether this layout can be won."
+_MAX_BYTES: Final = 8 * MAX_LAYOUT
+"""So many bytes are too many characters in any encoding."""
 
 
 async def read_layout_file(
@@ -32,12 +36,14 @@ async def read_layout_file(
 
 def _text_of(path: Path) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_LAYOUT + 1)
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES)
+        # Windows tools save UTF-16. A character that the limit cuts in two is left out.
+        text = codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data)
     except OSError as error:
         raise ClientError(f"cannot read {path} ({error.strerror})") from None
     except UnicodeError:
-        raise ClientError(f"{path} is not UTF-8 text: save it in that encoding") from None
+        raise ClientError(f"{path} is not UTF-8 or UTF-16 text: save it as UTF-8") from None
     if len(text) > MAX_LAYOUT:
         raise ClientError(f"{path} is too long: a layout has at most {MAX_LAYOUT:,} characters")
     return text

@@ -46,10 +46,17 @@ async def test_a_review_names_a_pause_and_leads_to_practice_from_there(server, a
     assert "6♠  [" in await account.run("review", code, "--play-from", "1", lines=["resign"])
 
 
+async def test_a_layout_is_read_as_windows_tools_save_it(account, saved):
+    text = "\ufeff" + DEAL_ONE.replace("S", "♠").replace("\n", "\r\n")
+    for encoding in "utf-16-le", "utf-16-be":
+        arguments = "solo", "freecell", "--layout", saved(text, encoding)
+        assert "6♠  [" in await account.run(*arguments, lines=["1c"])
+
+
 async def test_a_bad_file_is_refused_with_its_cause(account, saved):
     for text, encoding, cause in [
         (DEAL_ONE.replace("JD", "KD"), "utf-8", "J(♦|D|ack)"),
-        (DEAL_ONE, "utf-16", "not UTF-8"),
+        ("Partie à deux\n" + DEAL_ONE, "cp1252", "not UTF-8"),
         (DEAL_ONE * 1000, "utf-8", "too long"),
     ]:
         refusal = await account.run("solo", "freecell", "--layout", saved(text, encoding), status=1)
