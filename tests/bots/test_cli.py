@@ -40,13 +40,13 @@ async def test_the_documented_bot_wins_a_race(server, tmp_path):
     (tmp_path / "race_bot.py").write_text(RACER, encoding="utf-8")
     host = Client(server.url)
     await host.sign_up("North")
-    race = await host.create_race("freecell", seats=1, deal=Deal(number=2))
+    race = await host.create_race("freecell", seats=1, deal=Deal(number=2), bots=True)
     racer = await asyncio.create_subprocess_exec(
         sys.executable, tmp_path / "race_bot.py", f"{server.url}/r/{race.code}"
     )
     assert await racer.wait() == 0
     (result,) = (await host.race(race.code)).standings
-    assert (result.name, result.state) == ("Search Bot", "won")
+    assert (result.name, result.bot_account, result.state) == ("Search Bot", True, "won")
 
 
 def test_a_bot_sees_only_what_a_player_sees_and_may_give_up(run_bot):

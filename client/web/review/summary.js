@@ -3,8 +3,9 @@
 import { scoreChart } from "../race/results/chart.js";
 import { button } from "../ui/controls.js";
 import { h, svg } from "../ui/dom.js";
-import { capitalised, clock, counted, isolated, sentence } from "../ui/format.js";
+import { capitalised, clock, counted, sentence } from "../ui/format.js";
 import { note } from "../ui/layout.js";
+import { spokenName } from "../ui/people.js";
 import { spent } from "./times.js";
 import { positionName, spanName } from "./verdicts.js";
 
@@ -37,7 +38,7 @@ export function breakdown(review, cursor) {
   /** @param {string} wanted */
   const judged = (wanted) => rowsOf((stretches ?? []).filter(({ verdict }) => verdict === wanted));
   const leaderName = (/** @type {string} */ player) =>
-    isolated(player === review.player ? review.name : (rival?.name ?? ""));
+    spokenName(player === review.player || !rival ? review : rival);
   /** @type {[title: string, rows: Row[], whenNone?: string][]} */
   const sections = [
     ["Longest pauses", pauseRows(review), "No pause stands out."],
