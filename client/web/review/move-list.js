@@ -1,3 +1,4 @@
+import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { capitalised } from "../ui/format.js";
 import { spent } from "./times.js";
@@ -7,6 +8,8 @@ import { stretchAt } from "./verdicts.js";
 /** @import { Cursor, Line, LineMove } from "./cursor.js" */
 
 const VERDICT_MARKS = { lost: "No win left", unknown: "Solver unsure" };
+/** A game may have 5,000 moves, and a phone would take seconds to lay out a row for each. */
+const MAX_ROWS = 400;
 
 /** This class lists a line's moves in words, each with a bar for its time. */
 export class MoveList {
@@ -16,8 +19,8 @@ export class MoveList {
   #line = null;
   /** @type {Stretch[] | null} */
   #stretches = null;
-  /** @type {HTMLButtonElement[]} */
-  #rows = [];
+  /** These are the rows that are listed, by their move. @type {Map<number, HTMLButtonElement>} */
+  #rows = new Map();
   /** @type {HTMLButtonElement | null} */
   #current = null;
 
@@ -29,17 +32,13 @@ export class MoveList {
     resizes.observe(this.element);
     signal.addEventListener("abort", () => resizes.disconnect());
     cursor.addEventListener("change", () => this.#update());
-    this.element.addEventListener("click", ({ target }) => {
-      const row = target instanceof Element && target.closest("button");
-      if (row) cursor.goTo(this.#rows.indexOf(row));
-    });
   }
 
   /** @param {Stretch[] | null} stretches */
   showVerdicts(stretches) {
     this.#stretches = stretches;
     if (this.#line?.branch) return;
-    for (const [move, row] of this.#rows.entries()) {
+    for (const [move, row] of this.#rows) {
       const stretch = stretchAt(stretches, move);
       if (stretch) row.dataset.verdict = stretch.verdict;
       if (stretch?.first !== move || row.querySelector("strong")) continue;
@@ -59,34 +58,48 @@ export class MoveList {
   #update() {
     const { line, move } = this.#cursor;
     const hadFocus = this.element.contains(document.activeElement);
-    if (line !== this.#line) this.#build(line);
+    if (line !== this.#line || !this.#rows.has(move)) this.#build(line, move);
     // One stop for Tab is enough, since the arrow keys move within the list.
     if (this.#current) Object.assign(this.#current, { ariaCurrent: null, tabIndex: -1 });
-    this.#current = Object.assign(this.#rows[move], { ariaCurrent: "step", tabIndex: 0 });
+    const current = /** @type {HTMLButtonElement} */ (this.#rows.get(move));
+    this.#current = Object.assign(current, { ariaCurrent: "step", tabIndex: 0 });
     if (hadFocus) this.#current.focus({ preventScroll: true });
     this.#reveal();
   }
 
-  /** @param {Line} line */
-  #build(line) {
+  /** Lists the moves around one. @param {Line} line @param {number} around */
+  #build(line, around) {
     this.#line = line;
     const longest = line.moves.reduce((most, { spent_ms = 0 }) => Math.max(most, spent_ms), 1);
     const start = { number: 0, text: line.branch ? "The start" : "The deal", cards: [] };
-    this.#rows = [start, ...line.moves].map((move) => row(move, longest));
-    fill(this.element);
-    for (const each of this.#rows) this.element.append(h("li", {}, each));
+    const moves = [start, ...line.moves];
+    const first = Math.max(0, Math.min(around - MAX_ROWS / 2, moves.length - MAX_ROWS));
+    const end = Math.min(first + MAX_ROWS, moves.length);
+    const goingTo = (/** @type {number} */ move) => () => this.#cursor.goTo(move);
+    this.#rows.clear();
+    for (let move = first; move < end; move += 1)
+      this.#rows.set(move, row(moves[move], longest, goingTo(move)));
+    const buttons = [
+      first > 0 && button("Earlier moves…", goingTo(first - 1), { tabindex: -1 }),
+      ...this.#rows.values(),
+      end < moves.length && button("Later moves…", goingTo(end), { tabindex: -1 }),
+    ];
+    fill(
+      this.element,
+      buttons.map((each) => each && h("li", {}, each)),
+    );
     this.showVerdicts(this.#stretches);
   }
 }
 
-/** @param {LineMove} move @param {number} longestMs */
-function row({ number, text, spent_ms, undone }, longestMs) {
+/** @param {LineMove} move @param {number} longestMs @param {() => void} onclick */
+function row({ number, text, spent_ms, undone }, longestMs, onclick) {
   const words = capitalised(text);
   // A square root keeps the usual moves' bars apart beside one very long pause.
   const share = Math.sqrt((spent_ms ?? 0) / longestMs).toFixed(3);
   return h(
     "button",
-    { type: "button", tabindex: -1 },
+    { type: "button", tabindex: -1, onclick },
     h("span", { class: "move-number" }, number ? `${number}.` : ""),
     h(
       "span",

@@ -89,3 +89,19 @@ async def test_moves_are_stepped_through_copied_and_pasted_back(server, visit, p
         await button(page, "Step through it").click()
         told = page.get_by_role("alert") if pasted == answer else page.locator(".review-branch")
         await expect(told).to_contain_text(answer, ignore_case=True)
+
+
+async def test_a_very_long_game_is_listed_in_parts(server, visit):
+    north = await server.guest("North")
+    code = await server.new_race(north, "athena", seats=1, deal={"number": 1})
+    [socket] = await server.start(code, north)
+    await socket.play([{"type": "draw"}] * 450)
+    await socket.tell("resign")
+    await socket.finished()
+    page = await visit(f"{server.url}/r/{code}/review?move=0", "desktop")
+    await expect(page.locator(".move-number")).to_have_count(400)
+    await page.get_by_text("Later moves…").click()
+    await expect(caption(page)).to_contain_text("Move 400 of 450")
+    await expect(page.locator(".move-number").last).to_have_text("450.")
+    await page.keyboard.press("Home")
+    await expect(page.locator(".move-list [aria-current]")).to_have_text("The deal")
