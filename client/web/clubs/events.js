@@ -1,11 +1,10 @@
-/** This module summarises a club's event, and finds the event that a race belongs to. */
+/** This module summarises a club's event. */
 
-import { ApiError, get } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { counted, localMoment } from "../ui/format.js";
 import { nameText } from "../ui/people.js";
 
-/** @import { ClubEvent, RaceView } from "../types.js" */
+/** @import { ClubEvent } from "../types.js" */
 
 /** @param {ClubEvent} event */
 export function eventTiming({ status, opens_at, closes_at }) {
@@ -33,20 +32,4 @@ export function eventTile(event) {
       h("small", {}, eventTiming(event), isOpen && ` · ${progress}`),
     ),
   );
-}
-
-/**
- * Returns the event that a race is an attempt in. Only the club's members can learn which it is.
- * @param {import("../app/app.js").App} app
- * @param {RaceView} race
- * @returns {Promise<ClubEvent | null>}
- */
-export async function eventOf({ identity }, race) {
-  if (race.kind !== "event" || !identity.id) return null;
-  try {
-    return await get("races/{code}/event", { code: race.code });
-  } catch (error) {
-    if (error instanceof ApiError && !error.retryable) return null;
-    throw error;
-  }
 }

@@ -4,10 +4,10 @@
  */
 
 import { ApiError, get } from "../app/api.js";
-import { eventOf } from "../clubs/events.js";
 import { absenceForfeits, barsBot } from "../live/seat.js";
 import { backToQueue, matchLobby } from "../match/lobby.js";
 import { connectionStatus } from "../race/connection-status.js";
+import { contestOf } from "../race/contest.js";
 import { countdown } from "../race/countdown.js";
 import { watchNextRounds } from "../race/host-presence.js";
 import { KINDS } from "../race/kinds.js";
@@ -45,7 +45,7 @@ export async function render(app, { params, signal, intent }) {
     signal.throwIfAborted();
     return backToQueue(app, app.game().id).then(() => null);
   }
-  const event = await eventOf(app, race);
+  const contest = await contestOf(app, race);
   const seated = race.standings.some(({ player }) => player === app.identity.id);
   const latecomer = !seated && !params.watch && !race.tournament;
   // The round after a match's last is the first of another series.
@@ -62,7 +62,7 @@ export async function render(app, { params, signal, intent }) {
   const role = onlyWatches ? "spectator" : roleIn(race, app.identity.id, Boolean(intent));
   if (role === "player" || race.status !== "lobby") await loadLaterScreens();
   signal.throwIfAborted();
-  const room = new Room(app, race, event, role, signal);
+  const room = new Room(app, race, contest, role, signal);
   app.enter(room, signal);
   const checksIn = ["matched", "scheduled"].includes(room.kind.lobby);
   if (role === "player" && (intent === "ready" || checksIn)) room.session.ready();

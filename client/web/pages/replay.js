@@ -4,8 +4,8 @@
  */
 
 import { ApiError, get } from "../app/api.js";
-import { eventOf } from "../clubs/events.js";
 import { configSummary } from "../race/config-summary.js";
+import { contestOf } from "../race/contest.js";
 import { watchNextRounds } from "../race/host-presence.js";
 import { houseRulesSummary } from "../race/house-rules.js";
 import { playbackControls } from "../replay/playback-controls.js";
@@ -26,7 +26,7 @@ export async function render(app, { params, query, signal }) {
   if (race.status !== "finished")
     throw new ApiError(403, "The replay opens when the race is over.");
   const game = app.game(race.game);
-  const event = await eventOf(app, race);
+  const contest = await contestOf(app, race);
   const players = featured(race, query.get("player") ?? app.identity.id);
   const recordings = await Promise.all(players.map((player) => Recording.load(race.code, player)));
   signal.throwIfAborted();
@@ -50,7 +50,9 @@ export async function render(app, { params, query, signal }) {
   });
 
   const title = `${gameTitle(game)} replay`;
-  const summary = [configSummary(race, event), houseRulesSummary(race)].filter(Boolean).join(" · ");
+  const summary = [configSummary(race, contest), houseRulesSummary(race)]
+    .filter(Boolean)
+    .join(" · ");
   const content = h(
     "div",
     { class: "fullscreen brand-surface replay" },

@@ -1,10 +1,12 @@
 /** This module sums up a race's kind, deal, grade and time limit in one line. */
 
+import { raceTitle } from "../tournaments/round-names.js";
 import { capitalised, day, duration, isolated } from "../ui/format.js";
 import { dealName } from "../ui/outcome.js";
 import { ghostOf, KINDS } from "./kinds.js";
 
 /** @import { ClubEvent, Deal, RaceView } from "../types.js" */
+/** @import { Contest } from "./contest.js" */
 
 const DAY_S = 24 * 60 * 60;
 
@@ -33,10 +35,10 @@ function whichDeal({ code, kind, deal, branched }, event) {
   return describeDeal(deal, branched);
 }
 
-/** @param {RaceView} race @param {ClubEvent | null} event */
-export function configSummary(race, event) {
+/** @param {RaceView} race @param {Contest} contest */
+export function configSummary(race, { event, tournament }) {
   const parts = [
-    title(race, event),
+    tournament ? raceTitle(tournament, race) : title(race, event),
     whichDeal(race, event),
     race.grade && capitalised(race.grade),
     race.time_limit < DAY_S && `${duration(race.time_limit)} limit`,

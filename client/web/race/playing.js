@@ -8,7 +8,7 @@ import { Table } from "../table/play.js";
 import { button, iconButton, iconLink } from "../ui/controls.js";
 import { closeDialogs, confirmed } from "../ui/dialog.js";
 import { h, region, setText } from "../ui/dom.js";
-import { counted } from "../ui/format.js";
+import { counted, ordinal } from "../ui/format.js";
 import { gameTitle } from "../ui/games.js";
 import { outcome } from "../ui/outcome.js";
 import { spokenName } from "../ui/people.js";
@@ -101,7 +101,10 @@ function victory(room, signal) {
     closeDialogs();
     const skip = button("Results", () => room.stopCelebrating());
     const actions = h("div", { class: "row" }, whatNext(room, signal), skip);
-    return [h("h2", {}, outcome(room.mine, room.game)), actions];
+    // "Solved!" alone would read as a win to someone who was beaten to it.
+    const { place } = room.mine;
+    const behind = place && place > 1 && !room.kind.solo ? `${ordinal(place)}: ` : "";
+    return [h("h2", {}, behind + outcome(room.mine, room.game)), actions];
   });
   room.follow(signal, () => show(room.celebrating));
   return element;
@@ -114,7 +117,9 @@ function opponentAnnouncements(room, signal) {
     const [first] = room.race.standings;
     const beaten = first?.state === "won" && first.player !== room.you;
     const { last_call } = room.race;
-    const lastCall = last_call ? ` You have ${counted(last_call, "more second")}.` : "";
+    const isPlaying = room.mine?.state === "playing";
+    const lastCall =
+      last_call && isPlaying ? ` You have ${counted(last_call, "more second")}.` : "";
     setText(element, beaten ? `${spokenName(first)} has finished first.${lastCall}` : "");
   });
   return element;

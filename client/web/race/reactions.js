@@ -35,7 +35,7 @@ export function reactionBar(room, signal) {
   const feed = reactionFeed(room, signal, "page");
   const mute = muteButton(() => update());
   function update() {
-    presets.hidden = !isOn("reactions") || !room.you || room.session.removed;
+    presets.hidden = !isOn("reactions") || room.session.removed;
     announce.hidden = !isOn("reactions") || !mayAnnounce(room);
     if (!isOn("reactions")) feed.replaceChildren();
     setText(mute, muteLabel());
@@ -106,11 +106,12 @@ function presetLabel(id) {
 }
 
 /** @param {Room} room @param {() => void} [onChosen] */
-function presetButtons({ race: { code } }, onChosen) {
+function presetButtons({ app, race: { code } }, onChosen) {
   const buttons = PRESET_IDS.map((reaction) => {
-    const react = () => {
+    const react = async () => {
       onChosen?.();
-      return send("POST", "races/{code}/reactions", { code }, { reaction });
+      await app.identity.signIn();
+      await send("POST", "races/{code}/reactions", { code }, { reaction });
     };
     return button(presetLabel(reaction), react, { title: PRESETS[reaction][1] });
   });

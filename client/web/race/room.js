@@ -3,7 +3,7 @@ import { configSummary } from "./config-summary.js";
 import { KINDS } from "./kinds.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { ClubEvent, RaceView } from "../types.js" */
+/** @import { RaceView } from "../types.js" */
 
 /**
  * A component builds a screen of a race or a part of one, and updates it until `signal` is aborted.
@@ -35,14 +35,15 @@ export class Room extends EventTarget {
   /**
    * @param {App} app
    * @param {RaceView} race
-   * @param {ClubEvent | null} event The race is an attempt in this event.
+   * @param {import("./contest.js").Contest} contest
    * @param {Role} role
    * @param {AbortSignal} signal
    */
-  constructor(app, race, event, role, signal) {
+  constructor(app, race, { event, tournament }, role, signal) {
     super();
     this.app = app;
     this.event = event;
+    this.tournament = tournament;
     this.role = role;
     this.kind = KINDS[race.kind];
     this.game = app.game(race.game);
@@ -75,7 +76,7 @@ export class Room extends EventTarget {
   }
 
   get configSummary() {
-    return configSummary(this.race, this.event);
+    return configSummary(this.race, this);
   }
 
   get replayable() {

@@ -10,7 +10,8 @@ import { icon } from "../ui/icons.js";
 import { note } from "../ui/layout.js";
 import { disambiguated, namesakeTag, nameText } from "../ui/people.js";
 import { raceLink } from "./race-link.js";
-import { roundName, tieReason } from "./words.js";
+import { roundName } from "./round-names.js";
+import { tieReason } from "./words.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Tie, Tournament, TournamentRound, TournamentStanding } from "../types.js" */

@@ -6,7 +6,7 @@
 import { get, ignoreRequestFailure } from "../app/api.js";
 import { isolated } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
-import { roundName } from "./words.js";
+import { roundName } from "./round-names.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { RaceView, TournamentSummary } from "../types.js" */

@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { counted, sentence } from "../ui/format.js";
 import { linkButton, note, panel } from "../ui/layout.js";
 import { nameText, removeButton, spokenName } from "../ui/people.js";
-import { roundName } from "./words.js";
+import { roundName } from "./round-names.js";
 
 /** @import { HeldWin, TournamentStanding } from "../types.js" */
 /** @import { LiveTournament } from "./live.js" */

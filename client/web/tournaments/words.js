@@ -3,10 +3,10 @@
 import { exactly, houseRulesEffects, houseRulesSummary } from "../race/house-rules.js";
 import { counted, localMoment, ordinal } from "../ui/format.js";
 import { spokenName } from "../ui/people.js";
+import { roundName } from "./round-names.js";
 
 /** @import { Tie, Tournament, TournamentStanding, TournamentSummary } from "../types.js" */
 
-const LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"];
 const CANCELLED = {
   by_organiser: "The organiser cancelled it.",
   too_few: "It was cancelled, since too few had entered.",
@@ -27,12 +27,6 @@ const TIE_REASONS = {
   both_absent: "Neither came: higher seed",
   tied_races: "Three tied races: higher seed",
 };
-
-/** @param {Pick<TournamentSummary, "format" | "rounds">} tournament @param {number} round */
-export function roundName({ format, rounds }, round) {
-  if (format === "league") return `Round ${round} of ${rounds}`;
-  return LAST_ROUNDS[rounds - round] ?? `Round of ${2 ** (rounds - round + 1)}`;
-}
 
 /** @param {TournamentSummary} tournament */
 export function formatName({ format, rounds, first_to }) {

@@ -101,6 +101,7 @@ async def test_a_match_goes_from_race_to_race_and_ends_with_a_winner(server, vis
 
 
 async def test_a_tournaments_lobby_checks_in_and_explains_a_walkover(server, visit, problems):
+    problems.allow("404.*api/tournaments")  # This tie has no tournament.
     north, south = await server.guest("North"), await server.guest("South")
     page = await visit_as(visit, server, north, f"r/{await new_tie(server, north, south)}")
     await sees(page, "1 of 2 ready")

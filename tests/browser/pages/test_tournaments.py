@@ -74,6 +74,8 @@ async def test_two_browsers_play_a_knockout_to_its_podium(server, visit):
     await north.wait_for_url(re.compile("/r/"))
     await expect(south).to_have_title(re.compile("Your race is ready"))
     assert code_of(south) == practice
+    await sees(north, "Friday Cup\u2069 · Final, race 1")
+    await sees(north, "Once it starts, this race is listed")
     await link(south, "Go to your race").click()
 
     for is_last in False, True:

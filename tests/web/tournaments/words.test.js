@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ownPart, progress, roundName } from "../../../client/web/tournaments/words.js";
+import { roundName } from "../../../client/web/tournaments/round-names.js";
+import { ownPart, progress } from "../../../client/web/tournaments/words.js";
 
 const KNOCKOUT = { format: "knockout", status: "running", rounds: 3, round: 1, standings: [1, 2] };
 

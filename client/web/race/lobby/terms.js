@@ -6,8 +6,8 @@ import { panel } from "../../ui/layout.js";
 import { houseRulesEffects, houseRulesSummary } from "../house-rules.js";
 import { live } from "../parts.js";
 
-/** @import { RaceView } from "../../types.js" */
-/** @import { Component } from "../room.js" */
+/** @import { RaceView, Tournament } from "../../types.js" */
+/** @import { Component, Room } from "../room.js" */
 
 const LAST_PLAYER = "if you are the last one playing, and once the race is over";
 
@@ -24,21 +24,21 @@ export const whoSeesBoards = ({ boards }) => WHO_SEES[boards];
 /** @type {Component} */
 export function termsPanel(room, signal) {
   const build = () => {
-    const items = terms(room.race).map(([name, text]) => [h("dt", {}, name), h("dd", {}, text)]);
+    const items = terms(room).map(([name, text]) => [h("dt", {}, name), h("dd", {}, text)]);
     return panel("About this race", h("dl", { class: "terms" }, ...items));
   };
-  return live(room, signal, () => terms(room.race), build);
+  return live(room, signal, () => terms(room), build);
 }
 
-/** @param {RaceView} race */
-function terms(race) {
+/** @param {Room} room */
+function terms({ race, tournament }) {
   const rules = houseRulesSummary(race);
   return [
     ["Match", matchTerms(race)],
     ["House rules", rules && `${rules}. ${houseRulesEffects(race)}`],
     ["Boards", whoSeesBoards(race) + (race.boards === "hidden" ? "" : " The race is unranked.")],
     ["Bots", race.bots && "Bot accounts may play, and are labelled. The race is unranked."],
-    ["Listing", listing(race)],
+    ["Listing", listing(race, tournament)],
   ].filter(([, text]) => text);
 }
 
@@ -52,10 +52,11 @@ function matchTerms({ first_to, kind }) {
   return `First to ${counted(first_to, "win")}. A tied race counts for nobody. ${absence}`;
 }
 
-/** @param {RaceView} race */
-function listing({ listed, kind }) {
-  if (!listed) return "This race is not listed on the home page.";
-  return kind === "tournament"
-    ? "Once it starts, this race is listed on the home page, where anyone can watch."
-    : "This race is listed on the home page, where anyone can find it.";
+/** @param {RaceView} race @param {Tournament | null} tournament */
+function listing({ listed }, tournament) {
+  if (tournament && !tournament.club)
+    return "Once it starts, this race is listed on the home page, where anyone can watch.";
+  return listed
+    ? "This race is listed on the home page, where anyone can find it."
+    : "This race is not listed on the home page.";
 }
