@@ -58,6 +58,15 @@ def _stays(player_id: ColumnElement[str]) -> ColumnElement[bool]:
 _challenger: Final = players.alias()
 _opponent: Final = players.alias()
 _BOTH: Final = (duels.c.challenger_id, duels.c.opponent_id)
+_IS_BARRED: Final = (
+    has_blocked(*_BOTH)
+    | exists().where(players.c.id.in_(_BOTH), ~IS_ACTIVE)
+    | exists().where(
+        rosters.c.series_id == races.c.id,
+        rosters.c.player_id == duels.c.opponent_id,
+        rosters.c.removed,
+    )
+)
 _DUELS: Final = (
     select(
         duels,
@@ -69,7 +78,7 @@ _DUELS: Final = (
         _stays(duels.c.challenger_id).label("challenger_stays"),
         _stays(duels.c.opponent_id).label("opponent_stays"),
         _sits(duels.c.opponent_id).label("opponent_sits"),
-        (has_blocked(*_BOTH) | exists().where(players.c.id.in_(_BOTH), ~IS_ACTIVE)).label("barred"),
+        _IS_BARRED.label("barred"),
     )
     .join_from(duels, _challenger, _challenger.c.id == duels.c.challenger_id)
     .join(_opponent, _opponent.c.id == duels.c.opponent_id)

@@ -40,7 +40,7 @@ class Circumstances(Struct, frozen=True, kw_only=True):
     opponent_stays: bool
     opponent_sits: bool
     is_barred: bool
-    """One of the two is banned or deleted, or the challenger has blocked the opponent."""
+    """One of the two is banned or deleted, or the challenger blocked or removed the other."""
 
 
 def status_after(duel: Duel, found: Circumstances, now: datetime) -> DuelStatus:

@@ -72,7 +72,7 @@ async def test_the_challenger_in_the_lobby_learns_of_a_decline(server, pair, how
     assert await server.get("/api/duels", by=north) == NOTHING
 
 
-@pytest.mark.parametrize("why", ["cancel", "block", "ban", "time", "deletion"])
+@pytest.mark.parametrize("why", ["cancel", "remove", "block", "ban", "time", "deletion"])
 async def test_a_challenge_that_is_over_closes_its_lobby(server, pair, why):
     north, east = pair
     duel = await challenge(server, north, east)
@@ -80,6 +80,10 @@ async def test_a_challenge_that_is_over_closes_its_lobby(server, pair, why):
     match why:
         case "cancel":
             await server.request("DELETE", f"/api/duels/{duel['code']}", by=north)
+        case "remove":
+            host = await server.connect(duel["code"], north)
+            await host.send({"type": "remove", "player": east.id})
+            await host.catch_up()
         case "block":
             await block(server, north, east)
         case "ban":
