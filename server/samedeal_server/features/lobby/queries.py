@@ -57,7 +57,7 @@ _HAS_HELD_RESULT: Final = exists().where(
 _LAST_FINISHED: Final = (
     select(races.c.id)
     .where(*_IS_SHOWN, races.c.status == "finished", ~races.c.sealed, ~_HAS_HELD_RESULT)
-    .where(~HAS_BOT_ACCOUNT)
+    .where(~HAS_BOT_ACCOUNT, ~races.c.branched)
     .where(exists().where(results.c.race_id == races.c.id, results.c.moves > 0))
     .order_by(races.c.id.desc())
     .limit(3 * MAX_RECENT)  # Races do not end in the order in which they were made.

@@ -180,3 +180,15 @@ async def test_a_request_is_refused_while_the_database_is_away(server, monkeypat
         patch.setattr(service, "_WAIT_SECONDS", 0.05)
         assert (await server.request("GET", "/api/lobby")).error == (503, "unavailable")
     assert (await server.get("/api/lobby"))["races"] == []
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_win_from_the_last_move_of_another_game_is_no_recent_finish(server):
+    [first] = await server.running_race(1)
+    line = await server.winning_line(first.code)
+    await first.play(line)
+    branch = {"code": first.code, "player": first.guest.id, "move": len(line) - 1}
+    code = await server.new_race(first.guest, listed=True, **{"from": branch})
+    [second] = await server.start(code, first.guest)
+    await second.play(line[-1:])
+    assert (await server.get("/api/lobby"))["recent"] == []
