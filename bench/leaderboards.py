@@ -23,7 +23,10 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.db.schema import migrate
 from samedeal_server.db.tables.races import results
+from samedeal_server.features.daily.calendar_queries import calendar
+from samedeal_server.features.daily.distribution_queries import distribution
 from samedeal_server.features.daily.page_queries import archived_days, daily_pages
+from samedeal_server.features.daily.recap_queries import recap
 from samedeal_server.features.leaderboards.queries import (
     DayBoard,
     PeriodBoard,
@@ -31,6 +34,7 @@ from samedeal_server.features.leaderboards.queries import (
     period_board,
 )
 from samedeal_server.features.leaderboards.ranking import Window
+from samedeal_server.features.leaderboards.rules import OVERALL
 from samedeal_server.features.profiles.queries import history, stats, versus
 from samedeal_server.features.profiles.unfinished_queries import unfinished_races
 from samedeal_server.race.seat import Player
@@ -84,14 +88,14 @@ def report(database: Database) -> float:
     with database.transaction(writes=False) as connection:
         stored = connection.scalar(select(func.count()).select_from(results))
     click.echo(f"{stored:,} results; milliseconds over {RUNS} runs, with the answer's encoding")
-    click.echo(f"{'':52}{'least':>8}{'median':>8}{'most':>8}{'CPU':>8}")
+    click.echo(f"{'':60}{'least':>8}{'median':>8}{'most':>8}{'CPU':>8}")
     medians = []
     for name, query in _queries(database).items():
         before = _cpu_seconds(database)
         times = [_milliseconds(database, query) for _ in range(RUNS)]
         cpu = (_cpu_seconds(database) - before) * 1000 / RUNS
         medians.append(statistics.median(times))
-        click.echo(f"{name:52}{min(times):8.1f}{medians[-1]:8.1f}{max(times):8.1f}{cpu:8.1f}")
+        click.echo(f"{name:60}{min(times):8.1f}{medians[-1]:8.1f}{max(times):8.1f}{cpu:8.1f}")
     return max(medians)
 
 
@@ -117,12 +121,22 @@ def _cpu_seconds(database: Database) -> float:
 def _queries(database: Database) -> dict[str, Query]:
     regular = Player(REGULAR, "Regular")
     longer = partial(period_board, game=BIG_GAME, day=None, now=NOW)
+    overall = partial(period_board, game=OVERALL, day=None, now=NOW)
     past = partial(history, player=regular, viewer=RIVAL, before=None, limit=100)
     return {
         **_on_board(database, "day", partial(day_board, game=BIG_GAME, day=None, now=NOW)),
         **_on_board(database, "week", partial(longer, period="week")),
         **_on_board(database, "month", partial(longer, period="month")),
         **_on_board(database, "all time", partial(longer, period="all")),
+        **_on_board(database, "overall day", partial(overall, period="day")),
+        **_on_board(database, "overall week", partial(overall, period="week")),
+        **_on_board(database, "overall month", partial(overall, period="month")),
+        **_on_board(database, "overall", partial(overall, period="all")),
+        "today's histogram": partial(
+            distribution, game=BIG_GAME, day=None, viewer=REGULAR, now=NOW
+        ),
+        "yesterday's recap": partial(recap, day=None, viewer=REGULAR, now=NOW, mine=True),
+        "calendar": partial(calendar, day=None, viewer=REGULAR, now=NOW),
         "all the dailies, with streaks": partial(daily_pages, games=GAMES, viewer=regular, now=NOW),
         "archive, 100 days": partial(archived_days, game=BIG_GAME, before=None, limit=100),
         "results, 100": partial(past, game=None),

@@ -14,7 +14,7 @@ from typing import Final
 from sqlalchemy import Connection
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.features.leaderboards.rules import PERIODS, period_start
+from samedeal_server.features.leaderboards.rules import boards_of
 from samedeal_server.race.points import points_for_cards, points_for_win
 from samedeal_server.race.standings import places, rank_key
 
@@ -105,8 +105,8 @@ class PastYear:
             won, held, points = score == cards, "struck" if luck[seat] < 0.01 else None, None
             if challenge:
                 points = points_for_win(ms, _PAR_MS) if won else points_for_cards(score, cards)
-                for period in () if held else PERIODS:
-                    sums = self._totals[game, period, str(period_start(period, day)), player]
+                for name, period, start in () if held else boards_of(game, day):
+                    sums = self._totals[name, period, str(start), player]
                     sums[:] = sums[0] + points, sums[1] + 1, sums[2] + won
             outcome = ("won" if won else "resigned", score, moves, ms or None, keys[seat], place)
             self._rows["seats"].append((race, seat, player, b""))

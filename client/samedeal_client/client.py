@@ -11,6 +11,7 @@ import msgspec
 
 from samedeal_client import matchmaking, records, tournaments, transport
 from samedeal_client.connection import Connection
+from samedeal_client.dailies import Calendar, Distribution, Recap, Today
 from samedeal_client.errors import Unreachable
 from samedeal_client.links import server_url
 from samedeal_client.models import (
@@ -226,7 +227,20 @@ class Client:
         return await self._post(Race, f"/api/races/{code}/runs/{player}")
 
     async def dailies(self) -> list[records.Daily]:
-        return await self._list(records.Daily, "games", "/api/daily")
+        return (await self.today()).games
+
+    async def today(self) -> Today:
+        return await self._get(Today, "/api/daily")
+
+    async def distribution(self, game: str, *, date: date | None = None) -> Distribution:
+        return await self._get(Distribution, f"/api/daily/{game}/distribution", date=date)
+
+    async def recap(self, *, date: date | None = None, mine: bool = False) -> Recap:
+        """Returns how each daily of a day went, yesterday's by default."""
+        return await self._get(Recap, "/api/daily/recap", date=date, mine=mine or None)
+
+    async def calendar(self, *, date: date | None = None) -> Calendar:
+        return await self._get(Calendar, "/api/daily/calendar", date=date)
 
     async def daily(self, game: str, *, date: date | None = None) -> records.Daily:
         return await self._get(records.Daily, f"/api/daily/{game}", date=date)
@@ -241,10 +255,11 @@ class Client:
         return await self._list(records.ArchivedDay, "days", path, before=before, limit=limit)
 
     async def day_board(self, game: str, **query: object) -> records.DayBoard:
-        """`query` is any of `date`, `limit`, `offset`, `around` and `claimed`."""
+        """`query` is any of `date`, `limit`, `offset`, `around`, `claimed` and `following`."""
         return await self._get(records.DayBoard, f"/api/daily/{game}/leaderboard", **query)
 
     async def period_board(self, game: str, period: str, **query: object) -> records.PeriodBoard:
+        """`game` may be `overall`, which also has the period `day`."""
         return await self._get(records.PeriodBoard, f"/api/leaderboards/{game}/{period}", **query)
 
     async def ladder(self, game: str, **query: object) -> records.Ladder:

@@ -59,6 +59,8 @@ class ArchivedDay(Struct, frozen=True):
     grade: str
     players: int
     best: str | None
+    won: int
+    median_ms: int | None
 
 
 class DayEntry(Standing, kw_only=True):

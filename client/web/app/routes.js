@@ -16,6 +16,7 @@
 /** @type {Route[]} */
 export const ROUTES = [
   { path: /^$/, load: () => import("../pages/home.js") },
+  { path: /^daily\/calendar$/, load: () => import("../pages/calendar.js") },
   { path: /^daily(\/(?<game>[^/]+))?$/, load: () => import("../pages/daily.js") },
   {
     path: /^(clubs\/(?<club>[^/]+)\/)?leaderboards(\/(?<game>[^/]+)(\/(?<period>day|week|month|all|ladder))?)?$/,

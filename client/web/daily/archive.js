@@ -2,9 +2,10 @@ import { get } from "../app/api.js";
 import { practise } from "../app/new-race.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { capitalised, counted, day } from "../ui/format.js";
+import { capitalised, clock, counted, day } from "../ui/format.js";
 import { growingTable } from "../ui/layout.js";
 import { replayLink } from "./leaderboard.js";
+import { shareWon } from "./wording.js";
 
 /** @import { ArchivedDay, Game } from "../types.js" */
 
@@ -23,6 +24,13 @@ export function archive(app, game) {
       title: "Board",
       cell: ({ date, players }) =>
         h("a", { href: `leaderboards/${game.id}/day?date=${date}` }, counted(players, "result")),
+    },
+    {
+      title: "Won",
+      cell: (past) => [
+        past.players > 0 && shareWon(past),
+        past.median_ms !== null && h("small", {}, `median ${clock(past.median_ms)}`),
+      ],
     },
     {
       title: "Best",

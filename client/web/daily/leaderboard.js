@@ -8,14 +8,22 @@ import { rankingTable } from "../ui/people.js";
 
 /** @import { Game, Leaderboard, LeaderboardEntry, Params } from "../types.js" */
 
+/** The board of all games together takes a game's place in addresses and tabs. */
+export const OVERALL = { id: "overall", name: "Overall" };
+
 /**
- * @param {Game} game
+ * @param {Pick<Game, "id">} game It may be `OVERALL`.
  * @param {string} period It is "day", "week", "month", "all" or "ladder".
  * @param {Omit<Params<"GET", "daily/{game}/leaderboard">, "game">} query
  * @param {string} [club] With a club's id, only its members are ranked.
  * @returns {Promise<Leaderboard>}
  */
 export function loadLeaderboard(game, period, query, club) {
+  if (game === OVERALL) {
+    return club
+      ? get("clubs/{id}/leaderboards/overall/{period}", { id: club, period, ...query })
+      : get("leaderboards/overall/{period}", { period, ...query });
+  }
   const params = { game: game.id, ...query };
   if (period === "ladder") return get("ladder/{game}", params);
   if (period === "day") {

@@ -59,11 +59,15 @@ export async function yesterdaysResult(app, { game, date }) {
 }
 
 /**
- * Returns a panel of what an attempt earned, for the attempt's own page.
+ * Returns the panels of what an attempt earned and where it lies, for the attempt's own page.
  * @param {import("../race/room.js").Room} room
  */
 export async function dailyPanel({ app, race }) {
-  const daily = await get("daily/{game}", { game: race.game, date: race.daily });
+  const [daily, times] = await Promise.all([
+    get("daily/{game}", { game: race.game, date: race.daily }),
+    import("./distribution.js").then((loaded) => loaded.distributionPanel(race.game, race.daily)),
+  ]);
   if (daily.attempt?.code !== race.code) return null;
-  return panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
+  const share = panel("Share your result", dailyFigures(daily), dailyShare(app, daily));
+  return h("div", { class: "contents" }, times, share);
 }

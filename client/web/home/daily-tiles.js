@@ -10,6 +10,8 @@ import { outcome } from "../ui/outcome.js";
 
 /** @param {App} app @param {Today} today @param {AbortSignal} signal */
 export function dailyTiles(app, today, signal) {
+  const featured = today.games.filter(({ game }) => game === today.featured);
+  const others = today.games.filter(({ game }) => game !== today.featured);
   return h(
     "section",
     { class: "stack dailies" },
@@ -22,13 +24,20 @@ export function dailyTiles(app, today, signal) {
     h(
       "div",
       { class: "tiles" },
-      today.games.map((daily) => tile(app, daily)),
+      featured.map((daily) => tile(app, daily, "Featured · ")),
+      others.map((daily) => tile(app, daily)),
+    ),
+    h(
+      "div",
+      { class: "row" },
+      h("a", { href: "leaderboards/overall/day" }, "Overall board"),
+      h("a", { href: "daily/calendar" }, "Your calendar"),
     ),
   );
 }
 
 /** @param {App} app @param {DailyPage} daily */
-function tile(app, { game: id, attempt, players, streak }) {
+function tile(app, { game: id, attempt, players, streak }, prefix = "") {
   const game = app.game(id);
   const done = attempt?.status === "finished" ? attempt.standing : null;
   const running = attempt?.status === "running";
@@ -38,7 +47,7 @@ function tile(app, { game: id, attempt, players, streak }) {
     "a",
     { class: "tile", href: running ? `r/${attempt.code}` : `daily/${id}` },
     h("span", { class: "tile-card", "data-done": done?.state }, icon(done ? "check" : "play")),
-    h("span", {}, h("b", {}, gameTitle(game)), h("small", {}, status)),
+    h("span", {}, h("b", {}, gameTitle(game)), h("small", {}, prefix, status)),
     streakBadge(streak),
   );
 }

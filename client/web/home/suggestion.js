@@ -118,7 +118,8 @@ function openRace(app, lobby) {
 function daily(app, today) {
   const chosen = app.game();
   const open = today.games.filter(({ attempt }) => attempt?.status !== "finished");
-  const next = open.find(({ game }) => game === chosen.id) ?? open[0];
+  const featured = open.find(({ game }) => game === today.featured);
+  const next = featured ?? open.find(({ game }) => game === chosen.id) ?? open[0];
   const game = next ? app.game(next.game) : chosen;
   const ghost = () => raceGhost(app, game.id);
   if (!next) {
@@ -131,7 +132,7 @@ function daily(app, today) {
     };
   }
   return {
-    eyebrow: "Today’s deal",
+    eyebrow: featured ? "Today’s featured game" : "Today’s deal",
     title: `${game.name} daily`,
     detail: next.players ? `${counted(next.players, "result")} to beat` : "One try. Set the pace.",
     target: game.id,

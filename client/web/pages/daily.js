@@ -1,6 +1,7 @@
 import { get } from "../app/api.js";
 import { playDaily } from "../app/new-race.js";
 import { archive } from "../daily/archive.js";
+import { distributionPanel } from "../daily/distribution.js";
 import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
 import { dailyFigures, dailyShare, yesterdaysResult } from "../daily/result.js";
 import { nextDaily } from "../daily/status.js";
@@ -18,7 +19,7 @@ import { outcome } from "../ui/outcome.js";
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, signal }) {
-  const game = app.game(params.game);
+  const game = app.game(params.game ?? (await get("daily")).featured);
   refreshAfterDelivery(app, signal);
   const [daily, board, pastDays] = await Promise.all([
     get("daily/{game}", { game: game.id }),
@@ -36,7 +37,12 @@ export async function render(app, { params, signal }) {
   const leaders = panel(
     "Today’s leaders",
     board.total ? leaderboardTable(board, game) : note("No results yet. The top place is open."),
-    h("a", { href: `leaderboards/${game.id}/day` }, "Full leaderboard"),
+    h(
+      "div",
+      { class: "row" },
+      h("a", { href: `leaderboards/${game.id}/day` }, "Full leaderboard"),
+      h("a", { href: "leaderboards/overall/day" }, "Overall board"),
+    ),
   );
   const share = dailyShare(app, daily);
   const content = h(
@@ -51,9 +57,10 @@ export async function render(app, { params, signal }) {
     h(
       "div",
       { class: "columns" },
+      daily.attempt?.status === "finished" && (await distributionPanel(game.id, daily.date)),
       leaders,
       share && panel("Share your result", share),
-      panel("Archive", pastDays),
+      panel("Archive", pastDays, h("a", { href: "daily/calendar" }, "Your calendar and streaks")),
     ),
     howToPlay(game),
   );

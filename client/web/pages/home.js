@@ -1,4 +1,5 @@
 import { get } from "../app/api.js";
+import { yesterday } from "../daily/yesterday.js";
 import { dailyTiles } from "../home/daily-tiles.js";
 import { joinForm } from "../home/join-form.js";
 import { launcher } from "../home/launcher.js";
@@ -16,11 +17,12 @@ import { h } from "../ui/dom.js";
  */
 export async function render(app, { signal }) {
   refreshAfterDelivery(app, signal);
-  const [today, unfinished, now, tournaments] = await Promise.all([
+  const [today, unfinished, now, tournaments, finalPlace] = await Promise.all([
     get("daily"),
     unfinishedGames(app),
     get("lobby"),
     comingTournaments(app, signal),
+    yesterday(app),
   ]);
   const lobby = new LiveLobby(app, signal, now);
   const learn = learnLink(app);
@@ -34,6 +36,7 @@ export async function render(app, { signal }) {
     { class: "page home" },
     unfinished,
     launcher(app, lobby, today, learn.update, signal),
+    finalPlace,
     h("div", { class: "ways-in" }, joinForm(app), learn.element),
     h("div", { class: "live-panels" }, panels),
     dailyTiles(app, today, signal),

@@ -1,12 +1,13 @@
-import { get, withQuery } from "../app/api.js";
+import { ApiError, get, withQuery } from "../app/api.js";
 import { quickMatch } from "../app/new-race.js";
-import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
+import { distributionPanel } from "../daily/distribution.js";
+import { leaderboardTable, loadLeaderboard, OVERALL } from "../daily/leaderboard.js";
 import { button, iconLink, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
-import { gameTabs } from "../ui/games.js";
 import { banner, linkButton, note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
+import { loadStyleSheet } from "../watch/style-sheet.js";
 
 /** @import { Query } from "../app/api.js" */
 /** @import { App } from "../app/app.js" */
@@ -18,45 +19,58 @@ const PERIODS = { day: "Day", week: "Week", month: "Month", all: "All time" };
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params, query }) {
-  const game = app.game(params.game);
+  const isOverall = params.game === OVERALL.id;
+  const game = app.game(isOverall ? undefined : params.game);
+  const subject = isOverall ? OVERALL : game;
   const period = params.period ?? "day";
+  const isLadder = period === "ladder";
+  if (isOverall && isLadder) throw new ApiError(404, "Each game has a ladder of its own.");
+  const mayFollow = !isLadder && !!app.identity.id;
   const view = {
     date: query.get("date"),
     claimed: query.get("claimed") === "true" || null,
+    following: (mayFollow && query.get("following") === "true") || null,
   };
   const position = { offset: Number(query.get("offset")) || null, around: query.get("around") };
-  const [board, club, today] = await Promise.all([
-    loadLeaderboard(game, period, { ...view, limit: PAGE, ...position }, params.club),
+  const [board, club, today, times] = await Promise.all([
+    loadLeaderboard(subject, period, { ...view, limit: PAGE, ...position }, params.club),
     params.club ? get("clubs/{id}", { id: params.club }) : null,
     // The device's clock may be wrong, so the server says which day it is.
     view.date ? get("daily/{game}", { game: game.id }) : null,
+    period === "day" && !isOverall && !params.club && distributionPanel(game.id, view.date),
+    loadStyleSheet("daily"),
   ]);
 
   const root = club ? `clubs/${club.id}/leaderboards` : "leaderboards";
   /** @type {Link} */
-  const link = (changes) => withQuery(`${root}/${game.id}/${period}`, { ...view, ...changes });
-  const kinds = club ? PERIODS : { ...PERIODS, ladder: "Ladder" };
+  const link = (changes) => withQuery(`${root}/${subject.id}/${period}`, { ...view, ...changes });
+  const kinds = club || isOverall ? PERIODS : { ...PERIODS, ladder: "Ladder" };
   const periods = Object.entries(kinds).map(([id, label]) => ({
-    href: withQuery(`${root}/${game.id}/${id}`, view),
+    href: withQuery(`${root}/${subject.id}/${id}`, view),
     label,
     current: id === period,
   }));
-  const filter = h("input", {
-    type: "checkbox",
-    checked: !!view.claimed,
-    onchange: () => app.router.go(link({ claimed: view.claimed ? null : true })),
-  });
-  const isLadder = period === "ladder";
-  const title = `${game.name} ${isLadder ? "ladder" : "leaderboard"}`;
+  const subjects = [OVERALL, ...app.games].map((each) => ({
+    href: withQuery(`${root}/${each.id}/${each === OVERALL && isLadder ? "day" : period}`, view),
+    label: each.name,
+    current: each === subject,
+  }));
+  /** @param {"claimed" | "following"} name @param {string} label */
+  const filter = (name, label) => {
+    const onchange = () => app.router.go(link({ [name]: view[name] ? null : true }));
+    const box = h("input", { type: "checkbox", checked: !!view[name], onchange });
+    return h("label", { class: "check" }, box, label);
+  };
+  const title = `${subject.name} ${isLadder ? "ladder" : "leaderboard"}`;
   const eyebrow = club && [h("a", { href: `clubs/${club.id}` }, nameText(club.name)), " · "];
   const content = h(
     "div",
-    { class: "page" },
-    gameTabs(app.games, game, ({ id }) => withQuery(`${root}/${id}/${period}`, view)),
+    { class: "page boards" },
+    tabs("Game", subjects),
     banner(
       [...(eyebrow ?? []), counted(board.total, "player")],
       title,
-      myPlace(board, link) ?? howToEnter(app, game.id, isLadder),
+      myPlace(board, link) ?? howToEnter(app, subject.id, isLadder),
     ),
     h(
       "section",
@@ -66,16 +80,26 @@ export async function render(app, { params, query }) {
       h(
         "div",
         { class: "spread wrap" },
-        h("label", { class: "check" }, filter, "Claimed names only"),
+        h(
+          "div",
+          { class: "row" },
+          filter("claimed", "Claimed names only"),
+          mayFollow && filter("following", "People I follow"),
+        ),
         pages(board, link),
       ),
     ),
+    times,
   );
   return { title, content };
 }
 
 /** @param {App} app @param {string} game @param {boolean} isLadder */
 function howToEnter(app, game, isLadder) {
+  if (game === OVERALL.id) {
+    const sums = h("p", {}, "This board adds up the points from every game’s daily.");
+    return h("div", { class: "row" }, sums, linkButton("daily", "Play the daily"));
+  }
   const text = isLadder
     ? "A place takes 10 quick matches, against at least 5 seasoned opponents."
     : "Each daily earns points for the week, the month and all time.";

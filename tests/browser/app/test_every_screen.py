@@ -23,6 +23,7 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
+from tests.support.features.daily import pass_days, play_daily
 from tests.support.features.matches import queue, rated_race
 from tests.support.features.social import challenge, follow, online
 from tests.support.programs import missing
@@ -219,6 +220,32 @@ async def people_screens(server, visit, size):
     yield page
 
 
+async def daily_screens(server, visit, size):
+    """The same for the morning after a daily, its histogram, the calendar and the overall board."""
+    me, rival = await server.guest(MARKUP), await server.guest(WIDE_AND_RIGHT_TO_LEFT)
+    await follow(server, me, rival)
+    await win_daily(server, me)
+    await pass_days(server)
+    await win_daily(server, rival)
+    await play_daily(server, await server.guest("West"), moves=9)
+    code = await win_daily(server, me, seconds=400)
+    await play_daily(server, me, "double-forecell", moves=3)
+    await pass_days(server)
+
+    page = await visit_as(visit, server, me, "", size)
+    await sees(page, "Yesterday’s")
+    yield page
+    for path, last_to_load in {
+        f"r/{code}": "among people you follow",
+        "daily/calendar?date=2031-03-13": "Compare with the winner",
+        "leaderboards/overall/week?following=true": "You are 1st",
+        "daily/freecell": "median",
+    }.items():
+        await go(page, path)
+        await sees(page.get_by_role("main"), last_to_load)
+        yield page
+
+
 async def assert_accessible(page):
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
@@ -230,7 +257,7 @@ async def assert_accessible(page):
 
 @pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
-@pytest.mark.parametrize("tour", [every_screen, community_screens, people_screens])
+@pytest.mark.parametrize("tour", [every_screen, community_screens, people_screens, daily_screens])
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
     """On a phone a screen must also fit with text of twice the size."""
     if not AXE.exists():

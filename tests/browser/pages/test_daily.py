@@ -18,7 +18,8 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
-from tests.support.features.daily import pass_days
+from tests.support.features.daily import attempt, pass_days, play_daily, play_out
+from tests.support.features.social import follow
 from tests.support.wire import eventually
 
 
@@ -189,3 +190,49 @@ async def test_the_games_tabs_wrap_in_a_window_too_narrow_for_them(server, visit
     tabs = page.get_by_role("navigation", name="Game")
     await tabs.evaluate("tabs => tabs.append(tabs.lastChild.cloneNode(true))")  # a seventh game
     assert await tabs.evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
+
+
+async def test_the_featured_game_leads_until_it_has_been_played(server, visit):
+    north, featured = await server.guest("North"), (await server.get("/api/daily"))["featured"]
+    page = await visit_as(visit, server, north, "")
+    await sees(page, "Today’s featured game")
+    await expect(link(page, "Play the daily")).to_have_attribute("href", f"daily/{featured}")
+    await link(page, "Daily").click()
+    await expect(page.locator(".tabs [aria-current]")).to_have_attribute(
+        "href", f"daily/{featured}"
+    )
+    await play_daily(server, north, featured, moves=1)
+    await link(page, "Play").click()
+    await expect(page.get_by_role("region", name="Now")).to_contain_text("Today’s deal")
+
+
+async def test_a_result_leads_to_the_followed_and_next_morning_to_the_winners_game(server, visit):
+    north, south, west, late = [await server.guest(n) for n in ("North", "South", "West", "Late")]
+    await follow(server, north, west)
+    await win_daily(server, south)
+    await win_daily(server, west, seconds=300)
+    code = await win_daily(server, north, seconds=200)
+    running = await attempt(server, late)
+    page = await visit_as(visit, server, north, f"r/{code}", "phone")
+    await sees(page, "Faster than 50% of the other players")
+    await link(page, "1st of 2 among people you follow").click()
+    await expect(page.locator("tbody .name")).to_have_text(["North", "West"])
+
+    await pass_days(server)
+    await link(page, "Play").click()
+    await sees(page, "Yesterday’s FreeCell: 2nd of 3 so far")
+    await expect(link(page, "Compare with the winner")).to_have_count(0)
+    await play_out(server, running, moves=2)
+    await pass_days(server, 0)
+    await page.reload()
+    await sees(page, re.compile("Yesterday’s FreeCell: 2nd of 4$"))
+    await link(page, "Compare with the winner").click()
+    await sees(page.locator(".review-summary"), "South")
+
+    page = await visit_as(visit, server, south, "daily/calendar")
+    await page.get_by_role("link", name=re.compile("12.*FreeCell won")).click()
+    await expect(link(page, "Compare with the runner-up")).to_be_visible()
+    await button(page.get_by_role("listitem").filter(has_text="1st of 4"), "Practise").click()
+    await sees_cards(page)
+    await resign(page)
+    await sees(panel(page, "The daily of"), "75% of 4 players won")

@@ -58,6 +58,10 @@ async def catch_up(server):
     await server.services[ResultHooks].catch_up(server.database, server.clock)
 
 
+TOTALS = 7
+"""A result adds to three boards of its game, and four overall."""
+
+
 async def totals(server):
     return await server.sql("SELECT played, won FROM totals")
 
@@ -90,9 +94,9 @@ async def test_a_win_is_kept_and_its_totals_follow_once_after_a_restart(
     ]
 
     await still.restart()
-    assert await eventually(lambda: totals(still)) == [(1, 1)] * 3
+    assert await eventually(lambda: totals(still)) == [(1, 1)] * TOTALS
     await catch_up(still)
-    assert await totals(still) == [(1, 1)] * 3
+    assert await totals(still) == [(1, 1)] * TOTALS
     assert await still.sql("SELECT * FROM pending_hooks") == []
 
 
@@ -105,7 +109,7 @@ async def test_a_hook_that_spoils_its_transaction_loses_no_win(still, monkeypatc
     assert take_logged(caplog) == ["the hook count_result failed"]
     assert await still.sql("SELECT state FROM results") == [("won",)]
     await catch_up(still)
-    assert await totals(still) == [(1, 1)] * 3
+    assert await totals(still) == [(1, 1)] * TOTALS
 
 
 @pytest.mark.databases("postgresql")
@@ -117,7 +121,7 @@ async def test_no_write_is_taken_for_stored_after_it_has_swallowed_an_error(serv
 async def test_a_hook_that_fails_only_once_still_commits_with_its_result(still, monkeypatch):
     break_after(monkeypatch, total_queries, "add_to_totals", times=1)
     await play_daily(still, await still.guest())
-    assert await totals(still) == [(1, 1)] * 3
+    assert await totals(still) == [(1, 1)] * TOTALS
     assert await still.sql("SELECT * FROM pending_hooks") == []
 
 
@@ -143,7 +147,7 @@ async def test_a_strike_whose_hook_fails_changes_nothing(still, monkeypatch):
     with pytest.raises(RuntimeError, match="injected"):
         await command("result", "strike", code, "--database", still.settings.database)
     assert (await still.get("/api/daily/freecell/leaderboard"))["total"] == 1
-    assert await totals(still) == [(1, 1)] * 3
+    assert await totals(still) == [(1, 1)] * TOTALS
 
 
 def test_every_feature_that_follows_results_can_catch_up():

@@ -11,6 +11,13 @@ from samedeal_client.terminal.commands import options
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, exact_time, say, table
 from samedeal_client.terminal.ui.play import play
+from samedeal_client.terminal.views.dailies import (
+    FIGURE_HEADS,
+    calendar_lines,
+    distribution_lines,
+    figures_row,
+    recap_lines,
+)
 from samedeal_client.terminal.views.pages import fair_play_notice
 from samedeal_client.terminal.views.standings import state_in_words
 from samedeal_client.terminal.views.summary import daily_result
@@ -20,12 +27,14 @@ from samedeal_client.terminal.views.summary import daily_result
 @options.words("game_name", "[GAME]")
 @click.option("--share", is_flag=True, help="Print only the day's result, to share.")
 @click.option("--archive", is_flag=True, help="List earlier days.")
+@click.option("--calendar", is_flag=True, help="Show a month of your dailies, and your streaks.")
 @click.option(
     "--date",
     "day",
     type=options.day,
     metavar="DATE",
-    help="Play an archived day, unranked. With --archive, list from that day back.",
+    help="Play an archived day, unranked. With --archive, list from that day back. "
+    "With --calendar, show that day.",
 )
 @options.limit_option
 @options.move_options
@@ -36,6 +45,7 @@ async def daily(
     game_name: str,
     share: bool,
     archive: bool,
+    calendar: bool,
     day: date | None,
     limit: int,
     auto: bool,
@@ -43,6 +53,9 @@ async def daily(
 ) -> None:
     """Show today's deals and your streaks, or play one."""
     await session.resume_guest()
+    if calendar:
+        await _print_calendar(session, day)
+        return
     if not (game_name or share or archive or day):
         await _print_overview(session)
         return
@@ -66,6 +79,7 @@ async def daily(
         say(f"You have played today's {game.name}: {_attempt_in_words(today)}.")
         if today.attempt.standing and today.attempt.standing.held:
             say(fair_play_notice(today.attempt.standing.held))
+        say(*distribution_lines(await session.client.distribution(game.id, date=today.date)))
         say(*daily_result(today))
     else:
         await session.sign_in()
@@ -75,7 +89,8 @@ async def daily(
 
 async def _print_overview(session: TerminalSession) -> None:
     names = {game.id: game.name for game in await session.client.games()}
-    dailies = await session.client.dailies()
+    today = await session.client.today()
+    dailies = today.games
     rows = [
         [
             names[each.game],
@@ -96,7 +111,25 @@ async def _print_overview(session: TerminalSession) -> None:
                 session.command("join", each.left_running),
             )
             say(f"Your {name} from before midnight is still running: {resume}")
-    say(f"To play: {session.command('daily', 'GAME')}")
+    if session.guest:
+        yesterday = await session.client.recap(mine=True)
+        say(*recap_lines(session, yesterday, names))
+    say(f"Today's featured game is {names[today.featured]}.")
+    say(f"To play: {session.command('daily', today.featured)}")
+
+
+async def _print_calendar(session: TerminalSession, day: date | None) -> None:
+    names = {game.id: game.name for game in await session.client.games()}
+    month = await session.client.calendar(date=day)
+    say(*calendar_lines(month, names), "")
+    recap = await session.client.recap(date=day or month.today)
+    rows = [
+        [names[each.game], each.you and each.you.place, *figures_row(each)] for each in recap.games
+    ]
+    if rows:
+        say(*table([str(recap.date), ">Place", *FIGURE_HEADS], rows), "")
+        say(*recap_lines(session, recap, names))
+        say(f"For its boards: {session.command('leaderboard', '--date', str(recap.date))}")
 
 
 def _is_in_progress(today: Daily) -> bool:
@@ -122,8 +155,8 @@ async def _print_archive(
     if not days:
         say(f"The archive of {game.name} has nothing {f'up to {day}' if day else 'yet'}.")
         return
-    rows = [[each.date, each.grade, each.players, each.best] for each in days]
-    say(*table(["Date", "Grade", ">Players", "Best replay"], rows), "")
+    rows = [[each.date, each.grade, *figures_row(each), each.best] for each in days]
+    say(*table(["Date", "Grade", *FIGURE_HEADS, "Best replay"], rows), "")
     say(f"To play one: {session.command('daily', game.id, '--date', str(days[0].date))}")
 
 

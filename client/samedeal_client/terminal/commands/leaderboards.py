@@ -7,7 +7,6 @@ from typing import Any, Final, TypeAlias
 
 import click
 
-from samedeal_client.models import Game
 from samedeal_client.records import (
     DayBoard,
     DayEntry,
@@ -28,6 +27,7 @@ Ranking: TypeAlias = DayBoard | PeriodBoard | Ladder
 Entry: TypeAlias = DayEntry | PeriodEntry | LadderEntry
 
 _PERIODS: Final = ("day", "week", "month", "all")
+_OVERALL: Final = "overall"
 _ROWS_IN_OVERVIEW: Final = 3
 _CLAIMED: Final = "✓"
 
@@ -41,14 +41,16 @@ def _paging_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@options.words("subject", "[GAME] [day|week|month|all]")
+@options.words("subject", "[GAME|overall] [day|week|month|all]")
 @click.option("--date", "day", type=options.day, metavar="DATE", help="Any day in the period.")
+@click.option("--following", is_flag=True, help="Rank only you and the people you follow.")
 @_paging_options
 @options.with_session
 async def leaderboard(
     session: TerminalSession,
     subject: str,
     day: date | None,
+    following: bool,
     claimed: bool,
     page: int,
     around_me: bool,
@@ -59,9 +61,20 @@ async def leaderboard(
     period = next((word for word in words if word in _PERIODS), "day")
     game_name = " ".join(word for word in words if word != period)
     client = session.client
-    board = client.day_board if period == "day" else partial(client.period_board, period=period)
-    fetch = partial(board, date=day, claimed=claimed or None)
-    await _print_boards(session, game_name, fetch, page, around_me, limit)
+    await session.resume_guest()
+    if following:
+        await session.require_profile()
+
+    async def fetch(game: str, **where: object) -> Ranking:
+        query = {"date": day, "claimed": claimed or None, "following": following or None, **where}
+        if period == "day" and game != _OVERALL:
+            return await client.day_board(game, **query)
+        return await client.period_board(game, period, **query)
+
+    titles = {_OVERALL: "Overall"} if game_name in ("", _OVERALL) else {}
+    if game_name != _OVERALL:
+        titles |= await _titles(session, game_name)
+    await _print_boards(session, titles, fetch, page, around_me, limit)
 
 
 @click.command()
@@ -73,7 +86,8 @@ async def ladder(
 ) -> None:
     """Show the highest ratings. Without GAME, the top of each."""
     fetch = partial(session.client.ladder, claimed=claimed or None)
-    await _print_boards(session, game_name, fetch, page, around_me, limit)
+    await session.resume_guest()
+    await _print_boards(session, await _titles(session, game_name), fetch, page, around_me, limit)
     rating = None
     if game_name and session.guest:
         game = await session.game(game_name)
@@ -84,29 +98,34 @@ async def ladder(
         say("A place takes 10 quick matches, against 5 or more players who had each played 3.")
 
 
+async def _titles(session: TerminalSession, game_name: str) -> dict[str, str]:
+    """Returns the named game's title by its id, or else every game's."""
+    games = [await session.game(game_name)] if game_name else await session.client.games()
+    return {game.id: game.name for game in games}
+
+
 async def _print_boards(
     session: TerminalSession,
-    game_name: str,
+    titles: dict[str, str],
     fetch: Callable[..., Awaitable[Ranking]],
     page: int,
     around_me: bool,
     limit: int,
 ) -> None:
-    await session.resume_guest()
-    games = [await session.game(game_name)] if game_name else await session.client.games()
-    limit = limit if game_name else min(limit, _ROWS_IN_OVERVIEW)
+    is_overview = len(titles) > 1
+    limit = min(limit, _ROWS_IN_OVERVIEW) if is_overview else limit
     where = (
         {"around": (await session.require_profile()).id}
         if around_me
         else {"offset": (page - 1) * limit}
     )
     any_claimed = False
-    for game in games:
-        board = await fetch(game.id, limit=limit, **where)
+    for game, title in titles.items():
+        board = await fetch(game, limit=limit, **where)
         any_claimed |= any(each.claimed for each in _shown(board))
-        say(*board_lines(game, board))
+        say(*board_lines(title, board))
         shown_to = board.offset + len(board.entries)
-        if not game_name:
+        if is_overview:
             say("")
         elif board.entries and len(board.entries) < board.total:
             more = f" Next: --page {page + 1}" if shown_to < board.total and not around_me else ""
@@ -115,15 +134,17 @@ async def _print_boards(
         say(f"{_CLAIMED} marks a claimed name.")
 
 
-def board_lines(game: Game, board: Ranking) -> list[str]:
+def board_lines(title: str, board: Ranking) -> list[str]:
     if isinstance(board, DayBoard):
         span, heads = str(board.date), ["Result", ">Cards", ">Moves", ">Time", ">Points", "Race"]
     elif isinstance(board, PeriodBoard):
         span = f"{board.start} to {board.end}" if board.start else "all time"
+        if board.start and board.start == board.end:
+            span = str(board.start)
         heads = [">Points", ">Played", ">Won"]
     else:
         span, heads = "ladder", [">Rating", ">Races"]
-    lines = [f"{game.name} · {span} · {counted(board.total, 'player')}"]
+    lines = [f"{title} · {span} · {counted(board.total, 'player')}"]
     if not board.entries:
         return [*lines, "The board ends before that page."] if board.total else lines
     you = board.you.player if board.you else None

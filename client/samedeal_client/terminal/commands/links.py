@@ -44,11 +44,14 @@ def _with_link_followed(args: list[str], options_with_values: set[str]) -> list[
 
 def _command_for(link: Link, typed: str) -> list[str] | None:
     day = ["--date", link.query["date"]] if "date" in link.query else []
+    following = ["--following"] if link.query.get("following") == "true" else []
     match link.path:
         case ("r", _, "watch" | "replay" | "review" as command):
             return [command, typed]
         case ("r" | "beat", *_):
             return ["join", typed]
+        case ("daily", "calendar"):
+            return ["daily", "--calendar", *day]
         case ("daily", *game):
             return ["daily", *game[:1], *day]
         case ("quick", *game):
@@ -56,7 +59,7 @@ def _command_for(link: Link, typed: str) -> list[str] | None:
         case ("leaderboards", game, "ladder"):
             return ["ladder", game]
         case ("leaderboards", *subject):
-            return ["leaderboard", *subject, *day]
+            return ["leaderboard", *subject, *day, *following]
         case ("tournaments", "new"):
             return None
         case ("tournaments", *tournament):

@@ -8,6 +8,7 @@ from samedeal_client.records import Daily
 from samedeal_client.terminal.names import disambiguate, shown_name
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import counted, say, table
+from samedeal_client.terminal.views.dailies import distribution_lines
 from samedeal_client.terminal.views.pages import fair_play_notice
 from samedeal_client.terminal.views.ratings import rating_change
 from samedeal_client.terminal.views.standings import mark, standings_table
@@ -45,7 +46,9 @@ async def print_summary(
         if race.round > 1 and not race.match and not race.tournament:
             await _print_series(session, race.code, you)
         if race.kind == "daily" and me:
-            say("", *daily_result(await session.client.daily(race.game, date=race.daily)))
+            times = await session.client.distribution(race.game, date=race.daily)
+            say("", *distribution_lines(times))
+            say(*daily_result(await session.client.daily(race.game, date=race.daily)))
 
 
 def deal_check(race: Race, commitment: str | None) -> list[str]:

@@ -3,6 +3,7 @@
  */
 
 import { get } from "../../app/api.js";
+import { pastDealPanel } from "../../daily/past-deal.js";
 import { dailyPanel } from "../../daily/result.js";
 import { earlierGamesPanel } from "../../statistics/earlier-games.js";
 import { h } from "../../ui/dom.js";
@@ -29,12 +30,14 @@ export function results(room, signal) {
   const entrants = () =>
     !room.kind.solo && (room.race.status !== "finished" || [room.race.standings, room.race.match]);
   const dailyStatus = () => room.kind.daily && room.mine && room.race.status;
+  const chosenSeed = () => !room.race.ranked && !room.kind.daily && room.race.deal?.seed;
   const replayable = () => room.replayable;
   const beatable = () => room.replayable && !room.race.branched && room.mine?.moves;
   const dealState = () => (room.race.deal ? "open" : "sealed");
   const panels = [
     live(room, signal, entrants, () => standingsPanel(room, signal)),
     fetched(room, signal, dailyStatus, () => dailyPanel(room)),
+    fetched(room, signal, chosenSeed, () => pastDealPanel(room.race)),
     seriesPanel(room, signal),
     fetched(room, signal, replayable, () => chartPanel(room)),
     live(room, signal, beatable, () => challengePanel(room)),

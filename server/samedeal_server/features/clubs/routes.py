@@ -24,6 +24,7 @@ from samedeal_server.features.leaderboards.routes import (
     read_day_board,
     read_period_board,
 )
+from samedeal_server.features.leaderboards.rules import OVERALL
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
@@ -167,13 +168,23 @@ async def show_club_day_board(
     return await read_day_board(call, player, rules, query, member_ids(club.id))
 
 
+# This comes before the next route, whose `{game}` would match too.
+@routes.get("/api/clubs/{id}/leaderboards/overall/{period}")
+async def show_club_overall_board(
+    call: Call, player: Player, id: str, period: str, query: BoardQuery
+) -> PeriodBoard:
+    """Returns all games' points of a `day`, a `week`, a `month` or `all` time among the members."""
+    club = await call.database.read(member_queries.joined_club, id, player.id)
+    return await read_period_board(call, player, OVERALL, period, query, member_ids(club.id))
+
+
 @routes.get("/api/clubs/{id}/leaderboards/{game}/{period}")
 async def show_club_period_board(
     call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """Returns the points of a `week`, a `month` or `all` time among a club's members."""
     club = await call.database.read(member_queries.joined_club, id, player.id)
-    return await read_period_board(call, player, rules, period, query, member_ids(club.id))
+    return await read_period_board(call, player, rules.id, period, query, member_ids(club.id))
 
 
 def charge_for_change(call: Call, player: Player) -> None:

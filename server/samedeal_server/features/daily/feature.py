@@ -7,7 +7,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import MINUTE
 from samedeal_server.db.database import Database
-from samedeal_server.features.daily import routes
+from samedeal_server.features.daily import recap_routes, routes
 from samedeal_server.features.daily.service import Dailies
 from samedeal_server.features.deals.service import DealPool
 from samedeal_server.features.feature import Feature
@@ -25,4 +25,4 @@ async def start(
     return dailies
 
 
-FEATURE: Final = Feature(routes=[routes.routes], start=start)
+FEATURE: Final = Feature(routes=[recap_routes.routes, routes.routes], start=start)

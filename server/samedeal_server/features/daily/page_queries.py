@@ -6,7 +6,8 @@ from math import ceil
 from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, func, select
+from msgspec.structs import asdict
+from sqlalchemy import Connection, bindparam, select
 
 from samedeal_engine.deals import Deal, commitment
 from samedeal_engine.rules import GAMES
@@ -14,6 +15,7 @@ from samedeal_engine.solver.proof import Grade
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, deals, races, results
 from samedeal_server.features.challenges.queries import current_day, day_end
+from samedeal_server.features.daily.distribution_queries import day_figures
 from samedeal_server.features.daily.rules import share_text
 from samedeal_server.features.daily.streak_queries import streak
 from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board
@@ -73,6 +75,9 @@ class ArchivedDay(Struct):
     players: int
     best: str | None
     """Holds the code of the attempt at the top of the day's leaderboard."""
+    won: int
+    median_ms: int | None
+    """Holds the median time of the wins."""
 
 
 def daily_pages(
@@ -91,9 +96,9 @@ def daily_pages(
 
 
 def archived_days(
-    connection: Connection, game: str, before: dt.date | None, limit: int
+    connection: Connection, game: str, before: dt.date | None, limit: int, seed: str | None = None
 ) -> list[ArchivedDay]:
-    players = select(func.count()).where(on_day_board(challenges.c.id)).scalar_subquery()
+    hold_snapshot(connection)
     top = (
         select(results.c.race_id)
         .where(on_day_board(challenges.c.id))
@@ -103,16 +108,25 @@ def archived_days(
     )
     best = select(races.c.code).where(races.c.id == top.scalar_subquery()).scalar_subquery()
     days = (
-        select(challenges.c.day, deals.c.seed, deals.c.grade, players, best)
+        select(challenges.c.id, challenges.c.day, deals.c.seed, deals.c.grade, best.label("best"))
         .join(deals)
         .where(challenges.c.game == game, challenges.c.state == "archived")
         .where(challenges.c.day < (before or dt.date.max))
         .order_by(challenges.c.day.desc())
         .limit(limit)
     )
+    if seed is not None:
+        days = days.where(deals.c.seed == seed)
     return [
-        ArchivedDay(day, Deal(seed=seed), commitment(game, seed), grade, count, code)
-        for day, seed, grade, count, code in connection.execute(days)
+        ArchivedDay(
+            row.day,
+            Deal(seed=row.seed),
+            commitment(game, row.seed),
+            row.grade,
+            best=row.best,
+            **asdict(day_figures(connection, row.id)),
+        )
+        for row in connection.execute(days).all()
     ]
 
 

@@ -3,9 +3,10 @@
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from collections.abc import Collection
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from samedeal_engine.rules import GAMES, Rules
+from samedeal_input import clean_id
 from samedeal_server.common.errors import ApiError
 from samedeal_server.features.daily.page_queries import (
     ArchivedDay,
@@ -13,6 +14,8 @@ from samedeal_server.features.daily.page_queries import (
     archived_days,
     daily_pages,
 )
+from samedeal_server.features.daily.recap_routes import DayQuery
+from samedeal_server.features.daily.rules import featured_game
 from samedeal_server.features.daily.service import Dailies
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.bot_accounts import refuse_bot_account
@@ -29,15 +32,15 @@ class Today(Struct):
     date: dt.date
     next_at: dt.datetime
     games: list[DailyPage]
-
-
-class DayQuery(Struct):
-    day: dt.date | None = field(default=None, name="date")
+    featured: str
+    """Names the game that leads the home page today."""
 
 
 class ArchiveQuery(Struct):
     before: dt.date | None = None
     limit: Limit = 20
+    seed: str | None = None
+    """Lists only the day that had this deal."""
 
 
 class Archive(Struct):
@@ -48,7 +51,7 @@ class Archive(Struct):
 async def show_dailies(call: Call, viewer: Player | None, router: RoomRouter) -> Today:
     """Returns today's daily in every game, with the caller's attempts and streaks."""
     pages = await _pages(call, router, GAMES, viewer)
-    return Today(pages[0].date, pages[0].next_at, pages)
+    return Today(pages[0].date, pages[0].next_at, pages, featured_game(pages[0].date))
 
 
 @routes.get("/api/daily/{game}")
@@ -72,7 +75,9 @@ async def enter_daily(
 @routes.get("/api/daily/{game}/archive")
 async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive:
     """Lists the days whose deals are open, newest first."""
-    return Archive(await call.database.read(archived_days, rules.id, query.before, query.limit))
+    seed = query.seed and clean_id(query.seed)
+    days = await call.database.read(archived_days, rules.id, query.before, query.limit, seed)
+    return Archive(days)
 
 
 async def _pages(

@@ -1,17 +1,54 @@
-"""Writes a daily's result in a few lines for a chat. They name no card and no move."""
+"""The featured game, a histogram's bins, runs of won days, and the text to share."""
 
-from datetime import date
+from collections.abc import Collection
+from datetime import date, timedelta
 from typing import Final
 
-from samedeal_engine.rules import Rules
+from samedeal_engine.rules import GAMES, Rules
 from samedeal_server.race.standings import Standing
 
 _SQUARES: Final = 10
+_MAX_BINS: Final = 12
+_MIN_BINS: Final = 5
+_BIN_SECONDS: Final = (5, 10, 15, 30, 60, 120, 300, 600, 900)
+_DAY: Final = timedelta(days=1)
+
+
+def featured_game(day: date) -> str:
+    """Returns the game whose turn it is. A turn of six days moves each through the weekdays."""
+    return list(GAMES)[day.toordinal() % len(GAMES)]
+
+
+def bin_starts(fastest_ms: int, slow_ms: int) -> range:
+    """Returns where each bin of a histogram starts, at round times that cover the two given."""
+    for seconds in _BIN_SECONDS:
+        width = seconds * 1000
+        first, last = fastest_ms // width, slow_ms // width
+        if last - first < _MAX_BINS:
+            break
+    count = min(max(last - first + 1, _MIN_BINS), _MAX_BINS)
+    return range(first * width, (first + count) * width, width)
+
+
+def longest_run(won: Collection[date], undecided: Collection[date]) -> int:
+    """Returns the longest streak among the days that were won."""
+    ends = (day for day in won if day + _DAY not in won)
+    return max((run_up_to(day, won, undecided) for day in ends), default=0)
+
+
+def run_up_to(day: date, won: Collection[date], undecided: Collection[date]) -> int:
+    """Counts the days won in a row up to `day`, skipping those that can still be won."""
+    length = 0
+    while day in won or day in undecided:
+        length += day in won
+        day -= _DAY
+    return length
 
 
 def share_text(
     rules: Rules, day: date, standing: Standing, points: int, players: int, streak: int
 ) -> str:
+    """Writes a result in a few lines for a chat. They name no card and no move."""
     filled = _SQUARES * standing.score // rules.cards
     if standing.state == "won":
         outcome = f"Won in {clock_time(standing.time_ms or 0)}"

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import ColumnElement, Connection, select
 
+from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, races, results
@@ -13,7 +14,7 @@ from samedeal_server.db.tables.rankings import totals
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
-from samedeal_server.features.leaderboards.rules import Period, period_end, period_start
+from samedeal_server.features.leaderboards.rules import OVERALL, Period, period_end, period_start
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.standings import Standing
 from samedeal_server.rooms.store.results import stored_standing
@@ -54,6 +55,11 @@ class PeriodBoard(Struct):
     offset: int
     entries: list[PeriodEntry]
     you: PeriodEntry | None
+
+
+def current_overall_day(connection: Connection, now: dt.datetime) -> dt.date:
+    """Returns the day of the current dailies. They close together, so any game can say."""
+    return current_day(connection, next(iter(GAMES)), now)
 
 
 def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
@@ -101,8 +107,8 @@ def day_board(
     if daily is None:
         return DayBoard(day, 0, window.offset, [], None)
     page = board_filter.narrow(day_ranking(daily.id)).page(connection, window, viewer)
-    entries = [_day_entry(placed) for placed in page.entries]
-    you = page.you and _day_entry(page.you)
+    entries = [day_entry(placed) for placed in page.entries]
+    you = page.you and day_entry(page.you)
     return DayBoard(day, page.total, page.offset, entries, you, daily.state == "archived")
 
 
@@ -117,7 +123,10 @@ def period_board(
     now: dt.datetime,
     board_filter: BoardFilter = EVERYONE,
 ) -> PeriodBoard:
+    """Reads a board of totals. `game` may also be `OVERALL`."""
     hold_snapshot(connection)
+    if day is None and game == OVERALL:
+        day = current_overall_day(connection, now)
     day = day or current_day(connection, game, now)
     start = period_start(period, day)
     page = board_filter.narrow(period_ranking(game, period, start)).page(connection, window, viewer)
@@ -132,7 +141,7 @@ def period_board(
     )
 
 
-def _day_entry(placed: Placed) -> DayEntry:
+def day_entry(placed: Placed) -> DayEntry:
     place, row = placed
     standing = stored_standing(row, row.name, place)
     return DayEntry(**asdict(standing), claimed=row.claimed, points=row.points, code=row.code)

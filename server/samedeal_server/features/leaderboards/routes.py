@@ -17,7 +17,7 @@ from samedeal_server.features.leaderboards.queries import (
     period_board,
 )
 from samedeal_server.features.leaderboards.ranking import Window
-from samedeal_server.features.leaderboards.rules import PERIODS, Period
+from samedeal_server.features.leaderboards.rules import OVERALL, Period, periods_of
 from samedeal_server.race.seat import Player
 from samedeal_server.web.endpoints import Call, Routes
 from samedeal_server.web.paging import MAX_PAGE_SIZE
@@ -41,6 +41,15 @@ class PageQuery(Struct):
 
 class BoardQuery(PageQuery):
     date: datetime.date | None = None
+    following: bool = False
+    """Ranks only the caller and the people whom they follow."""
+
+    def board_filter(self, viewer: Player | None, players: Select[Any] | None) -> BoardFilter:
+        if not self.following:
+            return BoardFilter(self.claimed, players)
+        if viewer is None:
+            raise ApiError("unauthorized", "only a player follows people, so sign in first")
+        return BoardFilter(self.claimed, players, viewer.id)
 
 
 @routes.get("/api/daily/{game}/leaderboard")
@@ -51,12 +60,20 @@ async def show_day_board(
     return await read_day_board(call, viewer, rules, query)
 
 
+@routes.get("/api/leaderboards/overall/{period}")
+async def show_overall_board(
+    call: Call, viewer: Player | None, period: str, query: BoardQuery
+) -> PeriodBoard:
+    """Returns the points from all games' dailies of a `day`, a `week`, a `month` or `all` time."""
+    return await read_period_board(call, viewer, OVERALL, period, query)
+
+
 @routes.get("/api/leaderboards/{game}/{period}")
 async def show_period_board(
     call: Call, viewer: Player | None, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """Returns the points from the dailies of a `week`, a `month` or `all` time."""
-    return await read_period_board(call, viewer, rules, period, query)
+    return await read_period_board(call, viewer, rules.id, period, query)
 
 
 async def read_day_board(
@@ -73,32 +90,32 @@ async def read_day_board(
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.now(),
-        board_filter=BoardFilter(query.claimed, players),
+        board_filter=query.board_filter(viewer, players),
     )
 
 
 async def read_period_board(
     call: Call,
     viewer: Player | None,
-    rules: Rules,
+    game: str,
     period: str,
     query: BoardQuery,
     players: Select[Any] | None = None,
 ) -> PeriodBoard:
     return await call.database.read(
         period_board,
-        rules.id,
-        _period_named(period),
+        game,
+        _period_named(period, periods_of(game)),
         query.date,
         window=query.window,
         viewer=viewer.id if viewer else None,
         now=call.now(),
-        board_filter=BoardFilter(query.claimed, players),
+        board_filter=query.board_filter(viewer, players),
     )
 
 
-def _period_named(typed: str) -> Period:
-    for period in PERIODS:
+def _period_named(typed: str, periods: tuple[Period, ...]) -> Period:
+    for period in periods:
         if period == typed:
             return period
-    raise ApiError("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(PERIODS)}")
+    raise ApiError("bad_request", f"there is no period {typed[:32]!r}; try {', '.join(periods)}")

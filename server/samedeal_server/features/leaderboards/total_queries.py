@@ -1,14 +1,28 @@
-"""Keeps each player's running totals for the week, the month and all time."""
+"""Keeps each player's running totals, in each game and overall."""
 
 from collections import defaultdict
 from datetime import date
+from typing import Final
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from samedeal_server.db.tables.races import challenges, results
 from samedeal_server.db.tables.rankings import totals
-from samedeal_server.features.leaderboards.rules import PERIODS, period_start
+from samedeal_server.features.leaderboards.rules import boards_of
 from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+
+# A player's dailies may end on two nodes at once, and both add to the same overall rows.
+_ADD: Final = {
+    name: upsert.on_conflict_do_update(
+        index_elements=list(totals.primary_key),
+        set_={each: totals.c[each] + upsert.excluded[each] for each in ("points", "played", "won")},
+    )
+    for name, upsert in (
+        ("sqlite", sqlite.insert(totals)),
+        ("postgresql", postgresql.insert(totals)),
+    )
+}
 
 
 def count_result(connection: Connection, result: ResultStored) -> None:
@@ -30,13 +44,12 @@ def recount_revised(connection: Connection, revised: ResultsRevised) -> None:
 def add_to_totals(
     connection: Connection, game: str, day: date, player: str, points: int, *, won: bool
 ) -> None:
-    amounts = {"points": points, "played": 1, "won": int(won)}
-    sums = {name: totals.c[name] + amount for name, amount in amounts.items()}
-    for period in PERIODS:
-        start = period_start(period, day)
-        key = {"game": game, "period": period, "start": start, "player_id": player}
-        if connection.execute(update(totals).filter_by(**key).values(sums)).rowcount == 0:
-            connection.execute(insert(totals), key | amounts)
+    amounts = {"player_id": player, "points": points, "played": 1, "won": int(won)}
+    rows = [
+        {"game": name, "period": period, "start": start, **amounts}
+        for name, period, start in boards_of(game, day)
+    ]
+    connection.execute(_ADD[connection.dialect.name], rows)
 
 
 def recount_totals(connection: Connection, player: str) -> None:
@@ -49,8 +62,8 @@ def recount_totals(connection: Connection, player: str) -> None:
     )
     by_board = defaultdict(list)
     for result in counted:
-        for period in PERIODS:
-            by_board[result.game, period, period_start(period, result.day)].append(result)
+        for board in boards_of(result.game, result.day):
+            by_board[board].append(result)
     rows = [
         {
             "game": game,

@@ -1,6 +1,7 @@
 import re
 
 from samedeal_client import Client
+from tests.support.features.daily import pass_days, play_daily
 from tests.support.wire import eventually
 
 
@@ -34,3 +35,22 @@ async def test_yesterdays_daily_can_be_played_from_the_archive(server, account):
     again = await account.run("daily", "freecell", "--date", day, lines=["1c"])
     first_row = re.compile(r" 7 +8\n(.*)")
     assert first_row.search(again)[1] == first_row.search(played)[1]
+
+
+async def test_a_result_is_compared_with_the_days_and_looked_back_on(server, account):
+    await play_daily(server, await server.guest("South"), seconds=100)
+    await play_daily(server, await server.guest("West"), moves=0)
+    featured = (await Client(server.url).today()).featured
+    assert f"daily {featured}" in await account.run("daily")
+    played = await account.run("daily", "freecell", "--name", "North", lines=["1c", "resign"])
+    assert re.search(r"> +unsolved +2 +#{30}\nAhead of 50% of 2 other players", played), played
+    overall = await account.run("leaderboard", "Overall")
+    assert re.search(r"Overall · 2031-03-12 · 3 players\n.*\n +1  South", overall)
+    assert "South" not in await account.run("leaderboard", "overall", "week", "--following")
+
+    await pass_days(server)
+    assert "number 2 of 3. To compare with the winner" in await account.run("daily")
+    month = await account.run(f"{server.url}/daily/calendar?date=2031-03-12")
+    assert "10  11  12- 13" in month
+    assert re.search(r"FreeCell +2 +3 +33% +1:4\d", month)
+    assert re.search(r"3 +33% +1:4\d", await account.run("daily", "freecell", "--archive"))

@@ -41,7 +41,11 @@ _MUST_FIND_NOTHING = {
             SELECT player_id, game, count(*), sum(change) FROM rating_changes GROUP BY 1, 2
         ) AS changes USING (player_id, game)
         WHERE (races, rating) IS DISTINCT FROM (count, {Skill().rating} + sum)""",
-    "a daily is counted more than once": "SELECT player_id FROM totals WHERE played <> 1",
+    "a daily is counted more than once": """
+        SELECT player_id FROM totals WHERE game <> 'overall' AND played <> 1""",
+    "an overall total is not the sum of the games'": """
+        SELECT player_id FROM totals WHERE period <> 'day' GROUP BY player_id, period, start
+        HAVING sum(CASE game WHEN 'overall' THEN -played ELSE played END) <> 0""",
     "a fresh deal was stored with two races or dailies": """
         SELECT deal_id FROM (
             SELECT deal_id FROM races WHERE ranked AND challenge_id IS NULL AND status <> 'lobby'

@@ -1,0 +1,103 @@
+"""Reads a month of one player's dailies, and their streaks."""
+
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
+from collections import defaultdict
+from typing import Literal
+
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from samedeal_engine.rules import GAMES
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables.races import challenges, races, results
+from samedeal_server.features.daily.rules import featured_game, longest_run, run_up_to
+from samedeal_server.features.leaderboards.queries import current_overall_day
+from samedeal_server.features.leaderboards.rules import OVERALL, period_end, period_start
+
+
+class CalendarResult(Struct):
+    game: str
+    code: str
+    outcome: Literal["won", "lost", "held"]
+
+
+class CalendarDay(Struct):
+    date: dt.date
+    featured: str
+    results: list[CalendarResult]
+
+
+class Streak(Struct):
+    game: str
+    """Is `overall` for the days on which any daily was won."""
+    current: int
+    best: int
+
+
+class Calendar(Struct):
+    today: dt.date
+    first: dt.date | None
+    """Holds the day of the server's first daily."""
+    days: list[CalendarDay]
+    streaks: list[Streak]
+
+
+def calendar(
+    connection: Connection, day: dt.date | None, viewer: str | None, now: dt.datetime
+) -> Calendar:
+    """Reads the month that contains `day`, which is today by default."""
+    hold_snapshot(connection)
+    today = current_overall_day(connection, now)
+    start, end = period_start("month", day or today), period_end("month", day or today)
+    dates = [start.replace(day=number) for number in range(1, end.day + 1)]
+    days = [CalendarDay(each, featured_game(each), []) for each in dates]
+    earliest = select(challenges.c.day).where(challenges.c.day.is_not(None))
+    first = connection.scalar(earliest.order_by(challenges.c.day).limit(1))
+    if viewer is None:
+        return Calendar(today, first, days, [])
+
+    of_month = connection.execute(
+        select(challenges.c.day, results.c.game, results.c.state, results.c.held_code, races.c.code)
+        .join_from(challenges, results)
+        .join(races, races.c.id == results.c.race_id)
+        .where(challenges.c.game.in_(GAMES), challenges.c.day.between(start, end))
+        .where(results.c.player_id == viewer)
+        .order_by(results.c.id)
+    )
+    for row in of_month:
+        days[row.day.day - 1].results.append(
+            CalendarResult(
+                row.game,
+                row.code,
+                "held" if row.held_code else "won" if row.state == "won" else "lost",
+            )
+        )
+    return Calendar(today, first, days, _streaks(connection, viewer, today))
+
+
+def _streaks(connection: Connection, player: str, today: dt.date) -> list[Streak]:
+    won: defaultdict[str, set[dt.date]] = defaultdict(set)
+    undecided = {name: {today} for name in (OVERALL, *GAMES)}
+    is_win = (results.c.state == "won") & results.c.held_code.is_(None)
+    dailies = select(challenges.c.game, challenges.c.day).where(challenges.c.day.is_not(None))
+    played = dailies.add_columns(is_win).join(results).where(results.c.player_id == player)
+    for game, day, has_won in connection.execute(played):
+        if has_won:
+            won[game].add(day)
+            won[OVERALL].add(day)
+        if day == today:
+            undecided[game].clear()
+    if not any(undecided[game] for game in GAMES):
+        undecided[OVERALL].clear()
+    running = (
+        dailies.join(races, races.c.challenge_id == challenges.c.id)
+        .where(challenges.c.state.in_(("open", "closed")))
+        .where(races.c.host_id == player, races.c.status == "started")
+    )
+    for game, day in connection.execute(running):
+        undecided[game].add(day)
+        undecided[OVERALL].add(day)
+    return [
+        Streak(name, run_up_to(today, won[name], open_days), longest_run(won[name], open_days))
+        for name, open_days in undecided.items()
+    ]

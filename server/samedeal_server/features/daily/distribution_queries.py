@@ -1,0 +1,147 @@
+"""Reads how people did on one daily, and where one result lies among theirs.
+
+Wins come first on a day's board, in order of time. So every figure here is a count or a position
+in the board's index, which leaves out held results.
+"""
+
+import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
+from itertools import pairwise
+from typing import Final
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, ScalarSelect, bindparam, func, select
+
+from samedeal_engine.rules import GAMES
+from samedeal_server.db.snapshot import hold_snapshot
+from samedeal_server.db.tables.races import challenges, results
+from samedeal_server.features.challenges.queries import current_day
+from samedeal_server.features.daily.rules import bin_starts
+from samedeal_server.features.leaderboards.filters import BoardFilter
+from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board
+from samedeal_server.features.leaderboards.ranking import Window
+from samedeal_server.race.standings import rank_key
+
+_MOST_CARDS: Final = max(rules.cards for rules in GAMES.values())
+_BEST_LOSS: Final = rank_key(won=False, score=_MOST_CARDS, score_ms=0, moves=1)
+_OUTLIER_EVERY: Final = 20
+"""The slowest twentieth of the wins do not stretch a histogram. Its last bin takes them in."""
+
+
+def _count(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
+    on_board = on_day_board(bindparam("challenge"))
+    return select(func.count()).where(on_board, *conditions).scalar_subquery()
+
+
+_WON_AND_NOT: Final = select(
+    _count(results.c.rank_key < _BEST_LOSS), _count(results.c.rank_key >= _BEST_LOSS)
+)
+_BETTER_AND_EQUAL: Final = select(
+    _count(results.c.rank_key < bindparam("key")), _count(results.c.rank_key == bindparam("key"))
+)
+_AT_POSITION: Final = (
+    select(results.c.id)
+    .where(on_day_board(bindparam("challenge")))
+    .order_by(results.c.rank_key, results.c.id)
+    .offset(bindparam("position"))
+    .limit(bindparam("size"))
+)
+_TIMES: Final = select(results.c.time_ms).where(results.c.id.in_(_AT_POSITION))
+
+
+class DayFigures(Struct):
+    players: int = 0
+    won: int = 0
+    median_ms: int | None = None
+    """Holds the median time of the wins."""
+
+
+class TimeBin(Struct):
+    from_ms: int
+    to_ms: int | None
+    """Is null if the bin also holds all slower wins."""
+    count: int
+
+
+class DayPosition(Struct):
+    place: int
+    tied: int
+    """Counts the others who share the place."""
+    ahead_of: int | None
+    """Holds the percentage of the others who did worse, rounded down. It is null with no others."""
+    bin: int | None
+    """Holds the index of the bin that the win is in."""
+
+
+class PlaceAmong(Struct):
+    place: int | None
+    players: int
+    """The caller is counted too, if they have a place."""
+
+
+class Distribution(DayFigures, kw_only=True):
+    date: dt.date
+    bins: list[TimeBin] = []
+    you: DayPosition | None = None
+    following: PlaceAmong | None = None
+    """Is null unless someone whom the caller follows has a result."""
+
+
+def day_figures(connection: Connection, challenge_id: int) -> DayFigures:
+    won, others = connection.execute(_WON_AND_NOT, {"challenge": challenge_id}).one()
+    if not won:
+        return DayFigures(others)
+    middle = _times(connection, challenge_id, (won - 1) // 2, 2 - won % 2)
+    return DayFigures(won + others, won, sum(middle) // len(middle))
+
+
+def distribution(
+    connection: Connection, game: str, day: dt.date | None, viewer: str | None, now: dt.datetime
+) -> Distribution:
+    hold_snapshot(connection)
+    day = day or current_day(connection, game, now)
+    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=day))
+    if challenge_id is None:
+        return Distribution(date=day)
+    figures = day_figures(connection, challenge_id)
+    found = Distribution(figures.players, figures.won, figures.median_ms, date=day)
+    found.bins = _bins(connection, challenge_id, figures.won) if figures.won else []
+    if viewer is None:
+        return found
+
+    circle = BoardFilter(follower=viewer).narrow(day_ranking(challenge_id))
+    among = circle.page(connection, Window(limit=0), viewer)
+    if among.total > bool(among.you):
+        found.following = PlaceAmong(among.you.place if among.you else None, among.total)
+    if among.you:
+        own = among.you.row
+        asked = {"challenge": challenge_id, "key": own.rank_key}
+        better, equal = connection.execute(_BETTER_AND_EQUAL, asked).one()
+        worse, others = figures.players - better - equal, figures.players - 1
+        ahead_of = 100 * worse // others if others else None
+        found.you = DayPosition(better + 1, equal - 1, ahead_of, None)
+        if own.state == "won":
+            found.you.bin = sum(each.from_ms <= own.time_ms for each in found.bins) - 1
+    return found
+
+
+def _bins(connection: Connection, challenge_id: int, won: int) -> list[TimeBin]:
+    [fastest] = _times(connection, challenge_id, 0)
+    [slow] = _times(connection, challenge_id, won - 1 - won // _OUTLIER_EVERY)
+    starts = bin_starts(fastest, slow)
+    keys = [rank_key(won=True, score=0, score_ms=ms, moves=0) for ms in (*starts, starts.stop)]
+    counted = select(
+        *(
+            _count(results.c.rank_key >= low, results.c.rank_key < high)
+            for low, high in pairwise(keys)
+        )
+    )
+    counts = connection.execute(counted, {"challenge": challenge_id}).one()
+    bins = [TimeBin(ms, ms + starts.step, n) for ms, n in zip(starts, counts, strict=True)]
+    if slower := won - sum(counts):
+        bins[-1] = TimeBin(starts[-1], None, counts[-1] + slower)
+    return bins
+
+
+def _times(connection: Connection, challenge_id: int, position: int, size: int = 1) -> list[int]:
+    asked = {"challenge": challenge_id, "position": position, "size": size}
+    return list(connection.scalars(_TIMES, asked))
