@@ -41,7 +41,7 @@ async def test_the_overall_board_equals_a_recount_through_every_revision(server)
     assert await checked() != before
     await operate(server, "result", "release", code)
     assert await checked() == before
-    assert (await server.request("DELETE", "/api/me", {}, by=west)).status == 200
+    await server.post("/api/me/delete", {}, by=west)
     assert await checked() == before
     assert "West" not in [name for _, name in placed(await server.get(f"{OVERALL}/all"))]
 
