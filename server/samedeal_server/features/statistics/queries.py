@@ -46,14 +46,18 @@ def progress(
 ) -> WeeklyProgress:
     hold_snapshot(connection)
     games = _counted_games(player_id, viewer_id, game, grade)
-    # One digit for each game makes a short text, which is quicker than numbering the runs in SQL.
-    in_order = select(games.c.won, games.c.ended_at).order_by(games.c.id).subquery()
-    digits = func.aggregate_strings(cast(in_order.c.won, String), "")
-    outcomes, last_at = connection.execute(select(digits, func.max(in_order.c.ended_at))).one()
-    if not outcomes:
+    last_at = connection.scalar(select(games.c.ended_at).order_by(games.c.id.desc()).limit(1))
+    if last_at is None:
         return WeeklyProgress(0, 0, 0, 0, [])
+    last_week = period_start("week", last_at.date())
+    since = datetime.combine(last_week - timedelta(weeks=WEEKS - 1), time(), UTC)
+    in_order = select(*games.c["id", "won", "ended_at"]).order_by(games.c.id).subquery()
+    # One digit for each game makes a short text, which is quicker than numbering the runs in SQL.
+    digits = func.aggregate_strings(cast(in_order.c.won, String), "")
+    first_shown = func.min(in_order.c.id).filter(in_order.c.ended_at >= since)
+    outcomes, first_id = connection.execute(select(digits, first_shown)).one()
     runs = list(map(len, outcomes.split("0")))
-    weeks = _weeks(connection, games, period_start("week", last_at.date()))
+    weeks = _weeks(connection, select(games).where(games.c.id >= first_id).subquery(), last_week)
     return WeeklyProgress(len(outcomes), sum(runs), runs[-1], max(runs), weeks)
 
 
