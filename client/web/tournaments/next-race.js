@@ -6,6 +6,7 @@
 import { get, ignoreRequestFailure } from "../app/api.js";
 import { isolated } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
+import { HeldWins } from "./held-wins.js";
 import { roundName } from "./round-names.js";
 
 /** @import { App } from "../app/app.js" */
@@ -27,6 +28,7 @@ export function followTournaments(app) {
 
 class NextRace {
   #app;
+  #heldWins;
   /** @type {{tournament: TournamentSummary, race: RaceView}[]} */
   #due = [];
   #asked = 0;
@@ -38,6 +40,7 @@ class NextRace {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
+    this.#heldWins = new HeldWins(app);
   }
 
   get isDue() {
@@ -56,10 +59,12 @@ class NextRace {
     );
     if (asked !== this.#asked) return;
     this.#due = due.flat();
+    this.#heldWins.update(own);
     this.update();
   }
 
   update() {
+    this.#heldWins.update();
     const { room, calls, router, identity, isPlaying } = this.#app;
     const here = room && room.role !== "spectator" ? room.race.code : null;
     if (here) this.#visited.add(here);

@@ -44,7 +44,7 @@ export async function loadCurrent({ identity }, limit) {
     get("tournaments", { limit }),
     identity.id ? get("me/tournaments") : null,
   ]);
-  const yours = own?.tournaments ?? [];
+  const yours = own?.tournaments.filter(({ ended_at }) => !ended_at) ?? [];
   const others = open.tournaments.filter(({ id }) => !yours.some((each) => each.id === id));
   return { yours, others };
 }

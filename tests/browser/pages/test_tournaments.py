@@ -25,6 +25,7 @@ from tests.browser.support.pages import (
     sees_cards,
     visit_as,
 )
+from tests.support.features.tournaments import guests, new_cup
 from tests.support.wire import eventually
 
 pytestmark = pytest.mark.databases("sqlite")
@@ -162,3 +163,18 @@ async def test_an_organiser_runs_a_clubs_weekly_league_from_a_phone(server, visi
     await sees(page, "The organiser cancelled it.")
     await link(page, "The next tournament").click()
     await expect(button(page, "Enter")).to_be_visible()
+
+
+async def test_an_organiser_is_called_from_any_page_to_judge_a_held_win(serve, visit):
+    strict = await serve(frozen=True, fair_play=True)
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, east, south)
+    await cup.play(south, east, solve=True)
+    await cup.until(status="finished")
+    page = await visit_as(visit, strict, north, "")
+    await sees(page, "1 held win to judge")
+    await link(page, "Judge").click()
+    await expect(page.locator(".call")).to_have_count(0)
+    await button(page, "Release").click()
+    await expect(button(page, "Release")).to_have_count(0)
+    assert await cup.podium() == [(1, "South"), (2, "East")]
