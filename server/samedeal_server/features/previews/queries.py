@@ -6,6 +6,7 @@ from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.features.ghosts.service import recorded_run
 from samedeal_server.features.previews import rules
 from samedeal_server.features.previews.rules import PLAIN, Preview
+from samedeal_server.features.tournaments.views import Tournament
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
 from samedeal_server.race.views import race_view
@@ -29,6 +30,11 @@ def run_preview(connection: Connection, code: str, player_id: str) -> Preview:
     if race is None or _in_good_standing(connection, player_id) is None:
         return PLAIN
     return rules.of_run(race.rules, recorded_run(race, player_id).standing(None))
+
+
+def tournament_preview(connection: Connection, tournament: Tournament) -> Preview:
+    named = [tournament.organiser.id, *(each.player for each in tournament.podium)]
+    return PLAIN if _any_banned(connection, named) else rules.of_tournament(tournament)
 
 
 def player_preview(connection: Connection, player_id: str) -> Preview:

@@ -100,7 +100,8 @@ class Previews:
             case ("tournaments",):
                 return rules.TOURNAMENTS
             case ("tournaments", id_):
-                return rules.of_tournament(await self._tournaments.view(clean_id(id_), None))
+                tournament = await self._tournaments.view(clean_id(id_), None)
+                return await read(queries.tournament_preview, tournament)
             case ("daily", *named):
                 today = self._clock.now().date()
                 return rules.of_daily(rules_named(named[0]) if named else None, today)

@@ -11,6 +11,7 @@ from samedeal_server.features.previews import queries, service
 from samedeal_server.features.previews.rules import IMAGE_HEIGHT, IMAGE_WIDTH, PLAIN, SITE_IMAGE
 from tests.support.features.daily import play_daily
 from tests.support.features.people import new_club, new_event, operate, play_deal
+from tests.support.features.tournaments import guests, new_cup
 from tests.support.lines import winning_line
 
 DEAL, LINE = winning_line("freecell")
@@ -161,6 +162,20 @@ async def test_a_public_tournament_and_a_daily_have_their_games_picture(server):
     found = await preview(server, "/daily/Bakers-Game")
     assert found["title"].startswith("The daily Baker's Game of ")
     assert found["image"].endswith("/bakers-game.png")
+
+
+@sqlite_only
+async def test_a_tournaments_winner_is_named_until_they_are_banned(server):
+    north, east, south = await guests(server, 3)
+    cup = await new_cup(server, north, east, south, first_to=1)
+    winner, loser = await server.start(await cup.race_of(east), east, south)
+    await winner.play(await server.winning_line(winner.code))
+    await loser.tell("resign")
+    await cup.until(status="finished")
+    path = f"/tournaments/{cup.id}"
+    assert (await words(server, path))[1].startswith("Won by East.")
+    await operate(server, "player", "ban", east.id)
+    assert "East" not in (await words(server, path))[1]
 
 
 @sqlite_only
