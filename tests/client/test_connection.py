@@ -202,12 +202,12 @@ async def test_the_bot_in_the_docs_plays_a_race(server):
     page = (Path(__file__).parents[2] / "docs/clients/client.md").read_text(encoding="utf-8")
     source = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     host = await guest_of(server.url)
-    race = await host.create_race("candike", seats=1, deal=Deal(number=1))
+    race = await host.create_race("candike", seats=1, deal=Deal(number=1), bots=True)
     link = f"{server.url}/r/{race.code}"
     bot = await asyncio.create_subprocess_exec(sys.executable, "-c", source, link)
     assert await bot.wait() == 0
     (result,) = (await host.race(race.code)).standings
-    assert (result.name, result.state) == ("Greedy Bot", "resigned")
+    assert (result.name, result.bot_account, result.state) == ("Greedy Bot", True, "resigned")
     assert result.score >= 3
 
 

@@ -32,7 +32,8 @@ export function results(room, signal) {
   const dailyStatus = () => room.kind.daily && room.mine && room.race.status;
   const chosenSeed = () => !room.race.ranked && !room.kind.daily && room.race.deal?.seed;
   const replayable = () => room.replayable;
-  const beatable = () => room.replayable && !room.race.branched && room.mine?.moves;
+  const beatable = () =>
+    room.replayable && !room.race.branched && !room.mine?.bot_account && room.mine?.moves;
   const dealState = () => (room.race.deal ? "open" : "sealed");
   const panels = [
     live(room, signal, entrants, () => standingsPanel(room, signal)),

@@ -209,3 +209,14 @@ async def test_a_host_announces_and_watches_a_board_and_a_player_mutes_them(acco
     assert (await host.line_with("6♠")).split()[0] == "6♠"  # It is in the first cell.
     assert "Host: " not in await south.end()
     assert "announces" not in south.output
+
+
+async def test_a_host_allows_bots_and_sees_which_player_is_one(server, account):
+    north = await account.open("race", "freecell", "--bots", *ON_THE_KNOWN_DEAL, "--name", "North")
+    code = (await north.line_with("Race code")).split()[-1]
+    north.type(*LINE)
+    [bot] = await server.start(code, await server.bot("Robot"))
+    await bot.tell("resign")
+    output = await north.end()
+    assert "Bots are allowed, so the race is unranked." in output
+    assert "[bot] Robot" in output
