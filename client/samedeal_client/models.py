@@ -97,7 +97,7 @@ class Standing(Struct):
     """This sentence says why the result is kept off the boards. Compare `held_code`, not this."""
     kind: str
     held_code: str | None
-    """The code is `too_fast`, `struck` or `banned`, or None for a result that counts."""
+    """The code is `too_fast`, `unconfirmed`, `struck` or `banned`, or None if it counts."""
     ghost_of: str | None
     """A ghost replays the run of the player who has this name."""
     bot_account: bool = False

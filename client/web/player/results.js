@@ -71,13 +71,13 @@ export function opponents({ opponents, players }) {
 }
 
 /** @param {Result} result */
-function marks({ hinted, standing: { state, held } }) {
+function marks({ hinted, standing: { state, held, held_code } }) {
   /** @param {string} text @param {string} [title] */
   const mark = (text, title) => [" ", h("span", { class: "tag", title }, text)];
   return [
     state === "resigned" && mark("Resigned"),
     state === "timed_out" && mark("Timed out"),
     hinted && mark("Hinted"),
-    held && mark("Held", sentence(held)),
+    held && mark(held_code === "unconfirmed" ? "Unconfirmed" : "Held", sentence(held)),
   ].flat();
 }

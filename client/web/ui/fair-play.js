@@ -8,3 +8,8 @@ import { sentence } from "./format.js";
 export function fairPlayNotice(held) {
   return held ? h("p", { class: "notice" }, h("b", {}, "Fair play: "), sentence(held)) : null;
 }
+
+/** Names the state of a result that is kept off the boards. @param {string | null} [code] */
+export function heldWord(code) {
+  return code === "struck" || code === "unconfirmed" ? code : "held";
+}

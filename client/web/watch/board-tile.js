@@ -2,6 +2,7 @@ import { pileList } from "../replay/pile-list.js";
 import { mountBoard } from "../table/board-view.js";
 import { button } from "../ui/controls.js";
 import { h, region, setText } from "../ui/dom.js";
+import { heldWord } from "../ui/fair-play.js";
 import { raceTime } from "../ui/format.js";
 import { labelledName, namesakeTag, spokenName } from "../ui/people.js";
 
@@ -96,6 +97,6 @@ function ending({ state, time_ms, held_code }) {
   if (state === "resigned") return "Resigned";
   if (state === "timed_out") return "Out of time";
   if (state !== "won") return "";
-  const doubt = held_code && (held_code === "struck" ? " · struck" : " · held");
+  const doubt = held_code && ` · ${heldWord(held_code)}`;
   return `Solved in ${raceTime(time_ms ?? 0)}${doubt ?? ""}`;
 }

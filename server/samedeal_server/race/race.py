@@ -42,7 +42,7 @@ from samedeal_server.race.events import (
     RecordCheckpointed,
     RoundFinished,
 )
-from samedeal_server.race.fair_play import judge_speed
+from samedeal_server.race.fair_play import judge
 from samedeal_server.race.messages import ActionRequest, Diff, Status
 from samedeal_server.race.record import actions_of, best_score, pack_entry
 from samedeal_server.race.seat import Player, Seat
@@ -77,6 +77,8 @@ class Race:
     forfeit_at: int | None = None
     """Between a match's races, whoever is not ready at this time forfeits."""
     fair_play: bool = True
+    track_records: dict[str, float | None] = field(default_factory=dict)
+    """Maps the id of each player who may sit to their track record: see `fair_play.py`."""
     seats: dict[str, Seat] = field(default_factory=dict)
     """Maps each player's id to their seat."""
     events: list[Event] = field(default_factory=list)
@@ -244,8 +246,14 @@ class Race:
 
     def _end_game(self, seat: Seat, state: State, now: int) -> None:
         seat.state = state
-        if self.fair_play and self.ranked and seat.score > self.dealt.cards_home:
-            seat.hold = judge_speed(bytes(seat.record), seat.score, seat.score_ms)
+        if self.fair_play and self.ranked and self.assigned:
+            seat.hold = judge(
+                self.rules,
+                self.dealt.cards_home,
+                self.assigned.line,
+                bytes(seat.record),
+                self.track_records.get(seat.player.id),
+            )
         self._checkpoint(seat)
         standing, points = seat.standing(None), self._points(seat)
         self.events.append(

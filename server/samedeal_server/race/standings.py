@@ -8,7 +8,9 @@ from msgspec import Struct
 
 State: TypeAlias = Literal["waiting", "ready", "playing", "won", "resigned", "timed_out"]
 SeatKind: TypeAlias = Literal["person", "ghost", "bot"]
-HeldCode: TypeAlias = Literal["too_fast", "struck", "banned"]
+HeldCode: TypeAlias = Literal["too_fast", "unconfirmed", "struck", "banned"]
+
+TRACK_RECORD_DAYS: Final = 3
 
 # Keys are stored. A day's milliseconds fit in 27 bits, and 5,000 moves in 13.
 _UNFINISHED: Final = 1 << 48
@@ -30,6 +32,13 @@ class Hold(Struct, frozen=True):
                 return (
                     f"{self.moves} moves in {(time_ms or 0) / 1000:.1f} seconds is faster than a "
                     "person can play, so this result is held off the leaderboards"
+                )
+            case "unconfirmed":
+                return (
+                    "this result is exceptionally fast, so it is unconfirmed and stays off the "
+                    "leaderboards for now. A moderator can confirm it. Results like it count at "
+                    "once for a player who has ranked wins in this game, nearly as fast, on "
+                    f"{TRACK_RECORD_DAYS} earlier days"
                 )
             case "struck":
                 return "struck by the operator" + (f": {self.reason}" if self.reason else "")

@@ -7,7 +7,7 @@ return to a deserted race, and ending a race that nobody returns to.
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Final
 
@@ -26,6 +26,7 @@ from samedeal_server.rooms.store import nodes
 from samedeal_server.rooms.store.log import trim_log
 from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, find_or_add_race
 from samedeal_server.rooms.store.races import due_races, load_races
+from samedeal_server.rooms.store.track_records import Contender, track_records
 from samedeal_server.rooms.store.visibility import may_see
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.settings import Settings
@@ -116,6 +117,17 @@ class Rooms:
         if not await self.may_see(race, viewer_id):
             raise _no_such_race(race.code)
 
+    async def read_track_records(self, race: Race, player_ids: Iterable[str]) -> None:
+        """Gives the race what it needs to judge these players' games the moment that they end."""
+        if not (self._settings.fair_play and race.ranked) or race.status == "finished":
+            return
+        read, game, now = self._database.quick_read.merged, race.config.game, self._clock.now()
+        unread = [id_ for id_ in player_ids if id_ not in race.track_records]
+        found = await asyncio.gather(
+            *(read(track_records, Contender(id_, game, now)) for id_ in unread)
+        )
+        race.track_records.update(zip(unread, found, strict=True))
+
     def placement(self) -> Placement:
         """Returns the placement of a race that is made now."""
         why_full = None
@@ -189,6 +201,8 @@ class Rooms:
                 clock_ms = await self._journal.stored_clock()
                 await self._database.write(nodes.claim_race, node, clock_ms, code)
                 race = await self.stored_race(code)
+            if race.owner == node.id:
+                await self.read_track_records(race, race.seats)
         except (ApiError, StorageError):
             raise
         except Exception:

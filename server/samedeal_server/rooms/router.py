@@ -75,6 +75,9 @@ class RoomRouter:
             await self._rooms.check_visible(
                 room.race, command.player.id if command.player else None
             )
+            # Whoever takes a seat comes through here first, on the node that owns the race.
+            if command.player and room.race.status == "lobby":
+                await self._rooms.read_track_records(room.race, [command.player.id])
         return room
 
     async def _run_in(self, room: Room, command: RoomCommand) -> CommandResult:

@@ -7,7 +7,7 @@ import click
 
 from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.kinds import traits_of
-from samedeal_client.models import Player, Profile
+from samedeal_client.models import Player, Profile, Standing
 from samedeal_client.records import Result
 from samedeal_client.terminal.commands import options
 from samedeal_client.terminal.names import find_player, same_name
@@ -194,7 +194,7 @@ def _result_row(result: Result) -> list[object]:
         result.game,
         result.code,
         place,
-        state_in_words(standing) + (", held" if standing.held_code else ""),
+        state_in_words(standing) + _held_mark(standing),
         standing.score,
         exact_time(standing.time_ms),
     ]
@@ -218,3 +218,9 @@ def _say_next_page(cursor: int | None) -> None:
 
 def _when(instant: datetime) -> str:
     return f"{instant.astimezone():%Y-%m-%d %H:%M}"
+
+
+def _held_mark(standing: Standing) -> str:
+    if standing.held_code == "unconfirmed":
+        return ", unconfirmed"
+    return ", held" if standing.held_code else ""

@@ -1,6 +1,7 @@
 /** This module puts a race's results into text for a chat. */
 
 import { h } from "../../ui/dom.js";
+import { heldWord } from "../../ui/fair-play.js";
 import { briefOutcome } from "../../ui/outcome.js";
 import { disambiguated, spokenName } from "../../ui/people.js";
 import { shareButtons } from "../../ui/share.js";
@@ -13,7 +14,7 @@ import { matchOutcome, scoresOf } from "../match.js";
 /** Returns the word for a result that is kept off the boards, if it is. @param {Standing} standing */
 export function heldMark({ held, held_code }) {
   if (!held) return "";
-  return held_code === "struck" ? "struck" : "held";
+  return heldWord(held_code);
 }
 
 /** @param {Pick<Room, "race" | "game" | "configSummary" | "link">} room */

@@ -166,17 +166,17 @@ async def test_best_times_are_the_five_fastest_wins_that_are_ranked_and_not_held
     server = await serve(frozen=True, fair_play=True, pool_size=30)
     guest = await server.guest()
     await eventually(lambda: server.sql(FRESH_DEALS_TO_SPARE))
-    for seconds in (70, 50, 1, 90, 60, 80):
+    for seconds in (170, 150, 1, 190, 160, 180):
         await win_alone(server, guest, seconds)
     await win_alone(server, guest, 30, deal=winning_line("freecell")[0])
-    await play_daily(server, guest, seconds=40)
+    await play_daily(server, guest, seconds=140)
     [lost] = await race(server, guest)
     await lost.tell("resign")
 
     games = {g["game"]: g for g in (await server.get(f"/api/players/{guest.id}/stats"))["games"]}
     freecell = games["freecell"]
     assert (freecell["played"], freecell["won"], freecell["streak"]) == (9, 8, 1)
-    assert [r["standing"]["time_ms"] // 1000 for r in freecell["best"]] == [40, 50, 60, 70, 80]
+    assert [r["standing"]["time_ms"] // 1000 for r in freecell["best"]] == [140, 150, 160, 170, 180]
     assert games["munger"] == {"game": "munger", "played": 0, "won": 0, "streak": 0, "best": []}
 
 

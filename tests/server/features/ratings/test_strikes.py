@@ -54,9 +54,9 @@ async def test_a_loser_who_plays_too_fast_after_the_win_loses_as_usual(serve):
     guests = await server.guest(), await server.guest()
     winner, loser = await rated_race(server, *guests)
     line = await server.winning_line(winner.code)
-    server.clock.advance(20)
+    server.clock.advance(110)
     await winner.play(line)
-    await loser.play([line[0], {"type": "undo"}] * 450 + line[: len(line) // 4])
+    await loser.play([line[0], {"type": "undo"}] * 600 + line[: len(line) // 4])
     await loser.tell("resign")
     standings = (await server.race(winner.code))["standings"]
     assert [bool(standing["held"]) for standing in standings] == [False, True]
