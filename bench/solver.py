@@ -19,19 +19,15 @@ import psutil
 
 from samedeal_engine.board import Board
 from samedeal_engine.deals import Deal, lay_out
-from samedeal_engine.rules import BAKERS_GAME, FREECELL, GAMES, Rules
+from samedeal_engine.rules import GAMES, Rules
 from samedeal_engine.solver import advice
 from samedeal_engine.solver.proof import GRADES, ProvenDeal, prove
 from samedeal_engine.solver.search import Verdict
 from samedeal_engine.solver.solver import Solver
 from samedeal_engine.view import view
+from samedeal_server.features.deals.solver_likeness import FC_SOLVE_RULES, FC_SOLVE_STATES
 
 TARGET_SECONDS: Final = 0.3
-FC_SOLVE_STATES: Final = 200_000
-FC_SOLVE_RULES: Final = {
-    FREECELL: ["--game", "freecell"],
-    BAKERS_GAME: ["--game", "bakers_game", "--empty-stacks-filled-by", "kings"],
-}
 FC_SOLVE_VERDICTS: Final[dict[str, Verdict]] = {
     "This game is solveable": "winnable",
     "I could not solve this game": "lost",

@@ -14,6 +14,7 @@ _NAMES: Final = (
     "replays",
     "accounts",
     "challenges",
+    "evidence",
     "hints",
     "presence",
     "layouts",

@@ -20,7 +20,7 @@ from samedeal_server.db.schema import (
     is_ours,
 )
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables import metadata
+from samedeal_server.db.tables import UNCOPIED_TABLES, metadata
 
 _ROWS_PER_STEP: Final = 2000
 
@@ -29,7 +29,7 @@ Progress = Callable[[int, int], None]
 
 
 def copy_database(source: Database, target: Database, progress: Progress, *, replace: bool) -> int:
-    """Copies every table, and returns the number of rows.
+    """Copies every table but those marked `NEVER_COPIED`, and returns the number of rows.
 
     Both databases must have passed their checks. A server may be using the source, but not the
     target.
@@ -42,9 +42,9 @@ def copy_database(source: Database, target: Database, progress: Progress, *, rep
         sizes = {name: _count(reading, sources[name]) for name in sources}
         with changing_schema(target) as writing:
             _clear(writing, target, replace=replace)
-            foreign = {*inspect(writing).get_table_names(), VERSION_TABLE}
+            left_out = {*inspect(writing).get_table_names(), VERSION_TABLE, *UNCOPIED_TABLES}
             command.upgrade(alembic_config(writing), revision)
-            tables = [t for t in _reflected(writing).sorted_tables if t.name not in foreign]
+            tables = [t for t in _reflected(writing).sorted_tables if t.name not in left_out]
             done, total = 0, sum(sizes[table.name] for table in tables)
             for table in tables:
                 for rows in _rows(reading, source, sources[table.name]):

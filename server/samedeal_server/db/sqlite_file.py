@@ -14,6 +14,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Final
 
+from samedeal_server.db.tables import UNCOPIED_TABLES
+
 _BUSY_SECONDS: Final = 10
 # On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
 _PRAGMAS: Final = (
@@ -130,7 +132,17 @@ def _back_up(source: sqlite3.Connection, stem: Path) -> Path:
         with closing(_connect(draft)) as copy:
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
+            _erase_uncopied(copy)
         move_durably(draft, target)
     finally:
         draft.unlink(missing_ok=True)
     return target
+
+
+def _erase_uncopied(copy: sqlite3.Connection) -> None:
+    names = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
+    if uncopied := UNCOPIED_TABLES & names:
+        for name in uncopied:
+            copy.execute(f"DELETE FROM {name}")
+        copy.commit()
+        copy.execute("VACUUM")  # Deleted rows would stay readable in the free pages.

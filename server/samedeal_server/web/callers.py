@@ -92,13 +92,20 @@ class Callers:
         if holder or not allow_signed_out:
             _check_named(request, holder)
 
-    def set_cookie(self, request: web.Request, response: web.StreamResponse, token: str) -> None:
+    def set_cookie(
+        self,
+        request: web.Request,
+        response: web.StreamResponse,
+        value: str,
+        name: str = COOKIE,
+        life: timedelta = _COOKIE_LIFE,
+    ) -> None:
         origin = request.headers.get(hdrs.ORIGIN)
         scheme = self._forwarded(request, hdrs.X_FORWARDED_PROTO) or self._public.scheme
         response.set_cookie(
-            COOKIE,
-            token,
-            max_age=int(_COOKIE_LIFE.total_seconds()),
+            name,
+            value,
+            max_age=int(life.total_seconds()),
             path=self._cookie_path,
             secure=origin.startswith("https:") if origin else scheme == "https",
             httponly=True,

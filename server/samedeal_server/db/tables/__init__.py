@@ -3,6 +3,7 @@
 # Importing a module adds its tables to the metadata.
 from samedeal_server.db.tables import (  # noqa: F401
     clubs,
+    evidence,
     nodes,
     overlays,
     players,
@@ -13,6 +14,10 @@ from samedeal_server.db.tables import (  # noqa: F401
     social,
     tournaments,
 )
-from samedeal_server.db.tables.base import metadata
+from samedeal_server.db.tables.base import NEVER_COPIED, metadata
 
-__all__ = ["metadata"]
+UNCOPIED_TABLES = frozenset(
+    name for name, table in metadata.tables.items() if NEVER_COPIED in table.info
+)
+
+__all__ = ["UNCOPIED_TABLES", "metadata"]

@@ -1,6 +1,7 @@
 """The column types and the metadata that all tables share."""
 
 from datetime import UTC, datetime
+from typing import Final
 
 from sqlalchemy import (
     BigInteger,
@@ -10,6 +11,9 @@ from sqlalchemy import (
     MetaData,
     TypeDecorator,
 )
+
+NEVER_COPIED: Final = "never_copied"
+"""With this key in a table's `info`, its rows stay out of every backup and copy."""
 
 
 class Instant(TypeDecorator[datetime]):

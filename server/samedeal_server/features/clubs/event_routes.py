@@ -20,6 +20,7 @@ from samedeal_server.features.clubs.result_queries import EventResults, event_re
 from samedeal_server.features.clubs.routes import MAX_TITLE_LENGTH, charge_for_change
 from samedeal_server.features.clubs.service import ClubEvents
 from samedeal_server.features.clubs.spreadsheet import results_csv
+from samedeal_server.features.evidence.service import Evidence
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.bot_accounts import refuse_bot_account
@@ -108,7 +109,13 @@ async def show_event_of_race(call: Call, player: Player, code: str) -> ClubEvent
 
 @routes.post("/api/events/{id}/deals/{number}", 201, 200)
 async def enter_event(
-    call: Call, player: Player, id: str, number: str, events: ClubEvents, router: RoomRouter
+    call: Call,
+    player: Player,
+    id: str,
+    number: str,
+    events: ClubEvents,
+    evidence: Evidence,
+    router: RoomRouter,
 ) -> RaceView:
     """Returns the caller's one attempt at a deal, the same one each time. It starts on `ready`."""
     refuse_bot_account(player, "an event")
@@ -116,7 +123,9 @@ async def enter_event(
         raise ApiError("not_found", f"the event has no deal {number[:32]!r}")
     charge_for_race(call, player)
     entrant = Entrant(player.id, id, int(number))
-    return await answer_with(call, router, *await events.attempt(entrant, call.address))
+    code, is_new = await events.attempt(entrant, call.address)
+    await evidence.mark_entry(call, code)
+    return await answer_with(call, router, code, is_new)
 
 
 @routes.get("/api/events/{id}/results")

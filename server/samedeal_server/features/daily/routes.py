@@ -17,6 +17,7 @@ from samedeal_server.features.daily.page_queries import (
 from samedeal_server.features.daily.recap_routes import DayQuery
 from samedeal_server.features.daily.rules import featured_game
 from samedeal_server.features.daily.service import Dailies
+from samedeal_server.features.evidence.service import Evidence
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.messages import RaceView
@@ -64,12 +65,19 @@ async def show_daily(
 
 @routes.post("/api/daily/{game}", 201, 200)
 async def enter_daily(
-    call: Call, player: Player, rules: Rules, dailies: Dailies, router: RoomRouter
+    call: Call,
+    player: Player,
+    rules: Rules,
+    dailies: Dailies,
+    evidence: Evidence,
+    router: RoomRouter,
 ) -> RaceView:
     """Returns the caller's one ranked attempt today, the same each time. It starts on `ready`."""
     refuse_bot_account(player, "today's daily")
     charge_for_race(call, player)
-    return await answer_with(call, router, *await dailies.attempt(rules.id, player))
+    code, is_new = await dailies.attempt(rules.id, player)
+    await evidence.mark_entry(call, code)
+    return await answer_with(call, router, code, is_new)
 
 
 @routes.get("/api/daily/{game}/archive")

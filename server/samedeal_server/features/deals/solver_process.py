@@ -24,6 +24,7 @@ from samedeal_server.features.deals import solver_worker
 from samedeal_server.features.deals.solver_worker import (
     HintOrAnalysisJob,
     Job,
+    LikenessJob,
     ProofJob,
     ReadingJob,
     ReadLine,
@@ -63,6 +64,12 @@ class SolverProcess:
     async def judge(self, game: str, deal: Deal, actions: list[Action], *, is_proven: bool) -> str:
         """Returns a letter for each position of a game: see `solver_verdicts.py`."""
         return await self._ask(VerdictsJob(game, deal, actions, is_proven), str)
+
+    async def likeness(
+        self, game: str, deal: Deal, record: bytes, packed_win: bytes
+    ) -> dict[str, float]:
+        """Returns how closely a game follows each solver's win: see `solver_likeness.py`."""
+        return await self._ask(LikenessJob(game, deal, record, packed_win), dict[str, float])
 
     async def solve(self, game: str, board: Board) -> Outcome:
         return await self._ask(WinJob(game, board), Outcome)

@@ -22,7 +22,9 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.advice import BUDGET, analyse, hint
 from samedeal_engine.solver.proof import prove
 from samedeal_engine.solver.solver import Solver
+from samedeal_server.features.deals.solver_likeness import likeness
 from samedeal_server.features.deals.solver_verdicts import judge
+from samedeal_server.race.record import actions_of, unpack_line
 
 _NICENESS: Final = 10
 """Gives about a tenth of a contested core: players come first, yet a busy server still gets deals.
@@ -47,6 +49,13 @@ class VerdictsJob(msgspec.Struct, frozen=True, tag=True):
     is_proven: bool
 
 
+class LikenessJob(msgspec.Struct, frozen=True, tag=True):
+    game: str
+    deal: Deal
+    record: bytes
+    packed_win: bytes
+
+
 class WinJob(msgspec.Struct, frozen=True, tag=True):
     game: str
     board: Board
@@ -67,7 +76,7 @@ class ReadLine(msgspec.Struct, frozen=True):
     """Numbers the move at fault, unless the fault is that the text cannot be read."""
 
 
-Job: TypeAlias = ProofJob | HintOrAnalysisJob | VerdictsJob | WinJob | ReadingJob
+Job: TypeAlias = ProofJob | HintOrAnalysisJob | VerdictsJob | LikenessJob | WinJob | ReadingJob
 
 
 def main() -> None:
@@ -106,6 +115,8 @@ def _work(job: Job) -> object:
         return proven
     if isinstance(job, VerdictsJob):
         return judge(rules, lay_out(rules, job.deal), job.actions, is_proven=job.is_proven)
+    if isinstance(job, LikenessJob):
+        return likeness(rules, job.deal, actions_of(job.record), unpack_line(job.packed_win))
     if isinstance(job, WinJob):
         return Solver(rules).solve(job.board, BUDGET)
     if isinstance(job, ReadingJob):

@@ -14,6 +14,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.checks import check_current
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.accounts.queries import reset_password
+from samedeal_server.features.evidence.rules import is_strong
 from samedeal_server.features.moderation import queries
 from samedeal_server.features.players.name_queries import rename
 from samedeal_server.features.players.rules import clean_name
@@ -98,7 +99,7 @@ def reset_players_password(player: str, database: str | None) -> None:
 
 @click.group("result")
 def result_commands() -> None:
-    """List, strike or release results.
+    """List, examine, strike or release results.
 
     CODE is a race's code or link. PLAYER is needed if the race has more than one result. The server
     may be running.
@@ -109,15 +110,37 @@ def result_commands() -> None:
 @click.option("--limit", type=click.IntRange(1, 100_000), default=50, show_default=True)
 @database_option
 def held(limit: int, database: str | None) -> None:
-    """List held and struck results, newest first."""
+    """List held, unconfirmed and struck results, newest first."""
     with _transaction(database, writes=False) as connection:
         rows = queries.held_results(connection, limit)
     if not rows:
         click.echo("No result is held", err=True)
     for row in rows:
-        when = f"{row.ended_at:%Y-%m-%d %H:%M}"
-        why = stored_standing(row, row.name, None).held
-        click.echo(f"{row.code}  {row.player_id}  {when}  {row.game}  {row.name}: {why}")
+        click.echo(_summary(row))
+
+
+@result_commands.command()
+@click.option("--limit", type=click.IntRange(1, 10_000), default=50, show_default=True)
+@database_option
+def queue(limit: int, database: str | None) -> None:
+    """List the results that await your decision, with their evidence."""
+    with _transaction(database, writes=False) as connection:
+        cases = queries.open_cases(connection, limit)
+    if not cases:
+        click.echo("No result awaits a decision", err=True)
+    for case in cases:
+        _print_case(case)
+
+
+@result_commands.command()
+@click.argument("code")
+@click.argument("player", required=False)
+@database_option
+def evidence(code: str, player: str | None, database: str | None) -> None:
+    """Show the evidence about one result."""
+    with _transaction(database, writes=False) as connection:
+        [case] = queries.with_evidence(connection, [queries.find_result(connection, code, player)])
+    _print_case(case)
 
 
 @result_commands.command()
@@ -145,12 +168,32 @@ def strike(
 @database_option
 @click.pass_obj
 def release(hooks: Hooks, code: str, player: str | None, database: str | None) -> None:
-    """Let a held or struck result count."""
+    """Confirm a result: let it count, and take it out of the queue."""
     with _transaction(database) as connection:
         result = queries.find_result(connection, code, player)
         queries.release(connection, hooks, result, datetime.now(UTC))
         outcome = _outcome(connection, result)
     click.echo(f"Released {outcome}")
+
+
+def _summary(result: Row[Any]) -> str:
+    why = stored_standing(result, result.name, None).held or "not held"
+    if result.held_code == "unconfirmed":
+        why = "unconfirmed"  # Its sentence is advice for the player.
+    verb = "won" if result.state == "won" else f"{result.score} cards"
+    played = f"{verb} in {(result.time_ms or 0) / 1000:.1f} s"
+    when = f"{result.ended_at:%Y-%m-%d %H:%M}"
+    game = f"{result.game} {result.kind}, {played}"
+    return f"{result.code}  {result.player_id}  {when}  {game}  {result.name}: {why}"
+
+
+def _print_case(case: queries.Case) -> None:
+    strength = "; strong evidence" if is_strong(case.signs or ()) else ""
+    click.echo(_summary(case.result) + strength)
+    if not case.signs:
+        click.echo("    not examined" if case.signs is None else "    no sign was found")
+    for sign in case.signs or ():
+        click.echo(f"    +{sign.weight}  {sign.text}")
 
 
 def _outcome(connection: Connection, result: Row[Any]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Final
 
+from msgspec import Struct
 from sqlalchemy import Connection, Row, select, update
 
 from samedeal_input import clean_code, clean_id, tidy_name
@@ -15,6 +16,8 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, races, results
+from samedeal_server.features.evidence.queries import AWAITS_MODERATOR, set_confirmed, signs_of
+from samedeal_server.features.evidence.rules import Sign
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
 from samedeal_server.features.players.queries import find_player
@@ -40,6 +43,15 @@ _RESULTS: Final = (
     .join(races, races.c.id == results.c.race_id)
     .join(players, players.c.id == results.c.player_id)
 )
+
+
+class Case(Struct, frozen=True):
+    """A result and the evidence about it, which only a moderator may see."""
+
+    result: Row[Any]
+    """Is a row of `results`, with `code`, `kind` and `name`."""
+    signs: list[Sign] | None
+    """Is None if the result has not been examined."""
 
 
 def search_players(connection: Connection, text: str, limit: int) -> Sequence[Row[Any]]:
@@ -99,6 +111,27 @@ def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
     return connection.execute(held.limit(limit)).all()
 
 
+def open_cases(connection: Connection, limit: int) -> list[Case]:
+    """Returns the results that await a decision, newest first.
+
+    Those are the ones that fair play holds, and those that count despite strong evidence.
+    """
+    undecided = (
+        results.c.held_code.in_(("too_fast", "unconfirmed")),
+        results.c.held_code.is_(None) & AWAITS_MODERATOR,
+    )
+    newest = (
+        _RESULTS.where(players.c.banned_at.is_(None)).order_by(results.c.id.desc()).limit(limit)
+    )
+    rows = [row for condition in undecided for row in connection.execute(newest.where(condition))]
+    return with_evidence(connection, sorted(rows, key=lambda row: -row.id)[:limit])
+
+
+def with_evidence(connection: Connection, rows: Sequence[Row[Any]]) -> list[Case]:
+    signs = signs_of(connection, [row.id for row in rows])
+    return [Case(row, signs.get(row.id)) for row in rows]
+
+
 def find_result(connection: Connection, typed_code: str, typed_player: str | None) -> Row[Any]:
     """Returns a row of `results`, with `code`, `kind` and `name`."""
     code = clean_code(typed_code)
@@ -123,13 +156,16 @@ def strike(
 
 
 def release(connection: Connection, hooks: Hooks, result: Row[Any], now: datetime) -> None:
-    if result.held_code is None:
-        raise ApiError("bad_request", "that result is not held")
+    """Lets a result count, and takes it out of the open cases."""
+    is_flagged = select(results.c.id).where(results.c.id == result.id, AWAITS_MODERATOR)
+    if result.held_code is None and not connection.scalar(is_flagged):
+        raise ApiError("bad_request", "that result is not held, and no evidence awaits a decision")
     if result.held_code == "banned":
         raise ApiError("bad_request", "that result is held by a ban; use `player unban`")
     lock_result(connection, result)
     hold = held_by_ban(connection, result.player_id) if result.challenge_id else None
     _set_hold(connection, hooks, result, hold, now)
+    set_confirmed(connection, result.id)
 
 
 def _set_hold(

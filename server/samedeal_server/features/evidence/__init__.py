@@ -1,0 +1,1 @@
+"""Evidence about results, for a moderator. It never holds a result."""
