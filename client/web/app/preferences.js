@@ -15,6 +15,7 @@ const unstored = {
   game: "freecell",
   name: "",
   unsavedCode: "",
+  lastMatchRace: "",
   autoPlay: "on",
   oneTap: "on",
   sounds: "on",

@@ -3,33 +3,46 @@
  * readiness starts the time to a forfeit. This module calls them back from there.
  */
 
+import { prefer, preference } from "../app/preferences.js";
 import { RaceSession } from "../live/session.js";
 import { deadlineNotice, isAwaited } from "../race/lobby/deadline.js";
 import { isUndecided } from "../race/match.js";
 import { button } from "../ui/controls.js";
 
 /** @import { App } from "../app/app.js" */
-/** @import { RaceView } from "../types.js" */
+
+/** @typedef {{player: string, code: string, game: string, until: number}} LastRace */
 
 const CALL = "match";
+/** A match that both players have abandoned is never decided, so it is forgotten after this. */
+const FOLLOWED_MS = 3 * 3_600_000;
 
-/** Follows the match whose page the player last left, until it is decided. @param {App} app */
+/** Follows the player's last match while its page is not on screen. @param {App} app */
 export function followMatches(app) {
-  /** @type {RaceView | null} */
-  let onScreen = null;
-  let following = new AbortController();
+  /** @type {AbortController | null} */
+  let following = null;
+  let onScreen = "";
   const update = () => {
-    const { room } = app;
-    const isOwnMatch = room?.mine && room.race.match && !room.race.tournament;
-    if (isOwnMatch || onScreen) following.abort();
-    if (!isOwnMatch && onScreen && isUndecided(onScreen)) {
+    const { room, identity } = app;
+    const race = room?.mine && room.race.match && !room.race.tournament ? room.race : null;
+    if (race) {
+      following?.abort();
+      following = null;
+      const code = isUndecided(race) ? race.code : "";
+      const last = { player: identity.id, code, game: race.game, until: Date.now() + FOLLOWED_MS };
+      // It is stored so that a reload, or a phone's discarded tab, does not lose the call.
+      if (code !== onScreen) prefer("lastMatchRace", code && JSON.stringify(last));
+      onScreen = code;
+    } else if (!following) {
       following = new AbortController();
-      follow(app, onScreen.code, onScreen.game, following.signal);
+      /** @type {LastRace | null} */
+      const last = JSON.parse(preference("lastMatchRace") || "null");
+      if (last && last.player === identity.id && last.until > Date.now())
+        follow(app, last.code, last.game, following.signal);
     }
-    onScreen = isOwnMatch ? room.race : null;
   };
   app.addEventListener("room", update);
-  app.identity.addEventListener("switch", () => following.abort());
+  app.identity.addEventListener("switch", () => following?.abort());
   update();
 }
 
@@ -47,10 +60,12 @@ function follow(app, code, game, signal) {
     class: "primary",
   });
   const update = () => {
-    const { race } = session;
-    if (!race) return;
-    if (!isUndecided(race)) return done.abort();
-    if (race.rematch) {
+    const { race, connection } = session;
+    if (connection === "closed" || (race && !isUndecided(race))) {
+      prefer("lastMatchRace", "");
+      return done.abort();
+    }
+    if (race?.rematch) {
       done.abort();
       return follow(app, race.rematch, game, signal);
     }

@@ -70,6 +70,7 @@ async def test_a_match_goes_from_race_to_race_and_ends_with_a_winner(server, vis
     await link(page, "Review").click()
     await expect(page.locator(".review")).to_be_visible()
     await expect(page).to_have_title(re.compile("Your race is waiting"))
+    await page.reload()
     await button(page.locator(".call"), "Next race").click()
     await expect(page.locator(".call")).to_have_count(0)
     await win(server, page, rival)
