@@ -54,8 +54,8 @@ export class BoardTile {
    * @param {{place: number, isLarge: boolean, isPicked: boolean, canPick: boolean}} position
    */
   showStanding(entrant, { place, isLarge, isPicked, canPick }) {
-    const { player, name, kind, tag, state, score } = entrant;
-    this.#showName({ player, name, kind, tag });
+    const { player, name, kind, bot_account, tag, state, score } = entrant;
+    this.#showName({ player, name, kind, bot_account, tag });
     setText(this.#place, `${place}`);
     // Until someone scores, all would share the gold.
     this.#place.dataset.place = score ? `${place}` : "";

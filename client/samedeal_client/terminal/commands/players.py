@@ -10,7 +10,7 @@ from samedeal_client.kinds import traits_of
 from samedeal_client.models import Player, Profile, Standing
 from samedeal_client.records import Result
 from samedeal_client.terminal.commands import options
-from samedeal_client.terminal.names import find_player, same_name
+from samedeal_client.terminal.names import find_player, same_name, shown_name
 from samedeal_client.terminal.session import TerminalSession
 from samedeal_client.terminal.text import exact_time, say, table
 from samedeal_client.terminal.views.ratings import rating_in_words
@@ -62,7 +62,7 @@ async def history(
     game = (await session.game(game_name)).id if game_name else None
     subject = await _find(session, player)
     found = await session.client.history(subject.id, game=game, limit=limit, before=before)
-    say(f"{subject.name} · id {subject.id}")
+    say(f"{shown_name(subject)} · id {subject.id}")
     heads = ["Ended", "Game", "Race", ">Place", "Result", ">Cards", ">Time"]
     head, *rows = table(heads, map(_result_row, found.results))
     say(head if rows else "No games yet.")
@@ -87,7 +87,7 @@ async def best(session: TerminalSession, game_name: str, player: str | None) -> 
             if each.game == game.id
             for win in each.best
         ]
-        say(f"{subject.name} · {game.name}")
+        say(f"{shown_name(subject)} · {game.name}")
         say(*table([">Time", ">Moves", "Ended", "Race"], rows) if rows else ["No ranked wins yet."])
         await _print_rating(session, subject, game.id)
         return
@@ -107,7 +107,8 @@ async def best(session: TerminalSession, game_name: str, player: str | None) -> 
         ]
         for each in stats
     ]
-    say(f"{subject.name} · {'claimed name' if subject.claimed else 'guest'} · id {subject.id}")
+    account = "claimed name" if subject.claimed else "guest"
+    say(f"{shown_name(subject)} · {account} · id {subject.id}")
     say(*table(["Game", ">Played", ">Won", ">Streak", ">Best time", ">Rating"], rows))
     if any(each.provisional for each in subject.ratings.values()):
         say("? marks a provisional rating.")
@@ -123,7 +124,7 @@ async def versus(session: TerminalSession, opponent: str) -> None:
     others = [await _find(session, opponent)] if opponent else await _opponents(session, me)
     for other in others[:_RECENT_OPPONENTS]:
         score = await session.client.versus(me.id, other.id)
-        rows.append([other.name, score.wins, score.losses, score.ties, other.id])
+        rows.append([shown_name(other), score.wins, score.losses, score.ties, other.id])
     heads = ["Against", ">Won", ">Lost", ">Tied", "Id"]
     say(*table(heads, rows) if rows else ["You have not raced anyone lately."])
 
@@ -181,7 +182,7 @@ async def _opponents(session: TerminalSession, me: Player) -> list[Player]:
     found: dict[str, Player] = {}
     for result in shared[:_RECENT_RACES]:
         for each in (await session.client.race(result.code)).standings:
-            if each.kind == "person":
+            if each.kind == "person" and not each.bot_account:
                 found.setdefault(each.player, Player(each.player, each.name))
     return [player for player in found.values() if player.id != me.id]
 
