@@ -3,6 +3,7 @@
 import re
 
 import msgspec
+import pytest
 
 from samedeal_client import Action, Client, Guest
 from samedeal_client.terminal.guests import GuestFile
@@ -137,7 +138,10 @@ async def test_resigning_in_a_lobby_costs_nothing_and_does_not_hang(account):
     assert re.search(r"Athena +not played", await account.run("daily"))
 
 
-async def test_a_result_that_fair_play_holds_says_why(serve, server, account):
+@pytest.mark.parametrize(
+    ("seconds", "why"), [(0, "faster than a person"), (30, "A moderator can confirm it")]
+)
+async def test_a_result_that_fair_play_holds_says_why(serve, server, account, seconds, why):
     await server.stop()
     strict = await serve(fair_play=True, frozen=True)
     arguments = ("--server", strict.url, "--no-auto")
@@ -146,7 +150,10 @@ async def test_a_result_that_fair_play_holds_says_why(serve, server, account):
     line = [
         format_action(msgspec.convert(step, Action)) for step in await strict.winning_line(code)
     ]
-    assert "Fair play: " in await account.run("join", code, *arguments, lines=line)
+    strict.clock.advance(seconds)
+    output = await account.run("join", code, *arguments, lines=line)
+    assert "Fair play: " in output
+    assert why in " ".join(output.split())
 
 
 async def a_match(server, account, *options):
