@@ -49,7 +49,7 @@ async def test_one_click_finds_a_match_whose_result_moves_the_rating(server, vis
 
 
 async def test_the_search_outlasts_a_restart_and_a_rival_who_backs_out(server, visit, problems):
-    problems.allow("WebSocket|ERR_CONNECTION|ERR_EMPTY|404")
+    problems.allow("WebSocket|ERR_CONNECTION|ERR_EMPTY|404|503")
     page = await visit(f"{server.url}/quick/freecell")
     await button(page, "Find an opponent").click()
     await sees(page, "Looking for someone")

@@ -53,8 +53,8 @@ class NewRace(Struct):
     first_to: Annotated[int, Meta(ge=1, le=MAX_FIRST_TO)] | None = None
     house_rules: NewHouseRules = NewHouseRules()
     last_call: Annotated[int, Meta(ge=1, le=MAX_TIME_LIMIT)] | None = None
-    bots: bool | None = None
-    """Lets bot accounts sit. The default is false, unless the host is one."""
+    bots: bool = False
+    """Lets bot accounts sit. One may always sit in its own practice."""
 
     def __post_init__(self) -> None:
         if self.game is None and self.branch is None:
@@ -151,8 +151,6 @@ def _config(body: NewRace, rules: Rules, player: Player) -> RaceConfig:
     if body.first_to and seats == 1:
         raise ApiError("bad_request", "a match needs at least two `seats`")
     usual_limit = MAX_TIME_LIMIT if seats == 1 else rules.time_limit
-    # A bot account that declines bots hosts without a seat, which practice cannot do.
-    seats_bot_host = player.bot_account and (body.bots is None or seats == 1)
     return RaceConfig(
         kind="practice" if seats == 1 else "friendly",
         game=rules.id,
@@ -162,7 +160,7 @@ def _config(body: NewRace, rules: Rules, player: Player) -> RaceConfig:
         grade=body.grade,
         listed=body.listed,
         boards=body.boards,
-        bots=body.bots or seats_bot_host,
+        bots=body.bots or (player.bot_account and seats == 1),
         first_to=body.first_to,
         house_rules=body.house_rules.chosen(),
         last_call=body.last_call,

@@ -62,7 +62,7 @@ async def rematch(server, bot, north):
 
 
 async def own_race(server, bot, north):
-    return await server.new_race(bot, seats=2), [north]
+    return await server.new_race(bot, seats=2, bots=True), [north]
 
 
 async def challenging(server, bot, north):
@@ -78,7 +78,7 @@ async def ordinary_race(server, bot, north):
 
 
 async def own_race_without_bots(server, bot, north):
-    return await server.new_race(bot, seats=2, bots=False), [north]
+    return await server.new_race(bot, seats=2), [north]
 
 
 async def a_persons_practice(server, bot, north):
