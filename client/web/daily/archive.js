@@ -18,13 +18,15 @@ const PAGE = 7;
 export function archive(app, game) {
   /** @type {import("../ui/layout.js").Column<ArchivedDay>[]} */
   const columns = [
-    { title: "Day", cell: ({ date }) => day(date), kind: "main" },
-    { title: "Grade", cell: ({ grade }) => capitalised(grade), kind: "minor" },
     {
-      title: "Board",
-      cell: ({ date, players }) =>
-        h("a", { href: `leaderboards/${game.id}/day?date=${date}` }, counted(players, "result")),
+      title: "Day",
+      cell: ({ date, players }) => {
+        const board = { href: `leaderboards/${game.id}/day?date=${date}` };
+        return [day(date), h("small", {}, h("a", board, counted(players, "result")))];
+      },
+      kind: "main",
     },
+    { title: "Grade", cell: ({ grade }) => capitalised(grade), kind: "minor" },
     {
       title: "Won",
       cell: (past) => [

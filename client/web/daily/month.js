@@ -1,6 +1,6 @@
 /** This module draws a month of dailies, with a mark for each game that was played. */
 
-import { iconLink } from "../ui/controls.js";
+import { button, iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { addDays, day } from "../ui/format.js";
 
@@ -10,13 +10,13 @@ import { addDays, day } from "../ui/format.js";
 const OUTCOMES = { won: "won", lost: "not won", held: "held" };
 
 /** @param {string} date */
-const addressOf = (date) => `daily/calendar?date=${date}`;
+export const addressOf = (date) => `daily/calendar?date=${date}`;
 
 /** @param {string} date @param {Intl.DateTimeFormatOptions} parts */
 const named = (date, parts) => new Date(date).toLocaleDateString([], { ...parts, timeZone: "UTC" });
 
-/** @param {App} app @param {Calendar} calendar @param {string} chosen */
-export function monthPanel(app, { days, today, first }, chosen) {
+/** @param {App} app @param {Calendar} calendar @param {(date: string) => unknown} choose */
+export function monthPanel(app, { days, today, first }, choose) {
   const [start, end] = [days[0].date, days[days.length - 1].date];
   // Weeks start on Monday, as the weekly boards do.
   const blanks = (new Date(start).getUTCDay() + 6) % 7;
@@ -29,7 +29,7 @@ export function monthPanel(app, { days, today, first }, chosen) {
     return h(
       "li",
       { "--column": index === 0 && blanks + 1, "data-won": isWon(each), "data-joined": inStreak },
-      isOpen ? dayLink(app, each, each.date === chosen) : h("span", {}, index + 1),
+      isOpen ? dayButton(app, each, () => choose(each.date)) : h("span", {}, index + 1),
     );
   });
   const legend = Object.entries(OUTCOMES).map(([id, text]) => h("span", {}, mark(id), text));
@@ -63,20 +63,11 @@ function mark(outcome) {
   return h("i", { class: "mark", "data-outcome": outcome });
 }
 
-/** @param {App} app @param {CalendarDay} played @param {boolean} isChosen */
-function dayLink(app, { date, results }, isChosen) {
+/** @param {App} app @param {CalendarDay} played @param {() => unknown} choose */
+function dayButton(app, { date, results }, choose) {
   const told = results.map(({ game, outcome }) => `${app.game(game).name} ${OUTCOMES[outcome]}`);
   const label = [day(date), ...told].join(", ");
   const marks = results.map(({ outcome }) => mark(outcome));
-  return h(
-    "a",
-    {
-      href: addressOf(date),
-      "aria-current": isChosen && "date",
-      "aria-label": label,
-      title: label,
-    },
-    Number(date.slice(-2)),
-    h("span", { class: "marks" }, marks),
-  );
+  const face = [Number(date.slice(-2)), h("span", { class: "marks" }, marks)];
+  return button(face, choose, { value: date, "aria-label": label, title: label });
 }

@@ -4,7 +4,7 @@ import { get, ignoreRequestFailure } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { ordinal } from "../ui/format.js";
 import { linkButton } from "../ui/layout.js";
-import { outcome } from "../ui/outcome.js";
+import { briefOutcome } from "../ui/outcome.js";
 import { nameText } from "../ui/people.js";
 
 /** @import { App } from "../app/app.js" */
@@ -15,14 +15,17 @@ export async function yesterday(app) {
   if (!app.identity.id) return null;
   const recap = await get("daily/recap", { mine: true }).catch(ignoreRequestFailure);
   if (!recap) return null;
-  const byPlace = recap.games.sort((a, b) => (a.you?.place ?? 0) - (b.you?.place ?? 0));
+  const byPlace = recap.games.sort((a, b) => rank(a) - rank(b));
   const shown = byPlace.find(({ game }) => game === recap.featured) ?? byPlace[0];
   if (!shown?.you?.place) return null;
   const { you, rival, deal, players } = shown;
   const game = app.game(shown.game);
   const place = `${ordinal(shown.you.place)} of ${players.toLocaleString()}`;
   const detail = deal
-    ? [outcome(you, game), rival && [" · ", nameText(rival.name), `: ${outcome(rival, game)}`]]
+    ? [
+        `You: ${briefOutcome(you, game)}`,
+        rival && [" · ", nameText(rival.name), `: ${briefOutcome(rival, game)}`],
+      ]
     : ["The place is final, and the review opens, once everyone has finished."];
   const all = byPlace.length > 1 ? `All ${byPlace.length} results` : "Calendar";
   return h(
@@ -30,7 +33,7 @@ export async function yesterday(app) {
     { class: "panel spread wrap", "aria-label": "Yesterday" },
     h(
       "div",
-      {},
+      { class: "name" },
       h("p", {}, h("b", {}, `Yesterday’s ${game.name}: ${place}${deal ? "" : " so far"}`)),
       h("p", { class: "muted name" }, detail.flat()),
     ),
@@ -41,6 +44,11 @@ export async function yesterday(app) {
       h("a", { href: `daily/calendar?date=${recap.date}` }, all),
     ),
   );
+}
+
+/** A first place with nobody else on the board says little, so it is last. @param {GameRecap} day */
+function rank({ you, rival }) {
+  return (rival && you?.place) ?? Number.MAX_SAFE_INTEGER;
 }
 
 /** Returns the best way to learn from a day's game, once its deal is open. @param {GameRecap} day */

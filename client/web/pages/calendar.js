@@ -2,11 +2,11 @@
 
 import { get } from "../app/api.js";
 import { practise } from "../app/new-race.js";
-import { monthPanel } from "../daily/month.js";
+import { addressOf, monthPanel } from "../daily/month.js";
 import { howPeopleDid } from "../daily/wording.js";
 import { comparison } from "../daily/yesterday.js";
 import { button } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { counted, day, ordinal } from "../ui/format.js";
 import { banner, dataTable, figures, linkButton, note, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
@@ -16,7 +16,7 @@ import { loadStyleSheet } from "../watch/style-sheet.js";
 /** @import { Calendar, CalendarResult, GameRecap, Recap, Streak } from "../types.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
-export async function render(app, { query }) {
+export async function render(app, { query, signal }) {
   const [calendar] = await Promise.all([
     get("daily/calendar", { date: query.get("date") }),
     loadStyleSheet("daily"),
@@ -29,17 +29,34 @@ export async function render(app, { query }) {
         ["Longest", overall.best],
       ])
     : h("p", {}, "Win any daily to start a streak. Pick a day to see how it went.");
+  const month = monthPanel(app, calendar, choose);
+  const chosen = h("div", { "aria-live": "polite" });
+  let wanted = recap.date;
+
+  /** @param {Recap} shown */
+  function show(shown) {
+    fill(chosen, dayPanel(app, calendar, shown));
+    for (const each of month.querySelectorAll("button"))
+      each.setAttribute("aria-pressed", `${each.value === shown.date}`);
+  }
+
+  /** @param {string} date */
+  async function choose(date) {
+    wanted = date;
+    const loaded = await get("daily/recap", { date });
+    if (signal.aborted || date !== wanted) return;
+    history.replaceState(null, "", new URL(addressOf(date), document.baseURI));
+    show(loaded);
+    // On a phone the day is below the month, and may be out of sight.
+    chosen.querySelector("li, p")?.scrollIntoView({ block: "nearest" });
+  }
+
+  show(recap);
   const content = h(
     "div",
     { class: "page" },
     banner("The daily", "Your calendar", streak),
-    h(
-      "div",
-      { class: "calendar" },
-      monthPanel(app, calendar, recap.date),
-      dayPanel(app, calendar, recap),
-      !!overall?.best && streaksPanel(app, byGame),
-    ),
+    h("div", { class: "calendar" }, month, chosen, !!overall?.best && streaksPanel(app, byGame)),
   );
   return { title: "Daily calendar", content };
 }

@@ -68,7 +68,11 @@ export async function render(app, { params, query }) {
     { class: "page boards" },
     tabs("Game", subjects),
     banner(
-      [...(eyebrow ?? []), counted(board.total, "player")],
+      [
+        ...(eyebrow ?? []),
+        view.following && "People you follow · ",
+        counted(board.total, "player"),
+      ],
       title,
       myPlace(board, link) ?? howToEnter(app, subject.id, isLadder),
     ),

@@ -229,11 +229,11 @@ async def daily_screens(server, visit, size):
     await win_daily(server, rival)
     await play_daily(server, await server.guest("West"), moves=9)
     code = await win_daily(server, me, seconds=400)
-    await play_daily(server, me, "double-forecell", moves=3)
+    await play_daily(server, me, "munger", moves=3)
     await pass_days(server)
 
     page = await visit_as(visit, server, me, "", size)
-    await sees(page, "Yesterday’s")
+    await sees(page, "Yesterday’s FreeCell: 2nd of 3")
     yield page
     for path, last_to_load in {
         f"r/{code}": "among people you follow",

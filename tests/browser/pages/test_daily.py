@@ -230,7 +230,7 @@ async def test_a_result_leads_to_the_followed_and_next_morning_to_the_winners_ga
     await sees(page.locator(".review-summary"), "South")
 
     page = await visit_as(visit, server, south, "daily/calendar")
-    await page.get_by_role("link", name=re.compile("12.*FreeCell won")).click()
+    await page.get_by_role("button", name=re.compile("12.*FreeCell won")).click()
     await expect(link(page, "Compare with the runner-up")).to_be_visible()
     await button(page.get_by_role("listitem").filter(has_text="1st of 4"), "Practise").click()
     await sees_cards(page)

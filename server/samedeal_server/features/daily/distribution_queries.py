@@ -18,7 +18,6 @@ from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.daily.rules import bin_starts
 from samedeal_server.features.leaderboards.filters import BoardFilter
 from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board
-from samedeal_server.features.leaderboards.ranking import Window
 from samedeal_server.race.standings import rank_key
 
 _MOST_CARDS: Final = max(rules.cards for rules in GAMES.values())
@@ -38,14 +37,20 @@ _WON_AND_NOT: Final = select(
 _BETTER_AND_EQUAL: Final = select(
     _count(results.c.rank_key < bindparam("key")), _count(results.c.rank_key == bindparam("key"))
 )
-_AT_POSITION: Final = (
+_BETWEEN: Final = select(
+    _count(results.c.rank_key >= bindparam("low"), results.c.rank_key < bindparam("high"))
+)
+_OUTCOMES: Final = select(
+    results.c.player_id, results.c.rank_key, results.c.state, results.c.time_ms
+)
+AT_POSITION: Final = (
     select(results.c.id)
     .where(on_day_board(bindparam("challenge")))
     .order_by(results.c.rank_key, results.c.id)
     .offset(bindparam("position"))
     .limit(bindparam("size"))
 )
-_TIMES: Final = select(results.c.time_ms).where(results.c.id.in_(_AT_POSITION))
+_TIMES: Final = select(results.c.time_ms).where(results.c.id.in_(AT_POSITION))
 
 
 class DayFigures(Struct):
@@ -94,6 +99,13 @@ def day_figures(connection: Connection, challenge_id: int) -> DayFigures:
     return DayFigures(won + others, won, sum(middle) // len(middle))
 
 
+def better_and_equal(connection: Connection, challenge_id: int, key: int) -> tuple[int, int]:
+    """Counts the results on a day's board that beat a rank key, and those that have it."""
+    asked = {"challenge": challenge_id, "key": key}
+    better, equal = connection.execute(_BETTER_AND_EQUAL, asked).one()
+    return better, equal
+
+
 def distribution(
     connection: Connection, game: str, day: dt.date | None, viewer: str | None, now: dt.datetime
 ) -> Distribution:
@@ -108,14 +120,14 @@ def distribution(
     if viewer is None:
         return found
 
-    circle = BoardFilter(follower=viewer).narrow(day_ranking(challenge_id))
-    among = circle.page(connection, Window(limit=0), viewer)
-    if among.total > bool(among.you):
-        found.following = PlaceAmong(among.you.place if among.you else None, among.total)
-    if among.you:
-        own = among.you.row
-        asked = {"challenge": challenge_id, "key": own.rank_key}
-        better, equal = connection.execute(_BETTER_AND_EQUAL, asked).one()
+    on_board = BoardFilter(follower=viewer).narrow(day_ranking(challenge_id)).on_board
+    circle = connection.execute(_OUTCOMES.where(on_board)).all()
+    own = next((row for row in circle if row.player_id == viewer), None)
+    if any(row is not own for row in circle):
+        place = 1 + sum(row.rank_key < own.rank_key for row in circle) if own else None
+        found.following = PlaceAmong(place, len(circle))
+    if own:
+        better, equal = better_and_equal(connection, challenge_id, own.rank_key)
         worse, others = figures.players - better - equal, figures.players - 1
         ahead_of = 100 * worse // others if others else None
         found.you = DayPosition(better + 1, equal - 1, ahead_of, None)
@@ -129,13 +141,10 @@ def _bins(connection: Connection, challenge_id: int, won: int) -> list[TimeBin]:
     [slow] = _times(connection, challenge_id, won - 1 - won // _OUTLIER_EVERY)
     starts = bin_starts(fastest, slow)
     keys = [rank_key(won=True, score=0, score_ms=ms, moves=0) for ms in (*starts, starts.stop)]
-    counted = select(
-        *(
-            _count(results.c.rank_key >= low, results.c.rank_key < high)
-            for low, high in pairwise(keys)
-        )
-    )
-    counts = connection.execute(counted, {"challenge": challenge_id}).one()
+    counts = [
+        connection.execute(_BETWEEN, {"challenge": challenge_id, "low": low, "high": high}).one()[0]
+        for low, high in pairwise(keys)
+    ]
     bins = [TimeBin(ms, ms + starts.step, n) for ms, n in zip(starts, counts, strict=True)]
     if slower := won - sum(counts):
         bins[-1] = TimeBin(starts[-1], None, counts[-1] + slower)

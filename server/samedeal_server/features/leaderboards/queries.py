@@ -66,7 +66,7 @@ def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     return (results.c.challenge_id == challenge_id) & results.c.held_code.is_(None)
 
 
-def day_ranking(challenge_id: int) -> Ranking:
+def day_ranking(challenge_id: int | ColumnElement[int]) -> Ranking:
     return Ranking(
         details=select(results, players.c.name, IS_CLAIMED, races.c.code)
         .join(players, players.c.id == results.c.player_id)
@@ -125,6 +125,10 @@ def period_board(
 ) -> PeriodBoard:
     """Reads a board of totals. `game` may also be `OVERALL`."""
     hold_snapshot(connection)
+    if connection.dialect.name == "postgresql":
+        # A statement's generic plan assumes a board of average size, which is a few rows. It then
+        # scans a large board to read one page of it.
+        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
     if day is None and game == OVERALL:
         day = current_overall_day(connection, now)
     day = day or current_day(connection, game, now)
