@@ -176,6 +176,9 @@ def cause(error: Exception) -> str:
 def _is_the_querys_fault(error: Exception) -> bool:
     if isinstance(error, exc.ProgrammingError):
         return getattr(error.orig, "sqlstate", None) != _INSUFFICIENT_PRIVILEGE
+    # SQLite gives this code to bad SQL, such as a missing column, and others to an outage.
+    if getattr(getattr(error, "orig", None), "sqlite_errorname", None) == "SQLITE_ERROR":
+        return True
     return isinstance(error, exc.IntegrityError | exc.DataError)
 
 

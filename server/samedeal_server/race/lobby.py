@@ -178,10 +178,23 @@ class Lobby:
         if not self._kind.ready_within or self.can_start:
             self._move_due(now + self._race.config.lobby_ms)
 
-    def allow_for_reconnecting(self, now: int) -> None:
-        """A room may be loaded after a restart, so those who have not checked in get time to."""
+    def reopen(self, now: int) -> None:
+        """Resumes a lobby that has just been loaded. After a restart, check-ins need more time."""
+        for seat in self._race.seats.values():
+            if seat is not self._race.ghost:
+                self.mark_away(seat, now)
         if self._kind.forfeits and self._race.due_ms < now + RECONNECT_MS:
             self._move_due(now + RECONNECT_MS)
+
+    def expiry(self, now: int, *, is_attended: bool) -> list[str] | None:
+        """Returns who showed up if the lobby must expire now. One that is in use is kept."""
+        # A match's lobby waits for someone to hear who has won.
+        if is_attended or self._kind.forfeits:
+            if (left := self.walkover) is not None:
+                return left
+            if now >= self._race.due_ms:
+                self.keep(now)
+        return list(self._ready()) if now >= self._race.due_ms else None
 
     def expire(self, showed_up: list[str]) -> None:
         race, series = self._race, self._race.series

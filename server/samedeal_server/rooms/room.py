@@ -224,13 +224,11 @@ class Room:
     @_contained
     def _open(self) -> None:
         race, now = self.race, self._now()
-        for seat in race.seats.values():
-            if race.status != "lobby":
-                seat.away_since = now
-            elif seat is not race.ghost:
-                self.lobby.mark_away(seat, now)
         if race.status == "lobby":
-            self.lobby.allow_for_reconnecting(now)
+            self.lobby.reopen(now)
+        else:
+            for seat in race.seats.values():
+                seat.away_since = now
         race.advance(now)
         self._announced = race.status
         self._look_for_host()
@@ -359,24 +357,19 @@ class Room:
     def _update_lobby(self, now: int) -> bool:
         """Expires or starts the lobby if it is time. Returns whether what it waits for changed."""
         race, challenge = self.race, self.race.config.challenge
-        forfeits = race.config.kind_rules.forfeits
         before = race.waiting_for_deal, race.forfeit_at
         self.lobby.advance(now)
-        # A match's lobby waits for someone to hear who has won.
-        if (left := self.lobby.walkover) is not None and (forfeits or self.audience.is_attended):
-            self.expire(left)
-            return False
-        if now >= race.due_ms and (forfeits or self.audience.is_attended):
-            self.lobby.keep(now)
-        if now >= race.due_ms or (challenge and self._context.clock.now() >= challenge.closes_at):
-            self.expire([id_ for id_, seat in race.seats.items() if seat.state == "ready"])
+        is_closed = challenge is not None and self._context.clock.now() >= challenge.closes_at
+        showed_up = self.lobby.expiry(now, is_attended=self.audience.is_attended)
+        if showed_up is not None or is_closed:
+            self.expire(showed_up or ())
             return False
         if assigned := fetch_deal(
             race, self.lobby, self.audience, self._context.pool, self._run_due
         ):
             self.lobby.drop_unready()
             race.start(assigned, now + self._context.countdown_ms)
-            for player_id, seat in race.seats.items() if forfeits else ():
+            for player_id, seat in race.seats.items() if race.config.kind_rules.forfeits else ():
                 seat.away_since = None if self.audience.of_player(player_id) else now
         return (race.waiting_for_deal, race.forfeit_at) != before
 

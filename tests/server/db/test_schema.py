@@ -5,6 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.operations import Operations
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import func, select, text
+from sqlalchemy.exc import DBAPIError
 
 from samedeal_server.db import schema
 from samedeal_server.db.database import StorageError, parse_url
@@ -68,3 +69,12 @@ def test_postgresql_urls_are_taken_as_people_write_them(scheme):
 def test_other_urls_are_refused_without_being_repeated(url):
     with pytest.raises(StorageError, match=r"^the database URL must be sqlite:///FILE or"):
         parse_url(url)
+
+
+def test_a_query_that_does_not_fit_the_schema_is_not_taken_for_an_outage(database):
+    schema.migrate(database)
+    with (
+        pytest.raises(DBAPIError, match="colour"),
+        database.transaction(writes=False) as connection,
+    ):
+        connection.execute(text("SELECT colour FROM players"))
