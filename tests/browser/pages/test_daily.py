@@ -35,7 +35,7 @@ async def test_the_daily_is_two_clicks_away_and_looking_uses_no_attempt(server, 
     await page.go_back()
     await link(page, "Resume").click()
     await resign(page)
-    await sees(page, "The replay and the analysis open once")
+    await sees(page, "The replay and the review open once")
 
 
 async def test_a_finished_daily_shows_place_streak_share_and_the_next_in_local_time(server, visit):
@@ -176,7 +176,7 @@ async def test_a_players_page_has_history_best_times_and_the_score_against_me(se
     await win_daily(server, north, seconds=130)
     await finished_race(server, north, south)
     page = await visit_as(visit, server, south, f"players/{north.id}")
-    await expect(page.locator(".figures dd")).to_have_text(["2", "2", "0–1"])
+    await expect(page.locator(".banner .figures dd")).to_have_text(["2", "2", "0–1"])
     await expect(panel(page, "Best times")).to_contain_text(re.compile(r"2:\d\d\.\d"))
     await expect(panel(page, "History").get_by_role("listitem")).to_contain_text(
         [re.compile("Race.*1st of 2"), "Daily"]
