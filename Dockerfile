@@ -3,6 +3,9 @@ ARG BASE_IMAGE=python:3.13-slim
 FROM ${BASE_IMAGE} AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /source
+# Fair play compares games with fc-solve. Installing its package would bring a second Python.
+RUN apt-get update -qq && apt-get download freecell-solver-bin libfreecell-solver0 \
+    && for package in *.deb; do dpkg --extract "$package" /fc-solve; done
 COPY requirements.txt .
 RUN python -m venv --without-pip /opt/samedeal \
     && pip --python /opt/samedeal/bin/python install --only-binary :all: --requirement requirements.txt
@@ -12,6 +15,7 @@ RUN pip --python /opt/samedeal/bin/python install --no-deps .
 FROM ${BASE_IMAGE}
 RUN useradd --uid 10001 --no-log-init --home-dir /data samedeal \
     && install --directory --owner samedeal --group samedeal /data
+COPY --from=build /fc-solve/usr /usr
 COPY --from=build /opt/samedeal /opt/samedeal
 # The container's own address is of no use to anyone, so it is never put in a link.
 ENV PATH=/opt/samedeal/bin:$PATH \

@@ -42,6 +42,7 @@ async def test_a_race_survives_replacing_the_container(image, name, visit):
     assert "<title>" in await client.get("/")
     run("podman", "healthcheck", "run", name)
     assert run("podman", "exec", name, "id", "-u") == b"10001\n"
+    assert b"fc-solve" in run("podman", "exec", name, "fc-solve", "--version")
     sockets = await client.half_a_race()
     await stop(name, *sockets)
 
