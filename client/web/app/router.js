@@ -5,6 +5,7 @@
 import { identityPage } from "../account/identity-page.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { ApiError } from "./api.js";
+import { startBackground } from "./background.js";
 import { failurePage } from "./failure.js";
 import { findPage } from "./input.js";
 import { ROUTES } from "./routes.js";
@@ -44,7 +45,7 @@ export class Router {
     addEventListener("popstate", () => this.show());
     addEventListener("click", (event) => this.#followLink(event));
     await this.show();
-    import("./background.js").then(({ startBackground }) => startBackground(this.#app));
+    startBackground(this.#app);
     // The other pages load now, so that a click waits for none and an outage cannot break one.
     const pages = ROUTES.map((route) => route.load());
     await Promise.allSettled([...pages, import("../race/later-screens.js")]);
