@@ -6,7 +6,6 @@ from samedeal_server.db.tables.base import NEVER_COPIED, Instant, metadata
 from samedeal_server.db.tables.social import UNKNOWN_TO_PLAYER
 
 _DUE = text("due_at IS NOT NULL")
-_FLAGGED = text("flagged")
 
 examinations = Table(
     "examinations",
@@ -21,13 +20,18 @@ examinations = Table(
     ),
     Column("due_at", Instant),  # It is null once the result has been examined.
     Column("signs", String),  # This holds a list of `Sign` as JSON.
-    # The sign that names another player is kept apart, so that it can be deleted with them.
+    # The sign that names another player is kept apart, so that it can stop naming them.
     Column("scout_sign", String),
     Column("scout_id", ForeignKey("players.id"), index=True, info={UNKNOWN_TO_PLAYER: True}),
     Column("flagged", Boolean, nullable=False, server_default=false()),
     Column("confirmed", Boolean, nullable=False, server_default=false()),
     Index(None, "due_at", sqlite_where=_DUE, postgresql_where=_DUE),
-    Index("ix_examinations_flagged", "result_id", sqlite_where=_FLAGGED, postgresql_where=_FLAGGED),
+    Index(
+        "ix_examinations_flagged",
+        "result_id",
+        sqlite_where=text("flagged = 1"),  # SQLite uses it only for a query that is spelt the same.
+        postgresql_where=text("flagged"),
+    ),
 )
 
 # Each challenge has its own key, so its marks cannot be matched with another's.

@@ -146,6 +146,7 @@ rosters = Table(
 )
 
 _ON_A_BOARD = text("challenge_id IS NOT NULL AND held_code IS NULL")
+_HELD = text("held_code IS NOT NULL")
 
 results = Table(
     "results",
@@ -173,6 +174,7 @@ results = Table(
     Index(None, "player_id", "id"),
     Index(None, "player_id", "challenge_id", "state", "held_code"),
     Index(None, "player_id", "game", "state", "rank_key"),
+    Index("ix_results_held", "id", sqlite_where=_HELD, postgresql_where=_HELD),
     Index(
         None,
         "challenge_id",

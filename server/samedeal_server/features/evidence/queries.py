@@ -6,7 +6,7 @@ from typing import Final
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, insert, select, update
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
@@ -19,6 +19,7 @@ from samedeal_server.features.evidence.rules import (
     Sign,
     is_strong,
     least_score_examined,
+    without_names,
 )
 from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
@@ -39,9 +40,8 @@ _NOT_QUEUED: Final = (
 )
 _QUEUE: Final = insert(examinations).from_select(["result_id", "player_id", "due_at"], _NOT_QUEUED)
 
-AWAITS_MODERATOR: Final = results.c.id.in_(
-    select(examinations.c.result_id).where(examinations.c.flagged, ~examinations.c.confirmed)
-)
+_IS_UNDECIDED: Final = examinations.c.flagged & ~examinations.c.confirmed
+AWAITS_MODERATOR: Final = results.c.id.in_(select(examinations.c.result_id).where(_IS_UNDECIDED))
 """Matches the results that have strong evidence, and that no moderator has confirmed."""
 
 
@@ -127,6 +127,11 @@ def store_findings(connection: Connection, findings: Sequence[Finding]) -> None:
                 "flagged": is_strong([*finding.signs, *([sign] if sign else [])]),
             },
         )
+    # Either player may have been deleted while the batch was examined.
+    is_either = players.c.id.in_((examinations.c.player_id, examinations.c.scout_id))
+    was_deleted = exists().where(is_either, players.c.name_key.is_(None))
+    in_batch = examinations.c.result_id.in_([finding.result_id for finding in findings])
+    _unname_scouts(connection, in_batch & was_deleted)
 
 
 def discard_due(connection: Connection) -> None:
@@ -152,7 +157,19 @@ def set_confirmed(connection: Connection, result_id: int) -> None:
 
 
 def forget_player(connection: Connection, deleted: PlayerDeleted) -> None:
+    """Keeps what awaits a moderator, since a deleted player's results stay on the boards."""
     connection.execute(delete(marks).filter_by(player_id=deleted.player_id))
-    connection.execute(delete(examinations).filter_by(player_id=deleted.player_id))
-    as_scout = update(examinations).filter_by(scout_id=deleted.player_id)
-    connection.execute(as_scout.values(scout_id=None, scout_sign=None))
+    is_own = examinations.c.player_id == deleted.player_id
+    is_open = examinations.c.due_at.is_not(None) | _IS_UNDECIDED
+    connection.execute(delete(examinations).where(is_own, ~is_open))
+    _unname_scouts(connection, is_own | (examinations.c.scout_id == deleted.player_id))
+
+
+def _unname_scouts(connection: Connection, which: ColumnElement[bool]) -> None:
+    named = select(examinations).where(which, examinations.c.scout_id.is_not(None))
+    for row in connection.execute(named).all():
+        sign = without_names(msgspec.json.decode(row.scout_sign, type=Sign))
+        connection.execute(
+            update(examinations).filter_by(result_id=row.result_id),
+            {"scout_id": None, "scout_sign": msgspec.json.encode(sign).decode()},
+        )

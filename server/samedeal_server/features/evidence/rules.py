@@ -103,6 +103,15 @@ def sign_of_scouting(
     return Sign("earlier_attempt", weight(attempt), text), attempt
 
 
+def without_names(scouting: Sign) -> Sign:
+    """Returns a sign of scouting as it is kept once either player has deleted their account."""
+    text = (
+        "a guest began this deal earlier, from the same browser or network; "
+        "one of the two accounts has since been deleted"
+    )
+    return Sign(scouting.code, scouting.weight, text)
+
+
 def _gaps(record: bytes) -> Iterator[_Gap]:
     last_ms, last_source = 0, None
     for entry in unpack_record(record):

@@ -120,8 +120,12 @@ def open_cases(connection: Connection, limit: int) -> list[Case]:
         results.c.held_code.in_(("too_fast", "unconfirmed")),
         results.c.held_code.is_(None) & AWAITS_MODERATOR,
     )
+    # With a condition on the joined players, SQLite would read the results of each of them.
+    banned = select(players.c.id).where(players.c.banned_at.is_not(None)).correlate(None)
     newest = (
-        _RESULTS.where(players.c.banned_at.is_(None)).order_by(results.c.id.desc()).limit(limit)
+        _RESULTS.where(results.c.player_id.not_in(banned))
+        .order_by(results.c.id.desc())
+        .limit(limit)
     )
     rows = [row for condition in undecided for row in connection.execute(newest.where(condition))]
     return with_evidence(connection, sorted(rows, key=lambda row: -row.id)[:limit])

@@ -3,10 +3,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from sqlalchemy import event
 
 from samedeal_server.db.backups import write_backup
 from samedeal_server.db.sqlite_file import _back_up
 from samedeal_server.features.evidence.service import BROWSER_COOKIE, Evidence
+from samedeal_server.features.moderation.queries import held_results, open_cases
 from tests.support.features.daily import DAY, play_daily, play_out
 from tests.support.features.people import claimed, new_club, new_event, operate, placed
 from tests.support.wire import eventually
@@ -86,14 +88,69 @@ async def test_a_scout_is_matched_by_marks_that_leave_no_trace(server, tmp_path)
         assert not tables.keys() & {"marks", "mark_keys", "examinations"}
 
     await server.post("/api/me/delete", {}, by=scout)
-    assert scout.id not in await operate(server, "result", "evidence", code)
+    shown = await operate(server, "result", "evidence", code)
+    assert scout.id not in shown
+    assert looked.code not in shown
+    assert "+3  a guest began this deal earlier" in shown
     for days, count in (2.9, 1), (0.1, 0):
         server.clock.step(days * DAY)
         await server.services[Evidence].tidy()
         for table in "marks", "mark_keys":
             assert await server.sql(f"SELECT count(*) FROM {table}") == [(count,)]
+    await operate(server, "result", "release", code)
     await server.post("/api/me/delete", {}, by=player)
     assert await server.sql("SELECT * FROM examinations") == []
+
+
+@pytest.mark.parametrize("when", ["before", "during", "after"])
+async def test_a_cheat_who_deletes_their_account_stays_before_a_moderator(
+    server, when, monkeypatch
+):
+    scout, cheat = await server.guest(), await server.guest()
+    await enter(server, scout, "192.0.2.1")
+    server.clock.advance(60)
+    socket, _ = await enter(server, cheat, "192.0.2.1")
+    evidence = server.services[Evidence]
+    examine = evidence._examine
+
+    async def delete_if(moment):
+        if moment == when:
+            await server.post("/api/me/delete", {}, by=cheat)
+
+    async def examine_and_delete(*arguments):
+        finding = await examine(*arguments)
+        await delete_if("during")
+        return finding
+
+    monkeypatch.setattr(evidence, "_examine", examine_and_delete)
+    code = await play_out(server, socket, seconds=200)
+    await delete_if("before")
+    await examined(server)
+    await delete_if("after")
+    assert placed(await server.get(BOARD)) == [(1, "Deleted player")]
+    queue = await operate(server, "result", "queue")
+    assert queue.startswith(code)
+    assert "100% of the positions" in queue
+    assert scout.id not in queue
+    await operate(server, "result", "strike", code)
+    assert placed(await server.get(BOARD)) == []
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_moderators_lists_read_only_the_results_that_may_be_on_them(server):
+    def plans(connection):
+        sent = []
+        event.listen(connection, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
+        open_cases(connection, 50)
+        held_results(connection, 50)
+        return [
+            [step for *_, step in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)]
+            for sql, values in sent.copy()
+        ]
+
+    unconfirmed, flagged, _, held = await server.database.read(plans)
+    assert unconfirmed[0] == held[0] == "SCAN results USING INDEX ix_results_held"
+    assert "SCAN examinations USING INDEX ix_examinations_flagged" in flagged
 
 
 async def test_only_an_earlier_attempt_by_a_guest_on_the_same_network_is_a_sign(server):
