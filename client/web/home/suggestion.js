@@ -117,14 +117,15 @@ function openRace(app, lobby) {
 /** @param {App} app @param {Today} today @returns {Suggestion} */
 function daily(app, today) {
   const chosen = app.game();
-  const open = today.games.filter(({ attempt }) => attempt?.status !== "finished");
+  const isBot = app.identity.player?.bot_account;
+  const open = isBot ? [] : today.games.filter(({ attempt }) => attempt?.status !== "finished");
   const featured = open.find(({ game }) => game === today.featured);
   const next = featured ?? open.find(({ game }) => game === chosen.id) ?? open[0];
   const game = next ? app.game(next.game) : chosen;
   const ghost = () => raceGhost(app, game.id);
   if (!next) {
     return {
-      eyebrow: "Today’s dailies are done",
+      eyebrow: isBot ? "Practice for a bot account" : "Today’s dailies are done",
       title: `A ${game.name} ghost`,
       detail: "A recorded run plays beside you",
       target: game.id,

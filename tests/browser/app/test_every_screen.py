@@ -25,6 +25,7 @@ from tests.browser.support.pages import (
 )
 from tests.support.features.daily import pass_days, play_daily
 from tests.support.features.matches import queue, rated_race
+from tests.support.features.overlays import new_key
 from tests.support.features.social import challenge, follow, online
 from tests.support.programs import missing
 
@@ -246,6 +247,33 @@ async def daily_screens(server, visit, size):
         yield page
 
 
+async def bot_screens(server, visit, size):
+    """The same for a bot account's challenge, race, overlay and page, and what it sees itself."""
+    me, bot = await server.guest("North"), await server.bot(WIDE_AND_RIGHT_TO_LEFT)
+    code = (await challenge(server, bot, me))["code"]
+    page = await visit_as(visit, server, me, "", size)
+    await sees(page.get_by_role("main"), "A challenge from")
+    yield page
+    sockets = await server.start(code, bot, me)
+    key = await new_key(server, me, race=code)
+    await sockets[0].play(await server.winning_line(code))
+    await sockets[1].tell("resign")
+    for path, last_to_load in {
+        f"r/{code}": "Cards home over time",
+        f"players/{bot.id}": "A program plays on this account",
+    }.items():
+        await go(page, path)
+        await sees(page.get_by_role("main"), last_to_load)
+        yield page
+    await page.goto(f"{server.url}/overlay#{key['key']}")
+    await expect(page.get_by_role("region", name="Race").locator(".bot-account")).to_have_count(1)
+    yield page
+
+    page = await visit_as(visit, server, bot, "", size)
+    await sees(page, "Practice for a bot account")
+    yield page
+
+
 async def assert_accessible(page):
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
@@ -257,7 +285,9 @@ async def assert_accessible(page):
 
 @pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
-@pytest.mark.parametrize("tour", [every_screen, community_screens, people_screens, daily_screens])
+@pytest.mark.parametrize(
+    "tour", [every_screen, community_screens, people_screens, daily_screens, bot_screens]
+)
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
     """On a phone a screen must also fit with text of twice the size."""
     if not AXE.exists():

@@ -3,9 +3,11 @@ import html
 import aiohttp
 
 from tests.support.features.matches import queue
+from tests.support.features.overlays import new_key, open_overlay, shows
 from tests.support.features.people import PASSWORD, new_club, new_event, operate
 from tests.support.features.social import challenge, follow, online, shows_as
 from tests.support.features.tournaments import new_cup
+from tests.support.storage.contents import command
 
 # Each way to play tries to get the bot a race, and returns its code and the bot's rivals.
 
@@ -262,6 +264,27 @@ async def test_a_bot_account_is_labelled_wherever_it_is_named(server):
     assert "[bot] Robot on Samedeal" in await server.get(f"/players/{bot.id}")
     own = await server.get(f"/api/players/{bot.id}/stats", by=bot)
     assert sum(each["won"] for each in own["games"]) == 1
+
+
+async def test_a_bot_account_and_its_race_outlast_a_backup_and_show_on_an_overlay(
+    serve, new_database
+):
+    server = await serve()
+    target = new_database("postgresql" if server.database.is_sqlite else "sqlite")
+    bot, north = await server.bot(), await server.guest("[bot] North")
+    code = await server.new_race(north, seats=2, bots=True)
+    await server.start(code, bot, north)
+    key = await new_key(server, north, race=code)
+    saved = await command("backup", "-", env={"SAMEDEAL_DATABASE": server.settings.database})
+    await command("restore", "-", "--database", target, input=saved.stdout_bytes)
+
+    restored = await serve(target)
+    race = await shows(await open_overlay(restored, key), status="running")
+    assert (await restored.race(code))["bots"]
+    labels = {each["name"]: each["bot_account"] for each in race["standings"]}
+    assert labels == {"Robot": True, "[bot] North": False}
+    refusal = await restored.request("POST", "/api/daily/freecell", by=bot)
+    assert refusal.error == (403, "bot_account")
 
 
 def named_in(value):

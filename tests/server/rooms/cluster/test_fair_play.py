@@ -1,3 +1,6 @@
+import aiohttp
+import pytest
+
 from samedeal_server.features.evidence.service import Evidence
 from tests.support.features.daily import attempt, play_out
 from tests.support.features.fair_play import held_code, seconds_at, win_on_days
@@ -34,3 +37,23 @@ async def test_a_track_record_and_a_scout_count_on_every_node(start_nodes):
         return scout.code in await operate(owner, "result", "evidence", code)
 
     await eventually(shows_the_scout)
+
+
+async def test_a_bot_account_is_one_on_every_node(start_nodes):
+    owner, other = await start_nodes(fair_play=True)
+    bot, north = await owner.bot(), await owner.guest("North")
+    closed = await owner.new_race(north, seats=2)
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+        await other.connect(closed, bot)
+    assert (await other.race(closed))["standings"] == []
+    refusal = await other.request("POST", "/api/daily/freecell", by=bot)
+    assert refusal.error == (403, "bot_account")
+
+    code = await owner.new_race(north, seats=2, bots=True)
+    winner, loser = await other.start(code, bot, north)
+    await winner.play(await owner.winning_line(code))
+    await loser.tell("resign")
+    race = await winner.finished()
+    assert not race["ranked"]
+    shown = [(each["bot_account"], each["held_code"]) for each in race["standings"]]
+    assert shown == [(True, None), (False, None)]
