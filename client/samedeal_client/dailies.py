@@ -63,6 +63,7 @@ class CalendarResult(Struct, frozen=True):
     game: str
     code: str
     outcome: str
+    held_code: str | None = None
 
 
 class CalendarDay(Struct, frozen=True):

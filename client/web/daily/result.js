@@ -1,5 +1,6 @@
 import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
+import { heldWord } from "../ui/fair-play.js";
 import { addDays, ordinal } from "../ui/format.js";
 import { figures, linkButton, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
@@ -43,8 +44,8 @@ export async function yesterdaysResult(app, { game, date }) {
   if (!app.identity.id) return null;
   const { attempt, players } = await get("daily/{game}", { game, date: addDays(date, -1) });
   if (attempt?.status !== "finished" || !attempt.standing) return null;
-  const { place } = attempt.standing;
-  const rank = place && ` · ${ordinal(place)} of ${players}`;
+  const { place, held_code } = attempt.standing;
+  const rank = ` · ${place ? `${ordinal(place)} of ${players}` : heldWord(held_code)}`;
   return h(
     "div",
     { class: "panel spread wrap" },

@@ -7,6 +7,7 @@ import { howPeopleDid } from "../daily/wording.js";
 import { comparison } from "../daily/yesterday.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
+import { heldWord } from "../ui/fair-play.js";
 import { counted, day, ordinal } from "../ui/format.js";
 import { banner, dataTable, figures, linkButton, note, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
@@ -101,7 +102,7 @@ function gameItem(app, { date, featured }, played, own, isToday) {
   const { you, deal, players } = played;
   const result = you?.place
     ? `${ordinal(you.place)} of ${players.toLocaleString()} · ${outcome(you, game)}`
-    : "Held off the board";
+    : `Off the board: ${heldWord(own?.held_code)}`;
   const board = `leaderboards/${game.id}/day?date=${date}`;
   const actions = [
     comparison(played),

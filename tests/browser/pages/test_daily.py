@@ -236,3 +236,14 @@ async def test_a_result_leads_to_the_followed_and_next_morning_to_the_winners_ga
     await sees_cards(page)
     await resign(page)
     await sees(panel(page, "The daily of"), "75% of 4 players won")
+
+
+async def test_an_unconfirmed_result_is_called_so_on_the_next_day(serve, visit):
+    server = await serve(frozen=True, fair_play=True, heartbeat=3600)
+    guest = await server.guest("North")
+    await play_daily(server, guest, seconds=30)
+    await pass_days(server)
+    page = await visit_as(visit, server, guest, "daily/freecell")
+    await sees(page, "Solved in 0:30.0 · unconfirmed")
+    await page.goto(f"{server.url}/daily/calendar?date=2031-03-12")
+    await expect(link(page, "Off the board: unconfirmed")).to_be_visible()

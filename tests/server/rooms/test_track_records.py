@@ -16,6 +16,8 @@ async def server(serve):
 async def test_a_newcomers_fast_win_is_unconfirmed_from_its_first_frame_until_released(server):
     socket = await attempt(server, await server.guest("North"))
     code = await play_out(server, socket, seconds=30)
+    page = await server.get("/api/daily/freecell", by=socket.guest)
+    assert page["attempt"]["share"].endswith("Not yet confirmed for the leaderboard")
     await play_daily(server, await server.guest("South"), seconds=180)
     races = [frame["race"] for frame in socket.received if "race" in frame]
     won = [row for race in races for row in race["standings"] if row["state"] == "won"]

@@ -13,12 +13,14 @@ from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.features.daily.rules import featured_game, longest_run, run_up_to
 from samedeal_server.features.leaderboards.queries import current_overall_day
 from samedeal_server.features.leaderboards.rules import OVERALL, period_end, period_start
+from samedeal_server.race.standings import HeldCode
 
 
 class CalendarResult(Struct):
     game: str
     code: str
     outcome: Literal["won", "lost", "held"]
+    held_code: HeldCode | None
 
 
 class CalendarDay(Struct):
@@ -70,6 +72,7 @@ def calendar(
                 row.game,
                 row.code,
                 "held" if row.held_code else "won" if row.state == "won" else "lost",
+                row.held_code,
             )
         )
     return Calendar(today, first, days, _streaks(connection, viewer, today))

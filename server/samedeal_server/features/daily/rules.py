@@ -54,7 +54,9 @@ def share_text(
         outcome = f"Won in {clock_time(standing.time_ms or 0)}"
     else:
         outcome = f"{standing.score} of {rules.cards} cards home"
-    if standing.held_code:
+    if standing.held_code == "unconfirmed":
+        figures = ["Not yet confirmed for the leaderboard"]
+    elif standing.held_code:
         figures = ["Held off the leaderboard"]
     else:
         figures = [f"#{standing.place} of {players}", f"{points} points"]
