@@ -13,6 +13,11 @@ async def server(serve):
     return await serve(frozen=True, fair_play=True)
 
 
+async def listed(server, command):
+    """The codes that begin a line, since another result's evidence may name one too."""
+    return [line.split(" ")[0] for line in (await operate(server, "result", command)).splitlines()]
+
+
 async def test_a_newcomers_fast_win_is_unconfirmed_from_its_first_frame_until_released(server):
     socket = await attempt(server, await server.guest("North"))
     code = await play_out(server, socket, seconds=30)
@@ -26,11 +31,11 @@ async def test_a_newcomers_fast_win_is_unconfirmed_from_its_first_frame_until_re
     for path in BOARD, "/api/leaderboards/freecell/all":
         assert placed(await server.get(path)) == [(1, "South")]
     for command in "held", "queue":
-        assert f"{code} " in await operate(server, "result", command)
+        assert code in await listed(server, command)
 
     await operate(server, "result", "release", code)
     assert placed(await server.get(BOARD)) == [(1, "North"), (2, "South")]
-    assert code not in await operate(server, "result", "queue")
+    assert code not in await listed(server, "queue")
 
 
 async def test_a_track_record_supports_a_faster_win_even_after_a_restart(server):
