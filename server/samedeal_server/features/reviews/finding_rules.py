@@ -157,7 +157,9 @@ def _lead(review: Review) -> Iterator[Finding]:
     if lead.player == rival.player:
         leader, other = other, leader
     if rival.leads[1:]:
-        text = f"{leader} took the lead for good at move {lead.move}"
+        had_stopped = lead.player == rival.player and lead.move == len(review.moves)
+        when = f"once {other} had stopped playing" if had_stopped else f"at move {lead.move}"
+        text = f"{leader} took the lead for good {when}"
         text += f", after trailing by up to {_counted(rival.leads[-2].cards, 'card')},"
     else:
         text = f"{leader} led from the first card"

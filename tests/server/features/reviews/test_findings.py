@@ -116,6 +116,16 @@ def test_the_lead_changes_only_when_it_is_overtaken():
         assert text.endswith(ending)
 
 
+def test_a_lead_taken_after_the_last_move_names_no_move():
+    north, east = seat("North", {1: 1, 2: 3}), seat("East", {9: 5})
+    assert said("mm", rival=compare(north, east, "CODE", 0)) == [
+        "East took the lead for good once North had stopped playing, "
+        "after trailing by up to 3 cards, and ended 2 cards ahead of North."
+    ]
+    [text] = said("mm", rival=compare(north, seat("East", {1: 2}), "CODE", 0))
+    assert text.startswith("North took the lead for good at move 2,")
+
+
 def test_durations_round_as_people_say_them():
     times = [duration(ms) for ms in (400, 9949, 9950, 59_600, 600_000, 620_000)]
     assert times == ["0.4 s", "9.9 s", "10 s", "1 min", "10 min", "10 min 20 s"]
