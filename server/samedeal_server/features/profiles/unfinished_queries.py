@@ -6,7 +6,7 @@ from typing import Any, Final, Literal
 from msgspec import Struct
 from sqlalchemy import Connection, Row, String, bindparam, exists, func, select, text, union
 
-from samedeal_server.db.tables.races import challenges, races, results, seats, series
+from samedeal_server.db.tables.races import challenges, races, results, rosters, seats, series
 from samedeal_server.race.kinds import RaceKind
 from samedeal_server.rooms.store.visibility import visible_to
 
@@ -28,6 +28,14 @@ _SEATED: Final = (
 )
 _HOSTED: Final = select(races.c.id).where(
     races.c.host_id == _PLAYER, races.c.id >= _OLDEST.scalar_subquery(), _IS_UNFINISHED
+)
+# A player who misses the next race of a match forfeits, even if they never opened its lobby.
+_KEPT: Final = (
+    select(races.c.id)
+    .join(rosters, rosters.c.series_id == races.c.series_id)
+    .where(rosters.c.player_id == _PLAYER, ~rosters.c.removed)
+    .where(races.c.status == "lobby", races.c.first_to.is_not(None))
+    .correlate(None)
 )
 
 _OWN_SEAT: Final = (seats.c.race_id == races.c.id) & (seats.c.player_id == _PLAYER)
@@ -56,11 +64,12 @@ _JUST_WATCHED: Final = (
 
 _RACES: Final = (
     select(races, challenges.c.day, seats.c.player_id, results.c.state)
+    .add_columns(races.c.id.in_(_KEPT).label("is_kept"))
     .select_from(races)
     .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
     .outerjoin(seats, _OWN_SEAT)
     .outerjoin(results, (results.c.race_id == races.c.id) & (results.c.seat == seats.c.number))
-    .where(races.c.id.in_(union(_SEATED, _HOSTED, _JUST_WATCHED)))
+    .where(races.c.id.in_(union(_SEATED, _KEPT, _HOSTED, _JUST_WATCHED)))
     .order_by(races.c.id.desc())
 )
 
@@ -103,5 +112,5 @@ def _unfinished_race(row: Row[Any]) -> UnfinishedRace:
         round=row.round,
         daily=row.day,
         created_at=row.created_at,
-        role="done" if row.state else "player" if row.player_id else "host",
+        role="done" if row.state else "player" if row.player_id or row.is_kept else "host",
     )

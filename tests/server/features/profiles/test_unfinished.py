@@ -67,6 +67,19 @@ async def test_a_host_without_a_seat_is_offered_the_latest_round_of_the_series(s
     assert await offered(still, teacher) == []
 
 
+async def test_a_seat_that_is_kept_in_a_match_is_offered_until_it_is_given_up(still):
+    sockets = await still.running_race(3, first_to=2)
+    for socket in sockets:
+        await socket.tell("resign")
+    host, asker, leaver = (socket.guest for socket in sockets)
+    code = (await still.post(f"/api/races/{sockets[0].code}/rematch", by=asker))["code"]
+    for guest in host, asker, leaver:
+        assert await offered(still, guest) == [(code, "lobby", "player")]
+
+    await (await still.connect(code, leaver)).tell("resign")
+    assert await offered(still, leaver) == []
+
+
 async def test_the_list_pages_back_and_outlasts_a_restart(still):
     guest = await still.guest()
     codes = [(await practise(still, guest)).code for _ in range(3)]
