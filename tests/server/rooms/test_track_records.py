@@ -13,9 +13,9 @@ async def server(serve):
     return await serve(frozen=True, fair_play=True)
 
 
-async def listed(server, command):
+async def listed(server, *command):
     """The codes that begin a line, since another result's evidence may name one too."""
-    return [line.split(" ")[0] for line in (await operate(server, "result", command)).splitlines()]
+    return [line.split(" ")[0] for line in (await operate(server, "result", *command)).splitlines()]
 
 
 async def test_a_newcomers_fast_win_is_unconfirmed_from_its_first_frame_until_released(server):
@@ -36,6 +36,17 @@ async def test_a_newcomers_fast_win_is_unconfirmed_from_its_first_frame_until_re
     await operate(server, "result", "release", code)
     assert placed(await server.get(BOARD)) == [(1, "North"), (2, "South")]
     assert code not in await listed(server, "queue")
+
+
+async def test_newer_practice_does_not_push_a_daily_off_the_queue(server):
+    daily = await play_daily(server, await server.guest("North"), seconds=30)
+    older, newer = [
+        await play_out(server, await fresh_race(server, await server.guest()), seconds=1)
+        for _ in range(2)
+    ]
+    for limit in 1, 3:
+        codes = [code for code in await listed(server, "queue", "--limit", str(limit)) if code]
+        assert codes == [daily, newer, older][:limit]
 
 
 async def test_a_track_record_supports_a_faster_win_even_after_a_restart(server):

@@ -21,6 +21,7 @@ from samedeal_server.features.evidence.rules import Sign
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import IS_CLAIMED, owner_of
 from samedeal_server.features.players.queries import find_player
+from samedeal_server.race.kinds import RATED_KINDS
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Hold
 from samedeal_server.rooms.store.notices import (
@@ -43,6 +44,8 @@ _RESULTS: Final = (
     .join(races, races.c.id == results.c.race_id)
     .join(players, players.c.id == results.c.player_id)
 )
+_URGENT_KINDS: Final = ("daily", "event", "tournament", *RATED_KINDS)
+"""A result of these kinds changes other players' places or ratings."""
 
 
 class Case(Struct, frozen=True):
@@ -112,7 +115,7 @@ def held_results(connection: Connection, limit: int) -> Sequence[Row[Any]]:
 
 
 def open_cases(connection: Connection, limit: int) -> list[Case]:
-    """Returns the results that await a decision, newest first.
+    """Returns the results that await a decision: the urgent kinds, then the rest, newest first.
 
     Those are the ones that fair play holds, and those that count despite strong evidence.
     """
@@ -122,13 +125,14 @@ def open_cases(connection: Connection, limit: int) -> list[Case]:
     )
     # With a condition on the joined players, SQLite would read the results of each of them.
     banned = select(players.c.id).where(players.c.banned_at.is_not(None)).correlate(None)
-    newest = (
+    first = (
         _RESULTS.where(results.c.player_id.not_in(banned))
-        .order_by(results.c.id.desc())
+        .order_by(races.c.kind.not_in(_URGENT_KINDS), results.c.id.desc())
         .limit(limit)
     )
-    rows = [row for condition in undecided for row in connection.execute(newest.where(condition))]
-    return with_evidence(connection, sorted(rows, key=lambda row: -row.id)[:limit])
+    rows = [row for condition in undecided for row in connection.execute(first.where(condition))]
+    rows.sort(key=lambda row: (row.kind not in _URGENT_KINDS, -row.id))
+    return with_evidence(connection, rows[:limit])
 
 
 def with_evidence(connection: Connection, rows: Sequence[Row[Any]]) -> list[Case]:
