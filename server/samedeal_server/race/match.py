@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from samedeal_server.race.seat import Player
-from samedeal_server.race.standings import FORFEIT
+from samedeal_server.race.standings import winning_key
 
 FORFEIT_MS: Final = 2 * 60 * 1000
 """A player may keep the others waiting this long, between races or offline in one."""
@@ -39,9 +39,8 @@ class Match(Struct, frozen=True):
 
     def after_race(self, rank_keys: Sequence[tuple[Player, int]], first_to: int) -> "Match":
         """Counts a race, which is a win for a player who is alone in first place."""
-        best = min(key for _, key in rank_keys)
-        first = [player.id for player, key in rank_keys if key == best]
-        won_by = first[0] if len(first) == 1 and best != FORFEIT else None
+        best = winning_key([key for _, key in rank_keys])
+        won_by = next((player.id for player, key in rank_keys if key == best), None)
         score = [
             replace(entry, wins=entry.wins + (entry.player == won_by))
             for entry in self.including(player for player, _ in rank_keys).score

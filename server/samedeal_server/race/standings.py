@@ -74,6 +74,12 @@ def rank_key(*, won: bool, score: int, score_ms: int, moves: int) -> int:
     return FORFEIT
 
 
+def winning_key(keys: Sequence[int]) -> int | None:
+    """Returns the key that is alone in first place. Someone who made no move has not won."""
+    best = min(keys, default=FORFEIT)
+    return best if best != FORFEIT and keys.count(best) == 1 else None
+
+
 def places(keys: Sequence[int]) -> list[int]:
     """Returns the place of each key. Ties share one, as in 1, 1, 3."""
     ordered = sorted(keys)

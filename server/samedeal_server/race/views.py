@@ -4,6 +4,7 @@ from samedeal_engine.board import redeals_left
 from samedeal_engine.deals import commitment
 from samedeal_engine.moves import is_stuck
 from samedeal_engine.view import view
+from samedeal_server.race.config import MAX_SEATS
 from samedeal_server.race.match import Match
 from samedeal_server.race.messages import RaceView, Snapshot
 from samedeal_server.race.race import Race
@@ -52,6 +53,13 @@ def race_view(race: Race) -> RaceView:
         branched=config.branched,
         bots=config.bots,
     )
+
+
+def has_free_seat(lobby: RaceView) -> bool:
+    """Returns whether a newcomer could sit. A seat that is kept for someone is not free."""
+    is_full = len(lobby.standings) + len(lobby.missing) >= (lobby.seats or MAX_SEATS)
+    is_mid_match = lobby.first_to is not None and lobby.round > 1
+    return not is_full and not is_mid_match
 
 
 def _match(race: Race) -> Match | None:

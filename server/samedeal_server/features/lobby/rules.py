@@ -7,10 +7,10 @@ from typing import Final
 import msgspec
 from msgspec import Struct
 
-from samedeal_server.race.config import MAX_SEATS
 from samedeal_server.race.kinds import RaceKind
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
+from samedeal_server.race.views import has_free_seat
 
 MAX_RACES: Final = 30
 MAX_RACE_BYTES: Final = 56 * 1024
@@ -69,6 +69,4 @@ def best_races(races: Iterable[RaceView]) -> list[RaceView]:
 def _rank(race: RaceView) -> int:
     if race.status != "lobby":
         return 1
-    is_full = len(race.standings) + len(race.missing) >= (race.seats or MAX_SEATS)
-    is_mid_match = race.first_to is not None and race.round > 1
-    return 2 if is_full or is_mid_match else 0
+    return 0 if has_free_seat(race) else 2

@@ -13,6 +13,7 @@ from samedeal_server.race.config import HouseRules
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Standing
+from samedeal_server.race.views import has_free_seat
 
 IMAGE_WIDTH: Final = 1200
 IMAGE_HEIGHT: Final = 630
@@ -45,7 +46,7 @@ def of_race(race: RaceView, host: Player | None, page: str | None) -> Preview:
     elif race.status != "lobby":
         verb = "is playing" if len(names) == 1 else "are racing at"
         title, lead = f"{_people(names)} {verb} {what}", "Watch it live."
-    elif page is None and _takes_players(race):
+    elif page is None and race.kind == "friendly" and has_free_seat(race):
         taken = len(race.standings)
         seats = (
             f"{taken} of {race.seats} seats" if race.seats else _counted(taken, "seat") + " taken"
@@ -121,12 +122,6 @@ def of_tournament(tournament: Tournament) -> Preview:
         f"{state} {_terms(tournament.first_to, tournament.house_rules, None)}".strip(),
         tournament.game,
     )
-
-
-def _takes_players(race: RaceView) -> bool:
-    is_full = race.seats is not None and len(race.standings) >= race.seats
-    is_mid_match = race.match is not None and race.round > 1
-    return race.kind == "friendly" and not is_full and not is_mid_match
 
 
 def _result(race: RaceView, what: str) -> str:

@@ -49,6 +49,14 @@ async def words(server, path, **options):
     return found["title"], found["description"]
 
 
+async def test_a_rematch_whose_seats_are_all_kept_invites_nobody(still):
+    sockets = await still.running_race(2)
+    for socket in sockets:
+        await socket.tell("resign")
+    rematch = await still.post(f"/api/races/{sockets[0].code}/rematch", by=sockets[0].guest)
+    assert (await words(still, f"/r/{rematch['code']}"))[0].endswith(" will play FreeCell")
+
+
 async def test_a_race_previews_as_what_it_is_in_each_state(serve):
     server = await serve(frozen=True)
     north, south = await server.guest("North"), await server.guest("South")

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from samedeal_server.race.standings import FORFEIT
+from samedeal_server.race.standings import winning_key
 
 Key = TypeVar("Key", bound=int | tuple[Any, ...])
 
@@ -26,7 +26,6 @@ def ranked(keys: Mapping[str, Key]) -> dict[str, int]:
 
 
 def sole_first(finishes: Sequence[Finish]) -> Finish | None:
-    """Returns the winner, even if struck. Someone who made no move has not won."""
-    best = min((finish.rank_key for finish in finishes), default=FORFEIT)
-    leaders = [finish for finish in finishes if finish.rank_key == best]
-    return leaders[0] if len(leaders) == 1 and best != FORFEIT else None
+    """Returns the winner, even if struck."""
+    best = winning_key([finish.rank_key for finish in finishes])
+    return next((finish for finish in finishes if finish.rank_key == best), None)
