@@ -88,8 +88,9 @@ export function privateLobby(room, signal) {
 function earlierGames({ app, race, you }) {
   if (!you || !race.deal?.number) return null;
   const element = h("div", { class: "contents" });
-  import("../../statistics/earlier-games.js").then(({ earlierGamesPanel }) =>
-    element.append(earlierGamesPanel(app, race)),
+  import("../../statistics/earlier-games.js").then(
+    ({ earlierGamesPanel }) => element.append(earlierGamesPanel(app, race)),
+    () => element.remove(), // The lobby works without the panel, and reports an outage itself.
   );
   return element;
 }
