@@ -4,7 +4,7 @@ import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { clock, ordinal } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 import { howPeopleDid, whereItLies } from "./wording.js";
 
 /** @import { Distribution, TimeBin } from "../types.js" */

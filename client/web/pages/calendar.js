@@ -11,7 +11,7 @@ import { heldWord } from "../ui/fair-play.js";
 import { counted, day, ordinal } from "../ui/format.js";
 import { banner, dataTable, figures, linkButton, note, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Calendar, CalendarResult, GameRecap, Recap, Streak } from "../types.js" */

@@ -6,7 +6,7 @@ import { field, form, select } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 import { banner, note, panel } from "../ui/layout.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 
 /**
  * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context

@@ -7,7 +7,7 @@ import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
 import { banner, linkButton, note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 
 /** @import { Query } from "../app/api.js" */
 /** @import { App } from "../app/app.js" */

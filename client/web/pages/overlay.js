@@ -6,11 +6,11 @@
 import { get } from "../app/api.js";
 import { fill, h, region } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 import { readOverlayAddress } from "../watch/overlay-address.js";
 import { raceParts } from "../watch/overlay-race.js";
 import { OverlaySession } from "../watch/overlay-session.js";
 import { tournamentPanel } from "../watch/overlay-tournament.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
 
 /** @import { OverlayTournament } from "../types.js" */
 

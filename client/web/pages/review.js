@@ -20,8 +20,8 @@ import { counted } from "../ui/format.js";
 import { note } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 import { labelledName } from "../ui/people.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 import { messageOf } from "../ui/toast.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { Game, RaceView, Review } from "../types.js" */

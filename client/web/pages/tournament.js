@@ -12,7 +12,7 @@ import { h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
 import { asRow, personLink } from "../ui/people.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { LiveTournament } from "../tournaments/live.js" */

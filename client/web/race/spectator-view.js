@@ -5,8 +5,8 @@ import { sleep } from "../live/retry.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/layout.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 import { followable } from "../watch/access.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
 
 /** @import { Component, Room } from "./room.js" */
 

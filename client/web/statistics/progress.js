@@ -5,8 +5,8 @@ import { choice, field, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { capitalised, clock, day } from "../ui/format.js";
 import { dataTable, figures, note, panel } from "../ui/layout.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 import { messageOf } from "../ui/toast.js";
-import { loadStyleSheet } from "../watch/style-sheet.js";
 import { timeChart, winRate, winRateChart } from "./week-charts.js";
 
 /** @import { App } from "../app/app.js" */

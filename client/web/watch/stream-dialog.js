@@ -8,9 +8,9 @@ import { isolated, localMoment } from "../ui/format.js";
 import { note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 import { shareButtons } from "../ui/share.js";
+import { loadStyleSheet } from "../ui/style-sheet.js";
 import { toast } from "../ui/toast.js";
 import { DEFAULT_OPTIONS, overlayAddress } from "./overlay-address.js";
-import { loadStyleSheet } from "./style-sheet.js";
 
 /** @import { App } from "../app/app.js" */
 /** @import { WatchKey } from "../types.js" */

@@ -1,4 +1,4 @@
-import { h } from "../ui/dom.js";
+import { h } from "./dom.js";
 
 /** @type {Map<string, Promise<unknown>>} */
 const loading = new Map();
