@@ -3,7 +3,7 @@
 import { keepTicking, raceClock } from "../race/clock.js";
 import { houseRulesSummary } from "../race/house-rules.js";
 import { matchScore } from "../race/match.js";
-import { progressBars } from "../race/progress-bars.js";
+import { progressBars } from "../race/playing/progress-bars.js";
 import { h, region, setText } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 import { icon } from "../ui/icons.js";

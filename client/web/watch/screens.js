@@ -4,7 +4,7 @@ import { raceClock } from "../race/clock.js";
 import { houseRulesSummary } from "../race/house-rules.js";
 import { qrAndCode } from "../race/invite.js";
 import { matchScore } from "../race/match.js";
-import { progressBars } from "../race/progress-bars.js";
+import { progressBars } from "../race/playing/progress-bars.js";
 import { reactionBar } from "../race/reactions.js";
 import { streamButton } from "../race/spectator-view.js";
 import { whatNext } from "../race/what-next.js";

@@ -1,6 +1,6 @@
 /** The stage shows live boards: a grid of the leaders, or the one or two that the viewer picks. */
 
-import { leadersFirst } from "../race/progress-bars.js";
+import { leadersFirst } from "../race/playing/progress-bars.js";
 import { select } from "../ui/controls.js";
 import { h, region } from "../ui/dom.js";
 import { disambiguated, spokenName } from "../ui/people.js";

@@ -13,7 +13,7 @@ import { briefOutcome } from "../../ui/outcome.js";
 import { rankingTable } from "../../ui/people.js";
 import { linkToShare } from "../../ui/share.js";
 import { fetched, live } from "../parts.js";
-import { progressBars } from "../progress-bars.js";
+import { progressBars } from "../playing/progress-bars.js";
 import { reactionBar } from "../reactions.js";
 import { seriesPanel } from "../series.js";
 import { boardsPanel, finalBoards } from "../spectator-view.js";

@@ -3,13 +3,13 @@
  * them.
  */
 
-import { h, region, setText } from "../ui/dom.js";
-import { clock } from "../ui/format.js";
-import { disambiguated, labelledName, namesakeTag, nameText } from "../ui/people.js";
+import { h, region, setText } from "../../ui/dom.js";
+import { clock } from "../../ui/format.js";
+import { disambiguated, labelledName, namesakeTag, nameText } from "../../ui/people.js";
 
-/** @import { Standing } from "../types.js" */
-/** @import { Named } from "../ui/people.js" */
-/** @import { Room } from "./room.js" */
+/** @import { Standing } from "../../types.js" */
+/** @import { Named } from "../../ui/people.js" */
+/** @import { Room } from "../room.js" */
 
 /**
  * @param {Pick<Room, "race" | "game" | "you" | "follow">} room

@@ -1,14 +1,14 @@
-import { play } from "../sound/play.js";
-import { h, region } from "../ui/dom.js";
-import { gameTitle } from "../ui/games.js";
-import { disambiguated, person } from "../ui/people.js";
-import { keepTicking } from "./clock.js";
-import { houseRulesSummary } from "./house-rules.js";
-import { matchScore } from "./match.js";
+import { play } from "../../sound/play.js";
+import { h, region } from "../../ui/dom.js";
+import { gameTitle } from "../../ui/games.js";
+import { disambiguated, person } from "../../ui/people.js";
+import { keepTicking } from "../clock.js";
+import { houseRulesSummary } from "../house-rules.js";
+import { matchScore } from "../match.js";
 
 const MAX_NAMES_SHOWN = 6;
 
-/** @type {import("./room.js").Component} */
+/** @type {import("../room.js").Component} */
 export function countdown(room, signal) {
   const { race, game, session } = room;
   const count = h("div", { class: "count", role: "alert" });

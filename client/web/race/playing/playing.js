@@ -3,25 +3,25 @@
  * everyone's progress.
  */
 
-import { openSettings } from "../app/settings.js";
-import { Table } from "../table/play.js";
-import { button, iconButton, iconLink } from "../ui/controls.js";
-import { closeDialogs, confirmed } from "../ui/dialog.js";
-import { h, region, setText } from "../ui/dom.js";
-import { counted, ordinal } from "../ui/format.js";
-import { gameTitle } from "../ui/games.js";
-import { outcome } from "../ui/outcome.js";
-import { spokenName } from "../ui/people.js";
-import { raceClock } from "./clock.js";
+import { openSettings } from "../../app/settings.js";
+import { Table } from "../../table/play.js";
+import { button, iconButton, iconLink } from "../../ui/controls.js";
+import { closeDialogs, confirmed } from "../../ui/dialog.js";
+import { h, region, setText } from "../../ui/dom.js";
+import { counted, ordinal } from "../../ui/format.js";
+import { gameTitle } from "../../ui/games.js";
+import { outcome } from "../../ui/outcome.js";
+import { spokenName } from "../../ui/people.js";
+import { raceClock } from "../clock.js";
+import { houseRulesSummary } from "../house-rules.js";
+import { matchScore } from "../match.js";
+import { openReactions, reactionFeed } from "../reactions.js";
+import { whatNext } from "../what-next.js";
 import { hintAsker } from "./help.js";
-import { houseRulesSummary } from "./house-rules.js";
-import { matchScore } from "./match.js";
 import { progressBars } from "./progress-bars.js";
-import { openReactions, reactionFeed } from "./reactions.js";
-import { whatNext } from "./what-next.js";
 
-/** @import { Standing } from "../types.js" */
-/** @import { Room, Component } from "./room.js" */
+/** @import { Standing } from "../../types.js" */
+/** @import { Room, Component } from "../room.js" */
 
 const MAX_OPPONENTS_SHOWN = 5;
 

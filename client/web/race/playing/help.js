@@ -1,11 +1,11 @@
 /** This module asks the solver for hints in practice. */
 
-import { send } from "../app/api.js";
-import { confirmed } from "../ui/dialog.js";
-import { messageOf, toast } from "../ui/toast.js";
+import { send } from "../../app/api.js";
+import { confirmed } from "../../ui/dialog.js";
+import { messageOf, toast } from "../../ui/toast.js";
 
-/** @import { Action } from "../types.js" */
-/** @import { Room } from "./room.js" */
+/** @import { Action } from "../../types.js" */
+/** @import { Room } from "../room.js" */
 
 const GIVE_UP_RECORD = {
   title: "Take a hint?",
