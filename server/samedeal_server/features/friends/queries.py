@@ -17,7 +17,7 @@ from sqlalchemy import (
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
-from samedeal_server.db.tables.social import blocks, follows, presence
+from samedeal_server.db.tables.social import blocks, follows
 from samedeal_server.features.players.name_queries import IS_ACTIVE, IS_CLAIMED
 from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.presence.queries import IS_ONLINE, PresenceChanged, notify
@@ -116,12 +116,8 @@ def lock_players(connection: Connection, player_id: str, other_id: str) -> None:
 
 
 def tell_followers(connection: Connection, changed: PresenceChanged) -> None:
-    followers = (
-        select(follows.c.player_id)
-        .where(follows.c.other_id.in_(changed.player_ids))
-        .where(exists().where(presence.c.player_id == follows.c.player_id))
-        .distinct()
-    )
+    """Tells those who seem offline too, as another node may not have stored their arrival yet."""
+    followers = select(follows.c.player_id).where(follows.c.other_id.in_(changed.player_ids))
     notify(connection, connection.scalars(followers), "friends")
 
 

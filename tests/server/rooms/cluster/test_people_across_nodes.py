@@ -50,6 +50,7 @@ async def test_challenges_and_presence_cross_nodes_and_outlast_one(start_nodes):
         await online(node, guest)
     await told(own, "friends")
     await shows_as(other, north, is_online=True)
+    await shows_as(other, south, is_online=True)
     assert (await other.get("/api/lobby"))["online"] == 3
     await one.stop()
     assert (await other.get("/api/lobby"))["online"] == 2
