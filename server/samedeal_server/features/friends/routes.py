@@ -6,7 +6,6 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from sqlalchemy import Connection, Table
 
-from samedeal_input import MAX_TYPED
 from samedeal_server.db.tables.social import blocks, follows
 from samedeal_server.features.friends import queries
 from samedeal_server.features.friends.limits import (
@@ -25,7 +24,8 @@ routes = Routes("people")
 
 
 class SearchQuery(Struct):
-    name: Annotated[str, Meta(max_length=MAX_TYPED)] = ""
+    # In any script, this much still fits in a request's line.
+    name: Annotated[str, Meta(max_length=500)] = ""
 
 
 class People(Struct):
