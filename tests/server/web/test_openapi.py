@@ -79,6 +79,9 @@ async def test_schemathesis_finds_no_5xx_and_no_mismatch(server, tmp_path, known
             f"--checks={','.join(CHECKS)}",
             f"--header=Authorization: Bearer {loser.guest.token}",
             "--request-timeout=60",
+            # These would end the token, and every later request would only get a 401.
+            *("--exclude-name=DELETE /api/session", "--exclude-name=DELETE /api/me/tokens"),
+            *("--exclude-name=POST /api/session", "--exclude-name=POST /api/me/delete"),
         ],
         cwd=tmp_path,
         capture_output=True,
