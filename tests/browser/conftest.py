@@ -37,13 +37,19 @@ addEventListener("securitypolicyviolation", (event) =>
 
 expect.set_options(timeout=PATIENCE_MS)
 
+# Every page makes these requests by itself, so one may meet a test's sign-out or outage.
+INTERRUPTED_IN_BACKGROUND = (
+    r"(status of (401|409|503)|net::ERR_).*/api/(duels|me/(tournaments|races|blocks|following))\b",
+    r"WebSocket connection to '[^']*/ws/me\b",
+)
+
 
 class Problems:
     """What the pages of one test reported."""
 
     def __init__(self):
         self._seen = []
-        self._allowed = []
+        self._allowed = list(INTERRUPTED_IN_BACKGROUND)
 
     def allow(self, pattern):
         """For errors that the test causes on purpose, such as a 404 or a lost socket."""
