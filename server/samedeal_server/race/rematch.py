@@ -40,5 +40,6 @@ def rematch_config(race: Race, asked_by: Player) -> RaceConfig:
 def ends_a_match(race: Race) -> bool:
     """Returns whether this was the last race of a match that has a winner."""
     series = race.series
-    is_won = series is not None and series.match is not None and series.match.winner is not None
-    return series is not None and is_won and race.config.round == series.finished_rounds
+    if series is None or series.match is None:
+        return False
+    return series.match.winner is not None and race.config.round == series.finished_rounds

@@ -19,31 +19,25 @@ presence = Table(
     Index(None, "player_id", "node_id"),
 )
 
-follows = Table(
-    "follows",
-    metadata,
-    Column("player_id", ForeignKey("players.id"), primary_key=True),
-    Column(
-        "other_id",
-        ForeignKey("players.id"),
-        primary_key=True,
-        index=True,
-        info={UNKNOWN_TO_PLAYER: True},
-    ),
-)
 
-blocks = Table(
-    "blocks",
-    metadata,
-    Column("player_id", ForeignKey("players.id"), primary_key=True),
-    Column(
-        "other_id",
-        ForeignKey("players.id"),
-        primary_key=True,
-        index=True,
-        info={UNKNOWN_TO_PLAYER: True},
-    ),
-)
+def _list_of_players(name: str) -> Table:
+    """Returns a table of each player's list of others, who are not told that they are on it."""
+    return Table(
+        name,
+        metadata,
+        Column("player_id", ForeignKey("players.id"), primary_key=True),
+        Column(
+            "other_id",
+            ForeignKey("players.id"),
+            primary_key=True,
+            index=True,
+            info={UNKNOWN_TO_PLAYER: True},
+        ),
+    )
+
+
+follows = _list_of_players("follows")
+blocks = _list_of_players("blocks")
 
 duels = Table(
     "duels",
