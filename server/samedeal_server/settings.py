@@ -3,6 +3,7 @@
 import difflib
 import ipaddress
 import re
+import unicodedata
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -10,15 +11,19 @@ from typing import Annotated, Any, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisError
 from yarl import URL
 
 from samedeal_server.common.urls import ESCAPES, escape_password, may_hold_password
+from samedeal_server.common.web_addresses import clean_link, clean_origin
 from samedeal_server.db.database import StorageError, parse_url
 
 VERSION: Final = version("samedeal")
 PREFIX: Final = "SAMEDEAL_"
+MAX_SITE_NAME: Final = 40
+MAX_NOTICE: Final = 300
 # The terminal client may run in the same shell, with these variables set.
 _CLIENT_SETTINGS: Final = ("server", "name", "home")
 _SWITCH: Final = {"on": True, "yes": True, "off": False, "no": False}
@@ -42,6 +47,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     redis: str | None = None
     workers: Annotated[int, Meta(ge=1, le=256)] = 1
     public_url: Annotated[str, Meta(pattern=r"^https?://[^/?#\s]+(/[^?#\s]*)?$")] | None = None
+    site_name: str = "Samedeal"
+    notice: str | None = None
+    contact_url: str | None = None
+    privacy_url: str | None = None
+    private: bool = False
+    allowed_origins: str = ""
     lan_links: bool = True
     trusted_proxies: str = ""
     countdown: Annotated[float, Meta(ge=0, le=60)] = 3
@@ -60,7 +71,12 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         self.proxy_networks()
+        self.origins()
         URL(self.public_url or "")
+        force_setattr(self, "site_name", _one_line(self.site_name, MAX_SITE_NAME))
+        force_setattr(self, "notice", self.notice and _one_line(self.notice, MAX_NOTICE))
+        force_setattr(self, "contact_url", self.contact_url and clean_link(self.contact_url))
+        force_setattr(self, "privacy_url", self.privacy_url and clean_link(self.privacy_url))
         if self.redis:
             _check_redis_url(self.redis)
         if self.disk_folder and not Path(self.disk_folder).is_dir():
@@ -69,6 +85,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     def proxy_networks(self) -> list[Network]:
         written = self.trusted_proxies.replace(",", " ").split()
         return [ipaddress.ip_network(network, strict=False) for network in written]
+
+    def origins(self) -> frozenset[str]:
+        return frozenset(map(clean_origin, self.allowed_origins.replace(",", " ").split()))
 
 
 def read_settings(environment: Mapping[str, str], **options: str | None) -> Settings:
@@ -86,6 +105,13 @@ def read_settings(environment: Mapping[str, str], **options: str | None) -> Sett
             if value.strip() and name not in _CLIENT_SETTINGS
         }
     )
+
+
+def _one_line(written: str, longest: int) -> str:
+    text = " ".join(written.split())
+    if not 0 < len(text) <= longest or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise ValueError(f"it is plain text of up to {longest} characters")
+    return text
 
 
 def _check_redis_url(url: str) -> None:

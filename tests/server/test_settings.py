@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from samedeal_server.settings import Settings, read_settings
+from samedeal_server.settings import BadSetting, Settings, read_settings
 from tests.support.process import run_command
 from tests.support.storage.contents import command
 
@@ -15,6 +15,7 @@ from tests.support.storage.contents import command
         ("SAMEDEAL_REDIS_PORT", "6379", "not a setting"),
         ("SAMEDEAL_PUBLIC_URL", "example.org", "such as https://"),
         ("SAMEDEAL_PUBLIC_URL", "https://example.org:port", "such as https://"),
+        ("SAMEDEAL_ALLOWED_ORIGINS", "*", "such as https://club"),
         ("SAMEDEAL_PORT", "65536", "<= 65535"),
         ("SAMEDEAL_TRUSTED_PROXIES", "caddy", "network"),
         ("SAMEDEAL_FAIR_PLAY", "maybe", "on or off"),
@@ -35,6 +36,53 @@ def test_settings_are_taken_as_people_write_them():
     settings = read_settings({f"SAMEDEAL_{name}": v for name, v in written.items()}, port="2")
     assert (settings.lan_links, settings.metrics_port) == (False, 9100)
     assert (settings.public_url, settings.port) == (None, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "clean"),
+    [
+        ("site_name", "  Łódź \n Patience ", "Łódź Patience"),
+        ("notice", "Closed on\r\nSunday <b>", "Closed on Sunday <b>"),
+        ("contact_url", "host@example.org", "mailto:host@example.org"),
+        ("contact_url", "MAILTO:host@example.org?subject=Hi", "mailto:host@example.org?subject=Hi"),
+        ("contact_url", "https://example.org/@host", "https://example.org/@host"),
+        ("privacy_url", "Example.org/our privacy", "https://example.org/our%20privacy"),
+    ],
+)
+def test_the_sites_own_settings_are_tidied(name, typed, clean):
+    assert getattr(read_settings({f"SAMEDEAL_{name.upper()}": typed}), name) == clean
+
+
+def test_origins_are_read_as_browsers_send_them():
+    typed = (
+        "Club.Example.org, HTTPS://bücher.example:443/a/?b\nhttp://[::1]:81 http://localhost:80,"
+    )
+    assert read_settings({"SAMEDEAL_ALLOWED_ORIGINS": typed}).origins() == {
+        "https://club.example.org",
+        "https://xn--bcher-kva.example",
+        "http://[::1]:81",
+        "http://localhost",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("SITE_NAME", "x" * 41),
+        ("NOTICE", "x" * 301),
+        ("NOTICE", "\x1b[2J"),
+        ("CONTACT_URL", "javascript:alert(1)"),
+        ("CONTACT_URL", "javascript://example.org/%0aalert(1)"),
+        ("PRIVACY_URL", "data:text/html,x"),
+        ("PRIVACY_URL", "/privacy"),
+        ("ALLOWED_ORIGINS", "https://*.example.org"),
+        ("ALLOWED_ORIGINS", "https://example.org ftp://example.org"),
+        ("ALLOWED_ORIGINS", "https://example.org:port"),
+    ],
+)
+def test_the_sites_own_settings_are_checked(name, typed):
+    with pytest.raises(BadSetting, match=f"SAMEDEAL_{name} cannot be .*: it (is|lists) "):
+        read_settings({f"SAMEDEAL_{name}": typed})
 
 
 @pytest.mark.parametrize("service", ["", "_DB", "_REDIS", "_METRICS", "_SERVER", "_WEB_2"])
