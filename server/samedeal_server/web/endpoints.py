@@ -4,9 +4,10 @@
     async def add_thing(call: Call, code: str, player: Player, body: NewThing) -> Thing: ...
 
 `body` and `query` are validated against their types. `player` needs a token or cookie, and `viewer`
-takes one if there is any. `rules` is the game that `{game}` names, and `race` is the one stored
-under `{code}`, if the caller may see it. A parameter that the path names is that part of it,
-cleaned as an id unless `_PATH_CLEANERS` says otherwise. Any other is the service of that type.
+takes one if there is any. `moderator` is a `player` who must be one. `rules` is the game that
+`{game}` names, and `race` is the one stored under `{code}`, if the caller may see it. A parameter
+that the path names is that part of it, cleaned as an id unless `_PATH_CLEANERS` says otherwise. Any
+other is the service of that type.
 """
 
 import asyncio
@@ -27,9 +28,11 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
 from samedeal_server.common.services import Services
 from samedeal_server.db.database import Database
+from samedeal_server.race.seat import Player
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.web.callers import Callers, sent_token
 from samedeal_server.web.http.adapter import BODY_ERRORS
+from samedeal_server.web.tokens import is_moderator
 
 SERVICES: Final = web.AppKey("services", Services)
 CALLERS: Final = web.AppKey("callers", Callers)
@@ -37,7 +40,7 @@ CALLERS: Final = web.AppKey("callers", Callers)
 MAX_BODY_BYTES: Final = 16 * 1024
 _BODY_SECONDS: Final = 10
 _ANSWER_SECONDS: Final = 20
-_FROM_REQUEST: Final = ("call", "body", "query", "player", "viewer", "rules", "race")
+_FROM_REQUEST: Final = ("call", "body", "query", "player", "moderator", "viewer", "rules", "race")
 _PATH_CLEANERS: Final = {"code": clean_code, "period": clean_word, "number": plain_text}
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[object]])
@@ -133,10 +136,14 @@ class Endpoint:
                 return decoded_body(await _read_body(request, self.max_body), self.types[name])
             case "query":
                 return decoded_query(request.query, self.types[name])
-            case "player" | "viewer":
-                player = await request.app[CALLERS].player(request)
-                if player is None and name == "player":
-                    raise ApiError("unauthorized", "this needs a token from POST /api/players")
+            case "viewer":
+                return await request.app[CALLERS].player(request)
+            case "player":
+                return await _signed_in(request)
+            case "moderator":
+                player = await _signed_in(request)
+                if not await call.database.quick_read(is_moderator, player.id):
+                    raise ApiError("not_moderator", "only a moderator can do this")
                 return player
             case "rules":
                 return rules_named(request.match_info["game"])
@@ -210,6 +217,12 @@ def rules_named(typed: str) -> Rules:
         if clean_word(typed) in (clean_word(rules.id), clean_word(rules.name)):
             return rules
     raise ApiError("unknown_game", f"there is no game {typed[:32]!r}; try {', '.join(GAMES)}")
+
+
+async def _signed_in(request: web.Request) -> Player:
+    if player := await request.app[CALLERS].player(request):
+        return player
+    raise ApiError("unauthorized", "this needs a token from POST /api/players")
 
 
 async def _read_body(request: web.Request, limit: int = MAX_BODY_BYTES) -> bytes:

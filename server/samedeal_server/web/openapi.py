@@ -117,9 +117,10 @@ def _operation(endpoint: Endpoint, schemas: _Schemas) -> Json:
     }
     if "body" in types:
         operation["requestBody"] = {"required": True, "content": schemas.content(types["body"])}
-    if types.keys() & {"player", "viewer", "race"}:
-        nobody: list[Json] = [] if "player" in types else [{}]
-        operation["security"] = [{name: []} for name in _SIGN_INS] + nobody
+    if types.keys() & {"player", "moderator", "viewer", "race"}:
+        nobody: list[Json] = [] if types.keys() & {"player", "moderator"} else [{}]
+        roles = ["moderator"] if "moderator" in types else []
+        operation["security"] = [{name: roles} for name in _SIGN_INS] + nobody
     return operation
 
 

@@ -11,6 +11,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
+IS_MODERATOR: Final = players.c.moderator_since.is_not(None) & players.c.banned_at.is_(None)
 _BY_TOKEN: Final = (
     select(tokens.c.hash, players.c.seen_at, players.c.banned_at, *PLAYER_COLUMNS)
     .join_from(tokens, players)
@@ -33,6 +34,10 @@ def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder |
         ).all()
     }
     return [holders.get(hash_) for hash_ in hashes]
+
+
+def is_moderator(connection: Connection, player_id: str) -> bool:
+    return bool(connection.scalar(select(IS_MODERATOR).where(players.c.id == player_id)))
 
 
 def mark_seen(connection: Connection, player_id: str, now: datetime) -> bool:

@@ -4,6 +4,7 @@
 from samedeal_server.db.tables import (  # noqa: F401
     clubs,
     evidence,
+    moderation,
     nodes,
     overlays,
     players,

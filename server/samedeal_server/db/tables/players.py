@@ -26,6 +26,7 @@ players = Table(
     Column("created_at", Instant, nullable=False),
     Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
     Column("banned_at", Instant, index=True),
+    Column("moderator_since", Instant),  # Deletion clears it, and a ban suspends it.
     Column("hides_online", Boolean, nullable=False, server_default=false()),
     Column("bot_account", Boolean, nullable=False, server_default=false()),  # It never changes.
     # In bytewise order, an index also finds the keys that begin with what was typed.

@@ -114,7 +114,7 @@ def delete_player(
     if checked:
         _lock_if_unchanged(connection, checked)
     connection.execute(delete(accounts).filter_by(player_id=player_id))
-    nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None}
+    nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None, "moderator_since": None}
     unnaming = update(players).filter_by(id=player_id).values(nameless)
     deleted = Player(*connection.execute(unnaming.returning(*PLAYER_COLUMNS)).one())
     hooks.run(connection, PlayerDeleted(player_id, now))

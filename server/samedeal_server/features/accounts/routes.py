@@ -56,7 +56,7 @@ async def claim_name(
     password_hash = await sign_ins.passwords.hash(body.password, named.name)
     code = await call.database.write(queries.claim, named, password_hash, call.now())
     await inbox.deliver()
-    return Claimed(**asdict(named), claimed=True, recovery_code=code)
+    return Claimed(**asdict(named), claimed=True, moderator=False, recovery_code=code)
 
 
 @routes.post("/api/me/password")

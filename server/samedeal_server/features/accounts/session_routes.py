@@ -101,12 +101,13 @@ async def create_token(call: Call, body: Credentials, sign_ins: SignIns, inbox: 
     if body.recovery_code is None:
         account = await sign_ins.by_password(body.name, body.password, call.address)
         token = await call.database.write(queries.sign_in, account, call.now())
-        return Token(**asdict(account.player), claimed=True, token=token)
+        return Token(**asdict(await with_claim_status(call, account.player)), token=token)
     account = await sign_ins.by_recovery_code(body.name, body.recovery_code, call.address)
     new_hash = await sign_ins.passwords.hash(body.password, account.player.name)
     token, code = await call.database.write(queries.recover, account, new_hash, call.now())
     await inbox.deliver()
-    return Token(**asdict(account.player), claimed=True, recovery_code=code, token=token)
+    me = await with_claim_status(call, account.player)
+    return Token(**asdict(me), recovery_code=code, token=token)
 
 
 @routes.post("/api/session", 201)
@@ -118,7 +119,7 @@ async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> 
         signed = await _transferred(call, str(body.transfer))
     elif body.password is None:
         guest = await create_guest(call, NewPlayer(body.name))
-        signed = Token(**asdict(guest), claimed=False)
+        signed = Token(**asdict(guest), claimed=False, moderator=False)
     else:
         signed = await create_token(
             call, Credentials(body.name, body.password, body.recovery_code), sign_ins, inbox
@@ -132,6 +133,7 @@ async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> 
         signed.name,
         signed.bot_account,
         claimed=signed.claimed,
+        moderator=signed.moderator,
         recovery_code=signed.recovery_code,
     )
 

@@ -14,6 +14,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.checks import check_current
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.accounts.queries import reset_password
+from samedeal_server.features.audit.queries import Act
 from samedeal_server.features.evidence.rules import is_strong
 from samedeal_server.features.moderation import queries
 from samedeal_server.features.players.name_queries import rename
@@ -84,6 +85,28 @@ def unban(hooks: Hooks, player: str, database: str | None) -> None:
         found = queries.named_player(connection, player)
         queries.set_banned(connection, hooks, found.id, datetime.now(UTC), banned=False)
     click.echo(f"{found.name} ({found.id}) is not banned now")
+
+
+@player_commands.command()
+@click.argument("player")
+@database_option
+def promote(player: str, database: str | None) -> None:
+    """Make PLAYER, who must have a claimed name, a moderator."""
+    with _transaction(database) as connection:
+        found = queries.named_player(connection, player)
+        queries.set_moderator(connection, Act(None, datetime.now(UTC)), found, promoted=True)
+    click.echo(f"{found.name} ({found.id}) is a moderator now. The console is at /moderation")
+
+
+@player_commands.command()
+@click.argument("player")
+@database_option
+def demote(player: str, database: str | None) -> None:
+    """Make PLAYER an ordinary player again."""
+    with _transaction(database) as connection:
+        found = queries.named_player(connection, player)
+        queries.set_moderator(connection, Act(None, datetime.now(UTC)), found, promoted=False)
+    click.echo(f"{found.name} ({found.id}) is not a moderator now")
 
 
 @player_commands.command("reset-password")

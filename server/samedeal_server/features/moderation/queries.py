@@ -16,6 +16,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, races, results
+from samedeal_server.features.audit.queries import Act, Subject, log_action
 from samedeal_server.features.evidence.queries import AWAITS_MODERATOR, set_confirmed, signs_of
 from samedeal_server.features.evidence.rules import Sign
 from samedeal_server.features.players.lookalikes import name_keys
@@ -83,6 +84,22 @@ def named_player(connection: Connection, typed: str) -> Player:
     if len(found) > 1:
         raise ApiError("bad_request", f"several guests are called {typed!r}; use an id from `find`")
     return Player(*found[0])
+
+
+def set_moderator(connection: Connection, act: Act, player: Player, *, promoted: bool) -> None:
+    lock_player(connection, player.id)
+    row = connection.execute(select(players, IS_CLAIMED).where(players.c.id == player.id)).one()
+    if promoted and row.bot_account:
+        raise ApiError("bot_account", f"{player.name} is a bot account, so cannot be a moderator")
+    if promoted and row.banned_at:
+        raise ApiError("banned", f"{player.name} is banned, so cannot be a moderator")
+    if promoted and not row.claimed:
+        raise ApiError("not_claimed", f"{player.name} must claim their name first, under Account")
+    if promoted != bool(row.moderator_since):
+        since = act.now if promoted else None
+        connection.execute(update(players).filter_by(id=player.id).values(moderator_since=since))
+        subject = Subject("player", player.id, player.name, player.id)
+        log_action(connection, act, "promote" if promoted else "demote", subject)
 
 
 def set_banned(

@@ -10,6 +10,7 @@ from samedeal_server.features.players.rules import clean_name
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Routes
+from samedeal_server.web.tokens import is_moderator
 
 routes = Routes("players")
 
@@ -29,6 +30,7 @@ class Guest(Player, frozen=True, kw_only=True):
 
 class Me(Player, frozen=True, kw_only=True):
     claimed: bool
+    moderator: bool
 
 
 @routes.post("/api/players", 201)
@@ -52,7 +54,8 @@ async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
 
 async def with_claim_status(call: Call, player: Player) -> Me:
     claimed = await call.database.read(name_queries.is_claimed, player.id)
-    return Me(**asdict(player), claimed=claimed)
+    moderator = claimed and await call.database.quick_read(is_moderator, player.id)
+    return Me(**asdict(player), claimed=claimed, moderator=moderator)
 
 
 async def existing_player(call: Call, player_id: str) -> Player:

@@ -62,7 +62,13 @@ async def test_a_password_is_of_a_sensible_length_and_not_the_name(server):
 async def test_a_browser_signs_in_and_out_without_seeing_a_token(server):
     owner, _ = await claimed(server, "North")
     answer = await server.request("POST", "/api/session", {"name": "North", "password": PASSWORD})
-    assert answer.body == {"id": owner.id, "name": "North", "claimed": True, "bot_account": False}
+    assert answer.body == {
+        "id": owner.id,
+        "name": "North",
+        "claimed": True,
+        "moderator": False,
+        "bot_account": False,
+    }
     headers = {"Cookie": answer.headers["Set-Cookie"].partition(";")[0]}
     assert (await server.get("/api/session", headers=headers))["player"] == answer.body
     answer = await server.request("DELETE", "/api/session", headers=headers)

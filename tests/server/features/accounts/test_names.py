@@ -28,7 +28,13 @@ async def test_nobody_else_can_take_a_claimed_name_by_any_route(server):
         answer = await server.request(method, path, body | more, by=other)
         assert answer.error == (409, "name_taken")
     me = (await server.get("/api/session", by=other))["player"]
-    assert me == {"id": other.id, "name": "South", "claimed": False, "bot_account": False}
+    assert me == {
+        "id": other.id,
+        "name": "South",
+        "claimed": False,
+        "moderator": False,
+        "bot_account": False,
+    }
 
 
 async def test_guests_who_bear_the_name_get_a_number_in_their_rooms_too(server):
@@ -51,7 +57,13 @@ async def test_of_two_claims_at_once_one_wins(server):
 async def test_renaming_moves_the_claim(server):
     owner, _ = await claimed(server, "North")
     answer = await server.request("PATCH", "/api/me", {"name": "South"}, by=owner)
-    assert answer.body == {"id": owner.id, "name": "South", "claimed": True, "bot_account": False}
+    assert answer.body == {
+        "id": owner.id,
+        "name": "South",
+        "claimed": True,
+        "moderator": False,
+        "bot_account": False,
+    }
     assert (await server.guest("North")).name == "North"
     assert (await try_sign_in(server, "South")).body["id"] == owner.id
 

@@ -12,7 +12,7 @@ async def sign_in(server, **body):
 
 async def test_the_cookie_signs_in_and_is_kept_from_scripts_and_other_sites(server):
     player, cookie, headers = await sign_in(server, name="North")
-    assert set(player) == {"id", "name", "claimed", "bot_account"}
+    assert set(player) == {"id", "name", "claimed", "moderator", "bot_account"}
     assert (cookie["httponly"], cookie["samesite"], cookie["secure"]) == (True, "Lax", "")
     assert (await server.get("/api/session", headers=headers))["player"] == player
     stale = {"Cookie": f"{cookie.key}=stale"}

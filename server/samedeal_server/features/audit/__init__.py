@@ -1,0 +1,1 @@
+"""The audit log, which says who did what and why."""
