@@ -38,9 +38,9 @@ def words_of(command):
     """The names of its options, and of its subcommands and theirs."""
     options = (p for p in command.params if isinstance(p, click.Option))
     yield from (max(p.opts + p.secondary_opts, key=len) for p in options)
-    for name, subcommand in getattr(command, "commands", {}).items():
+    for name in getattr(command, "commands", ()):
         yield name
-        yield from words_of(subcommand)
+        yield from words_of(command.get_command(click.Context(command), name))
 
 
 def test_every_error_code_is_explained():

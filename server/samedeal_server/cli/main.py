@@ -1,18 +1,42 @@
-"""The entry point of `samedeal-server`, which gathers the commands of every feature."""
+"""The entry point of `samedeal-server`. A command's module is imported only when it is run."""
 
-import os
+import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.resources import files
+from pkgutil import resolve_name
+from typing import Final, cast
 
 import click
 
-from samedeal_server.cli.backups import backup, copy, restore
-from samedeal_server.cli.serve import serve
-from samedeal_server.cli_options import database_option
 from samedeal_server.common.urls import may_hold_password
-from samedeal_server.db.database import StorageError
-from samedeal_server.mounted import FEATURES, HOOKS
-from samedeal_server.settings import BadSetting, read_settings
+
+_COMMANDS: Final = {
+    "backup": "cli.backups:backup",
+    "copy": "cli.backups:copy",
+    "player": "features.moderation.cli:player_commands",
+    "restore": "cli.backups:restore",
+    "result": "features.moderation.cli:result_commands",
+    "serve": "cli.serve:serve_command",
+    "verify": "features.replays.cli:verify_command",
+}
+# The context's object of every other command is the `Hooks`, for which all features are imported.
+_WITHOUT_HOOKS: Final = ("backup", "copy", "restore", "verify")
+
+
+def _docstring(command: str) -> str | None:
+    """Reads a command's help from its source, since importing them all takes a second."""
+    module, function = _COMMANDS[command].split(":")
+    source = files("samedeal_server").joinpath(f"{module.replace('.', '/')}.py").read_bytes()
+    functions = {n.name: n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef)}
+    return ast.get_docstring(functions[function])
+
+
+def _fixable_errors() -> tuple[type[Exception], ...]:
+    from samedeal_server.db.database import StorageError
+    from samedeal_server.settings import BadSetting
+
+    return BadSetting, StorageError, OSError
 
 
 @contextmanager
@@ -27,13 +51,21 @@ def _keeping_passwords_out() -> Iterator[None]:
 
 
 class _Commands(click.Group):
-    """Reports an error that the operator can fix as one line, not as a traceback."""
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        return cast(click.Command, resolve_name(f"samedeal_server.{_COMMANDS[cmd_name]}"))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        summaries = [click.Command(name, help=_docstring(name)) for name in _COMMANDS]
+        click.Group(commands=summaries).format_commands(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> None:
+        """Reports an error that the operator can fix as one line, not as a traceback."""
         try:
             with _keeping_passwords_out():
                 super().invoke(ctx)
-        except* (BadSetting, StorageError, OSError) as failures:
+        except* _fixable_errors() as failures:
             cause = str(failures.exceptions[0])
         else:
             return
@@ -41,25 +73,13 @@ class _Commands(click.Group):
         raise click.ClickException(cause)
 
 
-@click.group(
-    cls=_Commands,
-    commands=[backup, restore, copy, *(command for f in FEATURES for command in f.commands)],
-    context_settings={"obj": HOOKS},
-)
+# Click lists these placeholders' names, and suggests them for a mistyped one.
+@click.group(cls=_Commands, commands=[click.Command(name) for name in _COMMANDS])
 @click.version_option(package_name="samedeal")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Host solitaire races."""
+    if context.invoked_subcommand not in _WITHOUT_HOOKS:
+        from samedeal_server.mounted import HOOKS
 
-
-@main.command("serve")
-@click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
-@click.option("--port", help="Port to listen on.  [default: 8080]")
-@database_option
-@click.option(
-    "--workers",
-    metavar="N",
-    help="Processes on this port; needs Redis and PostgreSQL.  [default: 1]",
-)
-def serve_command(**options: str | None) -> None:
-    """Migrate the database and serve races until stopped."""
-    serve(read_settings(os.environ, **options))
+        context.obj = HOOKS

@@ -1,4 +1,4 @@
-"""The serving process: its event loop, signals and limits."""
+"""The command `serve`, and the serving process: its event loop, signals and limits."""
 
 import asyncio
 import gc
@@ -19,10 +19,11 @@ from yarl import URL
 from samedeal_server.app import open_server
 from samedeal_server.cli.logs import start_logging
 from samedeal_server.cli.workers import supervise
+from samedeal_server.cli_options import database_option
 from samedeal_server.common.clock import Clock
 from samedeal_server.db.database import DatabaseUnavailable, Fenced, parse_url, without_credentials
 from samedeal_server.features.deals.solver_process import SolverProcess
-from samedeal_server.settings import Settings
+from samedeal_server.settings import Settings, read_settings
 from samedeal_server.web.http.file_limit import raise_file_limit, warn_if_too_low
 from samedeal_server.web.sharing import is_any_host, is_local, lan_url
 
@@ -32,6 +33,20 @@ _STOP_SECONDS: Final = 4.5
 # A commit takes the GIL back some twenty times, and by default waits 5 ms for each.
 _SWITCH_INTERVAL_SECONDS: Final = 0.0002
 _REJOIN_SECONDS: Final = 0.5
+
+
+@click.command("serve")
+@click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", help="Port to listen on.  [default: 8080]")
+@database_option
+@click.option(
+    "--workers",
+    metavar="N",
+    help="Processes on this port; needs Redis and PostgreSQL.  [default: 1]",
+)
+def serve_command(**options: str | None) -> None:
+    """Migrate the database and serve races until stopped."""
+    serve(read_settings(os.environ, **options))
 
 
 def serve(settings: Settings) -> None:

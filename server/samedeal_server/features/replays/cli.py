@@ -14,10 +14,12 @@ _MAX_MB: Final = 256
 """Is enough for the replay of the longest possible race, even as indented JSON."""
 
 
-@click.command("verify", short_help="Check a saved replay, without a database.")
+@click.command("verify")
 @click.argument("file", type=click.File("rb"))
 def verify_command(file: BinaryIO) -> None:
-    """Check a saved replay against its commitment, the rules, the times and the standings.
+    """Check a saved replay, without a database.
+
+    It is checked against its commitment, the rules, the times and the standings.
 
     FILE holds the answer to GET /api/races/CODE/replay, and - is standard input. The exit status
     is 0 if the replay is valid, and 1 if not.

@@ -5,7 +5,6 @@ from typing import Final
 from samedeal_server.common.limits import Limits
 from samedeal_server.features.feature import Feature
 from samedeal_server.features.replays import routes
-from samedeal_server.features.replays.cli import verify_command
 from samedeal_server.features.replays.service import Replays
 
 
@@ -13,4 +12,4 @@ async def start(limits: Limits) -> Replays:
     return Replays(limits)
 
 
-FEATURE: Final = Feature(routes=[routes.routes], start=start, commands=[verify_command])
+FEATURE: Final = Feature(routes=[routes.routes], start=start)
