@@ -5,6 +5,7 @@ from samedeal_server.db.tables import (  # noqa: F401
     clubs,
     evidence,
     moderation,
+    names,
     nodes,
     overlays,
     players,
