@@ -1,8 +1,8 @@
 """Writes the audit log, in the transaction of the action that it records."""
 
 from collections.abc import Mapping
-from datetime import datetime
-from typing import Literal, TypeAlias
+from datetime import datetime, timedelta
+from typing import Final, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +11,9 @@ from sqlalchemy import Connection, insert
 from samedeal_server.db.tables.moderation import audit_log
 
 ActorRole: TypeAlias = Literal["moderator", "organiser", "operator"]
+
+LINE_LIFE: Final = timedelta(days=365)
+REPORT_LIFE: Final = timedelta(days=180)
 
 
 class Act(Struct, frozen=True):
