@@ -9,7 +9,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
@@ -86,6 +85,7 @@ class Database:
             event.listen(self.engine, "connect", _limit_idle_transactions)
         self._readers = ThreadPoolExecutor(_READERS, "reader")
         self._writer = ThreadPoolExecutor(1, "writer")
+        self._writers_connection: Connection | None = None
         # Callers queue here rather than in the executors, where they could not be cancelled.
         self._read_slots = asyncio.Semaphore(_READERS)
         self._write_lock = asyncio.Lock()
@@ -101,15 +101,12 @@ class Database:
     @contextmanager
     def transaction(self, *, writes: bool) -> Iterator[Connection]:
         """Opens a transaction in the calling thread. Commands with no event loop use this."""
-        with self.translating_errors():
-            with self.engine.begin() as connection:
-                if self.is_sqlite:
-                    # A deferred transaction that reads and then writes fails at once when locked.
-                    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
-                yield connection
-                check_not_aborted(connection)
-            if writes and self.file:
-                self.file.check_in_place()
+        with (
+            self.translating_errors(),
+            self.engine.connect() as connection,
+            self._begun(connection, writes=writes),
+        ):
+            yield connection
 
     @contextmanager
     def translating_errors(self) -> Iterator[None]:
@@ -124,7 +121,9 @@ class Database:
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         async with self._read_slots:
-            return await self._submit(lambda c: query(c, *args, **kwargs), writes=False)
+            return await asyncio.wrap_future(
+                self._readers.submit(self._read, lambda c: query(c, *args, **kwargs))
+            )
 
     async def write(
         self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -134,30 +133,58 @@ class Database:
 
     async def write_next(self, query: Callable[[Connection], T]) -> T:
         """Runs a write ahead of those that are waiting, as the journal's commits must."""
-        return await self._submit(query, writes=True)
+        return await asyncio.wrap_future(self._writer.submit(self._write, query))
 
     def close(self) -> None:
         self._readers.shutdown()
         self._writer.shutdown()
+        self._release_writer()
         self.engine.dispose()
         if self.file:
             self.file.close()
 
     async def _read_here(self, query: Callable[[Connection], T]) -> T:
         """Reads in the event loop: SQLite waits for no lock, and a thread would cost more."""
-        return self._run(query, writes=False)
+        return self._read(query)
 
-    def _submit(self, query: Callable[[Connection], T], *, writes: bool) -> asyncio.Future[T]:
-        threads = self._writer if writes else self._readers
-        return asyncio.wrap_future(threads.submit(partial(self._run, query, writes)))
+    def _read(self, query: Callable[[Connection], T]) -> T:
+        with self.transaction(writes=False) as connection:
+            return query(connection)
 
-    def _run(self, query: Callable[[Connection], T], writes: bool) -> T:
+    def _write(self, query: Callable[[Connection], T]) -> T:
         # Two processes may both find a row missing and insert it. The loser's next try finds it.
         for _ in range(_CONFLICT_RETRIES):
-            with suppress(exc.IntegrityError), self.transaction(writes=writes) as connection:
-                return query(connection)
-        with self.transaction(writes=writes) as connection:
-            return query(connection)
+            with suppress(exc.IntegrityError):
+                return self._write_once(query)
+        return self._write_once(query)
+
+    def _write_once(self, query: Callable[[Connection], T]) -> T:
+        """Keeps one connection, since taking it from the pool costs a third of a small commit."""
+        with self.translating_errors():
+            try:
+                connection = self._writers_connection or self.engine.connect()
+                self._writers_connection = connection
+                with self._begun(connection, writes=True):
+                    return query(connection)
+            except BaseException:
+                self._release_writer()  # The pool resets it, whatever state it was left in.
+                raise
+
+    def _release_writer(self) -> None:
+        connection, self._writers_connection = self._writers_connection, None
+        if connection:
+            connection.close()
+
+    @contextmanager
+    def _begun(self, connection: Connection, *, writes: bool) -> Iterator[None]:
+        with connection.begin():
+            if self.is_sqlite:
+                # A deferred transaction that reads and then writes fails at once when locked.
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+            yield
+            check_not_aborted(connection)
+        if writes and self.file:
+            self.file.check_in_place()
 
 
 def check_not_aborted(connection: Connection) -> None:

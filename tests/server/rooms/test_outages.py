@@ -27,9 +27,9 @@ async def full(server, postgresql):
     """SQLite's own page limit gives the same error as a full disk."""
     limit = [10**6]
 
-    @event.listens_for(server.database.engine, "checkout")
-    def cap(connection, *_):
-        connection.execute(f"PRAGMA max_page_count = {limit[0]}")
+    @event.listens_for(server.database.engine, "begin")
+    def cap(connection):
+        connection.connection.execute(f"PRAGMA max_page_count = {limit[0]}")
 
     await server.sql("CREATE TABLE ballast (weight BLOB)")
     await server.sql(

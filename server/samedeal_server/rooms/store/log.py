@@ -14,6 +14,7 @@ from typing import Final
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from samedeal_server.db.database import Fenced
+from samedeal_server.db.prepared import Prepared
 from samedeal_server.db.tables.nodes import log, nodes
 from samedeal_server.db.tables.races import races, seats
 from samedeal_server.race.events import Event, RecordCheckpointed
@@ -24,12 +25,13 @@ from samedeal_server.rooms.store.result_hooks import RunHooks
 
 LOG_ENTRY: Final = struct.Struct(f"<QBH{ENTRY_SIZE}s")
 
-_COUNT_BATCH: Final = (
+_COUNT_BATCH: Final = Prepared(
     update(nodes)
     .where(nodes.c.id == bindparam("node"), nodes.c.epoch == bindparam("own_epoch"))
     .where(nodes.c.batch == bindparam("previous"))
+    .values(batch=bindparam("next"), clock_ms=bindparam("reading"))
 )
-_APPEND: Final = insert(log)
+_APPEND: Final = Prepared(insert(log))
 
 
 def commit_batch(
@@ -43,9 +45,14 @@ def commit_batch(
     events: Sequence[Event],
     run_hooks: RunHooks,
 ) -> None:
-    own_row = {"node": node.id, "own_epoch": node.epoch, "previous": batch - 1}
-    counted = connection.execute(_COUNT_BATCH, own_row | {"batch": batch, "clock_ms": clock_ms})
-    if counted.rowcount == 0:
+    if not _COUNT_BATCH.execute(
+        connection,
+        node=node.id,
+        own_epoch=node.epoch,
+        previous=batch - 1,
+        next=batch,
+        reading=clock_ms,
+    ):
         stored = connection.execute(
             select(nodes.c.epoch, nodes.c.batch).where(nodes.c.id == node.id)
         ).one_or_none()
@@ -53,9 +60,7 @@ def commit_batch(
             return  # An earlier try was committed after all.
         raise Fenced
     if actions:
-        connection.execute(
-            _APPEND, {"node_id": node.id, "epoch": node.epoch, "batch": batch, "actions": actions}
-        )
+        _APPEND.execute(connection, node_id=node.id, epoch=node.epoch, batch=batch, actions=actions)
     store_events(connection, events, now, run_hooks)
 
 
