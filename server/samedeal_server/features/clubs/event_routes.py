@@ -22,6 +22,7 @@ from samedeal_server.features.clubs.service import ClubEvents
 from samedeal_server.features.clubs.spreadsheet import results_csv
 from samedeal_server.features.evidence.service import Evidence
 from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.players.screening.service import screen_title
 from samedeal_server.features.races.routes import answer_with, charge_for_race
 from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.config import ATTEMPT_SECONDS, MAX_TIME_LIMIT
@@ -82,6 +83,7 @@ async def create_event(call: Call, player: Player, id: str, body: NewEvent) -> C
     now = call.now()
     plan = body.plan(now)
     call.limits.charge((EVENTS_PER_PLAYER, player.id), (EVENTS_PER_ADDRESS, call.address))
+    await screen_title(call, plan.name, player)
     return await call.database.write(event_queries.add_event, id, player.id, plan, now)
 
 

@@ -26,6 +26,7 @@ from samedeal_server.features.leaderboards.routes import (
 )
 from samedeal_server.features.leaderboards.rules import OVERALL
 from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.players.screening.service import screen_title
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Done, Routes
@@ -61,6 +62,7 @@ async def create_club(call: Call, player: Player, body: NewClub) -> Club:
     """Creates a club, with the caller as its organiser."""
     name = clean_name(body.name, MAX_TITLE_LENGTH)
     call.limits.charge((CLUBS_PER_PLAYER, player.id), (CLUBS_PER_ADDRESS, call.address))
+    await screen_title(call, name, player)
     return await call.database.write(
         queries.add_club, name, player.id, call.now(), approval=body.approval
     )
@@ -88,6 +90,8 @@ async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> 
         if not body.organiser:
             raise ApiError("bad_request", "'organiser' must be a member's id")
     charge_for_change(call, player)
+    if body.name is not None and body.name != (await show_club(call, player, id)).name:
+        await screen_title(call, body.name, player)
     return await call.database.write(queries.change_club, id, player.id, body)
 
 

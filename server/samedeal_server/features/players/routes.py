@@ -7,6 +7,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.features.players import name_queries, queries
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRESS
 from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.players.screening.service import screen_name
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Routes
@@ -38,6 +39,7 @@ async def create_guest(call: Call, body: NewPlayer) -> Guest:
     """Creates a guest, who may be a bot account. Its token is shown only here."""
     name = clean_name(body.name)
     call.limits.charge((GUESTS_PER_ADDRESS, call.address))
+    await screen_name(call, name)
     player, token = await call.database.quick_write(queries.add_guest, name, call.now(), body.bot)
     return Guest(**asdict(player), token=token)
 
@@ -47,6 +49,7 @@ async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
     """Changes the caller's name everywhere. A claim moves with it."""
     renamed = player.named(clean_name(body.name))
     call.limits.charge((CHANGES_PER_PLAYER, player.id))
+    await screen_name(call, renamed.name, player)
     await call.database.write(name_queries.rename, renamed, call.now())
     await inbox.deliver()
     return await with_claim_status(call, renamed)

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from samedeal_input import clean_code, clean_id
 from samedeal_server.features.clubs.routes import MAX_TITLE_LENGTH
 from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.players.screening.service import screen_title
 from samedeal_server.features.races.routes import QrQuery, qr_image
 from samedeal_server.features.tournaments.limits import (
     TOURNAMENT_CHANGES_PER_PLAYER,
@@ -70,6 +71,7 @@ async def create_tournament(
     )
     repeat = body.repetition()
     call.limits.charge((TOURNAMENTS_PER_PLAYER, player.id), (TOURNAMENTS_PER_ADDRESS, call.address))
+    await screen_title(call, head.name, player)
     await call.database.write(add_tournament, head, repeat)
     return await tournaments.view(tournament_id, player.id)
 
