@@ -54,13 +54,15 @@ def owner_of(connection: Connection, name: str) -> str | None:
     return closest.id if closest else None
 
 
-def check_free(connection: Connection, name: str, player_id: str) -> None:
-    """Refuses a name that looks like another player's claimed name.
-
-    Until the transaction ends, no other node can give anyone a name.
-    """
+def lock_names(connection: Connection) -> None:
+    """Until the transaction ends, no other node can give anyone a name or change the blocklist."""
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(_NAMES_LOCK)))
+
+
+def check_free(connection: Connection, name: str, player_id: str) -> None:
+    """Refuses a name that looks like another player's claimed name."""
+    lock_names(connection)
     owners = select(players.c.name).join(accounts).where(_others_like(name, player_id))
     if claimed := connection.scalar(owners.limit(1)):
         raise ApiError("name_taken", f"{claimed!r} is a claimed name; sign in, or choose another")

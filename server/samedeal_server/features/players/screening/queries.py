@@ -30,7 +30,7 @@ _TAKEN_AT: Final = union_all(
 
 
 def refusal(
-    connection: Connection, name: str, site_name: str, by: str | None, is_player: bool
+    connection: Connection, name: str, site_name: str, by: str | None = None, is_player: bool = True
 ) -> ApiError | None:
     """Says why this name may not be chosen. Raising it would fail a whole batch of queries.
 

@@ -13,7 +13,9 @@ _MAX_PIECES: Final = 8
 _LONG: Final = 5
 """A shorter word is too easily met by chance, as in `Ana L` or `Anai`, so it must match closely."""
 
-_STAND_INS: Final = dict(zip("3457@$!ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢкм", "eastasiabcdefghijklmnoprstuvwyzkm", strict=True))  # fmt: skip
+_STAND_INS: Final = dict(
+    zip("3457@$!ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢкм", "eastasiabcdefghijklmnoprstuvwyzkm", strict=True)
+)
 _FOLDED: Final = {
     ord(key): name_keys(letter).name_key
     for stand_in, letter in _STAND_INS.items()

@@ -1,0 +1,1 @@
+"""Lets moderators block and allow words in names. `players` applies the list."""
