@@ -151,12 +151,13 @@ class TerminalSession:
         try:
             return await self.client.sign_up(name or made_up)
         except ApiError as error:
-            if error.code != "name_taken":
+            if name and error.code == "name_taken":
+                login = self.command("login", name, named=False)
+                raise ClientError(f"{error}. If it is yours, run: {login}") from None
+            if name or error.code not in ("name_taken", "bad_name"):
                 raise
-        if not name:
-            return await self.client.sign_up(f"{made_up} {random.randrange(100, 1000)}")
-        login = self.command("login", name, named=False)
-        raise ClientError(f"{name} is a claimed name: choose another --name, or run: {login}")
+            stem = "Guest" if error.code == "bad_name" else made_up
+        return await self.client.sign_up(f"{stem} {random.randrange(100, 1000)}")
 
     async def _fetch_profile(self) -> None:
         try:

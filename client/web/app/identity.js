@@ -159,13 +159,15 @@ export class Identity extends EventTarget {
   }
 
   /**
-   * Makes a guest, under another name if someone has claimed the suggested one.
+   * Makes a guest, under another name if the server refuses the suggested one.
    * @param {string} name
    */
   async #makeGuest(name) {
     await this.authenticate({ name }).catch((error) => {
-      if (error.code !== "name_taken" || name !== this.name) throw error;
-      return this.authenticate({ name: `${suggestion()} #${Date.now() % 1000}` });
+      if (name !== this.name || !["name_taken", "bad_name"].includes(error.code)) throw error;
+      // A blocked word could be in the next suggestion too.
+      const stem = error.code === "bad_name" ? "Guest" : suggestion();
+      return this.authenticate({ name: `${stem} #${Date.now() % 1000}` });
     });
   }
 

@@ -13,6 +13,7 @@ from samedeal_server.common.urls import may_hold_password
 
 _COMMANDS: Final = {
     "backup": "cli.backups:backup",
+    "blocklist": "features.blocklist.cli:blocklist_commands",
     "copy": "cli.backups:copy",
     "player": "features.moderation.cli:player_commands",
     "restore": "cli.backups:restore",
@@ -21,7 +22,7 @@ _COMMANDS: Final = {
     "verify": "features.replays.cli:verify_command",
 }
 # The context's object of every other command is the `Hooks`, for which all features are imported.
-_WITHOUT_HOOKS: Final = ("backup", "copy", "restore", "verify")
+_WITHOUT_HOOKS: Final = ("backup", "blocklist", "copy", "restore", "verify")
 
 
 def _docstring(command: str) -> str | None:

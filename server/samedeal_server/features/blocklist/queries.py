@@ -46,7 +46,10 @@ def set_rule(connection: Connection, act: Act, typed: str, rule: WordRule) -> Ch
     removal = delete(blocklist).filter_by(spelling=spelling).returning(blocklist.c.allowed)
     before = _rule(connection.scalar(removal))
     if rule != "default":
-        if connection.execute(select(func.count()).select_from(blocklist)).scalar_one() >= MAX_WORDS:
+        if (
+            connection.execute(select(func.count()).select_from(blocklist)).scalar_one()
+            >= MAX_WORDS
+        ):
             raise ApiError("limit_reached", f"the blocklist holds at most {MAX_WORDS} changes")
         row = {"spelling": spelling, "word": word, "shape": shape(word), "changed_at": act.now}
         connection.execute(insert(blocklist).values(**row, allowed=rule == "allowed"))

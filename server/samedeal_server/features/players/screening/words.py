@@ -58,7 +58,9 @@ def spans(name: str) -> list[Span]:
             if len(letters) > MAX_WORD_LENGTH:
                 break
             is_split = len(letters) < _LONG and " " in classes[first_end:end]
-            if not is_split and 2 * sum(map(str.isdigit, letters)) <= len(letters):
+            # A number is compared as it is, but `A55` is hardly a word in disguise.
+            digits = sum(map(str.isdigit, letters))
+            if not is_split and not len(letters) / 2 < digits < len(letters):
                 found.append(_span(text, classes, start, end))
     return found
 
@@ -118,5 +120,7 @@ def _span(text: str, classes: str, start: int, end: int) -> Span:
 
 
 def _shapes(letters: str) -> list[str]:
+    if letters.isdigit():
+        return [letters]
     keys = (key.translate(_FOLDED).lower() for key in name_keys(letters))
     return [key.replace("l", "i") if len(key) >= _LONG else key for key in keys]
