@@ -69,7 +69,13 @@ def test_every_route_is_described():
         (player_command, ["playing/terminal"]),
         (
             operator_command,
-            ["hosting/backups", "hosting/moderation", "hosting/settings", "clients/verifying"],
+            [
+                "hosting/backups",
+                "hosting/moderation",
+                "hosting/names",
+                "hosting/settings",
+                "clients/verifying",
+            ],
         ),
     ],
 )
