@@ -1,32 +1,33 @@
-"""Times every leaderboard and history query on a million results.
+"""Times every leaderboard and history query, at 100,000 and at a million results.
 
-    python -m bench.leaderboards [--database URL]
+    python -m bench.leaderboards [--database URL] [--only TEXT]
 
-Without a URL it uses a temporary SQLite file. `bench.past_year` describes the data.
+`bench.past_year` describes the data, which is kept for the next run.
 """
 
 import math
 import statistics
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 import click
 import msgspec
 import psutil
-from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy import Connection, func, select
 
-from bench.past_year import BIG_GAME, NOW, REGULAR, RIVAL, PastYear
+from bench.past_year import BIG_GAME, CLUB, GRINDER, REGULAR, RIVAL, filled
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.database import Database, StorageError
-from samedeal_server.db.schema import migrate
-from samedeal_server.db.tables.races import results
+from samedeal_server.features.clubs.member_queries import member_ids
 from samedeal_server.features.daily.calendar_queries import calendar
 from samedeal_server.features.daily.distribution_queries import distribution
 from samedeal_server.features.daily.page_queries import archived_days, daily_pages
 from samedeal_server.features.daily.recap_queries import recap
+from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.queries import (
     DayBoard,
     PeriodBoard,
@@ -34,69 +35,80 @@ from samedeal_server.features.leaderboards.queries import (
     period_board,
 )
 from samedeal_server.features.leaderboards.ranking import Window
-from samedeal_server.features.leaderboards.rules import OVERALL
+from samedeal_server.features.leaderboards.rules import OVERALL, periods_of
+from samedeal_server.features.profiles.match_queries import match_history
 from samedeal_server.features.profiles.queries import history, stats, versus
 from samedeal_server.features.profiles.unfinished_queries import unfinished_races
+from samedeal_server.features.ratings.ladder_queries import Ladder, ladder
+from samedeal_server.features.statistics.queries import progress
 from samedeal_server.race.seat import Player
 
-TARGET_MS: Final = 50
+SIZES: Final = (100_000, 1_000_000)
 RUNS: Final = 21
+QUICK_MS: Final = 10
+OTHER_MS: Final = 50
+MAX_GROWTH: Final = 2
+"""A query whose target is `QUICK_MS` may take this many times as long on ten times the results."""
 
 Query = Callable[[Connection], object]
 
 
-@click.command(help="Time the leaderboard and history queries. Fails if a median is over 50 ms.")
-@click.option("--database", "url", metavar="URL", help="An empty database, which is left filled.")
-@click.option("--results", "size", type=click.IntRange(1000, 10**7), default=10**6)
-def main(url: str | None, size: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            database = Database(url or f"sqlite:///{folder}/bench.db")
-            try:
-                fill(database, size)
-                slowest = report(database)
-            finally:
-                database.close()
-        except StorageError as error:
-            raise click.ClickException(str(error)) from None
-    if slowest > TARGET_MS:
-        raise click.ClickException(f"the slowest query is over {TARGET_MS} ms")
+class Case(NamedTuple):
+    name: str
+    target_ms: int
+    query: Query
 
 
-def fill(database: Database, size: int) -> None:
-    with database.transaction(writes=False) as connection:
-        if inspect(connection).get_table_names():
-            raise StorageError(f"{database} has tables; the benchmark needs an empty database")
-    click.echo(f"Filling {database}, which takes a few minutes", err=True)
-    migrate(database)
-    year = PastYear(size)
-    with database.transaction(writes=True) as connection:
-        year.store_earlier_days(connection)
-        year.store_today(connection)
-    if not database.is_sqlite:
-        vacuum(database)  # Autovacuum does this after each thousand results.
-    database.engine.dispose()  # Queries then run with the server's own cache size.
+class Timing(NamedTuple):
+    target_ms: int
+    median_ms: float
+    cpu_ms: float
 
 
-def vacuum(database: Database) -> None:
-    with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        connection.exec_driver_sql("VACUUM ANALYZE")
+@click.command(help="Time the leaderboard and history queries. Fails if one misses its target.")
+@click.option(
+    "--database",
+    "url",
+    metavar="URL",
+    default="sqlite:///bench-{results}.db",
+    show_default=True,
+    help="{results} stands for 100000 and 1000000. An empty database is filled, and kept.",
+)
+@click.option("--only", metavar="TEXT", default="", help="Time the rows whose names contain this.")
+def main(url: str, only: str) -> None:
+    if "{results}" not in url:
+        raise click.BadParameter("it must contain {results}", param_hint="--database")
+    try:
+        small, large = (timings(url.replace("{results}", str(n)), n, only) for n in SIZES)
+    except StorageError as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"Milliseconds with the answer's encoding: the median of {RUNS} runs, and mean CPU")
+    click.echo(f"{'':48}{SIZES[0]:10,}{'CPU':>7}{SIZES[1]:11,}{'CPU':>7}{'target':>8}")
+    misses = 0
+    for name, (target, median, cpu) in large.items():
+        before = small[name]
+        has_grown = target == QUICK_MS and median > MAX_GROWTH * before.median_ms
+        miss = "  too slow" if median > target else "  grows too much" if has_grown else ""
+        misses += bool(miss)
+        figures = f"{before.median_ms:10.1f}{before.cpu_ms:7.1f}{median:11.1f}{cpu:7.1f}{target:8}"
+        click.echo(f"{name:48}{figures}{miss}")
+    if misses:
+        raise click.ClickException(f"{misses} of the queries missed their targets")
 
 
-def report(database: Database) -> float:
-    """Returns the slowest median."""
-    with database.transaction(writes=False) as connection:
-        stored = connection.scalar(select(func.count()).select_from(results))
-    click.echo(f"{stored:,} results; milliseconds over {RUNS} runs, with the answer's encoding")
-    click.echo(f"{'':60}{'least':>8}{'median':>8}{'most':>8}{'CPU':>8}")
-    medians = []
-    for name, query in _queries(database).items():
-        before = _cpu_seconds(database)
-        times = [_milliseconds(database, query) for _ in range(RUNS)]
-        cpu = (_cpu_seconds(database) - before) * 1000 / RUNS
-        medians.append(statistics.median(times))
-        click.echo(f"{name:60}{min(times):8.1f}{medians[-1]:8.1f}{max(times):8.1f}{cpu:8.1f}")
-    return max(medians)
+def timings(url: str, size: int, only: str = "") -> dict[str, Timing]:
+    now = datetime.combine(filled(url, size), datetime.max.time(), UTC)
+    with closing(Database(url)) as database:
+        cases = (case for case in _cases(database, now) if only in case.name)
+        return {case.name: _timing(database, case) for case in cases}
+
+
+def _timing(database: Database, case: Case) -> Timing:
+    _milliseconds(database, case.query)  # The first run compiles the statements.
+    before = _cpu_seconds(database)
+    times = [_milliseconds(database, case.query) for _ in range(RUNS)]
+    cpu = (_cpu_seconds(database) - before) * 1000 / RUNS
+    return Timing(case.target_ms, statistics.median(times), cpu)
 
 
 def _milliseconds(database: Database, query: Query) -> float:
@@ -118,56 +130,66 @@ def _cpu_seconds(database: Database) -> float:
     return time.process_time() + used.user + used.system
 
 
-def _queries(database: Database) -> dict[str, Query]:
+def _cases(database: Database, now: datetime) -> Iterator[Case]:
+    yield from _on_board(database, "day", partial(day_board, game=BIG_GAME, day=None, now=now))
+    for game in (BIG_GAME, OVERALL):
+        for period in periods_of(game):
+            board = partial(period_board, game=game, period=period, day=None, now=now)
+            yield from _on_board(database, f"{game} {period}", board)
+    yield from _on_board(database, "ladder", partial(ladder, game=BIG_GAME))
+
     regular = Player(REGULAR, "Regular")
-    longer = partial(period_board, game=BIG_GAME, day=None, now=NOW)
-    overall = partial(period_board, game=OVERALL, day=None, now=NOW)
+    dailies = partial(daily_pages, games=GAMES, now=now)
     past = partial(history, player=regular, viewer=RIVAL, before=None, limit=100)
-    return {
-        **_on_board(database, "day", partial(day_board, game=BIG_GAME, day=None, now=NOW)),
-        **_on_board(database, "week", partial(longer, period="week")),
-        **_on_board(database, "month", partial(longer, period="month")),
-        **_on_board(database, "all time", partial(longer, period="all")),
-        **_on_board(database, "overall day", partial(overall, period="day")),
-        **_on_board(database, "overall week", partial(overall, period="week")),
-        **_on_board(database, "overall month", partial(overall, period="month")),
-        **_on_board(database, "overall", partial(overall, period="all")),
-        "today's histogram": partial(
-            distribution, game=BIG_GAME, day=None, viewer=REGULAR, now=NOW
-        ),
-        "yesterday's recap": partial(recap, day=None, viewer=REGULAR, now=NOW, mine=True),
-        "calendar": partial(calendar, day=None, viewer=REGULAR, now=NOW),
-        "all the dailies, with streaks": partial(daily_pages, games=GAMES, viewer=regular, now=NOW),
-        "archive, 100 days": partial(archived_days, game=BIG_GAME, before=None, limit=100),
-        "results, 100": partial(past, game=None),
-        "results in one game, 100": partial(past, game="munger"),
-        "stats": partial(stats, player=regular, viewer=RIVAL, now=NOW),
-        "versus": partial(versus, player=REGULAR, other=RIVAL, viewer=RIVAL),
-        "unfinished races": partial(
-            unfinished_races, player_id=REGULAR, before=None, limit=100, now=NOW
+    matches = partial(match_history, player=REGULAR, viewer=RIVAL, before=None)
+    quick: dict[str, Query] = {
+        "dailies: for nobody": partial(dailies, viewer=None),
+        "dailies: with six places and streaks": partial(dailies, viewer=regular),
+        "player: 100 results": partial(past, game=None),
+        "player: 100 results in one game": partial(past, game="munger"),
+        "player: stats": partial(stats, player=regular, viewer=RIVAL, now=now),
+        "player: score against a rival": partial(versus, player=REGULAR, other=RIVAL, viewer=RIVAL),
+        "player: 10 matches": partial(matches, rival=None, limit=10),
+        "player: matches against a rival": partial(matches, rival=RIVAL, limit=1),
+        "player: unfinished races": partial(
+            unfinished_races, player_id=REGULAR, before=None, limit=100, now=now
         ),
     }
+    weekly = partial(progress, viewer_id=RIVAL, game=BIG_GAME, grade=None)
+    other: dict[str, Query] = {
+        "histogram": partial(distribution, game=BIG_GAME, day=None, viewer=REGULAR, now=now),
+        "recap": partial(recap, day=now.date(), viewer=REGULAR, now=now, mine=True),
+        "calendar": partial(calendar, day=None, viewer=REGULAR, now=now),
+        "archive, 100 days": partial(archived_days, game=BIG_GAME, before=None, limit=100),
+        "weekly progress": partial(weekly, player_id=REGULAR),
+        "grinder: weekly progress": partial(weekly, player_id=GRINDER),
+        "grinder: stats": partial(stats, player=Player(GRINDER, "Grinder"), viewer=RIVAL, now=now),
+    }
+    yield from (Case(name, QUICK_MS, query) for name, query in quick.items())
+    yield from (Case(name, OTHER_MS, query) for name, query in other.items())
 
 
 def _on_board(
-    database: Database, name: str, board: Callable[..., DayBoard | PeriodBoard]
-) -> dict[str, Query]:
-    def page_at(offset: int) -> DayBoard | PeriodBoard:
+    database: Database, name: str, board: Callable[..., DayBoard | PeriodBoard | Ladder]
+) -> Iterator[Case]:
+    def page_at(offset: int) -> DayBoard | PeriodBoard | Ladder:
         with database.transaction(writes=False) as connection:
             return board(connection, window=Window(1, offset), viewer=None)
 
     total = page_at(0).total
     middle, last = (page_at(offset).entries[0].player for offset in (total // 2, total - 1))
-    cases = {
-        "top 100": (Window(100), None),
-        "middle page, for the last": (Window(100, total // 2), last),
-        "around the last": (Window(100, around=last), last),
-        "around the middle, for the last": (Window(100, around=middle), last),
-    }
-    return {
-        f"{name} of {total:,}: {case}": partial(board, window=window, viewer=viewer)
-        for case, (window, viewer) in cases.items()
-    }
+    top, claimed = Window(100), BoardFilter(claimed=True)
+    for case, target, window, viewer, board_filter in (
+        ("top 100, for the middle", QUICK_MS, top, middle, EVERYONE),
+        ("top 100, for the last", QUICK_MS, top, last, EVERYONE),
+        ("middle page", OTHER_MS, Window(100, total // 2), last, EVERYONE),
+        ("around the last", OTHER_MS, Window(100, around=last), last, EVERYONE),
+        ("claimed, middle page", OTHER_MS, Window(100, total // 10), REGULAR, claimed),
+        ("500 followed", OTHER_MS, top, REGULAR, BoardFilter(follower=REGULAR)),
+        ("club of 500", OTHER_MS, top, REGULAR, BoardFilter(players=member_ids(CLUB))),
+    ):
+        query = partial(board, window=window, viewer=viewer, board_filter=board_filter)
+        yield Case(f"{name}: {case}", target, query)
 
 
 if __name__ == "__main__":

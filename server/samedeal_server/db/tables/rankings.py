@@ -1,6 +1,7 @@
 """The tables that are worked out from results."""
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Date,
@@ -29,6 +30,31 @@ totals = Table(
     Index(None, "game", "period", "start", "points", "player_id"),
     # PostgreSQL deduplicates the ties in this index, and so counts faster.
     Index(None, "game", "period", "start", "points"),
+)
+
+# See `leaderboards/count_queries.py`. A bucket's counts are the sums over its slots.
+board_counts = Table(
+    "board_counts",
+    metadata,
+    Column("game", String, primary_key=True),
+    Column("period", String, primary_key=True),
+    Column("start", Date, primary_key=True),
+    Column("bucket", BigInteger, primary_key=True),
+    Column("slot", Integer, primary_key=True),
+    Column("entries", Integer, nullable=False),
+    Column("claimed", Integer, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# A run is a longest stretch of days on each of which the player won that daily.
+daily_runs = Table(
+    "daily_runs",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("last_day", Date, primary_key=True),
+    Column("game", String, primary_key=True),
+    Column("first_day", Date, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 ratings = Table(

@@ -1,8 +1,8 @@
 """The featured game, a histogram's bins, runs of won days, and the text to share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
-from typing import Final
+from typing import Final, NamedTuple
 
 from samedeal_engine.rules import GAMES, Rules
 from samedeal_server.race.standings import Standing
@@ -28,6 +28,22 @@ def bin_starts(fastest_ms: int, slow_ms: int) -> range:
             break
     count = min(max(last - first + 1, _MIN_BINS), _MAX_BINS)
     return range(first * width, (first + count) * width, width)
+
+
+class Run(NamedTuple):
+    """Is a stretch of days on each of which a daily was won."""
+
+    first_day: date
+    last_day: date
+
+
+def runs_of(won: Iterable[date]) -> list[Run]:
+    """Joins the days into runs that are as long as they can be."""
+    runs: list[Run] = []
+    for day in sorted(set(won)):
+        goes_on = runs and runs[-1].last_day + _DAY == day
+        runs.append(Run(runs.pop().first_day if goes_on else day, day))
+    return runs
 
 
 def longest_run(won: Collection[date], undecided: Collection[date]) -> int:

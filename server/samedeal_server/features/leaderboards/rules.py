@@ -1,8 +1,11 @@
-"""The periods over which the points of dailies are added up."""
+"""The periods over which points are added up, and the buckets in which entries are counted."""
 
 from calendar import monthrange
 from datetime import date, timedelta
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from samedeal_engine.rules import GAMES
+from samedeal_server.race.standings import rank_key
 
 Period: TypeAlias = Literal["day", "week", "month", "all"]
 PERIODS: Final[tuple[Period, ...]] = ("week", "month", "all")
@@ -11,15 +14,37 @@ PERIODS: Final[tuple[Period, ...]] = ("week", "month", "all")
 OVERALL: Final = "overall"
 """The totals of all games together are stored under this name, in place of a game's id."""
 
+_MOST_CARDS: Final = max(rules.cards for rules in GAMES.values())
+BEST_LOSS: Final = rank_key(won=False, score=_MOST_CARDS, score_ms=0, moves=1)
+"""Every win has a lower rank key than this, and no other result has."""
+_ONE_CARD: Final = rank_key(won=False, score=_MOST_CARDS - 1, score_ms=0, moves=1) - BEST_LOSS
+_BUCKET_BITS: Final = 6
+
+
+class Board(NamedTuple):
+    game: str
+    period: Period | Literal["ladder"]
+    start: date = date.min
+
+
+def bucket_of(key: int) -> int:
+    """Returns the lowest key of the bucket that holds a rank key, a sum of points or a rating.
+
+    A bucket spans 2 to 3% of its keys' value, so a board has a few hundred however large it grows.
+    Lost games have one for each score. Buckets are stored, so a change here needs a migration.
+    """
+    width = _ONE_CARD if key >= BEST_LOSS else 1 << max(0, key.bit_length() - _BUCKET_BITS)
+    return key - key % width
+
 
 def periods_of(game: str) -> tuple[Period, ...]:
     return ("day", *PERIODS) if game == OVERALL else PERIODS
 
 
-def boards_of(game: str, day: date) -> list[tuple[str, Period, date]]:
-    """Returns the game, period and start of each total that a daily's result adds to."""
+def boards_of(game: str, day: date) -> list[Board]:
+    """Returns the board of each total that a daily's result adds to."""
     return [
-        (name, period, period_start(period, day))
+        Board(name, period, period_start(period, day))
         for name in (game, OVERALL)
         for period in periods_of(name)
     ]
