@@ -40,6 +40,7 @@ from samedeal_server.rooms.store.nodes import begin_alone, begin_epoch
 from samedeal_server.rooms.store.result_hooks import ResultHooks
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.settings import BadSetting, Settings
+from samedeal_server.web.callers import Callers
 from samedeal_server.web.pages import Pages
 from samedeal_server.web.server import listening
 
@@ -104,6 +105,7 @@ def _add_core(
     add(clock, Clock)
     add(database)
     add(Pages())
+    add(Callers(settings, clock, database))
     metrics = add(Metrics())
     failures = add(Failures(clock, metrics))
     add(PeriodicTasks(clock, failures))

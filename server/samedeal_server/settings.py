@@ -2,6 +2,7 @@
 
 import difflib
 import ipaddress
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -64,6 +65,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_rooms: Annotated[int, Meta(ge=1)] = 50_000
     disk_reserve_mb: Annotated[int, Meta(ge=0)] = 100
     disk_folder: str | None = None
+    backup_folder: str | None = None
+    backup_keep: Annotated[int, Meta(ge=0, le=1000)] = 7
+    backup_hours: Annotated[float, Meta(ge=0.001, le=720)] = 24
     metrics_host: str = "127.0.0.1"
     metrics_port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
@@ -81,6 +85,16 @@ class Settings(Struct, frozen=True, kw_only=True):
             _check_redis_url(self.redis)
         if self.disk_folder and not Path(self.disk_folder).is_dir():
             raise ValueError("there is no such folder")
+
+    def backup_path(self) -> Path | None:
+        """Returns None if automatic backups are off."""
+        if self.backup_folder and self.backup_keep:
+            return Path(self.backup_folder).expanduser().absolute()
+        return None
+
+    def backup_days(self) -> int | None:
+        """Returns how long an automatic backup is kept, or None if there are none."""
+        return math.ceil(self.backup_keep * self.backup_hours / 24) if self.backup_path() else None
 
     def proxy_networks(self) -> list[Network]:
         written = self.trusted_proxies.replace(",", " ").split()

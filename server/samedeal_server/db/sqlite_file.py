@@ -23,6 +23,7 @@ _PRAGMAS: Final = (
     "fullfsync = ON",
     "checkpoint_fullfsync = ON",
     "foreign_keys = ON",
+    "journal_size_limit = 16000000",  # The log grows during a backup, and would never shrink.
 )
 
 
