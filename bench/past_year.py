@@ -33,7 +33,7 @@ RIVAL: Final = "rival"
 GRINDER: Final = "grinder"
 CLUB: Final = "club"
 
-_COUNTING: Final = import_module("samedeal_server.migrations.versions.0020_board_counts_and_runs")
+_COUNTING: Final = import_module("samedeal_server.migrations.versions.0021_board_counts_and_runs")
 _PAR_MS: Final = 300_000
 _CIRCLE: Final = 500
 _NAMES: Final = ("North", "South", "East", "West", "Clubs", "Hearts", "Spades", "Diamonds")

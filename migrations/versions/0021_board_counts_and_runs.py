@@ -11,8 +11,8 @@ from alembic import op
 from samedeal_server.features.daily.rules import runs_of
 from samedeal_server.features.leaderboards.rules import bucket_of
 
-revision = "0020"
-down_revision = "0019"
+revision = "0021"
+down_revision = "0020"
 
 BATCH_SIZE = 5000
 
