@@ -8,11 +8,9 @@ from typing import Final, get_type_hints
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import play_is_paused
 from samedeal_server.common.limits import REQUESTS_PER_ADDRESS, Limits
 from samedeal_server.common.services import Services
-from samedeal_server.db.database import Database
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.settings import Settings
 from samedeal_server.web.callers import Callers
@@ -39,7 +37,7 @@ _HEADERS: Final = {
 
 def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
     settings, limits = services[Settings], services[Limits]
-    callers = Callers(settings, services[Clock], services[Database])
+    callers = services[Callers]
     downloads = Downloads(limits, callers)
     app = web.Application(
         middlewares=[answer_errors, count_refusals, downloads.send_in_slices, _admit],

@@ -31,6 +31,8 @@ class Callers:
         self._public = URL(settings.public_url or "")
         self._cookie_path = self._public.path.rstrip("/") + "/"
         self._has_warned = False
+        self.untrusted_proxy: Address | None = None
+        """Holds the last local address that forwarded a request without being trusted."""
 
     def address(self, request: web.Request) -> str:
         """Returns the key for per-address limits, following the headers of trusted proxies."""
@@ -127,7 +129,12 @@ class Callers:
         return await self._database.quick_write(mark_seen, holder.player.id, now)
 
     def _warn_if_untrusted(self, peer: Address | None) -> None:
-        if not self._has_warned and not self._is_proxy(peer):
+        if self._is_proxy(peer):
+            return
+        # Any visitor can send the header, so a public address is not suggested as a proxy.
+        if peer and not peer.is_global:
+            self.untrusted_proxy = peer
+        if not self._has_warned:
             self._has_warned = True
             logger.warning(
                 "ignoring X-Forwarded-For from %s; if that is your proxy, add it to "

@@ -15,6 +15,7 @@ from samedeal_server.db.tables import (  # noqa: F401
     reviews,
     social,
     tournaments,
+    upkeep,
 )
 from samedeal_server.db.tables.base import NEVER_COPIED, metadata
 

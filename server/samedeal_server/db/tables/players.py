@@ -23,7 +23,7 @@ players = Table(
     Column("name", String, nullable=False),
     Column("name_key", String),  # `lookalikes.py` makes both keys.
     Column("look_key", String),
-    Column("created_at", Instant, nullable=False),
+    Column("created_at", Instant, nullable=False, index=True),
     Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
     Column("banned_at", Instant, index=True),
     Column("moderator_since", Instant),  # Deletion clears it, and a ban suspends it.

@@ -168,7 +168,7 @@ results = Table(
     Column("held_code", String),  # These three columns store a `Hold`.
     Column("held_moves", Integer),
     Column("held_reason", String),
-    Column("ended_at", Instant, nullable=False),
+    Column("ended_at", Instant, nullable=False, index=True),
     ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
     UniqueConstraint("race_id", "seat"),
     Index(None, "player_id", "id"),
