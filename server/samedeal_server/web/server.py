@@ -12,7 +12,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import Limits
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.common.services import Services
-from samedeal_server.rooms.audience import CLOSE_SOCKETS, RECONNECT
+from samedeal_server.rooms.audience import CLOSE_SOCKETS
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.settings import PREFIX, BadSetting, Settings
 from samedeal_server.web.addresses import parse_address
@@ -56,7 +56,7 @@ async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncItera
             _bound(accept, settings.host, settings.port, shared=settings.workers > 1)
         )
         stack.callback(services[Topics].subscribe(app[SOCKETS].close_all, CLOSE_SOCKETS).close)
-        stack.callback(app[SOCKETS].close_all, RECONNECT)
+        stack.push_async_callback(app[SOCKETS].shut_down)
         yield port
 
 

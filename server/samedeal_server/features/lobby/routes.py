@@ -6,6 +6,7 @@ from samedeal_server.features.lobby.rules import LobbyChanged, LobbyView
 from samedeal_server.features.lobby.service import PublicLobby
 from samedeal_server.web.endpoints import Routes
 from samedeal_server.web.ws.caller import SocketCaller
+from samedeal_server.web.ws.socket import Socket
 
 routes = Routes("lobby")
 routes.frames["from-lobby"] = "A frame from the public lobby", LobbyChanged
@@ -19,8 +20,8 @@ async def show_lobby(lobby: PublicLobby) -> LobbyView:
 
 @routes.socket("/ws/lobby")
 async def lobby_socket(request: web.Request, lobby: PublicLobby) -> web.StreamResponse:
-    async with (await SocketCaller.of(request)).accept() as (response, socket):
-        if socket is not None:
-            with lobby.sending_to(socket):
-                await socket.read()
-    return response
+    async def serve(socket: Socket) -> None:
+        with lobby.sending_to(socket):
+            await socket.read()
+
+    return await (await SocketCaller.of(request)).accept(serve)

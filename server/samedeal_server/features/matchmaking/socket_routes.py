@@ -5,14 +5,13 @@ from aiohttp import web
 from samedeal_input import plain_text
 from samedeal_server.common.errors import ApiError
 from samedeal_server.common.limits import Limits
-from samedeal_server.db.database import DatabaseUnavailable, Fenced
 from samedeal_server.features.matchmaking.service import Matchmaker
 from samedeal_server.features.races.limits import RACES_PER_ADDRESS, RACES_PER_PLAYER
 from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.messages import FromQueue
-from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.web.endpoints import Routes, rules_named
 from samedeal_server.web.ws.caller import SocketCaller
+from samedeal_server.web.ws.socket import Socket
 
 routes = Routes("matchmaking")
 routes.frames["from-queue"] = "A frame from the quick-match queue", FromQueue
@@ -29,19 +28,15 @@ async def queue_socket(
     refuse_bot_account(player, "the quick-match queue")
     games = _games_named(request.match_info["games"])
     limits.charge((RACES_PER_PLAYER, player.id), (RACES_PER_ADDRESS, address))
-    async with caller.accept() as (response, socket):
-        if socket is None:
-            return response
-        try:
-            queued = await matchmaker.join(player.id, games, socket)
-        except (DatabaseUnavailable, Fenced):
-            socket.close(RECONNECT)
-            return response
+
+    async def serve(socket: Socket) -> None:
+        queued = await matchmaker.join(player.id, games, socket)
         try:
             await socket.read()
         finally:
             matchmaker.leave(queued)
-    return response
+
+    return await caller.accept(serve)
 
 
 def _games_named(typed: str) -> list[str]:

@@ -10,6 +10,7 @@ from samedeal_server.features.overlays.service import Overlay, Overlays
 from samedeal_server.features.races.socket_routes import Throttle
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.web.endpoints import CALLERS, Routes
+from samedeal_server.web.ws.socket import Socket
 from samedeal_server.web.ws.sockets import SOCKETS
 
 routes = Routes("overlays")
@@ -21,11 +22,13 @@ async def overlay_socket(
     request: web.Request, overlays: Overlays, journal: Journal, limits: Limits
 ) -> web.StreamResponse:
     address = request.app[CALLERS].address(request)
-    async with request.app[SOCKETS].accept(request, address) as (response, socket):
+
+    async def serve(socket: Socket) -> None:
         overlay = Overlay(overlays, socket, address)
         async with asyncio.TaskGroup() as group:
             serving = group.create_task(overlay.run())
             sender = f"socket {id(socket)}"
             await socket.read(Throttle(journal, limits, overlays.clock, overlay, sender))
             serving.cancel()
-    return response
+
+    return await request.app[SOCKETS].accept(request, address, serve)

@@ -16,6 +16,7 @@ from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.web.endpoints import Call, Routes
 from samedeal_server.web.ws.caller import SocketCaller
+from samedeal_server.web.ws.socket import Socket
 
 
 class Changed(Struct, tag="changed"):
@@ -43,12 +44,13 @@ async def own_socket(request: web.Request, topics: Topics) -> web.StreamResponse
     caller = await SocketCaller.of(request)
     if caller.player is None:
         raise ApiError("unauthorized", "this socket needs a token from POST /api/players")
-    async with caller.accept() as (response, socket):
-        if socket is not None:
-            own = queries.CHANGES.of(caller.player.id)
-            with closing(topics.subscribe(lambda subject: socket.send(_FRAMES[subject]), own)):
-                await socket.read()
-    return response
+    own = queries.CHANGES.of(caller.player.id)
+
+    async def serve(socket: Socket) -> None:
+        with closing(topics.subscribe(lambda subject: socket.send(_FRAMES[subject]), own)):
+            await socket.read()
+
+    return await caller.accept(serve)
 
 
 @routes.get("/api/me/presence")

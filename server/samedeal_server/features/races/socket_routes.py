@@ -16,6 +16,7 @@ from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.sessions import RoomSession
 from samedeal_server.web.endpoints import Routes
 from samedeal_server.web.ws.caller import SocketCaller
+from samedeal_server.web.ws.socket import Socket
 
 routes = Routes("races")
 routes.frames["from-client"] = "A frame from a client", FromClient
@@ -39,10 +40,10 @@ async def race_socket(
     ):
         raise no_seat_for_bots()
     enter = await router.session_opener(code, player)
-    async with caller.accept() as (response, socket):
-        if socket is None:
-            return response
-        session = enter(Client(socket, player, caller.address, watching))
+    address = caller.address
+
+    async def serve(socket: Socket) -> None:
+        session = enter(Client(socket, player, address, watching))
         try:
             sender = player.id if player else f"socket {id(socket)}"
             await socket.read(Throttle(journal, limits, clock, session, sender))
@@ -50,7 +51,8 @@ async def race_socket(
             session.leave()
             if player:
                 limits.share_usage(FRAMES_PER_PLAYER, player.id)
-    return response
+
+    return await caller.accept(serve)
 
 
 @dataclass(slots=True)

@@ -18,6 +18,7 @@ from samedeal_server.rooms.store.notices import AccessChanged, Notice
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.web.endpoints import Routes
 from samedeal_server.web.ws.caller import SocketCaller
+from samedeal_server.web.ws.socket import Socket
 
 routes = Routes("tournaments")
 routes.frames["from-tournament"] = "A frame from a tournament's socket", TournamentChanged
@@ -33,10 +34,8 @@ async def tournament_socket(
     tournament_id = clean_id(request.match_info["id"])
     viewer_id = caller.player.id if caller.player else None
     summary, _ = await database.quick_read(summary_of, tournament_id, viewer_id)
-    async with caller.accept() as (response, socket):
-        if socket is None:
-            return response
 
+    async def serve(socket: Socket) -> None:
         async def close_if_shut_out(notice: Notice) -> None:
             if isinstance(notice, AccessChanged):
                 try:
@@ -52,4 +51,5 @@ async def tournament_socket(
         ):
             socket.send(_CHANGED)
             await socket.read()
-    return response
+
+    return await caller.accept(serve)

@@ -7,8 +7,9 @@ aiohttp does not document, which is why pyproject.toml caps aiohttp's version:
 - The exceptions for malformed HTTP. aiohttp logs them with a traceback and with the bad header,
   which may hold a token. It has no setting to turn that off.
 - `Application.middlewares`, so that no application can be served without the middleware.
-- After a 101 response, aiohttp leaves the connection alone until the handler returns. Its own
-  websocket cannot pause reading on request, and wakes a task for each frame.
+- A protocol whose `transport` is cleared forgets its connection without closing it, which is how
+  a websocket takes over. aiohttp's own cannot pause reading on request, wakes a task for each
+  frame, and keeps 12 KB of its request for as long as it is open.
 """
 
 import asyncio
@@ -72,7 +73,11 @@ async def switch_protocols(
     if connection is None:
         return None
     connection.close_if_at_eof()  # A client that has gone must not replace a live socket.
-    return None if connection.transport.is_closing() else connection
+    if connection.transport.is_closing():
+        return None
+    request.protocol.transport = None
+    request.protocol.connection_lost(None)
+    return connection
 
 
 async def drain(request: web.Request) -> None:

@@ -29,6 +29,7 @@ _HEAD_TOO_LARGE: Final = (
     b"Connection: close\r\nContent-Length: 0\r\n\r\n"
 )
 _RESET_ON_CLOSE: Final = struct.pack("ii", 1, 0)
+_NO_PROTOCOL: Final = asyncio.Protocol()
 
 
 class HttpConnection(asyncio.Protocol):
@@ -121,6 +122,7 @@ class HttpConnection(asyncio.Protocol):
     def upgrade(self) -> bytes:
         """Leaves the connection to a websocket, and returns what came after the handshake."""
         self._stop_waiting()
+        self._http, self._body = _NO_PROTOCOL, None
         return self._take(len(self._buffer))
 
     def drop(self) -> None:

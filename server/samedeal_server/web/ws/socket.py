@@ -43,7 +43,7 @@ class Socket(asyncio.Protocol):
         self._unparsed = early_data
         self._pending: list[str | None] = []
         self._paused = asyncio.Event()
-        """This is set while input is waiting, and on closing. It wakes the handler's task."""
+        """This is set while input is waiting, and on closing. It wakes the socket's task."""
         if early_data:
             self._paused.set()  # The data waits until `read` has a reader for it.
         self._is_open, self._is_lost = True, False
@@ -62,6 +62,10 @@ class Socket(asyncio.Protocol):
             if self._frames.is_open:
                 self._frames.send_close(code)
             self._send_control_frames()
+
+    def abort(self) -> None:
+        self._is_open = self._can_use_fast_path = False
+        self._transport.abort()
 
     async def read(self, reader: Reader | None = None) -> None:
         """Passes messages to `reader`, or discards them, until either side begins to close."""
@@ -104,7 +108,7 @@ class Socket(asyncio.Protocol):
             self._pending = self._frames.receive(self._unparsed[:_MAX_BYTES_PER_PARSE])
             self._unparsed = self._unparsed[_MAX_BYTES_PER_PARSE:]
             if self._frames.non_message_frames > MAX_NON_MESSAGE_FRAMES:
-                self._abort()
+                self.abort()
         while self._pending:
             if self._is_open and not self._reader.take(self._pending[0]):
                 return False
@@ -129,7 +133,7 @@ class Socket(asyncio.Protocol):
 
     def _write(self, data: bytes) -> None:
         if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-            self._abort()
+            self.abort()
         else:
             self._transport.write(data)
 
@@ -143,11 +147,7 @@ class Socket(asyncio.Protocol):
         if self._silent_checks == 2 or (is_paused and self._frames.is_open):
             self._write(EMPTY_PING)
         elif self._silent_checks > 2:
-            self._abort()
-
-    def _abort(self) -> None:
-        self._is_open = self._can_use_fast_path = False
-        self._transport.abort()
+            self.abort()
 
 
 class _DiscardingReader:

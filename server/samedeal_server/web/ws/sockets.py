@@ -1,13 +1,16 @@
-"""The open websockets: admitting them, and closing them all."""
+"""The open websockets: admitting them, running each in a task, and closing them all."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from typing import Final
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Final, TypeAlias
 
 from aiohttp import WSCloseCode, web
 
 from samedeal_server.common.errors import ApiError, play_is_paused
 from samedeal_server.common.limits import Limits
+from samedeal_server.db.database import DatabaseUnavailable, Fenced
+from samedeal_server.rooms.audience import RECONNECT
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.settings import Settings
 from samedeal_server.web.http.adapter import switch_protocols
@@ -15,42 +18,63 @@ from samedeal_server.web.http.file_limit import max_sockets
 from samedeal_server.web.ws.handshake import handshake_response
 from samedeal_server.web.ws.socket import Socket
 
+logger = logging.getLogger(__name__)
+
+Serve: TypeAlias = Callable[[Socket], Awaitable[None]]
+"""Runs while a socket is open, in a task of its own. It should keep no request, which is large."""
+
+_SHUTDOWN_SECONDS: Final = 0.6
+
 
 class Sockets:
     def __init__(self, settings: Settings, limits: Limits, journal: Journal) -> None:
         self._settings, self._limits, self._journal = settings, limits, journal
-        self._open: set[Socket] = set()
+        self._open: dict[Socket, asyncio.Task[None]] = {}
         self._max_sockets = max_sockets(settings)
 
     def __len__(self) -> int:
         return len(self._open)
 
-    @asynccontextmanager
-    async def accept(
-        self, request: web.Request, address: str
-    ) -> AsyncIterator[tuple[web.StreamResponse, Socket]]:
-        """Yields the open socket, and the response for the handler to return afterwards."""
+    async def accept(self, request: web.Request, address: str, serve: Serve) -> web.StreamResponse:
+        """Opens the websocket, and returns the response for the handler to return at once."""
         response = handshake_response(request)
         self._check_room_for(address)
         connection = await switch_protocols(request, response)
         if connection is None:
             raise ApiError("bad_request", "the connection closed during the handshake")
-        transport, heartbeat = connection.transport, self._settings.heartbeat
-        socket = Socket(transport, connection.clock, heartbeat, connection.upgrade())
-        self._open.add(socket)
+        heartbeat = self._settings.heartbeat
+        socket = Socket(connection.transport, connection.clock, heartbeat, connection.upgrade())
         self._limits.count_socket(address, +1)
-        try:
-            yield response, socket
-            socket.close(WSCloseCode.OK)
-            await socket.wait_closed()
-        finally:
-            transport.abort()
-            self._open.remove(socket)
-            self._limits.count_socket(address, -1)
+        self._open[socket] = asyncio.create_task(self._run(socket, address, serve))
+        return response
+
+    async def shut_down(self) -> None:
+        """Tells every client to reconnect, and cuts off those who are slow to leave."""
+        self.close_all(RECONNECT)
+        if self._open:
+            _, slow = await asyncio.wait(self._open.values(), timeout=_SHUTDOWN_SECONDS)
+            for task in slow:
+                task.cancel()
+            await asyncio.gather(*slow, return_exceptions=True)
 
     def close_all(self, code: int) -> None:
         for socket in self._open:
             socket.close(code)
+
+    async def _run(self, socket: Socket, address: str, serve: Serve) -> None:
+        try:
+            try:
+                await serve(socket)
+            except (DatabaseUnavailable, Fenced):
+                socket.close(RECONNECT)
+            socket.close(WSCloseCode.OK)
+            await socket.wait_closed()
+        except Exception:
+            logger.exception("a websocket failed")
+        finally:
+            socket.abort()
+            del self._open[socket]
+            self._limits.count_socket(address, -1)
 
     def _check_room_for(self, address: str) -> None:
         if self._journal.is_paused:

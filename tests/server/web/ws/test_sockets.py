@@ -7,6 +7,7 @@ from collections import Counter
 
 import aiohttp
 import pytest
+from aiohttp import web
 from websockets.frames import BINARY, CLOSE, PING, PONG, Close
 
 from tests.support.lines import winning_line
@@ -72,6 +73,17 @@ async def test_a_closed_socket_is_freed_without_the_collector(spectator, server)
         await eventually(lambda: socket() is None)
     finally:
         gc.enable()
+
+
+async def test_an_open_socket_keeps_nothing_of_its_request(server):
+    def requests():
+        gc.collect()
+        return [each for each in gc.get_objects() if type(each) is web.Request]
+
+    (player,) = await server.running_race(1, "athena", deal={"number": 1})
+    await server.connect(player.code)
+    await player.play([{"type": "draw"}])
+    assert f"/ws/{player.code}" not in [request.path for request in requests()]
 
 
 async def test_a_client_that_stops_reading_is_dropped_alone(server):
