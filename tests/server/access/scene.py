@@ -1,0 +1,116 @@
+"""A site in use, with one player in each role and all that the rows of `routes.txt` name."""
+
+from itertools import count
+
+from tests.support.features.daily import play_daily
+from tests.support.features.people import (
+    PASSWORD,
+    claimed,
+    in_hours,
+    new_club,
+    new_event,
+    play_deal,
+)
+from tests.support.features.social import challenge
+from tests.support.features.tournaments import new_cup
+
+ROLES = ("nobody", "guest", "member", "organiser", "moderator", "banned", "bot")
+"""The member and the organiser have accounts, and are in the club. So is the banned player, who was
+a moderator too. The guest, the moderator and the bot account have no part in anything."""
+
+
+class Scene:
+    """Its attributes last. Each of its methods makes something that one request may use up."""
+
+    game, period, number, password, file = "freecell", "week", 1, PASSWORD, "main.js"
+
+    def __init__(self, server):
+        self.server, self._numbers = server, count(1)
+
+    async def build(self):
+        server = self.server
+        self._organiser, _ = await claimed(server, "Organiser")
+        self._member, _ = await claimed(server, "Member")
+        self._stranger = await server.guest("Stranger")
+        self._club = await new_club(server, self._organiser, self._member, approval=True)
+        self.callers = {"organiser": self._organiser, "member": self._member}
+        self.callers |= {r: await self.player_in(r) for r in ROLES if r not in self.callers}
+        self.organiser, self.member = self._organiser.id, self._member.id
+        self.stranger, self.club = self._stranger.id, self._club["id"]
+        self.soon = in_hours(server, 5)
+
+        self.race = await server.new_race(self._organiser, seats=2)
+        winner, loser = await server.start(self.race, self._member, self._organiser)
+        server.clock.advance(300)
+        await winner.play(await server.winning_line(self.race))
+        await loser.tell("resign")
+        await winner.finished()
+        notation = await server.get(f"/api/races/{self.race}/notation/{self.member}")
+        self.layout = notation["layout"].replace("\n", "\\n")
+        self.sealed_race = await play_daily(server, self._member, seconds=300)
+
+        event = await new_event(server, self._club, self._organiser)
+        self.event = event.rpartition("/")[2]
+        self.event_race = await play_deal(server, event, self._member, seconds=300)
+        held = await self._cup()
+        self.held_cup = held.id
+        self.held_race = await held.play(self._member, self._stranger, solve=True)
+        await held.until(status="finished")
+        self.cup = (await self._cup(format="league", rounds=3)).id
+        self.club_cup = (await new_cup(server, self._organiser, club=self.club, start=False)).id
+
+        self.lobby = await server.new_race(self._organiser, seats=10)
+        self.practice = await server.new_race(self._member, seats=1)
+        await server.start(self.practice, self._member)
+        return self
+
+    async def player_in(self, role):
+        server, name = self.server, await self.new_name()
+        if role == "nobody":
+            return None
+        if role in ("guest", "bot"):
+            return await getattr(server, role)(name)
+        player, _ = await claimed(server, name)
+        if role == "organiser":
+            await new_club(server, player)
+        if role in ("member", "banned"):
+            await self._apply(player)
+            path = f"/api/clubs/{self._club['id']}/members/{player.id}"
+            await server.request("PUT", path, by=self._organiser)
+        for column in {"moderator": ["moderator_since"], "banned": ["moderator_since", "banned_at"]}.get(role, ()):
+            await server.sql(f"UPDATE players SET {column} = seen_at WHERE id = :id", id=player.id)
+        return player
+
+    async def new_name(self):
+        return f"Player {next(self._numbers)}"
+
+    async def applicant(self):
+        player = await self.server.guest(await self.new_name())
+        await self._apply(player)
+        return player.id
+
+    async def spare_club(self):
+        return (await new_club(self.server, self._organiser, self._member))["id"]
+
+    async def invitation(self):
+        return (await new_club(self.server, self._stranger))["invitation"]
+
+    async def spare_event(self):
+        return (await new_event(self.server, self._club, self._organiser)).rpartition("/")[2]
+
+    async def open_cup(self):
+        return (await self._cup(start=False)).id
+
+    async def duel(self):
+        return (await challenge(self.server, self._organiser, self._member))["code"]
+
+    async def watch_key(self):
+        return (await self.server.post("/api/watch-keys", {}, by=self._member))["id"]
+
+    async def _apply(self, player):
+        body = {"invitation": self._club["invitation"]}
+        await self.server.post("/api/memberships", body, by=player)
+
+    async def _cup(self, **config):
+        entrants = self._member, self._stranger
+        return await new_cup(self.server, self._organiser, *entrants, **config)
