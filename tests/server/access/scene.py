@@ -77,7 +77,10 @@ class Scene:
             await self._apply(player)
             path = f"/api/clubs/{self._club['id']}/members/{player.id}"
             await server.request("PUT", path, by=self._organiser)
-        for column in {"moderator": ["moderator_since"], "banned": ["moderator_since", "banned_at"]}.get(role, ()):
+        for column in {
+            "moderator": ["moderator_since"],
+            "banned": ["moderator_since", "banned_at"],
+        }.get(role, ()):
             await server.sql(f"UPDATE players SET {column} = seen_at WHERE id = :id", id=player.id)
         return player
 

@@ -36,7 +36,9 @@ def listed_words(connection: Connection) -> list[ListedWord]:
     return [ListedWord(row.word, _rule(row.allowed), row.changed_at) for row in rows]
 
 
-def set_rule(connection: Connection, act: Act, typed: str, rule: WordRule) -> ChangedWord:
+def set_rule(
+    connection: Connection, act: Act, typed: str, rule: WordRule, undoes: int | None = None
+) -> ChangedWord:
     word = clean_name(typed, MAX_WORD_LENGTH)
     spelling = whole(word).spelling
     if rule == "blocked" and spelling not in {span.spelling for span in spans(word)}:
@@ -55,7 +57,8 @@ def set_rule(connection: Connection, act: Act, typed: str, rule: WordRule) -> Ch
         connection.execute(insert(blocklist).values(**row, allowed=rule == "allowed"))
     elif before == "default":
         raise ApiError("not_found", f"no moderator has blocked or allowed {word!r}")
-    log_action(connection, act, _ACTIONS[rule], Subject("word", spelling, word), {"before": before})
+    subject = Subject("word", spelling, word)
+    log_action(connection, act, _ACTIONS[rule], subject, {"before": before}, undoes)
     return ChangedWord(word, rule, act.now, before)
 
 
