@@ -13,6 +13,7 @@ _NAMES: Final = (
     "races",
     "replays",
     "accounts",
+    "blocklist",
     "challenges",
     "evidence",
     "hints",

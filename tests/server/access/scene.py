@@ -25,7 +25,7 @@ class Scene:
     game, period, number, password, file = "freecell", "week", 1, PASSWORD, "main.js"
 
     def __init__(self, server):
-        self.server, self._numbers = server, count(1)
+        self.server, self._numbers, self._open_cup = server, count(1), None
 
     async def build(self):
         server = self.server
@@ -102,7 +102,10 @@ class Scene:
         return (await new_event(self.server, self._club, self._organiser)).rpartition("/")[2]
 
     async def open_cup(self):
-        return (await self._cup(start=False)).id
+        if self._open_cup:  # An organiser may have only ten.
+            await self._open_cup.ask("cancel")
+        self._open_cup = await self._cup(start=False)
+        return self._open_cup.id
 
     async def duel(self):
         return (await challenge(self.server, self._organiser, self._member))["code"]
