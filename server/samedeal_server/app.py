@@ -104,7 +104,7 @@ def _add_core(
     settings, node, add = services[Settings], services[Node], services.add
     add(clock, Clock)
     add(database)
-    add(Pages())
+    add(Pages(settings))
     add(Callers(settings, clock, database))
     metrics = add(Metrics())
     failures = add(Failures(clock, metrics))

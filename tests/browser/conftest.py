@@ -12,9 +12,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
-from samedeal_server.web import pages
 from tests import conftest as common
-from tests.browser.support.bundle import bundle_client
 from tests.browser.support.pages import SIZES, SMALL_DESKTOP
 from tests.support.programs import installed
 
@@ -90,17 +88,6 @@ async def browser():
         await browser.close()
 
 
-@pytest.fixture(scope="session")
-def bundled_client(tmp_path_factory):
-    return bundle_client(tmp_path_factory.mktemp("client"))
-
-
-@pytest.fixture
-def static_root(bundled_client):
-    """The client's files that `serve` serves. A test of how they load replaces this with `WEB`."""
-    return bundled_client
-
-
 @pytest.fixture
 def problems():
     return Problems()
@@ -136,8 +123,7 @@ async def visit(browser, problems, serve):
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def serve(database_url, caplog, static_root, monkeypatch):
-    monkeypatch.setattr(pages, "STATIC_ROOT", static_root)
+async def serve(database_url, caplog):
     async for serve in common.serve.__wrapped__(database_url, caplog):
         yield serve
 

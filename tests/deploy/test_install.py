@@ -1,5 +1,6 @@
 """Installed outside the checkout, with nothing but what the package carries."""
 
+import re
 import shutil
 import sys
 
@@ -39,9 +40,10 @@ async def test_an_installed_server_migrates_serves_the_page_and_hosts_a_race(
     server = ServerProcess(sqlite_url, scripts=scripts)
     try:
         client = await visit((await server.open()).url)
-        assert "<title>" in await client.get("/")
-        for file in ("main.js", "icon.svg", "table/art/face.js", "styles/layout.css"):
-            await client.get(f"/static/{file}")
+        page = await client.get("/")
+        assert "<title>" in page
+        for file in re.findall(r'"(static/.+?\.(?:js|css|svg))"', page):
+            await client.get(f"/{file}")
         await client.finish(await client.half_a_race())
         picked, _ = await client.running_race()  # the solver's process finds the package too
         assert picked.snapshot["race"]["commitment"]

@@ -63,8 +63,8 @@ async def test_a_shared_link_leads_to_the_page_and_the_race_can_be_won(behind_pr
     page = await client.get(link)
     base = urljoin(front.url + link, re.search(r'<base href="(.*?)"', page)[1])
     script = urljoin(base, re.search(r'<script .*src="(.*?)"', page)[1])
-    assert script == f"{front.url}/static/main.js"
-    assert "import" in await client.get("/static/main.js")
+    assert re.fullmatch(rf"{front.url}/static/\w+/loader.js", script)
+    assert "import" in await client.get(script.removeprefix(front.url))
     await client.finish(sockets)
 
 

@@ -5,6 +5,7 @@
  */
 
 import { h } from "../ui/dom.js";
+import { dropFirstData, takeFirstData } from "./first-data.js";
 
 /** @import { Answer, ErrorBody, ErrorCode } from "../types.js" */
 /** @import { Method, Params, ParamsArgument, Route, SendArguments } from "../types.js" */
@@ -115,6 +116,7 @@ export function probe(route, params) {
  * @returns {Promise<Answer<M, R>>}
  */
 export function send(method, route, ...[params, body]) {
+  dropFirstData();
   const headers = { "Content-Type": "application/json" };
   const options = { method, headers, body: JSON.stringify(body ?? {}) };
   return requestAsPlayer(apiUrl(route, params), options);
@@ -161,12 +163,15 @@ function apiUrl(route, params) {
  * @param {string} route @param {unknown} params @param {number} timeoutMs
  * @returns {Promise<Result>}
  */
-function read(route, params, timeoutMs) {
+async function read(route, params, timeoutMs) {
+  const url = apiUrl(route, params);
+  const sent = takeFirstData(url);
+  if (sent) return /** @type {Result} */ (sent);
   const options = { signal: AbortSignal.timeout(timeoutMs) };
   // Checking the player reads the session, which must not set off another check.
   /** @type {ErrorCode[]} */
   const refusals = route === "session" ? [] : ["unauthorized"];
-  return request(apiUrl(route, params), options).catch(checkingPlayerAfter(refusals));
+  return request(url, options).catch(checkingPlayerAfter(refusals));
 }
 
 /**

@@ -7,6 +7,7 @@ import { closeDialogs } from "../ui/dialog.js";
 import { ApiError } from "./api.js";
 import { startBackground } from "./background.js";
 import { failurePage } from "./failure.js";
+import { dropFirstData } from "./first-data.js";
 import { findPage } from "./input.js";
 import { ROUTES } from "./routes.js";
 
@@ -33,7 +34,8 @@ import { ROUTES } from "./routes.js";
 export class Router {
   #app;
   #shell;
-  #leaving = new AbortController();
+  /** @type {AbortController | null} */
+  #leaving = null;
 
   /** @param {App} app @param {Shell} shell */
   constructor(app, shell) {
@@ -46,9 +48,6 @@ export class Router {
     addEventListener("click", (event) => this.#followLink(event));
     await this.show();
     startBackground(this.#app);
-    // The other pages load now, so that a click waits for none and an outage cannot break one.
-    const pages = ROUTES.map((route) => route.load());
-    await Promise.allSettled([...pages, import("../race/later-screens.js")]);
   }
 
   /** @param {string} href @param {{replace?: boolean, intent?: Intent}} [options] */
@@ -61,7 +60,8 @@ export class Router {
 
   /** @param {Intent} [intent] */
   async show(intent) {
-    this.#leaving.abort();
+    if (this.#leaving) dropFirstData();
+    this.#leaving?.abort();
     this.#leaving = new AbortController();
     const { signal } = this.#leaving;
     const path = cleanAddress();

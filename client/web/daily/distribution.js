@@ -4,8 +4,9 @@ import { get } from "../app/api.js";
 import { h } from "../ui/dom.js";
 import { clock, ordinal } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
 import { howPeopleDid, whereItLies } from "./wording.js";
+
+/** @styles "../styles/daily.css" */
 
 /** @import { Distribution, TimeBin } from "../types.js" */
 
@@ -16,10 +17,7 @@ const MAX_LABELS = 4;
  * @param {string} game @param {string | null} date It is today if null.
  */
 export async function distributionPanel(game, date) {
-  const [found] = await Promise.all([
-    get("daily/{game}/distribution", { game, date }),
-    loadStyleSheet("daily"),
-  ]);
+  const found = await get("daily/{game}/distribution", { game, date });
   if (found.players === 0) return null;
   const lies = whereItLies(found);
   return panel(

@@ -11,17 +11,15 @@ import { heldWord } from "../ui/fair-play.js";
 import { counted, day, ordinal } from "../ui/format.js";
 import { banner, dataTable, figures, linkButton, note, panel } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
+
+/** @styles "../styles/daily.css" */
 
 /** @import { App } from "../app/app.js" */
 /** @import { Calendar, CalendarResult, GameRecap, Recap, Streak } from "../types.js" */
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { query, signal }) {
-  const [calendar] = await Promise.all([
-    get("daily/calendar", { date: query.get("date") }),
-    loadStyleSheet("daily"),
-  ]);
+  const calendar = await get("daily/calendar", { date: query.get("date") });
   const recap = await get("daily/recap", { date: query.get("date") || calendar.today });
   const [overall, ...byGame] = calendar.streaks;
   const streak = overall?.best

@@ -6,13 +6,13 @@ import { field, form, select } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { gameTitle } from "../ui/games.js";
 import { banner, note, panel } from "../ui/layout.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
+
+/** @styles "../styles/layout-page.css" */
 
 /**
  * @param {import("../app/app.js").App} app @param {import("../app/router.js").PageContext} context
  */
 export async function render(app, { params, signal }) {
-  await loadStyleSheet("layout-page");
   const games = select(
     app.games.map((game) => [game.id, gameTitle(game)]),
     app.game(params.game).id,

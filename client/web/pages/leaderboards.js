@@ -7,7 +7,8 @@ import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
 import { banner, linkButton, note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
+
+/** @styles "../styles/daily.css" */
 
 /** @import { Query } from "../app/api.js" */
 /** @import { App } from "../app/app.js" */
@@ -38,7 +39,6 @@ export async function render(app, { params, query }) {
     // The device's clock may be wrong, so the server says which day it is.
     view.date ? get("daily/{game}", { game: game.id }) : null,
     period === "day" && !isOverall && !params.club && distributionPanel(game.id, view.date),
-    loadStyleSheet("daily"),
   ]);
 
   const root = club ? `clubs/${club.id}/leaderboards` : "leaderboards";

@@ -6,20 +6,18 @@
 import { get } from "../app/api.js";
 import { fill, h, region } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
 import { readOverlayAddress } from "../watch/overlay-address.js";
 import { raceParts } from "../watch/overlay-race.js";
 import { OverlaySession } from "../watch/overlay-session.js";
 import { tournamentPanel } from "../watch/overlay-tournament.js";
 
+/** @styles "../styles/watch.css" */
+/** @styles "../styles/overlay.css" */
+
 /** @import { OverlayTournament } from "../types.js" */
 
 export async function start() {
-  const [{ games }] = await Promise.all([
-    get("games"),
-    loadStyleSheet("watch"),
-    loadStyleSheet("overlay"),
-  ]);
+  const { games } = await get("games");
   const options = readOverlayAddress(location);
   const session = new OverlaySession(options.key);
   const [bar, standings, tournament, boards, status] = Array.from({ length: 5 }, () =>

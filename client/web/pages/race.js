@@ -61,6 +61,8 @@ export async function render(app, { params, signal, intent }) {
   const onlyWatches = params.watch || barsBot(race, app.identity.player);
   const role = onlyWatches ? "spectator" : roleIn(race, app.identity.id, Boolean(intent));
   if (role === "player" || race.status !== "lobby") await loadLaterScreens();
+  // The table arrives while the invitation is read. If it fails, joining asks again.
+  else loadLaterScreens().catch(() => null);
   signal.throwIfAborted();
   const room = new Room(app, race, contest, role, signal);
   app.enter(room, signal);
@@ -138,7 +140,9 @@ function screenFor(room) {
   const { status } = room.race;
   if (status === "lobby" && room.kind.lobby === "matched") return matchLobby;
   if (status === "lobby" && room.session.connection === "closed") return closedLobby;
-  if (status !== "finished" && !room.session.race) return connecting;
+  // Only a seat needs the socket, which takes three round trips to open.
+  const needsSocket = status === "lobby" ? room.role === "player" : status !== "finished";
+  if (needsSocket && !room.session.race) return connecting;
   if (status === "lobby") return room.kind.lobby === "private" ? privateLobby : lobby;
   if (status === "countdown") return countdown;
   if (status === "running" && !room.session.seated) return spectatorView;

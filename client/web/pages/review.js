@@ -20,8 +20,9 @@ import { counted } from "../ui/format.js";
 import { note } from "../ui/layout.js";
 import { outcome } from "../ui/outcome.js";
 import { labelledName } from "../ui/people.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
 import { messageOf } from "../ui/toast.js";
+
+/** @styles "../styles/review.css" */
 
 /** @import { App } from "../app/app.js" */
 /** @import { Game, RaceView, Review } from "../types.js" */
@@ -40,7 +41,6 @@ export async function render(app, { params, query, signal }) {
   const [review, { boards }] = await Promise.all([
     get("races/{code}/review/{id}", { ...played, rival }),
     Recording.load(played.code, played.id),
-    loadStyleSheet("review"),
   ]);
   signal.throwIfAborted();
   watchNextRounds(app, race, signal);

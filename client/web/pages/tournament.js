@@ -12,7 +12,8 @@ import { h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { note, panel } from "../ui/layout.js";
 import { asRow, personLink } from "../ui/people.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
+
+/** @styles "../styles/tournaments.css" */
 
 /** @import { App } from "../app/app.js" */
 /** @import { LiveTournament } from "../tournaments/live.js" */
@@ -21,10 +22,7 @@ const PAGE_TURN_MS = 10_000;
 
 /** @param {App} app @param {import("../app/router.js").PageContext} context */
 export async function render(app, { params: { id }, query, signal }) {
-  const [live] = await Promise.all([
-    followTournament(app, id, signal),
-    loadStyleSheet("tournaments"),
-  ]);
+  const live = await followTournament(app, id, signal);
   const build = query.get("view") === "projector" ? projectorView : ordinaryView;
   return { title: isolated(live.data.name), content: build(app, live, signal) };
 }

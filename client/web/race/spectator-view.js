@@ -5,7 +5,6 @@ import { sleep } from "../live/retry.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/layout.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
 import { followable } from "../watch/access.js";
 
 /** @import { Component, Room } from "./room.js" */
@@ -115,12 +114,9 @@ function whileWanted(element, name, room, signal) {
  * @param {AbortSignal} signal
  */
 async function mount(element, name, room, signal) {
-  const loaded = await Promise.all([import("../watch/screens.js"), loadStyleSheet("watch")]).catch(
-    () => null,
-  );
+  const loaded = await import("../watch/screens.js").catch(() => null);
   if (signal.aborted) return;
-  if (loaded) return void fill(element, loaded[0][name](room, signal));
-  // A browser remembers a module that it failed to fetch, so only a reload helps.
+  if (loaded) return void fill(element, loaded[name](room, signal));
   const reload = button("Reload", () => location.reload());
   fill(element, h("div", { class: "page" }, note("The boards could not be loaded."), reload));
 }

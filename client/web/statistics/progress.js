@@ -5,9 +5,10 @@ import { choice, field, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { capitalised, clock, day } from "../ui/format.js";
 import { dataTable, figures, note, panel } from "../ui/layout.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
 import { messageOf } from "../ui/toast.js";
 import { timeChart, winRate, winRateChart } from "./week-charts.js";
+
+/** @styles "../styles/statistics.css" */
 
 /** @import { App } from "../app/app.js" */
 /** @import { GameStats, WeeklyProgress, WeekOfPlay } from "../types.js" */
@@ -38,13 +39,11 @@ export function progressPanel(app, id, played) {
   let asked = 0;
   const show = async () => {
     const mine = ++asked;
-    const content = await Promise.all([
-      get("players/{id}/progress/{game}", { id, game: games.value, grade }),
-      loadStyleSheet("statistics"),
-    ]).then(
-      ([progress]) => summary(progress),
-      (error) => note(messageOf(error)),
-    );
+    const content = await get("players/{id}/progress/{game}", {
+      id,
+      game: games.value,
+      grade,
+    }).then(summary, (error) => note(messageOf(error)));
     if (mine === asked) fill(body, content);
   };
   const labels = GRADES.map((each) => /** @type {[string, string]} */ ([each, capitalised(each)]));

@@ -11,6 +11,12 @@ import { departures, rearrange } from "./matching.js";
 import { Slot, slotLabel } from "./slots.js";
 import { Sprite } from "./sprite.js";
 
+/** @styles "../styles/playing.css" */
+/** @styles "../styles/replay.css" */
+/** @styles "./cards.css" */
+/** @styles "./controls.css" */
+/** @styles "./table.css" */
+
 /** @import { Group } from "../rules/destinations.js" */
 /** @import { Board, Game } from "../types.js" */
 /** @import { Layout, Point, Rect } from "./layout.js" */

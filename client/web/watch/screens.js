@@ -18,6 +18,8 @@ import { disambiguated, spokenName } from "../ui/people.js";
 import { whyHidden } from "./access.js";
 import { Stage } from "./stage.js";
 
+/** @styles "../styles/watch.css" */
+
 /** @import { Component } from "../race/room.js" */
 
 const LANES_PER_COLUMN = 12;

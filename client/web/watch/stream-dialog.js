@@ -8,9 +8,10 @@ import { isolated, localMoment } from "../ui/format.js";
 import { note } from "../ui/layout.js";
 import { nameText } from "../ui/people.js";
 import { shareButtons } from "../ui/share.js";
-import { loadStyleSheet } from "../ui/style-sheet.js";
 import { toast } from "../ui/toast.js";
 import { DEFAULT_OPTIONS, overlayAddress } from "./overlay-address.js";
+
+/** @styles "../styles/watch.css" */
 
 /** @import { App } from "../app/app.js" */
 /** @import { WatchKey } from "../types.js" */
@@ -82,7 +83,7 @@ export async function openStreamDialog(app, subject) {
     );
   }
 
-  await Promise.all([update(), loadStyleSheet("watch")]);
+  await update();
   const introduction = subject
     ? [
         h("p", {}, `An overlay shows ${follows} on a transparent ground, with no join code.`),

@@ -1,67 +1,92 @@
-"""Serves the browser client, which is small enough to hold in memory."""
+"""Serves the browser client: one page for every address, and the files that it loads."""
 
 import gzip
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from functools import cache
-from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from pathlib import Path
 from typing import Final
 
+import msgspec
 from aiohttp import hdrs, web
 
 from samedeal_input import clean_word, find_link
+from samedeal_server.settings import Settings
+from samedeal_server.web.client.files import MAIN, File, accepts_gzip, read_client
+from samedeal_server.web.client.first_data import FirstData
 
 STATIC_ROOT: Final = Path(str(files("samedeal_server.static")))
+MAX_REDIRECTS: Final = 15  # Browsers follow 16 at the least.
 
-_CONTENT_TYPES: Final = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".webmanifest": "application/manifest+json",
-}
+_HTML: Final = "text/html; charset=utf-8"
 _OPEN_GRAPH_TAGS: Final = re.compile(r'(?:<meta property="og:[^>]*>\s*)+')
 _NOT_PAGES: Final = ("/api/", "/ws/", "/static/")
 
 
-@dataclass(frozen=True)
-class _File:
-    content_type: str
-    body: bytes
-    gzipped: bytes | None
-    tag: str
-
-
 class Pages:
-    def __init__(self) -> None:
-        self._files = _read_files(STATIC_ROOT)
-        self._html = self._files["index.html"].body.decode()
+    def __init__(self, settings: Settings) -> None:
+        self._client = read_client(STATIC_ROOT)
+        self._is_in_cluster = bool(settings.redis)
+        self._html = self._client.html.replace("Samedeal", escape(settings.site_name))
+        names = dict.fromkeys(("name", "short_name"), settings.site_name)
+        manifest = msgspec.json.encode(msgspec.json.decode(self._client.manifest) | names)
+        self._manifest = File("application/manifest+json", manifest, "no-cache")
         self.open_graph: Callable[[web.Request], Awaitable[dict[str, str]]] | None = None
         """A feature may set this, to give each page the properties that a chat previews it by."""
 
     async def static_file(self, request: web.Request) -> web.Response:
-        if file := self._files.get(request.match_info["path"]):
-            return _answer(request, file)
+        path = request.match_info["path"]
+        if file := self._manifest if path == "manifest.webmanifest" else self._client.get(path):
+            return file.answer(request)
+        # During a rolling upgrade another node may have this version. Each redirect to the same
+        # address lets the proxy choose a node again.
+        tries = request.query.get("tries", "")
+        if self._is_in_cluster and len(tries) < MAX_REDIRECTS:
+            return web.Response(status=307, headers={hdrs.LOCATION: f"?tries={'i' * len(tries)}i"})
         raise web.HTTPNotFound
 
     async def index(self, request: web.Request) -> web.Response:
         """Serves `index.html` at any depth. Its base is relative, so it works under a sub-path."""
-        html = self._html
-        if self.open_graph:
-            tags = "".join(
-                f'<meta property="og:{name}" content="{escape(value)}">\n    '
-                for name, value in (await self.open_graph(request)).items()
-            )
-            html = _OPEN_GRAPH_TAGS.sub(lambda _: tags, html, count=1)
+        link = find_link(request.path)
+        module, params = self._client.route(
+            "/".join(link.path) if link else request.path.strip("/")
+        )
+        modules = [MAIN, module] if module else [MAIN]
+        html = await self._with_open_graph(request)
+        if not _is_navigation(request):
+            return File(_HTML, self._page(request, html, modules), "no-cache").answer(request)
+
+        data = FirstData(request)
+        await data.read(module, params)
+        body = self._page(request, html, modules + data.modules, data.script())
+        # The data is one person's, and of this moment.
+        headers = {"Content-Type": _HTML, "Cache-Control": "private, no-store"}
+        if accepts_gzip(request):
+            body, headers["Content-Encoding"] = gzip.compress(body, compresslevel=3), "gzip"
+        response = web.Response(body=body, headers=headers)
+        response.cookies.update(data.cookies)
+        return response
+
+    def _page(
+        self, request: web.Request, html: str, modules: list[str], data: bytes = b""
+    ) -> bytes:
         up = "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
-        body = html.replace('<base href="./"', f'<base href="{up}"', 1).encode()
-        # The page fits in a connection's first packets, so compressing it would save no time.
-        return _answer(request, _prepared("text/html", body, compress=False))
+        preloads = "".join(
+            f'<link rel="modulepreload" href="static/{self._client.version}/{module}">'
+            for module in modules
+        )
+        html = html.replace('<base href="./"', f'<base href="{up}"', 1)
+        return html.encode().replace(b"</head>", b"%s%s</head>" % (preloads.encode(), data), 1)
+
+    async def _with_open_graph(self, request: web.Request) -> str:
+        if not self.open_graph:
+            return self._html
+        tags = "".join(
+            f'<meta property="og:{name}" content="{escape(value)}">\n    '
+            for name, value in (await self.open_graph(request)).items()
+        )
+        return _OPEN_GRAPH_TAGS.sub(lambda _: tags, self._html, count=1)
 
 
 def wants_page(request: web.Request) -> bool:
@@ -70,31 +95,8 @@ def wants_page(request: web.Request) -> bool:
     # Link previews accept */*.
     link = find_link(request.path)
     is_link = not clean_word(request.path) or (link is not None and not link.server)
-    return is_link or "text/html" in request.headers.get(hdrs.ACCEPT, "")
+    return is_link or _is_navigation(request)
 
 
-@cache
-def _read_files(root: Path) -> dict[str, _File]:
-    return {
-        path.relative_to(root).as_posix(): _prepared(
-            _CONTENT_TYPES[path.suffix], path.read_bytes(), compress=path.suffix != ".png"
-        )
-        for path in root.rglob("*")
-        if path.suffix in _CONTENT_TYPES
-    }
-
-
-def _prepared(content_type: str, body: bytes, *, compress: bool) -> _File:
-    gzipped = gzip.compress(body) if compress else None
-    return _File(content_type, body, gzipped, f'W/"{sha256(body).hexdigest()[:16]}"')
-
-
-def _answer(request: web.Request, file: _File) -> web.Response:
-    headers = {"ETag": file.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
-    if file.tag in request.headers.get(hdrs.IF_NONE_MATCH, ""):
-        return web.Response(status=304, headers=headers)
-    body = file.body
-    if file.gzipped and "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, ""):
-        body, headers["Content-Encoding"] = file.gzipped, "gzip"
-    charset = None if file.content_type == "image/png" else "utf-8"
-    return web.Response(body=body, headers=headers, content_type=file.content_type, charset=charset)
+def _is_navigation(request: web.Request) -> bool:
+    return "text/html" in request.headers.get(hdrs.ACCEPT, "")

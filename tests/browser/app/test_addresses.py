@@ -3,11 +3,10 @@
 import asyncio
 from contextlib import suppress
 
-import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from tests.browser.support.bundle import WEB
+from tests.browser.support.client import module
 from tests.browser.support.pages import button, code_of, heading, join, link, sees, sees_cards
 
 PREFIX = "/games/cards"
@@ -39,7 +38,6 @@ async def behind_proxy(server):
     proxy.close()
 
 
-@pytest.mark.parametrize("static_root", [WEB], ids=["as shipped"])
 async def test_links_reloads_and_the_back_button_work_under_a_sub_path(behind_proxy, visit):
     page = await visit(f"{behind_proxy}leaderboards/munger/week")
     await expect(heading(page)).to_have_text("Munger leaderboard")
@@ -100,14 +98,13 @@ async def test_an_address_that_leads_nowhere_says_so(server, visit, problems):
     await expect(button(page, "Practise")).to_be_visible()
 
 
-@pytest.mark.parametrize("static_root", [WEB], ids=["as shipped"])
 async def test_a_page_opened_during_an_outage_arrives_by_itself(server, visit, problems):
     problems.allow("ERR_CONNECTION")
     page = await visit()
     await page.clock.install()
     await page.goto(server.url)
     await expect(button(page, "Practise")).to_be_visible()
-    await page.evaluate("import('./static/pages/daily.js').then(() => {})")
+    await page.evaluate(f"{module('pages/daily.js')}.then(() => {{}})")
     await server.stop()
     await link(page, "Daily").click()
     await expect(heading(page)).to_have_text("Waiting for the server")

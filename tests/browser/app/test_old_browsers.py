@@ -5,13 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.support.bundle import WEB
+from tests.browser.support.client import WEB
 from tests.browser.support.pages import button, heading
-
-
-@pytest.fixture
-def static_root():
-    return WEB
 
 
 @pytest.mark.parametrize("unknown", ["&", ":has"])

@@ -5,7 +5,6 @@ import pytest
 
 from samedeal_engine.actions import Draw
 from tests.browser.support import table
-from tests.browser.support.bundle import WEB
 from tests.browser.support.table import LOOK, Sight
 from tests.browser.support.webdriver import firefox, webkit
 from tests.browser.support.wins import win_of
@@ -25,11 +24,6 @@ MAKE_ERRORS = """() => {
     window.fetch("http://[");
     document.body.setAttribute("style", "margin: 0");
 }"""
-
-
-@pytest.fixture
-def static_root():
-    return WEB
 
 
 async def win_by_mouse(window, win):

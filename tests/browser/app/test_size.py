@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.browser.support.bundle import WEB
 from tests.browser.support.pages import DEAL
 
 NOTE_BYTES_AT_FIRST_SCREEN = """window.bytesAtFirstScreen = new Promise((resolve) => {
@@ -10,11 +9,6 @@ NOTE_BYTES_AT_FIRST_SCREEN = """window.bytesAtFirstScreen = new Promise((resolve
         performance.getEntries().reduce((sum, each) => sum + (each.encodedBodySize ?? 0), 0)
     )).observe(document, { childList: true, subtree: true });
 })"""
-
-
-@pytest.fixture
-def static_root():
-    return WEB
 
 
 @pytest.mark.parametrize("screen", ["home", "invitation"])

@@ -6,7 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.pages.test_tournaments import assert_fit_for_a_phone
-from tests.browser.support.bundle import WEB
 from tests.browser.support.pages import button, panel, sees, sees_cards, sees_rows, visit_as
 from tests.server.features.statistics.test_statistics import store_history
 from tests.support.clock import NOON
@@ -81,7 +80,6 @@ async def test_a_players_weeks_and_their_earlier_games_of_a_deal(server, visit):
     await sees(page, "You have played it 4 times, and solved it 3 times, in 1:10.0 at best.")
 
 
-@pytest.mark.parametrize("static_root", [WEB], ids=["unbundled"])
 async def test_a_lobby_works_when_the_earlier_games_cannot_be_loaded(server, visit, problems):
     problems.allow("ERR_FAILED.*earlier-games.js")
     north = await server.guest("North")

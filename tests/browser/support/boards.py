@@ -3,9 +3,11 @@
 import json
 from dataclasses import asdict
 
+from tests.browser.support.client import module
+
 # The page's own felt is hidden meanwhile, and back before a frame is painted.
 _IN_PLACE_OF_THE_FELT = """async (boards) => {
-    const { mountBoard } = await import("./static/table/board-view.js");
+    const { mountBoard } = await BOARD_VIEW;
     const own = document.querySelector(".felt");
     own.style.display = "none";
     const results = JSON.parse(boards).map(([game, board]) => {
@@ -35,6 +37,7 @@ async def measure_others(page, measure, boards):
     """Returns what `measure` gives for each pair of rules and view, shown in that felt's place."""
     games = [(asdict(rules) | {"piles": rules.piles}, board) for rules, board in boards]
     script = _IN_PLACE_OF_THE_FELT.replace("MEASURE", measure)
+    script = script.replace("BOARD_VIEW", module("table/board-view.js"))
     return json.loads(await page.evaluate(script, json.dumps(games)))
 
 

@@ -64,7 +64,9 @@ async def test_unread_replays_hold_no_copies_and_are_dropped(server, peers, netw
     await eventually(lambda: connections_from(GREEDY) == 1)
 
 
-@pytest.mark.parametrize("path", ["/static/main.js", "/", "/api/games", "/api/nothing"])
+@pytest.mark.parametrize(
+    "path", ["/static/manifest.webmanifest", "/", "/api/games", "/api/nothing"]
+)
 async def test_small_answers_that_pile_up_have_a_deadline_too(server, peers, network_clock, path):
     await ask_and_stop_reading(server, peers, path, times=1000)
 
