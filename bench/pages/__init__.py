@@ -1,0 +1,1 @@
+"""Times the pages in Chromium, behind Caddy, on a phone's line."""
