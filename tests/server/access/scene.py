@@ -2,6 +2,9 @@
 
 from itertools import count
 
+from samedeal_engine.deals import Deal, lay_out
+from samedeal_engine.notation.layouts import write_layout
+from samedeal_engine.rules import FREECELL
 from tests.support.features.daily import play_daily
 from tests.support.features.people import (
     PASSWORD,
@@ -23,6 +26,7 @@ class Scene:
     """Its attributes last. Each of its methods makes something that one request may use up."""
 
     game, period, number, password, file = "freecell", "week", 1, PASSWORD, "main.js"
+    layout = write_layout(FREECELL, lay_out(FREECELL, Deal(24))).replace("\n", "\\n")
 
     def __init__(self, server):
         self.server, self._numbers, self._open_cup = server, count(1), None
@@ -45,8 +49,6 @@ class Scene:
         await winner.play(await server.winning_line(self.race))
         await loser.tell("resign")
         await winner.finished()
-        notation = await server.get(f"/api/races/{self.race}/notation/{self.member}")
-        self.layout = notation["layout"].replace("\n", "\\n")
         self.sealed_race = await play_daily(server, self._member, seconds=300)
 
         event = await new_event(server, self._club, self._organiser)
@@ -111,7 +113,9 @@ class Scene:
         return (await challenge(self.server, self._organiser, self._member))["code"]
 
     async def watch_key(self):
-        return (await self.server.post("/api/watch-keys", {}, by=self._member))["id"]
+        return (await self.server.post("/api/watch-keys", {"race": self.lobby}, by=self._member))[
+            "id"
+        ]
 
     async def _apply(self, player):
         body = {"invitation": self._club["invitation"]}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import aiohttp
 import pytest
 
+from samedeal_server.db import batcher
 from samedeal_server.mounted import ROUTES
 from samedeal_server.web.app import build_app
 from tests.server.access.scene import ROLES, Scene
@@ -44,6 +45,12 @@ def read_table():
 
 
 TABLE = list(read_table())
+
+
+@pytest.fixture(autouse=True)
+def no_gathering(monkeypatch):
+    """Requests come one at a time here, so a batch of queries would wait for others in vain."""
+    monkeypatch.setattr(batcher, "_SPACING", 0)
 
 
 async def request_for(scene, row):
