@@ -63,7 +63,7 @@ class Site:
     async def fill(self) -> dict[str, tuple[str, str | None]]:
         """Returns each page's path, and its visitor's token if it has one, by name."""
         post, host = self.server.post, self.host
-        player = (await self.server.get("/api/me", dict[str, Any], host))["id"]
+        player = (await self.server.get("/api/session", dict[str, Any], host))["player"]["id"]
         over = await self._won_race()
         club = await post("/api/clubs", {"name": "Lunch Break"}, host)
         closes_at = (datetime.now(UTC) + timedelta(days=1)).isoformat()
