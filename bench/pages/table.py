@@ -17,6 +17,10 @@ _DRAGS: Final = 6
 _CODE_AFTER: Final = """(since) => Math.max(0, ...performance.getEntriesByType("resource")
     .filter(({ name }) => name.endsWith(".js") && !name.endsWith("/rest.js"))
     .map(({ responseEnd }) => responseEnd - since))"""
+_CARDS_AT: Final = """async () => {
+    while (!document.querySelector(".playing-card")) await new Promise(requestAnimationFrame);
+    return performance.now();
+}"""
 _NOTE_FRAMES: Final = """() => {
     let last = performance.now();
     window.frames_ = [];
@@ -56,10 +60,7 @@ async def join_to_cards(site: Site) -> tuple[float, float]:
         clicked = await page.evaluate("performance.now()")
         for name in "Join the race", "I’m ready":
             await page.get_by_role("button", name=name).dispatch_event("click")
-        dealt = await page.wait_for_function(
-            "document.querySelector('.playing-card') && performance.now()"
-        )
-        return await dealt.json_value() - clicked, await page.evaluate(_CODE_AFTER, clicked)
+        return await page.evaluate(_CARDS_AT) - clicked, await page.evaluate(_CODE_AFTER, clicked)
 
 
 async def table_frames(site: Site) -> tuple[Frames, Frames]:

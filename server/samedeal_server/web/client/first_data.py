@@ -16,6 +16,8 @@ from typing import Any, Final
 import msgspec
 from aiohttp import web
 
+from samedeal_server.web.http.adapter import dispatch
+
 WAIT_SECONDS: Final = 0.5
 MAX_ANSWER_BYTES: Final = 64 * 1024
 
@@ -150,9 +152,7 @@ class FirstData:
 
     async def _get_one(self, path: str) -> bool:
         # The handler of a HEAD gives the body of a GET, and no middleware starts to send it.
-        response = await self._request.app._handle(
-            self._request.clone(method="HEAD", rel_url=f"/api/{path}")
-        )
+        response = await dispatch(self._request.clone(method="HEAD", rel_url=f"/api/{path}"))
         body = response.body if isinstance(response, web.Response) else None
         if response.status != HTTPStatus.OK or not isinstance(body, bytes):
             return False

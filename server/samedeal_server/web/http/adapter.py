@@ -10,6 +10,7 @@ aiohttp does not document, which is why pyproject.toml caps aiohttp's version:
 - A protocol whose `transport` is cleared forgets its connection without closing it, which is how
   a websocket takes over. aiohttp's own cannot pause reading on request, wakes a task for each
   frame, and keeps 12 KB of its request for as long as it is open.
+- `Application._handle`, which is the only way to route a request that came over no connection.
 """
 
 import asyncio
@@ -123,6 +124,11 @@ def _connection_of(request: web.BaseRequest) -> HttpConnection | None:
     transport = request.transport
     protocol = transport.get_protocol() if transport else None
     return protocol if isinstance(protocol, HttpConnection) else None
+
+
+async def dispatch(request: web.Request) -> web.StreamResponse:
+    """Routes a cloned request through the middlewares, as if it had just arrived."""
+    return await request.app._handle(request)
 
 
 def _body_size(request: web.BaseRequest) -> int:
