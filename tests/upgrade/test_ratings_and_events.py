@@ -8,10 +8,11 @@ from sqlalchemy import MetaData, insert, select
 
 from samedeal_server.db.schema import alembic_config, changing_schema, migrate
 from samedeal_server.db.tables.rankings import rating_changes, ratings
+from samedeal_server.features.audit.queries import Act, result_id
 from samedeal_server.features.clubs import member_queries as members
 from samedeal_server.features.clubs import queries as clubs
 from samedeal_server.features.clubs.result_queries import event_results
-from samedeal_server.features.moderation import queries as moderation
+from samedeal_server.features.moderation.actions import take_action
 from samedeal_server.features.ratings.ladder_queries import rating_history, ratings_of
 from samedeal_server.features.ratings.rules import Skill, after_race
 from samedeal_server.mounted import HOOKS
@@ -108,13 +109,11 @@ def connection(upgraded):
 
 
 def strike(connection, code, player):
-    moderation.strike(
-        connection, HOOKS, moderation.find_result(connection, code, player), None, NOON
-    )
+    take_action(connection, HOOKS, Act(None, NOON), "strike", "result", result_id(code, player))
 
 
 def release(connection, code, player):
-    moderation.release(connection, HOOKS, moderation.find_result(connection, code, player), NOON)
+    take_action(connection, HOOKS, Act(None, NOON), "release", "result", result_id(code, player))
 
 
 def test_striking_and_releasing_an_old_win_changes_nothing(connection):

@@ -15,6 +15,7 @@ _COMMANDS: Final = {
     "backup": "cli.backups:backup",
     "blocklist": "features.blocklist.cli:blocklist_commands",
     "copy": "cli.backups:copy",
+    "moderation": "features.moderation.cli:moderation_commands",
     "player": "features.moderation.cli:player_commands",
     "restore": "cli.backups:restore",
     "result": "features.moderation.cli:result_commands",

@@ -8,10 +8,9 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, select, update
 
 from samedeal_server.common.errors import ApiError
-from samedeal_server.db.tables.players import PLAYER_COLUMNS, players, tokens
+from samedeal_server.db.tables.players import IS_MODERATOR, PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
-IS_MODERATOR: Final = players.c.moderator_since.is_not(None) & players.c.banned_at.is_(None)
 _BY_TOKEN: Final = (
     select(tokens.c.hash, players.c.seen_at, players.c.banned_at, *PLAYER_COLUMNS)
     .join_from(tokens, players)

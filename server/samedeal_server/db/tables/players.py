@@ -38,6 +38,7 @@ players = Table(
 
 PLAYER_COLUMNS = players.c["id", "name", "bot_account"]
 """These are the fields of a `Player`, in order."""
+IS_MODERATOR = players.c.moderator_since.is_not(None) & players.c.banned_at.is_(None)
 
 accounts = Table(
     "accounts",

@@ -41,6 +41,11 @@ class Subject(Struct, frozen=True):
     """Is the player who is affected."""
 
 
+def result_id(code: str, player_id: str) -> str:
+    """Returns a result's id as a subject."""
+    return f"{code}:{player_id}"
+
+
 def log_action(
     connection: Connection,
     act: Act,

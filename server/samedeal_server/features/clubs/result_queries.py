@@ -14,6 +14,7 @@ from sqlalchemy import Connection, Row, select
 
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.clubs import event_deals, event_dropouts
+from samedeal_server.db.tables.moderation import club_strikes
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import races, results
 from samedeal_server.features.clubs.event_queries import ClubEvent, event_for
@@ -67,6 +68,7 @@ def event_results(
 
 def _results_by_deal(connection: Connection, event: ClubEvent) -> dict[int, list[Row[Any]]]:
     dropouts = select(event_dropouts.c.player_id).filter_by(event_id=event.id)
+    struck = select(club_strikes.c.result_id).filter_by(club_id=event.club)
     by_deal = defaultdict(list)
     for row in connection.execute(
         select(results, event_deals.c.number, races.c.code, players.c.name, IS_CLAIMED)
@@ -75,7 +77,7 @@ def _results_by_deal(connection: Connection, event: ClubEvent) -> dict[int, list
         .join(races, races.c.id == results.c.race_id)
         .join(players, players.c.id == results.c.player_id)
         .where(event_deals.c.event_id == event.id, results.c.held_code.is_(None))
-        .where(results.c.player_id.not_in(dropouts))
+        .where(results.c.player_id.not_in(dropouts), results.c.id.not_in(struck))
     ):
         by_deal[row.number].append(row)
     return by_deal

@@ -150,10 +150,13 @@ def signs_of(connection: Connection, result_ids: Collection[int]) -> dict[int, l
     return found
 
 
-def set_confirmed(connection: Connection, result_id: int) -> None:
-    """Notes a moderator's decision, which stands even if the evidence comes later."""
-    decided = update(examinations).filter_by(result_id=result_id)
-    connection.execute(decided.values(confirmed=True))
+def set_confirmed(connection: Connection, result_id: int, *, confirmed: bool) -> bool:
+    """Notes a moderator's decision, which stands even if the evidence comes later.
+
+    Returns whether that changed anything.
+    """
+    decided = update(examinations).filter_by(result_id=result_id, confirmed=not confirmed)
+    return connection.execute(decided.values(confirmed=confirmed)).rowcount > 0
 
 
 def forget_player(connection: Connection, deleted: PlayerDeleted) -> None:

@@ -1,1 +1,1 @@
-"""What the operator can do to a player or a result."""
+"""What moderators, the operator and clubs' organisers can do, and undo."""

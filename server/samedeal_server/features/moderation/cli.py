@@ -1,35 +1,48 @@
-"""The operator's commands `player` and `result`, which can run beside a running server."""
+"""The operator's commands `player`, `result` and `moderation`, which can run beside a server."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Final
 
 import click
 from sqlalchemy import Connection, Row
 
-from samedeal_input import labelled_name
-from samedeal_server.cli_options import chosen_database, database_option
-from samedeal_server.common.errors import ApiError
-from samedeal_server.db.checks import check_current
+from samedeal_input import clean_id, labelled_name
+from samedeal_server.cli_options import database_option, transaction
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.accounts.queries import reset_password
-from samedeal_server.features.audit.queries import Act
-from samedeal_server.features.evidence.rules import is_strong
-from samedeal_server.features.moderation import queries
-from samedeal_server.features.players.name_queries import rename
-from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.audit.queries import Act, Subject, log_action
+from samedeal_server.features.moderation import case_queries, result_queries
+from samedeal_server.features.moderation.actions import AlreadySo, take_action, undo_action
+from samedeal_server.features.moderation.limits import MAX_FOUND, MAX_REASON_LENGTH
+from samedeal_server.features.moderation.log_queries import log_page
+from samedeal_server.features.moderation.player_queries import (
+    named_player,
+    player_subject,
+    search_players,
+    set_moderator,
+)
+from samedeal_server.features.moderation.printing import case_text, line_text, result_text
+from samedeal_server.features.moderation.views import CaseAction
 from samedeal_server.features.ratings.queries import counts_for_ratings
+from samedeal_server.features.reports.rules import clean_reason
+from samedeal_server.features.reports.subject_queries import (
+    existing_subject,
+    find_subject,
+    result_subject,
+)
 from samedeal_server.race.kinds import RATED_KINDS
-from samedeal_server.rooms.store.results import stored_standing
 
-_MAX_FOUND: Final = 50
-_MAX_REASON_LENGTH: Final = 200
+_reason_option: Final = click.option("--reason", help="Why, for the audit log.")
+_told_reason_option: Final = click.option("--reason", help="Why. The player is told.")
+_limit_option: Final = click.option(
+    "--limit", type=click.IntRange(1, 100_000), default=50, show_default=True
+)
 
 
 @click.group("player")
 def player_commands() -> None:
-    """Find, rename or ban a player, or reset a password.
+    """Find, rename, ban or promote a player, or reset a password.
 
     PLAYER is an id, a link, or a name that only one player bears. The server may be running.
     """
@@ -40,50 +53,52 @@ def player_commands() -> None:
 @database_option
 def find(text: str, database: str | None) -> None:
     """List the players with TEXT as their id or in their name."""
-    with _transaction(database, writes=False) as connection:
-        found = queries.search_players(connection, text, _MAX_FOUND)
+    with transaction(database, writes=False) as connection:
+        found = search_players(connection, text, MAX_FOUND)
     if not found:
         raise click.ClickException(f"no player has {text!r} as their id or in their name")
     for row in found:
         kind = "banned" if row.banned_at else "claimed" if row.claimed else "guest"
         name = labelled_name(row.name, row.bot_account)
-        click.echo(f"{row.id}  {kind:7}  last seen {row.seen_at:%Y-%m-%d}  {name}")
+        role = "  (moderator)" if row.moderator_since else ""
+        click.echo(f"{row.id}  {kind:7}  last seen {row.seen_at:%Y-%m-%d}  {name}{role}")
 
 
 @player_commands.command("rename")
 @click.argument("player")
-@click.argument("name")
+@click.argument("name", required=False)
+@_told_reason_option
 @database_option
-def rename_player(player: str, name: str, database: str | None) -> None:
-    """Give PLAYER another NAME."""
-    with _transaction(database) as connection:
-        old = queries.named_player(connection, player)
-        new = old.named(clean_name(name))
-        rename(connection, new, datetime.now(UTC))
-    click.echo(f"Renamed {old.name} ({old.id}) to {new.name}")
+def rename_player(player: str, name: str | None, reason: str | None, database: str | None) -> None:
+    """Give PLAYER another NAME, or a neutral one. Nobody can take the old name again."""
+    with transaction(database) as connection:
+        outcome = _rename(
+            connection, player_subject(named_player(connection, player)), name, reason
+        )
+    click.echo(outcome)
 
 
 @player_commands.command()
 @click.argument("player")
+@_reason_option
 @database_option
-@click.pass_obj
-def ban(hooks: Hooks, player: str, database: str | None) -> None:
+def ban(player: str, reason: str | None, database: str | None) -> None:
     """Shut PLAYER out, and take them off every board."""
-    with _transaction(database) as connection:
-        found = queries.named_player(connection, player)
-        queries.set_banned(connection, hooks, found.id, datetime.now(UTC), banned=True)
+    with transaction(database) as connection:
+        found = named_player(connection, player)
+        _take(connection, "ban", player_subject(found), reason)
     click.echo(f"Banned {found.name} ({found.id})")
 
 
 @player_commands.command()
 @click.argument("player")
+@_reason_option
 @database_option
-@click.pass_obj
-def unban(hooks: Hooks, player: str, database: str | None) -> None:
+def unban(player: str, reason: str | None, database: str | None) -> None:
     """Let PLAYER back in, and back on the boards."""
-    with _transaction(database) as connection:
-        found = queries.named_player(connection, player)
-        queries.set_banned(connection, hooks, found.id, datetime.now(UTC), banned=False)
+    with transaction(database) as connection:
+        found = named_player(connection, player)
+        _take(connection, "unban", player_subject(found), reason)
     click.echo(f"{found.name} ({found.id}) is not banned now")
 
 
@@ -92,9 +107,9 @@ def unban(hooks: Hooks, player: str, database: str | None) -> None:
 @database_option
 def promote(player: str, database: str | None) -> None:
     """Make PLAYER, who must have a claimed name, a moderator."""
-    with _transaction(database) as connection:
-        found = queries.named_player(connection, player)
-        queries.set_moderator(connection, Act(None, datetime.now(UTC)), found, promoted=True)
+    with transaction(database) as connection:
+        found = named_player(connection, player)
+        set_moderator(connection, _act(), found, promoted=True)
     click.echo(f"{found.name} ({found.id}) is a moderator now. The console is at /moderation")
 
 
@@ -103,9 +118,9 @@ def promote(player: str, database: str | None) -> None:
 @database_option
 def demote(player: str, database: str | None) -> None:
     """Make PLAYER an ordinary player again."""
-    with _transaction(database) as connection:
-        found = queries.named_player(connection, player)
-        queries.set_moderator(connection, Act(None, datetime.now(UTC)), found, promoted=False)
+    with transaction(database) as connection:
+        found = named_player(connection, player)
+        set_moderator(connection, _act(), found, promoted=False)
     click.echo(f"{found.name} ({found.id}) is not a moderator now")
 
 
@@ -114,9 +129,10 @@ def demote(player: str, database: str | None) -> None:
 @database_option
 def reset_players_password(player: str, database: str | None) -> None:
     """Void PLAYER's password, and print a recovery code for them."""
-    with _transaction(database) as connection:
-        found = queries.named_player(connection, player)
+    with transaction(database) as connection:
+        found = named_player(connection, player)
         code = reset_password(connection, found)
+        log_action(connection, _act(), "reset_password", player_subject(found))
     click.echo(f"{found.name} ({found.id}) is signed out. Give them this recovery code:\n{code}")
 
 
@@ -130,29 +146,24 @@ def result_commands() -> None:
 
 
 @result_commands.command()
-@click.option("--limit", type=click.IntRange(1, 100_000), default=50, show_default=True)
+@_limit_option
 @database_option
 def held(limit: int, database: str | None) -> None:
     """List held, unconfirmed and struck results, newest first."""
-    with _transaction(database, writes=False) as connection:
-        rows = queries.held_results(connection, limit)
-    if not rows:
-        click.echo("No result is held", err=True)
-    for row in rows:
-        click.echo(_summary(row))
+    with transaction(database, writes=False) as connection:
+        rows = result_queries.held_results(connection, limit)
+    _print([result_text(row) for row in rows], "No result is held")
 
 
 @result_commands.command()
-@click.option("--limit", type=click.IntRange(1, 10_000), default=50, show_default=True)
+@_limit_option
 @database_option
 def queue(limit: int, database: str | None) -> None:
     """List the results that await your decision, with their evidence."""
-    with _transaction(database, writes=False) as connection:
-        cases = queries.open_cases(connection, limit)
-    if not cases:
-        click.echo("No result awaits a decision", err=True)
-    for case in cases:
-        _print_case(case)
+    with transaction(database, writes=False) as connection:
+        rows = result_queries.undecided_results(connection, limit)
+        texts = [case_text(connection, result_subject(row)) for row in rows]
+    _print(texts, "No result awaits a decision")
 
 
 @result_commands.command()
@@ -161,9 +172,9 @@ def queue(limit: int, database: str | None) -> None:
 @database_option
 def evidence(code: str, player: str | None, database: str | None) -> None:
     """Show the evidence about one result."""
-    with _transaction(database, writes=False) as connection:
-        [case] = queries.with_evidence(connection, [queries.find_result(connection, code, player)])
-    _print_case(case)
+    with transaction(database, writes=False) as connection:
+        result = result_queries.find_result(connection, code, player)
+        click.echo(case_text(connection, result_subject(result)))
 
 
 @result_commands.command()
@@ -171,52 +182,127 @@ def evidence(code: str, player: str | None, database: str | None) -> None:
 @click.argument("player", required=False)
 @click.option("--reason", help="Shown with the result, to anyone.")
 @database_option
-@click.pass_obj
-def strike(
-    hooks: Hooks, code: str, player: str | None, reason: str | None, database: str | None
-) -> None:
+def strike(code: str, player: str | None, reason: str | None, database: str | None) -> None:
     """Take a result off the boards, and a win out of the ratings."""
-    if reason and not (reason.isprintable() and len(reason) <= _MAX_REASON_LENGTH):
-        raise click.ClickException(f"a reason is one line of up to {_MAX_REASON_LENGTH} characters")
-    with _transaction(database) as connection:
-        result = queries.find_result(connection, code, player)
-        queries.strike(connection, hooks, result, reason, datetime.now(UTC))
-        outcome = _outcome(connection, result)
-    click.echo(f"Struck {outcome}")
+    click.echo(f"Struck {_judge('strike', code, player, reason, database)}")
 
 
 @result_commands.command()
 @click.argument("code")
 @click.argument("player", required=False)
+@_reason_option
+@database_option
+def release(code: str, player: str | None, reason: str | None, database: str | None) -> None:
+    """Confirm a result: let it count, and take it out of the queue."""
+    click.echo(f"Released {_judge('release', code, player, reason, database)}")
+
+
+@click.group("moderation")
+def moderation_commands() -> None:
+    """Read reports and the audit log, undo an action, or rename a club or a tournament.
+
+    The server may be running.
+    """
+
+
+@moderation_commands.command()
+@_limit_option
+@database_option
+def reports(limit: int, database: str | None) -> None:
+    """List what has open reports, the most reported first."""
+    with transaction(database, writes=False) as connection:
+        subjects = case_queries.reported_subjects(connection, None, limit)
+        texts = [case_text(connection, subject) for subject in subjects]
+    _print(texts, "No report is open")
+
+
+@moderation_commands.command()
+@click.argument("case")
+@_reason_option
+@database_option
+def dismiss(case: str, reason: str | None, database: str | None) -> None:
+    """Take CASE out of the queue, and change nothing else.
+
+    CASE is as `reports` prints it: player:ID, result:CODE:ID, club:ID or tournament:ID.
+    """
+    with transaction(database) as connection:
+        subject = existing_subject(connection, *case_queries.parsed_key(case))
+        _take(connection, "dismiss", subject, reason)
+    click.echo(f"Dismissed {case}")
+
+
+@moderation_commands.command("rename")
+@click.argument("id_", metavar="ID")
+@click.argument("name", required=False)
+@_told_reason_option
+@database_option
+def rename_other(id_: str, name: str | None, reason: str | None, database: str | None) -> None:
+    """Give the club or the tournament with this ID or link another NAME, or a neutral one."""
+    with transaction(database) as connection:
+        found = (find_subject(connection, kind, clean_id(id_)) for kind in ("club", "tournament"))
+        if not (subject := next(filter(None, found), None)):
+            raise click.ClickException(f"no club or tournament has the id {id_!r}")
+        outcome = _rename(connection, subject, name, reason)
+    click.echo(outcome)
+
+
+@moderation_commands.command()
+@click.option("--player", help="Only what this player did, or what was done to them.")
+@click.option("--before", type=click.IntRange(1, 2**63 - 1), help="Only lines before this one.")
+@_limit_option
+@database_option
+def log(player: str | None, before: int | None, limit: int, database: str | None) -> None:
+    """List who did what and why, newest first."""
+    with transaction(database, writes=False) as connection:
+        player_id = player and named_player(connection, player).id
+        page = log_page(connection, None, limit, before, player_id)
+    _print([line_text(line) for line in page.lines], "Nothing is logged")
+
+
+@moderation_commands.command()
+@click.argument("line", type=click.IntRange(1, 2**63 - 1))
+@_reason_option
 @database_option
 @click.pass_obj
-def release(hooks: Hooks, code: str, player: str | None, database: str | None) -> None:
-    """Confirm a result: let it count, and take it out of the queue."""
-    with _transaction(database) as connection:
-        result = queries.find_result(connection, code, player)
-        queries.release(connection, hooks, result, datetime.now(UTC))
-        outcome = _outcome(connection, result)
-    click.echo(f"Released {outcome}")
+def undo(hooks: Hooks, line: int, reason: str | None, database: str | None) -> None:
+    """Undo the action on this LINE of the log."""
+    with transaction(database) as connection:
+        added = undo_action(connection, hooks, _act(reason), line)
+    click.echo(line_text(added))
 
 
-def _summary(result: Row[Any]) -> str:
-    why = stored_standing(result, result.name, None).held or "not held"
-    if result.held_code == "unconfirmed":
-        why = "unconfirmed"  # Its sentence is advice for the player.
-    verb = "won" if result.state == "won" else f"{result.score} cards"
-    played = f"{verb} in {(result.time_ms or 0) / 1000:.1f} s"
-    when = f"{result.ended_at:%Y-%m-%d %H:%M}"
-    game = f"{result.game} {result.kind}, {played}"
-    return f"{result.code}  {result.player_id}  {when}  {game}  {result.name}: {why}"
+def _act(reason: str | None = None) -> Act:
+    return Act(None, datetime.now(UTC), clean_reason(reason, MAX_REASON_LENGTH))
 
 
-def _print_case(case: queries.Case) -> None:
-    strength = "; strong evidence" if is_strong(case.signs or ()) else ""
-    click.echo(_summary(case.result) + strength)
-    if not case.signs:
-        click.echo("    not examined" if case.signs is None else "    no sign was found")
-    for sign in case.signs or ():
-        click.echo(f"    +{sign.weight}  {sign.text}")
+def _take(
+    connection: Connection,
+    action: CaseAction,
+    subject: Subject,
+    reason: str | None,
+    name: str | None = None,
+) -> None:
+    hooks = click.get_current_context().obj
+    with suppress(AlreadySo):
+        take_action(connection, hooks, _act(reason), action, subject.kind, subject.id, name=name)
+
+
+def _rename(connection: Connection, old: Subject, name: str | None, reason: str | None) -> str:
+    _take(connection, "rename", old, reason, name)
+    return f"Renamed {old.name} ({old.id}) to {existing_subject(connection, old.kind, old.id).name}"
+
+
+def _judge(
+    action: CaseAction, code: str, player: str | None, reason: str | None, database: str | None
+) -> str:
+    with transaction(database) as connection:
+        result = result_queries.find_result(connection, code, player)
+        _take(connection, action, result_subject(result), reason)
+        return _outcome(connection, result)
+
+
+def _print(texts: list[str], if_none: str) -> None:
+    click.echo("\n".join(texts) or if_none, err=not texts)
 
 
 def _outcome(connection: Connection, result: Row[Any]) -> str:
@@ -227,14 +313,3 @@ def _outcome(connection: Connection, result: Row[Any]) -> str:
     if counts_for_ratings(connection, result.race_id):
         return f"{named}\nThe race counts for ratings, as its winner's result is not held"
     return f"{named}\nThe race does not count for ratings"
-
-
-@contextmanager
-def _transaction(option: str | None, *, writes: bool = True) -> Iterator[Connection]:
-    with chosen_database(option) as database:
-        check_current(database, writes=writes)
-        try:
-            with database.transaction(writes=writes) as connection:
-                yield connection
-        except ApiError as error:
-            raise click.ClickException(error.message) from None

@@ -2,7 +2,23 @@
 
 from typing import Final
 
+from samedeal_server.common.clock import Clock
+from samedeal_server.common.limits import HOUR
+from samedeal_server.db.database import Database
+from samedeal_server.db.hooks import Hook
 from samedeal_server.features.feature import Feature
-from samedeal_server.features.moderation.cli import player_commands, result_commands
+from samedeal_server.features.moderation import log_queries, routes
+from samedeal_server.features.players.queries import PlayerDeleted
+from samedeal_server.periodic import PeriodicTasks
 
-FEATURE: Final = Feature(commands=[player_commands, result_commands])
+
+async def start(tasks: PeriodicTasks, clock: Clock, database: Database) -> None:
+    async def remove_old_lines() -> None:
+        await database.write(log_queries.remove_old_lines, clock.now())
+
+    tasks.every(HOUR, remove_old_lines)
+
+
+FEATURE: Final = Feature(
+    routes=[routes.routes], start=start, hooks=[Hook(PlayerDeleted, log_queries.forget_player)]
+)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, delete, exists, func, insert, literal, select, text, update
 
 from samedeal_server.db.hooks import Hooks
+from samedeal_server.db.tables.moderation import decision_messages
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.social import presence
 from samedeal_server.features.players.queries import PlayerDeleted
@@ -17,7 +18,7 @@ from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.notices import post_signal
 from samedeal_server.rooms.topics import Topic
 
-Subject: TypeAlias = Literal["duels", "friends", "tournaments"]
+Subject: TypeAlias = Literal["duels", "friends", "messages", "tournaments"]
 
 CHANGES: Final = Topic[str]("changes", str)
 """Each player has one of these topics, on which a `Subject` is delivered."""
@@ -41,6 +42,11 @@ def notify(connection: Connection, player_ids: Iterable[str], subject: Subject) 
     """Has each of these players' `/ws/me` sockets sent `changed`, once this is committed."""
     if topics := [CHANGES.of(id_) for id_ in dict.fromkeys(player_ids)]:
         post_signal(connection, topics, subject)
+
+
+def has_messages(connection: Connection, player_id: str) -> bool:
+    unread = exists().where(decision_messages.c.player_id == player_id)
+    return bool(connection.scalar(select(unread)))
 
 
 def count_online(connection: Connection) -> int:

@@ -8,6 +8,7 @@ from aiohttp import web
 from msgspec import Struct
 
 from samedeal_server.common.errors import ApiError
+from samedeal_server.db.database import Database
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER
 from samedeal_server.features.presence import queries
@@ -40,13 +41,18 @@ _FRAMES: Final = {each: msgspec.json.encode(Changed(each)) for each in get_args(
 
 
 @routes.socket("/ws/me")
-async def own_socket(request: web.Request, topics: Topics) -> web.StreamResponse:
+async def own_socket(
+    request: web.Request, topics: Topics, database: Database
+) -> web.StreamResponse:
     caller = await SocketCaller.of(request)
     if caller.player is None:
         raise ApiError("unauthorized", "this socket needs a token from POST /api/players")
     own = queries.CHANGES.of(caller.player.id)
+    has_messages = await database.quick_read(queries.has_messages, caller.player.id)
 
     async def serve(socket: Socket) -> None:
+        if has_messages:  # This spares every other page a request for them.
+            socket.send(_FRAMES["messages"])
         with closing(topics.subscribe(lambda subject: socket.send(_FRAMES[subject]), own)):
             await socket.read()
 

@@ -2,13 +2,17 @@
 
 A race is public unless it is an attempt at a deal of a club's event, a race of a club's tournament,
 or a race made from a run or a position of one of those. Its own players always see such a race, and
-the club's members do for as long as the event or the club exists.
+the club's members do for as long as the event or the club exists. A moderator may open it once it
+is over, if one of its results is held, flagged or reported. No list shows it to them.
 """
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, select, text
 
 from samedeal_server.db.tables.clubs import club_events, event_deals, members
-from samedeal_server.db.tables.races import races, seats
+from samedeal_server.db.tables.evidence import examinations
+from samedeal_server.db.tables.moderation import reports
+from samedeal_server.db.tables.players import IS_MODERATOR, players
+from samedeal_server.db.tables.races import races, results, seats
 
 
 def visible_to(viewer_id: str | None) -> ColumnElement[bool]:
@@ -30,7 +34,7 @@ def visible_to(viewer_id: str | None) -> ColumnElement[bool]:
 
 def may_see(connection: Connection, race_id: int, viewer_id: str | None) -> bool:
     found = select(races.c.id).where(races.c.id == race_id, visible_to(viewer_id))
-    return connection.scalar(found) is not None
+    return connection.scalar(found) is not None or _may_review(connection, race_id, viewer_id)
 
 
 def hidden_races(player_id: str, viewer_id: str | None) -> Select[int]:
@@ -40,3 +44,16 @@ def hidden_races(player_id: str, viewer_id: str | None) -> Select[int]:
     own_private = select(seats.c.race_id).where(seats.c.player_id == player_id, is_private)
     is_own = races.c.id.in_(own_private.correlate(None))
     return select(races.c.id).where(is_own, ~visible_to(viewer_id))
+
+
+def _may_review(connection: Connection, race_id: int, viewer_id: str | None) -> bool:
+    is_flagged = exists().where(examinations.c.result_id == results.c.id, examinations.c.flagged)
+    is_reported = exists().where(reports.c.result_id == results.c.id, reports.c.closed_by.is_(None))
+    found = (
+        select(results.c.id)
+        .join(races, races.c.id == results.c.race_id)
+        .where(races.c.id == race_id, races.c.status == "finished")
+        .where((results.c.held_code != "banned") | is_flagged | is_reported)
+        .where(exists().where(players.c.id == viewer_id, IS_MODERATOR))
+    )
+    return connection.scalar(found.limit(1)) is not None

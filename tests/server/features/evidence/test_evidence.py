@@ -8,7 +8,7 @@ from sqlalchemy import event
 from samedeal_server.db.backups import write_backup
 from samedeal_server.db.sqlite_file import _back_up
 from samedeal_server.features.evidence.service import BROWSER_COOKIE, Evidence
-from samedeal_server.features.moderation.queries import held_results, open_cases
+from samedeal_server.features.moderation.result_queries import held_results, undecided_results
 from tests.support.features.daily import DAY, play_daily, play_out
 from tests.support.features.people import claimed, new_club, new_event, operate, placed
 from tests.support.wire import eventually
@@ -141,14 +141,14 @@ async def test_a_moderators_lists_read_only_the_results_that_may_be_on_them(serv
     def plans(connection):
         sent = []
         event.listen(connection, "before_cursor_execute", lambda *call: sent.append(call[2:4]))
-        open_cases(connection, 50)
+        undecided_results(connection, 50)
         held_results(connection, 50)
         return [
             [step for *_, step in connection.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)]
             for sql, values in sent.copy()
         ]
 
-    unconfirmed, flagged, _, held = await server.database.read(plans)
+    unconfirmed, flagged, held = await server.database.read(plans)
     assert unconfirmed[0] == held[0] == "SCAN results USING INDEX ix_results_held"
     assert "SCAN examinations USING INDEX ix_examinations_flagged" in flagged
 

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from samedeal_server.features.moderation import queries as moderation
+from samedeal_server.features.audit.queries import Act, result_id
+from samedeal_server.features.moderation.actions import take_action
 from samedeal_server.mounted import HOOKS
 from tests.support.features.matches import rated_race, rating
 from tests.support.features.people import operate
@@ -28,14 +29,8 @@ async def match(server, winner, loser, *, tie=False):
 
 
 async def judge(server, verb, code, guest):
-    def run(connection):
-        result, now = moderation.find_result(connection, code, guest.id), server.clock.now()
-        if verb == "strike":
-            moderation.strike(connection, HOOKS, result, None, now)
-        else:
-            moderation.release(connection, HOOKS, result, now)
-
-    await server.database.write(run)
+    act = Act(None, server.clock.now())
+    await server.database.write(take_action, HOOKS, act, verb, "result", result_id(code, guest.id))
 
 
 async def history(server, guest):

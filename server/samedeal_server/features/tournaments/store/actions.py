@@ -10,6 +10,7 @@ from sqlalchemy import Connection, insert
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.tournaments import tournament_rulings
+from samedeal_server.features.audit.queries import Act, Subject, log_action, result_id
 from samedeal_server.features.tournaments.state import UNFINISHED, State
 from samedeal_server.features.tournaments.store import entries, lifecycle
 from samedeal_server.features.tournaments.store.lists import summary_of
@@ -88,11 +89,15 @@ class Actor:
             raise ApiError("not_found", "that player has no undecided held win in that race")
         race, finish = held[code, player_id]
         if verdict == "release" and player_id == self.player.id:
-            raise ApiError("not_organiser", "only the server's operator can release your own win")
+            raise ApiError("not_organiser", "only a moderator can release your own win")
         if verdict == "strike" and not self.state.can_strike(race, self.now):
             raise ApiError("not_open", "it is too late to strike that win, so it stands")
         key = {"tournament_id": self.state.head.id, "race_id": race.race_id, "player_id": player_id}
         self.connection.execute(insert(tournament_rulings), key | {"verdict": verdict})
+        name = self.state.entries[player_id].name
+        subject = Subject("result", result_id(code, player_id), name, player_id)
+        act = Act(self.player.id, self.now, as_organiser=True)
+        log_action(self.connection, act, f"tournament_{verdict}", subject)
         decided = replace(finish, held=None, struck=verdict == "strike")
         race.finishes[race.finishes.index(finish)] = decided
         # Nothing else decides a tie during a break, and the opponent must see that they go on.

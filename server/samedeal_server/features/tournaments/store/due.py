@@ -92,8 +92,12 @@ def note_who_came(connection: Connection, closing: LobbyClosing) -> None:
 
 def recount(connection: Connection, revised: ResultsRevised) -> None:
     if revised.race_id is not None:
-        own = select(tournament_races.c.tournament_id).filter_by(race_id=revised.race_id)
-        _make_due(connection, tournaments.c.id.in_(own), revised.now)
+        recount_race(connection, revised.race_id, revised.now)
+
+
+def recount_race(connection: Connection, race_id: int, now: datetime) -> None:
+    own = select(tournament_races.c.tournament_id).filter_by(race_id=race_id)
+    _make_due(connection, tournaments.c.id.in_(own), now)
 
 
 def follow_deletion(connection: Connection, deleted: PlayerDeleted) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, case, exists, func, insert, s
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.clubs import clubs, members
+from samedeal_server.db.tables.moderation import club_strikes
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import races, results
 from samedeal_server.db.tables.tournaments import (
@@ -70,13 +71,14 @@ _RACES: Final = (
     .order_by(*tournament_races.primary_key)
 )
 _RESULTS: Final = (
-    select(results, tournament_rulings.c.verdict)
+    select(results, tournament_rulings.c.verdict, club_strikes.c.line_id.label("club_strike"))
     .join_from(tournament_races, results, results.c.race_id == tournament_races.c.race_id)
     .outerjoin(
         tournament_rulings,
         (tournament_rulings.c.race_id == results.c.race_id)
         & (tournament_rulings.c.player_id == results.c.player_id),
     )
+    .outerjoin(club_strikes, club_strikes.c.result_id == results.c.id)
     .where(tournament_races.c.tournament_id == _ID, tournament_races.c.state == "finished")
     .order_by(results.c.race_id, results.c.seat)
 )
@@ -131,8 +133,9 @@ def _columns(head: Head) -> dict[str, object]:
 
 def _finish(row: Row[Any]) -> Finish:
     hold = stored_hold(row)
-    # The operator's release lifts the hold, and with it an organiser's strike.
-    struck = row.held_code == "struck" or (row.verdict == "strike" and hold is not None)
+    # A moderator's release lifts the hold, and with it an organiser's ruling.
+    is_ruled_out = row.verdict == "strike" and hold is not None
+    struck = row.held_code == "struck" or is_ruled_out or row.club_strike is not None
     held = hold.sentence(row.time_ms) if hold and not struck and not row.verdict else None
     return Finish(row.player_id, row.rank_key, struck, held)
 

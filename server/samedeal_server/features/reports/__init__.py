@@ -1,0 +1,1 @@
+"""Reports of players, results, clubs and tournaments."""
