@@ -16,6 +16,7 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
+from tests.support.features.people import operate
 
 
 async def test_a_guest_claims_a_name_signs_in_again_and_recovers_it(server, visit, problems):
@@ -90,6 +91,21 @@ async def test_a_suggested_name_that_is_claimed_does_not_stop_a_first_game(serve
     await claim(server, await page.locator(".playing-as b").inner_text())
     await button(page, "Practise").click()
     await sees_cards(page)
+
+
+async def test_a_refused_name_is_explained_unless_it_was_suggested(server, visit, problems):
+    problems.allow("400.*api/session")
+    code = await server.new_race(await server.guest("North"))
+    page = await visit(f"{server.url}/r/{code}", "phone")
+    field = page.get_by_label("Your name")
+    suggested = await field.input_value()
+    await field.fill("Samedeal 0fficial")
+    await field.press("Enter")
+    await sees(page, "could pass for this site or its staff")
+    await operate(server, "blocklist", "block", suggested.split()[1])
+    await field.fill(suggested)
+    await field.press("Enter")
+    await sees(page, "Guest #")
 
 
 async def test_a_board_marks_claimed_names_and_filters_to_them(server, visit):

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from samedeal_client.terminal.session import _ANIMALS
+from tests.support.features.people import operate
 from tests.support.process import run_command
 
 PASSWORD = " eight spades "
@@ -69,6 +71,13 @@ async def test_a_recovery_code_sets_a_password_and_is_replaced(account, elsewher
     recovered = await elsewhere("recover", "North", lines=[code.lower(), "nine hearts"])
     assert re.search(r"Recovery code: (\S+)", recovered)[1] != code
     assert "Signed in as North" in await account.run("login", "North", lines=["nine hearts"])
+
+
+async def test_a_refused_name_is_explained_unless_the_command_made_it_up(account, server):
+    assert "its staff" in await account.run("solo", "athena", "--name", "4dmin", status=1)
+    await operate(server, "blocklist", "block", *_ANIMALS)
+    await account.run("solo", "athena", "--deal", "1")
+    assert await server.sql("SELECT count(*) FROM players WHERE name LIKE 'Guest %'") == [(1,)]
 
 
 async def test_a_claimed_name_is_not_given_to_a_guest_and_a_guest_cannot_sign_out(

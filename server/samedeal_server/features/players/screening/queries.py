@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Final
 
-from sqlalchemy import Connection, bindparam, func, select, union_all
+from sqlalchemy import Connection, bindparam, select, union
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.names import blocklist, taken_names
@@ -17,10 +17,10 @@ from samedeal_server.web.tokens import is_moderator
 _CHANGES: Final = select(blocklist).where(
     blocklist.c.shape.in_(bindparam("shapes", expanding=True))
 )
-_TAKEN_AT: Final = union_all(
+_TAKEN_AT: Final = union(
     *(
         # Given a condition on `banned_at`, SQLite might read every banned player through its index.
-        select(func.max(when)).where(
+        select(when).where(
             table.c.name_key.in_([bindparam("name_key"), bindparam("plain_key")])
             | (table.c.look_key == bindparam("look_key"))
         )
