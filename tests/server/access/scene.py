@@ -117,6 +117,18 @@ class Scene:
             "id"
         ]
 
+    async def log_line(self):
+        body = {"case": f"player:{await self.applicant()}", "action": "ban"}
+        line = await self.server.post("/api/moderation/actions", body, by=self.callers["moderator"])
+        return line["id"]
+
+    async def struck_race(self):
+        event = await new_event(self.server, self._club, self._organiser)
+        code = await play_deal(self.server, event, self._member, moves=1)
+        body = {"code": code, "player": self.member}
+        await self.server.post(f"/api/clubs/{self.club}/strikes", body, by=self._organiser)
+        return code
+
     async def _apply(self, player):
         body = {"invitation": self._club["invitation"]}
         await self.server.post("/api/memberships", body, by=player)
