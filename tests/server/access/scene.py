@@ -25,7 +25,7 @@ a moderator too. The guest, the moderator and the bot account have no part in an
 class Scene:
     """Its attributes last. Each of its methods makes something that one request may use up."""
 
-    game, period, number, password, file = "freecell", "week", 1, PASSWORD, "main.js"
+    game, period, number, password, file = "freecell", "week", 1, PASSWORD, "manifest.webmanifest"
     layout = write_layout(FREECELL, lay_out(FREECELL, Deal(24))).replace("\n", "\\n")
 
     def __init__(self, server):
@@ -53,7 +53,8 @@ class Scene:
 
         event = await new_event(server, self._club, self._organiser)
         self.event = event.rpartition("/")[2]
-        self.event_race = await play_deal(server, event, self._member, seconds=300)
+        self.event_race = await play_deal(server, event, self._member, moves=1)
+        self.held_event_race = await play_deal(server, event, self._organiser)
         held = await self._cup()
         self.held_cup = held.id
         self.held_race = await held.play(self._member, self._stranger, solve=True)
