@@ -16,11 +16,11 @@ _TITLES: Final = """
 """No name may hold one of these."""
 _BADGES: Final = "mod mods official staff support helpdesk"
 """A player's name may not hold one of these, but `Staff Room League` is a club like any other."""
-_OFFICES: Final = "administration moderation system operator owner security"
+_OFFICES: Final = "administration moderation system operator security siteowner serverowner"
 """These pass for the site only if the rest of the name says nothing else."""
 _FILLERS: Final = """
     the of real true verified site server team crew hq head chief lead senior global account bot
-    help info news service customer tech dev developer www com org net app
+    owner help info news service customer tech dev developer www com org net app
     club cup league open tournament championship championships world daily weekly monthly
 """
 """These do not say whose name it is."""
