@@ -12,6 +12,7 @@ from samedeal_client.terminal.commands import (
     options,
     players,
     races,
+    reports,
     reviews,
     tournaments,
 )
@@ -43,6 +44,7 @@ from samedeal_input import plain_text
         players.best,
         players.versus,
         players.rename,
+        reports.report,
         accounts.claim,
         accounts.login,
         accounts.logout,

@@ -113,6 +113,19 @@ class Client:
     async def player(self, player: str) -> Profile:
         return await self._get(Profile, f"/api/players/{player}")
 
+    async def report(
+        self,
+        reason: str,
+        *,
+        player: str | None = None,
+        code: str | None = None,
+        club: str | None = None,
+        tournament: str | None = None,
+    ) -> None:
+        """Reports a player, their result in the race `code`, a club or a tournament."""
+        subject = _without_none(player=player, code=code, club=club, tournament=tournament)
+        await self._post(object, "/api/reports", reason=reason, **subject)
+
     async def games(self) -> list[Game]:
         return await self._list(Game, "games", "/api/games")
 

@@ -60,7 +60,7 @@ async def history(
 ) -> None:
     """List your games, newest first."""
     game = (await session.game(game_name)).id if game_name else None
-    subject = await _find(session, player)
+    subject = await find_anyone(session, player)
     found = await session.client.history(subject.id, game=game, limit=limit, before=before)
     say(f"{shown_name(subject)} · id {subject.id}")
     heads = ["Ended", "Game", "Race", ">Place", "Result", ">Cards", ">Time"]
@@ -77,7 +77,7 @@ async def history(
 @options.with_session
 async def best(session: TerminalSession, game_name: str, player: str | None) -> None:
     """Show your ratings, wins and best times, or more for one GAME."""
-    subject = await session.client.player((await _find(session, player)).id)
+    subject = await session.client.player((await find_anyone(session, player)).id)
     stats = await session.client.stats(subject.id)
     if game_name:
         game = await session.game(game_name)
@@ -121,7 +121,7 @@ async def versus(session: TerminalSession, opponent: str) -> None:
     """Show your score against one player, or recent opponents."""
     me = await session.require_profile()
     rows = []
-    others = [await _find(session, opponent)] if opponent else await _opponents(session, me)
+    others = [await find_anyone(session, opponent)] if opponent else await _opponents(session, me)
     for other in others[:_RECENT_OPPONENTS]:
         score = await session.client.versus(me.id, other.id)
         rows.append([shown_name(other), score.wins, score.losses, score.ties, other.id])
@@ -158,7 +158,7 @@ async def _print_rating(session: TerminalSession, subject: Profile, game: str) -
     say(*table(["Ended", "Against", ">Change", ">Rating", "Race"], rows))
 
 
-async def _find(session: TerminalSession, who: str | None) -> Player:
+async def find_anyone(session: TerminalSession, who: str | None) -> Player:
     """Finds a player by id, or by name among recent opponents, since names are not unique."""
     if who is None:
         return await session.require_profile()
