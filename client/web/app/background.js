@@ -1,6 +1,7 @@
 /** This module starts what runs on every page, once the first screen shows. */
 
 import { followMatches } from "../match/next-race-call.js";
+import { followMessages } from "../moderation/messages.js";
 import { duelsOf } from "../people/duels.js";
 import { followTournaments } from "../tournaments/next-race.js";
 
@@ -9,5 +10,6 @@ export function startBackground(app) {
   duelsOf(app);
   followMatches(app);
   followTournaments(app);
+  followMessages(app);
   app.updates.start(app.identity);
 }

@@ -4,7 +4,7 @@
  */
 
 const ROOT =
-  "(?:r|beat|daily|leaderboards|players|people|learn|layout|quick|clubs|events|tournaments|overlay|transfer|account|sign-in)";
+  "(?:r|beat|daily|leaderboards|players|people|learn|layout|quick|clubs|events|tournaments|overlay|transfer|moderation|account|sign-in)";
 const PART = "[a-z0-9]+(?:[-_'][a-z0-9]+)*";
 const END = "(?![-_'/]?[a-z0-9])";
 // A server's own sub-path may hold a page's name, so the page starts at the last such name.

@@ -28,8 +28,17 @@ export class Updates {
    * @param {FromMe["subject"]} subject @param {() => unknown} refresh @param {AbortSignal} [signal]
    */
   follow(subject, refresh, signal) {
+    this.on(subject, refresh, signal);
+    this.on("open", refresh, signal);
+  }
+
+  /**
+   * Calls `refresh` at one kind of event only, for a subject that the server repeats when it matters.
+   * @param {FromMe["subject"] | "open"} type @param {() => unknown} refresh @param {AbortSignal} [signal]
+   */
+  on(type, refresh, signal) {
     const listener = () => Promise.resolve(refresh()).catch(ignoreRequestFailure);
-    for (const type of [subject, "open"]) this.#events.addEventListener(type, listener, { signal });
+    this.#events.addEventListener(type, listener, { signal });
   }
 
   /** @param {string | null} player */

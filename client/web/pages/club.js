@@ -5,6 +5,7 @@ import { invitationPanel, membersPanel } from "../clubs/members.js";
 import { openNewEvent } from "../clubs/new-event.js";
 import { openClubSettings } from "../clubs/settings.js";
 import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
+import { reportButton } from "../moderation/report-button.js";
 import { openNewTournament } from "../tournaments/new-tournament.js";
 import { tournamentTiles } from "../tournaments/tiles.js";
 import { button } from "../ui/controls.js";
@@ -88,6 +89,7 @@ function clubBanner(app, club) {
     organises
       ? button("Club settings", () => openClubSettings(app, club), { class: "link" })
       : button("Leave the club", leave, { class: "link" }),
+    !organises && reportButton(app, [], { kind: "club", id: club.id, name: club.name }),
   ];
   const waiting = club.pending.length > 0 ? ` · ${club.pending.length} waiting` : "";
   const eyebrow = `Club · ${counted(club.size, "member")}${waiting}`;

@@ -6,6 +6,7 @@ import { leaderboardTable, loadLeaderboard } from "../daily/leaderboard.js";
 import { dailyFigures, dailyShare, yesterdaysResult } from "../daily/result.js";
 import { nextDaily } from "../daily/status.js";
 import { refreshAfterDelivery } from "../live/outbox.js";
+import { reportButton } from "../moderation/report-button.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { fairPlayNotice } from "../ui/fair-play.js";
@@ -42,6 +43,7 @@ export async function render(app, { params, signal }) {
       { class: "row" },
       h("a", { href: `leaderboards/${game.id}/day` }, "Full leaderboard"),
       h("a", { href: "leaderboards/overall/day" }, "Overall board"),
+      reportButton(app, board.entries),
     ),
   );
   const share = dailyShare(app, daily);

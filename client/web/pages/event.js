@@ -4,6 +4,8 @@ import { download, get, send } from "../app/api.js";
 import { playEventDeal } from "../app/new-race.js";
 import { Poller } from "../app/poller.js";
 import { eventTiming } from "../clubs/events.js";
+import { strikesPanel } from "../clubs/strikes.js";
+import { reportButton } from "../moderation/report-button.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -43,7 +45,14 @@ export async function render(app, { params: { id }, signal }) {
     (results) => results,
     (results) => tablePanel(app, results),
   );
-  const content = h("div", { class: "page" }, head, table);
+  const contest = {
+    query: { event: poller.data.event.id },
+    results: () => resultsOf(poller.data.entries),
+    effect: "The result leaves the table, and those behind it move up.",
+    refresh: () => poller.refresh(),
+  };
+  const strikes = await strikesPanel(app, club, contest, signal);
+  const content = h("div", { class: "page" }, head, table, strikes);
   return { title: isolated(poller.data.event.name), content };
 }
 
@@ -104,6 +113,15 @@ function dealAction(app, { id, status }, deal) {
   return button("Play", () => playEventDeal(app, id, number), props);
 }
 
+/** Lists each result of each player. @param {EventEntry[]} entries */
+function resultsOf(entries) {
+  return entries.flatMap(({ player, name, results }) =>
+    results.flatMap((result, index) =>
+      result ? { player, name, code: result.code, part: `deal ${index + 1}` } : [],
+    ),
+  );
+}
+
 /** @param {App} app @param {EventResults} results */
 function tablePanel(app, { event, entries }) {
   if (entries.length === 0) return panel("Table", note("No results yet."));
@@ -130,6 +148,11 @@ function tablePanel(app, { event, entries }) {
   return panel(
     "Table",
     h("div", { class: "event-table" }, table),
-    h("div", { class: "row end" }, button("Download CSV", csv)),
+    h(
+      "div",
+      { class: "row end" },
+      reportButton(app, resultsOf(entries)),
+      button("Download CSV", csv),
+    ),
   );
 }

@@ -3,6 +3,7 @@
 import { get, send, withQuery } from "../app/api.js";
 import { nameInput } from "../app/profile.js";
 import { loadRemovals, removalText } from "../clubs/removals.js";
+import { reportButton } from "../moderation/report-button.js";
 import { field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { counted, isolated } from "../ui/format.js";
@@ -48,5 +49,6 @@ export async function render(app, { params: { code }, signal }) {
     form({}, ask, h("div", { class: "row fields" }, controls)),
     !identity.claimed && note("Have an account? ", signIn),
   );
-  return { title: isolated(club.name), content: h("div", { class: "page narrow" }, head) };
+  const report = reportButton(app, [], { kind: "club", id: code, name: club.name });
+  return { title: isolated(club.name), content: h("div", { class: "page narrow" }, head, report) };
 }

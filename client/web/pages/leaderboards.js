@@ -2,6 +2,7 @@ import { ApiError, get, withQuery } from "../app/api.js";
 import { quickMatch } from "../app/new-race.js";
 import { distributionPanel } from "../daily/distribution.js";
 import { leaderboardTable, loadLeaderboard, OVERALL } from "../daily/leaderboard.js";
+import { reportButton } from "../moderation/report-button.js";
 import { button, iconLink, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { addDays, counted, day, ordinal } from "../ui/format.js";
@@ -89,6 +90,7 @@ export async function render(app, { params, query }) {
           { class: "row" },
           filter("claimed", "Claimed names only"),
           mayFollow && filter("following", "People I follow"),
+          reportButton(app, board.entries),
         ),
         pages(board, link),
       ),

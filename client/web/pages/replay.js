@@ -4,6 +4,7 @@
  */
 
 import { ApiError, get } from "../app/api.js";
+import { reportResults } from "../moderation/report-button.js";
 import { configSummary } from "../race/config-summary.js";
 import { contestOf } from "../race/contest.js";
 import { watchNextRounds } from "../race/host-presence.js";
@@ -61,6 +62,7 @@ export async function render(app, { params, query, signal }) {
       { class: "replay-head" },
       iconLink("back", "Results", `r/${race.code}/watch`),
       h("div", {}, h("h1", {}, title), h("p", { class: "eyebrow" }, summary)),
+      reportResults(app, race),
     ),
     h(
       "div",

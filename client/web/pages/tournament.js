@@ -1,11 +1,13 @@
 /** This page shows one tournament, live. With `?view=projector` it is for a room to read. */
 
+import { reportButton } from "../moderation/report-button.js";
 import { bracketPanel } from "../tournaments/bracket.js";
 import { entryControls, tournamentBanner } from "../tournaments/head.js";
 import { followTournament } from "../tournaments/live.js";
 import { organiserPanel } from "../tournaments/organiser.js";
 import { scanToEnter, sharingPanel } from "../tournaments/sharing.js";
 import { entrantsPanel, podium, roundsPanel, standingsTable } from "../tournaments/standings.js";
+import { clubStrikes } from "../tournaments/strikes.js";
 import { rulesOf } from "../tournaments/words.js";
 import { iconLink } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -24,11 +26,11 @@ const PAGE_TURN_MS = 10_000;
 export async function render(app, { params: { id }, query, signal }) {
   const live = await followTournament(app, id, signal);
   const build = query.get("view") === "projector" ? projectorView : ordinaryView;
-  return { title: isolated(live.data.name), content: build(app, live, signal) };
+  return { title: isolated(live.data.name), content: await build(app, live, signal) };
 }
 
 /** @param {App} app @param {LiveTournament} live @param {AbortSignal} signal */
-function ordinaryView(app, live, signal) {
+async function ordinaryView(app, live, signal) {
   announceOwnRace(app, live, signal);
   const { organiser } = live.data;
   const rules = panel(
@@ -47,7 +49,23 @@ function ordinaryView(app, live, signal) {
     organiser.id === app.identity.id && organiserPanel(live),
     podium(live),
     play(app, live),
+    await clubStrikes(app, live, signal),
     h("div", { class: "columns" }, sharingPanel(app, live), rules),
+    reporting(app, live),
+  );
+}
+
+/** @param {App} app @param {LiveTournament} live */
+function reporting(app, live) {
+  const isOwn = live.data.organiser.id === app.identity.id;
+  return live.part(
+    ({ id, name, standings }) => ({
+      id,
+      name,
+      entrants: standings.map(({ player, name }) => ({ player, name })),
+    }),
+    ({ id, name, entrants }) =>
+      reportButton(app, entrants, isOwn ? undefined : { kind: "tournament", id, name }),
   );
 }
 

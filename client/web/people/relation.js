@@ -1,5 +1,8 @@
 import { get } from "../app/api.js";
+import { reportButton } from "../moderation/report-button.js";
 import { h, region } from "../ui/dom.js";
+import { linkButton } from "../ui/layout.js";
+import { asRow } from "../ui/people.js";
 import { blockButton, challengeButton, followButton } from "./actions.js";
 import { presence } from "./rows.js";
 
@@ -17,6 +20,9 @@ export async function relationRow(app, id, signal) {
     !person.blocked && challengeButton(app, person),
     !person.blocked && followButton(app, person, show),
     blockButton(app, person, show),
+    app.identity.player?.moderator
+      ? linkButton(`moderation/find?text=${id}`, "Moderate", "link")
+      : reportButton(app, [asRow(person)]),
     (person.online || person.blocked) && h("span", { class: "muted" }, presence(person)),
   ]);
   /** @param {Person} person */

@@ -1,4 +1,4 @@
-/** These charts plot a player's weeks. The lines stretch with the box, and the labels do not. */
+/** These charts plot weeks or days. The lines stretch with the box, and the labels do not. */
 
 import { h, svg } from "../ui/dom.js";
 import { clock, day } from "../ui/format.js";
@@ -20,13 +20,13 @@ export function timeChart(weeks) {
     { name: "Median time", values: medians },
     { name: "Best time", values: weeks.map((week) => week.best_ms) },
   ];
-  return chart(weeks, series, Math.ceil(slowest / TIME_STEP_MS) * TIME_STEP_MS, clock);
+  return weekChart(weeks, series, Math.ceil(slowest / TIME_STEP_MS) * TIME_STEP_MS, clock);
 }
 
 /** @param {WeekOfPlay[]} weeks */
 export function winRateChart(weeks) {
   const series = [{ name: "Games solved", values: weeks.map(winRate) }];
-  return chart(weeks, series, 100, (percent) => `${percent}%`);
+  return weekChart(weeks, series, 100, (percent) => `${percent}%`);
 }
 
 /**
@@ -46,7 +46,16 @@ function plotted(values, top) {
  * @param {WeekOfPlay[]} weeks @param {Series[]} series @param {number} top
  * @param {(value: number) => string} format
  */
-function chart(weeks, series, top, format) {
+function weekChart(weeks, series, top, format) {
+  const starts = weeks.map(({ start }) => start);
+  return lineChart("week", starts, series, top, format);
+}
+
+/**
+ * @param {"day" | "week"} period @param {string[]} starts @param {Series[]} series
+ * @param {number} top @param {(value: number) => string} format
+ */
+export function lineChart(period, starts, series, top, format) {
   const marks = series.flatMap(({ values }, index) => {
     const points = plotted(values, top);
     const dots = points.map((point) => `M${point}h0`).join("");
@@ -61,11 +70,11 @@ function chart(weeks, series, top, format) {
   const label = series
     .map(({ name, values }) => {
       const known = values.filter((value) => value !== null).map(format);
-      return `${name} by week: ${known.length ? `from ${known[0]} to ${known.at(-1)}` : "none"}`;
+      return `${name} by ${period}: ${known.length ? `from ${known[0]} to ${known.at(-1)}` : "none"}`;
     })
     .join(". ");
   const frame = { viewBox: `0 0 ${SIZE} ${SIZE}`, preserveAspectRatio: "none", role: "img" };
-  const ends = new Set([weeks[0].start, weeks[weeks.length - 1].start]);
+  const ends = new Set([starts[0], starts[starts.length - 1]]);
   const legend = series.map(({ name }, index) => h("li", { class: `ink-${index}` }, name));
   return h(
     "figure",

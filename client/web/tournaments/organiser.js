@@ -8,15 +8,12 @@ import { counted, sentence } from "../ui/format.js";
 import { linkButton, note, panel } from "../ui/layout.js";
 import { nameText, removeButton, spokenName } from "../ui/people.js";
 import { roundName } from "./round-names.js";
+import { STRIKE_EFFECTS } from "./strikes.js";
 
 /** @import { HeldWin, TournamentStanding } from "../types.js" */
 /** @import { LiveTournament } from "./live.js" */
 
 const MIN_ENTRANTS = 2;
-const STRIKES = {
-  league: "It then earns no points, and the others in its round move up.",
-  knockout: "They are disqualified and placed last, and their opponent takes the tie.",
-};
 
 /** @param {LiveTournament} live */
 export function organiserPanel(live) {
@@ -83,7 +80,7 @@ function heldWin(live, win) {
   };
   const question = {
     title: `Strike ${spokenName(win)}’s win?`,
-    text: `${STRIKES[live.data.format]} This cannot be undone.`,
+    text: `${STRIKE_EFFECTS[live.data.format]} This cannot be undone.`,
     yes: "Strike it",
     no: "Not now",
   };

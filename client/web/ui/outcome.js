@@ -16,7 +16,7 @@ export function briefOutcome({ state, score, moves, time_ms }, game) {
 
 /**
  * Returns how a player's game went, in a few words.
- * @param {Standing} standing @param {Game} game
+ * @param {Pick<Standing, "state" | "score" | "moves" | "time_ms">} standing @param {Game} game
  */
 export function outcome({ state, score, moves, time_ms }, game) {
   if (state === "won") return `Solved in ${raceTime(time_ms ?? 0)}`;

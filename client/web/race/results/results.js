@@ -5,6 +5,7 @@
 import { get } from "../../app/api.js";
 import { pastDealPanel } from "../../daily/past-deal.js";
 import { dailyPanel } from "../../daily/result.js";
+import { reportResults } from "../../moderation/report-button.js";
 import { earlierGamesPanel } from "../../statistics/earlier-games.js";
 import { h } from "../../ui/dom.js";
 import { fairPlayNotice } from "../../ui/fair-play.js";
@@ -34,6 +35,7 @@ export function results(room, signal) {
   const replayable = () => room.replayable;
   const beatable = () =>
     room.replayable && !room.race.branched && !room.mine?.bot_account && room.mine?.moves;
+  const isOver = () => room.race.status === "finished";
   const dealState = () => (room.race.deal ? "open" : "sealed");
   const panels = [
     live(room, signal, entrants, () => standingsPanel(room, signal)),
@@ -55,6 +57,7 @@ export function results(room, signal) {
     live(room, signal, replayable, () => positionText(room)),
     finalBoards(room, signal),
     live(room, signal, dealState, () => dealProof(room)),
+    live(room, signal, isOver, () => reportResults(room.app, room.race)),
   );
 }
 
