@@ -139,7 +139,7 @@ def _cases(database: Database, now: datetime) -> Iterator[Case]:
     yield from _on_board(database, "ladder", partial(ladder, game=BIG_GAME))
 
     regular = Player(REGULAR, "Regular")
-    dailies = partial(daily_pages, games=GAMES, now=now)
+    dailies = partial(daily_pages, games=GAMES, now=now, site_name="Samedeal")
     past = partial(history, player=regular, viewer=RIVAL, before=None, limit=100)
     matches = partial(match_history, player=REGULAR, viewer=RIVAL, before=None)
     quick: dict[str, Query] = {
@@ -149,7 +149,7 @@ def _cases(database: Database, now: datetime) -> Iterator[Case]:
         "player: 100 results in one game": partial(past, game="munger"),
         "player: stats": partial(stats, player=regular, viewer=RIVAL, now=now),
         "player: score against a rival": partial(versus, player=REGULAR, other=RIVAL, viewer=RIVAL),
-        "player: 10 matches": partial(matches, rival=None, limit=10),
+        "player: 5 matches": partial(matches, rival=None, limit=5),
         "player: matches against a rival": partial(matches, rival=RIVAL, limit=1),
         "player: unfinished races": partial(
             unfinished_races, player_id=REGULAR, before=None, limit=100, now=now

@@ -25,6 +25,7 @@ from samedeal_server.features.players.queries import (
 )
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerGone, PlayerRenamed, post_notice
+from samedeal_server.rooms.store.results import lock_player
 from samedeal_server.web.tokens import hashed
 
 _RECOVERY_LENGTH: Final = 20  # A code of this length has 89 bits.
@@ -40,6 +41,13 @@ class Account(Struct, frozen=True):
         return hashed(clean_code(typed_code)) == self.recovery_hash
 
 
+class ClaimChanged(Struct, frozen=True):
+    """A player has claimed a name, or their account was deleted. The player is locked."""
+
+    player_id: str
+    claimed: bool
+
+
 def account_of(connection: Connection, player_id: str) -> Account | None:
     own = select(accounts, *PLAYER_COLUMNS).join(players).where(players.c.id == player_id)
     row = connection.execute(own).first()
@@ -53,14 +61,18 @@ def account_named(connection: Connection, name: str) -> Account | None:
     return account_of(connection, owner) if owner else None
 
 
-def claim(connection: Connection, player: Player, password_hash: str, now: datetime) -> str:
+def claim(
+    connection: Connection, player: Player, password_hash: str, now: datetime, hooks: Hooks
+) -> str:
     """Creates the player's account, and returns its recovery code."""
+    lock_player(connection, player.id)
     if is_claimed(connection, player.id):
         raise ApiError("already_claimed", "you have claimed a name already; rename it instead")
     code, recovery_hash = _new_recovery_code()
     row = {"player_id": player.id, "password_hash": password_hash, "recovery_hash": recovery_hash}
     connection.execute(insert(accounts).values(**row, claimed_at=now))
     rename(connection, player, now)
+    hooks.run(connection, ClaimChanged(player.id, claimed=True))
     return code
 
 
@@ -113,7 +125,9 @@ def delete_player(
     """Removes the player's name and credentials. Their row stays, as others' races refer to it."""
     if checked:
         _lock_if_unchanged(connection, checked)
-    connection.execute(delete(accounts).filter_by(player_id=player_id))
+    lock_player(connection, player_id)
+    if connection.execute(delete(accounts).filter_by(player_id=player_id)).rowcount:
+        hooks.run(connection, ClaimChanged(player_id, claimed=False))
     nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None, "moderator_since": None}
     unnaming = update(players).filter_by(id=player_id).values(nameless)
     deleted = Player(*connection.execute(unnaming.returning(*PLAYER_COLUMNS)).one())

@@ -48,13 +48,13 @@ class Deletion(Struct):
 
 @routes.post("/api/me/claim", 201)
 async def claim_name(
-    call: Call, player: Player, body: Claim, sign_ins: SignIns, inbox: Inbox
+    call: Call, player: Player, body: Claim, sign_ins: SignIns, hooks: Hooks, inbox: Inbox
 ) -> Claimed:
     """Makes the caller's name, or another, theirs alone. The recovery code is shown only here."""
     named = player if body.name is None else player.named(clean_name(body.name))
     call.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
     password_hash = await sign_ins.passwords.hash(body.password, named.name)
-    code = await call.database.write(queries.claim, named, password_hash, call.now())
+    code = await call.database.write(queries.claim, named, password_hash, call.now(), hooks)
     await inbox.deliver()
     return Claimed(**asdict(named), claimed=True, moderator=False, recovery_code=code)
 

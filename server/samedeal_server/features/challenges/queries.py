@@ -3,6 +3,7 @@
 A challenge is `open`, then `closed` to new attempts, and `archived` once every attempt has ended.
 """
 
+from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Final
 
@@ -42,6 +43,10 @@ def current_day(connection: Connection, game: str, now: datetime) -> date:
     """Returns today in UTC, or the next day that is not closed if the clock has stepped back."""
     day = now.astimezone(UTC).date()
     closed = set(connection.scalars(_CLOSED_DAYS, {"game": game, "day": day}))
+    return first_unclosed_day(day, closed)
+
+
+def first_unclosed_day(day: date, closed: Collection[date]) -> date:
     while day in closed:
         day += timedelta(days=1)
     return day

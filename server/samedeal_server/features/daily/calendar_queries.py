@@ -1,7 +1,6 @@
 """Reads a month of one player's dailies, and their streaks."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
-from collections import defaultdict
 from typing import Literal
 
 from msgspec import Struct
@@ -10,7 +9,9 @@ from sqlalchemy import Connection, select
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, races, results
-from samedeal_server.features.daily.rules import featured_game, longest_run, run_up_to
+from samedeal_server.features.daily.current_queries import CurrentDailies
+from samedeal_server.features.daily.rules import best_streak, featured_game
+from samedeal_server.features.daily.streak_queries import runs_reaching
 from samedeal_server.features.leaderboards.queries import current_overall_day
 from samedeal_server.features.leaderboards.rules import OVERALL, period_end, period_start
 from samedeal_server.race.standings import HeldCode
@@ -75,32 +76,15 @@ def calendar(
                 row.held_code,
             )
         )
-    return Calendar(today, first, days, _streaks(connection, viewer, today))
+    return Calendar(today, first, days, _streaks(connection, viewer, now))
 
 
-def _streaks(connection: Connection, player: str, today: dt.date) -> list[Streak]:
-    won: defaultdict[str, set[dt.date]] = defaultdict(set)
-    undecided = {name: {today} for name in (OVERALL, *GAMES)}
-    is_win = (results.c.state == "won") & results.c.held_code.is_(None)
-    dailies = select(challenges.c.game, challenges.c.day).where(challenges.c.day.is_not(None))
-    played = dailies.add_columns(is_win).join(results).where(results.c.player_id == player)
-    for game, day, has_won in connection.execute(played):
-        if has_won:
-            won[game].add(day)
-            won[OVERALL].add(day)
-        if day == today:
-            undecided[game].clear()
-    if not any(undecided[game] for game in GAMES):
-        undecided[OVERALL].clear()
-    running = (
-        dailies.join(races, races.c.challenge_id == challenges.c.id)
-        .where(challenges.c.state.in_(("open", "closed")))
-        .where(races.c.host_id == player, races.c.status == "started")
+def _streaks(connection: Connection, player: str, now: dt.datetime) -> list[Streak]:
+    current, runs = (
+        CurrentDailies(connection, player, now),
+        runs_reaching(connection, player, dt.date.min),
     )
-    for game, day in connection.execute(running):
-        undecided[game].add(day)
-        undecided[OVERALL].add(day)
     return [
-        Streak(name, run_up_to(today, won[name], open_days), longest_run(won[name], open_days))
-        for name, open_days in undecided.items()
+        Streak(name, current.streak(name), best_streak(runs[name], current.undecided(name)))
+        for name in (OVERALL, *GAMES)
     ]

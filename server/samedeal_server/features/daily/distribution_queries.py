@@ -6,22 +6,37 @@ in the board's index, which leaves out held results.
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
 from itertools import pairwise
-from typing import Final
+from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, ScalarSelect, bindparam, func, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Row,
+    ScalarSelect,
+    bindparam,
+    func,
+    select,
+)
 
-from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables.races import challenges, results
+from samedeal_server.db.tables.races import results
+from samedeal_server.db.tables.rankings import board_counts
 from samedeal_server.features.challenges.queries import current_day
+from samedeal_server.features.daily.current_queries import BOARD_OF_DAILY
 from samedeal_server.features.daily.rules import bin_starts
+from samedeal_server.features.leaderboards.count_queries import summed
 from samedeal_server.features.leaderboards.filters import BoardFilter
-from samedeal_server.features.leaderboards.queries import day_ranking, on_day_board
+from samedeal_server.features.leaderboards.queries import (
+    DAILY,
+    DAY_RANKING,
+    day_parameters,
+    on_day_board,
+)
+from samedeal_server.features.leaderboards.rules import BEST_LOSS
 from samedeal_server.race.standings import rank_key
 
-_MOST_CARDS: Final = max(rules.cards for rules in GAMES.values())
-_BEST_LOSS: Final = rank_key(won=False, score=_MOST_CARDS, score_ms=0, moves=1)
 _OUTLIER_EVERY: Final = 20
 """The slowest twentieth of the wins do not stretch a histogram. Its last bin takes them in."""
 
@@ -31,11 +46,16 @@ def _count(*conditions: ColumnElement[bool]) -> ScalarSelect[int]:
     return select(func.count()).where(on_board, *conditions).scalar_subquery()
 
 
-_WON_AND_NOT: Final = select(
-    _count(results.c.rank_key < _BEST_LOSS), _count(results.c.rank_key >= _BEST_LOSS)
+TALLIES: Final = (
+    BOARD_OF_DAILY.size().label("players"),
+    summed(board_counts.c.entries, BOARD_OF_DAILY.counts, board_counts.c.bucket < BEST_LOSS).label(
+        "won"
+    ),
 )
-_BETTER_AND_EQUAL: Final = select(
-    _count(results.c.rank_key < bindparam("key")), _count(results.c.rank_key == bindparam("key"))
+"""Count each daily's results and wins, in a query that reads `challenges`."""
+_DAILY: Final = DAILY.add_columns(*TALLIES)
+_BETTER_AND_EQUAL: Final = DAY_RANKING.select_ahead.add_columns(
+    _count(results.c.rank_key == bindparam("key", type_=BigInteger))
 )
 _BETWEEN: Final = select(
     _count(results.c.rank_key >= bindparam("low"), results.c.rank_key < bindparam("high"))
@@ -91,17 +111,17 @@ class Distribution(DayFigures, kw_only=True):
     """Is null unless someone whom the caller follows has a result."""
 
 
-def day_figures(connection: Connection, challenge_id: int) -> DayFigures:
-    won, others = connection.execute(_WON_AND_NOT, {"challenge": challenge_id}).one()
-    if not won:
-        return DayFigures(others)
-    middle = _times(connection, challenge_id, (won - 1) // 2, 2 - won % 2)
-    return DayFigures(won + others, won, sum(middle) // len(middle))
+def day_figures(connection: Connection, daily: Row[Any]) -> DayFigures:
+    """Takes a row of `challenges` with its `TALLIES`."""
+    if not (won := daily.won):
+        return DayFigures(daily.players)
+    middle = _times(connection, daily.id, (won - 1) // 2, 2 - won % 2)
+    return DayFigures(daily.players, won, sum(middle) // len(middle))
 
 
-def better_and_equal(connection: Connection, challenge_id: int, key: int) -> tuple[int, int]:
+def better_and_equal(connection: Connection, daily: Row[Any], key: int) -> tuple[int, int]:
     """Counts the results on a day's board that beat a rank key, and those that have it."""
-    asked = {"challenge": challenge_id, "key": key}
+    asked = day_parameters(daily) | {"key": key}
     better, equal = connection.execute(_BETTER_AND_EQUAL, asked).one()
     return better, equal
 
@@ -111,23 +131,23 @@ def distribution(
 ) -> Distribution:
     hold_snapshot(connection)
     day = day or current_day(connection, game, now)
-    challenge_id = connection.scalar(select(challenges.c.id).filter_by(game=game, day=day))
-    if challenge_id is None:
+    daily = connection.execute(_DAILY, {"game": game, "day": day}).first()
+    if daily is None:
         return Distribution(date=day)
-    figures = day_figures(connection, challenge_id)
+    figures = day_figures(connection, daily)
     found = Distribution(figures.players, figures.won, figures.median_ms, date=day)
-    found.bins = _bins(connection, challenge_id, figures.won) if figures.won else []
+    found.bins = _bins(connection, daily.id, figures.won) if figures.won else []
     if viewer is None:
         return found
 
-    on_board = BoardFilter(follower=viewer).narrow(day_ranking(challenge_id)).on_board
-    circle = connection.execute(_OUTCOMES.where(on_board)).all()
+    followed = BoardFilter(follower=viewer).circle(results.c.player_id)
+    circle = connection.execute(_OUTCOMES.where(on_day_board(daily.id), *followed)).all()
     own = next((row for row in circle if row.player_id == viewer), None)
     if any(row is not own for row in circle):
         place = 1 + sum(row.rank_key < own.rank_key for row in circle) if own else None
         found.following = PlaceAmong(place, len(circle))
     if own:
-        better, equal = better_and_equal(connection, challenge_id, own.rank_key)
+        better, equal = better_and_equal(connection, daily, own.rank_key)
         worse, others = figures.players - better - equal, figures.players - 1
         ahead_of = 100 * worse // others if others else None
         found.you = DayPosition(better + 1, equal - 1, ahead_of, None)

@@ -7,13 +7,16 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import MINUTE
 from samedeal_server.db.database import Database
+from samedeal_server.db.hooks import Hook
 from samedeal_server.features.daily import recap_routes, routes
 from samedeal_server.features.daily.service import Dailies
+from samedeal_server.features.daily.streak_queries import count_win, recount_runs
 from samedeal_server.features.deals.service import DealPool
 from samedeal_server.features.feature import Feature
 from samedeal_server.periodic import PeriodicTasks
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
 
 
 async def start(
@@ -25,4 +28,8 @@ async def start(
     return dailies
 
 
-FEATURE: Final = Feature(routes=[recap_routes.routes, routes.routes], start=start)
+FEATURE: Final = Feature(
+    routes=[recap_routes.routes, routes.routes],
+    start=start,
+    hooks=[Hook(ResultStored, count_win), Hook(ResultsRevised, recount_runs)],
+)

@@ -12,29 +12,28 @@ from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, deals, results
 from samedeal_server.features.daily.distribution_queries import (
     AT_POSITION,
+    TALLIES,
     DayFigures,
     better_and_equal,
     day_figures,
 )
 from samedeal_server.features.daily.rules import featured_game
 from samedeal_server.features.leaderboards.queries import (
+    DAY_RANKING,
     DayEntry,
     current_overall_day,
     day_entry,
-    day_ranking,
     on_day_board,
 )
 from samedeal_server.features.leaderboards.ranking import Placed
 
 # The home page asks for a recap, and building a statement costs more than running these does.
-_BOARD: Final = day_ranking(bindparam("challenge"))
-_OWN: Final = _BOARD.details.where(_BOARD.on_board, _BOARD.player == bindparam("player"))
-_TOP: Final = _BOARD.details.where(_BOARD.tiebreak.in_(AT_POSITION.correlate(None))).order_by(
-    _BOARD.key, _BOARD.tiebreak
+_TOP: Final = DAY_RANKING.details.where(results.c.id.in_(AT_POSITION.correlate(None))).order_by(
+    results.c.rank_key, results.c.id
 )
 _DAILIES: Final = (
-    select(challenges, deals.c.seed)
-    .join(deals)
+    select(challenges, deals.c.seed, *TALLIES)
+    .join_from(challenges, deals)
     .where(challenges.c.game.in_(GAMES), challenges.c.day == bindparam("day"))
 )
 _PLACED_IN: Final = _DAILIES.where(
@@ -70,12 +69,14 @@ def recap(
 
 
 def _game_recap(connection: Connection, daily: Row[Any], viewer: str | None) -> GameRecap:
-    figures = day_figures(connection, daily.id)
-    own = connection.execute(_OWN, {"challenge": daily.id, "player": viewer}).first()
+    figures = day_figures(connection, daily)
+    own = connection.execute(
+        DAY_RANKING.select_own, {"challenge": daily.id, "player": viewer}
+    ).first()
     top = connection.execute(_TOP, {"challenge": daily.id, "position": 0, "size": 2}).all()
     you = rival = None
     if own:
-        better, _ = better_and_equal(connection, daily.id, own.rank_key)
+        better, _ = better_and_equal(connection, daily, own.rank_key)
         you = day_entry(Placed(better + 1, own))
     if other := next((row for row in top if row.player_id != viewer), None):
         rival = day_entry(Placed(1 if other.rank_key == top[0].rank_key else 2, other))

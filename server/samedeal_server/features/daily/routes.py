@@ -23,6 +23,7 @@ from samedeal_server.race.bot_accounts import refuse_bot_account
 from samedeal_server.race.messages import RaceView
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.router import RoomRouter
+from samedeal_server.settings import Settings
 from samedeal_server.web.endpoints import Call, Routes
 from samedeal_server.web.paging import Limit
 
@@ -49,18 +50,25 @@ class Archive(Struct):
 
 
 @routes.get("/api/daily")
-async def show_dailies(call: Call, viewer: Player | None, router: RoomRouter) -> Today:
+async def show_dailies(
+    call: Call, viewer: Player | None, router: RoomRouter, settings: Settings
+) -> Today:
     """Returns today's daily in every game, with the caller's attempts and streaks."""
-    pages = await _pages(call, router, GAMES, viewer)
+    pages = await _pages(call, router, settings, GAMES, viewer)
     return Today(pages[0].date, pages[0].next_at, pages, featured_game(pages[0].date))
 
 
 @routes.get("/api/daily/{game}")
 async def show_daily(
-    call: Call, viewer: Player | None, rules: Rules, query: DayQuery, router: RoomRouter
+    call: Call,
+    viewer: Player | None,
+    rules: Rules,
+    query: DayQuery,
+    router: RoomRouter,
+    settings: Settings,
 ) -> DailyPage:
     """Returns one day's daily, today's by default, with the caller's attempt and streak."""
-    return (await _pages(call, router, [rules.id], viewer, query.day))[0]
+    return (await _pages(call, router, settings, [rules.id], viewer, query.day))[0]
 
 
 @routes.post("/api/daily/{game}", 201, 200)
@@ -91,11 +99,14 @@ async def show_archive(call: Call, rules: Rules, query: ArchiveQuery) -> Archive
 async def _pages(
     call: Call,
     router: RoomRouter,
+    settings: Settings,
     games: Collection[str],
     viewer: Player | None,
     day: dt.date | None = None,
 ) -> list[DailyPage]:
-    pages = await call.database.read(daily_pages, games, viewer, call.now(), day)
+    pages = await call.database.quick_read(
+        daily_pages, games, viewer, call.now(), settings.site_name, day
+    )
     for page in pages:
         if page.attempt is None or page.attempt.status == "finished":
             continue
@@ -107,7 +118,7 @@ async def _pages(
             continue
         # The race finished after the query, or as its room was loaded.
         if race.status == "finished":
-            return await _pages(call, router, games, viewer, day)
+            return await _pages(call, router, settings, games, viewer, day)
         page.attempt.status = race.status
         page.attempt.standing = race.standings[0] if race.standings else None
     return pages

@@ -46,23 +46,38 @@ def runs_of(won: Iterable[date]) -> list[Run]:
     return runs
 
 
-def longest_run(won: Collection[date], undecided: Collection[date]) -> int:
-    """Returns the longest streak among the days that were won."""
-    ends = (day for day in won if day + _DAY not in won)
-    return max((run_up_to(day, won, undecided) for day in ends), default=0)
-
-
-def run_up_to(day: date, won: Collection[date], undecided: Collection[date]) -> int:
+def streak_up_to(day: date, runs: Iterable[Run], undecided: Collection[date]) -> int:
     """Counts the days won in a row up to `day`, skipping those that can still be won."""
     length = 0
-    while day in won or day in undecided:
-        length += day in won
-        day -= _DAY
+    for run in sorted(runs, reverse=True):
+        while day > run.last_day and day in undecided:
+            day -= _DAY
+        if day > run.last_day:
+            break
+        if day >= run.first_day:
+            length += (day - run.first_day).days + 1
+            day = run.first_day - _DAY
     return length
 
 
+def best_streak(runs: Iterable[Run], undecided: Collection[date]) -> int:
+    """Returns the longest streak. Only a run that follows an undecided day joins an earlier one."""
+    runs = list(runs)
+    streaks = (
+        streak_up_to(run.last_day, runs if run.first_day - _DAY in undecided else [run], undecided)
+        for run in runs
+    )
+    return max(streaks, default=0)
+
+
 def share_text(
-    rules: Rules, day: date, standing: Standing, points: int, players: int, streak: int
+    site_name: str,
+    rules: Rules,
+    day: date,
+    standing: Standing,
+    points: int,
+    players: int,
+    streak: int,
 ) -> str:
     """Writes a result in a few lines for a chat. They name no card and no move."""
     filled = _SQUARES * standing.score // rules.cards
@@ -79,7 +94,7 @@ def share_text(
     if streak > 1:
         figures.append(f"{streak}-day streak")
     bar = "🟩" * filled + "⬜" * (_SQUARES - filled)
-    return f"Samedeal {rules.name} {day}\n{bar} {outcome}\n{' · '.join(figures)}"
+    return f"{site_name} {rules.name} {day}\n{bar} {outcome}\n{' · '.join(figures)}"
 
 
 def clock_time(ms: int) -> str:

@@ -1,46 +1,73 @@
-"""Counts the dailies that a player has won in a row."""
+"""Keeps each player's runs of won dailies, in each game and overall, and reads their streaks."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Final
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from samedeal_server.db.tables.races import challenges, races, results
+from samedeal_server.db.tables.races import results
+from samedeal_server.db.tables.rankings import daily_runs
+from samedeal_server.features.daily.rules import Run, runs_of
+from samedeal_server.features.leaderboards.rules import OVERALL
+from samedeal_server.features.leaderboards.total_queries import COUNTED_RESULTS, counted_day
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
 
-_WON: Final = (
-    select((results.c.state == "won") & results.c.held_code.is_(None))
-    .where(results.c.player_id == bindparam("player"), results.c.challenge_id == challenges.c.id)
-    .scalar_subquery()
+_DAY: Final = timedelta(days=1)
+_RUN: Final = daily_runs.c["game", "first_day", "last_day"]
+_SINCE: Final = (
+    daily_runs.c.player_id == bindparam("player"),
+    daily_runs.c.last_day >= bindparam("since"),
 )
-"""Is null for a day on which the player has no result."""
-_DAYS: Final = (
-    select(challenges.c.day, _WON)
-    .where(challenges.c.game == bindparam("game"))
-    .where(challenges.c.day.between(bindparam("first"), bindparam("last")))
+_RUNS: Final = select(*_RUN).where(*_SINCE)
+_TAKE_NEIGHBOURS: Final = (
+    delete(daily_runs)
+    .where(*_SINCE, daily_runs.c.first_day <= bindparam("until"))
+    .where((daily_runs.c.game == bindparam("won")) | (daily_runs.c.game == OVERALL))
+    .returning(*_RUN)
 )
-_IS_RUNNING: Final = (
-    select(races.c.id)
-    .join(challenges)
-    .where(challenges.c.game == bindparam("game"), challenges.c.day == bindparam("day"))
-    .where(races.c.host_id == bindparam("player"), races.c.status == "started")
-)
-_DAYS_AT_ONCE: Final = 30
+_INSERT: Final = insert(daily_runs)
+_WINS: Final = COUNTED_RESULTS.where(results.c.state == "won")
 
 
-def streak(connection: Connection, player: str, game: str, today: date) -> int:
-    """Counts the wins in a row up to `today`, skipping a day whose attempt can still be won."""
-    length, day, span = 0, today, _DAYS_AT_ONCE
-    while True:
-        # Most streaks are short, so the past is read in growing steps.
-        first = day - timedelta(days=span)
-        asked = {"player": player, "game": game, "first": first, "last": day}
-        won = dict(connection.execute(_DAYS, asked).all())
-        while day >= first:
-            if won.get(day):
-                length += 1
-            elif won.get(day) is not None or not (
-                day == today or connection.scalar(_IS_RUNNING, asked | {"day": day})
-            ):
-                return length
-            day -= timedelta(days=1)
-        span *= 4
+def count_win(connection: Connection, result: ResultStored) -> None:
+    """Joins a won day to the runs beside it.
+
+    The hook of `leaderboards` has locked the player's overall totals, so no other node does this at
+    the same time. If that hook was left out, a recount follows.
+    """
+    if not result.won or not (day := counted_day(result)):
+        return
+    player, game = result.player_id, result.config.game
+    near = {"player": player, "won": game, "since": day - _DAY, "until": day + _DAY}
+    ends = {game: [day], OVERALL: [day]}
+    for name, *run in connection.execute(_TAKE_NEIGHBOURS, near):
+        ends[name] += run
+    _store(connection, player, ((name, Run(min(days), max(days))) for name, days in ends.items()))
+
+
+def recount_runs(connection: Connection, revised: ResultsRevised) -> None:
+    if not revised.in_challenge:
+        return
+    won = defaultdict(list)
+    for win in connection.execute(_WINS, {"player": revised.player_id}):
+        won[win.game].append(win.day)
+        won[OVERALL].append(win.day)
+    connection.execute(delete(daily_runs).filter_by(player_id=revised.player_id))
+    runs = ((name, run) for name, days in won.items() for run in runs_of(days))
+    _store(connection, revised.player_id, runs)
+
+
+def runs_reaching(connection: Connection, player: str, day: date) -> defaultdict[str, list[Run]]:
+    """Returns the runs that end on the eve of `day` or later, by game or `OVERALL`."""
+    runs = defaultdict(list)
+    since = max(day, date.min + _DAY) - _DAY
+    for name, *run in connection.execute(_RUNS, {"player": player, "since": since}).all():
+        runs[name].append(Run(*run))
+    return runs
+
+
+def _store(connection: Connection, player: str, runs: Iterable[tuple[str, Run]]) -> None:
+    if rows := [{"player_id": player, "game": name, **run._asdict()} for name, run in runs]:
+        connection.execute(_INSERT, rows)

@@ -1,10 +1,11 @@
 """Reads a day's leaderboard from the results, and the longer ones from the totals."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
+from typing import Any, Final
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, select
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
@@ -12,9 +13,16 @@ from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.db.tables.rankings import totals
 from samedeal_server.features.challenges.queries import current_day
+from samedeal_server.features.leaderboards.count_queries import BOARD_COUNTS
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
-from samedeal_server.features.leaderboards.rules import OVERALL, Period, period_end, period_start
+from samedeal_server.features.leaderboards.rules import (
+    OVERALL,
+    Board,
+    Period,
+    period_end,
+    period_start,
+)
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.standings import Standing
 from samedeal_server.rooms.store.results import stored_standing
@@ -66,12 +74,14 @@ def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     return (results.c.challenge_id == challenge_id) & results.c.held_code.is_(None)
 
 
-def day_ranking(challenge_id: int | ColumnElement[int]) -> Ranking:
+def day_ranking(challenge_id: ColumnElement[int], counts: ColumnElement[bool]) -> Ranking:
     return Ranking(
-        details=select(results, players.c.name, IS_CLAIMED, races.c.code)
-        .join(players, players.c.id == results.c.player_id)
+        details=select(*STANDING_COLUMNS, *results.c["id", "rank_key", "points"])
+        .add_columns(players.c.name, IS_CLAIMED, races.c.code)
+        .join_from(results, players, players.c.id == results.c.player_id)
         .join(races, races.c.id == results.c.race_id),
         on_board=on_day_board(challenge_id),
+        counts=counts,
         player=results.c.player_id,
         key=results.c.rank_key,
         tiebreak=results.c.id,
@@ -79,16 +89,38 @@ def day_ranking(challenge_id: int | ColumnElement[int]) -> Ranking:
     )
 
 
-def period_ranking(game: str, period: Period, start: dt.date) -> Ranking:
-    in_period = (totals.c.game == game) & (totals.c.period == period) & (totals.c.start == start)
-    return Ranking(
-        details=select(totals, players.c.name, IS_CLAIMED).join(players).where(in_period),
-        on_board=in_period,
-        player=totals.c.player_id,
-        key=totals.c.points,
-        tiebreak=totals.c.player_id,
-        highest_first=True,
-    )
+STANDING_COLUMNS: Final = results.c[
+    "player_id", "state", "score", "moves", "time_ms", "held_code", "held_moves", "held_reason"
+]
+DAY_RANKING: Final = day_ranking(bindparam("challenge"), BOARD_COUNTS)
+_IN_PERIOD: Final = and_(*(totals.c[name] == bindparam(name) for name in Board._fields))
+PERIOD_RANKING: Final = Ranking(
+    details=select(*totals.c["player_id", "points", "played", "won"], players.c.name, IS_CLAIMED)
+    .join_from(totals, players)
+    .where(_IN_PERIOD),
+    on_board=_IN_PERIOD,
+    player=totals.c.player_id,
+    key=totals.c.points,
+    tiebreak=totals.c.player_id,
+    highest_first=True,
+)
+DAILY: Final = select(*challenges.c["id", "game", "day", "state"]).where(
+    challenges.c.game == bindparam("game"), challenges.c.day == bindparam("day")
+)
+
+
+def day_parameters(daily: Row[Any]) -> dict[str, object]:
+    """Returns the parameters of `DAY_RANKING` for a row of `challenges`."""
+    return {"challenge": daily.id, **Board(daily.game, "day", daily.day)._asdict()}
+
+
+def begin_page(connection: Connection) -> None:
+    """Prepares a transaction to read a page of a board. It must come first."""
+    hold_snapshot(connection)
+    if connection.dialect.name == "postgresql":
+        # A statement's generic plan assumes a board of average size, which is a few rows. It then
+        # scans a large board to read one page of it.
+        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
 
 
 def day_board(
@@ -101,12 +133,12 @@ def day_board(
     now: dt.datetime,
     board_filter: BoardFilter = EVERYONE,
 ) -> DayBoard:
-    hold_snapshot(connection)
+    begin_page(connection)
     day = day or current_day(connection, game, now)
-    daily = connection.execute(select(challenges).filter_by(game=game, day=day)).first()
+    daily = connection.execute(DAILY, {"game": game, "day": day}).first()
     if daily is None:
         return DayBoard(day, 0, window.offset, [], None)
-    page = board_filter.narrow(day_ranking(daily.id)).page(connection, window, viewer)
+    page = DAY_RANKING.page(connection, day_parameters(daily), window, viewer, board_filter)
     entries = [day_entry(placed) for placed in page.entries]
     you = page.you and day_entry(page.you)
     return DayBoard(day, page.total, page.offset, entries, you, daily.state == "archived")
@@ -124,16 +156,13 @@ def period_board(
     board_filter: BoardFilter = EVERYONE,
 ) -> PeriodBoard:
     """Reads a board of totals. `game` may also be `OVERALL`."""
-    hold_snapshot(connection)
-    if connection.dialect.name == "postgresql":
-        # A statement's generic plan assumes a board of average size, which is a few rows. It then
-        # scans a large board to read one page of it.
-        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
+    begin_page(connection)
     if day is None and game == OVERALL:
         day = current_overall_day(connection, now)
     day = day or current_day(connection, game, now)
     start = period_start(period, day)
-    page = board_filter.narrow(period_ranking(game, period, start)).page(connection, window, viewer)
+    which = Board(game, period, start)._asdict()
+    page = PERIOD_RANKING.page(connection, which, window, viewer, board_filter)
     return PeriodBoard(
         period=period,
         start=None if period == "all" else start,

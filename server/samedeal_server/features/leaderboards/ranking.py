@@ -1,13 +1,39 @@
 """Places and pages of any leaderboard, so that the top list, own place and around-me agree.
 
 A place is one more than the number of rows with a better key. Rows that share a place are listed
-by `tiebreak`. All counting and skipping is done in one index, and only a page's rows are read.
+by `tiebreak`. Whole buckets are summed from `board_counts`, so rows are counted or skipped within
+one bucket only. A board of a club or of friends is small, and is sorted here instead.
 """
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Final, NamedTuple
 
-from sqlalchemy import Column, ColumnElement, Connection, Row, Select, func, select, true, tuple_
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Executable,
+    Row,
+    ScalarSelect,
+    Select,
+    bindparam,
+    func,
+    select,
+)
+
+from samedeal_server.db.tables.rankings import board_counts
+from samedeal_server.features.leaderboards.count_queries import BOARD_COUNTS, has_account, summed
+from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
+from samedeal_server.features.leaderboards.rules import bucket_keys
+
+_KEY: Final = bindparam("key", type_=BigInteger)
+_BEYOND_ANY_KEY: Final = 1 << 62
+
+Position = tuple[int, Any]
+"""A position is a row's key and tiebreak."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +57,10 @@ class Page:
     you: Placed | None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Ranking:
+    """Describes a kind of board, with parameters for which one. It builds each statement once."""
+
     details: Select[Any]
     """Selects the columns of each entry, including `key` and `tiebreak`.
 
@@ -40,92 +68,197 @@ class Ranking:
     could lead the query planner to scan the whole board.
     """
     on_board: ColumnElement[bool]
-    """Selects the rows that are ranked. A further condition here narrows the whole board."""
+    """Selects the rows that are ranked."""
+    counts: ColumnElement[bool] = BOARD_COUNTS
+    """Selects the rows of `board_counts` in which those are counted."""
+    counted: Column[int] = board_counts.c.entries
     player: Column[Any]
     key: Column[Any]
     tiebreak: Column[Any]
     highest_first: bool
 
-    def page(self, connection: Connection, window: Window, viewer: str | None) -> Page:
-        """Reads one page. Call `hold_snapshot` first, so that its queries agree."""
-        own = self._row_of(connection, viewer)
-        centre = own if window.around == viewer else self._row_of(connection, window.around)
-        keys = {self._key_of(row) for row in (own, centre) if row}
-        better_than, total = self._tally(connection, keys)
-        if centre:
-            position = better_than[self._key_of(centre)] + self._tied_ahead(connection, centre)
-            offset = max(0, min(position - window.limit // 2, total - window.limit))
-            chosen = self._around(connection, centre, position - offset, window.limit)
+    def page(
+        self,
+        connection: Connection,
+        which: Mapping[str, object],
+        window: Window,
+        viewer: str | None,
+        board_filter: BoardFilter = EVERYONE,
+    ) -> Page:
+        """Reads a page of the board that `which` has the parameters of. Hold a snapshot first."""
+        ranking = self._of_claimed if board_filter.claimed else self
+        if circle := board_filter.circle(self.player):
+            return _CircleReader(ranking, connection, which, circle).page(window, viewer)
+        return _Reader(ranking, connection, which).page(window, viewer)
+
+    def size(self) -> ScalarSelect[int]:
+        return summed(self.counted, self.counts)
+
+    def ahead_of(self, key: ColumnElement[int]) -> ColumnElement[int]:
+        """Counts the rows with a better key."""
+        bucket = board_counts.c.bucket
+
+        def nearest(edge: ColumnElement[int], side: ColumnElement[bool]) -> ScalarSelect[int]:
+            found = select(edge).where(self.counts, side)
+            return found.correlate_except(board_counts).scalar_subquery()
+
+        if self.highest_first:
+            is_whole = bucket > key
+            stop = func.coalesce(nearest(func.min(bucket), is_whole), _BEYOND_ANY_KEY)
+            in_own_bucket = (self.key > key) & (self.key < stop)
         else:
-            offset = window.offset
-            chosen = self._at(connection, offset, min(window.limit, total - offset), total)
-        you = Placed(better_than[self._key_of(own)] + 1, own) if own else None
-        return Page(total, offset, self._entries(connection, chosen, offset), you)
+            start = nearest(func.max(bucket), bucket <= key)
+            is_whole = bucket < start
+            in_own_bucket = (self.key >= start) & (self.key < key)
+        rest = select(func.count()).where(self.on_board, in_own_bucket)
+        rest = rest.correlate_except(self.key.table)
+        return summed(self.counted, self.counts, is_whole) + rest.scalar_subquery()
 
-    def _tally(self, connection: Connection, keys: set[int]) -> tuple[dict[int, int], int]:
-        """Counts the rows that are better than each key, and all the rows, in a single pass."""
-        better_than, so_far = {}, 0
-        uncounted: ColumnElement[bool] = true()
-        for key in sorted(keys, reverse=self.highest_first):
-            is_better = self._ahead(self.key, key)
-            better_than[key] = so_far = so_far + self._count(connection, uncounted, is_better)
-            uncounted = ~is_better
-        return better_than, so_far + self._count(connection, uncounted)
+    def is_ahead(self, value: Any, other: Any) -> Any:
+        return value > other if self.highest_first else value < other
 
-    def _at(self, connection: Connection, offset: int, size: int, total: int) -> list[Any]:
-        """Returns a page's tiebreaks, skipping rows from the nearer end of the board."""
-        if size <= 0:
-            return []
-        below = total - offset - size
-        listed = self._listed(from_the_top=offset <= below)
-        return list(connection.scalars(listed.offset(min(offset, below)).limit(size)))
+    @cached_property
+    def select_size(self) -> Select[int]:
+        return select(self.size())
 
-    def _around(self, connection: Connection, row: Row[Any], above: int, size: int) -> list[Any]:
-        """Returns a page's tiebreaks, reading outwards from `row`."""
-        is_above = self._ahead(tuple_(self.key, self.tiebreak), self._position(row))
-        upwards = self._listed(from_the_top=False).where(is_above).limit(above)
-        downwards = self._listed(from_the_top=True).where(~is_above).limit(size - above)
-        return [*connection.scalars(upwards), *connection.scalars(downwards)]
+    @cached_property
+    def select_ahead(self) -> Select[int]:
+        return select(self.ahead_of(_KEY))
 
-    def _entries(self, connection: Connection, tiebreaks: list[Any], offset: int) -> list[Placed]:
-        if not tiebreaks:
-            return []
-        rows = connection.execute(self.details.where(self.tiebreak.in_(tiebreaks))).all()
+    @cached_property
+    def select_tied_ahead(self) -> Select[int]:
+        is_ahead = self.is_ahead(self.tiebreak, bindparam("tiebreak"))
+        return select(func.count()).where(self.on_board, self.key == _KEY, is_ahead)
+
+    @cached_property
+    def select_bucket_at(self) -> Select[int, int]:
+        """Selects the bucket that holds the row at `offset`, and the number of rows before it."""
+        bucket, size = board_counts.c.bucket, func.sum(self.counted)
+        so_far = func.sum(size).over(order_by=self._best_first(bucket)).label("so_far")
+        sums = select(bucket, size.label("size"), so_far).where(self.counts).group_by(bucket)
+        found = sums.subquery().c
+        later = select(found.bucket, found.so_far - found.size)
+        later = later.where(found.so_far > bindparam("offset"))
+        return later.order_by(self._best_first(found.bucket)).limit(1)
+
+    @cached_property
+    def select_tiebreaks(self) -> Select[Any]:
+        """Selects `size` tiebreaks, after skipping `skip` of the rows from `key` on."""
+        return (
+            select(self.tiebreak)
+            .where(self.on_board, ~self.is_ahead(self.key, _KEY))
+            .order_by(self._best_first(self.key), self._best_first(self.tiebreak))
+            .offset(bindparam("skip"))
+            .limit(bindparam("size"))
+        )
+
+    @cached_property
+    def select_rows(self) -> Select[Any]:
+        return self.details.where(self.tiebreak.in_(bindparam("tiebreaks", expanding=True)))
+
+    @cached_property
+    def select_own(self) -> Select[Any]:
+        return self.details.where(self.on_board, self.player == bindparam("player"))
+
+    @cached_property
+    def _of_claimed(self) -> "Ranking":
+        on_board = self.on_board & has_account(self.player)
+        return replace(self, on_board=on_board, counted=board_counts.c.claimed)
+
+    def _best_first(self, column: ColumnElement[Any]) -> ColumnElement[Any]:
+        return column.desc() if self.highest_first else column
+
+
+class _Reader:
+    def __init__(
+        self, ranking: Ranking, connection: Connection, which: Mapping[str, object]
+    ) -> None:
+        self._ranking, self._connection, self._which = ranking, connection, which
+
+    def page(self, window: Window, viewer: str | None) -> Page:
+        total, offset = self._size(), window.offset
+        own = self._row_of(viewer)
+        if centre := own if window.around == viewer else self._row_of(window.around):
+            above = self._index(self._position(centre))
+            offset = max(0, min(above - window.limit // 2, total - window.limit))
+        size = min(window.limit, total - offset)
+        entries = self._entries(self._tiebreaks(offset, size), offset) if size > 0 else []
+        you = Placed(self._ahead(self._position(own)[0]) + 1, own) if own else None
+        return Page(total, offset, entries, you)
+
+    def _entries(self, tiebreaks: Sequence[Any], offset: int) -> list[Placed]:
+        rows = self._rows(self._ranking.select_rows, tiebreaks=tiebreaks)
         if len(rows) != len(tiebreaks):
-            raise ValueError(f"`details` must give one row for each {self.tiebreak}")
-        ordered = sorted(rows, key=self._position, reverse=self.highest_first)
-        place = offset + 1 - (self._tied_ahead(connection, ordered[0]) if offset else 0)
+            raise ValueError(f"`details` must give one row for each {self._ranking.tiebreak}")
+        by_position = {self._position(row): row for row in rows}
         entries: list[Placed] = []
-        for position, row in enumerate(ordered, offset + 1):
-            if entries and self._key_of(row) != self._key_of(entries[-1].row):
-                place = position
-            entries.append(Placed(place, row))
+        place, last_key = 0, None
+        for position in sorted(by_position, reverse=self._ranking.highest_first):
+            if (key := position[0]) != last_key:
+                is_cut = offset and not entries  # A tie may have begun on the page before.
+                place, last_key = 1 + (self._ahead(key) if is_cut else offset + len(entries)), key
+            entries.append(Placed(place, by_position[position]))
         return entries
 
-    def _row_of(self, connection: Connection, player: str | None) -> Row[Any] | None:
-        if player is None:
-            return None
-        return connection.execute(self.details.where(self.on_board, self.player == player)).first()
+    def _row_of(self, player: str | None) -> Row[Any] | None:
+        rows = self._rows(self._ranking.select_own, player=player) if player else []
+        return rows[0] if rows else None
 
-    def _tied_ahead(self, connection: Connection, row: Row[Any]) -> int:
-        key, tiebreak = self._position(row)
-        return self._count(connection, self.key == key, self._ahead(self.tiebreak, tiebreak))
+    def _size(self) -> int:
+        return self._count(self._ranking.select_size)
 
-    def _count(self, connection: Connection, *conditions: ColumnElement[bool]) -> int:
-        counted = select(func.count()).where(self.on_board, *conditions)
-        return connection.execute(counted).scalar_one()
+    def _ahead(self, key: int) -> int:
+        return self._count(self._ranking.select_ahead, key=key)
 
-    def _listed(self, *, from_the_top: bool) -> Select[Any]:
-        descending = self.highest_first == from_the_top
-        order = (column.desc() if descending else column for column in (self.key, self.tiebreak))
-        return select(self.tiebreak).where(self.on_board).order_by(*order)
+    def _index(self, position: Position) -> int:
+        key, tiebreak = position
+        tied = self._count(self._ranking.select_tied_ahead, key=key, tiebreak=tiebreak)
+        return self._ahead(key) + tied
 
-    def _ahead(self, column: ColumnElement[Any], value: object) -> ColumnElement[bool]:
-        return column > value if self.highest_first else column < value
+    def _tiebreaks(self, offset: int, size: int) -> Sequence[Any]:
+        ranking, keys, before = self._ranking, range(-_BEYOND_ANY_KEY, _BEYOND_ANY_KEY), 0
+        if offset:
+            [(bucket, before)] = self._rows(ranking.select_bucket_at, offset=offset)
+            keys = bucket_keys(bucket)
+        best, skip = keys[-1 if ranking.highest_first else 0], offset - int(before)
+        rows = self._rows(ranking.select_tiebreaks, key=best, skip=skip, size=size)
+        return [tiebreak for (tiebreak,) in rows]
 
-    def _key_of(self, row: Row[Any]) -> int:
-        return self._position(row)[0]
-
-    def _position(self, row: Row[Any]) -> tuple[int, int | str]:
+    def _position(self, row: Row[Any]) -> Position:
         values = row._mapping
-        return values[self.key], values[self.tiebreak]
+        return values[self._ranking.key], values[self._ranking.tiebreak]
+
+    def _count(self, statement: Select[int], **values: object) -> int:
+        return int(self._rows(statement, **values)[0][0])
+
+    def _rows(self, statement: Executable, **values: object) -> Sequence[Any]:
+        return self._connection.execute(statement, {**self._which, **values}).all()
+
+
+class _CircleReader(_Reader):
+    def __init__(
+        self,
+        ranking: Ranking,
+        connection: Connection,
+        which: Mapping[str, object],
+        circle: list[ColumnElement[bool]],
+    ) -> None:
+        super().__init__(ranking, connection, which)
+        listed = select(ranking.key, ranking.tiebreak).where(ranking.on_board, *circle)
+        self._positions = sorted(map(tuple, self._rows(listed)), reverse=ranking.highest_first)
+
+    def _row_of(self, player: str | None) -> Row[Any] | None:
+        row = super()._row_of(player)
+        return row if row and self._position(row) in self._positions else None
+
+    def _size(self) -> int:
+        return len(self._positions)
+
+    def _ahead(self, key: int) -> int:
+        return sum(self._ranking.is_ahead(other, key) for other, _ in self._positions)
+
+    def _index(self, position: Position) -> int:
+        return self._positions.index(position)
+
+    def _tiebreaks(self, offset: int, size: int) -> Sequence[Any]:
+        return [tiebreak for _, tiebreak in self._positions[offset : offset + size]]

@@ -28,13 +28,20 @@ class Board(NamedTuple):
 
 
 def bucket_of(key: int) -> int:
-    """Returns the lowest key of the bucket that holds a rank key, a sum of points or a rating.
+    """Names the bucket that holds a rank key, a sum of points or a rating, by its lowest key."""
+    return bucket_keys(key).start
+
+
+def bucket_keys(key: int) -> range:
+    """Returns the keys that share a bucket with this one.
 
     A bucket spans 2 to 3% of its keys' value, so a board has a few hundred however large it grows.
     Lost games have one for each score. Buckets are stored, so a change here needs a migration.
     """
-    width = _ONE_CARD if key >= BEST_LOSS else 1 << max(0, key.bit_length() - _BUCKET_BITS)
-    return key - key % width
+    bits = max(key, ~key).bit_length()  # A rating may be negative.
+    width = _ONE_CARD if key >= BEST_LOSS else 1 << max(0, bits - _BUCKET_BITS)
+    start = key - key % width
+    return range(start, start + width)
 
 
 def periods_of(game: str) -> tuple[Period, ...]:

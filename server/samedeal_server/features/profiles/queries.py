@@ -9,15 +9,14 @@ from datetime import date, datetime
 from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, Select, case, func, select, text, union
+from sqlalchemy import Connection, Row, String, bindparam, case, func, select, text, union
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, deals, races, results, seats
-from samedeal_server.features.challenges.queries import current_day
-from samedeal_server.features.daily.streak_queries import streak
+from samedeal_server.features.daily.current_queries import CurrentDailies
 from samedeal_server.race.bot_accounts import shows_figures
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.kinds import RaceKind
@@ -30,6 +29,7 @@ from samedeal_server.rooms.store.visibility import hidden_races
 BEST_TIMES: Final = 5
 MAX_OPPONENTS: Final = 3
 
+_PLAYER: Final = bindparam("player", type_=String)
 _rival: Final = results.alias()
 _IS_WON: Final = results.c.state == "won"
 # A winner's place is known before the race is finished, which is when places are stored.
@@ -55,6 +55,7 @@ _RESULTS: Final = (
     .outerjoin(challenges, challenges.c.id == results.c.challenge_id)
     .outerjoin(deals, deals.c.id == races.c.deal_id)
     .outerjoin(players, players.c.id == races.c.ghost_of)
+    .where(results.c.id.in_(bindparam("ids", expanding=True)))
 )
 _ORDER_IN_RACE: Final = func.row_number().over(
     partition_by=seats.c.race_id, order_by=(results.c.rank_key.nulls_last(), seats.c.number)
@@ -62,6 +63,53 @@ _ORDER_IN_RACE: Final = func.row_number().over(
 _SEATED: Final = select(
     seats.c.race_id, seats.c.player_id, _ORDER_IN_RACE.label("position")
 ).outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
+_others: Final = _SEATED.where(
+    seats.c.race_id.in_(bindparam("races", expanding=True)), seats.c.player_id != _PLAYER
+).subquery()
+_OPPONENTS: Final = (
+    select(_others.c.race_id, *PLAYER_COLUMNS)
+    .join(players, players.c.id == _others.c.player_id)
+    .where(_others.c.position <= MAX_OPPONENTS)
+    .order_by(_others.c.position)
+)
+
+_HIDDEN: Final = hidden_races(_PLAYER, bindparam("viewer", type_=String))
+_VISIBLE: Final = select(results.c.id).where(
+    results.c.player_id == _PLAYER, results.c.race_id.not_in(_HIDDEN)
+)
+_NEWEST: Final = _VISIBLE.order_by(results.c.id.desc()).limit(bindparam("limit"))
+_FASTEST: Final = (
+    _VISIBLE.where(results.c.game == bindparam("game"))
+    .where(_IS_WON, results.c.ranked, results.c.held_code.is_(None))
+    .order_by(results.c.rank_key, results.c.id)
+    .limit(BEST_TIMES)
+)
+_SUMS: Final = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
+    results.c.game
+)
+_OWN_SUMS: Final = _SUMS.where(results.c.player_id == _PLAYER)
+_BRANCHED: Final = select(races.c.id).where(races.c.host_id == _PLAYER, text("branched"))
+_UNCOUNTED_SUMS: Final = _SUMS.where(
+    results.c.race_id.in_(union(_HIDDEN, _BRANCHED)),
+    results.c.player_id.concat("") == _PLAYER,  # Keeps the planner on the few races.
+)
+
+# This groups rather than joins, because PostgreSQL plans the join for players with a handful of
+# results.
+_LEAD: Final = case((results.c.player_id == _PLAYER, -results.c.place), else_=results.c.place)
+_shared: Final = (
+    select(func.sum(_LEAD).label("lead"))
+    .where(results.c.player_id.in_((_PLAYER, bindparam("other"))), results.c.challenge_id.is_(None))
+    .where(results.c.race_id.not_in(_HIDDEN))
+    .group_by(results.c.race_id)
+    .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
+    .subquery()
+)
+_SCORE: Final = select(
+    func.count().filter(_shared.c.lead > 0).label("wins"),
+    func.count().filter(_shared.c.lead < 0).label("losses"),
+    func.count().filter(_shared.c.lead == 0).label("ties"),
+)
 
 
 class Opponent(Struct):
@@ -121,12 +169,12 @@ def history(
     before: int | None,
     limit: int,
 ) -> History:
-    newest = _visible_results(player.id, viewer).order_by(results.c.id.desc())
+    newest, asked = _NEWEST, {"player": player.id, "viewer": viewer, "limit": limit + 1}
     if game:
         newest = newest.where(results.c.game == game)
     if before is not None:
         newest = newest.where(results.c.id < before)
-    ids = connection.scalars(newest.limit(limit + 1)).all()
+    ids = connection.scalars(newest, asked).all()
     found = _results(connection, player, ids[:limit])
     return History([found[id_] for id_ in ids[:limit]], ids[limit - 1] if ids[limit:] else None)
 
@@ -134,73 +182,41 @@ def history(
 def stats(connection: Connection, player: Player, viewer: str | None, now: datetime) -> Stats:
     """Returns the player's statistics in every game, played or not."""
     hold_snapshot(connection)
-    counts = _counts(connection, player.id, viewer) if shows_figures(player, viewer) else {}
-    fastest = (
-        _visible_results(player.id, viewer)
-        .where(_IS_WON, results.c.ranked, results.c.held_code.is_(None))
-        .order_by(results.c.rank_key, results.c.id)
-        .limit(BEST_TIMES)
-    )
-    best = {
-        game: connection.scalars(fastest.where(results.c.game == game)).all() for game in counts
-    }
+    asked = {"player": player.id, "viewer": viewer}
+    counts = _counts(connection, asked) if shows_figures(player, viewer) else {}
+    best = {game: connection.scalars(_FASTEST, asked | {"game": game}).all() for game in counts}
+    dailies = CurrentDailies(connection, player.id, now)
     found = _results(connection, player, (id_ for ids in best.values() for id_ in ids))
 
     def of_game(game: str) -> GameStats:
         if game not in counts:
             return GameStats(game, 0, 0, 0, [])
         played, won = counts[game]
-        days = streak(connection, player.id, game, current_day(connection, game, now))
-        return GameStats(game, played, won, days, [found[id_] for id_ in best[game]])
+        return GameStats(
+            game, played, won, dailies.streak(game), [found[id_] for id_ in best[game]]
+        )
 
     return Stats([of_game(game) for game in GAMES])
 
 
 def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
-    # This groups rather than joins, because PostgreSQL plans the join for players with a handful of
-    # results.
-    lead = func.sum(case((results.c.player_id == other, results.c.place), else_=-results.c.place))
-    shared = (
-        select(lead.label("lead"))
-        .where(results.c.player_id.in_((player, other)), results.c.challenge_id.is_(None))
-        .where(results.c.race_id.not_in(hidden_races(player, viewer)))
-        .group_by(results.c.race_id)
-        .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
-        .subquery()
-    )
-    outcomes = {"wins": shared.c.lead > 0, "losses": shared.c.lead < 0, "ties": shared.c.lead == 0}
-    score = select(*(func.count().filter(ended).label(name) for name, ended in outcomes.items()))
-    return Versus(**connection.execute(score).mappings().one())
+    asked = {"player": player, "other": other, "viewer": viewer}
+    return Versus(**connection.execute(_SCORE, asked).mappings().one())
 
 
-def _visible_results(player_id: str, viewer: str | None) -> Select[int]:
-    return select(results.c.id).where(
-        results.c.player_id == player_id, results.c.race_id.not_in(hidden_races(player_id, viewer))
-    )
-
-
-def _counts(
-    connection: Connection, player_id: str, viewer: str | None
-) -> dict[str, tuple[int, int]]:
+def _counts(connection: Connection, asked: dict[str, str | None]) -> dict[str, tuple[int, int]]:
     """Returns the numbers played and won, by game.
 
     Subtracting the hidden and the branched races from the whole lets an index do the counting.
     """
-    sums = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
-        results.c.game
-    )
-    whole = connection.execute(sums.where(results.c.player_id == player_id))
-    counts = {game: (played, won) for game, played, won in whole}
-    branched = select(races.c.id).where(races.c.host_id == player_id, text("branched"))
-    uncounted = union(hidden_races(player_id, viewer), branched)
-    own = results.c.player_id.concat("") == player_id  # Keeps the planner on the few races.
-    for game, played, won in connection.execute(sums.where(results.c.race_id.in_(uncounted), own)):
+    counts = {game: (played, won) for game, played, won in connection.execute(_OWN_SUMS, asked)}
+    for game, played, won in connection.execute(_UNCOUNTED_SUMS, asked):
         counts[game] = counts[game][0] - played, counts[game][1] - won
     return counts
 
 
 def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict[int, Result]:
-    rows = connection.execute(_RESULTS.where(results.c.id.in_(list(ids)))).all()
+    rows = connection.execute(_RESULTS, {"ids": list(ids)}).all()
     opponents = _opponents(connection, player, rows)
     return {
         row.id: Result(
@@ -235,13 +251,7 @@ def _opponents(
                 Opponent(ghost.player.id, ghost.player.name, ghost.kind, ghost.ghost_of)
             )
     shared = [row.race_id for row in rows if row.players > 1]
-    others = _SEATED.where(seats.c.race_id.in_(shared), seats.c.player_id != player.id).subquery()
-    best = (
-        select(others.c.race_id, *PLAYER_COLUMNS)
-        .join(players, players.c.id == others.c.player_id)
-        .where(others.c.position <= MAX_OPPONENTS)
-        .order_by(others.c.position)
-    )
-    for race_id, id_, name, bot_account in connection.execute(best):
+    asked = {"races": shared, "player": player.id}
+    for race_id, id_, name, bot_account in connection.execute(_OPPONENTS, asked):
         by_race[race_id].append(Opponent(id_, name, bot_account=bot_account))
     return by_race

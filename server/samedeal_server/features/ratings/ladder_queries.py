@@ -1,19 +1,33 @@
 """Reads a player's ratings, their history, and each game's ladder."""
 
 from datetime import datetime
+from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
-from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import races
 from samedeal_server.db.tables.rankings import rating_changes, ratings
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
+from samedeal_server.features.leaderboards.queries import begin_page
 from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
+from samedeal_server.features.leaderboards.rules import Board
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.features.ratings.rules import PROVISIONAL_RACES
 from samedeal_server.race.seat import Player
+
+_IN_GAME: Final = ratings.c.game == bindparam("game")
+_RANKING: Final = Ranking(
+    details=select(*ratings.c["player_id", "rating", "races"], players.c.name, IS_CLAIMED)
+    .join_from(ratings, players)
+    .where(_IN_GAME),
+    on_board=_IN_GAME & ratings.c.on_ladder,
+    player=ratings.c.player_id,
+    key=ratings.c.rating,
+    tiebreak=ratings.c.player_id,
+    highest_first=True,
+)
 
 
 class Rating(Struct):
@@ -94,21 +108,8 @@ def ladder(
     viewer: str | None,
     board_filter: BoardFilter = EVERYONE,
 ) -> Ladder:
-    hold_snapshot(connection)
-    banned = select(players.c.id).where(players.c.banned_at.is_not(None))
-    ranking = Ranking(
-        details=select(ratings, players.c.name, IS_CLAIMED)
-        .join(players)
-        .where(ratings.c.game == game),
-        on_board=(ratings.c.game == game)
-        & ratings.c.on_ladder
-        & ratings.c.player_id.not_in(banned),
-        player=ratings.c.player_id,
-        key=ratings.c.rating,
-        tiebreak=ratings.c.player_id,
-        highest_first=True,
-    )
-    page = board_filter.narrow(ranking).page(connection, window, viewer)
+    begin_page(connection)
+    page = _RANKING.page(connection, Board(game, "ladder")._asdict(), window, viewer, board_filter)
     entries = [_entry(placed) for placed in page.entries]
     return Ladder(page.total, page.offset, entries, page.you and _entry(page.you))
 

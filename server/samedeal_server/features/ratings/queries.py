@@ -15,11 +15,16 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, selec
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import races, results
 from samedeal_server.db.tables.rankings import rating_changes, ratings
+from samedeal_server.features.accounts.queries import ClaimChanged
+from samedeal_server.features.leaderboards.count_queries import Entry, count_claim, move_entries
+from samedeal_server.features.leaderboards.rules import Board
+from samedeal_server.features.players.name_queries import IS_ACTIVE
 from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.ratings.rules import SEASONED_RACES, Skill, after_race, is_on_ladder
 from samedeal_server.race.kinds import RATED_KINDS
 from samedeal_server.race.standings import FORFEIT
 from samedeal_server.rooms.store.result_hooks import PlacesStored, ResultsRevised
+from samedeal_server.rooms.store.results import held_by_ban
 
 
 def rate_finished(connection: Connection, finished: PlacesStored) -> None:
@@ -30,11 +35,18 @@ def rate_finished(connection: Connection, finished: PlacesStored) -> None:
 def rate_revised(connection: Connection, revised: ResultsRevised) -> None:
     if revised.race_id is not None:
         rate_race(connection, revised.race_id, revised.now)
+    else:
+        _settle_ladders(connection, revised.player_id)
 
 
 def leave_ladders(connection: Connection, deleted: PlayerDeleted) -> None:
-    own = update(ratings).filter_by(player_id=deleted.player_id)
-    connection.execute(own.values(on_ladder=False))
+    _settle_ladders(connection, deleted.player_id)
+
+
+def follow_claim(connection: Connection, changed: ClaimChanged) -> None:
+    own = connection.execute(select(ratings).filter_by(player_id=changed.player_id))
+    entries = [entry for rating in own for entry in _entries(rating)]
+    count_claim(connection, changed.player_id, entries, claimed=changed.claimed)
 
 
 def rate_race(connection: Connection, race_id: int, now: datetime) -> None:
@@ -74,6 +86,16 @@ def current_ratings(connection: Connection, game: str, player_ids: list[str]) ->
     return dict.fromkeys(player_ids, Skill().rating) | found
 
 
+def _settle_ladders(connection: Connection, player_id: str) -> None:
+    """Takes a banned or deleted player off the ladders, and puts an unbanned one back."""
+    for own in connection.execute(select(ratings).filter_by(player_id=player_id)).all():
+        _move_rating(connection, own, 0, 0)
+
+
+def _entries(rating: Row[Any]) -> list[Entry]:
+    return [(Board(rating.game, "ladder"), rating.rating)] if rating.on_ladder else []
+
+
 def _add_changes(connection: Connection, placed: Sequence[Row[Any]], now: datetime) -> None:
     before = [_locked_rating(connection, row.game, row.player_id) for row in placed]
     skills = [Skill(own.mu - _reverted_mu(connection, own), own.sigma) for own in before]
@@ -109,6 +131,8 @@ def _set_reverted(connection: Connection, change: Row[Any], *, reverted: bool) -
 
 
 def _locked_rating(connection: Connection, game: str, player_id: str) -> Row[Any]:
+    # A ban, a claim and a deletion lock the player, and so wait for this transaction.
+    held_by_ban(connection, player_id)
     key, new = {"game": game, "player_id": player_id}, Skill()
     stored = connection.execute(select(ratings).filter_by(**key).with_for_update()).one_or_none()
     if stored:
@@ -134,11 +158,15 @@ def _move_rating(
         .where(_changes_of(own), ~rating_changes.c.reverted)
         .where(rating_changes.c.opponent_races >= SEASONED_RACES)
     ).scalar_one()
-    name_key = connection.scalar(select(players.c.name_key).filter_by(id=own.player_id))
-    is_deleted, races_played = name_key is None, own.races + more_races
-    connection.execute(
+    is_active = connection.execute(
+        select(IS_ACTIVE).where(players.c.id == own.player_id)
+    ).scalar_one()
+    races_played = own.races + more_races
+    moved = connection.execute(
         update(ratings)
         .filter_by(game=own.game, player_id=own.player_id)
         .values(rating=own.rating + change, races=races_played, **skill)
-        .values(on_ladder=is_on_ladder(races_played, opponents) and not is_deleted)
-    )
+        .values(on_ladder=is_on_ladder(races_played, opponents) and is_active)
+        .returning(ratings)
+    ).one()
+    move_entries(connection, own.player_id, _entries(own), _entries(moved))

@@ -157,4 +157,6 @@ def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> Re
         },
     )
     won, is_held = standing.state == "won", hold is not None
-    return ResultStored(ended.race_id, ended.config, standing.player, won, ended.points, is_held)
+    return ResultStored(
+        ended.race_id, ended.config, standing.player, won, ended.points, is_held, ended.rank_key
+    )

@@ -39,6 +39,7 @@ class ResultStored(Struct, frozen=True):
     won: bool
     points: int | None
     is_held: bool
+    rank_key: int
 
 
 class PlacesStored(Struct, frozen=True):

@@ -14,8 +14,11 @@ from samedeal_server.db.tables.moderation import reports
 from samedeal_server.db.tables.players import IS_MODERATOR, players
 from samedeal_server.db.tables.races import races, results, seats
 
+PlayerId = str | ColumnElement[str]
+"""A parameter may stand for an id. A viewer's is null for someone who is not signed in."""
 
-def visible_to(viewer_id: str | None) -> ColumnElement[bool]:
+
+def visible_to(viewer_id: PlayerId | None) -> ColumnElement[bool]:
     """Returns the condition that limits a query of `races` to those that the viewer may see."""
     is_public = races.c.private_to.is_(None) & races.c.club_id.is_(None)
     if viewer_id is None:
@@ -37,7 +40,7 @@ def may_see(connection: Connection, race_id: int, viewer_id: str | None) -> bool
     return connection.scalar(found) is not None or _may_review(connection, race_id, viewer_id)
 
 
-def hidden_races(player_id: str, viewer_id: str | None) -> Select[int]:
+def hidden_races(player_id: PlayerId, viewer_id: PlayerId | None) -> Select[int]:
     """Selects the player's races that the viewer may not see."""
     # SQLite uses a partial index only for a condition that is spelt as in the index.
     is_private = text("is_private")

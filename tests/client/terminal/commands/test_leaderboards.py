@@ -1,5 +1,6 @@
 import re
 
+from tests.support.features.counts import recount
 from tests.support.features.matches import matched
 
 
@@ -17,5 +18,6 @@ async def test_the_ladder_lists_those_who_qualify(server, account):
     await east.tell("resign")
     assert "0 players\nA place takes" in await account.run("ladder", "freecell")
     await server.sql("UPDATE ratings SET on_ladder = true")
+    await recount(server)
     assert re.search(r"1  West +15\d\d +1\n +2  East", await account.run("ladder", "freecell"))
     assert "0 players" in await account.run("ladder", "freecell", "--claimed")

@@ -70,7 +70,7 @@ async def test_entering_beside_someone_else_does_not_start_their_daily_for_you(s
 
 
 async def test_an_attempts_seat_is_reserved_and_its_clock_waits_for_the_cards(still):
-    owner, other = await still.guest("Owner"), await still.guest("Other")
+    owner, other = await still.guest("North"), await still.guest("Other")
     code = (await enter(still, owner))["code"]
     await (await still.connect(code, owner)).tell("resign")
     intruder = await still.connect(code, other)

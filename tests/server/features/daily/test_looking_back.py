@@ -8,6 +8,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.db.tables.races import challenges, races, results, seats
 from samedeal_server.features.challenges.service import Challenges
 from samedeal_server.race.standings import rank_key
+from tests.support.features.counts import recount
 from tests.support.features.daily import attempt, pass_days, play_daily, play_out
 from tests.support.features.people import operate
 from tests.support.features.social import follow
@@ -65,7 +66,7 @@ async def test_a_result_is_placed_among_none_one_and_several_others(server):
     assert figures(past) == figures(await server.get(f"{TIMES}?date=2031-03-12")) == (3, 2, 200_500)
 
 
-def store_crowd(connection, times):
+def store_crowd(connection, player, times):
     """Adds a result for each time, or a loss for None, as further seats of the one attempt."""
     race = connection.scalar(select(races.c.id))
     challenge = connection.execute(select(challenges).filter_by(game="freecell")).one()
@@ -75,7 +76,7 @@ def store_crowd(connection, times):
     )
     same = insert(results).values(race_id=race, game="freecell", challenge_id=challenge.id)
     connection.execute(
-        same.values(score=0, moves=99, ranked=True, ended_at=challenge.closes_at),
+        same.values(player_id=player, score=0, moves=99, ranked=True, ended_at=challenge.closes_at),
         [
             {
                 "seat": seat,
@@ -92,7 +93,8 @@ async def test_ten_thousand_results_are_binned_without_their_outliers_stretching
     guest, pick = await server.guest(), random.Random(1)
     await play_daily(server, guest, seconds=240)
     wins = [int(pick.lognormvariate(12.5, 0.4)) for _ in range(7_998)] + [7_000_000]
-    await server.database.write(store_crowd, wins + [None] * 2_000)
+    await server.database.write(store_crowd, (await server.guest()).id, wins + [None] * 2_000)
+    await recount(server)
 
     times = await server.get(TIMES, by=guest)
     everyone = [*wins, 240_000]

@@ -4,7 +4,6 @@ import pytest
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.features.challenges.service import Challenges
-from samedeal_server.features.daily import streak_queries as streaks
 from samedeal_server.features.daily.service import Dailies
 from tests.support.features.daily import attempt, pass_days, play_daily, play_out
 
@@ -67,8 +66,7 @@ async def test_the_share_text_gives_the_result_and_no_card(server):
     assert lost["share"].endswith("⬜" * 10 + " 0 of 52 cards home\n#2 of 2 · 0 points")
 
 
-async def test_a_streak_stands_until_a_day_is_lost_or_missed(server, monkeypatch):
-    monkeypatch.setattr(streaks, "_DAYS_AT_ONCE", 1)
+async def test_a_streak_stands_until_a_day_is_lost_or_missed(server):
     steady, loser, absent = [await server.guest() for _ in range(3)]
     for _ in range(3):
         for guest in (steady, loser, absent):

@@ -1,8 +1,15 @@
 import random
 from datetime import date, timedelta
+from itertools import product
 
 from samedeal_engine.rules import GAMES
-from samedeal_server.features.daily.rules import bin_starts, featured_game
+from samedeal_server.features.daily.rules import (
+    best_streak,
+    bin_starts,
+    featured_game,
+    runs_of,
+    streak_up_to,
+)
 from samedeal_server.race.config import ATTEMPT_SECONDS
 
 
@@ -20,3 +27,14 @@ def test_a_few_bins_cover_any_times_that_an_attempt_allows():
         assert starts[0] <= fastest < starts[1]
         assert slow < starts.stop
         assert 5 <= len(starts) <= 12
+
+
+def test_a_streak_passes_over_undecided_days_and_ends_at_any_other():
+    days = [date(2031, 12, 29) + timedelta(days=number) for number in range(6)]
+    for marks in map("".join, product("w?-", repeat=len(days))):
+        won, undecided = ({d for d, m in zip(days, marks, strict=True) if m == k} for k in "w?")
+        for count, day in enumerate(days, 1):
+            expected = marks[:count].split("-")[-1].count("w")
+            assert streak_up_to(day, runs_of(won), undecided) == expected, marks
+        best = max(stretch.count("w") for stretch in marks.split("-"))
+        assert best_streak(runs_of(won), undecided) == best, marks

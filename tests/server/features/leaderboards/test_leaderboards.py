@@ -1,13 +1,13 @@
 import random
 from dataclasses import replace
-from datetime import date
 
 import pytest
 from sqlalchemy import select
 
 from samedeal_server.db.tables.rankings import totals
-from samedeal_server.features.leaderboards.queries import period_ranking
+from samedeal_server.features.leaderboards.queries import PERIOD_RANKING
 from samedeal_server.features.leaderboards.ranking import Window
+from samedeal_server.features.leaderboards.rules import Board
 from samedeal_server.race.points import points_for_win
 from tests.support.features.daily import attempt, pass_days, play_daily
 from tests.support.features.people import placed
@@ -127,6 +127,8 @@ async def test_a_bad_query_is_told_which_field(server):
 
 async def test_a_ranking_whose_details_span_several_boards_fails_rather_than_repeat_rows(server):
     await play_daily(server, await server.guest())
-    careless = replace(period_ranking("freecell", "all", date.min), details=select(totals))
+    careless = replace(PERIOD_RANKING, details=select(totals))
     with pytest.raises(ValueError, match="one row for each"):
-        await server.database.read(careless.page, Window(limit=20), None)
+        await server.database.read(
+            careless.page, Board("freecell", "all")._asdict(), Window(limit=20), None
+        )

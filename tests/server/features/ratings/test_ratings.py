@@ -3,6 +3,7 @@ from unittest.mock import patch
 
 from samedeal_server.features.ratings.queries import rate_race
 from tests.support.clock import NOON
+from tests.support.features.counts import recount
 from tests.support.features.matches import queue, rated_race, rating
 from tests.support.features.people import operate
 
@@ -108,6 +109,7 @@ async def test_the_ladder_shows_one_game_and_never_a_deleted_player(server):
     listed = "INSERT INTO ratings VALUES (:id, :game, 25, 8, 1500, 10, true)"
     for player, game in [(stays, "freecell"), (stays, "athena"), (leaves, "freecell")]:
         await server.sql(listed, id=player.id, game=game)
+    await recount(server)
     assert len((await server.get("/api/ladder/freecell?limit=1000"))["entries"]) == 2
 
     winner, loser = await rated_race(server, stays, leaves)
