@@ -34,6 +34,8 @@ services:
       - ${DOMAIN:+127.0.0.1:}${HTTP_PORT:-8080}:8080
     volumes:
       - server:/data
+      # All the nodes share it, since any of them may make the day's backup.
+      - backups:/backups
       - socket:/run/postgresql
       - redis:/run/redis
     depends_on:
@@ -108,6 +110,7 @@ networks:
 volumes:
   server:
   database:
+  backups:
   socket:
   redis:
   certificates:

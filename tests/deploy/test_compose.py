@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from tests.deploy.containers import first_backup
 from tests.deploy.remote_client import START_SECONDS
 from tests.support.process import SCRIPTS, environment
 from tests.support.programs import CHECKOUT, run
@@ -49,6 +50,13 @@ class Project:
             while subprocess.run(check, capture_output=True).returncode:
                 await asyncio.sleep(1)
 
+    async def restore(self, client, *file, **options):
+        self.compose("stop", "server")
+        restore = ("restore", "--replace", *file)
+        self.compose("run", "--rm", "--no-deps", "-T", "server", *restore, **options)
+        self.compose("start", "server")
+        await client.wait_until_ready()
+
     def published(self, service):
         return run("podman", "port", self.container(service)).decode().splitlines()
 
@@ -66,26 +74,33 @@ def project(images, own_network, tmp_path):
     project.compose("--profile=cluster", "down", "--volumes", "--timeout=0")
 
 
-async def test_a_race_survives_an_upgrade_and_comes_back_from_a_backup(project, visit):
+async def test_a_race_survives_an_upgrade_and_the_site_the_loss_of_its_data(project, visit):
     project.compose("up", "--detach", "--no-build")
     client = await visit(f"http://{MACHINE}:8080", source=OTHER)
     for service in ("server", "database"):
         run("podman", "healthcheck", "run", project.container(service))
     assert project.published("database") == []
+    north = await client.guest("North")
+    automatic = await first_backup(project.container("server"))
     sockets = await client.half_a_race()
     backup = project.compose("exec", "-T", "server", "samedeal-server", "backup", "-")
+    run("podman", "cp", f"{project.container('server')}:/backups", project.folder)
+    assert (project.folder / "backups" / automatic).stat().st_mode & 0o777 == 0o600
 
     project.compose("down")
     project.compose("up", "--detach", "--no-build")
     await client.wait_until_ready()
     await client.finish(sockets)
 
-    project.compose("stop", "server")
-    project.compose(
-        "run", "--rm", "--no-deps", "-T", "server", "restore", "--replace", "-", input=backup
-    )
-    project.compose("start", "server")
+    project.compose("down")
+    run("podman", "volume", "rm", f"{project.name}_database", f"{project.name}_server")
+    project.compose("up", "--detach", "--no-build")
     await client.wait_until_ready()
+    assert (await client.request("GET", f"/api/players/{north.id}")).status == 404
+    await project.restore(client)
+    assert (await client.get("/api/session", by=north))["player"]["name"] == "North"
+
+    await project.restore(client, "-", input=backup)
     await client.finish(sockets)
 
 
@@ -132,6 +147,7 @@ async def test_a_cluster_is_one_site_behind_caddy(cluster, visit):
     await greedy.use_up_sign_ins()  # sooner than if each node allowed the whole burst
     assert [await other.is_limited() for _ in range(10)] == [False] * 10
     await other.finish(await other.half_a_race())
+    assert len({await first_backup(cluster.container(node)) for node in NODES}) == 1
 
 
 async def test_a_cluster_behind_caddy_can_spare_any_node(cluster, visit):

@@ -6,6 +6,7 @@ import secrets
 
 import pytest
 
+from tests.deploy.containers import first_backup
 from tests.support.programs import run
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
@@ -18,7 +19,7 @@ def name(image, own_network):
     """For the container and its volume."""
     name = f"samedeal-test-{secrets.token_hex(4)}"
     yield name
-    run("podman", "rm", "--force", "--ignore", "--time=0", name)
+    run("podman", "rm", "--force", "--ignore", "--volumes", "--time=0", name)
     run("podman", "volume", "rm", "--force", name)
 
 
@@ -33,7 +34,7 @@ async def stop(name, *sockets):
     await stopping.wait()
     (container,) = json.loads(run("podman", "inspect", "--type=container", name))
     assert container["State"]["ExitCode"] == 0  # 137 if it had to be killed
-    run("podman", "rm", name)
+    run("podman", "rm", "--volumes", name)
 
 
 async def test_a_race_survives_replacing_the_container(image, name, visit):
@@ -44,6 +45,7 @@ async def test_a_race_survives_replacing_the_container(image, name, visit):
     assert run("podman", "exec", name, "id", "-u") == b"10001\n"
     assert b"fc-solve" in run("podman", "exec", name, "fc-solve", "--version")
     sockets = await client.half_a_race()
+    await first_backup(name)  # A host who names no volume for them still gets backups.
     await stop(name, *sockets)
 
     start(name, image, "--publish=8080:8080")

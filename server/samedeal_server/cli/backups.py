@@ -13,25 +13,36 @@ from typing import Final
 import click
 
 from samedeal_server.cli_options import chosen_database, database_option
+from samedeal_server.common.clock import Clock
 from samedeal_server.db.backups import restore_backup, write_backup
-from samedeal_server.db.checks import check_readable, check_replaceable
+from samedeal_server.db.checks import check_current, check_readable, check_replaceable
 from samedeal_server.db.copying import copy_database
 from samedeal_server.db.database import Database
+from samedeal_server.db.disk import MEGABYTE
 from samedeal_server.db.server_lock import AlreadyServed, take_server_lock
 from samedeal_server.db.sqlite_file import move_durably
+from samedeal_server.features.backups.folder import add_backup, backups_in, job_for
+from samedeal_server.features.backups.queries import begin_state, record_success
+from samedeal_server.features.backups.rules import newest_of_each_database
+from samedeal_server.settings import Settings, read_settings
 
 _REPORT_SECONDS: Final = 2
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@click.argument(
+    "file", required=False, type=click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+)
 @click.option("--replace", is_flag=True, help="Overwrite FILE if it exists.")
 @database_option
-def backup(file: Path, replace: bool, database: str | None) -> None:
+def backup(file: Path | None, replace: bool, database: str | None) -> None:
     """Save the database in FILE, or to standard output for -.
 
-    The server may be running.
+    The server may be running. Without FILE, this adds one to the automatic backups.
     """
+    if file is None:
+        _add_to_backup_folder(read_settings(os.environ, database=database))
+        return
     is_piped = str(file) == "-"
     if is_piped and sys.stdout.isatty():
         raise click.ClickException("a terminal would garble the backup; with Docker, leave out -t")
@@ -56,14 +67,20 @@ def backup(file: Path, replace: bool, database: str | None) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@click.argument(
+    "file", required=False, type=click.Path(exists=True, dir_okay=False, allow_dash=True)
+)
 @click.option("--replace", is_flag=True, help="Overwrite what the database holds.")
 @database_option
-def restore(file: str, replace: bool, database: str | None) -> None:
+def restore(file: str | None, replace: bool, database: str | None) -> None:
     """Fill the database from the backup FILE, or from standard input for -.
 
-    Stop the server first. Deals that nobody had been shown are discarded.
+    Without FILE, the newest automatic backup is used. Stop the server first. Deals that nobody
+    had been shown are discarded.
     """
+    if file is None:
+        file = str(_newest_backup(read_settings(os.environ, database=database)))
+        click.echo(f"Restoring {file}", err=True)
     if Path(f"{file}-wal").exists():
         raise click.ClickException(f"{file} is a database in use, not a backup; use `copy`")
     with (
@@ -106,6 +123,41 @@ class Reporter:
         if self._now() - self._reported_at >= _REPORT_SECONDS:
             self._reported_at = self._now()
             click.echo(f"{done / total:4.0%}  {done:,} of {total:,} rows", err=True)
+
+
+def _add_to_backup_folder(settings: Settings) -> None:
+    folder, now = _backup_folder(settings), Clock().now()
+    with closing(Database(settings.database)) as database:
+        check_current(database, writes=True)
+        with database.transaction(writes=True) as connection:
+            job = job_for(settings, folder, begin_state(connection, now), now)
+        size = add_backup(job, Reporter())
+        with database.transaction(writes=True) as connection:
+            record_success(connection, job.name.made_at, size)
+    click.echo(f"Saved {folder / str(job.name)}", err=True)
+
+
+def _newest_backup(settings: Settings) -> Path:
+    folder = _backup_folder(settings)
+    newest = [folder / str(name) for name in newest_of_each_database(backups_in(folder))]
+    if not newest:
+        raise click.ClickException(f"this user finds no automatic backup in {folder}; name a FILE")
+    if len(newest) > 1:
+        # After a loss, the newest of all is of the database that was started in the meantime.
+        sizes = "".join(f"\n  {path}  {path.stat().st_size / MEGABYTE:,.1f} MB" for path in newest)
+        raise click.ClickException(
+            f"there are backups of {len(newest)} databases, as when a site has lost its data and "
+            f"started afresh; name one. These are the newest of each, earliest first:{sizes}"
+        )
+    return newest[0]
+
+
+def _backup_folder(settings: Settings) -> Path:
+    if (folder := settings.backup_path()) is None:
+        raise click.UsageError(
+            "name a FILE, since automatic backups are off; SAMEDEAL_BACKUP_FOLDER turns them on"
+        )
+    return folder
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.features.tournaments import guests, new_cup
 from tests.support.storage.contents import (
     command,
     contents,
@@ -60,6 +61,22 @@ async def test_a_restore_discards_only_the_deals_not_yet_shown(serve, database_u
         assert set(after[name]) == set(before[name]), name
     assert file.read_bytes() == saved
     assert (await (await serve()).post("/api/daily/athena", by=waiting))["code"] != lobby
+
+
+async def test_a_restore_discards_the_deal_of_a_tournaments_expired_lobby(
+    still, database_url, file
+):
+    north, east = await guests(still, 2)
+    cup = await new_cup(still, north, north, east)
+    await cup.race_of(north)
+    ((deal,),) = await still.sql("SELECT deal_id FROM tournament_races")
+    await still.stop()
+    # The lobby is gone, and the tournament has not yet noticed.
+    execute(database_url, "UPDATE tournament_races SET showed_up = ''")
+    execute(database_url, "DELETE FROM races WHERE kind = 'tournament'")
+    await command("backup", file, "--database", database_url)
+    await command("restore", file, "--replace", "--database", database_url)
+    assert deal not in {row.id for row in every_table(database_url)["deals"]}
 
 
 async def test_neither_a_file_nor_a_database_is_overwritten_unasked(server, database_url, file):

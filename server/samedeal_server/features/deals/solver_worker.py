@@ -9,10 +9,9 @@ import secrets
 import sys
 import traceback
 from threading import Thread
-from typing import Final, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
-import psutil
 
 from samedeal_engine.actions import Action, Draw, Move
 from samedeal_engine.board import Board
@@ -22,13 +21,10 @@ from samedeal_engine.rules import GAMES
 from samedeal_engine.solver.advice import BUDGET, analyse, hint
 from samedeal_engine.solver.proof import prove
 from samedeal_engine.solver.solver import Solver
+from samedeal_server.common.priority import lower_priority
 from samedeal_server.features.deals.solver_likeness import likeness
 from samedeal_server.features.deals.solver_verdicts import judge
 from samedeal_server.race.record import actions_of, unpack_line
-
-_NICENESS: Final = 10
-"""Gives about a tenth of a contested core: players come first, yet a busy server still gets deals.
-"""
 
 
 class ProofJob(msgspec.Struct, frozen=True, tag=True):
@@ -80,20 +76,12 @@ Job: TypeAlias = ProofJob | HintOrAnalysisJob | VerdictsJob | LikenessJob | WinJ
 
 
 def main() -> None:
-    _lower_priority()
+    lower_priority()
     jobs = msgspec.json.Decoder(Job)
     for line in sys.stdin.buffer:
         if line.endswith(b"\n"):  # A line is cut short if the server ended while writing it.
             Thread(target=_answer, args=(jobs.decode(line),), daemon=True).start()
     os._exit(0)
-
-
-def _lower_priority() -> None:
-    process = psutil.Process()
-    if sys.platform == "win32":
-        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        process.nice(max(process.nice(), _NICENESS))
 
 
 def _answer(job: Job) -> None:

@@ -1,0 +1,1 @@
+"""Automatic backups: making, checking and deleting them."""

@@ -1,0 +1,1 @@
+"""The site's health, as a moderator sees it."""
