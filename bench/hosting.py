@@ -2,17 +2,19 @@
 
 python -m bench.hosting club [--players 30] [--seconds 60]
 python -m bench.hosting disk [--races 200] [--database URL]
+python -m bench.hosting backup [--results 200000] [--database URL]
 """
 
 import asyncio
 import os
+import random
 import re
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
@@ -21,12 +23,14 @@ import click
 import psutil
 from msgspec.structs import replace
 
+from bench.past_year import filled
 from samedeal_client import Action, Client, Connection, Draw, Undo
 from samedeal_engine.solver.proof import GRADES, ProvenDeal
 from samedeal_server.app import open_server
 from samedeal_server.common.clock import Clock
 from samedeal_server.common.services import Services
 from samedeal_server.db.database import Database
+from samedeal_server.features.backups.folder import backups_in
 from samedeal_server.features.deals.solver_process import SolverProcess
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.settings import Settings
@@ -36,6 +40,7 @@ MAX_MEGABYTES: Final = 512
 SEATS: Final = 6
 ACTIONS_PER_SECOND: Final = 2
 ACTIONS_PER_GAME: Final = 120
+BACKUP_SECONDS: Final = 1800
 
 
 @click.group()
@@ -73,10 +78,66 @@ def disk(races: int, database: str | None) -> None:
     click.echo(f"{grown / races / 1000:.1f} KB for two players of {ACTIONS_PER_GAME} actions each")
 
 
+@main.command()
+@click.option("--results", default=200_000, type=click.IntRange(20_000, 2_000_000))
+@click.option("--database", metavar="URL", help="An empty one.  [default: a temporary SQLite file]")
+def backup(results: int, database: str | None) -> None:
+    """Times moves during an automatic backup and after it, with the server on the same one core."""
+    with TemporaryDirectory() as folder:
+        database = database or f"sqlite:///{Path(folder, 'bench.db')}"
+        filled(database, results)
+        backups = Path(folder, "backups")
+        settings = {"database": database, "backup_folder": str(backups), "pool_size": "1"}
+        with _served(folder, **settings) as (_, url):
+            during, after, took = asyncio.run(_around_a_backup(url, backups))
+        megabytes = (backups / str(backups_in(backups)[-1])).stat().st_size / 1e6
+    click.echo(f"A backup of {megabytes:.0f} MB took {took:.0f} s")
+    for when, waits in (("during it", sorted(during)), ("after it", sorted(after))):
+        median, p99, worst = (1000 * waits[(len(waits) - 1) * n // 100] for n in (50, 99, 100))
+        click.echo(
+            f"{len(waits)} actions {when}: {median:.1f} ms (median), {p99:.1f} ms (99th "
+            f"percentile), {worst:.1f} ms (slowest)"
+        )
+
+
+async def _around_a_backup(url: str, folder: Path) -> tuple[list[float], list[float], float]:
+    """Returns the latencies during a backup and for as long after it, and the time that it took."""
+
+    async def play(seat: Connection, is_over: Callable[[], object]) -> list[float]:
+        waits = []
+        while not is_over():
+            for action in _actions(2):
+                sent = time.monotonic()
+                await seat.play(action)
+                waits.append(time.monotonic() - sent)
+                await asyncio.sleep(random.uniform(0, 2 / ACTIONS_PER_SECOND))
+        return waits
+
+    async def all_play(is_over: Callable[[], object]) -> list[float]:
+        return list(chain(*await asyncio.gather(*(play(seat, is_over) for seat in seats))))
+
+    async def until(condition: Callable[[], object]) -> None:
+        while not condition():
+            await asyncio.sleep(0.1)
+
+    async with asyncio.timeout(BACKUP_SECONDS), AsyncExitStack() as stack:
+        # The first backup competes with the solver, which is filling the pool.
+        await until(lambda: backups_in(folder))
+        tables = [_race(await _guests(url, SEATS)) for _ in range(5)]
+        seats = [seat for table in tables for seat in await stack.enter_async_context(table)]
+        (folder / str(backups_in(folder)[0])).unlink()  # The server makes another.
+        await until(lambda: any(folder.glob("*/*")))
+        began = time.monotonic()
+        during = await all_play(lambda: backups_in(folder))
+        took = time.monotonic() - began
+        return during, await all_play(lambda: time.monotonic() > began + 2 * took), took
+
+
 @contextmanager
-def _served(folder: str) -> Iterator[tuple[psutil.Process, str]]:
+def _served(folder: str, **settings: str) -> Iterator[tuple[psutil.Process, str]]:
     command = [sys.executable, "-c", "from samedeal_server.cli.main import main; main()"]
     defaults = {name: v for name, v in os.environ.items() if not name.startswith("SAMEDEAL_")}
+    defaults |= {f"SAMEDEAL_{name.upper()}": value for name, value in settings.items()}
     with subprocess.Popen(
         [*command, "serve", "--port=0"], cwd=folder, env=defaults, stdout=subprocess.PIPE, text=True
     ) as child:
