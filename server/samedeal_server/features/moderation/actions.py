@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, delete, insert
+from sqlalchemy import Connection, Row, delete, insert, select
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables.moderation import club_strikes, dismissed_results, reports
+from samedeal_server.db.tables.names import taken_names
 from samedeal_server.features.audit.queries import Act, Subject, log_action
 from samedeal_server.features.blocklist.queries import set_rule
 from samedeal_server.features.evidence.queries import set_confirmed
@@ -32,7 +33,9 @@ from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.taken_queries import give_back, take_away
 from samedeal_server.features.reports.queries import close_reports, is_open_about, reopen_reports
 from samedeal_server.features.reports.subject_queries import existing_result, existing_subject
+from samedeal_server.features.tournaments.store.bans import readmit, tournaments_in_play
 from samedeal_server.features.tournaments.store.due import recount_race
+from samedeal_server.race.seat import Player
 from samedeal_server.race.standings import Hold
 from samedeal_server.rooms.store.results import stored_hold
 
@@ -114,18 +117,22 @@ class _Actor:
         if name == subject.name:
             raise AlreadySo(f"the name is {name!r} already")
         set_name(connection, subject, name, now)
+        taken = select(taken_names).filter_by(holder_id=subject.id, name=name)
+        change = {"new_name": name, "was_taken": connection.execute(taken).first() is not None}
         give_back(connection, name, subject.id)
         if name_keys(name).name_key != name_keys(subject.name).name_key:
             take_away(connection, subject.name, subject.id, now)
         whose = "your name" if subject.kind == "player" else f"the name of your {subject.kind}"
         text = f"A moderator changed {whose} from “{subject.name}” to “{name}”."
-        return self._log("rename", subject, {"new_name": name}, with_reason(text, self.act))
+        return self._log("rename", subject, change, with_reason(text, self.act))
 
     def set_banned(self, subject: Subject, *, banned: bool) -> int:
         if banned == bool(player_row(self.connection, subject.id).banned_at):
             raise AlreadySo(f"{subject.name} is {'banned already' if banned else 'not banned'}")
-        set_banned(self.connection, self.hooks, subject.id, self.act.now, banned=banned)
-        line_id = log_action(self.connection, self.act, "ban" if banned else "unban", subject)
+        change = {"tournaments": tournaments_in_play(self.connection, subject.id)}
+        self._store_ban(subject, banned=banned)
+        action = "ban" if banned else "unban"
+        line_id = log_action(self.connection, self.act, action, subject, change)
         if banned:
             own = (reports.c.player_id == subject.id) & reports.c.kind.in_(("player", "result"))
             close_reports(self.connection, own, line_id)
@@ -171,9 +178,11 @@ class _Actor:
             case "rename":
                 give_back(connection, line.name, subject.id)
                 set_name(connection, subject, line.name, now)
+                if line.change["was_taken"]:
+                    take_away(connection, subject.name, subject.id, now)
                 text = f"A moderator gave back the name “{line.name}”."
             case "ban" | "unban":
-                set_banned(connection, self.hooks, subject.id, now, banned=line.action == "unban")
+                self._store_ban(subject, banned=line.action == "unban")
             case "strike" | "release":
                 result = existing_result(connection, subject.id)
                 hold = msgspec.convert(line.change["hold"], Hold | None)
@@ -192,6 +201,13 @@ class _Actor:
                 return lift_club_strike(connection, self.act, subject, line.id)
         reopen_reports(connection, line.id)
         return _log_undo(connection, self.act, subject, line.id, line.action, text)
+
+    def _store_ban(self, subject: Subject, *, banned: bool) -> None:
+        set_banned(self.connection, self.hooks, subject.id, self.act.now, banned=banned)
+        if not banned:
+            ban = log_queries.latest_standing(self.connection, subject, "ban")
+            was_in = ban.change["tournaments"] if ban else ()
+            readmit(self.connection, Player(subject.id, subject.name), was_in, self.act.now)
 
     def _log(
         self, action: CaseAction, subject: Subject, change: dict[str, Any], text: str | None

@@ -208,6 +208,7 @@ def _result(connection: Connection, result: Row[Any], moderator_id: str | None) 
         .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
         .where(races.c.id == result.race_id)
     ).one()
+    is_open = race.status == "finished" and not is_sealed(race)
     return CaseResult(
         game=result.game,
         kind=result.kind,
@@ -220,5 +221,5 @@ def _result(connection: Connection, result: Row[Any], moderator_id: str | None) 
         held_code=result.held_code,
         evidence=signs,
         strong=is_strong(signs or ()),
-        replay=race.status == "finished" and not is_sealed(race),
+        replay=is_open and may_see(connection, race.id, moderator_id),
     )

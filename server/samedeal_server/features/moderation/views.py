@@ -38,7 +38,7 @@ class CaseResult(Struct, kw_only=True):
     """Is None if the result has not been examined, or is the caller's own."""
     strong: bool
     replay: bool
-    """The race is over and its deal is open."""
+    """The race is over, its deal is open, and the caller may see it."""
 
 
 class Case(Struct, kw_only=True):

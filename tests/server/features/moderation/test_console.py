@@ -5,6 +5,7 @@ import pytest
 from samedeal_server.features.audit.queries import LINE_LIFE
 from samedeal_server.features.evidence.service import Evidence
 from samedeal_server.features.moderation.log_queries import remove_old_lines
+from samedeal_server.features.tournaments.service import Tournaments
 from tests.support.features.daily import pass_days, play_daily
 from tests.support.features.moderation import new_moderator, report
 from tests.support.features.people import (
@@ -229,3 +230,32 @@ async def test_of_two_moderators_who_click_at_once_one_is_told_of_the_other(stri
     taken, refused = sorted(answers, key=lambda answer: answer.status)
     assert (taken.status, refused.error) == (201, DECIDED)
     assert f"{taken.body['action']} by {taken.body['actor']['name']}" in refused.body["message"]
+
+
+async def test_undoing_a_ban_puts_the_player_back_in_their_tournaments(still):
+    console, (north, east, south) = await new_moderator(still), await guests(still, 3)
+    league = await new_cup(still, north, north, east, format="league", rounds=2, break_seconds=60)
+    await league.play(east, north)
+    knockout = await new_cup(still, north, north, east, south, break_seconds=60)
+    await knockout.play(east, south)
+    coming = await new_cup(still, north, north, east, start=False)
+
+    async def tables():
+        await still.services[Tournaments].follow_departures()
+        await still.services[Tournaments].update()
+        return [(await cup.show())["standings"] for cup in (league, knockout, coming)]
+
+    before, ban = await tables(), await console.act("ban", f"player:{east.id}")
+    assert not any(row["active"] for t in await tables() for row in t if row["player"] == east.id)
+    await console.undo(ban)
+    assert await tables() == before
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_change_to_the_blocklist_is_undone_from_the_log(server):
+    console = await new_moderator(server)
+    await server.post("/api/moderation/blocklist", {"word": "turnip"}, by=console.guest)
+    blocked, promoted = (await console.get("log"))["lines"]
+    assert (await console.attempt_undo(promoted)).status == 400
+    assert (await console.undo(blocked))["undoes"] == blocked["id"]
+    assert (await server.request("POST", "/api/players", {"name": "Turnip"})).status == 201

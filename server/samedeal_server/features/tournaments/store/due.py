@@ -97,17 +97,17 @@ def recount(connection: Connection, revised: ResultsRevised) -> None:
 
 def recount_race(connection: Connection, race_id: int, now: datetime) -> None:
     own = select(tournament_races.c.tournament_id).filter_by(race_id=race_id)
-    _make_due(connection, tournaments.c.id.in_(own), now)
+    make_due(connection, tournaments.c.id.in_(own), now)
 
 
 def follow_deletion(connection: Connection, deleted: PlayerDeleted) -> None:
     entered = select(tournament_entries.c.tournament_id).filter_by(player_id=deleted.player_id)
     own = tournaments.c.id.in_(entered) | (tournaments.c.organiser_id == deleted.player_id)
-    _make_due(connection, own & tournaments.c.status.in_(UNFINISHED), deleted.now)
+    make_due(connection, own & tournaments.c.status.in_(UNFINISHED), deleted.now)
     # The new version keeps any node from showing the name again from its cache.
     connection.execute(update(tournaments).where(own).values(version=tournaments.c.version + 1))
 
 
-def _make_due(connection: Connection, which: ColumnElement[bool], now: datetime) -> None:
+def make_due(connection: Connection, which: ColumnElement[bool], now: datetime) -> None:
     changed = update(tournaments).where(which)
     connection.execute(changed.values(due_at=now, version=tournaments.c.version + 1))
