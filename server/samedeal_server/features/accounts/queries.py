@@ -15,7 +15,9 @@ from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
+from samedeal_server.db.tables.names import taken_names
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, accounts, players
+from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.name_queries import DELETED_NAME, is_claimed, owner_of, rename
 from samedeal_server.features.players.queries import (
     PlayerDeleted,
@@ -57,7 +59,13 @@ def account_of(connection: Connection, player_id: str) -> Account | None:
 
 
 def account_named(connection: Connection, name: str) -> Account | None:
-    owner = owner_of(connection, name)
+    """Also finds an account by a name that a moderator took away, as its owner knows no other."""
+    former = (
+        select(taken_names.c.holder_id)
+        .join(accounts, accounts.c.player_id == taken_names.c.holder_id)
+        .where(taken_names.c.name_key == name_keys(name).name_key)
+    )
+    owner = owner_of(connection, name) or connection.scalar(former)
     return account_of(connection, owner) if owner else None
 
 

@@ -17,6 +17,7 @@ from tests.support.features.people import (
     operate,
     placed,
     play_deal,
+    try_sign_in,
 )
 from tests.support.features.tournaments import guests, new_cup
 from tests.support.wire import eventually
@@ -66,6 +67,7 @@ async def test_one_click_takes_a_name_away_and_undo_gives_it_back(still):
     assert (await still.get(f"/api/players/{north.id}"))["name"] == line["new_name"]
     assert await console.queue() == []
     assert (await still.request("POST", "/api/players", {"name": "rude 0ne"})).status in (400, 409)
+    assert (await try_sign_in(still, "rude one")).body["name"] == line["new_name"]
     socket = await still.open_socket("/ws/me", north)
     assert await socket.receive_json() == {"type": "changed", "subject": "messages"}
     [told] = await messages(still, north)
