@@ -43,6 +43,10 @@ export const ROUTES = [
   { path: /^events\/(?<id>[^/]+)$/, load: () => import("../pages/event.js") },
   { path: /^tournaments$/, load: () => import("../pages/tournaments.js") },
   { path: /^tournaments\/(?<id>[^/]+)$/, load: () => import("../pages/tournament.js") },
+  {
+    path: /^moderation(\/(?<view>queue|find|log|blocklist|invitations))?$/,
+    load: () => import("../pages/moderation.js"),
+  },
 ];
 
 export const NAVIGATION = [
