@@ -15,7 +15,8 @@ async def test_a_nearly_full_disk_refuses_new_races_and_lets_others_finish(
     sockets = await play_a_little(server)
     guest = sockets[0].guest
     attempt = await server.post("/api/daily/munger", by=guest)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=99_000_000))
+    usage = SimpleNamespace(free=99_000_000, total=10**10)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     await server.services[Disk].measure()
     await finish(server, sockets)
     assert (await server.post("/api/daily/munger", by=guest))["code"] == attempt["code"]
