@@ -7,6 +7,8 @@ import secrets
 import pytest
 
 from tests.deploy.containers import first_backup
+from tests.support.features.backups import warnings
+from tests.support.features.people import PASSWORD
 from tests.support.programs import run
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
@@ -45,7 +47,12 @@ async def test_a_race_survives_replacing_the_container(image, name, visit):
     assert run("podman", "exec", name, "id", "-u") == b"10001\n"
     assert b"fc-solve" in run("podman", "exec", name, "fc-solve", "--version")
     sockets = await client.half_a_race()
-    await first_backup(name)  # A host who names no volume for them still gets backups.
+    # A host who names no volume for the backups still gets them, and is told to name one.
+    await first_backup(name)
+    north = await client.guest("North")
+    await client.post("/api/me/claim", {"password": PASSWORD}, by=north)
+    run("podman", "exec", name, "samedeal-server", "player", "promote", "North")
+    assert (await warnings(client, north)).keys() - {"pool_empty"} == {"unnamed_volume"}
     await stop(name, *sockets)
 
     start(name, image, "--publish=8080:8080")
