@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import click
-
 from samedeal_server.db.hooks import Hook
 from samedeal_server.web.endpoints import Routes
 
@@ -20,5 +18,3 @@ class Feature:
     service, for its own routes and for the features that are mounted after it.
     """
     hooks: Sequence[Hook[Any]] = ()
-    commands: Sequence[click.Command] = ()
-    """Holds subcommands of `samedeal-server`. Their context's object is the `Hooks`."""
