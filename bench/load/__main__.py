@@ -1,13 +1,16 @@
 import gc
+import random
 import resource
 from pathlib import Path
 
 import click
 import uvloop
+from platformdirs import user_cache_path
 
 from bench.load import scenarios
 from bench.load.plot import bar_chart
 from bench.load.servers import Colyseus, Echo, Samedeal
+from bench.survey.run import run_survey
 
 
 @click.group(chain=True)
@@ -83,6 +86,29 @@ def soak(database: str | None, minutes: int) -> None:
 def relay(database: str | None, redis: str) -> None:
     """Measures a local and a relayed move in a cluster. It needs --database."""
     uvloop.run(scenarios.relay(Samedeal(database, redis), Samedeal(database, redis)))
+
+
+@main.command()
+@click.option("--results", type=click.IntRange(10_000, 10**7), help="[default: 10000 and 1000000]")
+@click.option("--only", metavar="REGEX", default="", help="Picks rows, as in '^page|export'.")
+@click.option("--seed", type=int, help="Repeats the inputs of an earlier run.")
+@click.option(
+    "--sites",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=user_cache_path("samedeal-bench"),
+    help="The folder that keeps the filled SQLite files between runs.",
+)
+@click.pass_obj
+def survey(
+    database: str | None, results: int | None, only: str, seed: int | None, sites: Path
+) -> None:
+    """Times every feature through each interface, and prints the slowest first.
+
+    With --database there is one site, of a million results by default.
+    """
+    seed = random.randrange(10_000) if seed is None else seed
+    for size in [results] if results else [10**6] if database else [10_000, 10**6]:
+        uvloop.run(run_survey(database, size, only, seed, sites))
 
 
 main()
