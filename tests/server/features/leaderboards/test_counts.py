@@ -20,7 +20,7 @@ from samedeal_server.features.leaderboards.filters import BoardFilter
 from samedeal_server.features.leaderboards.queries import day_board, period_board
 from samedeal_server.features.leaderboards.ranking import Window
 from samedeal_server.features.leaderboards.rules import BEST_LOSS, bucket_keys
-from samedeal_server.features.moderation.queries import set_banned
+from samedeal_server.features.moderation.player_queries import set_banned
 from samedeal_server.features.ratings import rules as rating_rules
 from samedeal_server.features.ratings.ladder_queries import ladder
 from samedeal_server.mounted import HOOKS
