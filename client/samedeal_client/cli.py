@@ -45,6 +45,7 @@ from samedeal_input import plain_text
         players.versus,
         players.rename,
         reports.report,
+        accounts.accept,
         accounts.claim,
         accounts.login,
         accounts.logout,

@@ -75,11 +75,21 @@ class Client:
         except msgspec.DecodeError as error:
             raise Unreachable(f"no Samedeal server answers at {self.server} ({error})") from None
 
-    async def sign_up(self, name: str, *, bot: bool = False) -> Guest:
-        """Creates a guest, and signs this client in. A program that plays should be a `bot`."""
-        guest = await self.call("POST", "/api/players", Guest, {"name": name, "bot": bot})
+    async def sign_up(
+        self, name: str, *, bot: bool = False, invitation: str | None = None
+    ) -> Guest:
+        """Creates a guest, and signs this client in. A program that plays should be a `bot`.
+
+        A private site needs an `invitation`, as a link or a code.
+        """
+        body = _without_none(name=name, bot=bot, invitation=invitation)
+        guest = await self.call("POST", "/api/players", Guest, body)
         self.token = guest.token
         return guest
+
+    async def accept_invitation(self, invitation: str) -> None:
+        """Has this client's player admitted to a private site."""
+        await self._post(object, "/api/me/admission", invitation=invitation)
 
     async def claim(self, password: str, name: str | None = None) -> Claim:
         return await self.call(

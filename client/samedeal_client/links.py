@@ -8,7 +8,12 @@ from samedeal_input import clean_code, clean_id, find_link, plain_text
 
 
 def server_url(text: str) -> str:
-    """Normalises an address to have a scheme, a lower-case host and no final slash."""
+    """Normalises an address to have a scheme, a lower-case host and no final slash.
+
+    An invitation's link stands for the server that it is to.
+    """
+    if (link := find_link(text)) and link.path == ("invite",) and link.fragment:
+        text = link.server
     problem = BadAddress(
         f"{text.strip()!r} is not a server's address, such as http://127.0.0.1:8080"
     )

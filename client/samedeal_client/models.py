@@ -71,9 +71,19 @@ class Profile(Player, frozen=True):
     """Ratings are keyed by game. Only `Client.player` fills them in."""
 
 
+class Site(Struct, frozen=True):
+    name: str = "Samedeal"
+    notice: str | None = None
+    contact_url: str | None = None
+    privacy_url: str | None = None
+    private: bool = False
+    admitted: bool = True
+
+
 class Session(Struct, frozen=True):
     player: Profile | None
     share_url: str | None
+    site: Site = Site()
 
 
 class Deal(Struct, frozen=True, omit_defaults=True):

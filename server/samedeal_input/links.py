@@ -8,7 +8,7 @@ from samedeal_input.text import plain_text
 
 _ROOT: Final = (
     "(?:r|beat|daily|leaderboards|players|people|quick|clubs|events|tournaments|overlay"
-    "|learn|layout|transfer|account|sign-in)"
+    "|learn|layout|transfer|account|sign-in|invite|privacy|moderation)"
 )
 _PART: Final = "[a-z0-9]+(?:[-_'][a-z0-9]+)*"
 _END: Final = "(?![-_'/]?[a-z0-9])"

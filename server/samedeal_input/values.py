@@ -21,7 +21,7 @@ def clean_code(typed: str) -> str:
     text = plain_text(typed)
     link = find_link(text) if "/" in text else None
     match link and (*link.path, link.fragment):
-        case ("r" | "beat", code, *_) | ("clubs", "join", code, _) | ("transfer", code):
+        case ("r" | "beat", code, *_) | ("clubs", "join", code, _) | ("transfer" | "invite", code):
             text = code
         case _:
             text = _last_part(text)
@@ -34,7 +34,7 @@ def clean_id(typed: str) -> str:
     text = plain_text(typed)
     link = find_link(text) if "/" in text else None
     match link and link.path:
-        case ("players" | "clubs" | "events", found, *_) | ("beat", _, found):
+        case ("players" | "clubs" | "events" | "tournaments", found, *_) | ("beat", _, found):
             return found
     return re.sub(r"[^a-z0-9]", "", _last_part(text).lower())
 

@@ -8,6 +8,7 @@ from samedeal_server.features.feature import Feature
 from samedeal_server.web import health
 
 _NAMES: Final = (
+    "admission",
     "deals",
     "players",
     "races",
@@ -39,6 +40,7 @@ _NAMES: Final = (
     "moderation",
     "overlays",
     "previews",
+    "privacy",
 )
 
 FEATURES: Final[list[Feature]] = [

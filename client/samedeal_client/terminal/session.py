@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+from functools import partial
 from typing import Final
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from samedeal_client.client import Client
 from samedeal_client.errors import ApiError, ClientError
 from samedeal_client.links import parse_link
-from samedeal_client.models import Game, Guest, Profile, Race, Session
+from samedeal_client.models import Game, Guest, Profile, Race, Session, Site
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.names import same_name
 from samedeal_client.terminal.text import say
@@ -32,6 +33,7 @@ class TerminalSession:
         self.name = " ".join(tidy_name(name or "").split())
         self.guest: Guest | None = None
         self.share_url: str | None = None
+        self.site = Site()
         self.standard = standard
         """Moves are typed and shown in standard notation."""
         self.muted = False
@@ -75,6 +77,7 @@ class TerminalSession:
                 self.guest = guest
                 return guest
         self.client.token = None
+        await self._fetch_profile()
         return None
 
     async def require_profile(self) -> Profile:
@@ -84,13 +87,15 @@ class TerminalSession:
         self._check_not_signed_out()
         raise ClientError(f"you have not played on {self.client.server}")
 
-    async def sign_in(self) -> Guest:
-        """Resumes the stored guest, or creates a guest if there is none."""
+    async def sign_in(self, invitation: str | None = None) -> Guest:
+        """Resumes the stored guest, or creates one, who uses the invitation if there is any."""
         if guest := await self.resume_guest():
+            if invitation is not None:
+                await self.client.accept_invitation(invitation)
             return guest
         self._check_not_signed_out()
         forgotten = self.stored_guest()
-        self.guest = await self._sign_up(forgotten.name if forgotten else self.name)
+        self.guest = await self._sign_up(forgotten.name if forgotten else self.name, invitation)
         self.guests.save(self.client.server, self.guest)
         name = self.guest.name
         if forgotten:
@@ -146,10 +151,11 @@ class TerminalSession:
             login = self.command("login", guest.name, named=False)
             raise ClientError(f"{guest.name} was signed out. To sign in again: {login}")
 
-    async def _sign_up(self, name: str) -> Guest:
+    async def _sign_up(self, name: str, invitation: str | None) -> Guest:
+        sign_up = partial(self.client.sign_up, invitation=invitation)
         made_up = f"{random.choice(_ADJECTIVES)} {random.choice(_ANIMALS)}"
         try:
-            return await self.client.sign_up(name or made_up)
+            return await sign_up(name or made_up)
         except ApiError as error:
             if name and error.code == "name_taken":
                 login = self.command("login", name, named=False)
@@ -157,7 +163,7 @@ class TerminalSession:
             if name or error.code not in ("name_taken", "bad_name"):
                 raise
             stem = "Guest" if error.code == "bad_name" else made_up
-        return await self.client.sign_up(f"{stem} {random.randrange(100, 1000)}")
+        return await sign_up(f"{stem} {random.randrange(100, 1000)}")
 
     async def _fetch_profile(self) -> None:
         try:
@@ -167,8 +173,10 @@ class TerminalSession:
                 raise ClientError(f"{guest.name} is banned from {self.client.server}") from None
             if error.status != 401:
                 raise
-            answer = Session(player=None, share_url=self.share_url)
-        self._profile, self.share_url = answer.player, answer.share_url
+            answer = Session(player=None, share_url=self.share_url, site=self.site)
+        if answer.site.notice not in (None, self.site.notice):
+            say(f"Notice from {answer.site.name}: {answer.site.notice}", err=True)
+        self._profile, self.share_url, self.site = answer.player, answer.share_url, answer.site
 
 
 def find_game(games: list[Game], typed: str) -> Game:

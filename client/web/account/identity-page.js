@@ -1,21 +1,31 @@
-/** This page replaces any other once another tab or device has changed the player. */
+/**
+ * This page replaces any other once another tab or device has changed the player, and on a private
+ * site until they are admitted.
+ */
 
 import { ApiError } from "../app/api.js";
 import { noticePage, signInButton } from "../app/failure.js";
 import { button } from "../ui/controls.js";
 import { nameText } from "../ui/people.js";
 
-const SIGN_IN_PAGES = /^(sign-in|transfer)\b/;
+/** @import { Page } from "../app/router.js" */
+
+const OPEN_PAGES = /^(sign-in|transfer|invite|privacy)\b/;
 
 /**
  * Returns the page that explains the change, or null if the page at `path` may be shown.
  * @param {import("../app/app.js").App} app @param {string} path
- * @returns {import("../app/router.js").Page | null}
+ * @returns {Page | Promise<Page | null> | null}
  */
-export function identityPage({ identity, router }, path) {
+export function identityPage(app, path) {
+  const { identity, router } = app;
   const { interruption } = identity;
   if (interruption === "banned") throw new ApiError(403, "you are banned", "banned");
-  if (!interruption || (interruption === "signed_out" && SIGN_IN_PAGES.test(path))) return null;
+  const isOpen = OPEN_PAGES.test(path) || (path === "account" && identity.player);
+  if (!identity.site.admitted && !isOpen && interruption !== "replaced") {
+    return import("../site/entrance.js").then(({ entrancePage }) => entrancePage(app, null));
+  }
+  if (!interruption || (interruption === "signed_out" && OPEN_PAGES.test(path))) return null;
   const goOn = () => identity.dismissInterruption().then(() => router.show());
   if (interruption === "replaced") {
     const text = ["Another tab has signed this browser in as ", nameText(identity.name), "."];

@@ -195,7 +195,8 @@ async function requestAsPlayer(url, options, format) {
  */
 function checkingPlayerAfter(codes) {
   return async (/** @type {ApiError} */ error) => {
-    if (error.code && codes.includes(error.code)) await checkPlayer().catch(() => null);
+    const isInDoubt = [...codes, "not_invited"].includes(error.code ?? "");
+    if (isInDoubt) await checkPlayer().catch(() => null);
     throw error;
   };
 }

@@ -37,7 +37,7 @@ export class App extends EventTarget {
     this.router = new Router(this, this.shell);
     this.identity.addEventListener("switch", () => this.router.show());
     this.#tabs.addEventListener("message", () => this.dispatchEvent(new Event("committed")));
-    deliverUnsentMoves(this);
+    if (session.site.admitted) deliverUnsentMoves(this);
   }
 
   static async load() {

@@ -7,6 +7,7 @@ import { followTournaments } from "../tournaments/next-race.js";
 
 /** @param {import("./app.js").App} app */
 export function startBackground(app) {
+  if (!app.identity.site.admitted) return;
   duelsOf(app);
   followMatches(app);
   followTournaments(app);

@@ -41,8 +41,10 @@ export class Identity extends EventTarget {
   #makingGuest = null;
 
   /** @param {Session} session */
-  constructor({ player, signed_out }) {
+  constructor({ player, signed_out, site }) {
     super();
+    /** Its `admitted` never becomes true again, since entering a private site reloads the page. */
+    this.site = site;
     if (!preference("name")) prefer("name", suggestion());
     this.#accepted = player?.id ?? null;
     if (signed_out) this.interruption = "signed_out";
@@ -76,7 +78,7 @@ export class Identity extends EventTarget {
   /** Follows whatever another tab or device has done to the sign-in. */
   async refresh() {
     const asked = ++this.#asked;
-    const player = await signedInPlayer().catch((error) => {
+    const { player, site } = await session().catch((error) => {
       if (error.code === "banned" && this.interruption !== "banned") this.#interrupt("banned");
       throw error;
     });
@@ -88,6 +90,8 @@ export class Identity extends EventTarget {
       this.#refreshAfterChange = true;
       return;
     }
+    if (this.site.admitted && !site.admitted) return location.reload();
+    this.site = { ...site, admitted: this.site.admitted };
     this.#show(player);
     if (!switched) return;
     this.#accepted ??= this.id;
@@ -183,7 +187,7 @@ export class Identity extends EventTarget {
     try {
       return await request().catch(async (error) => {
         if (!error.inDoubt) throw error;
-        const player = await signedInPlayer().catch(() => this.player);
+        const player = (await session().catch(() => this)).player;
         const result = player?.id === this.player?.id ? null : resultFor(player);
         if (!result) throw error;
         return result;
@@ -219,6 +223,7 @@ export class Identity extends EventTarget {
     if (suggestsAnother) prefer("name", suggestion());
     else if (player && !player.claimed) prefer("name", player.name);
     this.player = player;
+    if (!player && this.site.private) this.site.admitted = false;
     this.dispatchEvent(new Event("change"));
   }
 
@@ -229,9 +234,8 @@ export class Identity extends EventTarget {
   }
 }
 
-/** @returns {Promise<Me | null>} */
-async function signedInPlayer() {
-  return (await probe("session", { renew: false })).player;
+function session() {
+  return probe("session", { renew: false });
 }
 
 function suggestion() {

@@ -4,7 +4,7 @@
  */
 
 const ROOT =
-  "(?:r|beat|daily|leaderboards|players|people|learn|layout|quick|clubs|events|tournaments|overlay|transfer|moderation|account|sign-in)";
+  "(?:r|beat|daily|leaderboards|players|people|learn|layout|quick|clubs|events|tournaments|overlay|transfer|moderation|account|sign-in|invite|privacy)";
 const PART = "[a-z0-9]+(?:[-_'][a-z0-9]+)*";
 const END = "(?![-_'/]?[a-z0-9])";
 // A server's own sub-path may hold a page's name, so the page starts at the last such name.
@@ -72,7 +72,7 @@ export function cleanNumbers(typed) {
  */
 export function cleanCode(typed) {
   const page = findPage(typed) ?? "";
-  const code = PAGE_WITH_CODE.exec(page)?.[2] ?? /^transfer.*#(.*)/.exec(page)?.[1];
+  const code = PAGE_WITH_CODE.exec(page)?.[2] ?? /^(?:transfer|invite).*#(.*)/.exec(page)?.[1];
   // An address that is not a page's may still end in a code.
   const text = plainText(typed).replace(/^.*:\/\/(?:[^?#]*\/)?([^/?#]+).*/s, "$1");
   return (code ?? text.replace(/^.*code:/is, ""))

@@ -16,6 +16,8 @@ const unstored = {
   name: "",
   unsavedCode: "",
   lastMatchRace: "",
+  dismissedNotice: "",
+  wantedPage: "",
   autoPlay: "on",
   oneTap: "on",
   sounds: "on",

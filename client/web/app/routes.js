@@ -32,6 +32,8 @@ export const ROUTES = [
     path: /^r\/(?<code>[^/]+)\/review(\/(?<player>[^/]+))?$/,
     load: () => import("../pages/review.js"),
   },
+  { path: /^invite$/, load: () => import("../pages/invite.js") },
+  { path: /^privacy$/, load: () => import("../pages/privacy.js") },
   { path: /^transfer$/, load: () => import("../pages/transfer.js") },
   { path: /^quick(\/(?<game>[^/]+))?$/, load: () => import("../pages/quick.js") },
   { path: /^beat\/(?<code>[^/]+)\/(?<player>[^/]+)$/, load: () => import("../pages/beat.js") },

@@ -1,4 +1,5 @@
-import { button, iconButton } from "../ui/controls.js";
+import { siteNotice } from "../site/notice.js";
+import { button, iconButton, iconLink } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatar, labelledName } from "../ui/people.js";
@@ -10,6 +11,7 @@ import { openSettings } from "./settings.js";
 export class Shell {
   /** This holds the banners of `Calls`. */
   calls = h("aside", { class: "calls", "aria-label": "Notifications", "aria-live": "polite" });
+  #siteName;
   #pageTitle = "";
   /** @type {string | undefined} */
   #callTitle;
@@ -18,31 +20,40 @@ export class Shell {
 
   /** @param {import("./identity.js").Identity} identity @param {string} version */
   constructor(identity, version) {
+    const { site } = identity;
+    this.#siteName = site.name;
+    const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
+    const brand = h("a", { class: "brand", href: "./" }, logo, h("bdi", {}, site.name));
+    const navigation = h("nav", { "aria-label": "Main" }, this.#links);
+    const moderation = iconLink("flag", "Moderation", "moderation");
+    const people = h(
+      "a",
+      { class: "button profile", href: "people" },
+      icon("people"),
+      h("span", { class: "name" }, "People"),
+    );
     const profile = button([], () => openProfile(identity), { class: "profile" });
-    const showName = () => {
+    const update = () => {
       const label = h("span", { class: "visually-hidden" }, "Your profile: ");
       fill(profile, label, avatar(identity.name), labelledName(identity.player ?? identity));
+      moderation.hidden = !identity.player?.moderator;
+      for (const part of [navigation, people, profile]) part.hidden = !identity.site.admitted;
     };
-    identity.addEventListener("change", showName);
-    showName();
+    identity.addEventListener("change", update);
+    update();
 
-    const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
-    const header = h(
-      "header",
-      { class: "site-header" },
-      h("a", { class: "brand", href: "./" }, logo, "Samedeal"),
-      h("nav", { "aria-label": "Main" }, this.#links),
-      h(
-        "a",
-        { class: "button profile", href: "people" },
-        icon("people"),
-        h("span", { class: "name" }, "People"),
-      ),
-      profile,
-      iconButton("sliders", "Settings", openSettings),
+    const settings = iconButton("sliders", "Settings", openSettings);
+    const parts = [brand, navigation, moderation, people, profile, settings];
+    const header = h("header", { class: "site-header" }, parts);
+    const footer = h(
+      "footer",
+      { class: "site-footer" },
+      site.contact_url && h("a", { href: site.contact_url }, "Contact"),
+      site.privacy_url && h("a", { href: site.privacy_url }, "Privacy policy"),
+      h("a", { href: "privacy" }, "What is stored"),
+      h("span", {}, `Samedeal ${version}`),
     );
-    const footer = h("footer", { class: "site-footer" }, `Samedeal ${version}`);
-    fill(document.body, header, this.calls, this.#main, footer);
+    fill(document.body, header, siteNotice(identity), this.calls, this.#main, footer);
   }
 
   /** @param {HTMLElement} element It shows on every page. */
@@ -78,6 +89,7 @@ export class Shell {
   }
 
   #showTitle() {
-    document.title = `${this.#callTitle ? `● ${this.#callTitle}` : this.#pageTitle} · Samedeal`;
+    const title = this.#callTitle ? `● ${this.#callTitle}` : this.#pageTitle;
+    document.title = `${title} · ${this.#siteName}`;
   }
 }

@@ -1,7 +1,7 @@
 /** This module holds the dialog and fields in which an organiser sets a club up. */
 
 import { send } from "../app/api.js";
-import { button, field, form, select } from "../ui/controls.js";
+import { button, checkField, field, form, select } from "../ui/controls.js";
 import { confirmed, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { disambiguated, spokenName } from "../ui/people.js";
@@ -31,6 +31,7 @@ export function approvalBox(checked) {
 /** @param {App} app @param {Club} club */
 export function openClubSettings({ router }, club) {
   const [name, approval] = [nameField("Club name", club.name), approvalBox(club.approval)];
+  const publicBoards = h("input", { type: "checkbox", checked: club.public_boards });
   const organiser = select(
     disambiguated(club.members).map((member) => [member.player, spokenName(member)]),
     club.organiser,
@@ -43,6 +44,7 @@ export function openClubSettings({ router }, club) {
       {
         name: name.input.value,
         approval: approval.input.checked,
+        public_boards: publicBoards.checked,
         organiser: organiser.value === club.organiser ? undefined : organiser.value,
       },
     );
@@ -60,6 +62,10 @@ export function openClubSettings({ router }, club) {
     h("button", { class: "primary" }, "Save"),
   );
   const handOver = field("Organiser (hand the club over before you leave)", organiser);
-  const fields = [name.label, approval.label, handOver, actions];
+  const sharing = checkField(
+    "Non-members may read the club’s leaderboards, as on its own website",
+    publicBoards,
+  );
+  const fields = [name.label, approval.label, sharing, handOver, actions];
   openDialog("Club settings", form({ class: "stack" }, save, fields));
 }

@@ -41,7 +41,7 @@ export async function render(app, { signal }) {
   // The recovery code takes over `page`, and is then safe from any change that is shown here.
   const body = h("div", { class: "contents" });
   const show = region(body, () => [
-    ...(identity.claimed ? signedIn(app, page) : claim(app, page)),
+    ...(identity.claimed ? signedIn(app, page) : guest(app, page)),
     identity.player && data(app),
   ]);
   const update = () => show(identity.claimed && identity.name);
@@ -51,8 +51,9 @@ export async function render(app, { signal }) {
 }
 
 /** @param {App} app @param {HTMLElement} page */
-function claim(app, page) {
+function guest(app, page) {
   const { identity } = app;
+  if (!identity.site.admitted) return [banner("Your guest", nameText(identity.name))];
   const name = followingName(usernameInput(identity.name), identity);
   const password = passwordInput("new-password");
   const claimName = withLostAnswerRecovery(
@@ -120,9 +121,11 @@ function data(app) {
     actionRow("All of it, as JSON.", "Export my data", () =>
       download("me/export", {}, "samedeal.json"),
     ),
-    actionRow("The addresses that let OBS show races.", "Stream overlays", async () =>
-      (await import("../watch/stream-dialog.js")).openStreamDialog(app),
-    ),
+    app.identity.site.admitted &&
+      actionRow("The addresses that let OBS show races.", "Stream overlays", async () =>
+        (await import("../watch/stream-dialog.js")).openStreamDialog(app),
+      ),
     actionRow("This cannot be undone.", erase, () => openDeletion(app), "danger"),
+    note(h("a", { href: "privacy" }, "What is stored about you, and for how long")),
   );
 }

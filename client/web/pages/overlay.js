@@ -55,7 +55,7 @@ export async function start() {
   });
 
   addEventListener("hashchange", () => location.reload());
-  document.title = "Stream overlay · Samedeal";
+  document.title = `Stream overlay · ${document.title}`;
   const side = h("div", { class: "overlay-side" }, standings, tournament, status);
   const body = h("div", { class: "overlay-body" }, side, boards);
   fill(document.body, h("main", { class: "overlay brand-surface" }, bar, body));

@@ -50,7 +50,7 @@ function signIn({ identity, router }, next) {
       "div",
       { class: "spread wrap" },
       h("a", { href: "sign-in/recover" }, "Forgot your password?"),
-      h("a", { href: "account" }, "New here? Claim a name"),
+      identity.site.admitted && h("a", { href: "account" }, "New here? Claim a name"),
     ),
   ];
 }

@@ -82,7 +82,7 @@ export function ownPart({ status, format, your_race, standings }, mine) {
   if (your_race) return "";
   const when = status === "open" ? "first" : "next";
   const wait = format === "knockout" && status === "running" ? "still in" : "in";
-  return `You are ${wait}. Keep Samedeal open, and it takes you to your ${when} race.`;
+  return `You are ${wait}. Keep this site open, and it takes you to your ${when} race.`;
 }
 
 /** @param {TournamentStanding} standing */

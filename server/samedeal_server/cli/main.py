@@ -16,6 +16,7 @@ _COMMANDS: Final = {
     "blocklist": "features.blocklist.cli:blocklist_commands",
     "copy": "cli.backups:copy",
     "moderation": "features.moderation.cli:moderation_commands",
+    "invite": "features.admission.cli:invite_command",
     "player": "features.moderation.cli:player_commands",
     "restore": "cli.backups:restore",
     "result": "features.moderation.cli:result_commands",
@@ -23,7 +24,7 @@ _COMMANDS: Final = {
     "verify": "features.replays.cli:verify_command",
 }
 # The context's object of every other command is the `Hooks`, for which all features are imported.
-_WITHOUT_HOOKS: Final = ("backup", "blocklist", "copy", "restore", "verify")
+_WITHOUT_HOOKS: Final = ("backup", "blocklist", "copy", "invite", "restore", "verify")
 
 
 def _docstring(command: str) -> str | None:

@@ -31,6 +31,8 @@ ErrorCode: TypeAlias = Literal[
     "banned",
     "blocked",
     "bot_account",
+    "not_invited",
+    "bad_invitation",
     "not_member",
     "not_organiser",
     "not_moderator",

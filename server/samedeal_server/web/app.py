@@ -11,9 +11,11 @@ from aiohttp.typedefs import Handler
 from samedeal_server.common.errors import play_is_paused
 from samedeal_server.common.limits import REQUESTS_PER_ADDRESS, Limits
 from samedeal_server.common.services import Services
+from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.rooms.journal import Journal
 from samedeal_server.settings import Settings
-from samedeal_server.web.callers import Callers
+from samedeal_server.web.access import is_open
+from samedeal_server.web.callers import Callers, forget_player, is_from_listed_origin
 from samedeal_server.web.endpoints import CALLERS, MAX_BODY_BYTES, SERVICES, Routes
 from samedeal_server.web.errors import answer_errors
 from samedeal_server.web.http.downloads import Downloads
@@ -66,17 +68,28 @@ def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
 
 @web.middleware
 async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
-    app = request.app
+    services, callers = request.app[SERVICES], request.app[CALLERS]
     if request.path.startswith(("/api/", "/ws/")):
-        services, callers = app[SERVICES], app[CALLERS]
+        is_listed = callers.allow_listed_origin(request)
         services[Limits].charge((REQUESTS_PER_ADDRESS, callers.address(request)))
-        if request.method not in ("GET", "HEAD") or request.path.startswith("/ws/"):
+        may_act = request.method not in ("GET", "HEAD") or request.path.startswith("/ws/")
+        if may_act and not is_listed:
             callers.check_origin(request)
         if services[Journal].is_paused:
             raise play_is_paused()
     elif request.match_info.http_exception and wants_page(request):
-        return await app[SERVICES][Pages].index(request)
+        return await services[Pages].index(request)
+    if callers.is_private and not request.match_info.http_exception and not is_open(request):
+        await _require_admission(request, callers, services[Inbox])
     return await handler(request)
+
+
+async def _require_admission(request: web.Request, callers: Callers, inbox: Inbox) -> None:
+    """Refuses a caller who is not admitted. The route then reuses this lookup of their token."""
+    sign_outs = inbox.sign_outs
+    await callers.player(request)
+    if inbox.sign_outs != sign_outs:  # A socket would miss a sign-out that came during the lookup.
+        forget_player(request)
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
@@ -85,3 +98,13 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
             response.headers.setdefault(name, value)
         if request.path.startswith("/ws/"):
             response.headers[hdrs.SEC_WEBSOCKET_VERSION] = handshake.VERSION
+        elif request.app[CALLERS].origins and request.path.startswith("/api/"):
+            _add_cors_headers(request, response)
+
+
+def _add_cors_headers(request: web.Request, response: web.StreamResponse) -> None:
+    """Allows neither credentials nor any preflight, which leaves another site only plain reads."""
+    response.headers.add(hdrs.VARY, hdrs.ORIGIN)
+    if is_from_listed_origin(request):
+        response.headers[hdrs.ACCESS_CONTROL_ALLOW_ORIGIN] = request.headers[hdrs.ORIGIN]
+        response.headers[hdrs.ACCESS_CONTROL_EXPOSE_HEADERS] = hdrs.RETRY_AFTER

@@ -12,6 +12,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
 from samedeal_server.race.seat import Player
 from samedeal_server.settings import Settings
+from samedeal_server.web.access import is_open, not_invited
 from samedeal_server.web.addresses import Address, is_in, limit_key, parse_address
 from samedeal_server.web.tokens import TokenHolder, banned, mark_seen, token_holders
 
@@ -20,8 +21,10 @@ logger = logging.getLogger(__name__)
 COOKIE: Final = "samedeal"
 PLAYER_HEADER: Final = "Samedeal-Player"
 NOBODY: Final = "nobody"
-_COOKIE_LIFE: Final = timedelta(days=400)  # Browsers allow no more.
+COOKIE_LIFE: Final = timedelta(days=400)  # Browsers allow no more.
 _SEEN_PRECISION: Final = timedelta(days=1)
+_HOLDER: Final = web.RequestKey[TokenHolder | None]("holder")
+_ANONYMOUS: Final = web.RequestKey("anonymous", bool)
 
 
 class Callers:
@@ -31,6 +34,8 @@ class Callers:
         self._public = URL(settings.public_url or "")
         self._cookie_path = self._public.path.rstrip("/") + "/"
         self._has_warned = False
+        self.is_private = settings.private
+        self.origins = frozenset() if settings.private else settings.origins()
         self.untrusted_proxy: Address | None = None
         """Holds the last local address that forwarded a request without being trusted."""
 
@@ -50,18 +55,32 @@ class Callers:
         origin = request.headers.get(hdrs.ORIGIN)
         if origin is None or _bearer_token(request) is not None:
             return
-        own_hosts = (
-            request.host.lower(),
-            self._forwarded(request, hdrs.X_FORWARDED_HOST),
-            self._public.host_port_subcomponent,
-        )
-        host = origin.lower().partition("://")[2]
-        if not host or host not in own_hosts:
+        if not self._is_own(request, origin):
             raise ApiError(
                 "bad_origin",
                 f"a page at {origin[:100]!r} may not use this server; behind a proxy, "
                 "pass on the Host header or set SAMEDEAL_PUBLIC_URL",
             )
+
+    def allow_listed_origin(self, request: web.Request) -> bool:
+        """Returns whether this is a read by a listed site's page, and then ignores its cookie."""
+        origin = request.headers.get(hdrs.ORIGIN, "")
+        is_listed = (
+            origin in self.origins
+            and request.method in ("GET", "HEAD")
+            and _bearer_token(request) is None
+            and not self._is_own(request, origin)
+        )
+        if is_listed:
+            request[_ANONYMOUS] = True
+        return is_listed
+
+    async def is_admitted(self, request: web.Request) -> bool:
+        """Returns whether the caller may use the site, which anyone may unless it is private."""
+        if not self.is_private:
+            return True
+        holder = await self._holder(request)
+        return holder is not None and holder.is_admitted and not holder.is_banned
 
     def site_url(self, request: web.Request) -> str:
         """Returns the home page's address. Unless it is configured, the caller can forge it."""
@@ -75,6 +94,7 @@ class Callers:
         """Returns the caller's player, or None.
 
         An unknown token is an error. A stale cookie is one only if the request names its player.
+        On a private site, so is a caller who is not admitted, unless the route is open.
         """
         holder = await self._holder(request)
         if holder and not holder.is_banned and not await self._mark_seen(holder):
@@ -84,6 +104,8 @@ class Callers:
         _check_named(request, holder)
         if holder and holder.is_banned:
             raise banned()
+        if self.is_private and not (holder and holder.is_admitted) and not is_open(request):
+            raise not_invited()
         return holder.player if holder else None
 
     async def check_named(self, request: web.Request, *, allow_signed_out: bool = False) -> None:
@@ -100,7 +122,7 @@ class Callers:
         response: web.StreamResponse,
         value: str,
         name: str = COOKIE,
-        life: timedelta = _COOKIE_LIFE,
+        life: timedelta = COOKIE_LIFE,
     ) -> None:
         origin = request.headers.get(hdrs.ORIGIN)
         scheme = self._forwarded(request, hdrs.X_FORWARDED_PROTO) or self._public.scheme
@@ -118,8 +140,21 @@ class Callers:
         response.del_cookie(COOKIE, path=self._cookie_path)
 
     async def _holder(self, request: web.Request) -> TokenHolder | None:
-        token = sent_token(request)
-        return await self._database.quick_read.merged(token_holders, token) if token else None
+        """Looks the token up once for each request."""
+        if not (token := sent_token(request)):
+            return None
+        if _HOLDER not in request:
+            request[_HOLDER] = await self._database.quick_read.merged(token_holders, token)
+        return request[_HOLDER]
+
+    def _is_own(self, request: web.Request, origin: str) -> bool:
+        own_hosts = (
+            request.host.lower(),
+            self._forwarded(request, hdrs.X_FORWARDED_HOST),
+            self._public.host_port_subcomponent,
+        )
+        host = origin.lower().partition("://")[2]
+        return bool(host) and host in own_hosts
 
     async def _mark_seen(self, holder: TokenHolder) -> bool:
         """Returns False if the player has just been removed as unused."""
@@ -153,7 +188,20 @@ class Callers:
 
 def sent_token(request: web.Request) -> str | None:
     token = _bearer_token(request)
-    return request.cookies.get(COOKIE) if token is None else token
+    return sent_cookie(request) if token is None else token
+
+
+def sent_cookie(request: web.Request) -> str | None:
+    return None if is_from_listed_origin(request) else request.cookies.get(COOKIE)
+
+
+def is_from_listed_origin(request: web.Request) -> bool:
+    return _ANONYMOUS in request
+
+
+def forget_player(request: web.Request) -> None:
+    """Makes the next question about the caller look their token up again."""
+    request.pop(_HOLDER, None)
 
 
 def _named_player(request: web.Request) -> str | None:

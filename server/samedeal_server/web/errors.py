@@ -30,6 +30,8 @@ STATUSES: Final[dict[ErrorCode, int]] = {
     "banned": 403,
     "blocked": 403,
     "bot_account": 403,
+    "not_invited": 403,
+    "bad_invitation": 403,
     "not_member": 403,
     "not_organiser": 403,
     "not_moderator": 403,

@@ -11,8 +11,9 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.players import IS_MODERATOR, PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
+IS_ADMITTED: Final = players.c.admitted_at.is_not(None) | players.c.moderator_since.is_not(None)
 _BY_TOKEN: Final = (
-    select(tokens.c.hash, players.c.seen_at, players.c.banned_at, *PLAYER_COLUMNS)
+    select(tokens.c.hash, players.c.seen_at, players.c.banned_at, IS_ADMITTED, *PLAYER_COLUMNS)
     .join_from(tokens, players)
     .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
 )
@@ -22,13 +23,14 @@ class TokenHolder(Struct, frozen=True):
     player: Player
     seen_at: datetime
     is_banned: bool
+    is_admitted: bool
 
 
 def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder | None]:
     hashes = [hashed(token) for token in sent]
     holders = {
-        hash_: TokenHolder(Player(*player), seen_at, banned_at is not None)
-        for hash_, seen_at, banned_at, *player in connection.execute(
+        hash_: TokenHolder(Player(*player), seen_at, banned_at is not None, is_admitted)
+        for hash_, seen_at, banned_at, is_admitted, *player in connection.execute(
             _BY_TOKEN, {"hashes": hashes}
         ).all()
     }

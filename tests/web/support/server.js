@@ -10,6 +10,7 @@ import { engine, GAMES } from "./engine.js";
 import "./browser.js";
 
 export const CODE = "ACDFHJ";
+const SITE = { private: false, admitted: true };
 const TICK_MS = 50;
 const MAX_ROUNDS = 1000;
 let players = 0;
@@ -63,7 +64,7 @@ class Server {
   constructor(game, state, player) {
     Object.assign(this, { game, state, player });
     this.signedIn = { id: player, name: "North", claimed: false };
-    this.identity = new Identity({ player: this.signedIn });
+    this.identity = new Identity({ player: this.signedIn, site: SITE });
   }
 
   get standing() {
@@ -114,7 +115,10 @@ class Server {
       this.failedRequests += 1;
       return this.failure();
     }
-    const answers = { "api/session": { player: this.signedIn }, [`api/races/${CODE}`]: this.#race };
+    const answers = {
+      "api/session": { player: this.signedIn, site: SITE },
+      [`api/races/${CODE}`]: this.#race,
+    };
     return Response.json(answers[url.split("?")[0]]);
   }
 

@@ -1,4 +1,4 @@
-"""Defines the commands that claim a name and that sign in and out."""
+"""Defines the commands that accept an invitation, claim a name, and sign in and out."""
 
 from contextlib import suppress
 
@@ -15,6 +15,16 @@ from samedeal_client.terminal.text import say
 from samedeal_client.terminal.ui.keyboard import ask
 
 _who = options.words("who", "[NAME]")
+
+
+@click.command()
+@options.link_argument
+@options.with_session
+async def accept(session: TerminalSession, link: str) -> None:
+    """Accept an invitation to a private site."""
+    guest = await session.sign_in(invitation=link)
+    say(f"{guest.name} is admitted to {session.site.name}.")
+    say(f"To see who is playing: {session.command('lobby')}")
 
 
 @click.command()

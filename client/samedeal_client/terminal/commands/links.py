@@ -66,6 +66,8 @@ def _command_for(link: Link, typed: str) -> list[str] | None:
             return ["tournament", *tournament[:1]]
         case ("players", player):
             return ["history", "--player", player]
+        case ("invite",):
+            return ["accept", typed]
         case ("sign-in", *rest):
             return ["recover" if rest else "login"]
     return None

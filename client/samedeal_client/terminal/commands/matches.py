@@ -13,6 +13,7 @@ from samedeal_client.terminal.views.lobby import lobby_listing
 @options.with_session
 async def lobby(session: TerminalSession) -> None:
     """List the open races, and who is waiting for a quick match."""
+    await session.resume_guest()
     say(*lobby_listing(session, await session.client.lobby(), await session.game_names()))
 
 

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import click
 
-from samedeal_client.errors import ClientError, SignedOut
+from samedeal_client.errors import ApiError, ClientError, SignedOut
 from samedeal_client.models import Deal
 from samedeal_client.terminal.guests import GuestFile
 from samedeal_client.terminal.session import DEFAULT_SERVER, TerminalSession
@@ -44,11 +44,24 @@ def with_session(command: Callable[..., Awaitable[None]]) -> Callable[..., objec
                     # These two calls raise with the cause, which is a ban or a sign-out.
                     await session.resume_guest()
                     await session.require_profile()
+                    if not session.site.admitted:
+                        raise _not_invited(session) from None
+                    raise
+                except ApiError as error:
+                    if error.code == "not_invited":
+                        raise _not_invited(session) from None
                     raise
 
         return root.obj(run_command())
 
     return run
+
+
+def _not_invited(session: TerminalSession) -> ClientError:
+    return ClientError(
+        f"{session.client.server} is private. With an invitation: samedeal accept LINK. "
+        f"With an account there: {session.command('login', named=False)}"
+    )
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 # Importing a module adds its tables to the metadata.
 from samedeal_server.db.tables import (  # noqa: F401
+    admission,
     clubs,
     evidence,
     moderation,

@@ -8,6 +8,7 @@ from sqlalchemy import (
     Integer,
     String,
     Table,
+    false,
 )
 
 from samedeal_server.db.tables.base import Instant, metadata
@@ -20,6 +21,7 @@ clubs = Table(
     Column("organiser_id", ForeignKey("players.id"), nullable=False, index=True),
     Column("invitation", String, nullable=False, unique=True),
     Column("approval", Boolean, nullable=False),
+    Column("public_boards", Boolean, nullable=False, server_default=false()),
     Column("created_at", Instant, nullable=False),
 )
 

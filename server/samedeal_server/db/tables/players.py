@@ -15,6 +15,7 @@ from samedeal_server.db.tables.base import Instant, metadata
 
 _HIDDEN = text("hides_online")
 _BOT = text("bot_account")
+_INVITED = text("invitation_id IS NOT NULL")
 
 players = Table(
     "players",
@@ -27,6 +28,8 @@ players = Table(
     Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
     Column("banned_at", Instant, index=True),
     Column("moderator_since", Instant),  # Deletion clears it, and a ban suspends it.
+    Column("admitted_at", Instant),  # A private site lets in only those who have one.
+    Column("invitation_id", String),  # It stays when the admission is withdrawn.
     Column("hides_online", Boolean, nullable=False, server_default=false()),
     Column("bot_account", Boolean, nullable=False, server_default=false()),  # It never changes.
     # In bytewise order, an index also finds the keys that begin with what was typed.
@@ -34,6 +37,7 @@ players = Table(
     Index(None, "look_key", postgresql_ops={"look_key": "text_pattern_ops"}),
     Index("ix_players_hidden", "id", sqlite_where=_HIDDEN, postgresql_where=_HIDDEN),
     Index("ix_players_bots", "id", sqlite_where=_BOT, postgresql_where=_BOT),
+    Index("ix_players_invited", "invitation_id", sqlite_where=_INVITED, postgresql_where=_INVITED),
 )
 
 PLAYER_COLUMNS = players.c["id", "name", "bot_account"]

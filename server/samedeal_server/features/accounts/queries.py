@@ -137,7 +137,8 @@ def delete_player(
     if connection.execute(delete(accounts).filter_by(player_id=player_id)).rowcount:
         hooks.run(connection, ClaimChanged(player_id, claimed=False))
     nameless = {"name": DELETED_NAME, "name_key": None, "look_key": None, "moderator_since": None}
-    unnaming = update(players).filter_by(id=player_id).values(nameless)
+    unadmitted = {"admitted_at": None, "invitation_id": None}
+    unnaming = update(players).filter_by(id=player_id).values(unadmitted).values(nameless)
     deleted = Player(*connection.execute(unnaming.returning(*PLAYER_COLUMNS)).one())
     hooks.run(connection, PlayerDeleted(player_id, now))
     post_notice(connection, PlayerRenamed(deleted))

@@ -24,9 +24,10 @@ from samedeal_server.features.players.routes import Me, NewPlayer, create_guest,
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.settings import VERSION, Settings
-from samedeal_server.web.callers import COOKIE
+from samedeal_server.web.callers import COOKIE, sent_cookie
 from samedeal_server.web.endpoints import CALLERS, Call, Done, Routes
 from samedeal_server.web.sharing import share_url
+from samedeal_server.web.site import Site, site_for
 
 routes = Routes("session")
 
@@ -39,6 +40,7 @@ class Session(Struct):
     """Is true if the browser has a cookie that no longer signs anyone in."""
     share_url: str | None
     version: str
+    site: Site
 
 
 class SessionQuery(Struct):
@@ -61,12 +63,16 @@ class SignIn(Struct):
     transfer: str | None = None
     password: str | None = None
     recovery_code: str | None = None
+    invitation: str | None = None
+    """Admits a new guest to a private site."""
 
     def __post_init__(self) -> None:
         if (self.name is None) == (self.transfer is None):
             raise ValueError("send either a `name` or a `transfer` code")
         if self.recovery_code is not None and self.password is None:
             raise ValueError("send the new `password` with a `recovery_code`")
+        if self.invitation is not None and (self.name is None or self.password is not None):
+            raise ValueError("an `invitation` goes only with a new guest's `name`")
 
 
 class SignedIn(Me, frozen=True, kw_only=True):
@@ -87,12 +93,13 @@ class Transfer(Struct):
 async def show_session(
     call: Call, viewer: Player | None, query: SessionQuery, settings: Settings
 ) -> Session:
-    """Returns who the caller is, and the address to put in links."""
-    cookie = call.request.cookies.get(COOKIE)
+    """Returns who the caller is, the address to put in links, and the site's name and notice."""
+    cookie = sent_cookie(call.request)
     if viewer and cookie and query.renew:
         call.set_cookie(cookie)  # The cookie's lifetime then counts from the latest visit.
     me = await with_claim_status(call, viewer) if viewer else None
-    return Session(me, bool(cookie and not me), share_url(settings, call.request), VERSION)
+    site = await site_for(call.request, settings)
+    return Session(me, bool(cookie and not me), share_url(settings, call.request), VERSION, site)
 
 
 @routes.post("/api/tokens", 201)
@@ -118,7 +125,7 @@ async def sign_in(call: Call, body: SignIn, sign_ins: SignIns, inbox: Inbox) -> 
     if body.name is None:
         signed = await _transferred(call, str(body.transfer))
     elif body.password is None:
-        guest = await create_guest(call, NewPlayer(body.name))
+        guest = await create_guest(call, NewPlayer(body.name, invitation=body.invitation))
         signed = Token(**asdict(guest), claimed=False, moderator=False)
     else:
         signed = await create_token(

@@ -47,6 +47,8 @@ class Member(Struct):
 class Club(ClubSummary):
     organiser: str
     approval: bool
+    public_boards: bool
+    """Lets anyone who has the club's id read its boards of the dailies."""
     invitation: str | None
     members: list[Member]
     pending: list[Member]
@@ -58,6 +60,7 @@ class ClubChange(Struct):
     name: str | None = None
     approval: bool | None = None
     organiser: str | None = None
+    public_boards: bool | None = None
 
 
 def add_club(connection: Connection, name: str, by: str, now: datetime, *, approval: bool) -> Club:
@@ -89,10 +92,21 @@ def club_for(connection: Connection, club_id: str, viewer: str) -> Club:
         **asdict(_summary(connection, club, viewer)),
         organiser=club.organiser_id,
         approval=club.approval,
+        public_boards=club.public_boards,
         invitation=club.invitation if organises else None,
         members=admitted,
         pending=pending if organises else [],
     )
+
+
+def check_boards_visible(connection: Connection, club_id: str, viewer: str | None) -> None:
+    if connection.scalar(select(clubs.c.public_boards).filter_by(id=club_id)):
+        return
+    if viewer is None:
+        raise ApiError(
+            "unauthorized", "only a club's members see boards that it has not made public"
+        )
+    joined_club(connection, club_id, viewer)
 
 
 def clubs_of(connection: Connection, player_id: str) -> list[ClubSummary]:
@@ -125,6 +139,8 @@ def change_club(connection: Connection, club_id: str, by: str, change: ClubChang
         raise ApiError("not_found", "the new organiser must be a member of the club")
     approval = club.approval if change.approval is None else change.approval
     values = {"name": change.name or club.name, "approval": approval, "organiser_id": organiser}
+    if change.public_boards is not None:
+        values["public_boards"] = change.public_boards
     connection.execute(update(clubs).filter_by(id=club_id).values(values))
     return club_for(connection, club_id, by)
 

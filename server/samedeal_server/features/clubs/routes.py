@@ -82,7 +82,7 @@ async def show_club(call: Call, player: Player, id: str) -> Club:
 
 @routes.add("PATCH", "/api/clubs/{id}")
 async def change_club(call: Call, player: Player, id: str, body: ClubChange) -> Club:
-    """Renames a club, turns approval on or off, or hands it to another member."""
+    """Renames a club, turns approval or public boards on or off, or hands it to another member."""
     if body.name is not None:
         body = replace(body, name=clean_name(body.name, MAX_TITLE_LENGTH))
     if body.organiser is not None:
@@ -165,30 +165,30 @@ async def list_handovers(call: Call, player: Player) -> HandoverList:
 
 @routes.get("/api/clubs/{id}/daily/{game}/leaderboard")
 async def show_club_day_board(
-    call: Call, player: Player, id: str, rules: Rules, query: BoardQuery
+    call: Call, viewer: Player | None, id: str, rules: Rules, query: BoardQuery
 ) -> DayBoard:
     """Returns one day's ranked results among a club's members."""
-    club = await call.database.read(member_queries.joined_club, id, player.id)
-    return await read_day_board(call, player, rules, query, member_ids(club.id))
+    await call.database.read(queries.check_boards_visible, id, viewer.id if viewer else None)
+    return await read_day_board(call, viewer, rules, query, member_ids(id))
 
 
 # This comes before the next route, whose `{game}` would match too.
 @routes.get("/api/clubs/{id}/leaderboards/overall/{period}")
 async def show_club_overall_board(
-    call: Call, player: Player, id: str, period: str, query: BoardQuery
+    call: Call, viewer: Player | None, id: str, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """Returns all games' points of a `day`, a `week`, a `month` or `all` time among the members."""
-    club = await call.database.read(member_queries.joined_club, id, player.id)
-    return await read_period_board(call, player, OVERALL, period, query, member_ids(club.id))
+    await call.database.read(queries.check_boards_visible, id, viewer.id if viewer else None)
+    return await read_period_board(call, viewer, OVERALL, period, query, member_ids(id))
 
 
 @routes.get("/api/clubs/{id}/leaderboards/{game}/{period}")
 async def show_club_period_board(
-    call: Call, player: Player, id: str, rules: Rules, period: str, query: BoardQuery
+    call: Call, viewer: Player | None, id: str, rules: Rules, period: str, query: BoardQuery
 ) -> PeriodBoard:
     """Returns the points of a `week`, a `month` or `all` time among a club's members."""
-    club = await call.database.read(member_queries.joined_club, id, player.id)
-    return await read_period_board(call, player, rules.id, period, query, member_ids(club.id))
+    await call.database.read(queries.check_boards_visible, id, viewer.id if viewer else None)
+    return await read_period_board(call, viewer, rules.id, period, query, member_ids(id))
 
 
 def charge_for_change(call: Call, player: Player) -> None:

@@ -13,12 +13,18 @@ from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.tournaments.service import Tournaments
 from samedeal_server.rooms.router import RoomRouter
 from samedeal_server.rooms.topics import Topics
+from samedeal_server.settings import Settings
 
 
 async def start(
-    clock: Clock, database: Database, router: RoomRouter, topics: Topics, tournaments: Tournaments
+    clock: Clock,
+    database: Database,
+    router: RoomRouter,
+    topics: Topics,
+    tournaments: Tournaments,
+    settings: Settings,
 ) -> Overlays:
-    return Overlays(clock, database, router, topics, tournaments)
+    return Overlays(clock, database, router, topics, tournaments, settings.private)
 
 
 FEATURE: Final = Feature(

@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, true, update
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.overlays import watch_keys
@@ -17,7 +17,7 @@ from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import post_signal
 from samedeal_server.rooms.topics import Topic
-from samedeal_server.web.tokens import hashed
+from samedeal_server.web.tokens import IS_ADMITTED, hashed
 
 WATCH_KEY: Final = Topic[str]("watch-key", str)
 """A key's topic signals that it has been revoked, or given another subject."""
@@ -98,12 +98,13 @@ def delete_keys(connection: Connection, deleted: PlayerDeleted) -> None:
     connection.execute(delete(watch_keys).filter_by(player_id=deleted.player_id))
 
 
-def grant_of(connection: Connection, key: str) -> Grant | None:
-    """Returns None if the key is unknown or revoked, or its maker is banned."""
+def grant_of(connection: Connection, key: str, is_private: bool) -> Grant | None:
+    """Returns None if the key is unknown or revoked, or its maker is banned or shut out."""
     row = connection.execute(
         select(watch_keys, *players.c["name", "bot_account"])
         .join(players)
         .where(watch_keys.c.hash == hashed(key), players.c.banned_at.is_(None))
+        .where(IS_ADMITTED if is_private else true())
     ).first()
     if row is None:
         return None

@@ -53,6 +53,7 @@ class Overlays:
     router: RoomRouter
     topics: Topics
     tournaments: Tournaments
+    is_private: bool
     sockets_by_key: Counter[str] = field(default_factory=Counter)
 
 
@@ -144,7 +145,7 @@ class Overlay:
         stack.callback(counts.__isub__, one)
 
     async def _grant(self, key: str) -> Grant:
-        grant = await self._shared.database.read(grant_of, key)
+        grant = await self._shared.database.read(grant_of, key, self._shared.is_private)
         if grant is None:
             raise ApiError("unauthorized", "this overlay has been revoked, or its address is wrong")
         return grant

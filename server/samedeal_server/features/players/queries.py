@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, insert, select
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players, tokens, transfers
+from samedeal_server.features.admission.queries import use_invitation
 from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, post_notice
@@ -26,13 +27,18 @@ class PlayerDeleted(Struct, frozen=True):
 
 
 def add_guest(
-    connection: Connection, name: str, now: datetime, bot_account: bool = False
+    connection: Connection,
+    name: str,
+    now: datetime,
+    bot_account: bool = False,
+    invitation: str | None = None,
 ) -> tuple[Player, str]:
     """Returns the new player and their token."""
+    admission = {} if invitation is None else use_invitation(connection, invitation, now)
     player = Player(secrets.token_hex(8), name, bot_account)
     check_free(connection, name, player.id)
     row = {"id": player.id, **name_columns(name), "created_at": now, "seen_at": now}
-    connection.execute(insert(players), row | {"bot_account": bot_account})
+    connection.execute(insert(players), row | admission | {"bot_account": bot_account})
     return player, add_token(connection, player.id, now)
 
 

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from samedeal_server.common.errors import ApiError
+from samedeal_server.features.admission.routes import check_newcomer
 from samedeal_server.features.players import name_queries, queries
 from samedeal_server.features.players.limits import CHANGES_PER_PLAYER, GUESTS_PER_ADDRESS
 from samedeal_server.features.players.rules import clean_name
@@ -23,6 +24,8 @@ class Name(Struct):
 class NewPlayer(Name):
     bot: bool = False
     """Makes a bot account, for good."""
+    invitation: str | None = None
+    """Is the code or link of an invitation, which a private site requires."""
 
 
 class Guest(Player, frozen=True, kw_only=True):
@@ -37,10 +40,13 @@ class Me(Player, frozen=True, kw_only=True):
 @routes.post("/api/players", 201)
 async def create_guest(call: Call, body: NewPlayer) -> Guest:
     """Creates a guest, who may be a bot account. Its token is shown only here."""
+    await check_newcomer(call, body.invitation)
     name = clean_name(body.name)
     call.limits.charge((GUESTS_PER_ADDRESS, call.address))
     await screen_name(call, name)
-    player, token = await call.database.quick_write(queries.add_guest, name, call.now(), body.bot)
+    player, token = await call.database.quick_write(
+        queries.add_guest, name, call.now(), body.bot, body.invitation
+    )
     return Guest(**asdict(player), token=token)
 
 

@@ -10,6 +10,7 @@ from samedeal_server.db.database import Database
 from samedeal_server.features.feature import Feature
 from samedeal_server.features.previews.service import Previews
 from samedeal_server.features.tournaments.service import Tournaments
+from samedeal_server.settings import Settings
 from samedeal_server.web.pages import Pages
 
 
@@ -21,8 +22,9 @@ async def start(
     limits: Limits,
     failures: Failures,
     tournaments: Tournaments,
+    settings: Settings,
 ) -> None:
-    previews = Previews(clock, database, limits, failures, tournaments)
+    previews = Previews(clock, database, limits, failures, tournaments, settings.site_name)
     stack.callback(previews.close)
     pages.open_graph = previews.open_graph
 

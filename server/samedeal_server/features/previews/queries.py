@@ -5,7 +5,7 @@ from sqlalchemy import Connection, exists, select
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.features.ghosts.service import recorded_run
 from samedeal_server.features.previews import rules
-from samedeal_server.features.previews.rules import PLAIN, Preview
+from samedeal_server.features.previews.rules import Preview
 from samedeal_server.features.tournaments.views import Tournament
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player
@@ -14,32 +14,32 @@ from samedeal_server.rooms.store.races import load_races
 from samedeal_server.rooms.store.visibility import may_see
 
 
-def race_preview(connection: Connection, code: str, page: str | None) -> Preview:
+def race_preview(connection: Connection, code: str, page: str | None) -> Preview | None:
     race = _public_race(connection, code)
     if race is None:
-        return PLAIN
+        return None
     view = race_view(race)
     host = _in_good_standing(connection, view.host) if view.host else None
     if _any_banned(connection, [view.host, *race.seats]):
-        return PLAIN
+        return None
     return rules.of_race(view, host, page)
 
 
-def run_preview(connection: Connection, code: str, player_id: str) -> Preview:
+def run_preview(connection: Connection, code: str, player_id: str) -> Preview | None:
     race = _public_race(connection, code)
     if race is None or _in_good_standing(connection, player_id) is None:
-        return PLAIN
+        return None
     return rules.of_run(race.rules, recorded_run(race, player_id).standing(None))
 
 
-def tournament_preview(connection: Connection, tournament: Tournament) -> Preview:
+def tournament_preview(connection: Connection, tournament: Tournament) -> Preview | None:
     named = [tournament.organiser.id, *(each.player for each in tournament.podium)]
-    return PLAIN if _any_banned(connection, named) else rules.of_tournament(tournament)
+    return None if _any_banned(connection, named) else rules.of_tournament(tournament)
 
 
-def player_preview(connection: Connection, player_id: str) -> Preview:
+def player_preview(connection: Connection, player_id: str, site_name: str) -> Preview | None:
     player = _in_good_standing(connection, player_id)
-    return PLAIN if player is None else rules.of_player(player)
+    return None if player is None else rules.of_player(player, site_name)
 
 
 def _any_banned(connection: Connection, player_ids: list[str]) -> bool:

@@ -27,11 +27,18 @@ class Preview(NamedTuple):
     """Names a file in the browser client's `images/`. Each game has one under its id."""
 
 
-PLAIN: Final = Preview("Samedeal", "Race me at solitaire: the same deal, at the same moment.")
 TOURNAMENTS: Final = Preview(
     "Solitaire tournaments",
     "Live leagues and knockouts on fresh deals. Enter one, or run your own.",
 )
+
+
+def of_site(name: str) -> Preview:
+    return Preview(name, "Race me at solitaire: the same deal, at the same moment.")
+
+
+def of_private_site(name: str) -> Preview:
+    return Preview(name, "Solitaire races, by invitation.")
 
 
 def of_race(race: RaceView, host: Player | None, page: str | None) -> Preview:
@@ -94,11 +101,11 @@ def of_guided_deal(game: Rules) -> Preview:
     return Preview(f"Learn {game.name}", "A short guided deal teaches its rules.", game.id)
 
 
-def of_player(player: Player) -> Preview:
+def of_player(player: Player, site_name: str) -> Preview:
     lead = "Results, ratings and best times at solitaire."
     if player.bot_account:
         lead = "A program that plays solitaire."
-    return Preview(f"{_player(player)} on Samedeal", lead)
+    return Preview(f"{_player(player)} on {_name(site_name)}", lead)
 
 
 def of_tournament(tournament: Tournament) -> Preview:

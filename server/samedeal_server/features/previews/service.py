@@ -18,7 +18,7 @@ from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import Database, DatabaseUnavailable
 from samedeal_server.features.previews import queries, rules
 from samedeal_server.features.previews.limits import PREVIEWS_PER_ADDRESS
-from samedeal_server.features.previews.rules import IMAGE_HEIGHT, IMAGE_WIDTH, PLAIN, Preview
+from samedeal_server.features.previews.rules import IMAGE_HEIGHT, IMAGE_WIDTH, Preview
 from samedeal_server.features.tournaments.service import Tournaments
 from samedeal_server.web.endpoints import CALLERS, rules_named
 
@@ -35,16 +35,23 @@ class Previews:
         limits: Limits,
         failures: Failures,
         tournaments: Tournaments,
+        site_name: str,
     ) -> None:
         self._clock, self._database, self._limits = clock, database, limits
         self._failures, self._tournaments = failures, tournaments
-        self._lookups: dict[tuple[str, ...], asyncio.Task[Preview]] = {}
+        self._site_name = site_name
+        self._lookups: dict[tuple[str, ...], asyncio.Task[Preview | None]] = {}
 
     async def open_graph(self, request: web.Request) -> dict[str, str]:
         callers, link = request.app[CALLERS], find_link(request.path)
-        preview = await self._in_time(link.path, callers.address(request)) if link else PLAIN
+        preview = None
+        if callers.is_private:  # A chat's crawler is never admitted, so nothing is looked up.
+            preview = rules.of_private_site(self._site_name)
+        elif link:
+            preview = await self._in_time(link.path, callers.address(request))
+        preview = preview or rules.of_site(self._site_name)
         properties = {
-            "site_name": PLAIN.title,
+            "site_name": self._site_name,
             "type": "website",
             "title": preview.title,
             "description": preview.description,
@@ -64,29 +71,29 @@ class Previews:
         for lookup in self._lookups.values():
             lookup.cancel()
 
-    async def _in_time(self, path: tuple[str, ...], address: str) -> Preview:
+    async def _in_time(self, path: tuple[str, ...], address: str) -> Preview | None:
         """A crowd that opens one link shares a lookup, and a stalled database collects only few."""
         lookup = self._lookups.get(path)
         if lookup is None:
             if len(self._lookups) >= MAX_LOOKUPS:
-                return PLAIN
+                return None
             lookup = self._lookups[path] = asyncio.create_task(self._look_up(path, address))
         done, _ = await asyncio.wait([lookup], timeout=WAIT_SECONDS)
-        return lookup.result() if done else PLAIN
+        return lookup.result() if done else None
 
-    async def _look_up(self, path: tuple[str, ...], address: str) -> Preview:
+    async def _look_up(self, path: tuple[str, ...], address: str) -> Preview | None:
         try:
             self._limits.charge((PREVIEWS_PER_ADDRESS, address))
             return await self._preview(path)
         except (ApiError, DatabaseUnavailable):
-            return PLAIN
+            return None
         except Exception:
             self._failures.report("preview", "of a link")
-            return PLAIN
+            return None
         finally:
             del self._lookups[path]
 
-    async def _preview(self, path: tuple[str, ...]) -> Preview:
+    async def _preview(self, path: tuple[str, ...]) -> Preview | None:
         read = self._database.read
         match path:
             case ("r", code):
@@ -96,7 +103,7 @@ class Previews:
             case ("beat", code, player):
                 return await read(queries.run_preview, clean_code(code), clean_id(player))
             case ("players", player):
-                return await read(queries.player_preview, clean_id(player))
+                return await read(queries.player_preview, clean_id(player), self._site_name)
             case ("tournaments",):
                 return rules.TOURNAMENTS
             case ("tournaments", id_):
@@ -111,4 +118,4 @@ class Previews:
                 return rules.of_guided_deal(rules_named(game))
             case ("quick", game):
                 return rules.of_quick_match(rules_named(game))
-        return PLAIN
+        return None

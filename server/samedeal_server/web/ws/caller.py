@@ -13,7 +13,7 @@ from samedeal_server.rooms.audience import SIGNED_OUT
 from samedeal_server.rooms.inbox import PLAYER, Inbox
 from samedeal_server.rooms.store.notices import Notice, PlayerSignedOut, TokenRevoked
 from samedeal_server.rooms.topics import Topic, Topics
-from samedeal_server.web.callers import sent_token
+from samedeal_server.web.callers import forget_player, sent_token
 from samedeal_server.web.endpoints import CALLERS, SERVICES
 from samedeal_server.web.tokens import hashed
 from samedeal_server.web.ws.socket import Socket
@@ -64,6 +64,7 @@ class SocketCaller:
 
 
 async def _is_signed_in(request: web.Request) -> bool:
+    forget_player(request)
     try:
         return await request.app[CALLERS].player(request) is not None
     except ApiError:

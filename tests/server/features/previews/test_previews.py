@@ -8,7 +8,7 @@ import pytest
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.features.previews import queries, service
-from samedeal_server.features.previews.rules import IMAGE_HEIGHT, IMAGE_WIDTH, PLAIN, SITE_IMAGE
+from samedeal_server.features.previews.rules import IMAGE_HEIGHT, IMAGE_WIDTH, SITE_IMAGE, of_site
 from tests.support.features.daily import play_daily
 from tests.support.features.people import new_club, new_event, operate, play_deal
 from tests.support.features.tournaments import guests, new_cup
@@ -16,6 +16,8 @@ from tests.support.lines import winning_line
 
 DEAL, LINE = winning_line("freecell")
 sqlite_only = pytest.mark.databases("sqlite")
+
+PLAIN = of_site("Samedeal")
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,1 @@
+"""Invitations to a private site, and who is admitted to it."""

@@ -1,0 +1,1 @@
+"""How long the site keeps what it stores about a player."""
