@@ -14,6 +14,7 @@ from sqlalchemy import (
 from samedeal_server.db.tables.base import Instant, metadata
 
 _HIDDEN = text("hides_online")
+_BANNED = text("banned_at IS NOT NULL")
 _BOT = text("bot_account")
 _INVITED = text("invitation_id IS NOT NULL")
 
@@ -26,7 +27,7 @@ players = Table(
     Column("look_key", String),
     Column("created_at", Instant, nullable=False, index=True),
     Column("seen_at", Instant, nullable=False),  # It is accurate to within a day.
-    Column("banned_at", Instant, index=True),
+    Column("banned_at", Instant),
     Column("moderator_since", Instant),  # Deletion clears it, and a ban suspends it.
     Column("admitted_at", Instant),  # A private site lets in only those who have one.
     Column("invitation_id", String),  # It stays when the admission is withdrawn.
@@ -36,6 +37,8 @@ players = Table(
     Index(None, "name_key", postgresql_ops={"name_key": "text_pattern_ops"}),
     Index(None, "look_key", postgresql_ops={"look_key": "text_pattern_ops"}),
     Index("ix_players_hidden", "id", sqlite_where=_HIDDEN, postgresql_where=_HIDDEN),
+    # With everyone in this index, SQLite would begin a search for unbanned players from it.
+    Index("ix_players_banned", "id", sqlite_where=_BANNED, postgresql_where=_BANNED),
     Index("ix_players_bots", "id", sqlite_where=_BOT, postgresql_where=_BOT),
     Index("ix_players_invited", "invitation_id", sqlite_where=_INVITED, postgresql_where=_INVITED),
 )
