@@ -30,10 +30,14 @@ _CLAIM: Final = timedelta(minutes=15)
 _LEAST_LOOK: Final = timedelta(seconds=10)
 """Attempts that begin closer together than this were played side by side."""
 
+# Asked for a result by its player, SQLite would read all of that player's results.
+_SEAT: Final = select(seats.c.number).filter_by(
+    race_id=bindparam("race"), player_id=bindparam("player")
+)
 _NOT_QUEUED: Final = (
     select(results.c.id, results.c.player_id, results.c.ended_at)
     .join(players, players.c.id == results.c.player_id)
-    .where(results.c.race_id == bindparam("race"), results.c.player_id == bindparam("player"))
+    .where(results.c.race_id == bindparam("race"), results.c.seat == _SEAT.scalar_subquery())
     .where(results.c.ranked, results.c.score >= bindparam("least_score"))
     .where(players.c.name_key.is_not(None))  # A deleted player's game may still end.
     .where(~exists().where(examinations.c.result_id == results.c.id))

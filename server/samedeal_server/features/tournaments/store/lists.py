@@ -41,13 +41,19 @@ _ENTRANTS: Final = (
 _HAS_ENTERED: Final = exists().where(
     _OWN_ENTRIES, _entries.c.player_id == _VIEWER, _entries.c.departure.is_(None)
 )
+# In a join, SQLite would start from the viewer's seats, and read every race that they ever played.
+_STILL_PLAYS: Final = (
+    select(seats.c.number)
+    .outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
+    .where(seats.c.race_id == tournament_races.c.race_id, seats.c.player_id == _VIEWER)
+    .where(results.c.id.is_(None))
+    .exists()
+)
 _OWN_RACE: Final = (
     select(races.c.code)
     .join_from(tournament_races, races, races.c.id == tournament_races.c.race_id)
-    .join(seats, (seats.c.race_id == races.c.id) & (seats.c.player_id == _VIEWER))
-    .outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
     .where(tournament_races.c.tournament_id == tournaments.c.id)
-    .where(tournament_races.c.round == tournaments.c.round, results.c.id.is_(None))
+    .where(tournament_races.c.round == tournaments.c.round, _STILL_PLAYS)
     .correlate(tournaments)
     .limit(1)
 )
