@@ -75,6 +75,8 @@ AFTER_PLAY: Final = [
     Ask("regular", "POST /api/moderation/actions",
         {"case": "{found.cases[0].key}", "action": "ban"}, "line"),
     Ask("regular", "POST /api/moderation/log/{line.id}/undo", {}),
+    Ask("crowd[4]", "GET /api/me/messages", keep="inbox"),
+    Ask("crowd[4]", "DELETE /api/me/messages/{inbox.messages[0].id}"),
 ]
 
 _FOR_NOBODY: Final = """
@@ -94,7 +96,7 @@ _FOR_REGULAR: Final = """
     /api/players/{regular}/versus/{rival}  /api/players/{regular}/matches?against={rival}
     /api/moderation/queue  /api/moderation/reports  /api/moderation/search?text={name}
     /api/moderation/cases?key={found.cases[0].key}  /api/moderation/log?player={anyone}
-    /api/moderation/blocklist  /api/moderation/blocklist/check?name={name}
+    /api/moderation/health  /api/moderation/blocklist  /api/moderation/blocklist/check?name={name}
 """
 _FOR_BOTH: Final = """
     /api/session  /api/me/presence  /api/me/races  /api/me/blocks  /api/me/club-removals
