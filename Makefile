@@ -62,7 +62,7 @@ faults: $(VENV)/dev-installed
 
 # ARGS names other scenarios, such as "soak" or "--database URL compare".
 bench: $(VENV)/dev-installed bench/colyseus/node_modules/.package-lock.json
-	$(BIN)/python -m bench.load $(or $(ARGS),compare crowd stadium boards knockout rush)
+	$(BIN)/python -m bench.load $(or $(ARGS),compare crowd capacity stadium boards knockout rush)
 
 # The browser client's wire types, for tsc and editors. Git ignores them, so they cannot go stale there.
 types: $(VENV)/dev-installed node_modules/.package-lock.json

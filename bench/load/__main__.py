@@ -8,6 +8,7 @@ import uvloop
 from platformdirs import user_cache_path
 
 from bench.load import scenarios
+from bench.load.capacity import fill
 from bench.load.plot import bar_chart
 from bench.load.servers import Colyseus, Echo, Samedeal
 from bench.survey.run import run_survey
@@ -39,6 +40,14 @@ def compare(database: str | None, plot: Path | None) -> None:
 def crowd(database: str | None) -> None:
     """Measures 1,000 and 10,000 players, and the recovery from kill -9."""
     uvloop.run(scenarios.crowd(Samedeal(database)))
+
+
+@main.command()
+@click.option("--players", default=20_000, type=click.IntRange(100, 24_000))
+@click.pass_obj
+def capacity(database: str | None, players: int) -> None:
+    """Measures 10,000 players beside 100 visitors a second, and then 20,000."""
+    uvloop.run(fill(Samedeal(database), players))
 
 
 @main.command()

@@ -24,7 +24,7 @@ _FIRST_FILES: Final = re.compile(rb'(?:href|src)="(static/[^"]+\.(?:js|css|svg))
 _BROWSER: Final = {"Accept": "text/html", "Accept-Encoding": "gzip"}
 
 
-async def capacity(server: Samedeal, players: int) -> None:
+async def fill(server: Samedeal, players: int) -> None:
     """Each player moves every 2 s: half of them beside the visitors, and then all of them."""
     server.deals = [deal for deal in deals() if len(deal.line) > 100]  # These need no restart.
     async with server.running():
