@@ -14,6 +14,7 @@ from samedeal_server.features.players.name_queries import is_claimed
 from samedeal_server.features.players.queries import sign_out_everywhere
 from samedeal_server.features.players.routes import Me
 from samedeal_server.features.players.rules import clean_name
+from samedeal_server.features.players.screening.service import screen_name
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Done, Routes
@@ -53,6 +54,7 @@ async def claim_name(
     """Makes the caller's name, or another, theirs alone. The recovery code is shown only here."""
     named = player if body.name is None else player.named(clean_name(body.name))
     call.limits.charge((CHANGES_PER_PLAYER, player.id), (SIGN_INS_PER_ADDRESS, call.address))
+    await screen_name(call, named.name, player)
     password_hash = await sign_ins.passwords.hash(body.password, named.name)
     code = await call.database.write(queries.claim, named, password_hash, call.now(), hooks)
     await inbox.deliver()
