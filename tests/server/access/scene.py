@@ -130,6 +130,16 @@ class Scene:
         await self.server.post(f"/api/clubs/{self.club}/strikes", body, by=self._organiser)
         return code
 
+    async def site_invitation(self):
+        return (await self._invite())["id"]
+
+    async def site_code(self):
+        return (await self._invite())["code"]
+
+    async def _invite(self):
+        moderator = self.callers["moderator"]
+        return await self.server.post("/api/moderation/invitations", {"max_uses": 9}, by=moderator)
+
     async def _apply(self, player):
         body = {"invitation": self._club["invitation"]}
         await self.server.post("/api/memberships", body, by=player)

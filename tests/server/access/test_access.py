@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 import aiohttp
 import pytest
+from msgspec.structs import replace
 
 from samedeal_server.db import batcher
 from samedeal_server.mounted import ROUTES
 from samedeal_server.web.app import build_app
+from samedeal_server.web.callers import COOKIE
 from tests.server.access.scene import ROLES, Scene
 
 pytestmark = pytest.mark.databases("sqlite")
 
-SPARE_CALLER = "$spare_caller"
+LISTED_ORIGIN = "https://club.example"
 
 
 class Row(NamedTuple):
@@ -24,10 +26,14 @@ class Row(NamedTuple):
     path: str
     expected: dict
     body: str
-    spares_caller: bool
+    marks: list
 
     def __str__(self):
         return f"{self.method} {self.path}"
+
+    @property
+    def is_write(self):
+        return self.method not in ("GET", "WS")
 
     @property
     def route(self):
@@ -39,24 +45,26 @@ def read_table():
     for line in Path(__file__).with_name("routes.txt").read_text().splitlines():
         if line and not line.startswith("#"):
             method, path, *cells, rest = f"{line} .".split(maxsplit=2 + len(ROLES))
-            body = rest.removesuffix(".").removeprefix(SPARE_CALLER).strip()
+            marks, brace, body = rest.removesuffix(".").partition("{")
             expected = dict(zip(ROLES, cells, strict=True))
-            yield Row(method, path, expected, body, rest.startswith(SPARE_CALLER))
+            yield Row(method, path, expected, brace + body, marks.split())
 
 
 TABLE = list(read_table())
 
 
-@pytest.fixture(autouse=True)
-def no_gathering(monkeypatch):
-    """Requests come one at a time here, so a batch of queries would wait for others in vain."""
+@pytest.fixture
+async def scene(serve, monkeypatch):
+    # Requests come one at a time here, so a batch of queries would wait for others in vain.
     monkeypatch.setattr(batcher, "_SPACING", 0)
+    server = await serve(frozen=True, fair_play=True, allowed_origins=LISTED_ORIGIN)
+    return await Scene(server).build()
 
 
-async def request_for(scene, row):
-    """The row's path and body, with all that they name made anew."""
-    path, body, values = Template(row.path), Template(row.body or "null"), {}
-    for name in {*path.get_identifiers(), *body.get_identifiers()}:
+async def request_for(scene, row, values):
+    """The row's path and body. What they name is made and added to `values`, unless it is there."""
+    path, body = Template(row.path), Template(row.body or "null")
+    for name in sorted({*path.get_identifiers(), *body.get_identifiers()} - values.keys()):
         value = getattr(scene, name)
         values[name] = await value() if callable(value) else value
     return path.substitute(values), json.loads(body.substitute(values))
@@ -86,18 +94,56 @@ async def test_the_table_has_every_route_and_no_other(server):
     assert sorted(listed - routes) == []
 
 
-async def test_each_role_gets_what_the_table_says(serve):
-    server = await serve(frozen=True, fair_play=True)
-    scene, wrong = await Scene(server).build(), []
+async def test_each_role_gets_what_the_table_says(scene):
+    wrong = []
     for row in TABLE:
         request = None
-        # A refusal must leave all as it was, so the same request then succeeds for another role.
+        # Refusals come first. The same request then succeeds, so only the role can be their cause.
         for role in sorted(ROLES, key=lambda role: row.expected[role] == "ok"):
-            request = request or await request_for(scene, row)
-            caller = await scene.player_in(role) if row.spares_caller else scene.callers[role]
-            got, code = await outcome(server, row, request, caller)
+            request = request or await request_for(scene, row, {})
+            caller = await scene.player_in(role) if "spare" in row.marks else scene.callers[role]
+            got, code = await outcome(scene.server, row, request, caller)
             if got != row.expected[role] or (role == "banned" and code not in ("", "banned")):
                 wrong.append(f"{row} as {role}: {got} {code}, not {row.expected[role]}")
-            if got == "ok" and row.method not in ("GET", "WS"):
+            if got == "ok" and row.is_write:
                 request = None
+    assert not wrong, "\n".join(wrong)
+
+
+async def test_a_private_site_answers_the_uninvited_only_at_its_entrance(scene):
+    """The site was public before, so even its club's organiser has no invitation."""
+    server, values, wrong = scene.server, {}, []
+    requests = [await request_for(scene, row, values) for row in TABLE]
+    organisers = [
+        await scene.player_in("organiser") if "spare" in row.marks else scene.callers["organiser"]
+        for row in TABLE
+    ]
+    server.settings = replace(server.settings, private=True)
+    await server.restart()
+    for row, request, organiser in zip(TABLE, requests, organisers, strict=True):
+        for role, caller in (("nobody", None), ("organiser", organiser)):
+            got, code = await outcome(server, row, request, caller)
+            if "open" in row.marks:
+                is_right = got == row.expected[role]
+            else:
+                is_right = got == "403" and code in ("", "not_invited")
+            if not is_right:
+                wrong.append(f"{row} as {role}: {got} {code}")
+    assert not wrong, "\n".join(wrong)
+
+
+async def test_a_listed_origin_reads_as_nobody_and_never_writes(scene):
+    cookie = f"{COOKIE}={scene.callers['organiser'].token}"
+    headers, values, wrong = {"Origin": LISTED_ORIGIN, "Cookie": cookie}, {}, []
+    for row in TABLE:
+        request = await request_for(scene, row, values)
+        got, code = await outcome(scene.server, row, request, None, headers)
+        if row.is_write:
+            preflight = headers | {"Access-Control-Request-Method": row.method}
+            answer = await scene.server.request("OPTIONS", request[0], headers=preflight)
+            is_right = code == "bad_origin" and "Access-Control-Allow-Origin" not in answer.headers
+        else:
+            is_right = got == row.expected["nobody"]
+        if not is_right:
+            wrong.append(f"{row}: {got} {code}")
     assert not wrong, "\n".join(wrong)
