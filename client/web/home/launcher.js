@@ -5,6 +5,7 @@ import { prefer } from "../app/preferences.js";
 import { openProfile } from "../app/profile.js";
 import { button, choice } from "../ui/controls.js";
 import { fill, h, setText } from "../ui/dom.js";
+import { grouped } from "../ui/format.js";
 import { gameSketch, gameSummary } from "../ui/games.js";
 import { nameText } from "../ui/people.js";
 import { openPracticeOptions, openRaceOptions } from "./options.js";
@@ -87,7 +88,7 @@ function onlineCount({ identity }, lobby) {
       .filter(({ state }) => state === "playing").length;
     // The viewer is here, even before they have a player whom the server could count.
     const known = Math.max(racing, lobby.data?.online ?? 0);
-    const online = Math.max(1, identity.id ? known : known + 1).toLocaleString();
+    const online = grouped(Math.max(1, identity.id ? known : known + 1));
     const counts = `${online} online${racing ? ` · ${racing} racing` : ""}`;
     setText(text, lobby.isReconnecting ? "Reconnecting…" : counts);
   });

@@ -9,7 +9,7 @@ import { h } from "../ui/dom.js";
 import { distance, layOut, spread } from "./layout.js";
 import { departures, rearrange } from "./matching.js";
 import { Slot, slotLabel } from "./slots.js";
-import { Sprite } from "./sprite.js";
+import { prefersReducedMotion, Sprite } from "./sprite.js";
 
 /** @styles "../styles/playing.css" */
 /** @styles "../styles/replay.css" */
@@ -21,7 +21,8 @@ import { Sprite } from "./sprite.js";
 /** @import { Board, Game } from "../types.js" */
 /** @import { Layout, Point, Rect } from "./layout.js" */
 
-const DEAL_MS = 320;
+/** Drawing a whole deal at once would hold a phone up for many frames. */
+const DEALT_PER_FRAME = 4;
 
 /**
  * Shows a read-only board. It fills `element`, which needs a size of its own.
@@ -48,7 +49,8 @@ export class BoardView {
   /** The foundations share one label, and their suits tell them apart. */
   #foundationsLabel = slotLabel("foundations");
   #layer = 0;
-  #dealDue = false;
+  /** These cards are still hidden. @type {{sprite: Sprite, flies: boolean}[]} */
+  #undealt = [];
   /** @type {(Group & {offset: Point}) | null} */
   #carried = null;
   #resizes = new ResizeObserver(() => this.#fit());
@@ -76,18 +78,20 @@ export class BoardView {
    * @returns {number} The result is the milliseconds until the last card starts to move.
    */
   show(board, { dealing = false } = {}) {
+    const before = this.board;
     this.board = board;
     if (!this.#cards.firstChild) {
-      this.#createSprites();
-      this.#withoutTransitions(() => this.#placeAll());
-      this.#dealDue = dealing;
-      this.#dealIfDue();
+      this.#createSprites(dealing && !prefersReducedMotion());
+      this.#placeAll();
       return 0;
     }
+    for (const { sprite } of this.#undealt.splice(0)) sprite.deal();
     const arrivals = rearrange(this.sprites, board);
     const delays = departures(arrivals);
     for (const { sprite } of arrivals) sprite.raise(++this.#layer, delays.get(sprite) ?? 0);
-    this.#placeAll();
+    for (const pile of this.#game.piles) {
+      if (`${before[pile]}` !== `${board[pile]}`) this.#place(pile);
+    }
     return Math.max(0, ...delays.values());
   }
 
@@ -158,35 +162,34 @@ export class BoardView {
   }
 
   destroy() {
+    this.#undealt = [];
     this.#resizes.disconnect();
     this.#preferences.disconnect();
     this.felt.remove();
   }
 
-  #createSprites() {
-    for (const pile of this.#game.piles) {
-      this.sprites[pile] = this.board[pile].map(() => new Sprite(this.#cards));
-      for (const sprite of this.sprites[pile]) sprite.raise(++this.#layer, 0);
-    }
+  /** @param {boolean} dealing The tableau then flies in, row by row, after the other cards. */
+  #createSprites(dealing) {
+    const cards = this.#game.piles.flatMap((pile) => {
+      const flies = isTableau(pile);
+      this.sprites[pile] = this.board[pile].map(() => new Sprite(this.#cards, dealing));
+      return this.sprites[pile].map((sprite, row) => ({ sprite, flies, turn: flies ? row : -1 }));
+    });
+    cards.sort((a, b) => a.turn - b.turn);
+    for (const { sprite } of cards) sprite.raise(++this.#layer, 0);
+    this.#undealt = dealing ? cards : [];
+    if (dealing) this.#dealOn();
   }
 
-  /** Flies the tableau in, row by row. It waits until the felt is on the page and has a size. */
-  #dealIfDue() {
-    const { box, card, slots } = this.layout;
-    if (!this.#dealDue || !box.width) return;
-    this.#dealDue = false;
-    const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
-    const columns = this.#game.piles.filter(isTableau).map((pile) => this.sprites[pile]);
-    const rows = Math.max(...this.#game.tableau);
-    this.#withoutTransitions(() => {
-      for (const sprite of columns.flat()) sprite.moveTo(deck);
+  /** Deals a few cards at each frame, once the felt is on the page and has a size. */
+  #dealOn() {
+    requestAnimationFrame(() => {
+      const { box, card, slots } = this.layout;
+      const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
+      for (const { sprite, flies } of this.#undealt.splice(0, box.width ? DEALT_PER_FRAME : 0))
+        sprite.deal(flies ? deck : undefined);
+      if (this.#undealt.length > 0) this.#dealOn();
     });
-    for (const [column, sprites] of columns.entries()) {
-      for (const [row, sprite] of sprites.entries()) {
-        sprite.raise(++this.#layer, ((row + column / columns.length) / rows) * DEAL_MS);
-      }
-    }
-    this.#placeAll();
   }
 
   #fit() {
@@ -200,7 +203,6 @@ export class BoardView {
     this.felt.dataset.face = layout.face;
     this.#arrangeSlots();
     this.#withoutTransitions(() => this.#placeAll());
-    this.#dealIfDue();
     return layout;
   }
 

@@ -11,14 +11,18 @@ import { faceMarkup } from "./art/face.js";
 
 export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+const FLIGHT = { duration: 190, easing: "cubic-bezier(0.2, 0.7, 0.3, 1)" };
+
 export class Sprite {
   card = UNSEEN;
   #paper = h("div", { class: "paper" });
   #drawn = "";
+  /** @type {"small" | "large"} */
+  #face = "small";
 
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
-    this.element = parent.appendChild(h("div", { class: "playing-card" }, this.#paper));
+  /** @param {HTMLElement} parent @param {boolean} hidden It then shows only once it is dealt. */
+  constructor(parent, hidden) {
+    this.element = parent.appendChild(h("div", { class: "playing-card", hidden }, this.#paper));
     this.element.addEventListener("transitionend", ({ propertyName }) => {
       if (propertyName === "transform") this.element.style.transitionDelay = "";
     });
@@ -31,9 +35,17 @@ export class Sprite {
     this.#drawn = card + face;
     this.card = card;
     this.element.dataset.card = card;
-    this.#paper.dataset.suit = isFaceUp(card) ? suit(card) : "";
-    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, face) : "";
+    this.#face = face;
+    if (!this.element.hidden) this.#paint();
     if (turning) this.#animate({ scale: ["0.1 1.04", "1 1"] }, 140);
+  }
+
+  /** Shows a hidden card. @param {Point} [from] It flies from there to its place. */
+  deal(from) {
+    const { element } = this;
+    element.hidden = false;
+    this.#paint();
+    if (from) element.animate({ transform: [translation(from), element.style.transform] }, FLIGHT);
   }
 
   /** Puts the card on top of all that came before. @param {number} layer @param {number} delayMs */
@@ -43,8 +55,8 @@ export class Sprite {
   }
 
   /** @param {Point} point */
-  moveTo({ x, y }) {
-    this.element.style.transform = `translate(${x}px, ${y}px)`;
+  moveTo(point) {
+    this.element.style.transform = translation(point);
   }
 
   /**
@@ -65,8 +77,17 @@ export class Sprite {
     this.#animate({ translate: ["0", "-6%", "6%", "-4%", "3%", "0"] }, 260);
   }
 
+  #paint() {
+    const { card } = this;
+    this.#paper.dataset.suit = isFaceUp(card) ? suit(card) : "";
+    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, this.#face) : "";
+  }
+
   /** @param {PropertyIndexedKeyframes} keyframes @param {number} duration */
   #animate(keyframes, duration) {
     if (!prefersReducedMotion()) this.#paper.animate(keyframes, { duration, easing: "ease-out" });
   }
 }
+
+/** @param {Point} point */
+const translation = ({ x, y }) => `translate(${x}px, ${y}px)`;

@@ -40,9 +40,15 @@ export function ordinal(place) {
  * @param {{plain?: boolean}} [options] The plain form is the engine's: "no cards", in ASCII.
  */
 export function counted(count, noun, { plain = false } = {}) {
-  const number = plain ? `${count || "no"} ` : `${count.toLocaleString()}\u00a0`;
+  const number = plain ? `${count || "no"} ` : `${grouped(count)}\u00a0`;
   return `${number}${noun}${count === 1 ? "" : "s"}`;
 }
+
+/**
+ * Separates a count's thousands. A small one spares a frame the loading of the locale's data.
+ * @param {number} count
+ */
+export const grouped = (count) => (count < 1000 ? `${count}` : count.toLocaleString());
 
 /** @param {string} word */
 export function capitalised(word) {

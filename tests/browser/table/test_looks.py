@@ -38,7 +38,9 @@ ALL_WELL = dict.fromkeys(["unscrolled", "inside", "apart", "named", "readable", 
 
 NOTE_FLIGHTS = """
 window.flown = false;
-addEventListener("transitionrun", ({ target }) => { flown ||= target.matches(".playing-card") });
+new MutationObserver(() => {
+    flown ||= document.getAnimations().some(({ effect }) => effect.target.matches(".playing-card"));
+}).observe(document, { attributes: true, subtree: true });
 """
 
 DARKEST_GREY = """async (png) => {
