@@ -13,6 +13,8 @@ export class Updates {
   #socket = null;
   /** @type {string | null} */
   #player = null;
+  /** The first socket has yet to open or fail, and either makes every follower refresh. */
+  #isStarting = true;
 
   /** Stays connected for whoever is signed in. @param {import("./identity.js").Identity} identity */
   start(identity) {
@@ -20,6 +22,17 @@ export class Updates {
     identity.addEventListener("change", follow);
     identity.addEventListener("switch", follow);
     follow();
+    this.#isStarting = this.#socket !== null;
+  }
+
+  /**
+   * Follows a subject that is not loaded yet. While the page starts, that waits for the socket,
+   * which would only have it loaded again.
+   * @param {FromMe["subject"]} subject @param {() => Promise<unknown>} load @param {AbortSignal} [signal]
+   */
+  load(subject, load, signal) {
+    this.follow(subject, load, signal);
+    if (!this.#isStarting) load().catch(ignoreRequestFailure);
   }
 
   /**
@@ -51,7 +64,10 @@ export class Updates {
       { path: "me", answersPing: false },
       {
         onMessage: ({ subject }) => this.#events.dispatchEvent(new Event(subject)),
-        onState: (state) => this.#events.dispatchEvent(new Event(state)),
+        onState: (state) => {
+          if (state === "open" || this.#isStarting) this.#events.dispatchEvent(new Event("open"));
+          this.#isStarting = false;
+        },
       },
     );
   }

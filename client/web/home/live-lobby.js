@@ -1,4 +1,4 @@
-import { get, ignoreRequestFailure } from "../app/api.js";
+import { get } from "../app/api.js";
 import { ReconnectingSocket } from "../live/reconnecting-socket.js";
 import { h, region } from "../ui/dom.js";
 import { othersWaiting } from "./lobby-rules.js";
@@ -27,8 +27,7 @@ export class LiveLobby {
     signal.addEventListener("abort", () => this.#socket?.close());
     this.#connect();
     app.queue?.addEventListener("change", () => this.#changed(), { signal });
-    app.updates.follow("friends", () => this.#loadBlocks(), signal);
-    this.#loadBlocks().catch(ignoreRequestFailure);
+    app.updates.load("friends", () => this.#loadBlocks(), signal);
   }
 
   get isReconnecting() {

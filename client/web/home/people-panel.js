@@ -1,6 +1,6 @@
 /** This panel shows the challenges that wait, and then those followed, online first. */
 
-import { get, ignoreRequestFailure } from "../app/api.js";
+import { get } from "../app/api.js";
 import { challengeButton } from "../people/actions.js";
 import { duelButtons, duelsOf, duelTerms } from "../people/duels.js";
 import { personRow } from "../people/rows.js";
@@ -50,8 +50,7 @@ export function peoplePanel(app, lobby, signal) {
   };
   lobby.follow(update);
   duels.addEventListener("change", update, { signal });
-  app.updates.follow("friends", load, signal);
-  load().catch(ignoreRequestFailure);
+  app.updates.load("friends", load, signal);
   return element;
 }
 

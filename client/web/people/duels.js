@@ -32,14 +32,13 @@ export class Duels extends EventTarget {
   constructor(app) {
     super();
     this.#app = app;
-    app.updates.follow("duels", () => this.refresh());
+    app.updates.load("duels", () => this.refresh());
     app.identity.addEventListener("change", () => app.identity.id || this.refresh());
     app.addEventListener("room", () => {
       if (!app.room) this.#dismissSeenDeclines();
       this.#call();
     });
     document.addEventListener("visibilitychange", () => this.#call());
-    this.refresh().catch(ignoreRequestFailure);
   }
 
   /** Returns the challenges that wait for the player's answer. */
