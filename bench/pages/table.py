@@ -33,7 +33,7 @@ _NOTE_FRAMES: Final = """() => {
 _SPOT: Final = """([pile, count]) => {
     const cards = [...document.querySelectorAll(`.playing-card[data-in="${pile}"]`)]
         .sort((a, b) => a.style.zIndex - b.style.zIndex);
-    const slot = document.querySelector(`.slot[data-pile="${pile}"]`);
+    const slot = document.querySelector(`.slot[data-pile^="${pile}"]`);
     const { x, y, width } = (cards.at(-count) ?? slot).getBoundingClientRect();
     return [x + width / 2, y + 4];
 }"""
@@ -71,14 +71,17 @@ async def table_frames(site: Site) -> tuple[Frames, Frames]:
         page = await visitor.new_page()
         await first_screen(page, f"{site.url}r/{code}")
         await page.wait_for_load_state("networkidle")
+        await page.get_by_role("heading", level=1).click()  # A first click opens the audio.
         devtools = await visitor.new_cdp_session(page)
         await devtools.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
         await page.evaluate(_NOTE_FRAMES)
-        deal = await page.get_by_role("button", name="Deal the cards").element_handle()
+        deal = await page.get_by_role("button", name="Deal the cards").bounding_box()
+        assert deal
 
         await _start_recording(site, page)
-        await deal.evaluate("button => button.click()")
-        await page.wait_for_timeout(3000)
+        await page.mouse.click(deal["x"] + 5, deal["y"] + 5)
+        await page.evaluate(_CARDS_AT)
+        await page.wait_for_timeout(2000)
         dealing = await _stop_recording(site, page)
 
         await _start_recording(site, page)
