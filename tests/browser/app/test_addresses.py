@@ -1,13 +1,11 @@
 """Deep links, the back button, sub-paths and plain HTTP."""
 
-import asyncio
-from contextlib import suppress
-
 import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.support.client import module
 from tests.browser.support.pages import button, code_of, heading, join, link, sees, sees_cards
+from tests.browser.support.proxy import proxy
 
 PREFIX = "/games/cards"
 
@@ -15,27 +13,8 @@ PREFIX = "/games/cards"
 @pytest_asyncio.fixture(loop_scope="session")
 async def behind_proxy(server):
     """The app's address behind a proxy that strips `PREFIX`, and hangs up on any other path."""
-
-    async def pump(reader, writer):
-        with suppress(ConnectionError):
-            while data := await reader.read(65536):
-                writer.write(data)
-        writer.close()
-
-    async def forward(reader, writer):
-        with suppress(asyncio.IncompleteReadError, ConnectionError):
-            method, rest = (await reader.readuntil(b"\r\n\r\n")).split(b" ", 1)
-            if rest.startswith(f"{PREFIX}/".encode()):
-                answers, upstream = await asyncio.open_connection("127.0.0.1", server.settings.port)
-                # One request a connection, so that each passes through here.
-                rest = rest[len(PREFIX) :].replace(b"Connection: keep-alive", b"Connection: close")
-                upstream.write(method + b" " + rest)
-                await asyncio.gather(pump(reader, upstream), pump(answers, writer))
-        writer.close()
-
-    proxy = await asyncio.start_server(forward, "127.0.0.1", 0)
-    yield f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}{PREFIX}/"
-    proxy.close()
+    async with proxy(lambda _: server.settings.port, PREFIX) as url:
+        yield f"{url}/"
 
 
 async def test_links_reloads_and_the_back_button_work_under_a_sub_path(behind_proxy, visit):

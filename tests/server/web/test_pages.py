@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 pytestmark = pytest.mark.databases("sqlite")
@@ -24,3 +27,59 @@ async def test_a_link_preview_gets_any_page_and_nothing_else(server, accept):
         assert await answer_to(path) == (200, "text/html")
     for path in "/favicon.ico", "/robots.txt", "/api/daily/freecell/nothing", "/static/daily":
         assert await answer_to(path) == (404, "application/json")
+
+
+async def open_page(server, path, guest=None):
+    """The answer to a browser, and the data in it."""
+    headers = {"Accept": "text/html"} | ({"Cookie": f"samedeal={guest.token}"} if guest else {})
+    answer = await server.request("GET", path, headers=headers)
+    [text] = re.findall(r'id="first-data">(.*?)</script>', answer.body)
+    return answer, json.loads(text)
+
+
+async def test_code_is_cached_for_good_and_only_under_its_own_hash(server):
+    page, _ = await open_page(server, "/Daily/munger.")
+    addresses = re.findall(r'"(static/\w+/(\S+\.(?:js|css)))"', page.body)
+    assert [name for _, name in addresses] == ["base.css", "loader.js", "main.js", "pages/daily.js"]
+    for address, name in addresses:
+        answer = await server.request("GET", f"/{address}")
+        assert "immutable" in answer.headers["Cache-Control"]
+        assert '"table/' not in answer.body
+        for other in f"/static/0123456789ab/{name}", f"/static/{name}":
+            gone = await server.request("GET", other)
+            assert (gone.status, gone.headers["Cache-Control"]) == (404, "no-store")
+
+
+async def test_a_page_carries_its_visitors_own_answers_and_is_never_stored(server):
+    north = await server.guest("</script><!--")
+    code = await server.new_race(north, seats=2)
+    await server.connect(code, north)
+    page, data = await open_page(server, f"/r/{code.lower()}", north)
+    assert data["api/session"] == await server.get("/api/session", by=north)
+    assert data[f"api/races/{code}"]["standings"][0]["name"] == "</script><!--"
+    assert "later-screens.js" in page.body
+    assert page.headers["Cache-Control"] == "private, no-store"
+    assert "ETag" not in page.headers
+    assert f"samedeal={north.token}" in page.headers["Set-Cookie"]
+    assert north.token not in page.body
+
+    server.session.cookie_jar.clear()
+    page, data = await open_page(server, f"/r/{code}")
+    assert data["api/session"]["player"] is None
+    assert "later-screens.js" not in page.body
+
+
+async def test_a_page_leaves_out_what_the_api_would_refuse(server):
+    north, south = await server.guest("North"), await server.guest("South")
+    club = await server.post("/api/clubs", {"name": "Lunch Break"}, by=north)
+    path = f"/clubs/{club['id']}"
+    assert f"api{path}" in (await open_page(server, path, north))[1]
+    for refused in path, "/r/ACDFHJ", "/players/..%2Fme", "/no/such/page":
+        assert list((await open_page(server, refused, south))[1]) == ["api/games", "api/session"]
+
+
+async def test_the_sites_name_is_text_in_the_page_and_the_manifest(serve):
+    server = await serve(site_name='Cards & "Co"')
+    assert "<title>Cards &amp; &quot;Co&quot;</title>" in await server.get("/")
+    manifest = json.loads(await server.get("/static/manifest.webmanifest"))
+    assert manifest["name"] == manifest["short_name"] == 'Cards & "Co"'

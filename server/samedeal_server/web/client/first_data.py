@@ -18,7 +18,7 @@ from aiohttp import web
 
 from samedeal_server.web.http.adapter import dispatch
 
-WAIT_SECONDS: Final = 0.5
+WAIT_SECONDS: Final = 2
 MAX_ANSWER_BYTES: Final = 64 * 1024
 
 _PLAIN_PARAMETER: Final = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -73,8 +73,14 @@ class FirstData:
                 await self._get("session?renew=false")
             case "pages/people.js":
                 await self._get(*self._own("me/following", "me/blocks", "me/presence"))
-            case "pages/replay.js" | "pages/review.js":
-                await self._get(f"races/{code}")
+            case "pages/replay.js":
+                path = f"races/{code}"
+                await self._get(*(f"{path}/replay/{p}" for p in (await self._players(path))[:2]))
+            case "pages/review.js":
+                path = f"races/{code}"
+                if players := await self._players(path):
+                    player = params.get("player", players[0])
+                    await self._get(f"{path}/review/{player}", f"{path}/replay/{player}")
             case "pages/beat.js":
                 await self._get(f"races/{code}/runs/{params['player']}")
             case "pages/clubs.js":
@@ -90,7 +96,8 @@ class FirstData:
                 )
             case "pages/event.js":
                 if await self._get(results := f"events/{id_}/results"):
-                    await self._get(f"clubs/{self._field(results, 'event')['club']}")
+                    club = f"clubs/{self._field(results, 'event')['club']}"
+                    await self._get(club, f"{club}/strikes?event={id_}")
             case "pages/tournaments.js":
                 past = "tournaments?status=finished&offset=0&limit=13"
                 await self._get("tournaments?limit=100", past, *self._own("me/tournaments"))
@@ -105,6 +112,14 @@ class FirstData:
             self.modules.append("race/later-screens.js")
         if race["tournament"]:
             await self._get(f"tournaments/{race['tournament']}")
+
+    async def _players(self, race: str) -> list[str]:
+        """Returns those of a finished race, the visitor first. A query may choose others."""
+        is_over = await self._get(race) and self._field(race, "status") == "finished"
+        if not is_over or self._request.query_string:
+            return []
+        players = [standing["player"] for standing in self._field(race, "standings")]
+        return sorted(players, key=lambda id_: id_ != self._you)
 
     async def _daily(self, game: str | None) -> None:
         if game is None and await self._get("daily"):
