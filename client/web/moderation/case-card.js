@@ -12,7 +12,7 @@ import { lineText, undo } from "./log-lines.js";
 /** @import { Case, LogLine } from "../types.js" */
 /** @typedef {Case["actions"][number]} Verb */
 
-export const MAX_REASON = 200;
+const MAX_REASON = 200;
 
 /**
  * The log gets an action's usual reason if the moderator gives none. A report's words are never
@@ -22,10 +22,10 @@ export const MAX_REASON = 200;
 const ACTIONS = {
   release: { label: "Release", reason: "the game looks fair" },
   strike: { label: "Strike", reason: "the game was not played fairly" },
+  dismiss: { label: "Dismiss", reason: "nothing needs to be done" },
   rename: { label: "Rename", reason: "the name is not allowed here" },
   ban: { label: "Ban", reason: "broke the site’s rules" },
   unban: { label: "Lift the ban", reason: "the ban is no longer needed" },
-  dismiss: { label: "Dismiss", reason: "nothing needs to be done" },
 };
 
 export class CaseCard {
@@ -71,16 +71,20 @@ export class CaseCard {
     this.#show(shown);
   }
 
-  leaveQueue() {
-    this.#gone.hidden = this.#decisions.querySelector("button") !== null;
-    this.#reload();
+  /** Follows a case that is no longer listed, which newer ones may only have pushed back. */
+  async leaveQueue() {
+    await this.#reload();
+    const isDecidedHere = this.#decisions.querySelector("button") !== null;
+    this.#gone.hidden = isDecidedHere || this.#case.actions.includes("dismiss");
   }
 
   /** @param {Case} shown */
   #show(shown) {
-    this.#case = shown;
+    // A decision closes the reports, but they stay in view for a second one.
+    const { reports, report_count } = shown.report_count ? shown : this.#case;
+    this.#case = { ...shown, reports, report_count };
     const verbs = /** @type {Verb[]} */ (Object.keys(ACTIONS));
-    this.#showFacts(shown);
+    this.#showFacts(this.#case);
     this.#showActions(verbs.filter((verb) => shown.actions.includes(verb)));
     this.#options.hidden = shown.actions.length === 0;
     this.#nameField.hidden = !shown.actions.includes("rename");

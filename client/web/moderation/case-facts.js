@@ -13,6 +13,7 @@ import { claimedMark, labelledName, nameText } from "../ui/people.js";
 /** @import { Case, CaseResult, Player } from "../types.js" */
 
 const REPORTS_SHOWN = 3;
+const UNCONFIRMED = "It is exceptionally fast, and stays off the leaderboards unless released.";
 
 /** @param {App} app @param {Case} shown */
 export function caseFacts(app, shown) {
@@ -29,6 +30,7 @@ export function caseFacts(app, shown) {
   return [
     h("header", {}, h("p", { class: "eyebrow" }, labels(shown).join(" · ")), h("h2", {}, title)),
     isGroup && h("p", {}, "Organised by ", playerLink(who)),
+    kind === "player" && h("small", {}, `${shown.claimed ? "Claimed name" : "Guest"} · ${player}`),
     result && resultFacts(app, shown.id, result),
     reportList(shown),
     h("div", { class: "row case-links" }, links),
@@ -56,6 +58,8 @@ function labels({ kind, result, report_count, banned, moderator }) {
 function resultFacts(app, code, result) {
   const game = app.game(result.game);
   const where = [`${game.name} · ${KINDS[result.kind].name}`, code, localMoment(result.ended_at)];
+  // The server's sentence about an unconfirmed result is advice for its player.
+  const held = result.held_code === "unconfirmed" ? UNCONFIRMED : result.held;
   const findings = (result.evidence ?? []).map(({ weight, text }) =>
     h("li", {}, h("b", { class: "tag" }, weight > 0 ? `+${weight}` : weight), sentence(text)),
   );
@@ -69,7 +73,7 @@ function resultFacts(app, code, result) {
       h("b", {}, `${outcome(result, game)}, in ${counted(result.moves, "move")}`),
       h("small", {}, where.join(" · ")),
     ),
-    result.held && h("p", {}, sentence(result.held)),
+    held && h("p", {}, sentence(held)),
     findings.length
       ? h("ul", { class: "evidence", "aria-label": "Evidence" }, findings)
       : note(nothing),

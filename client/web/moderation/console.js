@@ -4,6 +4,7 @@ import { get } from "../app/api.js";
 import { tabs } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { blocklistView } from "./blocklist.js";
+import { healthView } from "./health.js";
 import { logView } from "./log.js";
 import { queueView } from "./queue.js";
 import { searchView } from "./search.js";
@@ -22,6 +23,7 @@ import { searchView } from "./search.js";
 
 /** @type {{id?: string, label: string, build: View}[]} */
 const VIEWS = [
+  { label: "Health", build: healthView },
   { id: "queue", label: "Queue", build: queueView },
   { id: "find", label: "Find", build: searchView },
   { id: "log", label: "Log", build: logView },
