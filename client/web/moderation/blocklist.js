@@ -8,9 +8,8 @@ import { note, panel } from "../ui/layout.js";
 import { keyedRows } from "../ui/live-list.js";
 import { nameText } from "../ui/people.js";
 
-/** @import { Answer } from "../types.js" */
-/** @typedef {Answer<"GET", "moderation/blocklist">["words"][number]} Word */
-/** @typedef {Answer<"POST", "moderation/blocklist">["rule"]} Rule */
+/** @import { ChangedWord, ListedWord } from "../types.js" */
+/** @typedef {ChangedWord["rule"]} Rule */
 
 const PAGE = 50;
 /** @type {Record<Rule, {outcome: string, reason: string}>} */
@@ -25,7 +24,7 @@ export async function blocklistView() {
   const list = h("ol", { class: "entries" });
   const showRows = keyedRows(
     list,
-    (/** @type {Word} */ { word }) => word,
+    (/** @type {ListedWord} */ { word }) => word,
     (each) => entry(each, () => change(each.word, "default")),
   );
   const empty = note("There are none, so the built-in list applies as it is.");
@@ -104,7 +103,7 @@ function trialPanel() {
   return panel("Try a name", form({}, check, fields), verdict);
 }
 
-/** @param {Word} each @param {() => unknown} remove */
+/** @param {ListedWord} each @param {() => unknown} remove */
 function entry({ word, rule, changed_at }, remove) {
   const since = `${rule === "blocked" ? "Blocked" : "Allowed"} on ${localDay(changed_at)}`;
   return [

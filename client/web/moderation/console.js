@@ -5,6 +5,7 @@ import { tabs } from "../ui/controls.js";
 import { h, setText } from "../ui/dom.js";
 import { blocklistView } from "./blocklist.js";
 import { healthView } from "./health.js";
+import { invitationsView } from "./invitations.js";
 import { logView } from "./log.js";
 import { queueView } from "./queue.js";
 import { searchView } from "./search.js";
@@ -28,6 +29,7 @@ const VIEWS = [
   { id: "find", label: "Find", build: searchView },
   { id: "log", label: "Log", build: logView },
   { id: "blocklist", label: "Blocklist", build: blocklistView },
+  { id: "invitations", label: "Invitations", build: invitationsView },
 ];
 
 /** @param {App} app @param {PageContext} context */
