@@ -33,7 +33,7 @@ RIVAL: Final = "rival"
 GRINDER: Final = "grinder"
 CLUB: Final = "club"
 
-_COUNTING: Final = import_module("samedeal_server.migrations.versions.0021_board_counts_and_runs")
+_COUNTING_MIGRATIONS: Final = ("0021_board_counts_and_runs", "0025_match_players")
 _PAR_MS: Final = 300_000
 _CIRCLE: Final = 500
 _NAMES: Final = ("North", "South", "East", "West", "Clubs", "Hearts", "Spades", "Diamonds")
@@ -70,7 +70,8 @@ def filled(url: str, size: int, today: date | None = None) -> date:
             last_day = today or datetime.now(UTC).date()
             with database.transaction(writes=True) as connection:
                 _PastYear(size, last_day).store(connection)
-                _COUNTING.recount(connection)
+                for name in _COUNTING_MIGRATIONS:
+                    import_module(f"samedeal_server.migrations.versions.{name}").recount(connection)
             if not database.is_sqlite:
                 _vacuum(database)
         return last_day

@@ -57,6 +57,15 @@ daily_runs = Table(
     sqlite_with_rowid=False,
 )
 
+# A player is in a match once they have a result in one of its races.
+match_players = Table(
+    "match_players",
+    metadata,
+    Column("player_id", ForeignKey("players.id"), primary_key=True),
+    Column("series_id", Id, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+
 ratings = Table(
     "ratings",
     metadata,

@@ -18,6 +18,7 @@ from sqlalchemy import (
     ScalarSelect,
     Table,
     bindparam,
+    case,
     exists,
     func,
     literal_column,
@@ -65,13 +66,20 @@ def has_account(player: ColumnElement[Any]) -> ColumnElement[bool]:
 BOARD_COUNTS: Final = counts_of(bindparam("game"), bindparam("period"), bindparam("start"))
 """Takes the fields of a `Board` as parameters."""
 
-_ADD: Final = adding_to(board_counts, "entries", "claimed")
-_FREE_SLOT: Final = """(
-    SELECT slot FROM generate_series(0, 999) AS slot
-    WHERE pg_try_advisory_xact_lock(hashtext('samedeal counts'), slot) LIMIT 1)"""
-_SLOT_AND_CLAIM: Final = {
-    name: select(literal_column(slot, Integer), has_account(bindparam("player")))
-    for name, slot in {"sqlite": "0", "postgresql": _FREE_SLOT}.items()
+_FREE_SLOT: Final = {
+    "sqlite": "0",  # It has one writer at a time.
+    "postgresql": """(SELECT slot FROM generate_series(0, 999) AS slot
+        WHERE pg_try_advisory_xact_lock(hashtext('samedeal counts'), slot) LIMIT 1)""",
+}
+_ADDED: Final = bindparam("added", type_=Integer)
+_ADDED_CLAIMED: Final = case(
+    (has_account(bindparam("player")), _ADDED), else_=bindparam("added_claimed", type_=Integer)
+)
+_ADD: Final = {
+    name: upsert.values(
+        slot=literal_column(_FREE_SLOT[name]), entries=_ADDED, claimed=_ADDED_CLAIMED
+    )
+    for name, upsert in adding_to(board_counts, "entries", "claimed").items()
 }
 
 
@@ -81,36 +89,27 @@ def move_entries(
     """Counts a change in one player's entries. The caller holds a lock on the player."""
     changes = _by_bucket(after)
     changes.subtract(_by_bucket(before))
-    add_counts(connection, player, {bucket: (n, None) for bucket, n in changes.items() if n})
+    add_counts(connection, {bucket: (n, 0) for bucket, n in changes.items() if n}, player)
 
 
-def count_claim(
-    connection: Connection, player: str, entries: Iterable[Entry], *, claimed: bool
-) -> None:
+def count_claim(connection: Connection, entries: Iterable[Entry], *, claimed: bool) -> None:
     """Counts a player's entries among those of claimed names, or stops doing so."""
-    change = 0, 1 if claimed else -1
-    add_counts(connection, player, dict.fromkeys(_by_bucket(entries), change))
+    add_counts(connection, dict.fromkeys(_by_bucket(entries), (0, 1 if claimed else -1)))
 
 
 def add_counts(
-    connection: Connection, player: str, changes: Mapping[Entry, tuple[int, int | None]]
+    connection: Connection, changes: Mapping[Entry, tuple[int, int]], player: str | None = None
 ) -> None:
-    """Adds to each bucket's entries and claimed entries. None means that they are the player's."""
-    if not changes:
-        return
-    dialect = connection.dialect.name
-    slot, is_claimed = connection.execute(_SLOT_AND_CLAIM[dialect], {"player": player}).one()
+    """Adds to each bucket's entries and claimed entries.
+
+    If the entries are those of a `player` who has an account, they are added to both.
+    """
     rows = [
-        {
-            **board._asdict(),
-            "bucket": bucket,
-            "slot": slot,
-            "entries": entries,
-            "claimed": entries * is_claimed if claimed is None else claimed,
-        }
-        for (board, bucket), (entries, claimed) in changes.items()
+        board._asdict() | {"bucket": bucket, "added": n, "added_claimed": claimed, "player": player}
+        for (board, bucket), (n, claimed) in changes.items()
     ]
-    connection.execute(_ADD[dialect], rows)
+    if rows:
+        connection.execute(_ADD[connection.dialect.name], rows)
 
 
 def _by_bucket(entries: Iterable[Entry]) -> Counter[Entry]:

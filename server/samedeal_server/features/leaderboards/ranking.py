@@ -32,9 +32,6 @@ from samedeal_server.features.leaderboards.rules import bucket_keys
 _KEY: Final = bindparam("key", type_=BigInteger)
 _BEYOND_ANY_KEY: Final = 1 << 62
 
-Position = tuple[int, Any]
-"""A position is a row's key and tiebreak."""
-
 
 @dataclass(frozen=True)
 class Window:
@@ -179,25 +176,21 @@ class _Reader:
         total, offset = self._size(), window.offset
         own = self._row_of(viewer)
         if centre := own if window.around == viewer else self._row_of(window.around):
-            above = self._index(self._position(centre))
+            above = self._index(centre)
             offset = max(0, min(above - window.limit // 2, total - window.limit))
         size = min(window.limit, total - offset)
-        entries = self._entries(self._tiebreaks(offset, size), offset) if size > 0 else []
+        entries = self._placed(self._rows_at(offset, size), offset) if size > 0 else []
         you = Placed(self._ahead(self._position(own)[0]) + 1, own) if own else None
         return Page(total, offset, entries, you)
 
-    def _entries(self, tiebreaks: Sequence[Any], offset: int) -> list[Placed]:
-        rows = self._rows(self._ranking.select_rows, tiebreaks=tiebreaks)
-        if len(rows) != len(tiebreaks):
-            raise ValueError(f"`details` must give one row for each {self._ranking.tiebreak}")
-        by_position = {self._position(row): row for row in rows}
+    def _placed(self, rows: Sequence[Row[Any]], offset: int) -> list[Placed]:
         entries: list[Placed] = []
         place, last_key = 0, None
-        for position in sorted(by_position, reverse=self._ranking.highest_first):
-            if (key := position[0]) != last_key:
+        for row in rows:
+            if (key := self._position(row)[0]) != last_key:
                 is_cut = offset and not entries  # A tie may have begun on the page before.
                 place, last_key = 1 + (self._ahead(key) if is_cut else offset + len(entries)), key
-            entries.append(Placed(place, by_position[position]))
+            entries.append(Placed(place, row))
         return entries
 
     def _row_of(self, player: str | None) -> Row[Any] | None:
@@ -210,21 +203,24 @@ class _Reader:
     def _ahead(self, key: int) -> int:
         return self._count(self._ranking.select_ahead, key=key)
 
-    def _index(self, position: Position) -> int:
-        key, tiebreak = position
+    def _index(self, row: Row[Any]) -> int:
+        key, tiebreak = self._position(row)
         tied = self._count(self._ranking.select_tied_ahead, key=key, tiebreak=tiebreak)
         return self._ahead(key) + tied
 
-    def _tiebreaks(self, offset: int, size: int) -> Sequence[Any]:
+    def _rows_at(self, offset: int, size: int) -> Sequence[Row[Any]]:
         ranking, keys, before = self._ranking, range(-_BEYOND_ANY_KEY, _BEYOND_ANY_KEY), 0
         if offset:
             [(bucket, before)] = self._rows(ranking.select_bucket_at, offset=offset)
             keys = bucket_keys(bucket)
         best, skip = keys[-1 if ranking.highest_first else 0], offset - int(before)
-        rows = self._rows(ranking.select_tiebreaks, key=best, skip=skip, size=size)
-        return [tiebreak for (tiebreak,) in rows]
+        found = self._rows(ranking.select_tiebreaks, key=best, skip=skip, size=size)
+        rows = self._rows(ranking.select_rows, tiebreaks=[tiebreak for (tiebreak,) in found])
+        if len(rows) != len(found):
+            raise ValueError(f"`details` must give one row for each {ranking.tiebreak}")
+        return sorted(rows, key=self._position, reverse=ranking.highest_first)
 
-    def _position(self, row: Row[Any]) -> Position:
+    def _position(self, row: Row[Any]) -> tuple[int, Any]:
         values = row._mapping
         return values[self._ranking.key], values[self._ranking.tiebreak]
 
@@ -244,21 +240,22 @@ class _CircleReader(_Reader):
         circle: list[ColumnElement[bool]],
     ) -> None:
         super().__init__(ranking, connection, which)
-        listed = select(ranking.key, ranking.tiebreak).where(ranking.on_board, *circle)
-        self._positions = sorted(map(tuple, self._rows(listed)), reverse=ranking.highest_first)
+        # If the board's index held every column that is read, SQLite would scan all of it.
+        rows = self._rows(ranking.details.where(ranking.on_board, *circle))
+        self._listed = sorted(rows, key=self._position, reverse=ranking.highest_first)
 
     def _row_of(self, player: str | None) -> Row[Any] | None:
-        row = super()._row_of(player)
-        return row if row and self._position(row) in self._positions else None
+        column = self._ranking.player
+        return next((row for row in self._listed if row._mapping[column] == player), None)
 
     def _size(self) -> int:
-        return len(self._positions)
+        return len(self._listed)
 
     def _ahead(self, key: int) -> int:
-        return sum(self._ranking.is_ahead(other, key) for other, _ in self._positions)
+        return next(n for n, row in enumerate(self._listed) if self._position(row)[0] == key)
 
-    def _index(self, position: Position) -> int:
-        return self._positions.index(position)
+    def _index(self, row: Row[Any]) -> int:
+        return self._listed.index(row)
 
-    def _tiebreaks(self, offset: int, size: int) -> Sequence[Any]:
-        return [tiebreak for _, tiebreak in self._positions[offset : offset + size]]
+    def _rows_at(self, offset: int, size: int) -> Sequence[Row[Any]]:
+        return self._listed[offset : offset + size]

@@ -74,7 +74,7 @@ def follow_claim(connection: Connection, changed: ClaimChanged) -> None:
     ]
     for result in connection.execute(COUNTED_RESULTS, {"player": player}):
         entries.append((Board(result.game, "day", result.day), result.rank_key))
-    count_claim(connection, player, entries, claimed=changed.claimed)
+    count_claim(connection, entries, claimed=changed.claimed)
 
 
 def add_to_totals(connection: Connection, result: ResultStored, day: date) -> None:
@@ -125,4 +125,4 @@ def _recount_days(connection: Connection, player: str, race_id: int | None) -> N
         entries, claimed = connection.execute(_UNCOUNTED, board._asdict() | bucket).one()
         if entries or claimed:
             changes[board, keys.start] = entries, claimed
-    add_counts(connection, player, changes)
+    add_counts(connection, changes)

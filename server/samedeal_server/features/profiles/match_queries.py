@@ -1,14 +1,27 @@
-"""Reads the decided matches of one player, leaving out those that the viewer may not see."""
+"""Notes who has played in each match, and reads the decided ones that a viewer may see."""
 
 from datetime import datetime
 from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, Select, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    String,
+    bindparam,
+    exists,
+    func,
+    insert,
+    select,
+)
 
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables.races import races, results, series
+from samedeal_server.db.tables.races import races, series
+from samedeal_server.db.tables.rankings import match_players
 from samedeal_server.race.match import Match
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
 from samedeal_server.rooms.store.results import HAS_BOT_ACCOUNT
 from samedeal_server.rooms.store.series import load_match
 from samedeal_server.rooms.store.visibility import visible_to
@@ -21,6 +34,49 @@ _LAST_RACE: Final = (
     .limit(1)
     .scalar_subquery()
 )
+
+_PLAYER: Final = bindparam("player", type_=String)
+_RIVAL: Final = bindparam("rival", type_=String)
+_SERIES_ID: Final = func.coalesce(races.c.series_id, races.c.id)
+_NOTE_PLAYER: Final = insert(match_players).from_select(
+    ["player_id", "series_id"],
+    select(_PLAYER, _SERIES_ID)
+    .where(races.c.id == bindparam("race"), races.c.first_to.is_not(None))
+    .where(
+        ~exists().where(
+            match_players.c.player_id == _PLAYER, match_players.c.series_id == _SERIES_ID
+        )
+    ),
+)
+
+_other: Final = match_players.alias()
+_DECIDED: Final = (
+    select(series.c.id)
+    .join_from(match_players, series, series.c.id == match_players.c.series_id)
+    .join(races, races.c.id == series.c.id)
+    .where(match_players.c.player_id == _PLAYER, series.c.winner_id.is_not(None))
+    .where(visible_to(bindparam("viewer", type_=String)))
+)
+_WITH_RIVAL: Final = exists().where(_other.c.player_id == _RIVAL, _other.c.series_id == series.c.id)
+
+
+def _score_and_newest(
+    decided: Select[Any], is_lost: ColumnElement[bool]
+) -> tuple[Select[int, int], Select[Any]]:
+    counts = func.count().filter(series.c.winner_id == _PLAYER), func.count().filter(is_lost)
+    newest = decided.add_columns(
+        func.coalesce(_LAST_RACE, races.c.code).label("code"),
+        *races.c["game", "first_to", "tournament_id"],
+        series.c.won_at,
+    )
+    return (
+        decided.where(~HAS_BOT_ACCOUNT).with_only_columns(*counts),
+        newest.order_by(match_players.c.series_id.desc()).limit(bindparam("limit")),
+    )
+
+
+_AGAINST_ALL: Final = _score_and_newest(_DECIDED, series.c.winner_id != _PLAYER)
+_AGAINST_ONE: Final = _score_and_newest(_DECIDED.where(_WITH_RIVAL), series.c.winner_id == _RIVAL)
 
 
 class PastMatch(Struct):
@@ -44,6 +100,16 @@ class MatchHistory(Struct):
     next: int | None
 
 
+def note_player(connection: Connection, result: ResultStored) -> None:
+    if result.config.first_to:
+        connection.execute(_NOTE_PLAYER, {"player": result.player_id, "race": result.race_id})
+
+
+def note_if_missed(connection: Connection, revised: ResultsRevised) -> None:
+    if not revised.in_challenge:
+        connection.execute(_NOTE_PLAYER, {"player": revised.player_id, "race": revised.race_id})
+
+
 def match_history(
     connection: Connection,
     player: str,
@@ -53,37 +119,14 @@ def match_history(
     limit: int,
 ) -> MatchHistory:
     hold_snapshot(connection)
-    decided = (
-        select(series.c.id)
-        .join(races, races.c.id == series.c.id)
-        .where(series.c.winner_id.is_not(None), visible_to(viewer))
-        .where(*(series.c.id.in_(_matches_of(each)) for each in (player, rival) if each))
-    )
-    is_lost = series.c.winner_id == rival if rival else series.c.winner_id != player
-    counts = func.count().filter(series.c.winner_id == player), func.count().filter(is_lost)
-    counted = decided.where(~HAS_BOT_ACCOUNT).with_only_columns(*counts)
-    won, lost = connection.execute(counted).one()
-
-    newest = decided.add_columns(
-        func.coalesce(_LAST_RACE, races.c.code).label("code"),
-        *races.c["game", "first_to", "tournament_id"],
-        series.c.won_at,
-    ).order_by(series.c.id.desc())
+    score, newest = _AGAINST_ONE if rival else _AGAINST_ALL
+    asked = {"player": player, "rival": rival, "viewer": viewer, "limit": limit + 1}
+    won, lost = connection.execute(score, asked).one()
     if before is not None:
         newest = newest.where(series.c.id < before)
-    rows = connection.execute(newest.limit(limit + 1)).all()
+    rows = connection.execute(newest, asked).all()
     page = [_past_match(connection, row) for row in rows[:limit]]
     return MatchHistory(won, lost, page, rows[limit - 1].id if rows[limit:] else None)
-
-
-def _matches_of(player_id: str) -> Select[int]:
-    """Selects the series of each race of a match in which the player has a result."""
-    played = races.alias()
-    return (
-        select(func.coalesce(played.c.series_id, played.c.id))
-        .join_from(results, played, played.c.id == results.c.race_id)
-        .where(results.c.player_id == player_id, played.c.first_to.is_not(None))
-    )
 
 
 def _past_match(connection: Connection, row: Row[Any]) -> PastMatch:

@@ -69,8 +69,9 @@ _RACES: Final = (
     .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
     .outerjoin(seats, _OWN_SEAT)
     .outerjoin(results, (results.c.race_id == races.c.id) & (results.c.seat == seats.c.number))
-    .where(races.c.id.in_(union(_SEATED, _KEPT, _HOSTED, _JUST_WATCHED)))
+    .where(races.c.id.in_(union(_SEATED, _KEPT, _HOSTED, _JUST_WATCHED)), visible_to(_PLAYER))
     .order_by(races.c.id.desc())
+    .limit(bindparam("limit"))
 )
 
 
@@ -95,10 +96,12 @@ class UnfinishedRaces(Struct):
 def unfinished_races(
     connection: Connection, player_id: str, before: int | None, limit: int, now: datetime
 ) -> UnfinishedRaces:
-    newest = _RACES.where(visible_to(player_id)).limit(limit + 1)
+    newest = _RACES
     if before is not None:
         newest = newest.where(races.c.id < before)
-    rows = connection.execute(newest, {"player": player_id, "since": now - MAX_BREAK}).all()
+    rows = connection.execute(
+        newest, {"player": player_id, "since": now - MAX_BREAK, "limit": limit + 1}
+    ).all()
     page = [_unfinished_race(row) for row in rows[:limit]]
     return UnfinishedRaces(page, rows[limit - 1].id if rows[limit:] else None)
 

@@ -46,7 +46,7 @@ def leave_ladders(connection: Connection, deleted: PlayerDeleted) -> None:
 def follow_claim(connection: Connection, changed: ClaimChanged) -> None:
     own = connection.execute(select(ratings).filter_by(player_id=changed.player_id))
     entries = [entry for rating in own for entry in _entries(rating)]
-    count_claim(connection, changed.player_id, entries, claimed=changed.claimed)
+    count_claim(connection, entries, claimed=changed.claimed)
 
 
 def rate_race(connection: Connection, race_id: int, now: datetime) -> None:

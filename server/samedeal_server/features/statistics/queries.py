@@ -1,13 +1,18 @@
 """Sums up a player's results in one game, by week and as runs of wins.
 
-The rows of a long history never pass through Python, where they would hold up the races.
+A long history is read in one pass, and comes back as a few strings. As rows it would keep Python
+busy, and hold up the races.
 """
 
+from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Final
+from itertools import groupby
+from operator import itemgetter
+from statistics import median
+from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, String, Subquery, case, cast, func, select
+from sqlalchemy import Connection, Select, String, bindparam, case, cast, exists, func, select
 
 from samedeal_engine.solver.proof import Grade
 from samedeal_server.db.snapshot import hold_snapshot
@@ -17,7 +22,43 @@ from samedeal_server.rooms.store.visibility import hidden_races
 
 WEEKS: Final = 26
 
+_LOST: Final = -2
+_HINTED: Final = -1
+_PLAYER: Final = bindparam("player", type_=String)
 _IS_WON: Final = results.c.state == "won"
+# A ranked result is neither hinted nor of a layout, so most results need no look at their race.
+_IN_RACE: Final = exists().where(races.c.id == results.c.race_id).correlate(results)
+_IS_HINTED: Final = case((results.c.ranked, False), else_=_IN_RACE.where(races.c.hinted))
+_IS_DEALT: Final = results.c.ranked | _IN_RACE.where(races.c.chosen_layout.is_(None))
+# The `concat` keeps the planner on the index that is in order of id.
+_COUNTED: Final = (
+    select(results.c.ended_at)
+    .where(results.c.player_id == _PLAYER, results.c.game.concat("") == bindparam("game"))
+    .where(results.c.moves > 0, results.c.held_code.is_(None), _IS_DEALT)
+    .where(results.c.race_id.not_in(hidden_races(_PLAYER, bindparam("viewer", type_=String))))
+)
+_OF_GRADE: Final = _COUNTED.where(
+    _IN_RACE.where(deals.c.id == races.c.deal_id, deals.c.grade == bindparam("grade"))
+)
+
+
+def _last_and_all(counted: Select[Any]) -> tuple[Select[Any], Select[Any, Any, Any]]:
+    """Selects the last game's time, and a digit for each game with the recent days and outcomes."""
+    outcome = case((~_IS_WON, _LOST), (_IS_HINTED, _HINTED), else_=results.c.time_ms)
+    in_order = counted.add_columns(outcome.label("outcome")).order_by(results.c.id)
+    games = in_order.subquery().c
+    digits = func.aggregate_strings(case((games.outcome == _LOST, "0"), else_="1"), "")
+    recent = (
+        func.aggregate_strings(cast(column, String), " ").filter(
+            games.ended_at >= bindparam("since")
+        )
+        for column in (func.date(games.ended_at), games.outcome)
+    )
+    return counted.order_by(results.c.id.desc()).limit(1), select(digits, *recent)
+
+
+_ANY_GRADE: Final = _last_and_all(_COUNTED)
+_ONE_GRADE: Final = _last_and_all(_OF_GRADE)
 
 
 class WeekOfPlay(Struct):
@@ -45,60 +86,29 @@ def progress(
     connection: Connection, player_id: str, viewer_id: str | None, game: str, grade: Grade | None
 ) -> WeeklyProgress:
     hold_snapshot(connection)
-    games = _counted_games(player_id, viewer_id, game, grade)
-    last_at = connection.scalar(select(games.c.ended_at).order_by(games.c.id.desc()).limit(1))
+    last, everything = _ONE_GRADE if grade else _ANY_GRADE
+    asked = {"player": player_id, "viewer": viewer_id, "game": game, "grade": grade}
+    last_at = connection.scalar(last, asked)
     if last_at is None:
         return WeeklyProgress(0, 0, 0, 0, [])
     last_week = period_start("week", last_at.date())
     since = datetime.combine(last_week - timedelta(weeks=WEEKS - 1), time(), UTC)
-    in_order = select(*games.c["id", "won", "ended_at"]).order_by(games.c.id).subquery()
-    # One digit for each game makes a short text, which is quicker than numbering the runs in SQL.
-    digits = func.aggregate_strings(cast(in_order.c.won, String), "")
-    first_shown = func.min(in_order.c.id).filter(in_order.c.ended_at >= since)
-    outcomes, first_id = connection.execute(select(digits, first_shown)).one()
-    runs = list(map(len, outcomes.split("0")))
-    weeks = _weeks(connection, select(games).where(games.c.id >= first_id).subquery(), last_week)
-    return WeeklyProgress(len(outcomes), sum(runs), runs[-1], max(runs), weeks)
+    digits, days, outcomes = connection.execute(everything, asked | {"since": since}).one()
+    runs = list(map(len, digits.split("0")))
+
+    by_week = defaultdict[date, list[int]](list)
+    dated = zip(days.split(), map(int, outcomes.split()), strict=True)
+    for day, games in groupby(dated, itemgetter(0)):
+        week = min(period_start("week", date.fromisoformat(day)), last_week)
+        by_week[week].extend(map(itemgetter(1), games))
+    count = (last_week - min(by_week)).days // 7 + 1
+    starts = (last_week - timedelta(weeks=ago) for ago in reversed(range(count)))
+    weeks = [_week(start, by_week[start]) for start in starts]
+    return WeeklyProgress(len(digits), sum(runs), runs[-1], max(runs), weeks)
 
 
-def _counted_games(
-    player_id: str, viewer_id: str | None, game: str, grade: Grade | None
-) -> Subquery:
-    games = (
-        select(
-            results.c.id,
-            results.c.ended_at,
-            case((_IS_WON, 1), else_=0).label("won"),
-            case((_IS_WON & ~races.c.hinted, results.c.time_ms)).label("time_ms"),
-        )
-        .join(races, races.c.id == results.c.race_id)
-        .where(results.c.player_id == player_id, results.c.game == game)
-        .where(results.c.moves > 0, results.c.held_code.is_(None), races.c.chosen_layout.is_(None))
-        .where(results.c.race_id.not_in(hidden_races(player_id, viewer_id)))
-    )
-    if grade:
-        games = games.join(deals, deals.c.id == races.c.deal_id).where(deals.c.grade == grade)
-    return games.subquery()
-
-
-def _weeks(connection: Connection, games: Subquery, last: date) -> list[WeekOfPlay]:
-    starts = [last - timedelta(weeks=ago) for ago in range(WEEKS)]
-    is_since = [games.c.ended_at >= datetime.combine(start, time(), UTC) for start in starts]
-    weeks_ago = case(*((since, ago) for ago, since in enumerate(is_since))).label("ago")
-    dated = select(weeks_ago, games.c.won, games.c.time_ms).where(is_since[-1]).subquery()
-    fastest_first = func.row_number().over(
-        partition_by=dated.c.ago, order_by=dated.c.time_ms.nulls_last()
-    )
-    timed = func.count(dated.c.time_ms).over(partition_by=dated.c.ago)
-    # This picks the middle time of an odd number, and the two middle ones of an even number.
-    is_middle = (2 * fastest_first - timed).between(0, 2)
-    ranked = select(dated, case((is_middle, dated.c.time_ms)).label("middle_ms")).subquery()
-    sums = func.count(), func.sum(ranked.c.won), func.avg(ranked.c.middle_ms)
-    rows = connection.execute(
-        select(ranked.c.ago, *sums, func.min(ranked.c.time_ms)).group_by(ranked.c.ago)
-    )
-    found = {
-        ago: WeekOfPlay(starts[ago], played, won, None if median is None else round(median), best)
-        for ago, played, won, median, best in rows
-    }
-    return [found.get(ago) or WeekOfPlay(starts[ago]) for ago in range(max(found), -1, -1)]
+def _week(start: date, outcomes: list[int]) -> WeekOfPlay:
+    lost = outcomes.count(_LOST)
+    times = sorted(outcomes)[lost + outcomes.count(_HINTED) :]
+    figures = (round(median(times)), times[0]) if times else (None, None)
+    return WeekOfPlay(start, len(outcomes), len(outcomes) - lost, *figures)
