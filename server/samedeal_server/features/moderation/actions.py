@@ -27,7 +27,11 @@ from samedeal_server.features.moderation.message_queries import (
 )
 from samedeal_server.features.moderation.player_queries import player_row, set_banned
 from samedeal_server.features.moderation.rename_queries import new_name, set_name
-from samedeal_server.features.moderation.result_queries import can_release, is_undecided, set_hold
+from samedeal_server.features.moderation.result_queries import (
+    flagged_among,
+    set_hold,
+    undecided_among,
+)
 from samedeal_server.features.moderation.views import CaseAction, LogLine
 from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.taken_queries import give_back, take_away
@@ -151,7 +155,7 @@ class _Actor:
         result = existing_result(self.connection, subject.id)
         if result.held_code == "banned":
             raise ApiError("bad_request", "that result is held by a ban; unban its player")
-        if not can_release(self.connection, result):
+        if not (result.held_code or flagged_among(self.connection, [result.id])):
             message = "that result is not held, and no evidence awaits a decision"
             raise ApiError("already_decided", message)
         set_hold(self.connection, self.hooks, result, None, self.act.now)
@@ -165,7 +169,7 @@ class _Actor:
         connection, left_queue = self.connection, False
         if subject.kind == "result":
             result = existing_result(connection, subject.id)
-            if left_queue := is_undecided(connection, result):
+            if left_queue := bool(undecided_among(connection, [result.id])):
                 connection.execute(insert(dismissed_results), {"result_id": result.id})
         line_id = log_action(connection, self.act, "dismiss", subject, {"left_queue": left_queue})
         if not (close_reports(connection, is_open_about(subject), line_id) or left_queue):
@@ -196,7 +200,7 @@ class _Actor:
                 connection.execute(delete(dismissed_results).filter_by(result_id=result.id))
             case "block_word" | "allow_word" | "reset_word":
                 set_rule(connection, self.act, line.name, line.change["before"], line.id)
-                return log_queries.version_of(connection, subject)
+                return log_queries.versions_of(connection, [subject])[subject]
             case "club_strike":
                 return lift_club_strike(connection, self.act, subject, line.id)
         reopen_reports(connection, line.id)

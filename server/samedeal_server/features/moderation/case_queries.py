@@ -1,50 +1,32 @@
-"""Builds the queue, and the cases that a search finds.
-
-A moderator is a player too. So a case holds no card or move, and they are shown neither the reports
-about themselves nor the evidence about their own results.
-"""
+"""Lists the queue, and the cases that a search finds."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, Final, cast
+from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from samedeal_input import clean_code, clean_id
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.clubs import clubs
 from samedeal_server.db.tables.moderation import reports
-from samedeal_server.db.tables.players import players
-from samedeal_server.db.tables.races import challenges, races, results
+from samedeal_server.db.tables.races import races, results
 from samedeal_server.db.tables.tournaments import tournaments
 from samedeal_server.features.audit.queries import Subject
-from samedeal_server.features.evidence.queries import signs_of
-from samedeal_server.features.evidence.rules import is_strong
 from samedeal_server.features.moderation import result_queries
-from samedeal_server.features.moderation.conflict_queries import conflict
-from samedeal_server.features.moderation.limits import MAX_FOUND, MAX_REPORTS_SHOWN
-from samedeal_server.features.moderation.log_queries import version_of
-from samedeal_server.features.moderation.player_queries import player_row, search_players
+from samedeal_server.features.moderation.detail_queries import cases_of
+from samedeal_server.features.moderation.limits import MAX_FOUND
+from samedeal_server.features.moderation.player_queries import search_players
 from samedeal_server.features.moderation.views import (
     Case,
-    CaseAction,
     CaseQueue,
-    CaseReport,
-    CaseResult,
 )
-from samedeal_server.features.reports.queries import is_open_about
 from samedeal_server.features.reports.subject_queries import (
     RESULTS,
-    SubjectKind,
-    existing_result,
     existing_subject,
-    find_subject,
+    find_subjects,
     result_subject,
 )
-from samedeal_server.race.seat import Player
-from samedeal_server.rooms.store.races import is_sealed
-from samedeal_server.rooms.store.results import stored_standing
 from samedeal_server.rooms.store.visibility import may_see
 
 _KEY: Final = re.compile(r"(player|result|club|tournament):([\w:]+)", re.ASCII)
@@ -63,8 +45,7 @@ def reported_subjects(
     """Returns what has open reports: the most reported first, and then the latest."""
     order = func.count().desc(), func.max(reports.c.id).desc()
     page = _reported(moderator_id).order_by(*order).limit(limit).offset(offset)
-    found = (find_subject(connection, r.kind, r.subject) for r in connection.execute(page).all())
-    return list(filter(None, found))
+    return find_subjects(connection, [(r.kind, r.subject) for r in connection.execute(page)])
 
 
 def reported_cases(
@@ -74,7 +55,7 @@ def reported_cases(
     counted = select(func.count()).select_from(_reported(moderator_id).subquery())
     total = connection.execute(counted).scalar_one()
     found = reported_subjects(connection, moderator_id, limit, offset)
-    return CaseQueue(total, [case_of(connection, subject, moderator_id) for subject in found])
+    return CaseQueue(total, cases_of(connection, found, moderator_id))
 
 
 def open_cases(
@@ -88,7 +69,7 @@ def open_cases(
     rows = result_queries.undecided_results(connection, skipped + wanted, unreported)[skipped:]
     return CaseQueue(
         reported.total + result_queries.count_undecided(connection, unreported),
-        reported.cases + [case_of(connection, result_subject(row), moderator_id) for row in rows],
+        reported.cases + cases_of(connection, list(map(result_subject, rows)), moderator_id),
     )
 
 
@@ -101,42 +82,12 @@ def search_cases(connection: Connection, moderator_id: str, text: str) -> list[C
     ids = [("club", clean_id(text)), ("tournament", clean_id(text))]
     ids += [("player", row.id) for row in search_players(connection, text, MAX_FOUND)]
     found = [result_subject(row) for row in rows if is_seen]
-    found += filter(None, (find_subject(connection, *each) for each in ids))
-    return [case_of(connection, subject, moderator_id) for subject in found]
+    return cases_of(connection, found + find_subjects(connection, ids), moderator_id)
 
 
 def case_with_key(connection: Connection, moderator_id: str, key: str) -> Case:
     hold_snapshot(connection)
-    return case_of(connection, existing_subject(connection, *parsed_key(key)), moderator_id)
-
-
-def case_of(connection: Connection, subject: Subject, moderator_id: str | None) -> Case:
-    player = player_row(connection, subject.player_id)
-    result = existing_result(connection, subject.id) if subject.kind == "result" else None
-    shown, count = _reports(connection, subject, moderator_id)
-    conflicts = {
-        action: conflict(connection, moderator_id, action, subject)
-        for action in _actions(connection, subject, player, result, is_reported=count > 0)
-    }
-    return Case(
-        key=f"{subject.kind}:{subject.id}",
-        version=version_of(connection, subject),
-        kind=cast(SubjectKind, subject.kind),
-        id=result.code if result else subject.id,
-        name=subject.name,
-        player=player.id,
-        player_name=player.name,
-        claimed=player.claimed,
-        banned=bool(player.banned_at),
-        moderator=bool(player.moderator_since),
-        bot_account=player.bot_account,
-        result=_result(connection, result, moderator_id) if result else None,
-        reports=shown,
-        report_count=count,
-        reason="\n".join(dict.fromkeys(report.reason for report in shown)),
-        actions=[action for action, why in conflicts.items() if not why],
-        conflict=next(filter(None, conflicts.values()), None),
-    )
+    return cases_of(connection, [existing_subject(connection, *parsed_key(key))], moderator_id)[0]
 
 
 def _reported(moderator_id: str | None) -> Select[Any]:
@@ -154,72 +105,3 @@ def _is_open_for(moderator_id: str | None) -> ColumnElement[bool]:
     of_own_clubs = select(tournaments.c.id).where(tournaments.c.club_id.in_(own_clubs))
     is_about_others = reports.c.subject.not_in(own_clubs.union(of_own_clubs))
     return is_open & (reports.c.player_id != moderator_id) & is_about_others
-
-
-def _reports(
-    connection: Connection, subject: Subject, moderator_id: str | None
-) -> tuple[list[CaseReport], int]:
-    """Returns the newest open reports, and the number of all."""
-    if subject.player_id == moderator_id:
-        return [], 0
-    rows = connection.execute(
-        select(reports, players.c.name.label("reporter"), players.c.bot_account)
-        .add_columns(func.count().over().label("total"))
-        .outerjoin(players, players.c.id == reports.c.reporter_id)
-        .where(is_open_about(subject), reports.c.player_id != (moderator_id or ""))
-        .order_by(reports.c.id.desc())
-        .limit(MAX_REPORTS_SHOWN)
-    ).all()
-    return [
-        CaseReport(
-            Player(row.reporter_id, row.reporter, row.bot_account) if row.reporter_id else None,
-            *(row.reason, row.name, row.made_at),
-        )
-        for row in rows
-    ], rows[0].total if rows else 0
-
-
-def _actions(
-    connection: Connection,
-    subject: Subject,
-    player: Row[Any],
-    result: Row[Any] | None,
-    *,
-    is_reported: bool,
-) -> Iterator[CaseAction]:
-    """Yields the actions that would change something."""
-    if result and result.held_code != "struck":
-        yield "strike"
-    if result and result_queries.can_release(connection, result):
-        yield "release"
-    if subject.kind in ("club", "tournament"):
-        yield "rename"
-    elif player.name_key is not None:
-        yield from ("rename", "unban" if player.banned_at else "ban")
-    if is_reported or (result and result_queries.is_undecided(connection, result)):
-        yield "dismiss"
-
-
-def _result(connection: Connection, result: Row[Any], moderator_id: str | None) -> CaseResult:
-    is_own = result.player_id == moderator_id
-    signs = None if is_own else signs_of(connection, [result.id]).get(result.id)
-    race = connection.execute(
-        select(races, challenges.c.state.label("challenge_state"))
-        .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
-        .where(races.c.id == result.race_id)
-    ).one()
-    is_open = race.status == "finished" and not is_sealed(race)
-    return CaseResult(
-        game=result.game,
-        kind=result.kind,
-        state=result.state,
-        score=result.score,
-        moves=result.moves,
-        time_ms=result.time_ms,
-        ended_at=result.ended_at,
-        held=stored_standing(result, result.name, None).held,
-        held_code=result.held_code,
-        evidence=signs,
-        strong=is_strong(signs or ()),
-        replay=is_open and may_see(connection, race.id, moderator_id),
-    )

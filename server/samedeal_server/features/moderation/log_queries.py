@@ -1,5 +1,6 @@
 """Reads the audit log, says which of its lines can be undone, and removes old ones."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any, Final
 
@@ -9,7 +10,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.moderation import audit_log, club_strikes, decision_messages
 from samedeal_server.db.tables.players import players
 from samedeal_server.features.audit.queries import LINE_LIFE, Subject
-from samedeal_server.features.moderation.conflict_queries import conflict
+from samedeal_server.features.moderation.conflict_queries import refuse_conflict
 from samedeal_server.features.moderation.views import LogLine, LogPage
 from samedeal_server.features.players.name_queries import DELETED_NAME
 from samedeal_server.features.players.queries import PlayerDeleted
@@ -77,12 +78,21 @@ def latest_line(connection: Connection, subject: Subject) -> Row[Any] | None:
     return connection.execute(_LINES.where(_is_about(subject.kind, subject.id)).limit(1)).first()
 
 
-def version_of(connection: Connection, subject: Subject) -> int:
-    """Returns the id of the last line about the subject, or about the player of a result."""
-    about = _is_about(subject.kind, subject.id)
-    if subject.kind == "result":
-        about |= _is_about("player", subject.player_id)
-    return connection.scalar(select(func.max(audit_log.c.id)).where(about)) or 0
+def versions_of(connection: Connection, subjects: Collection[Subject]) -> dict[Subject, int]:
+    """Returns the id of the last line about each subject, or about the player of a result."""
+    about = audit_log.c["kind", "subject"]
+    kinds = {"player", *(each.kind for each in subjects)}
+    ids = {id_ for each in subjects for id_ in (each.id, each.player_id)}
+    lines = select(*about, func.max(audit_log.c.id).label("last")).group_by(*about)
+    found = connection.execute(lines.where(about.kind.in_(kinds), about.subject.in_(ids)))
+    last = {(row.kind, row.subject): row.last for row in found}
+    return {
+        each: max(
+            last.get((each.kind, each.id), 0),
+            last.get(("player", each.player_id), 0) if each.kind == "result" else 0,
+        )
+        for each in subjects
+    }
 
 
 def latest_standing(connection: Connection, subject: Subject, *actions: str) -> Row[Any] | None:
@@ -115,8 +125,7 @@ def subject_to_restore(connection: Connection, line: Row[Any], moderator_id: str
     subject = logged if line.kind == "word" else find_subject(connection, line.kind, line.subject)
     if subject is None:
         raise ApiError("already_decided", f"that {line.kind} has been deleted since")
-    if why := conflict(connection, moderator_id, line.action, subject):
-        raise ApiError("conflict_of_interest", why)
+    refuse_conflict(connection, moderator_id, line.action, subject)
     if (last := latest_standing(connection, subject, *group)) and last.id != line.id:
         raise ApiError("already_decided", f"first undo the later {described(last)}")
     if line.action == "rename" and subject.name != line.change["new_name"]:

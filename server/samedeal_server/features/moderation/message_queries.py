@@ -8,6 +8,7 @@ from samedeal_server.features.moderation.limits import MAX_MESSAGES_LISTED
 from samedeal_server.features.moderation.player_queries import player_row
 from samedeal_server.features.moderation.views import DecisionMessage
 from samedeal_server.features.presence.queries import notify
+from samedeal_server.features.reports.subject_queries import race_code
 
 
 def tell(connection: Connection, act: Act, subject: Subject, line_id: int, text: str) -> None:
@@ -23,7 +24,7 @@ def with_reason(text: str, act: Act) -> str:
 
 
 def result_phrase(result: Subject) -> str:
-    return f"your result in race {result.id.partition(':')[0]}"
+    return f"your result in race {race_code(result.id)}"
 
 
 def unread_messages(connection: Connection, player_id: str) -> list[DecisionMessage]:

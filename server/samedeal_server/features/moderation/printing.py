@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row
 
 from samedeal_server.features.audit.queries import Subject
-from samedeal_server.features.moderation.case_queries import case_of
+from samedeal_server.features.moderation.detail_queries import cases_of
 from samedeal_server.features.moderation.views import LogLine
 from samedeal_server.features.reports.subject_queries import existing_result
 from samedeal_server.rooms.store.results import stored_standing
@@ -23,7 +23,7 @@ def result_text(result: Row[Any]) -> str:
 
 
 def case_text(connection: Connection, subject: Subject) -> str:
-    case = case_of(connection, subject, None)
+    [case] = cases_of(connection, [subject], None)
     head, details = f"{case.key}  {case.name}", []
     if result := case.result:
         head = result_text(existing_result(connection, subject.id))

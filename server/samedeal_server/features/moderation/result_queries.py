@@ -1,10 +1,10 @@
 """Finds, strikes and releases results. A result is off every board while it is held."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, func, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, exists, func, or_, select, true, update
 
 from samedeal_input import clean_code
 from samedeal_server.common.errors import ApiError
@@ -57,15 +57,14 @@ def count_undecided(connection: Connection, which: ColumnElement[bool]) -> int:
     return sum(connection.execute(counted.where(each)).scalar_one() for each in _UNDECIDED)
 
 
-def is_undecided(connection: Connection, result: Row[Any]) -> bool:
-    return count_undecided(connection, results.c.id == result.id) > 0
+def undecided_among(connection: Connection, result_ids: Collection[int]) -> set[int]:
+    undecided = select(results.c.id).where(_IS_OPEN, or_(*_UNDECIDED))
+    return set(connection.scalars(undecided.where(results.c.id.in_(result_ids))))
 
 
-def can_release(connection: Connection, result: Row[Any]) -> bool:
-    if result.held_code:
-        return bool(result.held_code != "banned")
-    is_flagged = select(results.c.id).where(results.c.id == result.id, AWAITS_MODERATOR)
-    return connection.scalar(is_flagged) is not None
+def flagged_among(connection: Connection, result_ids: Collection[int]) -> set[int]:
+    flagged = select(results.c.id).where(results.c.id.in_(result_ids), AWAITS_MODERATOR)
+    return set(connection.scalars(flagged))
 
 
 def find_result(connection: Connection, typed_code: str, typed_player: str | None) -> Row[Any]:
