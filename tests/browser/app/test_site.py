@@ -113,7 +113,7 @@ async def test_the_docs_example_shows_a_clubs_board_on_another_site(serve, visit
         club, code = await new_club(server, north), await server.new_race(north)
         await win_daily(server, north)
         page = await visit_as(visit, server, north, f"clubs/{club['id']}")
-        await button(page, "Settings").last.click()
+        await button(page, "Club settings").click()
         await page.get_by_label("Non-members may read").check()
         await button(page, "Save").click()
         await expect(page.get_by_role("dialog")).to_be_hidden()
