@@ -74,6 +74,7 @@ def test_every_route_is_described():
                 "hosting/moderation",
                 "hosting/names",
                 "hosting/settings",
+                "hosting/site",
                 "clients/verifying",
             ],
         ),

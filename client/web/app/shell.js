@@ -7,6 +7,8 @@ import { openProfile } from "./profile.js";
 import { NAVIGATION } from "./routes.js";
 import { openSettings } from "./settings.js";
 
+const LONG_NAME = 10;
+
 /** The shell is the header and footer around every page. */
 export class Shell {
   /** This holds the banners of `Calls`. */
@@ -23,7 +25,8 @@ export class Shell {
     const { site } = identity;
     this.#siteName = site.name;
     const logo = h("img", { src: "static/icon.svg", alt: "", width: 32, height: 32 });
-    const brand = h("a", { class: "brand", href: "./" }, logo, h("bdi", {}, site.name));
+    const name = h("bdi", { class: site.name.length > LONG_NAME && "long" }, site.name);
+    const brand = h("a", { class: "brand", href: "./" }, logo, name);
     const navigation = h("nav", { "aria-label": "Main" }, this.#links);
     const moderation = iconLink("flag", "Moderation", "moderation");
     const people = h(

@@ -92,7 +92,8 @@ function clubBanner(app, club) {
     !organises && reportButton(app, [], { kind: "club", id: club.id, name: club.name }),
   ];
   const waiting = club.pending.length > 0 ? ` · ${club.pending.length} waiting` : "";
-  const eyebrow = `Club · ${counted(club.size, "member")}${waiting}`;
+  const boards = club.public_boards ? " · public boards" : "";
+  const eyebrow = `Club · ${counted(club.size, "member")}${waiting}${boards}`;
   return banner(eyebrow, nameText(club.name), h("div", { class: "row" }, actions));
 }
 

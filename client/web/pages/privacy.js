@@ -16,7 +16,7 @@ export async function render({ identity }) {
   const title = "What is stored about you";
   const readers = site.private ? "Everyone who is admitted to this site" : "Anyone";
   const lead =
-    "It asks for no e-mail address, shows no adverts and loads nothing from other sites.";
+    "This site asks for no e-mail address, shows no adverts and loads nothing from other sites.";
   const content = h(
     "div",
     { class: "page narrow" },
@@ -39,7 +39,7 @@ export async function render({ identity }) {
     panel(
       "As a player",
       note(
-        `${readers} can see your name, results, ratings and replays, and whether you are online unless you hide that. A club’s events and tournaments are for its members.`,
+        `${readers} can see your name, results, ratings and replays, and whether you are online unless you hide that. A club’s events and tournaments are for its members, and so are its leaderboards unless its organiser opens them.`,
       ),
       factList(playerFacts(kept)),
     ),

@@ -224,7 +224,7 @@ async def test_the_pictures_address_is_the_one_that_others_reach(serve, settings
 async def test_the_page_is_served_while_the_database_stalls_or_is_away(server, monkeypatch):
     release, asked = threading.Event(), []
 
-    def stalled(connection, player_id):
+    def stalled(connection, player_id, site_name):
         asked.append(player_id)
         release.wait(30)
         raise DatabaseUnavailable("gone")
@@ -239,3 +239,11 @@ async def test_the_page_is_served_while_the_database_stalls_or_is_away(server, m
     monkeypatch.setattr(service, "WAIT_SECONDS", 30)
     assert await words(server, "/players/def") == PLAIN[:2]
     assert sorted(asked) == ["abc", "def"]
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_preview_bears_the_sites_own_name(serve):
+    server = await serve(site_name="Riverside")
+    north = await server.guest("North")
+    assert (await words(server, "/"))[0] == "Riverside"
+    assert (await words(server, f"/players/{north.id}"))[0] == "North on Riverside"
