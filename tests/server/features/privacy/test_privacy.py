@@ -7,7 +7,8 @@ from samedeal_server.db.tables.players import players
 DESCRIBED = {
     "Your name and sign-in": "accounts tokens transfers site_invitations presence",
     "Your games": """races seats series rosters results reviews totals daily_runs ratings
-        rating_changes tickets duels tournaments tournament_entries event_dropouts""",
+        rating_changes match_players tickets duels tournaments tournament_entries
+        event_dropouts""",
     "Clubs and people": "clubs members club_removals follows blocks watch_keys",
     "Where you play from": "marks",
     "Evidence about results": "examinations",
