@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from operator import eq
 from typing import Final
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from samedeal_input import tidy_name
 from samedeal_server.common.errors import ApiError
@@ -20,11 +20,8 @@ IS_CLAIMED: Final = (
     exists().where(accounts.c.player_id == players.c.id).correlate(players).label("claimed")
 )
 """Is a column that says whether a player has an account, for a query that reads `players`."""
-IS_ACTIVE: Final = case((players.c.banned_at.is_(None), players.c.name_key)).is_not(None)
-"""Matches the players who are neither deleted nor banned.
-
-Given a plain condition on `banned_at`, SQLite would read nearly every player through its index.
-"""
+IS_ACTIVE: Final = players.c.banned_at.is_(None) & players.c.name_key.is_not(None)
+"""Matches the players who are neither deleted nor banned."""
 
 _NAMES_LOCK: Final = 0x6E616D6573
 _SET_NAME: Final = update(players).where(players.c.id == bindparam("player"))

@@ -19,7 +19,6 @@ _CHANGES: Final = select(blocklist).where(
 )
 _TAKEN_AT: Final = union(
     *(
-        # Given a condition on `banned_at`, SQLite might read every banned player through its index.
         select(when).where(
             table.c.name_key.in_([bindparam("name_key"), bindparam("plain_key")])
             | (table.c.look_key == bindparam("look_key"))
