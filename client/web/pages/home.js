@@ -20,7 +20,7 @@ export async function render(app, { signal }) {
   const [today, unfinished, now, tournaments, finalPlace] = await Promise.all([
     get("daily"),
     unfinishedGames(app),
-    get("lobby"),
+    get("lobby", { recent: true }),
     comingTournaments(app, signal),
     yesterday(app),
   ]);

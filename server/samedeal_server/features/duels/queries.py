@@ -14,6 +14,7 @@ from sqlalchemy import (
     Connection,
     Row,
     Select,
+    bindparam,
     delete,
     exists,
     insert,
@@ -87,6 +88,12 @@ _DUELS: Final = (
 )
 _OPEN_DUELS: Final = _DUELS.where(duels.c.status.in_(OPEN))
 _IS_UNWANTED: Final = has_blocked(duels.c.opponent_id, duels.c.challenger_id)
+_SHOWN_TO_SENDER: Final = (*OPEN, "declined")
+_PLAYER: Final = bindparam("player", type_=players.c.id.type)
+_RECEIVED: Final = _OPEN_DUELS.where(duels.c.opponent_id == _PLAYER, ~_IS_UNWANTED).limit(MAX_SHOWN)
+_SENT: Final = _DUELS.where(
+    duels.c.challenger_id == _PLAYER, duels.c.status.in_(_SHOWN_TO_SENDER)
+).limit(MAX_SHOWN)
 
 
 class Duels(Struct):
@@ -154,12 +161,13 @@ def own_duel(connection: Connection, code: str, player_id: str, now: datetime) -
 
 
 def duels_of(connection: Connection, player_id: str, now: datetime) -> Duels:
-    received = _OPEN_DUELS.where(duels.c.opponent_id == player_id, ~_IS_UNWANTED)
-    shown = (*OPEN, "declined")
-    sent = _DUELS.where(duels.c.challenger_id == player_id, duels.c.status.in_(shown))
+    received, sent = (
+        [_duel(row, now) for row in connection.execute(query, {"player": player_id})]
+        for query in (_RECEIVED, _SENT)
+    )
     return Duels(
-        [duel for duel in _read(connection, received.limit(MAX_SHOWN), now) if duel.status in OPEN],
-        [duel for duel in _read(connection, sent.limit(MAX_SHOWN), now) if duel.status in shown],
+        [duel for duel in received if duel.status in OPEN],
+        [duel for duel in sent if duel.status in _SHOWN_TO_SENDER],
     )
 
 

@@ -1,5 +1,6 @@
 """Stores whom each player follows and blocks. Only that player can learn what is on their lists."""
 
+from functools import cache
 from typing import Final
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from sqlalchemy import (
     Connection,
     Select,
     Table,
+    bindparam,
     delete,
     exists,
     func,
@@ -61,7 +63,9 @@ def is_either_blocked(connection: Connection, one: str, other: str) -> bool:
     return bool(connection.scalar(select(has_blocked(one, other) | has_blocked(other, one))))
 
 
-def people(viewer_id: str | None) -> Select[str, str, bool, bool, bool, bool, bool]:
+def people(
+    viewer_id: ColumnElement[str] | str | None,
+) -> Select[str, str, bool, bool, bool, bool, bool]:
     """Selects the fields of a `Person` for every player."""
     following, blocked = (_is_listed(table, viewer_id) for table in (follows, blocks))
     return select(*PLAYER_COLUMNS, IS_CLAIMED, IS_ONLINE, following, blocked)
@@ -76,11 +80,15 @@ def person(connection: Connection, viewer_id: str | None, player_id: str) -> Per
 
 def listed(connection: Connection, table: Table, player_id: str) -> list[Person]:
     """Returns the player's `follows` or `blocks`, with those who are online first."""
-    ids = select(table.c.other_id).filter_by(player_id=player_id)
-    found = [
-        Person(*row) for row in connection.execute(people(player_id).where(players.c.id.in_(ids)))
-    ]
+    found = [Person(*row) for row in connection.execute(_list_in(table), {"viewer": player_id})]
     return sorted(found, key=lambda each: (not each.online, each.name.casefold(), each.id))
+
+
+@cache
+def _list_in(table: Table) -> Select[str, str, bool, bool, bool, bool, bool]:
+    viewer = bindparam("viewer", type_=players.c.id.type)
+    ids = select(table.c.other_id).filter_by(player_id=viewer)
+    return people(viewer).where(players.c.id.in_(ids))
 
 
 def add(connection: Connection, table: Table, player_id: str, other_id: str) -> Person:
@@ -128,7 +136,7 @@ def forget_player(connection: Connection, deleted: PlayerDeleted) -> None:
             connection.execute(delete(table).where(column == deleted.player_id))
 
 
-def _is_listed(table: Table, viewer_id: str | None) -> ColumnElement[bool]:
+def _is_listed(table: Table, viewer_id: ColumnElement[str] | str | None) -> ColumnElement[bool]:
     return exists().where(table.c.player_id == viewer_id, table.c.other_id == players.c.id)
 
 

@@ -1,6 +1,7 @@
 """Serves the public lobby, once or live. Neither needs a token."""
 
 from aiohttp import web
+from msgspec import Struct
 
 from samedeal_server.features.lobby.rules import LobbyChanged, LobbyView
 from samedeal_server.features.lobby.service import PublicLobby
@@ -12,10 +13,15 @@ routes = Routes("lobby")
 routes.frames["from-lobby"] = "A frame from the public lobby", LobbyChanged
 
 
+class LobbyQuery(Struct):
+    recent: bool = False
+    """Takes a lobby of up to a second ago, and so does not wait for the next to be built."""
+
+
 @routes.get("/api/lobby")
-async def show_lobby(lobby: PublicLobby) -> LobbyView:
+async def show_lobby(lobby: PublicLobby, query: LobbyQuery) -> LobbyView:
     """Returns how many are online, who waits, the listed races and the latest finishes."""
-    return await lobby.view()
+    return (query.recent and lobby.recent_view()) or await lobby.view()
 
 
 @routes.socket("/ws/lobby")

@@ -32,6 +32,11 @@ class PublicLobby:
         self._requested: asyncio.Future[LobbyView] | None = None
         self._wanted = asyncio.Event()
         self._frame, self._quiet_until = b"", 0.0
+        self._last: LobbyView | None = None
+        self._recent_until = 0.0
+
+    def recent_view(self) -> LobbyView | None:
+        return self._last if asyncio.get_running_loop().time() < self._recent_until else None
 
     async def view(self) -> LobbyView:
         """Waits for the next build, which all who ask meanwhile share."""
@@ -59,7 +64,8 @@ class PublicLobby:
                     await asyncio.wait_for(self._wanted.wait(), pause)
             self._wanted.clear()
             requested, self._requested, sockets = self._requested, None, list(self._sent)
-            view = await self._build()
+            view = self._last = await self._build()
+            self._recent_until = asyncio.get_running_loop().time() + _UPDATE_SECONDS
             if requested:
                 requested.set_result(view)
             await self._send(sockets, msgspec.json.encode(LobbyChanged(*astuple(view))))

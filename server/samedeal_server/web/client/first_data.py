@@ -57,7 +57,7 @@ class FirstData:
         match module:
             case "pages/home.js":
                 own = self._own("me/races?limit=3", "me/tournaments", "daily/recap?mine=true")
-                await self._get("daily", "lobby", "tournaments?limit=3", *own)
+                await self._get("daily", "lobby?recent=true", "tournaments?limit=3", *own)
             case "pages/race.js":
                 await self._race(f"races/{code}")
             case "pages/daily.js":

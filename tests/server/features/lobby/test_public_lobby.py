@@ -8,11 +8,13 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.db.database import DatabaseUnavailable
 from samedeal_server.features.lobby import service
 from samedeal_server.features.lobby.rules import MAX_RACE_BYTES, MAX_RACES, best_races
+from samedeal_server.features.lobby.service import PublicLobby
 from samedeal_server.race.messages import RaceView
 from samedeal_server.rooms.topics import MAX_MESSAGE_BYTES
 from tests.support.features.matches import matched, queue, rated_race
 from tests.support.features.people import operate
 from tests.support.features.social import block, hide, lobby_socket, lobby_where
+from tests.support.wire import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -192,3 +194,16 @@ async def test_a_win_from_the_last_move_of_another_game_is_no_recent_finish(serv
     [second] = await server.start(code, first.guest)
     await second.play(line[-1:])
     assert (await server.get("/api/lobby"))["recent"] == []
+
+
+async def test_a_recent_lobby_needs_no_new_build_and_soon_follows_a_change(server):
+    lobby = server.services[PublicLobby]
+    built = await lobby.view()
+    assert lobby.recent_view() is built
+    code = await server.new_race(host := await server.guest("North"), listed=True)
+    await server.connect(code, host)
+
+    async def is_listed():
+        return (await server.get("/api/lobby?recent=true"))["races"]
+
+    assert [race["code"] for race in await eventually(is_listed)] == [code]

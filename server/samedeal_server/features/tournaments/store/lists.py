@@ -1,5 +1,6 @@
 """Reads summaries of tournaments, and a player's podium places."""
 
+from functools import cache
 from typing import Any, Final
 
 from sqlalchemy import Connection, Row, Select, bindparam, exists, func, select
@@ -101,9 +102,14 @@ def public_tournaments(
     offset: int = 0,
 ) -> list[TournamentSummary]:
     """Lists those with the status, or else the running and then the coming."""
+    return _listed(connection, _public(status), viewer_id, limit, offset)
+
+
+@cache
+def _public(status: TournamentStatus | None) -> Select[Any]:
     which = tournaments.c.status == status if status else _IS_UNFINISHED
     public = _SUMMARIES.where(which, tournaments.c.club_id.is_(None), players.c.banned_at.is_(None))
-    return _listed(connection, public.offset(offset).limit(limit), viewer_id)
+    return _paged(public)
 
 
 def club_tournaments(
@@ -111,11 +117,16 @@ def club_tournaments(
 ) -> list[TournamentSummary]:
     joined_club(connection, club_id, viewer_id)
     own = _SUMMARIES.where(tournaments.c.club_id == club_id)
-    return _listed(connection, own.offset(offset).limit(limit), viewer_id)
+    return _listed(connection, _paged(own), viewer_id, limit, offset)
 
 
 def own_tournaments(connection: Connection, player_id: str) -> list[TournamentSummary]:
     """Lists first a race that is being played, and then the lobby that has waited longest."""
+    return _listed(connection, _own(), player_id, _MAX_OWN_LISTED)
+
+
+@cache
+def _own() -> Select[Any]:
     organises = ORGANISER == _VIEWER
     own = _SUMMARIES.where(_IS_UNFINISHED | (tournaments.c.to_judge > 0))
     own = own.where(organises | (_IS_UNFINISHED & _HAS_ENTERED))
@@ -123,7 +134,7 @@ def own_tournaments(connection: Connection, player_id: str) -> list[TournamentSu
         _OWN_RACE.with_only_columns(column).scalar_subquery().asc().nulls_last()
         for column in (races.c.status == "lobby", races.c.id)
     )
-    return _listed(connection, own.order_by(is_in_lobby, made).limit(_MAX_OWN_LISTED), player_id)
+    return _paged(own.order_by(is_in_lobby, made))
 
 
 def podiums_of(
@@ -147,10 +158,14 @@ def _podium_finish(row: Row[Any]) -> PodiumFinish:
     )
 
 
+def _paged(query: Select[Any]) -> Select[Any]:
+    return query.order_by(*_SOONEST_FIRST).limit(bindparam("limit")).offset(bindparam("offset"))
+
+
 def _listed(
-    connection: Connection, query: Select[Any], viewer_id: str | None
+    connection: Connection, query: Select[Any], viewer_id: str | None, limit: int, offset: int = 0
 ) -> list[TournamentSummary]:
-    rows = connection.execute(query.order_by(*_SOONEST_FIRST), {"viewer": viewer_id})
+    rows = connection.execute(query, {"viewer": viewer_id, "limit": limit, "offset": offset})
     return [_summary(row, viewer_id) for row in rows]
 
 
