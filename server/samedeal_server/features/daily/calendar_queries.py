@@ -1,10 +1,10 @@
 """Reads a month of one player's dailies, and their streaks."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
-from typing import Literal
+from typing import Final, Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
@@ -15,6 +15,18 @@ from samedeal_server.features.daily.streak_queries import runs_reaching
 from samedeal_server.features.leaderboards.queries import current_overall_day
 from samedeal_server.features.leaderboards.rules import OVERALL, period_end, period_start
 from samedeal_server.race.standings import HeldCode
+
+_IN_MONTH: Final = select(challenges.c.id).where(
+    challenges.c.game.in_(GAMES), challenges.c.day.between(bindparam("start"), bindparam("end"))
+)
+_RESULTS: Final = (
+    select(challenges.c.day, results.c.game, results.c.state, results.c.held_code, races.c.code)
+    .join_from(results, challenges)
+    .join(races, races.c.id == results.c.race_id)
+    .where(results.c.player_id == bindparam("player"))
+    .where(results.c.challenge_id.in_(_IN_MONTH.correlate(None)))
+    .order_by(challenges.c.day, results.c.id)
+)
 
 
 class CalendarResult(Struct):
@@ -59,14 +71,7 @@ def calendar(
     if viewer is None:
         return Calendar(today, first, days, [])
 
-    of_month = connection.execute(
-        select(challenges.c.day, results.c.game, results.c.state, results.c.held_code, races.c.code)
-        .join_from(challenges, results)
-        .join(races, races.c.id == results.c.race_id)
-        .where(challenges.c.game.in_(GAMES), challenges.c.day.between(start, end))
-        .where(results.c.player_id == viewer)
-        .order_by(results.c.id)
-    )
+    of_month = connection.execute(_RESULTS, {"player": viewer, "start": start, "end": end})
     for row in of_month:
         days[row.day.day - 1].results.append(
             CalendarResult(

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Any, Final
 
-from sqlalchemy import Connection, Row, bindparam, case, literal_column, select, text, union_all
+from sqlalchemy import Connection, Date, Row, bindparam, case, literal_column, or_, select, text
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.tables.races import challenges, races, results
@@ -20,13 +20,13 @@ from samedeal_server.features.leaderboards.rules import OVERALL
 
 # Constants are spelt out, as each parameter costs time on every run.
 _IN_ANY_GAME: Final = challenges.c.game.in_([literal_column(f"'{game}'") for game in GAMES])
-_found: Final = select(challenges.c.id).correlate(None)
-_IS_WANTED: Final = challenges.c.id.in_(
-    union_all(
-        _found.where(text("state IN ('open', 'closed') AND day IS NOT NULL")),
-        _found.where(_IN_ANY_GAME, challenges.c.day >= bindparam("today")),
-        _found.where(_IN_ANY_GAME, challenges.c.day == bindparam("day")),
-    )
+# PostgreSQL would plan anew for each day that it could see, which takes longer than the query.
+_TODAY: Final = select(bindparam("today", type_=Date)).scalar_subquery()
+_DAY: Final = select(bindparam("day", type_=Date)).scalar_subquery()
+_IS_WANTED: Final = or_(
+    text("challenges.state IN ('open', 'closed') AND challenges.day IS NOT NULL"),
+    _IN_ANY_GAME & challenges.c.day.between(_TODAY, literal_column(f"'{date.max}'")),
+    _IN_ANY_GAME & (challenges.c.day == _DAY),
 )
 BOARD_OF_DAILY: Final = day_ranking(
     challenges.c.id, counts_of(challenges.c.game, literal_column("'day'"), challenges.c.day)

@@ -93,6 +93,11 @@ def daily_pages(
     return [_daily_page(current, game, viewer, now, site_name, day) for game in games]
 
 
+def public_pages(connection: Connection, times: list[dt.datetime]) -> list[list[DailyPage]]:
+    """Reads today's pages once for a whole batch of callers who are not signed in."""
+    return [daily_pages(connection, GAMES, None, times[-1], site_name="")] * len(times)
+
+
 def archived_days(
     connection: Connection, game: str, before: dt.date | None, limit: int, seed: str | None = None
 ) -> list[ArchivedDay]:

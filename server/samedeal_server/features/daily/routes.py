@@ -13,6 +13,7 @@ from samedeal_server.features.daily.page_queries import (
     DailyPage,
     archived_days,
     daily_pages,
+    public_pages,
 )
 from samedeal_server.features.daily.recap_routes import DayQuery
 from samedeal_server.features.daily.rules import featured_game
@@ -54,7 +55,10 @@ async def show_dailies(
     call: Call, viewer: Player | None, router: RoomRouter, settings: Settings
 ) -> Today:
     """Returns today's daily in every game, with the caller's attempts and streaks."""
-    pages = await _pages(call, router, settings, GAMES, viewer)
+    if viewer:
+        pages = await _pages(call, router, settings, GAMES, viewer)
+    else:
+        pages = await call.database.quick_read.merged(public_pages, call.now())
     return Today(pages[0].date, pages[0].next_at, pages, featured_game(pages[0].date))
 
 

@@ -57,7 +57,13 @@ _DECIDED: Final = (
     .where(match_players.c.player_id == _PLAYER, series.c.winner_id.is_not(None))
     .where(visible_to(bindparam("viewer", type_=String)))
 )
-_WITH_RIVAL: Final = exists().where(_other.c.player_id == _RIVAL, _other.c.series_id == series.c.id)
+# PostgreSQL would turn an EXISTS into a join of every match of one with every match of the other.
+_WITH_RIVAL: Final = (
+    select(_other.c.series_id)
+    .where(_other.c.player_id == _RIVAL, _other.c.series_id == series.c.id)
+    .scalar_subquery()
+    .is_not(None)
+)
 
 
 def _score_and_newest(

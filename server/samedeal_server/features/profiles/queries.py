@@ -9,7 +9,18 @@ from datetime import date, datetime
 from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, String, bindparam, case, func, select, text, union
+from sqlalchemy import (
+    Connection,
+    Row,
+    String,
+    bindparam,
+    case,
+    func,
+    select,
+    text,
+    union,
+    union_all,
+)
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
@@ -78,12 +89,15 @@ _VISIBLE: Final = select(results.c.id).where(
     results.c.player_id == _PLAYER, results.c.race_id.not_in(_HIDDEN)
 )
 _NEWEST: Final = _VISIBLE.order_by(results.c.id.desc()).limit(bindparam("limit"))
-_FASTEST: Final = (
-    _VISIBLE.where(results.c.game == bindparam("game"))
+_BEST_FIRST: Final = (
+    _VISIBLE.add_columns(results.c.game, results.c.rank_key)
     .where(_IS_WON, results.c.ranked, results.c.held_code.is_(None))
     .order_by(results.c.rank_key, results.c.id)
     .limit(BEST_TIMES)
 )
+_FASTEST: Final = union_all(
+    *(select(_BEST_FIRST.where(results.c.game == game).subquery()) for game in GAMES)
+).order_by("rank_key", "id")
 _SUMS: Final = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
     results.c.game
 )
@@ -184,17 +198,16 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
     hold_snapshot(connection)
     asked = {"player": player.id, "viewer": viewer}
     counts = _counts(connection, asked) if shows_figures(player, viewer) else {}
-    best = {game: connection.scalars(_FASTEST, asked | {"game": game}).all() for game in counts}
+    best = connection.execute(_FASTEST, asked).all() if counts else []
     dailies = CurrentDailies(connection, player.id, now)
-    found = _results(connection, player, (id_ for ids in best.values() for id_ in ids))
+    found = _results(connection, player, (row.id for row in best))
 
     def of_game(game: str) -> GameStats:
         if game not in counts:
             return GameStats(game, 0, 0, 0, [])
         played, won = counts[game]
-        return GameStats(
-            game, played, won, dailies.streak(game), [found[id_] for id_ in best[game]]
-        )
+        fastest = [found[row.id] for row in best if row.game == game]
+        return GameStats(game, played, won, dailies.streak(game), fastest)
 
     return Stats([of_game(game) for game in GAMES])
 

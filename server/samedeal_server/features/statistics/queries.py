@@ -48,13 +48,13 @@ def _last_and_all(counted: Select[Any]) -> tuple[Select[Any], Select[Any, Any, A
     in_order = counted.add_columns(outcome.label("outcome")).order_by(results.c.id)
     games = in_order.subquery().c
     digits = func.aggregate_strings(case((games.outcome == _LOST, "0"), else_="1"), "")
-    recent = (
+    days, outcomes = (
         func.aggregate_strings(cast(column, String), " ").filter(
             games.ended_at >= bindparam("since")
         )
         for column in (func.date(games.ended_at), games.outcome)
     )
-    return counted.order_by(results.c.id.desc()).limit(1), select(digits, *recent)
+    return counted.order_by(results.c.id.desc()).limit(1), select(digits, days, outcomes)
 
 
 _ANY_GRADE: Final = _last_and_all(_COUNTED)

@@ -32,6 +32,13 @@ async def test_someone_not_signed_in_sees_every_games_daily_and_nothing_personal
     ]
 
 
+async def test_the_share_text_names_the_site(serve):
+    server = await serve(frozen=True, site_name="Card Room")
+    guest = await server.guest()
+    await play_daily(server, guest, moves=1)
+    assert (await server.get(DAILY, by=guest))["attempt"]["share"].startswith("Card Room FreeCell")
+
+
 async def test_the_page_follows_an_attempt_from_its_lobby_to_its_place(server):
     await play_daily(server, await server.guest(), seconds=100)
     guest = await server.guest()

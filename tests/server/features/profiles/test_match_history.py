@@ -1,3 +1,4 @@
+from samedeal_server.rooms.store.result_hooks import ResultHooks
 from tests.support.features.people import new_club
 from tests.support.features.ties import new_tie
 
@@ -61,3 +62,15 @@ async def test_a_clubs_tie_is_hidden_from_strangers_on_both_players_pages(server
             assert sum(game["played"] for game in stats["games"]) == count
         versus = await server.get(f"/api/players/{south.id}/versus/{north.id}", by=viewer)
         assert versus["losses"] == count
+
+
+async def test_a_match_whose_hook_was_missed_is_listed_after_catching_up(server):
+    north, south = await server.guest("North"), await server.guest("South")
+    await play_race(server, await server.new_race(north, seats=2, first_to=1), north, south)
+    await play_race(server, await server.new_race(north, seats=2), north, south)
+    listed = await matches_of(server, south)
+    await server.sql("DELETE FROM match_players WHERE player_id = :id", id=south.id)
+    await server.sql("INSERT INTO pending_hooks SELECT id FROM races")
+    await server.services[ResultHooks].catch_up(server.database, server.clock)
+    assert await matches_of(server, south) == listed
+    assert (listed["lost"], len(await server.sql("SELECT * FROM match_players"))) == (1, 2)
