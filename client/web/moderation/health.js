@@ -40,13 +40,8 @@ export async function healthView(app, { waiting }) {
       warnings.length ? warnings : note("No setting looks wrong."),
     ),
     playPanel(health.days),
-    h(
-      "div",
-      { class: "columns" },
-      backupPanel(health.backup),
-      diskPanel(health),
-      poolPanel(app, health),
-    ),
+    h("div", { class: "columns" }, backupPanel(health.backup), diskPanel(health)),
+    poolPanel(app, health),
     note(`Version ${health.version}, on ${counted(health.nodes, "node")}.`),
   ];
 }
@@ -95,13 +90,14 @@ function backupPanel({ state, running, made_at, bytes, next_at, keep }) {
 
 /** @param {SiteHealth} health */
 function diskPanel({ disk, database_bytes }) {
+  const used = disk ? 1 - disk.free_bytes / disk.total_bytes : 0;
   return panel(
     "Disk",
     disk &&
       gauge(
-        "In use",
+        `${Math.round(100 * used)}% in use`,
         `${size(disk.free_bytes)} free of ${size(disk.total_bytes)}`,
-        1 - disk.free_bytes / disk.total_bytes,
+        used,
       ),
     note(
       `The database takes ${size(database_bytes)}.`,

@@ -66,7 +66,7 @@ export async function invitationsView(app) {
 
 /** @param {import("../app/app.js").App} app @param {() => unknown} made */
 function invitationForm(app, made) {
-  const about = h("input", { dir: "auto", placeholder: "Such as a class’s name" });
+  const about = h("input", { dir: "auto", placeholder: "Who it is for" });
   const [uses, days] = [select(USES, "1"), select(DAYS, "7")];
   const link = h("div", { class: "notice stack", hidden: true });
   const invite = async () => {

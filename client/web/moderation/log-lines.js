@@ -53,7 +53,7 @@ export function undo({ id }) {
 
 /** @param {LogLine} line */
 function subjectText({ kind, subject, name }) {
-  const named = h("b", {}, nameText(name));
+  const named = h("b", {}, nameText(name || "without a note"));
   if (kind === "result") return ["the result of ", named, ` in ${subject.split(":")[0]}`];
   return kind === "club" || kind === "tournament" ? [`the ${kind} `, named] : [named];
 }

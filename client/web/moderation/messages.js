@@ -2,6 +2,7 @@
 
 import { get, send } from "../app/api.js";
 import { button } from "../ui/controls.js";
+import { sentence } from "../ui/format.js";
 
 const CALL = "decision";
 
@@ -19,7 +20,7 @@ export function followMessages(app) {
     const actions = [button("OK", read, { class: "primary" })];
     calls.show(CALL, {
       title: "A decision about you",
-      text,
+      text: sentence(text),
       target: `${id}`,
       actions,
       silent: true,

@@ -23,8 +23,10 @@ from tests.browser.support.pages import (
     visit_as,
     win_daily,
 )
+from tests.support.features.counts import recount
 from tests.support.features.daily import pass_days, play_daily
 from tests.support.features.matches import queue, rated_race
+from tests.support.features.moderation import new_moderator, report
 from tests.support.features.overlays import new_key
 from tests.support.features.social import challenge, follow, online
 from tests.support.programs import missing
@@ -136,6 +138,7 @@ async def community_screens(server, visit, size):
         await loser.tell("resign")
         await winner.finished()
     await server.sql("UPDATE ratings SET on_ladder = true")
+    await recount(server)
     club, event = await busy_club(server, me, rival)
 
     page = await visit(server.url, size)
@@ -274,6 +277,51 @@ async def bot_screens(server, visit, size):
     yield page
 
 
+async def moderation_screens(server, visit, size):
+    """The same for a report, a club's strikes and the moderators' console."""
+    console = await new_moderator(server)
+    me, rival, wide = (
+        console.guest,
+        await server.guest(MARKUP),
+        await server.guest(WIDE_AND_RIGHT_TO_LEFT),
+    )
+    club, event = await busy_club(server, me, rival)
+    code = await finished_race(server, wide, rival)
+    for subject in {"player": wide.id, "code": code}, {"player": rival.id}, {"club": club["id"]}:
+        await report(
+            server, wide if "code" not in subject else rival, f"{MARKUP} {'W' * 300}", **subject
+        )
+    for path, body in {"blocklist": {"word": "W" * 30}, "invitations": {"note": MARKUP}}.items():
+        await server.post(f"/api/moderation/{path}", body, by=me)
+
+    page = await visit_as(visit, server, me, f"events/{event['id']}", size)
+    await button(page, "Strike a result").click()
+    await page.get_by_role("combobox").select_option(index=1)
+    await page.get_by_label("Reason").fill(f"{MARKUP} {'W' * 100}")
+    yield page
+    await button(page, "Strike it").click()
+    await sees(page, "Struck by the organiser")
+    yield page
+    await go(page, "leaderboards/freecell/day")
+    await button(page, "Report").click()
+    await sees(page, "What is wrong?")
+    yield page
+    await go(page, "moderation/queue")
+    await page.get_by_text("Give your own reason").first.click()
+    await button(page, "Rename").first.click()
+    await expect(button(page, "Undo")).to_be_visible()
+    yield page
+    for view, last_to_load in {
+        "": "Deal pool",
+        "/log": "as organiser",
+        "/blocklist": "Blocked on",
+        "/invitations": "Used by",
+    }.items():
+        await go(page, f"moderation{view}")
+        await sees(page.get_by_role("main"), last_to_load)
+        yield page
+
+
 async def assert_accessible(page):
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
@@ -286,7 +334,15 @@ async def assert_accessible(page):
 @pytest.mark.timeout(600)  # some thirty runs of axe
 @pytest.mark.parametrize("size", ["phone", "desktop"])
 @pytest.mark.parametrize(
-    "tour", [every_screen, community_screens, people_screens, daily_screens, bot_screens]
+    "tour",
+    [
+        every_screen,
+        community_screens,
+        people_screens,
+        daily_screens,
+        bot_screens,
+        moderation_screens,
+    ],
 )
 async def test_every_screen_is_accessible_fits_and_keeps_names_as_text(server, visit, size, tour):
     """On a phone a screen must also fit with text of twice the size."""
