@@ -62,6 +62,8 @@ export class CaseCard {
     );
     const parts = [facts, this.#options, actions, this.#decisions, this.#gone, this.#error];
     this.element = h("article", { class: "panel stack case", tabindex: -1 }, parts);
+    // The second half of a double click would meet the opposite action in the same place.
+    actions.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
     this.#show(shown);
   }
 
