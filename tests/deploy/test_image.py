@@ -8,7 +8,7 @@ import pytest
 
 from tests.deploy.containers import first_backup
 from tests.support.features.backups import warnings
-from tests.support.features.people import PASSWORD
+from tests.support.features.people import claimed
 from tests.support.programs import run
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
@@ -46,17 +46,25 @@ async def test_a_race_survives_replacing_the_container(image, name, visit):
     run("podman", "healthcheck", "run", name)
     assert run("podman", "exec", name, "id", "-u") == b"10001\n"
     assert b"fc-solve" in run("podman", "exec", name, "fc-solve", "--version")
-    sockets = await client.half_a_race()
+    north, _ = await claimed(client, "North")
     # A host who names no volume for the backups still gets them, and is told to name one.
     await first_backup(name)
-    north = await client.guest("North")
-    await client.post("/api/me/claim", {"password": PASSWORD}, by=north)
     run("podman", "exec", name, "samedeal-server", "player", "promote", "North")
     assert (await warnings(client, north)).keys() - {"pool_empty"} == {"unnamed_volume"}
+    sockets = await client.half_a_race()
     await stop(name, *sockets)
 
     start(name, image, "--publish=8080:8080")
     await (await visit(URL)).finish(sockets)
+
+    await first_backup(name)
+    late = await (await visit(URL)).guest("South")
+    run("podman", "stop", name)
+    run("podman", "run", "--rm", f"--volumes-from={name}", image, "restore", "--replace")
+    run("podman", "start", name)
+    client = await visit(URL)
+    found = [await client.request("GET", f"/api/players/{each.id}") for each in (north, late)]
+    assert [answer.status for answer in found] == [200, 404]
 
 
 async def test_a_backup_is_piped_out_of_one_container_and_into_another(image, name, visit):
