@@ -45,6 +45,8 @@ from samedeal_server.race.seat import Player
 
 SIZES: Final = (100_000, 1_000_000)
 RUNS: Final = 21
+WARM_UP_RUNS: Final = 11
+"""The driver prepares a statement after five runs, and PostgreSQL keeps a plan after five more."""
 QUICK_MS: Final = 10
 OTHER_MS: Final = 50
 MAX_GROWTH: Final = 2
@@ -104,7 +106,8 @@ def timings(url: str, size: int, only: str = "") -> dict[str, Timing]:
 
 
 def _timing(database: Database, case: Case) -> Timing:
-    _milliseconds(database, case.query)  # The first run compiles the statements.
+    for _ in range(WARM_UP_RUNS):
+        _milliseconds(database, case.query)
     before = _cpu_seconds(database)
     times = [_milliseconds(database, case.query) for _ in range(RUNS)]
     cpu = (_cpu_seconds(database) - before) * 1000 / RUNS
