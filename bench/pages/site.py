@@ -33,7 +33,7 @@ class Site:
     browser: Browser
     url: str
     host: str
-    """This is the token of a player who has a result, a club and a tournament."""
+    """This is the token of a moderator who has a result, a club and a tournament."""
 
     async def visitor(self, token: str | None = None) -> BrowserContext:
         return await new_visitor(self.browser, self.url, token)
@@ -64,6 +64,9 @@ class Site:
         """Returns each page's path, and its visitor's token if it has one, by name."""
         post, host = self.server.post, self.host
         player = (await self.server.get("/api/session", dict[str, Any], host))["player"]["id"]
+        await post("/api/me/claim", {"password": "four aces up"}, host)
+        promote = ["player", "promote", player, "--database", self.server.database]
+        subprocess.run([self.server.command()[0], *promote], check=True, capture_output=True)
         over = await self._won_race()
         club = await post("/api/clubs", {"name": "Lunch Break"}, host)
         closes_at = (datetime.now(UTC) + timedelta(days=1)).isoformat()
@@ -95,6 +98,7 @@ class Site:
             "sign-in",
             "transfer",
             "privacy",
+            "invite",
         ]
         own = {
             "home, signed in": "",
@@ -102,7 +106,7 @@ class Site:
             "calendar": "daily/calendar",
             "club": f"clubs/{club['id']}",
             "event": f"events/{event['id']}",
-        } | {name: name for name in ("clubs", "people", "account")}
+        } | {name: name for name in ("clubs", "people", "account", "moderation")}
         public |= {name: name for name in plain}
         return {name: (path, None) for name, path in public.items()} | {
             name: (path, host) for name, path in own.items()

@@ -49,7 +49,7 @@ async def test_a_first_screen_waits_for_no_request_but_its_preloads(server, visi
         leaderboards/overall/week leaderboards/munger/ladder players/{north.id} players/{south.id}
         r/{over} r/{over}/replay r/{over}/review beat/{over}/{south.id} clubs clubs/{club["id"]}
         clubs/{club["id"]}/leaderboards clubs/join/{other["invitation"]} events/{event["id"]}
-        tournaments tournaments/{cup.id}"""
+        tournaments tournaments/{cup.id} privacy"""
     page = await visit_as(visit, server, north, "static/icon.svg")
     await page.add_init_script(NOTE_FIRST_SCREEN)
     unsent = {}

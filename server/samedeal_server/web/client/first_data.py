@@ -71,6 +71,13 @@ class FirstData:
                 await self._player(f"players/{id_}", id_)
             case "pages/account.js":
                 await self._get("session?renew=false")
+            case "pages/privacy.js":
+                await self._get("privacy")
+            case "pages/moderation.js" if self._you:
+                if await self._get("moderation/queue?limit=1"):
+                    self.modules.append("moderation/console.js")
+                    if "view" not in params:
+                        await self._get("moderation/health")
             case "pages/people.js":
                 await self._get(*self._own("me/following", "me/blocks", "me/presence"))
             case "pages/replay.js":
