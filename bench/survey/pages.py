@@ -14,7 +14,7 @@ _FOR_REGULAR: Final = """
     /r/{full}/watch  /r/{full}/replay  /r/{long}/replay  /r/{long}/review/{regular}  /transfer
     /quick  /beat/{won}/{regular}  /account  /sign-in  /clubs  /clubs/join/{club.invitation}
     /clubs/{club.id}  /events/{event.id}  /tournaments  /tournaments/{cup.id}
-    /overlay#{secret.key}  /moderation
+    /overlay#{secret.key}  /moderation  /invite#{invitation.code}  /privacy
 """
 
 

@@ -42,7 +42,7 @@ _AS_OPERATOR: Final = """
     player ban {regular}; player unban {regular}
     player reset-password {north.id}; result held
     result queue; result evidence {won}; result release {won}; result strike {won}
-    moderation reports; moderation log; blocklist list; blocklist check {name}; backup saved.db
+    invite; moderation reports; moderation log; blocklist list; blocklist check {name}; backup saved.db
 """
 _ON_A_SMALL_SITE: Final = """
     restore saved.db --database sqlite:///restored.db; copy sqlite:///restored.db sqlite:///copy.db

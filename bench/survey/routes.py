@@ -46,6 +46,10 @@ BEFORE_PLAY: Final = [
     Ask("regular", "POST /api/races", {"game": "{game}", "seats": 2, "listed": True}, "lobby", 20),
     Ask("regular", "POST /api/watch-keys", {"race": "{lobby.code}"}, "secret"),
     Ask("regular", "PATCH /api/watch-keys/{secret.id}", {"tournament": "{cup.id}"}),
+    Ask("regular", "POST /api/moderation/invitations", {"max_uses": 100}, "invitation"),
+    Ask("each", "POST /api/me/admission", {"invitation": "{invitation.code}"}, each=30),
+    Ask("regular", "DELETE /api/moderation/admissions/{each}", each=5),
+    Ask("regular", "PUT /api/moderation/admissions/{each}", each=5),
     Ask("regular", "POST /api/ghosts/{game}", each=5),
     Ask("grinder", "POST /api/ghosts/freecell", each=5),
     Ask("each", "POST /api/ghosts/{game}", each=5),
@@ -70,17 +74,17 @@ AFTER_PLAY: Final = [
     Ask("regular", "POST /api/moderation/blocklist", {"word": "zzyzx"}),
     Ask("regular", "POST /api/clubs/{club.id}/strikes",
         {"code": "{attempt.code}", "player": "{crowd[4]}"}),
+    Ask("crowd[4]", "GET /api/me/messages", keep="inbox"),
+    Ask("crowd[4]", "DELETE /api/me/messages/{inbox.messages[0].id}"),
     Ask("regular", "DELETE /api/clubs/{club.id}/strikes/{attempt.code}/{crowd[4]}"),
     Ask("regular", "GET /api/moderation/search?text={grinder}", keep="found"),
     Ask("regular", "POST /api/moderation/actions",
         {"case": "{found.cases[0].key}", "action": "ban"}, "line"),
     Ask("regular", "POST /api/moderation/log/{line.id}/undo", {}),
-    Ask("crowd[4]", "GET /api/me/messages", keep="inbox"),
-    Ask("crowd[4]", "DELETE /api/me/messages/{inbox.messages[0].id}"),
 ]
 
 _FOR_NOBODY: Final = """
-    /healthz  /readyz  /api/games  /api/openapi.json  /api/lobby  /api/daily
+    /healthz  /readyz  /api/games  /api/openapi.json  /api/lobby  /api/daily  /api/privacy
     /api/daily/{game}/archive?before={day}&limit=100  /api/invitations/{club.invitation}
     /api/races/{code}  /api/races/{full}  /api/races/{full}/series  /api/races/{full}/qr
     /api/races/{full}/replay  /api/races/{long}/replay  /api/races/{long}/replay/{regular}
@@ -96,6 +100,7 @@ _FOR_REGULAR: Final = """
     /api/players/{regular}/versus/{rival}  /api/players/{regular}/matches?against={rival}
     /api/moderation/queue  /api/moderation/reports  /api/moderation/search?text={name}
     /api/moderation/cases?key={found.cases[0].key}  /api/moderation/log?player={anyone}
+    /api/moderation/invitations  /api/moderation/invitations/{invitation.id}/players
     /api/moderation/health  /api/moderation/blocklist  /api/moderation/blocklist/check?name={name}
 """
 _FOR_BOTH: Final = """
@@ -145,6 +150,7 @@ ENDINGS: Final = [
     Ask("regular", "DELETE /api/tournaments/{weekly.id}/entries/{crowd[9]}"),
     Ask("each", "DELETE /api/tournaments/{weekly.id}/entries", each=5),
     Ask("regular", "DELETE /api/tournaments/{weekly.id}/repeat"),
+    Ask("regular", "DELETE /api/moderation/invitations/{invitation.id}"),
     Ask("regular", "DELETE /api/watch-keys/{secret.id}"),
     Ask("grinder", "DELETE /api/me/following/{each}", each=5),
     Ask("rival", "DELETE /api/me/blocks/{each}", each=5),
