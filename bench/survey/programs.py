@@ -40,9 +40,10 @@ _AS_OPERATOR: Final = """
     --help; --version; verify replay.json; player find {name}; player rename {anyone} West
     player ban {grinder}; player unban {grinder}; player demote {regular}
     player ban {regular}; player unban {regular}
-    player reset-password {north.id}; result held
-    result queue; result evidence {won}; result release {won}; result strike {won}
-    invite; moderation reports; moderation log; blocklist list; blocklist check {name}; backup saved.db
+    player reset-password {north.id}; result held; result queue
+    result evidence {won}; result release {won}; result strike {won}
+    invite; moderation reports; moderation log; blocklist list; blocklist check {name}
+    backup saved.db
 """
 _ON_A_SMALL_SITE: Final = """
     restore saved.db --database sqlite:///restored.db; copy sqlite:///restored.db sqlite:///copy.db
