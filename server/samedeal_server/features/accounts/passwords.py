@@ -38,6 +38,8 @@ class Passwords:
 
     async def matches(self, password: str, stored: str | None) -> bool:
         if stored is None:
+            # A quick refusal would show that there is no such account.
+            await self._run(lambda: self._hasher.hash(_normalised(password)))
             return False
         try:
             return await self._run(lambda: self._hasher.verify(stored, _normalised(password)))

@@ -15,27 +15,33 @@ from samedeal_server.features.accounts.limits import (
 )
 from samedeal_server.features.accounts.passwords import Passwords
 from samedeal_server.features.accounts.queries import Account, account_named, account_of
+from samedeal_server.features.players.lookalikes import name_keys
 from samedeal_server.features.players.rules import clean_name
 from samedeal_server.race.seat import Player
 
 
 class SignIns:
-    def __init__(self, database: Database, limits: Limits) -> None:
+    def __init__(self, database: Database, limits: Limits, *, names_are_secret: bool) -> None:
+        """With secret names, an unknown one gets the answer, limits and delay of a known one."""
         self._database, self._limits = database, limits
+        self._names_are_secret = names_are_secret
         self.passwords = Passwords()
 
     async def by_password(self, name: str, password: str, address: str) -> Account:
         account = await self._named(name, address)
-        owner = account.player.id
+        owner = account.player.id if account else name_keys(clean_name(name)).name_key
         self._limits.charge(
             (PASSWORDS_PER_CALLER, f"{owner} {address}"), (PASSWORDS_PER_ACCOUNT, owner)
         )
-        return await self._checked(account, password)
+        matches = await self.passwords.matches(password, account.password_hash if account else None)
+        if not (account and matches):
+            raise self._wrong("password is wrong")
+        return account
 
     async def by_recovery_code(self, name: str, code: str, address: str) -> Account:
         account = await self._named(name, address)
-        if not account.is_recovered_by(code):
-            raise ApiError("wrong_credentials", "that recovery code is wrong, or has been used")
+        if not (account and account.is_recovered_by(code)):
+            raise self._wrong("recovery code is wrong, or has been used")
         return account
 
     async def confirmed(self, player: Player, password: str, address: str) -> Account:
@@ -44,17 +50,18 @@ class SignIns:
         if account is None:
             raise ApiError("not_claimed", "a guest has no password; claim your name first")
         self._limits.charge((PASSWORDS_PER_CALLER, player.id), (SIGN_INS_PER_ADDRESS, address))
-        return await self._checked(account, password)
-
-    async def _named(self, typed: str, address: str) -> Account:
-        name = clean_name(typed)
-        self._limits.charge((SIGN_INS_PER_ADDRESS, address))
-        account = await self._database.read(account_named, name)
-        if account is None:  # It is no secret which names are claimed.
-            raise ApiError("wrong_credentials", f"nobody has claimed the name {name!r}")
-        return account
-
-    async def _checked(self, account: Account, password: str) -> Account:
         if not await self.passwords.matches(password, account.password_hash):
             raise ApiError("wrong_credentials", "that password is wrong")
         return account
+
+    async def _named(self, typed: str, address: str) -> Account | None:
+        name = clean_name(typed)
+        self._limits.charge((SIGN_INS_PER_ADDRESS, address))
+        account = await self._database.read(account_named, name)
+        if account is None and not self._names_are_secret:
+            raise ApiError("wrong_credentials", f"nobody has claimed the name {name!r}")
+        return account
+
+    def _wrong(self, problem: str) -> ApiError:
+        subject = "that name or" if self._names_are_secret else "that"
+        return ApiError("wrong_credentials", f"{subject} {problem}")

@@ -108,7 +108,8 @@ def open_invitation(
     found = select(invitations).filter_by(hash=hashed(clean_code(typed)))
     row = connection.execute(found.with_for_update() if lock else found).first()
     if row is None:
-        raise ApiError("bad_invitation", "that is not an invitation to this site")
+        message = "that is not an invitation to this site; check that you have all of it"
+        raise ApiError("bad_invitation", message)
     if refusal := _REFUSALS.get(_status(row, now)):
         raise ApiError("bad_invitation", f"{refusal}; ask for a new one")
     return row

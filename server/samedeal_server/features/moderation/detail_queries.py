@@ -69,6 +69,7 @@ def cases_of(
             banned=bool(player.banned_at),
             moderator=bool(player.moderator_since),
             bot_account=player.bot_account,
+            admitted=bool(player.admitted_at),
             result=result.shown if result else None,
             reports=[_report(row) for row in rows],
             report_count=rows[0].total if rows else 0,

@@ -78,7 +78,9 @@ def set_moderator(connection: Connection, act: Act, player: Player, *, promoted:
         raise ApiError("not_claimed", f"{player.name} must claim their name first, under Account")
     if promoted != bool(row.moderator_since):
         since = act.now if promoted else None
-        connection.execute(update(players).filter_by(id=player.id).values(moderator_since=since))
+        # Promotion admits for good, so that only a withdrawal shuts anyone out of a private site.
+        change = {"moderator_since": since, "admitted_at": row.admitted_at or since}
+        connection.execute(update(players).filter_by(id=player.id).values(change))
         log_action(connection, act, "promote" if promoted else "demote", player_subject(player))
 
 

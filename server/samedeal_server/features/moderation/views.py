@@ -53,12 +53,14 @@ class Case(Struct, kw_only=True):
     """For a result, this is its race's code."""
     name: str
     player: str
-    """For a club or a tournament, this and the five fields after it describe its organiser."""
+    """For a club or a tournament, this and the six fields after it describe its organiser."""
     player_name: str
     claimed: bool
     banned: bool
     moderator: bool
     bot_account: bool
+    admitted: bool
+    """Says whether they may use the site while it is private."""
     result: CaseResult | None
     reports: list[CaseReport]
     """Holds the newest, of which there are `report_count` in all."""

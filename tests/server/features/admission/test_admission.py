@@ -7,6 +7,8 @@ import msgspec
 import pytest
 from sqlalchemy import event
 
+from samedeal_server.features.accounts.limits import PASSWORDS_PER_CALLER
+from samedeal_server.features.accounts.passwords import Passwords
 from samedeal_server.mounted import ENDPOINTS, ROUTES
 from samedeal_server.web.access import OPEN_ROUTES
 from tests.support.features.admission import INVITATIONS, first_moderator, invitation_link, invited
@@ -80,6 +82,31 @@ async def test_a_stranger_learns_only_the_sites_name(private):
     assert (await enter(private, "ACDFHJ", "Northwind")).error == BAD_INVITATION
 
 
+@pytest.mark.databases("sqlite")
+async def test_signing_in_does_not_tell_a_stranger_which_names_exist(serve, monkeypatch):
+    server = await serve(private=True, rate_limits=True)
+    await first_moderator(server, "North")
+    hashings = []
+
+    async def hash_nothing(_passwords, work):
+        hashings.append(work)
+        return False
+
+    monkeypatch.setattr(Passwords, "_run", hash_nothing)
+
+    async def told(name):
+        hashings.clear()
+        attempts = [{"recovery_code": "ACDF"}, *[{}] * (PASSWORDS_PER_CALLER.burst + 1)]
+        bodies = [{"name": name, "password": "a wrong one"} | each for each in attempts]
+        answers = [await server.request("POST", "/api/tokens", body) for body in bodies]
+        return [re.sub(r"\d+", "", answer.body["message"]) for answer in answers], len(hashings)
+
+    answers, count = await told("North")
+    assert answers[-1].startswith("too many attempts")
+    assert count == PASSWORDS_PER_CALLER.burst
+    assert await told("South") == (answers, count)
+
+
 async def test_an_invitation_ends_when_it_is_used_up_expires_or_is_revoked(private):
     host = await first_moderator(private)
     once, brief, class_ = [
@@ -150,8 +177,23 @@ async def test_players_from_before_the_switch_keep_their_data_but_need_an_invita
     ]
     again = await server.request("PUT", f"/api/moderation/admissions/{south.id}", by=north)
     assert again.error == (404, "not_found")
-    await operate(server, "player", "demote", north.id)
-    assert not await is_in(server, north)
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_former_moderator_is_admitted_until_that_is_withdrawn(server):
+    south, _ = await claimed(server, "South")
+    await operate(server, "player", "promote", south.id)
+    await make_private(server)
+    host, link = await first_moderator(server), await invitation_link(server)
+    assert (await accept(server, link, south)).status == 200
+    await invited(server, "East", link)  # The moderator did not use it up.
+    seat = await server.connect(await server.new_race(south), south)
+
+    await operate(server, "player", "demote", south.id)
+    assert await is_in(server, south)
+    await server.request("DELETE", f"/api/moderation/admissions/{south.id}", by=host)
+    assert await seat.close_code() == 4003
+    assert not await is_in(server, south)
 
 
 async def check_withdrawal(first, second):
