@@ -19,6 +19,8 @@ _PAGE: Final = re.compile(
     re.I | re.A,
 )
 _PAGE_WITH_CODE: Final = re.compile(r"^(r|beat|clubs/join)/([^/]+)")
+# Some apps escape a link's `#`, behind which these pages have their code.
+_ESCAPED_HASH: Final = re.compile(r"(/(?:invite|transfer))%23", re.I)
 _SERVER: Final = re.compile(r"(\[[0-9a-f:.]+\]|[^\W_]).*", re.I)
 
 
@@ -34,7 +36,7 @@ class Link(NamedTuple):
 def find_link(typed: str) -> Link | None:
     """Returns the first link in a message, without the punctuation around it."""
     for word in re.split(r"\s+|(?=https?://)", plain_text(typed), flags=re.I):
-        address, _, fragment = word.partition("#")
+        address, _, fragment = _ESCAPED_HASH.sub(r"\1#", word).partition("#")
         address, _, query = address.partition("?")
         address = _unescaped(address)
         if not (pages := list(_PAGE.finditer(address))):

@@ -13,6 +13,8 @@ const PAGE = new RegExp(
   "g",
 );
 const PAGE_WITH_CODE = /^(r|beat|clubs\/join)\/([^/?#]+)/;
+// Some apps escape a link's `#`, behind which these pages have their code.
+const ESCAPED_HASH = /(\/(?:invite|transfer))%23/i;
 const LINK_PARTS = /^(?:\w+:\/\/)?([^?#]*)\??([^#]*)#?(.*)/;
 const WHOLE_NUMBER =
   /^(?:[#("'“‘«]|no\.?| )*(\d+|\d{1,3}(?:[,.'’ ٬]\d{2,3})*[,.'’ ٬]\d{3})[^\p{L}\p{N}]*$/u;
@@ -87,7 +89,8 @@ export function cleanCode(typed) {
  */
 export function findPage(typed) {
   for (const word of plainText(typed).split(/\s+|(?=https?:\/\/)/i)) {
-    const [, path = "", query = "", fragment = ""] = LINK_PARTS.exec(word) ?? [];
+    const [, path = "", query = "", fragment = ""] =
+      LINK_PARTS.exec(word.replace(ESCAPED_HASH, "$1#")) ?? [];
     const page = [...unescaped(path).toLowerCase().matchAll(PAGE)].pop()?.[1];
     if (!page) continue;
     const search = [...new URLSearchParams(query)]
