@@ -26,7 +26,7 @@ export async function render({ identity }) {
       h(
         "p",
         {},
-        "You can export your data, or delete your guest or account, at any time. The export leaves out passwords and other secrets, others’ follows, blocks and reports, and what only moderators see.",
+        "You can export your data, or delete your guest or account, at any time, unless you are banned. The export leaves out passwords and other secrets, the moves of games that are unfinished or on a deal still secret, others’ follows, blocks and reports, and what only moderators see.",
       ),
       h(
         "div",
@@ -55,7 +55,7 @@ function playerFacts(kept) {
     [
       "Your name and sign-in",
       "Your name, when you came and were last seen, any invitation that you used or made, and hashes of your password, recovery code and sign-ins.",
-      `Until you delete them. A guest who has never played or joined anything goes after ${days(kept.unused_guest_days)} away.`,
+      `Until you delete your data, after which the dates and any invitations that you made stay without your name. A guest who has never played or joined anything goes after ${days(kept.unused_guest_days)} away.`,
     ],
     [
       "Your games",
@@ -100,6 +100,10 @@ function moderationFacts(kept) {
 
 /** @param {Retention} kept @returns {Fact[]} */
 function otherFacts(kept) {
+  const regular =
+    kept.backup_days === null
+      ? "This server makes no regular ones."
+      : `The regular ones go back about ${days(kept.backup_days)}.`;
   const marker = kept.mark_days ? ` The second lasts ${days(kept.mark_days)}.` : "";
   return [
     [
@@ -110,13 +114,11 @@ function otherFacts(kept) {
     [
       "Backups",
       "Copies of the database, in which what you have since deleted remains.",
-      kept.backup_days === null
-        ? "This server makes none by itself. Whoever runs it may make and keep their own."
-        : `The automatic ones go back about ${days(kept.backup_days)}. Whoever runs this site may keep copies for longer.`,
+      `${regular} Whoever runs this site may keep others for as long as they like, such as one from before an upgrade.`,
     ],
     [
       "Logs",
-      "The server does not log visits. It logs faults, and a network address that reaches a limit. A proxy in front of it may log more.",
+      "The server does not log visits. It logs faults, and a network address that reaches a limit or acts as an unknown proxy. A proxy in front of it may log more.",
       "As long as whoever runs this site keeps them.",
     ],
   ];
