@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import itertools
 import weakref
 from collections import Counter
 
@@ -10,8 +11,9 @@ import pytest
 from aiohttp import web
 from websockets.frames import BINARY, CLOSE, PING, PONG, Close
 
+from samedeal_server.common.limits import Limits
 from tests.support.lines import winning_line
-from tests.support.raw_socket import RawClient, handshake, masked
+from tests.support.raw_socket import HANDSHAKE, RawClient, connect, handshake, head, masked
 from tests.support.wire import eventually, waiting
 
 pytestmark = pytest.mark.databases("sqlite")
@@ -84,6 +86,28 @@ async def test_an_open_socket_keeps_nothing_of_its_request(server):
     await server.connect(player.code)
     await player.play([{"type": "draw"}])
     assert f"/ws/{player.code}" not in [request.path for request in requests()]
+
+
+async def test_clients_that_leave_during_the_handshake_leave_nothing_behind(server):
+    guest = await server.guest()
+    code = await server.new_race(guest)
+    signed_in = HANDSHAKE | {"Authorization": f"Bearer {guest.token}"}
+    paths = (f"/ws/{code}", "/ws/me", "/ws/lobby", "/ws/overlay", "/ws/queue/freecell")
+    for path, turns, is_reset in itertools.product(paths, range(12), (False, True)):
+        _, writer = await connect(server)
+        writer.write(head(path, signed_in))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        (writer.transport.abort if is_reset else writer.close)()
+    await server.get("/api/lobby", by=guest)
+
+    def serving():
+        return [t for t in asyncio.all_tasks() if t.get_coro().__qualname__ == "Sockets._run"]
+
+    await server.connect(code)
+    await eventually(lambda: len(serving()) == 1)
+    assert [len(room.audience) for room in server.rooms] == [1]
+    assert server.services[Limits]._sockets.total() == 1
 
 
 async def test_a_client_that_stops_reading_is_dropped_alone(server):
