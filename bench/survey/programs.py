@@ -34,7 +34,8 @@ _AS_PLAYER: Final = f"""
     solo freecell --deal {{number}} <1c/resign; ghost freecell <resign; race {{game}} <q
     --name South solo freecell <resign; --name South rename East; --name East claim <{PASSWORD}
     --name East logout; login East <{PASSWORD}
-    report {{anyone}} --reason Rude; recover Surveyor <{{recovery.recovery_code}}/{PASSWORD}
+    accept {{invitation.code}}; report {{anyone}} --reason Rude
+    recover Surveyor <{{recovery.recovery_code}}/{PASSWORD}
 """
 _AS_OPERATOR: Final = """
     --help; --version; verify replay.json; player find {name}; player rename {anyone} West

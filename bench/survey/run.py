@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Final
 
 import click
 
@@ -17,6 +18,8 @@ from bench.survey.stopwatch import Timing
 from bench.survey.visit import Visit
 from samedeal_server.db.database import Database
 
+_LARGE: Final = 100_000
+
 
 async def run_survey(url: str | None, results: int, only: str, seed: int, sites: Path) -> None:
     with TemporaryDirectory() as name, _site(url, results, sites, Path(name)) as site:
@@ -24,7 +27,7 @@ async def run_survey(url: str | None, results: int, only: str, seed: int, sites:
         server.environment["SAMEDEAL_COUNTDOWN"] = "0"
         visit = Visit(server, only, seed)
         try:
-            await _time_everything(visit, Path(name), is_small=results < 100_000)
+            await _time_everything(visit, Path(name), is_small=results < _LARGE)
         finally:
             click.echo(f"\n{results:,} results on {'PostgreSQL' if url else 'SQLite'}, seed {seed}")
             visit.watch.print()
@@ -52,6 +55,8 @@ def _site(url: str | None, results: int, sites: Path, folder: Path) -> Iterator[
     """Yields the URL of a copy of the filled database."""
     today = datetime.now(UTC).date()
     if not url:
+        if results < _LARGE:  # A small site is filled in seconds, so it is not kept.
+            sites = folder / "sites"
         file = sites / f"{today}-{results}.db"
         sites.mkdir(parents=True, exist_ok=True)
         for stale in set(sites.glob(f"????-??-??-{results}.db")) - {file}:
