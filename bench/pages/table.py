@@ -81,7 +81,9 @@ async def table_frames(site: Site) -> tuple[Frames, Frames]:
         await _start_recording(site, page)
         await page.mouse.click(deal["x"] + 5, deal["y"] + 5)
         await page.evaluate(_CARDS_AT)
-        await page.wait_for_timeout(2000)
+        await page.wait_for_timeout(1500)  # The deal is over by now.
+        await page.evaluate("new Promise(requestAnimationFrame)")
+        await page.wait_for_timeout(1000)
         dealing = await _stop_recording(site, page)
 
         await _start_recording(site, page)

@@ -23,6 +23,8 @@ import { prefersReducedMotion, Sprite } from "./sprite.js";
 
 /** Drawing a whole deal at once would hold a phone up for many frames. */
 const DEALT_PER_FRAME = 4;
+/** The clock is running, so a device that is slower still gets the rest at once after this. */
+const LONGEST_DEAL_MS = 1200;
 
 /**
  * Shows a read-only board. It fills `element`, which needs a size of its own.
@@ -178,17 +180,21 @@ export class BoardView {
     cards.sort((a, b) => a.turn - b.turn);
     for (const { sprite } of cards) sprite.raise(++this.#layer, 0);
     this.#undealt = dealing ? cards : [];
-    if (dealing) this.#dealOn();
+    if (dealing) this.#dealOn(performance.now() + LONGEST_DEAL_MS);
   }
 
-  /** Deals a few cards at each frame, once the felt is on the page and has a size. */
-  #dealOn() {
+  /**
+   * Deals a few cards at each frame, once the felt is on the page and has a size.
+   * @param {number} deadline
+   */
+  #dealOn(deadline) {
     requestAnimationFrame(() => {
       const { box, card, slots } = this.layout;
       const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
-      for (const { sprite, flies } of this.#undealt.splice(0, box.width ? DEALT_PER_FRAME : 0))
+      const count = performance.now() < deadline ? DEALT_PER_FRAME : Infinity;
+      for (const { sprite, flies } of this.#undealt.splice(0, box.width ? count : 0))
         sprite.deal(flies ? deck : undefined);
-      if (this.#undealt.length > 0) this.#dealOn();
+      if (this.#undealt.length > 0) this.#dealOn(deadline);
     });
   }
 
