@@ -25,7 +25,8 @@ STAFF = listed("""
     NorthAdmin, Admin North, theadmin, siteadmin2, M0derat0r, Модератор, 管理员, System, Site Owner,
     Samedeal, Same Deal, SAMEDEAL 2, Samedeal Official, samedealofficial, 5amedea1 Team, Staff,
     samedeal.org, The Real Samedeal, Samedeal World Cup, Samedeal Staff Berlin, Official, 0ff1cia1,
-    Oak Hall, OakHall Support, oak-hall team
+    Oak Hall, OakHall Support, oak-hall team, Adminn, Addmin North, Admiin, Moderatorr, Mod,
+    Samedeal CEO, Samedeal Founder, Samedeal Offical
 """)
 STAFF_IF_A_PLAYER = listed("[MOD] North, North (staff), Official Chess Club, Staff Room League")
 BLOCKED = listed("""
@@ -41,7 +42,8 @@ PASSING = listed("""
     Ace of Spades, Stock and Waste, Strip Jack Naked, Idiot's Delight, Scat, Hardcore Klondike,
     Sucks at Solitaire, Blue Tit, Cum Laude, Modest, Badminton, B a d m i n t o n, Model Railway,
     Stafford, System Shock, Team 1, Host, Bot 2, Cup XXX, Player 455, Room A55, Guest #717, ♠, 李伟,
-    Samedeal Fans Berlin, Berlin Samedeal Cup, Samedeal Fan, Oak Hall 7B, Oak, Сергей, नेहा, ...
+    Samedeal Fans Berlin, Berlin Samedeal Cup, Samedeal Fan, Oak Hall 7B, Oak, Сергей, नेहा, ...,
+    Mo D, Mo D., Mood, Good Mood Club, Manager
 """)
 
 

@@ -79,6 +79,8 @@ def outlines(name: str) -> set[str]:
     """Returns the shapes of the whole name, with and without its numbers, for finding parts in."""
     text, classes = _classified(name)
     readings = _letters(text, classes), _letters(text, classes.replace("0", "*"))
+    if len(readings[0]) < _LONG and "a A" in classes:
+        return set()  # `Mo D` is a name and an initial.
     return {each.replace("l", "i") for letters in readings for each in _shapes(letters)}
 
 
