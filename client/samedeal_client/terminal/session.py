@@ -170,7 +170,9 @@ class TerminalSession:
             answer = await self.client.session()
         except ApiError as error:
             if error.code == "banned" and (guest := self.stored_guest()):
-                raise ClientError(f"{guest.name} is banned from {self.client.server}") from None
+                _, label, reason = str(error).partition(". Reason: ")
+                where = f"{guest.name} is banned from {self.client.server}"
+                raise ClientError(where + label + reason) from None
             if error.status != 401:
                 raise
             answer = Session(player=None, share_url=self.share_url, site=self.site)

@@ -20,7 +20,7 @@ const OPEN_PAGES = /^(sign-in|transfer|invite|privacy)\b/;
 export function identityPage(app, path) {
   const { identity, router } = app;
   const { interruption } = identity;
-  if (interruption === "banned") throw new ApiError(403, "you are banned", "banned");
+  if (interruption === "banned") throw new ApiError(403, identity.banMessage, "banned");
   const isOpen = OPEN_PAGES.test(path) || (path === "account" && identity.player);
   if (!identity.site.admitted && !isOpen && interruption !== "replaced") {
     return import("../site/entrance.js").then(({ entrancePage }) => entrancePage(app, null));

@@ -23,8 +23,7 @@ export function failurePage(error, retry, signal) {
   }
   if (error.code === "banned") {
     const signOut = () => send("DELETE", "session").then(() => location.reload());
-    const text = "Whoever runs this server has banned you. Only they can lift the ban.";
-    return page("You are banned", text, [button("Sign out", signOut)]);
+    return page("You are banned", messageOf(error), [button("Sign out", signOut)]);
   }
   if (error.status === 401) {
     const text = "Sign in, or ask the organiser for an invitation.";

@@ -25,6 +25,8 @@ export class Identity extends EventTarget {
   player = null;
   /** @type {Interruption | null} */
   interruption = null;
+  /** The server's refusal of a banned player gives the reason. */
+  banMessage = "";
 
   #tabs = new BroadcastChannel(`samedeal.identity ${document.baseURI}`);
   /**
@@ -79,6 +81,7 @@ export class Identity extends EventTarget {
   async refresh() {
     const asked = ++this.#asked;
     const { player, site } = await session().catch((error) => {
+      if (error.code === "banned") this.banMessage = error.message;
       if (error.code === "banned" && this.interruption !== "banned") this.#interrupt("banned");
       throw error;
     });

@@ -39,7 +39,11 @@ export class CaseCard {
     {},
     h("summary", {}, "Give your own reason or name"),
     h("div", { class: "row fields" }, field("Reason", this.#reason), this.#nameField),
-    h("p", {}, h("small", {}, "A strike’s reason is public, and a renamed player is told theirs.")),
+    h(
+      "p",
+      {},
+      h("small", {}, "A strike’s reason is public. A renamed or banned player is told theirs."),
+    ),
   );
   #decisions = h("div", { class: "decisions", role: "status" });
   #gone = h("p", { class: "muted", hidden: true }, "This case has left the queue.");

@@ -24,7 +24,9 @@ class Hold(Struct, frozen=True):
     moves: int | None = None
     """For `too_fast`, this many actions were judged."""
     reason: str | None = None
-    """For `struck`, the operator may give a reason."""
+    """For `struck`, a reason may be given."""
+    by_moderator: bool = False
+    """For `struck`, a moderator decided, and not the operator."""
 
     def sentence(self, time_ms: int | None) -> str:
         match self.code:
@@ -41,7 +43,8 @@ class Hold(Struct, frozen=True):
                     f"{TRACK_RECORD_DAYS} earlier days"
                 )
             case "struck":
-                return "struck by the operator" + (f": {self.reason}" if self.reason else "")
+                who = "a moderator" if self.by_moderator else "the operator"
+                return f"struck by {who}" + (f": {self.reason}" if self.reason else "")
             case "banned":
                 return "the player is banned"
             case _:

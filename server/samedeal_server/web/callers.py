@@ -103,7 +103,7 @@ class Callers:
             raise ApiError("unauthorized", "this server does not know that token")
         _check_named(request, holder)
         if holder and holder.is_banned:
-            raise banned()
+            raise await self._database.quick_read(banned, holder.player.id)
         if self.is_private and not (holder and holder.is_admitted) and not is_open(request):
             raise not_invited()
         return holder.player if holder else None

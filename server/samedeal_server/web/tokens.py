@@ -5,9 +5,10 @@ from hashlib import sha256
 from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, bindparam, exists, select, update
 
 from samedeal_server.common.errors import ApiError
+from samedeal_server.db.tables.moderation import audit_log
 from samedeal_server.db.tables.players import IS_MODERATOR, PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
@@ -52,5 +53,10 @@ def hashed(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def banned() -> ApiError:
-    return ApiError("banned", "the operator of this server has banned this player")
+def banned(connection: Connection, player_id: str) -> ApiError:
+    """Returns the refusal with the ban's reason, which is only for someone who is that player."""
+    undoing = audit_log.alias()
+    bans = select(audit_log.c.reason).filter_by(kind="player", subject=player_id, action="ban")
+    standing = bans.where(~exists().where(undoing.c.undoes == audit_log.c.id))
+    reason = connection.scalar(standing.order_by(audit_log.c.id.desc()).limit(1))
+    return ApiError("banned", "this player is banned" + (f". Reason: {reason}" if reason else ""))

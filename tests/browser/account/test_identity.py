@@ -127,8 +127,9 @@ async def test_a_ban_shows_in_a_game(server, visit, problems):
     page = await visit_as(visit, server, north, "")
     await button(page, "Practise").click()
     await sees_cards(page)
-    await operate(server, "player", "ban", north.id)
+    await operate(server, "player", "ban", north.id, "--reason", "used a solver")
     await expect(heading(page)).to_have_text("You are banned")
+    await expect(page.get_by_text("Reason: used a solver")).to_be_visible()
     await button(page, "Sign out").click()
     await expect(heading(page)).not_to_have_text("You are banned")
 

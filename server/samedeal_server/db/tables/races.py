@@ -165,9 +165,10 @@ results = Table(
     Column("place", Integer),  # It is set when the race finishes.
     Column("points", Integer),
     Column("ranked", Boolean, nullable=False),
-    Column("held_code", String),  # These three columns store a `Hold`.
+    Column("held_code", String),  # These four columns store a `Hold`.
     Column("held_moves", Integer),
     Column("held_reason", String),
+    Column("held_by_moderator", Boolean),
     Column("ended_at", Instant, nullable=False, index=True),
     ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
     UniqueConstraint("race_id", "seat"),

@@ -25,7 +25,7 @@ from samedeal_server.features.leaderboards.rules import (
 )
 from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.standings import Standing
-from samedeal_server.rooms.store.results import stored_standing
+from samedeal_server.rooms.store.results import HOLD_COLUMNS, stored_standing
 
 
 class DayEntry(Standing, frozen=True, kw_only=True):
@@ -90,7 +90,7 @@ def day_ranking(challenge_id: ColumnElement[int], counts: ColumnElement[bool]) -
 
 
 STANDING_COLUMNS: Final = results.c[
-    "player_id", "state", "score", "moves", "time_ms", "held_code", "held_moves", "held_reason"
+    ("player_id", "state", "score", "moves", "time_ms", *HOLD_COLUMNS)
 ]
 DAY_RANKING: Final = day_ranking(bindparam("challenge"), BOARD_COUNTS)
 _IN_PERIOD: Final = and_(*(totals.c[name] == bindparam(name) for name in Board._fields))

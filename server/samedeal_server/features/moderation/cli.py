@@ -80,7 +80,7 @@ def rename_player(player: str, name: str | None, reason: str | None, database: s
 
 @player_commands.command()
 @click.argument("player")
-@_reason_option
+@_told_reason_option
 @database_option
 def ban(player: str, reason: str | None, database: str | None) -> None:
     """Shut PLAYER out, and take them off every board."""

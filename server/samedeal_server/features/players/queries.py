@@ -56,7 +56,7 @@ def find_player(connection: Connection, player_id: str) -> Player | None:
 
 def refuse_if_banned(connection: Connection, player_id: str) -> None:
     if connection.scalar(select(players.c.banned_at).filter_by(id=player_id)):
-        raise banned()
+        raise banned(connection, player_id)
 
 
 def remove_token(connection: Connection, token: str) -> None:

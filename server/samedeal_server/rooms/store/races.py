@@ -21,7 +21,7 @@ from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.race import Race
 from samedeal_server.race.seat import Player, Seat
 from samedeal_server.race.series import Series
-from samedeal_server.rooms.store.results import stored_hold
+from samedeal_server.rooms.store.results import HOLD_COLUMNS, stored_hold
 from samedeal_server.rooms.store.series import load_match, load_rosters
 
 _next_round: Final = races.alias()
@@ -61,7 +61,7 @@ _RACES: Final = (
 )
 _SEATS: Final = (
     select(seats, *players.c["name", "bot_account"])
-    .add_columns(*results.c["state", "held_code", "held_moves", "held_reason"])
+    .add_columns(*results.c[("state", *HOLD_COLUMNS)])
     .outerjoin(players, players.c.id == seats.c.player_id)
     .outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
     .where(seats.c.race_id.in_(bindparam("races", expanding=True)))

@@ -9,6 +9,7 @@ from samedeal_server.db.tables.races import races, results
 from samedeal_server.race.standings import Hold, Standing
 
 BANNED: Final = Hold("banned")
+HOLD_COLUMNS: Final = ("held_code", "held_moves", "held_reason", "held_by_moderator")
 
 _result: Final = results.alias()
 _player: Final = players.alias()
@@ -41,7 +42,9 @@ def stored_standing(
 
 
 def stored_hold(row: Row[Any]) -> Hold | None:
-    return Hold(row.held_code, row.held_moves, row.held_reason) if row.held_code else None
+    if not row.held_code:
+        return None
+    return Hold(row.held_code, row.held_moves, row.held_reason, bool(row.held_by_moderator))
 
 
 def hold_columns(hold: Hold | None) -> dict[str, object]:
@@ -49,6 +52,7 @@ def hold_columns(hold: Hold | None) -> dict[str, object]:
         "held_code": hold and hold.code,
         "held_moves": hold and hold.moves,
         "held_reason": hold and hold.reason,
+        "held_by_moderator": hold and hold.by_moderator,
     }
 
 
