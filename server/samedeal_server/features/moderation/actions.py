@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
@@ -18,7 +18,8 @@ from samedeal_server.features.audit.queries import Act, Subject, log_action
 from samedeal_server.features.blocklist.queries import set_rule
 from samedeal_server.features.evidence.queries import set_confirmed
 from samedeal_server.features.moderation import log_queries
-from samedeal_server.features.moderation.conflict_queries import refuse_conflict
+from samedeal_server.features.moderation.case_queries import seen_subject
+from samedeal_server.features.moderation.conflict_queries import Conflicts, refuse_conflict
 from samedeal_server.features.moderation.message_queries import (
     remove_message,
     result_phrase,
@@ -64,7 +65,7 @@ def take_action(
 ) -> LogLine:
     """Takes the action. With a `version`, it refuses if anyone has acted on the case since."""
     log_queries.lock_moderation(connection)
-    subject = existing_subject(connection, kind, subject_id)
+    subject = seen_subject(connection, act.actor_id, kind, subject_id)
     refuse_conflict(connection, act.actor_id, action, subject)
     if kind == "result" and action in ("rename", "ban", "unban"):
         subject = existing_subject(connection, "player", subject.player_id or "")
@@ -138,14 +139,14 @@ class _Actor:
         action = "ban" if banned else "unban"
         line_id = log_action(self.connection, self.act, action, subject, change)
         if banned:
-            own = (reports.c.player_id == subject.id) & reports.c.kind.in_(("player", "result"))
-            close_reports(self.connection, own, line_id)
+            for each in subject, *self._reported_results(subject):
+                close_reports(self.connection, self._answered(each), line_id)
         return line_id
 
     def strike(self, subject: Subject) -> int:
         result = existing_result(self.connection, subject.id)
-        before, hold = stored_hold(result), Hold("struck", reason=self.act.reason)
-        if before == hold:
+        hold = Hold("struck", reason=self.act.reason, by_moderator=self.act.role == "moderator")
+        if (before := stored_hold(result)) == hold:
             raise AlreadySo("that result is struck already")
         set_hold(self.connection, self.hooks, result, hold, self.act.now)
         text = f"A moderator struck {result_phrase(subject)}, so it no longer counts."
@@ -172,7 +173,7 @@ class _Actor:
             if left_queue := bool(undecided_among(connection, [result.id])):
                 connection.execute(insert(dismissed_results), {"result_id": result.id})
         line_id = log_action(connection, self.act, "dismiss", subject, {"left_queue": left_queue})
-        if not (close_reports(connection, is_open_about(subject), line_id) or left_queue):
+        if not (close_reports(connection, self._answered(subject), line_id) or left_queue):
             raise ApiError("already_decided", f"that {subject.kind} is not in the queue")
         return line_id
 
@@ -206,6 +207,18 @@ class _Actor:
         reopen_reports(connection, line.id)
         return _log_undo(connection, self.act, subject, line.id, line.action, text)
 
+    def _reported_results(self, player: Subject) -> list[Subject]:
+        """Returns those of the player's reported results that the actor may judge."""
+        reported = select(reports.c.subject).filter_by(player_id=player.id, kind="result")
+        ids = self.connection.scalars(reported.filter_by(closed_by=None).distinct())
+        results = [Subject("result", each, player.name, player.id) for each in ids]
+        conflicts = Conflicts(self.connection, self.act.actor_id, results)
+        return [each for each in results if not conflicts.why_not("dismiss", each)]
+
+    def _answered(self, subject: Subject) -> ColumnElement[bool]:
+        """Matches the subject's open reports, but for those made while the actor organised it."""
+        return is_open_about(subject) & (reports.c.player_id != (self.act.actor_id or ""))
+
     def _store_ban(self, subject: Subject, *, banned: bool) -> None:
         set_banned(self.connection, self.hooks, subject.id, self.act.now, banned=banned)
         if not banned:
@@ -217,7 +230,7 @@ class _Actor:
         self, action: CaseAction, subject: Subject, change: dict[str, Any], text: str | None
     ) -> int:
         line_id = log_action(self.connection, self.act, action, subject, change)
-        close_reports(self.connection, is_open_about(subject), line_id)
+        close_reports(self.connection, self._answered(subject), line_id)
         if text:
             tell(self.connection, self.act, subject, line_id, text)
         return line_id

@@ -3,7 +3,7 @@
 import re
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, select
 
 from samedeal_input import clean_code, clean_id
 from samedeal_server.common.errors import ApiError
@@ -15,21 +15,31 @@ from samedeal_server.db.tables.tournaments import tournaments
 from samedeal_server.features.audit.queries import Subject
 from samedeal_server.features.moderation import result_queries
 from samedeal_server.features.moderation.detail_queries import cases_of
-from samedeal_server.features.moderation.limits import MAX_FOUND
+from samedeal_server.features.moderation.limits import MAX_COUNTED_REPORTS, MAX_FOUND
+from samedeal_server.features.moderation.log_queries import latest_line
 from samedeal_server.features.moderation.player_queries import search_players
-from samedeal_server.features.moderation.views import (
-    Case,
-    CaseQueue,
-)
+from samedeal_server.features.moderation.views import Case, CaseQueue
 from samedeal_server.features.reports.subject_queries import (
     RESULTS,
+    existing_result,
     existing_subject,
     find_subjects,
+    no_such,
     result_subject,
 )
-from samedeal_server.rooms.store.visibility import may_see
+from samedeal_server.rooms.store.visibility import IS_QUESTIONED, may_see
 
 _KEY: Final = re.compile(r"(player|result|club|tournament):([\w:]+)", re.ASCII)
+_open: Final = reports.alias()
+_FLOODERS: Final = (
+    select(func.coalesce(_open.c.reporter_id, ""))
+    .where(_open.c.closed_by.is_(None))
+    .group_by(_open.c.reporter_id)
+    .having(func.count() > MAX_COUNTED_REPORTS)
+)
+"""Selects the reporters who have too many open reports. All visitors are the one with no id."""
+_IS_COUNTED: Final = func.coalesce(reports.c.reporter_id, "").not_in(_FLOODERS)
+_COUNTED_REPORTS: Final = func.count().filter(_IS_COUNTED)
 
 
 def parsed_key(key: str) -> tuple[str, str]:
@@ -42,35 +52,38 @@ def parsed_key(key: str) -> tuple[str, str]:
 def reported_subjects(
     connection: Connection, moderator_id: str | None, limit: int, offset: int = 0
 ) -> list[Subject]:
-    """Returns what has open reports: the most reported first, and then the latest."""
-    order = func.count().desc(), func.max(reports.c.id).desc()
-    page = _reported(moderator_id).order_by(*order).limit(limit).offset(offset)
-    return find_subjects(connection, [(r.kind, r.subject) for r in connection.execute(page)])
+    return _page(connection, _reported(moderator_id), limit, offset)
 
 
 def reported_cases(
     connection: Connection, moderator_id: str | None, limit: int, offset: int = 0
 ) -> CaseQueue:
     hold_snapshot(connection)
-    counted = select(func.count()).select_from(_reported(moderator_id).subquery())
-    total = connection.execute(counted).scalar_one()
     found = reported_subjects(connection, moderator_id, limit, offset)
+    total = _count(connection, _reported(moderator_id))
     return CaseQueue(total, cases_of(connection, found, moderator_id))
 
 
 def open_cases(
     connection: Connection, moderator_id: str | None, limit: int, offset: int = 0
 ) -> CaseQueue:
-    """Returns the queue: what is reported, and then the other results that await a decision."""
-    reported = reported_cases(connection, moderator_id, limit, offset)
-    with_reports = select(reports.c.result_id).filter_by(kind="result")
-    unreported = results.c.id.not_in(with_reports.where(_is_open_for(moderator_id)))
-    skipped, wanted = max(0, offset - reported.total), limit - len(reported.cases)
-    rows = result_queries.undecided_results(connection, skipped + wanted, unreported)[skipped:]
-    return CaseQueue(
-        reported.total + result_queries.count_undecided(connection, unreported),
-        reported.cases + cases_of(connection, list(map(result_subject, rows)), moderator_id),
-    )
+    """Returns the queue: reported cases, results that await a decision, and floods of reports."""
+    hold_snapshot(connection)
+    reported = _reported(moderator_id)
+    first = reported.having(_COUNTED_REPORTS > 0)
+    found, total = _page(connection, first, limit, offset), _count(connection, first)
+
+    counted = select(reports.c.result_id).filter_by(kind="result").where(_IS_COUNTED)
+    unlisted = results.c.id.not_in(counted.where(_is_open_for(moderator_id)))
+    skipped, wanted = max(0, offset - total), limit - len(found)
+    rows = result_queries.undecided_results(connection, skipped + wanted, unlisted)[skipped:]
+    found += map(result_subject, rows)
+    total += result_queries.count_undecided(connection, unlisted)
+
+    is_listed = exists().where(results.c.id == reports.c.result_id, result_queries.IS_UNDECIDED)
+    last = reported.where(~is_listed).having(_COUNTED_REPORTS == 0)
+    found += _page(connection, last, limit - len(found), max(0, offset - total))
+    return CaseQueue(total + _count(connection, last), cases_of(connection, found, moderator_id))
 
 
 def search_cases(connection: Connection, moderator_id: str, text: str) -> list[Case]:
@@ -87,7 +100,33 @@ def search_cases(connection: Connection, moderator_id: str, text: str) -> list[C
 
 def case_with_key(connection: Connection, moderator_id: str, key: str) -> Case:
     hold_snapshot(connection)
-    return cases_of(connection, [existing_subject(connection, *parsed_key(key))], moderator_id)[0]
+    subject = seen_subject(connection, moderator_id, *parsed_key(key))
+    return cases_of(connection, [subject], moderator_id)[0]
+
+
+def seen_subject(
+    connection: Connection, moderator_id: str | None, kind: str, subject_id: str
+) -> Subject:
+    """Refuses a club's result that has never been a case, since a strike would open its race."""
+    subject = existing_subject(connection, kind, subject_id)
+    if kind != "result" or moderator_id is None or latest_line(connection, subject):
+        return subject
+    result = existing_result(connection, subject_id)
+    questioned = select(results.c.id).where(results.c.id == result.id, IS_QUESTIONED)
+    if connection.scalar(questioned) or may_see(connection, result.race_id, moderator_id):
+        return subject
+    raise no_such(kind)
+
+
+def _page(connection: Connection, reported: Select[Any], limit: int, offset: int) -> list[Subject]:
+    """Returns the most reported first, and then the latest."""
+    order = _COUNTED_REPORTS.desc(), func.count().desc(), func.max(reports.c.id).desc()
+    page = connection.execute(reported.order_by(*order).limit(limit).offset(offset))
+    return find_subjects(connection, [(row.kind, row.subject) for row in page])
+
+
+def _count(connection: Connection, reported: Select[Any]) -> int:
+    return connection.execute(select(func.count()).select_from(reported.subquery())).scalar_one()
 
 
 def _reported(moderator_id: str | None) -> Select[Any]:

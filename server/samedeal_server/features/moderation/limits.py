@@ -7,6 +7,8 @@ from samedeal_server.common.limits import DAY, HOUR, Rate
 MAX_REASON_LENGTH: Final = 200
 MAX_FOUND: Final = 50
 MAX_REPORTS_SHOWN: Final = 20
+MAX_COUNTED_REPORTS: Final = 10
+"""The reports of someone who has more open move no case up the queue."""
 MAX_STRIKES_LISTED: Final = 500
 MAX_MESSAGES_LISTED: Final = 20
 

@@ -33,6 +33,7 @@ _UNDECIDED: Final = (
     results.c.held_code.is_(None) & AWAITS_MODERATOR,
 )
 """These match what fair play holds, and what counts despite strong evidence. Each has an index."""
+IS_UNDECIDED: Final = _IS_OPEN & or_(*_UNDECIDED)
 _ANY: Final = true()
 
 
@@ -58,7 +59,7 @@ def count_undecided(connection: Connection, which: ColumnElement[bool]) -> int:
 
 
 def undecided_among(connection: Connection, result_ids: Collection[int]) -> set[int]:
-    undecided = select(results.c.id).where(_IS_OPEN, or_(*_UNDECIDED))
+    undecided = select(results.c.id).where(IS_UNDECIDED)
     return set(connection.scalars(undecided.where(results.c.id.in_(result_ids))))
 
 

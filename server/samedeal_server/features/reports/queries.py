@@ -9,6 +9,7 @@ from samedeal_input import clean_code, clean_id
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.clubs import clubs, members
 from samedeal_server.db.tables.moderation import reports
+from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.tournaments import tournaments
 from samedeal_server.features.audit.queries import REPORT_LIFE, Subject, result_id
 from samedeal_server.features.players.queries import PlayerDeleted
@@ -20,7 +21,6 @@ from samedeal_server.features.reports.subject_queries import (
     result_subject,
 )
 from samedeal_server.features.tournaments.store.loading import IS_VISIBLE
-from samedeal_server.rooms.store.results import lock_player
 from samedeal_server.rooms.store.visibility import may_see
 
 
@@ -47,7 +47,10 @@ def add_report(
     if subject.player_id == reporter_id:
         raise ApiError("bad_request", "you cannot report yourself, or what is your own")
     if reporter_id:
-        lock_player(connection, reporter_id)  # Two nodes could otherwise each add the report.
+        # Two nodes could otherwise each add the report. With a full lock, two players who report
+        # each other would deadlock on the foreign keys.
+        reporter = select(players.c.id).filter_by(id=reporter_id)
+        connection.execute(reporter.with_for_update(key_share=True))
     own = select(reports).where(is_open_about(subject), reports.c.reporter_id == reporter_id)
     if earlier := connection.execute(own).first():
         merged = {"reason": merged_reasons(earlier.reason, new.reason), "made_at": now}

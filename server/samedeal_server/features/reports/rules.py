@@ -7,7 +7,7 @@ from samedeal_input import tidy_name
 from samedeal_server.common.errors import ApiError
 
 MAX_MERGED_LENGTH: Final = 4000
-_CONTROLS: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202e]")
+_CONTROLS: Final = re.compile("[\x00-\x1f\x7f-\x9f\u202e\ud800-\udfff]")
 
 
 def clean_reason(typed: str | None, longest: int) -> str | None:

@@ -6,6 +6,8 @@ the club's members do for as long as the event or the club exists. A moderator m
 is over, if one of its results is held, flagged or reported. No list shows it to them.
 """
 
+from typing import Final
+
 from sqlalchemy import ColumnElement, Connection, Select, exists, select, text
 
 from samedeal_server.db.tables.clubs import club_events, event_deals, members
@@ -16,6 +18,13 @@ from samedeal_server.db.tables.races import races, results, seats
 
 PlayerId = str | ColumnElement[str]
 """A parameter may stand for an id. A viewer's is null for someone who is not signed in."""
+
+IS_QUESTIONED: Final = (
+    (results.c.held_code != "banned")
+    | exists().where(examinations.c.result_id == results.c.id, examinations.c.flagged)
+    | exists().where(reports.c.result_id == results.c.id, reports.c.closed_by.is_(None))
+)
+"""Matches the results that are held, flagged or reported."""
 
 
 def visible_to(viewer_id: PlayerId | None) -> ColumnElement[bool]:
@@ -50,13 +59,10 @@ def hidden_races(player_id: PlayerId, viewer_id: PlayerId | None) -> Select[int]
 
 
 def _may_review(connection: Connection, race_id: int, viewer_id: str | None) -> bool:
-    is_flagged = exists().where(examinations.c.result_id == results.c.id, examinations.c.flagged)
-    is_reported = exists().where(reports.c.result_id == results.c.id, reports.c.closed_by.is_(None))
     found = (
         select(results.c.id)
         .join(races, races.c.id == results.c.race_id)
-        .where(races.c.id == race_id, races.c.status == "finished")
-        .where((results.c.held_code != "banned") | is_flagged | is_reported)
+        .where(races.c.id == race_id, races.c.status == "finished", IS_QUESTIONED)
         .where(exists().where(players.c.id == viewer_id, IS_MODERATOR))
     )
     return connection.scalar(found.limit(1)) is not None

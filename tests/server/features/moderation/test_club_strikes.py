@@ -1,5 +1,5 @@
 from tests.support.features.daily import play_daily
-from tests.support.features.moderation import new_moderator
+from tests.support.features.moderation import new_moderator, report
 from tests.support.features.people import new_club, new_event, placed, play_deal
 from tests.support.features.tournaments import guests, new_cup
 
@@ -48,6 +48,7 @@ async def test_an_organiser_cannot_overrule_a_moderator(still):
     club = await new_club(still, north, east)
     event = await new_event(still, club, north)
     code = await play_deal(still, event, east, moves=30)
+    await report(still, north, player=east.id, code=code)
     line = await console.act("strike", f"result:{code}:{east.id}")
     assert (await undo(still, club, north, code, east)).error == (403, "not_moderator")
     await console.undo(line)

@@ -20,6 +20,7 @@ from tests.support.features.people import (
     try_sign_in,
 )
 from tests.support.features.tournaments import guests, new_cup
+from tests.support.storage.contents import command
 from tests.support.wire import eventually
 
 BOARD = "/api/daily/freecell/leaderboard"
@@ -49,8 +50,8 @@ async def test_only_a_claimed_person_is_a_moderator_and_only_until_demoted_banne
     assert "bot account" in await operate(server, "player", "promote", bot.id, exit_code=1)
     west = (await new_moderator(server)).guest
     assert (await server.get("/api/session", by=west))["player"]["moderator"]
-    for command, expected in ("demote", 403), ("promote", 200), ("ban", 403), ("unban", 200):
-        await operate(server, "player", command, "west")
+    for verb, expected in ("demote", 403), ("promote", 200), ("ban", 403), ("unban", 200):
+        await operate(server, "player", verb, "west")
         assert await status() == expected
     await server.post("/api/me/delete", {"password": PASSWORD}, by=west)
     assert await server.sql("SELECT id FROM players WHERE moderator_since IS NOT NULL") == []
@@ -251,6 +252,71 @@ async def test_undoing_a_ban_puts_the_player_back_in_their_tournaments(still):
     assert not any(row["active"] for t in await tables() for row in t if row["player"] == east.id)
     await console.undo(ban)
     assert await tables() == before
+
+
+async def test_a_banned_player_is_told_why_and_nobody_else_is(still):
+    async def told():
+        answers = [await still.request("GET", "/api/session", by=north)]
+        answers.append(await try_sign_in(still, "North"))
+        [message] = {answer.body["message"] for answer in answers}
+        return message
+
+    console, (north, _) = await new_moderator(still), await claimed(still, "North")
+    key = f"player:{north.id}"
+    await console.act("ban", key, reason="used a solver")
+    assert await told() == "this player is banned. Reason: used a solver"
+    assert "solver" not in str((await try_sign_in(still, "North", "a wrong password")).body)
+    assert "solver" not in str((await still.request("GET", f"/api/players/{north.id}")).body)
+    lifted, again = await console.act("unban", key), await console.act("ban", key)
+    assert await told() == "this player is banned"
+    await console.undo(again)
+    await console.undo(lifted)
+    assert (await told()).endswith("used a solver")
+
+
+async def test_a_strike_says_whether_a_moderator_or_the_operator_made_it(still):
+    async def held():
+        return (await still.race(code))["standings"][0]["held"]
+
+    console, north = await new_moderator(still), await still.guest("North")
+    code = await play_daily(still, north, moves=3)
+    line = await console.act("strike", f"result:{code}:{north.id}", reason="had help")
+    assert await held() == "struck by a moderator: had help"
+    await operate(still, "result", "strike", code, "--reason", "a bot\udcff")
+    assert (await console.attempt_undo(line)).error == DECIDED
+    assert (await console.case(f"result:{code}:{north.id}"))["result"]["held"] == (
+        "struck by the operator: a bot"
+    )
+    await console.undo((await console.get("log"))["lines"][0])
+    assert await held() == "struck by a moderator: had help"
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+async def test_moderation_goes_on_from_a_backup(serve, new_database, kind):
+    async def shown(server):
+        lines = (await console.get("log", limit=2))["lines"]
+        return lines, await console.queue(), await messages(server, east)
+
+    old, target = await serve(frozen=True), new_database(kind)
+    console, (north, east) = await new_moderator(old), await guests(old, 2)
+    club = await new_club(old, north, east)
+    code = await play_deal(old, await new_event(old, club, north), east, moves=3)
+    for subject in {"player": east.id}, {"player": east.id, "code": code}:
+        await report(old, north, **subject)
+    strikes = f"/api/clubs/{club['id']}/strikes"
+    await old.post(strikes, {"code": code, "player": east.id}, by=north)
+    renamed = await console.act("rename", f"player:{east.id}")
+    before = await shown(old)
+    saved = await command("backup", "-", "--database", old.settings.database)
+    await command("restore", "-", "--database", target, input=saved.stdout_bytes)
+
+    new = console.server = await serve(target, frozen=True)
+    assert await shown(new) == before
+    assert (await new.request("POST", "/api/players", {"name": "East"})).status == 409
+    assert (await console.undo(renamed))["id"] > renamed["id"]
+    assert (await new.request("DELETE", f"{strikes}/{code}/{east.id}", by=north)).status == 200
+    assert (await report(new, None, player=east.id)).status == 201
+    assert [case["report_count"] for case in await console.queue()] == [2, 1]
 
 
 @pytest.mark.databases("sqlite")

@@ -1,8 +1,12 @@
+from contextlib import closing
+
 import pytest
 
+from samedeal_server.db.database import Database
 from samedeal_server.features.audit.queries import REPORT_LIFE
+from samedeal_server.features.moderation.limits import MAX_COUNTED_REPORTS
 from samedeal_server.features.players.cleanup_queries import unused_guests
-from samedeal_server.features.reports.queries import remove_old_reports
+from samedeal_server.features.reports.queries import NewReport, add_report, remove_old_reports
 from samedeal_server.features.reports.rules import merged_reasons
 from tests.support.features.daily import play_daily
 from tests.support.features.moderation import new_moderator, report
@@ -81,6 +85,40 @@ async def test_a_class_can_report_but_one_player_cannot_flood(serve):
     assert {(await report(server, each, player=rude.id)).status for each in pupils} == {201}
     statuses = [(await report(server, rude, player=each.id)).status for each in pupils[:11]]
     assert statuses == [201] * 10 + [429]
+
+
+async def test_a_flood_of_reports_buries_neither_another_report_nor_a_held_result(serve):
+    server = await serve(frozen=True, fair_play=True)
+    console, (north, east, south) = await new_moderator(server), await guests(server, 3)
+    code = await play_daily(server, east)
+    await report(server, south, player=north.id)
+    await report(server, None, player=east.id, code=code)
+    others = [await server.guest() for _ in range(MAX_COUNTED_REPORTS + 1)]
+    for guest in others:
+        for by in None, east:
+            await report(server, by, player=guest.id)
+
+    expected = [north.id, code, *(guest.id for guest in reversed(others))]
+    pages = [await console.get("queue", limit=3, offset=offset) for offset in range(len(expected))]
+    for offset, page in enumerate(pages):
+        assert page["total"] == len(expected)
+        assert [case["id"] for case in page["cases"]] == expected[offset : offset + 3]
+    assert (await console.get("reports"))["reports"][0]["id"] == north.id
+
+
+@pytest.mark.databases("postgresql")
+async def test_two_players_can_report_each_other_at_once_on_two_nodes(still):
+    (north, east), now = await guests(still, 2), still.clock.now()
+    with (
+        closing(Database(still.settings.database)) as one,
+        closing(Database(still.settings.database)) as two,
+        one.transaction(writes=True) as first,
+        two.transaction(writes=True) as second,
+    ):
+        second.exec_driver_sql("SET LOCAL lock_timeout = '1s'")
+        add_report(first, NewReport("rude", east.id), north.id, now)
+        add_report(second, NewReport("rude", north.id), east.id, now)
+    assert len(await still.sql("SELECT * FROM reports")) == 2
 
 
 async def test_reports_follow_deletion_and_then_expire(still):
