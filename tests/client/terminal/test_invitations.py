@@ -21,7 +21,7 @@ async def test_a_bot_signs_up_with_an_invitations_link(server):
 
 
 async def test_the_terminal_enters_by_a_pasted_link_and_shows_the_notice(server, account):
-    for command in (["lobby"], ["solo", "freecell"]):
+    for command in (["lobby"], ["solo", "freecell"], ["history", "--player", "0123456789abcdef"]):
         refusal = await account.run(*command, status=1)
         assert "samedeal accept LINK" in refusal
         assert "Cake" not in refusal

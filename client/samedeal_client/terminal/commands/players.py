@@ -171,7 +171,7 @@ async def find_anyone(session: TerminalSession, who: str | None) -> Player:
     try:
         return await session.client.player(clean_id(who))
     except ApiError as error:
-        if error.retryable:
+        if error.retryable or error.code == "not_invited":
             raise
         raise ClientError(f"{who!r} is neither a recent opponent nor a player's id") from None
 
