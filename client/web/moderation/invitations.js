@@ -8,9 +8,10 @@ import { note, panel } from "../ui/layout.js";
 import { keyedRows } from "../ui/live-list.js";
 import { nameText } from "../ui/people.js";
 import { linkToShare } from "../ui/share.js";
+import { admissionButton } from "./admission.js";
 import { playerLink } from "./case-facts.js";
 
-/** @import { InvitedPlayer, SiteInvitation } from "../types.js" */
+/** @import { SiteInvitation } from "../types.js" */
 
 const PAGE = 50;
 const STATUSES = { open: "Open", expired: "Expired", used_up: "Used up", revoked: "Revoked" };
@@ -103,28 +104,19 @@ function entry({ id, note, maker, created_at, expires_at, max_uses, uses, status
   return [
     h("div", {}, h("p", {}, title), h("small", {}, facts)),
     status === "open" ? button("Revoke", revoke) : h("span", { class: "tag" }, STATUSES[status]),
-    uses > 0 && admitted(id),
+    uses > 0 && invitedPlayers(id),
   ];
 }
 
 /** Returns a button that gives way to the list of those who came. @param {string} id */
-function admitted(id) {
-  const list = h("ul", { class: "entries" });
-  const showRows = keyedRows(
-    list,
-    (/** @type {InvitedPlayer} */ who) => who.id,
-    (who) => {
-      const method = who.admitted ? "DELETE" : "PUT";
-      const toggle = () => send(method, "moderation/admissions/{id}", { id: who.id }).then(load);
-      const label = who.admitted ? "Withdraw admission" : "Admit again";
-      return [h("div", {}, playerLink(who)), button(label, toggle, { class: "small" })];
-    },
-  );
-  async function load() {
-    showRows((await get("moderation/invitations/{id}/players", { id })).players);
-  }
-  const open = button("Who came by it", () => load().then(() => open.remove()), {
-    class: "link small",
-  });
-  return h("div", { class: "below" }, open, list);
+function invitedPlayers(id) {
+  const show = async () => {
+    const { players } = await get("moderation/invitations/{id}/players", { id });
+    const rows = players.map((who) =>
+      h("li", {}, h("div", {}, playerLink(who)), admissionButton(who.id, who.admitted)),
+    );
+    open.replaceWith(h("ul", { class: "entries" }, rows));
+  };
+  const open = button("Who came by it", show, { class: "link small" });
+  return h("div", { class: "below" }, open);
 }

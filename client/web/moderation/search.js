@@ -1,10 +1,10 @@
 /** This view finds anything that a moderator can act on, whether or not it was reported. */
 
-import { get, send, withQuery } from "../app/api.js";
-import { button, field, form } from "../ui/controls.js";
+import { get, withQuery } from "../app/api.js";
+import { field, form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/layout.js";
-import { toast } from "../ui/toast.js";
+import { admissionButton } from "./admission.js";
 import { CaseCard } from "./case-card.js";
 
 /** @type {import("./console.js").View} */
@@ -23,7 +23,7 @@ export async function searchView(app, { query }) {
       cases.map((each) => {
         const { element } = new CaseCard(app, each);
         const canAdmit = app.identity.site.private && each.kind === "player" && !each.moderator;
-        if (canAdmit) element.append(admissionButtons(each.id));
+        if (canAdmit) element.append(h("div", {}, admissionButton(each.id, each.admitted)));
         return element;
       }),
     );
@@ -42,21 +42,4 @@ export async function searchView(app, { query }) {
   );
   if (value) await search();
   return [box, found];
-}
-
-/** Each button undoes the other, and does nothing twice. @param {string} id */
-function admissionButtons(id) {
-  /** @param {string} label @param {"PUT" | "DELETE"} method @param {string} outcome */
-  const setter = (label, method, outcome) =>
-    button(
-      label,
-      () => send(method, "moderation/admissions/{id}", { id }).then(() => toast(outcome)),
-      { class: "link small" },
-    );
-  return h(
-    "div",
-    { class: "row" },
-    setter("Admit to the site", "PUT", "They are admitted."),
-    setter("Withdraw admission", "DELETE", "They are not admitted any more."),
-  );
 }

@@ -97,6 +97,26 @@ async def test_a_stranger_enters_lands_on_the_race_and_is_shut_out_again(serve, 
     await expect(link(page, "Leaderboards").first).to_be_visible()
 
 
+async def test_a_moderator_admits_a_player_from_before_the_switch(server, visit):
+    host, south = await first_moderator(server), await server.guest("South")
+    server.settings = replace(server.settings, private=True)
+    await server.restart()
+    page = await visit_as(visit, server, host, "moderation/find?text=South", "phone")
+    for press, then, status in (
+        ("Admit to the site", "Withdraw admission", 200),
+        ("Withdraw admission", "Admit to the site", 403),
+    ):
+        await button(page, press).click()
+        await expect(button(page, then)).to_be_visible()
+        assert (await server.request("GET", "/api/lobby", by=south)).status == status
+    await button(page, "Ban").click()
+    await expect(button(page, "Lift the ban")).to_be_visible()
+
+    await link(page, "Invitations").click()
+    await button(page, "Who came by it").click()
+    await expect(button(page, "Withdraw admission")).to_be_visible()
+
+
 async def test_the_docs_example_shows_a_clubs_board_on_another_site(serve, visit, problems):
     problems.allow("CORS policy|ERR_FAILED")
     [example] = re.findall(r"```html\n(.*?)```", DOCS.read_text(), re.DOTALL)

@@ -75,7 +75,10 @@ def shown_line(connection: Connection, line_id: int, moderator_id: str | None) -
 
 
 def latest_line(connection: Connection, subject: Subject) -> Row[Any] | None:
-    return connection.execute(_LINES.where(_is_about(subject.kind, subject.id)).limit(1)).first()
+    """Skips changes of admission, which bear on no decision about a case."""
+    is_decision = audit_log.c.action.not_in(("admit", "withdraw_admission"))
+    lines = _LINES.where(_is_about(subject.kind, subject.id), is_decision)
+    return connection.execute(lines.limit(1)).first()
 
 
 def versions_of(connection: Connection, subjects: Collection[Subject]) -> dict[Subject, int]:
