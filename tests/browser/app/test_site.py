@@ -102,6 +102,8 @@ async def test_a_moderator_admits_a_player_from_before_the_switch(server, visit)
     server.settings = replace(server.settings, private=True)
     await server.restart()
     page = await visit_as(visit, server, host, "moderation/find?text=South", "phone")
+    name = page.locator(".brand bdi")
+    assert await name.evaluate("(name) => name.scrollWidth <= name.clientWidth")
     for press, then, status in (
         ("Admit to the site", "Withdraw admission", 200),
         ("Withdraw admission", "Admit to the site", 403),
