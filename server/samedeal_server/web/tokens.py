@@ -12,7 +12,7 @@ from samedeal_server.db.tables.moderation import audit_log
 from samedeal_server.db.tables.players import IS_MODERATOR, PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
-IS_ADMITTED: Final = players.c.admitted_at.is_not(None) | players.c.moderator_since.is_not(None)
+IS_ADMITTED: Final = players.c.admitted_at.is_not(None)
 _BY_TOKEN: Final = (
     select(tokens.c.hash, players.c.seen_at, players.c.banned_at, IS_ADMITTED, *PLAYER_COLUMNS)
     .join_from(tokens, players)

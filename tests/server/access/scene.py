@@ -81,7 +81,7 @@ class Scene:
             path = f"/api/clubs/{self._club['id']}/members/{player.id}"
             await server.request("PUT", path, by=self._organiser)
         for column in {
-            "moderator": ["moderator_since"],
+            "moderator": ["moderator_since", "admitted_at"],
             "banned": ["moderator_since", "banned_at"],
         }.get(role, ()):
             await server.sql(f"UPDATE players SET {column} = seen_at WHERE id = :id", id=player.id)
