@@ -4,11 +4,11 @@ The target is built by the migrations up to the source's own revision, and the t
 the databases themselves. So this knows no table, and a later release can still copy today's data.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Final
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final
 
 from alembic import command
-from sqlalchemy import Connection, MetaData, Table, func, insert, inspect, select
+from sqlalchemy import Connection, MetaData, Row, Table, func, insert, inspect, select
 
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.db.schema import (
@@ -48,22 +48,36 @@ def copy_database(source: Database, target: Database, progress: Progress, *, rep
             done, total = 0, sum(sizes[table.name] for table in tables)
             for table in tables:
                 for rows in _rows(reading, source, sources[table.name]):
-                    writing.execute(insert(table), rows)
+                    _insert(writing, table, rows)
                     done += len(rows)
                     progress(done, total)
                 _continue_numbering(writing, table)
     return total
 
 
-def _rows(
-    connection: Connection, database: Database, table: Table
-) -> Iterator[list[dict[str, object]]]:
+def _rows(connection: Connection, database: Database, table: Table) -> Iterator[Sequence[Row[Any]]]:
     everything = select(table).order_by(*table.primary_key)
     with database.translating_errors():  # Otherwise a failure would be blamed on the target.
         result = connection.execute(everything.execution_options(yield_per=_ROWS_PER_STEP))
         with result:
-            for rows in result.mappings().partitions(_ROWS_PER_STEP):
-                yield [dict(row) for row in rows]
+            yield from result.partitions(_ROWS_PER_STEP)
+
+
+def _insert(connection: Connection, table: Table, rows: Sequence[Row[Any]]) -> None:
+    names, dialect = rows[0]._fields, connection.dialect
+    if dialect.name != "sqlite":
+        connection.execute(insert(table), [dict(zip(names, row, strict=True)) for row in rows])
+        return
+    # SQLAlchemy takes longer to bind a row than SQLite to store it, so whole columns are encoded.
+    values = dict(zip(names, zip(*rows, strict=True), strict=True))
+    columns = [
+        map(encode, values[column.name])
+        if (encode := column.type.dialect_impl(dialect).bind_processor(dialect))
+        else values[column.name]
+        for column in table.columns
+    ]
+    statement = str(insert(table).compile(connection))
+    connection.exec_driver_sql(statement, list(zip(*columns, strict=True)))
 
 
 def _clear(connection: Connection, database: Database, *, replace: bool) -> None:
