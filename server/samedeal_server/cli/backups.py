@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Final
@@ -27,6 +28,7 @@ from samedeal_server.features.backups.rules import newest_of_each_database
 from samedeal_server.settings import Settings, read_settings
 
 _REPORT_SECONDS: Final = 2
+_CLOCK_TOLERANCE: Final = timedelta(minutes=5)
 
 
 @click.command()
@@ -139,7 +141,8 @@ def _add_to_backup_folder(settings: Settings) -> None:
 
 def _newest_backup(settings: Settings) -> Path:
     folder = _backup_folder(settings)
-    newest = [folder / str(name) for name in newest_of_each_database(backups_in(folder))]
+    backups = backups_in(folder)
+    newest = [folder / str(name) for name in newest_of_each_database(backups)]
     if not newest:
         raise click.ClickException(f"this user finds no automatic backup in {folder}; name a FILE")
     if len(newest) > 1:
@@ -148,6 +151,10 @@ def _newest_backup(settings: Settings) -> Path:
         raise click.ClickException(
             f"there are backups of {len(newest)} databases, as when a site has lost its data and "
             f"started afresh; name one. These are the newest of each, earliest first:{sizes}"
+        )
+    if backups[-1].made_at > Clock().now() + _CLOCK_TOLERANCE:
+        raise click.ClickException(
+            f"{newest[0]} is dated in the future, so it may not be the newest; name a FILE"
         )
     return newest[0]
 

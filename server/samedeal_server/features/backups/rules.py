@@ -9,6 +9,8 @@ from typing import Final, Self
 from msgspec import Struct
 
 _FIRST_HOUR: Final = datetime(2000, 1, 1, 4, tzinfo=UTC)
+_FOLLOW_UPS: Final = (timedelta(minutes=5), timedelta(hours=1))
+"""A new site's first backup holds only its first player, so more are due this long after it."""
 _GRACE: Final = timedelta(hours=3)
 _TIME_FORMAT: Final = "%Y%m%dT%H%M%SZ"
 _NAME: Final = re.compile(r"samedeal-(\d{8}T\d{6}Z)-([0-9a-f]{8})\.backup", re.ASCII)
@@ -43,17 +45,24 @@ class Schedule(Struct, frozen=True):
     interval: timedelta
     keep: int
 
-    def is_due(self, made_at: datetime, now: datetime) -> bool:
-        """Says whether this period has no backup, even if a wrong clock dated the last ahead."""
-        return self._period(made_at) != self._period(now)
+    def is_due(self, state: BackupState, now: datetime) -> bool:
+        """One is also due if a wrong clock has dated the last in a later period."""
+        if state.made_at is None:
+            return True
+        return now >= self.next_at(state) or self._period(state.made_at) > self._period(now)
 
     def is_overdue(self, state: BackupState, now: datetime) -> bool:
-        return (
-            now > (self.next_at(state.made_at) if state.made_at else state.first_tried_at) + _GRACE
-        )
+        return now > self.next_at(state) + _GRACE
 
-    def next_at(self, made_at: datetime) -> datetime:
-        return _FIRST_HOUR + (self._period(made_at) + 1) * self.interval
+    def next_at(self, state: BackupState) -> datetime:
+        if state.made_at is None:
+            return state.first_tried_at
+        regular = _FIRST_HOUR + (self._period(state.made_at) + 1) * self.interval
+        follow_ups = (state.first_tried_at + delay for delay in _FOLLOW_UPS)
+        # A backup's time is in whole seconds.
+        return min(
+            [regular, *(at for at in follow_ups if at.replace(microsecond=0) > state.made_at)]
+        )
 
     def expired(self, names: Iterable[BackupName], made: BackupName) -> list[BackupName]:
         """Returns the backups that may go, now that `made` has passed its check.

@@ -84,7 +84,7 @@ class Backups:
             return await self._database.read(has_players)
         if state.node_id not in (None, self._node.id):
             return False
-        if state.error or not state.made_at or self._schedule.is_due(state.made_at, now):
+        if state.error or not state.made_at or self._schedule.is_due(state, now):
             return True
         if self._settings.redis:
             return False  # The last backup may be on another machine.

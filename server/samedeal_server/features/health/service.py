@@ -16,6 +16,7 @@ from samedeal_server.features.backups.rules import BackupState
 from samedeal_server.features.health import warnings
 from samedeal_server.features.health.queries import day_activity, store_warnings, stored_health
 from samedeal_server.features.health.views import (
+    BackupOutcome,
     BackupStatus,
     DayActivity,
     DiskSpace,
@@ -101,23 +102,17 @@ class HealthChecks:
 
     def _backup_status(self, state: BackupState | None, *, is_off: bool) -> BackupStatus:
         schedule = schedule_of(self._settings)
-        made_at, size = (state.made_at, state.bytes) if state else (None, None)
-        if is_off or state is None:
+        if state is None:
             return BackupStatus(
-                "off" if is_off else "none_yet", False, made_at, size, None, schedule.keep
+                "off" if is_off else "none_yet", False, None, None, None, schedule.keep
             )
-        is_overdue = schedule.is_overdue(state, self._clock.now())
-        return BackupStatus(
-            "failed"
-            if state.error
-            else "overdue"
-            if is_overdue
-            else "ok"
-            if made_at
-            else "none_yet",
-            state.node_id is not None,
-            made_at,
-            size,
-            schedule.next_at(made_at) if made_at else None,
-            schedule.keep,
-        )
+        if is_off:
+            return BackupStatus("off", False, state.made_at, state.bytes, None, schedule.keep)
+        outcome: BackupOutcome = "ok" if state.made_at else "none_yet"
+        if state.error:
+            outcome = "failed"
+        elif schedule.is_overdue(state, self._clock.now()):
+            outcome = "overdue"
+        is_running = state.node_id is not None
+        next_at = schedule.next_at(state) if state.made_at else None
+        return BackupStatus(outcome, is_running, state.made_at, state.bytes, next_at, schedule.keep)

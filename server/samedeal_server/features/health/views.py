@@ -27,6 +27,8 @@ WarningCode = Literal[
 ]
 """Warnings are listed in this order, the most urgent first."""
 
+BackupOutcome = Literal["off", "none_yet", "ok", "failed", "overdue"]
+
 
 class HealthWarning(Struct, frozen=True):
     code: WarningCode
@@ -56,7 +58,7 @@ class DiskSpace(Struct, frozen=True):
 
 
 class BackupStatus(Struct, frozen=True):
-    state: Literal["off", "none_yet", "ok", "failed", "overdue"]
+    state: BackupOutcome
     running: bool
     made_at: datetime | None
     """This and `bytes` describe the last good backup."""

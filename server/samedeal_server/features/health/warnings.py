@@ -93,7 +93,16 @@ def of_backup_folder(folder: Path | None, state: BackupState | None) -> Iterator
         yield NO_BACKUPS
         return
     own_id = state.database_id if state else None
-    if others := [name for name in backups_in(folder) if name.database_id != own_id]:
+    others = [name for name in backups_in(folder) if name.database_id != own_id]
+    if state and others and others[0].made_at > state.first_tried_at:
+        # To restore one of these would lose the site a second time.
+        yield HealthWarning(
+            "other_backups",
+            "The backup folder holds backups of a database that was started after this one, as "
+            "happens when someone joins the empty site before a restore.",
+            f"If this site is as it should be, delete {folder}/*-{others[-1].database_id}.backup.",
+        )
+    elif others:
         yield HealthWarning(
             "other_backups",
             f"The backup folder holds backups of another database, the newest from "

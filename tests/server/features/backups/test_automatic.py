@@ -79,6 +79,10 @@ async def test_a_lost_site_comes_back_without_its_unplayed_deals(
     assert "restore --replace" in caplog.text
     assert files_in(folder) == [name]
     variables = {"SAMEDEAL_BACKUP_FOLDER": str(folder), "SAMEDEAL_DATABASE": url}
+    # The test's clock is years ahead of the command's, as a wrong one might have been.
+    refused = await command("restore", "--replace", env=variables, status=1)
+    assert f"{name} is dated in the future" in refused.stderr
+    (folder / name).rename(folder / name.replace("-2031", "-2021"))
     await command("restore", "--replace", env=variables)
     deals = every_table(url)["deals"]
     assert seeds["finished"] in {deal.seed for deal in deals}
@@ -109,7 +113,7 @@ async def test_a_failure_shows_everywhere_and_is_tried_again(serve, folder, capl
         "running": False,
         "made_at": "2031-03-12T12:15:00Z",
         "bytes": (folder / first).stat().st_size,
-        "next_at": "2031-03-13T04:00:00Z",
+        "next_at": "2031-03-12T13:00:00Z",
         "keep": 1,
     }
 

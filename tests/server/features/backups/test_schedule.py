@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samedeal_server.features.backups.rules import BackupName, Schedule
+from samedeal_server.features.backups.rules import BackupName, BackupState, Schedule
 
 DAY = timedelta(days=1)
 FOUR = datetime(2031, 3, 12, 4, tzinfo=UTC)
@@ -16,7 +16,18 @@ DAILY = Schedule(DAY, 7)
     [(0, 23.9, False), (0, 24, True), (23.9, 24, True), (0, 24 * 40, True), (24 * 400, 1, True)],
 )
 def test_one_is_due_from_four_each_day_even_if_the_last_is_dated_ahead(made, now, is_due):
-    assert DAILY.is_due(*(FOUR + timedelta(hours=hours) for hours in (made, now))) == is_due
+    state = BackupState("0123abcd", FOUR - DAY, None, FOUR + timedelta(hours=made), 1, None)
+    assert DAILY.is_due(state, FOUR + timedelta(hours=now)) == is_due
+
+
+def test_a_new_site_has_two_more_backups_in_its_first_hour():
+    began, made = FOUR + timedelta(hours=8, microseconds=1), {}
+    for minute in range(48 * 60):
+        now = began + timedelta(minutes=minute)
+        state = BackupState("0123abcd", began, None, max(made.values(), default=None), 1, None)
+        if DAILY.is_due(state, now):
+            made[minute] = now.replace(microsecond=0)
+    assert list(made) == [0, 5, 60, 16 * 60, 40 * 60]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from yarl import URL
 
 from samedeal_server.common.limits import DAY
 from samedeal_server.db.disk import Disk
-from samedeal_server.features.backups.rules import BackupName
+from samedeal_server.features.backups.rules import BackupName, BackupState
 from samedeal_server.features.health import warnings as checks
 from samedeal_server.features.health.service import HealthChecks
 from samedeal_server.settings import Settings
@@ -79,6 +79,13 @@ async def test_a_sound_site_has_no_warnings_until_things_go_wrong(serve, tmp_pat
     assert list(found) == list(named)
     assert [code for code, word in named.items() if word not in found[code]] == []
     assert (await health(server, moderator, headers={"Referer": "http://["}))["nodes"] == 1
+
+
+@pytest.mark.parametrize(("days", "advice"), [(-1, "restore"), (1, "delete")])
+def test_only_an_earlier_databases_backup_is_offered_for_a_restore(tmp_path, days, advice):
+    (tmp_path / str(BackupName(NOON + timedelta(days=days), "ffffffff"))).touch()
+    (warning,) = checks.of_backup_folder(tmp_path, BackupState("0123abcd", NOON, *[None] * 4))
+    assert f"{advice} {tmp_path}" in warning.remedy
 
 
 @pytest.mark.parametrize(
