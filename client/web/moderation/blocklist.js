@@ -59,7 +59,7 @@ export async function blocklistView() {
 /** @param {(word: string, rule: Rule, reason?: string) => Promise<void>} change */
 function changePanel(change) {
   const word = h("input", { required: true, dir: "auto", autocapitalize: "none" });
-  const reason = h("input", { dir: "auto", placeholder: "The usual one" });
+  const reason = h("input", { dir: "auto", placeholder: "Optional" });
   /** @type {Rule} */
   let rule = "blocked";
   const rules = choice(

@@ -42,7 +42,7 @@ export async function healthView(app, { waiting }) {
     playPanel(health.days),
     h("div", { class: "columns" }, backupPanel(health.backup), diskPanel(health)),
     poolPanel(app, health),
-    note(`Version ${health.version}, on ${counted(health.nodes, "node")}.`),
+    health.nodes > 1 && note(`The site runs on ${health.nodes} nodes.`),
   ];
 }
 
@@ -64,8 +64,8 @@ function playPanel(days) {
   return panel(
     "Players and races",
     figures([
-      ["Players today", today.players.toLocaleString()],
-      ["New today", today.new_players.toLocaleString()],
+      ["Played today", today.players.toLocaleString()],
+      ["Joined today", today.new_players.toLocaleString()],
       ["Races today", today.races.toLocaleString()],
     ]),
     h("div", { class: "week-charts" }, chart("players", "new_players"), chart("races")),
@@ -78,7 +78,7 @@ function backupPanel({ state, running, made_at, bytes, next_at, keep }) {
   const isWrong = state === "failed" || state === "overdue";
   const plan = [
     running ? "One is being made now." : next_at && `The next is due on ${localMoment(next_at)}.`,
-    `It keeps ${counted(keep, "backup")}.`,
+    keep === 1 ? "The last one is kept." : `The last ${keep} are kept.`,
   ];
   return panel(
     "Backups",

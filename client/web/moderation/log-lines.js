@@ -34,9 +34,9 @@ const PHRASES = {
 export function lineText(line) {
   const action = line.undone_action ?? line.action;
   const phrase = PHRASES[action] ?? `${action.replaceAll("_", " ")}: _`;
-  const [before, after] = (line.undone_action ? `Undid: ${phrase}` : capitalised(phrase)).split(
-    "_",
-  );
+  // The undo of a rename is logged under the name that it took away.
+  const undoing = action === "rename" ? "Undid the rename to _" : `Undid: ${phrase}`;
+  const [before, after] = (line.undone_action ? undoing : capitalised(phrase)).split("_");
   const newName = line.new_name ? [" to ", h("b", {}, nameText(line.new_name))] : [];
   return [before, ...subjectText(line), after, ...newName];
 }

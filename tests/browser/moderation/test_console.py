@@ -89,7 +89,7 @@ async def test_a_report_is_made_acted_on_and_undone_from_a_phone(server, visit):
     lines = page.get_by_role("main").get_by_role("listitem")
     await expect(lines).to_contain_text(["It offends", "Undid: struck", "not played fairly"])
     await button(lines.first, "Undo").tap()
-    await expect(lines.first).to_contain_text("Undid: renamed")
+    await expect(lines.first).to_contain_text("Undid the rename to West")
     assert await board() == ["South"]
 
 
