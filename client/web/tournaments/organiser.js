@@ -10,7 +10,7 @@ import { nameText, removeButton, spokenName } from "../ui/people.js";
 import { roundName } from "./round-names.js";
 import { STRIKE_EFFECTS } from "./strikes.js";
 
-/** @import { HeldWin, TournamentStanding } from "../types.js" */
+/** @import { HeldWin, StruckWin, TournamentStanding } from "../types.js" */
 /** @import { LiveTournament } from "./live.js" */
 
 const MIN_ENTRANTS = 2;
@@ -18,15 +18,16 @@ const MIN_ENTRANTS = 2;
 /** @param {LiveTournament} live */
 export function organiserPanel(live) {
   return live.part(
-    ({ status, paused, repeat, next, held, entrants, round, rounds }) => ({
+    ({ status, paused, repeat, next, held, struck, entrants, round, rounds }) => ({
       status,
       paused,
       held,
+      struck,
       repeats: repeat !== null && next === null,
       canStart: entrants >= MIN_ENTRANTS,
       canPause: round < rounds,
     }),
-    ({ status, paused, held, repeats, canStart, canPause }) => {
+    ({ status, paused, held, struck, repeats, canStart, canPause }) => {
       const { id } = live.data;
       /** @param {"start" | "pause" | "resume" | "cancel"} verb */
       const order = (verb) => send("POST", `tournaments/{id}/${verb}`, { id }).then(refresh);
@@ -42,10 +43,11 @@ export function organiserPanel(live) {
         (isOpen || isRunning) && repeats && button("Stop repeating", stop),
         (isOpen || isRunning) && button("Cancel the tournament", cancel, { class: "link" }),
       ].filter(Boolean);
-      if (controls.length + held.length === 0) return null;
+      if (controls.length + held.length + struck.length === 0) return null;
       return panel(
         "You organise this",
         held.map((win) => heldWin(live, win)),
+        struck.map((win) => struckWin(live, win)),
         isOpen && !canStart && note("It needs two players. Once it starts, it runs itself."),
         controls.length > 0 && h("div", { class: "row" }, controls),
       );
@@ -80,7 +82,7 @@ function heldWin(live, win) {
   };
   const question = {
     title: `Strike ${spokenName(win)}’s win?`,
-    text: `${STRIKE_EFFECTS[live.data.format]} This cannot be undone.`,
+    text: `${STRIKE_EFFECTS[live.data.format]} You can undo it ${undoTime(live)}.`,
     yes: "Strike it",
     no: "Not now",
   };
@@ -99,6 +101,22 @@ function heldWin(live, win) {
       can_strike && button("Strike", async () => (await confirmed(question)) && rule("strike")),
     ),
   );
+}
+
+/** @param {LiveTournament} live @param {StruckWin} win */
+function struckWin(live, { code, player, name, round }) {
+  const undo = async () => {
+    const where = { id: live.data.id, code, entrant: player };
+    await send("DELETE", "tournaments/{id}/rulings/{code}/{entrant}", where);
+    await live.refresh();
+  };
+  const text = [`${roundName(live.data, round)}: you struck `, nameText(name), "’s win."];
+  return h("div", { class: "notice spread" }, h("p", {}, text), button("Undo", undo));
+}
+
+/** @param {LiveTournament} live */
+function undoTime({ data: { round, rounds } }) {
+  return round < rounds ? "until the next round begins" : "until a day after the tournament ends";
 }
 
 /** @param {LiveTournament} live */

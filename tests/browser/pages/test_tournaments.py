@@ -175,6 +175,10 @@ async def test_an_organiser_is_called_from_any_page_to_judge_a_held_win(serve, v
     await sees(page, "1 held win to judge")
     await link(page, "Judge").click()
     await expect(page.locator(".call")).to_have_count(0)
+    await button(page, "Strike").click()
+    await button(page, "Strike it").click()
+    await sees(page, "Final: you struck")
+    await button(page, "Undo").click()
     await button(page, "Release").click()
     await expect(button(page, "Release")).to_have_count(0)
     assert await cup.podium() == [(1, "South"), (2, "East")]

@@ -59,6 +59,12 @@ class Scene:
         self.held_cup = held.id
         self.held_race = await held.play(self._member, self._stranger, solve=True)
         await held.until(status="finished")
+        struck = await self._cup()
+        self.struck_cup = struck.id
+        self.struck_win = await struck.play(self._member, self._stranger, solve=True)
+        await struck.until(status="finished")
+        strike = {"code": self.struck_win, "player": self.member, "verdict": "strike"}
+        await struck.ask("rulings", body=strike)
         self.cup = (await self._cup(format="league", rounds=3)).id
         self.club_cup = (await new_cup(server, self._organiser, club=self.club, start=False)).id
 

@@ -6,7 +6,7 @@ from typing import Final, Literal, TypeAlias
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, func, insert, select
 
 from samedeal_server.db.tables.moderation import audit_log
 
@@ -44,6 +44,12 @@ class Subject(Struct, frozen=True):
 def result_id(code: str, player_id: str) -> str:
     """Returns a result's id as a subject."""
     return f"{code}:{player_id}"
+
+
+def last_line_id(connection: Connection, action: str, subject: Subject) -> int | None:
+    about = {"kind": subject.kind, "subject": subject.id, "action": action}
+    line: int | None = connection.scalar(select(func.max(audit_log.c.id)).filter_by(**about))
+    return line
 
 
 def log_action(

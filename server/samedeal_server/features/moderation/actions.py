@@ -14,6 +14,7 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables.moderation import club_strikes, dismissed_results, reports
 from samedeal_server.db.tables.names import taken_names
+from samedeal_server.db.tables.tournaments import tournament_rulings
 from samedeal_server.features.audit.queries import Act, Subject, log_action
 from samedeal_server.features.blocklist.queries import set_rule
 from samedeal_server.features.evidence.queries import set_confirmed
@@ -202,6 +203,11 @@ class _Actor:
             case "block_word" | "allow_word" | "reset_word":
                 set_rule(connection, self.act, line.name, line.change["before"], line.id)
                 return log_queries.versions_of(connection, [subject])[subject]
+            case "tournament_strike":
+                race_id = existing_result(connection, subject.id).race_id
+                key = {"race_id": race_id, "player_id": subject.player_id}
+                connection.execute(delete(tournament_rulings).filter_by(**key))
+                recount_race(connection, race_id, now)
             case "club_strike":
                 return lift_club_strike(connection, self.act, subject, line.id)
         reopen_reports(connection, line.id)

@@ -24,6 +24,7 @@ _CHANGE_ONE_THING: Final = (
     ("strike", "release"),
     ("dismiss",),
     ("club_strike",),
+    ("tournament_strike",),
     ("block_word", "allow_word", "reset_word"),
 )
 """These actions can be undone, in the reverse order within each group."""

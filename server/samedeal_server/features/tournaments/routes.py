@@ -211,6 +211,14 @@ async def rule_on_held_win(call: Call, player: Player, id: str, body: NewRuling)
     return await _act(call, player, id, lambda actor: actor.rule(code, winner, body.verdict))
 
 
+@routes.add("DELETE", "/api/tournaments/{id}/rulings/{code}/{entrant}")
+async def undo_strike_of_held_win(
+    call: Call, player: Player, id: str, code: str, entrant: str
+) -> Tournament:
+    """Undoes the organiser's strike, for as long as the win could be struck."""
+    return await _act(call, player, id, lambda actor: actor.undo_strike(code, entrant))
+
+
 async def _act(call: Call, player: Player, tournament_id: str, action: Action) -> Tournament:
     call.limits.charge((TOURNAMENT_CHANGES_PER_PLAYER, player.id))
     return await call.request.app[SERVICES][Tournaments].act(tournament_id, player, action)

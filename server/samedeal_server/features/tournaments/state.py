@@ -201,6 +201,11 @@ class State:
     def can_strike(self, race: StoredRace, now: datetime) -> bool:
         return race.round == self.head.round and self.head.takes_strikes(now)
 
+    def strikes_to_undo(self, now: datetime) -> list[tuple[StoredRace, Finish]]:
+        """Returns the organiser's strikes of held wins that could still be made now."""
+        races = [race for race in self.races if self.can_strike(race, now)]
+        return [(race, each) for race in races for each in race.finishes if each.struck_by_ruling]
+
     def count_to_judge(self, now: datetime) -> int:
         """Counts the held wins to remind the organiser of, who cannot release their own."""
         if self.head.status == "cancelled" or not self.head.takes_strikes(now):

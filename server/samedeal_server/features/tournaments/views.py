@@ -99,6 +99,13 @@ class HeldWin(Struct, frozen=True):
     """It can be struck until the next round begins, and released at any time."""
 
 
+class StruckWin(Struct, frozen=True):
+    code: str
+    round: int
+    player: str
+    name: str
+
+
 class TournamentSummary(Struct, frozen=True, kw_only=True):
     id: str
     name: str
@@ -147,6 +154,8 @@ class Tournament(TournamentSummary, frozen=True, kw_only=True):
     """Holds every round, played or to come. A knockout's is empty until it starts."""
     podium: list[PodiumPlace]
     held: list[HeldWin]
+    struck: list[StruckWin]
+    """Holds the organiser's strikes of held wins, for as long as they can be undone."""
 
 
 class TournamentList(Struct):

@@ -78,6 +78,40 @@ async def test_the_operator_can_undo_an_organisers_strike(strict):
     assert await cup.table("active") == [(1, "North", True), (1, "South", True), (3, "East", False)]
 
 
+async def test_a_strike_is_undone_by_the_organiser_in_time_or_from_the_log(strict):
+    north, east, south = await guests(strict, 3)
+    cup = await new_cup(strict, north, north, east, south, break_seconds=60)
+    code = await cup.play(south, east, solve=True)
+    strike = ruling(code, south, "strike")
+
+    async def undo():
+        path = f"/api/tournaments/{cup.id}/rulings/{code.lower()}/{south.id}"
+        return await strict.request("DELETE", path, by=north)
+
+    async def finalist():
+        return (await cup.show())["schedule"][1]["ties"][0]["players"][1]
+
+    assert (await undo()).error == (409, "not_open")
+    assert [win["name"] for win in (await cup.ask("rulings", body=strike))["struck"]] == ["South"]
+    assert (await undo()).status == 200
+    shown = await cup.show()
+    assert (shown["struck"], len(shown["held"]), await finalist()) == ([], 1, south.id)
+
+    await cup.ask("rulings", body=strike)
+    assert await finalist() == east.id
+    lines = await strict.sql("SELECT id, undoes FROM audit_log ORDER BY id")
+    assert [undoes for _, undoes in lines] == [None, lines[0][0], None]
+    await operate(strict, "moderation", "undo", str(lines[-1][0]))
+    await cup.ask("pause")
+    assert await finalist() == south.id
+
+    await cup.ask("rulings", body=strike)
+    await cup.ask("resume")
+    strict.clock.advance(60)
+    assert (await cup.until(round=2))["struck"] == []
+    assert (await undo()).error == (409, "not_open")
+
+
 async def test_an_outage_leaves_the_organiser_time_to_judge(strict):
     north, east, south = await guests(strict, 3)
     cup = await new_cup(strict, north, north, east, south, break_seconds=60)

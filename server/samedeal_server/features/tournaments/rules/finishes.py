@@ -16,6 +16,7 @@ class Finish(Struct, frozen=True):
     struck: bool = False
     held: str | None = None
     """Says why the result is held, until it is released or struck."""
+    struck_by_ruling: bool = False
 
 
 def ranked(keys: Mapping[str, Key]) -> dict[str, int]:

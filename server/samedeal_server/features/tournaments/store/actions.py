@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeAlias
 
-from msgspec.structs import replace
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, delete, insert
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.tables.tournaments import tournament_rulings
-from samedeal_server.features.audit.queries import Act, Subject, log_action, result_id
-from samedeal_server.features.tournaments.state import UNFINISHED, State
+from samedeal_server.features.audit.queries import Act, Subject, last_line_id, log_action, result_id
+from samedeal_server.features.tournaments.state import UNFINISHED, State, StoredRace
 from samedeal_server.features.tournaments.store import entries, lifecycle
 from samedeal_server.features.tournaments.store.lists import summary_of
-from samedeal_server.features.tournaments.store.loading import lock
+from samedeal_server.features.tournaments.store.loading import load, lock
 from samedeal_server.features.tournaments.store.progress import Remaining, caught_up, move_on
 from samedeal_server.features.tournaments.store.rounds import decide_ties
 from samedeal_server.features.tournaments.views import Ruling
@@ -82,24 +81,45 @@ class Actor:
     def rule(self, code: str, player_id: str, verdict: Ruling) -> None:
         """Decides a held win for this tournament only. The site's own boards keep their hold."""
         self._check_organiser()
-        held = {
-            (race.code, finish.player): (race, finish) for race, finish in self.state.held_wins()
-        }
+        held = {(race.code, finish.player): race for race, finish in self.state.held_wins()}
         if (code, player_id) not in held:
             raise ApiError("not_found", "that player has no undecided held win in that race")
-        race, finish = held[code, player_id]
+        race = held[code, player_id]
         if verdict == "release" and player_id == self.player.id:
             raise ApiError("not_organiser", "only a moderator can release your own win")
         if verdict == "strike" and not self.state.can_strike(race, self.now):
             raise ApiError("not_open", "it is too late to strike that win, so it stands")
         key = {"tournament_id": self.state.head.id, "race_id": race.race_id, "player_id": player_id}
         self.connection.execute(insert(tournament_rulings), key | {"verdict": verdict})
+        log_action(
+            self.connection, self._act, f"tournament_{verdict}", self._result(code, player_id)
+        )
+        self._recount(race)
+
+    def undo_strike(self, code: str, player_id: str) -> None:
+        """Makes a win that the organiser has struck an undecided one again."""
+        self._check_organiser()
+        struck = {(race.code, f.player): race for race, f in self.state.strikes_to_undo(self.now)}
+        if (race := struck.get((code, player_id))) is None:
+            raise ApiError("not_open", "that win is not struck, or it is too late to undo that")
+        ruling = delete(tournament_rulings).filter_by(race_id=race.race_id, player_id=player_id)
+        self.connection.execute(ruling)
+        subject, action = self._result(code, player_id), "tournament_strike"
+        line_id = last_line_id(self.connection, action, subject)
+        log_action(self.connection, self._act, "undo", subject, {"undone_action": action}, line_id)
+        self._recount(race)
+
+    @property
+    def _act(self) -> Act:
+        return Act(self.player.id, self.now, as_organiser=True)
+
+    def _result(self, code: str, player_id: str) -> Subject:
         name = self.state.entries[player_id].name
-        subject = Subject("result", result_id(code, player_id), name, player_id)
-        act = Act(self.player.id, self.now, as_organiser=True)
-        log_action(self.connection, act, f"tournament_{verdict}", subject)
-        decided = replace(finish, held=None, struck=verdict == "strike")
-        race.finishes[race.finishes.index(finish)] = decided
+        return Subject("result", result_id(code, player_id), name, player_id)
+
+    def _recount(self, race: StoredRace) -> None:
+        stored = load(self.connection, self.state.head.id).races
+        race.finishes[:] = next(each.finishes for each in stored if each.race_id == race.race_id)
         # Nothing else decides a tie during a break, and the opponent must see that they go on.
         decide_ties(self.connection, self.state)
 

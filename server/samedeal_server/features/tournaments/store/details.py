@@ -16,6 +16,7 @@ from samedeal_server.features.tournaments.views import (
     HeldWin,
     PodiumPlace,
     RoundScore,
+    StruckWin,
     Tie,
     Tournament,
     TournamentRace,
@@ -49,6 +50,10 @@ def details_of(connection: Connection, summary: TournamentSummary, now: datetime
                 *(finish.held or "", state.can_strike(race, now)),
             )
             for race, finish in state.held_wins()
+        ],
+        struck=[
+            StruckWin(race.code or "", race.round, finish.player, entries[finish.player].name)
+            for race, finish in state.strikes_to_undo(now)
         ],
     )
 

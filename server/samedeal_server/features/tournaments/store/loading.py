@@ -137,7 +137,7 @@ def _finish(row: Row[Any]) -> Finish:
     is_ruled_out = row.verdict == "strike" and hold is not None
     struck = row.held_code == "struck" or is_ruled_out or row.club_strike is not None
     held = hold.sentence(row.time_ms) if hold and not struck and not row.verdict else None
-    return Finish(row.player_id, row.rank_key, struck, held)
+    return Finish(row.player_id, row.rank_key, struck, held, is_ruled_out)
 
 
 def _race(row: Row[Any], finishes: list[Finish]) -> StoredRace:
