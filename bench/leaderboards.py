@@ -25,7 +25,7 @@ from samedeal_server.db.database import Database, StorageError
 from samedeal_server.features.clubs.member_queries import member_ids
 from samedeal_server.features.daily.calendar_queries import calendar
 from samedeal_server.features.daily.distribution_queries import distribution
-from samedeal_server.features.daily.page_queries import archived_days, daily_pages
+from samedeal_server.features.daily.page_queries import PagesWanted, archived_days, daily_pages
 from samedeal_server.features.daily.recap_queries import recap
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.queries import (
@@ -142,12 +142,12 @@ def _cases(database: Database, now: datetime) -> Iterator[Case]:
     yield from _on_board(database, "ladder", partial(ladder, game=BIG_GAME))
 
     regular = Player(REGULAR, "Regular")
-    dailies = partial(daily_pages, games=GAMES, now=now, site_name="Samedeal")
+    home = partial(PagesWanted, GAMES, now=now, site_name="Samedeal")
     past = partial(history, player=regular, viewer=RIVAL, before=None, limit=100)
     matches = partial(match_history, player=REGULAR, viewer=RIVAL, before=None)
     quick: dict[str, Query] = {
-        "dailies: for nobody": partial(dailies, viewer=None),
-        "dailies: with six places and streaks": partial(dailies, viewer=regular),
+        "dailies: for nobody": partial(daily_pages, batch=[home(None)]),
+        "dailies: with six places and streaks": partial(daily_pages, batch=[home(regular)]),
         "player: 100 results": partial(past, game=None),
         "player: 100 results in one game": partial(past, game="munger"),
         "player: stats": partial(stats, player=regular, viewer=RIVAL, now=now),

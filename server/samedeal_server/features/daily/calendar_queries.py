@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, races, results
-from samedeal_server.features.daily.current_queries import CurrentDailies
+from samedeal_server.features.daily.current_queries import current_dailies
 from samedeal_server.features.daily.rules import best_streak, featured_game
 from samedeal_server.features.daily.streak_queries import runs_reaching
 from samedeal_server.features.leaderboards.queries import current_overall_day
@@ -85,10 +85,8 @@ def calendar(
 
 
 def _streaks(connection: Connection, player: str, now: dt.datetime) -> list[Streak]:
-    current, runs = (
-        CurrentDailies(connection, player, now),
-        runs_reaching(connection, player, dt.date.min),
-    )
+    [current] = current_dailies(connection, [player], now)
+    runs = runs_reaching(connection, [player], dt.date.min)[player]
     return [
         Streak(name, current.streak(name), best_streak(runs[name], current.undecided(name)))
         for name in (OVERALL, *GAMES)

@@ -1,19 +1,22 @@
-"""Reads the dailies that matter now, with one player's attempts, and so their streaks.
+"""Reads the dailies that matter now, with players' attempts, and so their streaks.
 
-The home page asks for all of this, so it takes two statements, which are built once.
+The home page asks for all of this. So it takes two statements for any number of players, and they
+are built once.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
-from functools import cached_property
 from typing import Any, Final
 
 from sqlalchemy import Connection, Date, Row, bindparam, case, literal_column, or_, select, text
 
 from samedeal_engine.rules import GAMES
+from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.features.challenges.queries import first_unclosed_day
-from samedeal_server.features.daily.rules import Run, streak_up_to
-from samedeal_server.features.daily.streak_queries import runs_reaching
+from samedeal_server.features.daily.rules import streak_up_to
+from samedeal_server.features.daily.streak_queries import Runs, runs_reaching
 from samedeal_server.features.leaderboards.count_queries import counts_of
 from samedeal_server.features.leaderboards.queries import STANDING_COLUMNS, day_ranking
 from samedeal_server.features.leaderboards.rules import OVERALL
@@ -40,13 +43,14 @@ _own: Final = results.alias()
 # This is a subquery, because for a join PostgreSQL reads all of the player's races first.
 _ATTEMPT: Final = (
     select(races.c.id)
-    .where(races.c.host_id == bindparam("player"), races.c.challenge_id == challenges.c.id)
-    .correlate(challenges)
+    .where(races.c.host_id == players.c.id, races.c.challenge_id == challenges.c.id)
+    .correlate(challenges, players)
     .scalar_subquery()
 )
 _WITH_ATTEMPTS: Final = (
-    _DAILIES.add_columns(*races.c["code", "status"])
-    .outerjoin_from(challenges, races, races.c.id == _ATTEMPT)
+    _DAILIES.add_columns(players.c.id.label("viewer"), *races.c["code", "status"])
+    .join_from(challenges, players, players.c.id.in_(bindparam("players", expanding=True)))
+    .outerjoin(races, races.c.id == _ATTEMPT)
     .outerjoin(_own, _own.c.race_id == races.c.id)
     .add_columns(*(_own.c[column.name] for column in STANDING_COLUMNS), _own.c.points)
 )
@@ -60,26 +64,15 @@ _WITH_PLACES: Final = _WITH_ATTEMPTS.add_columns(_PLAYERS, _AHEAD)
 class CurrentDailies:
     """Holds the dailies of today, of days that are not yet archived, and of one further `day`."""
 
-    def __init__(
-        self,
-        connection: Connection,
-        player: str | None,
-        now: datetime,
-        day: date | None = None,
-        *,
-        with_places: bool = False,
-    ) -> None:
-        self._connection, self._player = connection, player
-        self._utc_day = now.astimezone(UTC).date()
-        statement = (_WITH_PLACES if with_places else _WITH_ATTEMPTS) if player else _FOR_NOBODY
-        asked = {"player": player, "today": self._utc_day, "day": day}
+    def __init__(self, utc_day: date, found: Iterable[Row[Any]], runs: Runs) -> None:
+        self._runs = runs
         self.rows: dict[str, dict[date, Row[Any]]] = {game: {} for game in GAMES}
         self.today: dict[str, date] = {}
-        for row in connection.execute(statement, asked).all():
+        for row in found:
             self.rows[row.game][row.day] = row
         for game, rows in self.rows.items():
             closed = [day for day, row in rows.items() if row.daily_state != "open"]
-            self.today[game] = first_unclosed_day(self._utc_day, closed)
+            self.today[game] = first_unclosed_day(utc_day, closed)
         self.today[OVERALL] = self.today[next(iter(GAMES))]
 
     def running(self, game: str) -> dict[date, str]:
@@ -98,8 +91,27 @@ class CurrentDailies:
         """Counts the wins in a row up to today, or up to the further day."""
         return streak_up_to(day or self.today[game], self._runs[game], self.undecided(game))
 
-    @cached_property
-    def _runs(self) -> dict[str, list[Run]]:
-        assert self._player is not None
-        days = (day for rows in self.rows.values() for day in rows)
-        return runs_reaching(self._connection, self._player, min([self._utc_day, *days]))
+
+def public_dailies(connection: Connection, now: datetime, day: date | None) -> CurrentDailies:
+    """Reads the dailies for someone who is not signed in, and so has no attempt or streak."""
+    utc_day = now.astimezone(UTC).date()
+    found = connection.execute(_FOR_NOBODY, {"today": utc_day, "day": day})
+    return CurrentDailies(utc_day, found, defaultdict(list))
+
+
+def current_dailies(
+    connection: Connection,
+    player_ids: Sequence[str],
+    now: datetime,
+    day: date | None = None,
+    *,
+    with_places: bool = False,
+) -> list[CurrentDailies]:
+    """Reads the dailies for each player. The runs come last, so none is older than an attempt."""
+    utc_day, by_player = now.astimezone(UTC).date(), defaultdict(list)
+    asked = {"players": player_ids, "today": utc_day, "day": day}
+    found = connection.execute(_WITH_PLACES if with_places else _WITH_ATTEMPTS, asked).all()
+    for row in found:
+        by_player[row.viewer].append(row)
+    runs = runs_reaching(connection, player_ids, min([utc_day, *(row.day for row in found)]))
+    return [CurrentDailies(utc_day, by_player[id_], runs[id_]) for id_ in player_ids]

@@ -13,6 +13,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    Integer,
     Row,
     ScalarSelect,
     bindparam,
@@ -67,8 +68,9 @@ AT_POSITION: Final = (
     select(results.c.id)
     .where(on_day_board(bindparam("challenge")))
     .order_by(results.c.rank_key, results.c.id)
-    .offset(bindparam("position"))
-    .limit(bindparam("size"))
+    # PostgreSQL would plan anew for each position that it could see, 100 times in an archive.
+    .offset(select(bindparam("position", type_=Integer)).scalar_subquery())
+    .limit(select(bindparam("size", type_=Integer)).scalar_subquery())
 )
 _TIMES: Final = select(results.c.time_ms).where(results.c.id.in_(AT_POSITION))
 

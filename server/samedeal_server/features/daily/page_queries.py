@@ -1,7 +1,7 @@
 """Reads a day's dailies as one player sees them, and the archive."""
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from math import ceil
 from typing import Any, Final
 
@@ -15,7 +15,11 @@ from samedeal_engine.solver.proof import Grade
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, deals, races, results
 from samedeal_server.features.challenges.queries import day_end
-from samedeal_server.features.daily.current_queries import CurrentDailies
+from samedeal_server.features.daily.current_queries import (
+    CurrentDailies,
+    current_dailies,
+    public_dailies,
+)
 from samedeal_server.features.daily.distribution_queries import TALLIES, day_figures
 from samedeal_server.features.daily.rules import share_text
 from samedeal_server.features.leaderboards.queries import on_day_board
@@ -76,26 +80,29 @@ class ArchivedDay(Struct):
     """Holds the median time of the wins."""
 
 
+class PagesWanted(Struct, frozen=True):
+    games: Collection[str]
+    viewer: Player | None
+    now: dt.datetime
+    site_name: str
+
+
 def daily_pages(
-    connection: Connection,
-    games: Iterable[str],
-    viewer: Player | None,
-    now: dt.datetime,
-    site_name: str,
-    day: dt.date | None = None,
-) -> list[DailyPage]:
-    """Returns each game's page for the day, which is today by default.
+    connection: Connection, batch: Sequence[PagesWanted], day: dt.date | None = None
+) -> list[list[DailyPage]]:
+    """Returns the pages that each request wants of the day, which is today by default.
 
-    An unfinished attempt has no standing here, because only its room knows it. No snapshot is
-    needed: the streak is read last, so it is never older than the attempt.
+    A batch takes three statements at most, so a crowd on the home page holds up no other read.
+    An unfinished attempt has no standing here, because only its room knows it.
     """
-    current = CurrentDailies(connection, viewer.id if viewer else None, now, day, with_places=True)
-    return [_daily_page(current, game, viewer, now, site_name, day) for game in games]
-
-
-def public_pages(connection: Connection, times: list[dt.datetime]) -> list[list[DailyPage]]:
-    """Reads today's pages once for a whole batch of callers who are not signed in."""
-    return [daily_pages(connection, GAMES, None, times[-1], site_name="")] * len(times)
+    now, viewers = batch[-1].now, [wanted.viewer.id for wanted in batch if wanted.viewer]
+    own = iter(current_dailies(connection, viewers, now, day, with_places=True) if viewers else ())
+    public = public_dailies(connection, now, day) if len(viewers) < len(batch) else None
+    pages = []
+    for wanted in batch:
+        current = public if public and not wanted.viewer else next(own)
+        pages.append([_daily_page(current, game, wanted, now, day) for game in wanted.games])
+    return pages
 
 
 def archived_days(
@@ -118,14 +125,9 @@ def archived_days(
 
 
 def _daily_page(
-    current: CurrentDailies,
-    game: str,
-    viewer: Player | None,
-    now: dt.datetime,
-    site_name: str,
-    day: dt.date | None,
+    current: CurrentDailies, game: str, wanted: PagesWanted, now: dt.datetime, day: dt.date | None
 ) -> DailyPage:
-    today = current.today[game]
+    today, viewer = current.today[game], wanted.viewer
     day = day or today
     next_at, row = day_end(today), current.rows[game].get(day)
     page = DailyPage(game, day, next_at, ceil((next_at - now).total_seconds()))
@@ -141,7 +143,7 @@ def _daily_page(
         place, points = (None, None) if attempt.held_code else (attempt.ahead + 1, attempt.points)
         standing = stored_standing(attempt, viewer.name, place)
         figures = attempt.points, page.players, page.streak
-        share = share_text(site_name, GAMES[game], day, standing, *figures)
+        share = share_text(wanted.site_name, GAMES[game], day, standing, *figures)
         page.attempt = Attempt(attempt.code, "finished", standing, points, share)
     elif attempt:
         page.attempt = Attempt(attempt.code, "lobby" if attempt.status == "lobby" else "running")

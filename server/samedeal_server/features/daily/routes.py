@@ -11,9 +11,9 @@ from samedeal_server.common.errors import ApiError
 from samedeal_server.features.daily.page_queries import (
     ArchivedDay,
     DailyPage,
+    PagesWanted,
     archived_days,
     daily_pages,
-    public_pages,
 )
 from samedeal_server.features.daily.recap_routes import DayQuery
 from samedeal_server.features.daily.rules import featured_game
@@ -55,10 +55,7 @@ async def show_dailies(
     call: Call, viewer: Player | None, router: RoomRouter, settings: Settings
 ) -> Today:
     """Returns today's daily in every game, with the caller's attempts and streaks."""
-    if viewer:
-        pages = await _pages(call, router, settings, GAMES, viewer)
-    else:
-        pages = await call.database.quick_read.merged(public_pages, call.now())
+    pages = await _pages(call, router, settings, GAMES, viewer)
     return Today(pages[0].date, pages[0].next_at, pages, featured_game(pages[0].date))
 
 
@@ -108,9 +105,14 @@ async def _pages(
     viewer: Player | None,
     day: dt.date | None = None,
 ) -> list[DailyPage]:
-    pages = await call.database.quick_read(
-        daily_pages, games, viewer, call.now(), settings.site_name, day
+    read, wanted = (
+        call.database.quick_read,
+        PagesWanted(games, viewer, call.now(), settings.site_name),
     )
+    if day:
+        [pages] = await read(daily_pages, [wanted], day)
+    else:
+        pages = await read.merged(daily_pages, wanted)
     for page in pages:
         if page.attempt is None or page.attempt.status == "finished":
             continue

@@ -1,9 +1,9 @@
 """Keeps each player's runs of won dailies, in each game and overall, and reads their streaks."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from typing import Final
+from typing import Final, TypeAlias
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
@@ -14,16 +14,19 @@ from samedeal_server.features.leaderboards.rules import OVERALL
 from samedeal_server.features.leaderboards.total_queries import COUNTED_RESULTS, counted_day
 from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
 
+Runs: TypeAlias = defaultdict[str, list[Run]]
+"""Holds one player's runs, by game or `OVERALL`."""
+
 _DAY: Final = timedelta(days=1)
 _RUN: Final = daily_runs.c["game", "first_day", "last_day"]
-_SINCE: Final = (
-    daily_runs.c.player_id == bindparam("player"),
-    daily_runs.c.last_day >= bindparam("since"),
+_ENDS_SINCE: Final = daily_runs.c.last_day >= bindparam("since")
+_RUNS: Final = select(daily_runs.c.player_id, *_RUN).where(
+    daily_runs.c.player_id.in_(bindparam("players", expanding=True)), _ENDS_SINCE
 )
-_RUNS: Final = select(*_RUN).where(*_SINCE)
 _TAKE_NEIGHBOURS: Final = (
     delete(daily_runs)
-    .where(*_SINCE, daily_runs.c.first_day <= bindparam("until"))
+    .where(daily_runs.c.player_id == bindparam("player"))
+    .where(_ENDS_SINCE, daily_runs.c.first_day <= bindparam("until"))
     .where((daily_runs.c.game == bindparam("won")) | (daily_runs.c.game == OVERALL))
     .returning(*_RUN)
 )
@@ -59,12 +62,12 @@ def recount_runs(connection: Connection, revised: ResultsRevised) -> None:
     _store(connection, revised.player_id, runs)
 
 
-def runs_reaching(connection: Connection, player: str, day: date) -> defaultdict[str, list[Run]]:
-    """Returns the runs that end on the eve of `day` or later, by game or `OVERALL`."""
-    runs = defaultdict(list)
-    since = max(day, date.min + _DAY) - _DAY
-    for name, *run in connection.execute(_RUNS, {"player": player, "since": since}).all():
-        runs[name].append(Run(*run))
+def runs_reaching(connection: Connection, players: Sequence[str], day: date) -> dict[str, Runs]:
+    """Returns each player's runs that end on the eve of `day` or later."""
+    runs: dict[str, Runs] = {player: defaultdict(list) for player in players}
+    asked = {"players": players, "since": max(day, date.min + _DAY) - _DAY}
+    for player, name, *run in connection.execute(_RUNS, asked).all():
+        runs[player][name].append(Run(*run))
     return runs
 
 

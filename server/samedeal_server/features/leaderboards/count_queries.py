@@ -19,7 +19,6 @@ from sqlalchemy import (
     Table,
     bindparam,
     case,
-    exists,
     func,
     literal_column,
     select,
@@ -60,7 +59,9 @@ def summed(column: Column[int], *conditions: ColumnElement[bool]) -> ScalarSelec
 
 
 def has_account(player: ColumnElement[Any]) -> ColumnElement[bool]:
-    return exists().where(accounts.c.player_id == player).correlate_except(accounts)
+    """Looks up one account. For an EXISTS, PostgreSQL may read all accounts, or a whole board."""
+    own = select(accounts.c.player_id).where(accounts.c.player_id == player)
+    return own.correlate_except(accounts).scalar_subquery().is_not(None)
 
 
 BOARD_COUNTS: Final = counts_of(bindparam("game"), bindparam("period"), bindparam("start"))

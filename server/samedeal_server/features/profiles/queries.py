@@ -27,7 +27,7 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, deals, races, results, seats
-from samedeal_server.features.daily.current_queries import CurrentDailies
+from samedeal_server.features.daily.current_queries import current_dailies
 from samedeal_server.race.bot_accounts import shows_figures
 from samedeal_server.race.ghosts import ghost_seat
 from samedeal_server.race.kinds import RaceKind
@@ -92,7 +92,7 @@ _NEWEST: Final = _VISIBLE.order_by(results.c.id.desc()).limit(bindparam("limit")
 _BEST_FIRST: Final = (
     _VISIBLE.add_columns(results.c.game, results.c.rank_key)
     .where(_IS_WON, results.c.ranked, results.c.held_code.is_(None))
-    .order_by(results.c.rank_key, results.c.id)
+    .order_by(results.c.rank_key)  # With the id too, PostgreSQL would sort all of the wins.
     .limit(BEST_TIMES)
 )
 _FASTEST: Final = union_all(
@@ -199,7 +199,7 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
     asked = {"player": player.id, "viewer": viewer}
     counts = _counts(connection, asked) if shows_figures(player, viewer) else {}
     best = connection.execute(_FASTEST, asked).all() if counts else []
-    dailies = CurrentDailies(connection, player.id, now)
+    [dailies] = current_dailies(connection, [player.id], now)
     found = _results(connection, player, (row.id for row in best))
 
     def of_game(game: str) -> GameStats:
