@@ -173,6 +173,7 @@ results = Table(
     ForeignKeyConstraint(["race_id", "seat"], ["seats.race_id", "seats.number"]),
     UniqueConstraint("race_id", "seat"),
     Index(None, "player_id", "id"),
+    Index(None, "player_id", "game", "id"),
     Index(None, "player_id", "challenge_id", "state", "held_code"),
     Index(None, "player_id", "game", "state", "rank_key"),
     Index("ix_results_held", "id", sqlite_where=_HELD, postgresql_where=_HELD),

@@ -18,10 +18,10 @@ from sqlalchemy import (
     ScalarSelect,
     bindparam,
     func,
+    literal_column,
     select,
 )
 
-from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import results
 from samedeal_server.db.tables.rankings import board_counts
 from samedeal_server.features.challenges.queries import current_day
@@ -32,6 +32,7 @@ from samedeal_server.features.leaderboards.filters import BoardFilter
 from samedeal_server.features.leaderboards.queries import (
     DAILY,
     DAY_RANKING,
+    begin_page,
     day_parameters,
     on_day_board,
 )
@@ -64,15 +65,19 @@ _BETWEEN: Final = select(
 _OUTCOMES: Final = select(
     results.c.player_id, results.c.rank_key, results.c.state, results.c.time_ms
 )
-AT_POSITION: Final = (
+TWO_AT_POSITION: Final = (
     select(results.c.id)
     .where(on_day_board(bindparam("challenge")))
     .order_by(results.c.rank_key, results.c.id)
     # PostgreSQL would plan anew for each position that it could see, 100 times in an archive.
     .offset(select(bindparam("position", type_=Integer)).scalar_subquery())
-    .limit(select(bindparam("size", type_=Integer)).scalar_subquery())
+    .limit(literal_column("2"))
 )
-_TIMES: Final = select(results.c.time_ms).where(results.c.id.in_(AT_POSITION))
+_TIMES: Final = (
+    select(results.c.time_ms)
+    .where(results.c.id.in_(TWO_AT_POSITION))
+    .order_by(results.c.rank_key, results.c.id)
+)
 
 
 class DayFigures(Struct):
@@ -131,7 +136,7 @@ def better_and_equal(connection: Connection, daily: Row[Any], key: int) -> tuple
 def distribution(
     connection: Connection, game: str, day: dt.date | None, viewer: str | None, now: dt.datetime
 ) -> Distribution:
-    hold_snapshot(connection)
+    begin_page(connection)
     day = day or current_day(connection, game, now)
     daily = connection.execute(_DAILY, {"game": game, "day": day}).first()
     if daily is None:
@@ -174,5 +179,5 @@ def _bins(connection: Connection, challenge_id: int, won: int) -> list[TimeBin]:
 
 
 def _times(connection: Connection, challenge_id: int, position: int, size: int = 1) -> list[int]:
-    asked = {"challenge": challenge_id, "position": position, "size": size}
-    return list(connection.scalars(_TIMES, asked))
+    asked = {"challenge": challenge_id, "position": position}
+    return list(connection.scalars(_TIMES, asked))[:size]

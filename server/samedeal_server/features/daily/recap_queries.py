@@ -11,8 +11,8 @@ from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, deals, results
 from samedeal_server.features.daily.distribution_queries import (
-    AT_POSITION,
     TALLIES,
+    TWO_AT_POSITION,
     DayFigures,
     better_and_equal,
     day_figures,
@@ -28,7 +28,7 @@ from samedeal_server.features.leaderboards.queries import (
 from samedeal_server.features.leaderboards.ranking import Placed
 
 # The home page asks for a recap, and building a statement costs more than running these does.
-_TOP: Final = DAY_RANKING.details.where(results.c.id.in_(AT_POSITION.correlate(None))).order_by(
+_TOP: Final = DAY_RANKING.details.where(results.c.id.in_(TWO_AT_POSITION.correlate(None))).order_by(
     results.c.rank_key, results.c.id
 )
 _DAILIES: Final = (
@@ -73,7 +73,7 @@ def _game_recap(connection: Connection, daily: Row[Any], viewer: str | None) -> 
     own = connection.execute(
         DAY_RANKING.select_own, {"challenge": daily.id, "player": viewer}
     ).first()
-    top = connection.execute(_TOP, {"challenge": daily.id, "position": 0, "size": 2}).all()
+    top = connection.execute(_TOP, {"challenge": daily.id, "position": 0}).all()
     you = rival = None
     if own:
         better, _ = better_and_equal(connection, daily, own.rank_key)

@@ -7,7 +7,7 @@ another, each adds to the rows of a slot that it alone holds, and readers sum ov
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import (
     Column,
@@ -25,9 +25,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-from samedeal_server.db.tables.players import accounts
 from samedeal_server.db.tables.rankings import board_counts
 from samedeal_server.features.leaderboards.rules import Board, bucket_of
+from samedeal_server.features.players.name_queries import has_account
 
 Entry = tuple[Board, int]
 """An entry is a board and a key on it."""
@@ -56,12 +56,6 @@ def counts_of(
 def summed(column: Column[int], *conditions: ColumnElement[bool]) -> ScalarSelect[int]:
     total = func.coalesce(func.sum(column), literal_column("0"))
     return select(total).where(*conditions).correlate_except(board_counts).scalar_subquery()
-
-
-def has_account(player: ColumnElement[Any]) -> ColumnElement[bool]:
-    """Looks up one account. For an EXISTS, PostgreSQL may read all accounts, or a whole board."""
-    own = select(accounts.c.player_id).where(accounts.c.player_id == player)
-    return own.correlate_except(accounts).scalar_subquery().is_not(None)
 
 
 BOARD_COUNTS: Final = counts_of(bindparam("game"), bindparam("period"), bindparam("start"))

@@ -25,9 +25,10 @@ from sqlalchemy import (
 )
 
 from samedeal_server.db.tables.rankings import board_counts
-from samedeal_server.features.leaderboards.count_queries import BOARD_COUNTS, has_account, summed
+from samedeal_server.features.leaderboards.count_queries import BOARD_COUNTS, summed
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.rules import bucket_keys
+from samedeal_server.features.players.name_queries import has_account
 
 _KEY: Final = bindparam("key", type_=BigInteger)
 _BEYOND_ANY_KEY: Final = 1 << 62

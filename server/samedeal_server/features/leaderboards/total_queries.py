@@ -15,12 +15,12 @@ from samedeal_server.features.leaderboards.count_queries import (
     add_counts,
     adding_to,
     count_claim,
-    has_account,
     move_entries,
     summed,
 )
 from samedeal_server.features.leaderboards.queries import on_day_board
 from samedeal_server.features.leaderboards.rules import Board, boards_of, bucket_keys
+from samedeal_server.features.players.name_queries import has_account
 from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
 
 _ENTRY: Final = totals.c["game", "period", "start", "points"]

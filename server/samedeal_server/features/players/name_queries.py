@@ -3,9 +3,9 @@
 import random
 from datetime import datetime, timedelta
 from operator import eq
-from typing import Final
+from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from samedeal_input import tidy_name
 from samedeal_server.common.errors import ApiError
@@ -15,10 +15,15 @@ from samedeal_server.features.players.rules import MAX_NAME_LENGTH
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerRenamed, post_notice
 
+
+def has_account(player_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Looks up one account. For an EXISTS, PostgreSQL may read all of them."""
+    own = select(accounts.c.player_id).where(accounts.c.player_id == player_id)
+    return own.correlate_except(accounts).scalar_subquery().is_not(None)
+
+
 DELETED_NAME: Final = "Deleted player"
-IS_CLAIMED: Final = (
-    exists().where(accounts.c.player_id == players.c.id).correlate(players).label("claimed")
-)
+IS_CLAIMED: Final = has_account(players.c.id).label("claimed")
 """Is a column that says whether a player has an account, for a query that reads `players`."""
 IS_ACTIVE: Final = players.c.banned_at.is_(None) & players.c.name_key.is_not(None)
 """Matches the players who are neither deleted nor banned."""

@@ -30,10 +30,9 @@ _IS_WON: Final = results.c.state == "won"
 _IN_RACE: Final = exists().where(races.c.id == results.c.race_id).correlate(results)
 _IS_HINTED: Final = case((results.c.ranked, False), else_=_IN_RACE.where(races.c.hinted))
 _IS_DEALT: Final = results.c.ranked | _IN_RACE.where(races.c.chosen_layout.is_(None))
-# The `concat` keeps the planner on the index that is in order of id.
 _COUNTED: Final = (
     select(results.c.ended_at)
-    .where(results.c.player_id == _PLAYER, results.c.game.concat("") == bindparam("game"))
+    .where(results.c.player_id == _PLAYER, results.c.game == bindparam("game"))
     .where(results.c.moves > 0, results.c.held_code.is_(None), _IS_DEALT)
     .where(results.c.race_id.not_in(hidden_races(_PLAYER, bindparam("viewer", type_=String))))
 )

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 
 import pytest
-from sqlalchemy import insert, literal, select, text, union_all, update
+from sqlalchemy import event, insert, literal, select, text, union_all, update
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.database import Database
@@ -16,6 +16,7 @@ from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, deals, races, results, seats
 from samedeal_server.features.accounts.queries import claim, delete_player
 from samedeal_server.features.daily.calendar_queries import calendar
+from samedeal_server.features.daily.page_queries import PagesWanted, daily_pages
 from samedeal_server.features.leaderboards.filters import BoardFilter
 from samedeal_server.features.leaderboards.queries import day_board, period_board
 from samedeal_server.features.leaderboards.ranking import Window
@@ -178,6 +179,25 @@ def check_streaks(database):
             assert shown[name] == (runs[-1], max(runs)), (player, name)
 
 
+def check_home_pages(database):
+    """Reads one batch, in which nobody and one player each ask twice."""
+    viewers = [None, *(Player(id_, id_) for id_ in (*PLAYERS, PLAYERS[0])), None]
+    batch = [PagesWanted(GAMES, viewer, NOW, "Site") for viewer in viewers]
+    with database.transaction(writes=False) as connection:
+        alone = [daily_pages(connection, [wanted])[0] for wanted in batch]
+        statements = []
+        event.listen(connection, "before_execute", lambda _, sql, *__: statements.append(sql))
+        assert daily_pages(connection, batch) == alone
+    assert len(statements) == 3
+    for viewer, pages in zip(viewers, alone, strict=True):
+        for page in pages:
+            asked = (page.game, None), {"now": NOW}, BoardFilter(), Window(1), viewer and viewer.id
+            board = read_page(database, day_board, *asked)
+            standing = page.attempt and page.attempt.standing
+            assert page.players == board.total
+            assert (standing and standing.place) == (board.you and board.you.place)
+
+
 def test_counts_pages_and_streaks_equal_a_recount_after_any_history(site):
     pick, missed = random.Random(1), []
     attempts = list(itertools.product(GAMES, DAYS, PLAYERS))
@@ -199,6 +219,7 @@ def test_counts_pages_and_streaks_equal_a_recount_after_any_history(site):
         if step % 60 == 0:
             check_pages(site.database, pick)
             check_streaks(site.database)
+            check_home_pages(site.database)
 
 
 @pytest.mark.databases("postgresql")
