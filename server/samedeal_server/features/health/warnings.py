@@ -174,7 +174,7 @@ def of_stored(stored: StoredHealth, backup: BackupStatus) -> Iterator[HealthWarn
         yield HealthWarning(
             "pool_empty",
             f"No deals are ready for {', '.join(empty)}, so new races wait for the solver.",
-            "That is usual just after a first start. If it lasts, give the server more CPU.",
+            "That is usual after a first start or a restore. If it lasts, give it more CPU.",
         )
 
 
