@@ -22,6 +22,7 @@ from bench.load.servers import _free_port as free_port
 from bench.pages.browser import chromium, new_visitor
 from bench.pages.line import Line
 
+COUNTDOWN_SECONDS: Final = 3
 _CADDYFILE: Final = Path(__file__).parents[2] / "deploy" / "Caddyfile"
 _OPTIONS: Final = "{\n admin off\n default_bind 127.0.0.1\n auto_https off\n}\n"
 
@@ -129,7 +130,7 @@ class Site:
 async def open_site() -> AsyncIterator[Site]:
     server, port, caddy_port = Samedeal(None), free_port(), free_port()
     server.environment |= {
-        "SAMEDEAL_COUNTDOWN": "0",
+        "SAMEDEAL_COUNTDOWN": str(COUNTDOWN_SECONDS),
         "SAMEDEAL_FAIR_PLAY": "off",
         "SAMEDEAL_TRUSTED_PROXIES": "127.0.0.1",
     }

@@ -7,7 +7,7 @@ from typing import Final
 from playwright.async_api import Page
 
 from bench.pages.browser import first_screen
-from bench.pages.site import Site
+from bench.pages.site import COUNTDOWN_SECONDS, Site
 
 READING_MS: Final = 1000
 CPU_SLOWDOWN: Final = 4
@@ -48,9 +48,9 @@ class Frames:
 
 
 async def join_to_cards(site: Site) -> tuple[float, float]:
-    """Returns the ms from Join to cards on a first visit, and how many of them code took.
+    """Returns the ms from Join to cards, less the countdown, and how many of them code took.
 
-    The visitor reads the invitation for `READING_MS`, and gets ready as soon as they can.
+    A first-time visitor reads the invitation for `READING_MS`, and then gets ready at once.
     """
     code = await site.new_race(site.host)
     async with await site.sit(code, site.host), await site.visitor() as visitor:
@@ -60,7 +60,8 @@ async def join_to_cards(site: Site) -> tuple[float, float]:
         clicked = await page.evaluate("performance.now()")
         for name in "Join the race", "I’m ready":
             await page.get_by_role("button", name=name).dispatch_event("click")
-        return await page.evaluate(_CARDS_AT) - clicked, await page.evaluate(_CODE_AFTER, clicked)
+        waited = await page.evaluate(_CARDS_AT) - clicked - COUNTDOWN_SECONDS * 1000
+        return waited, await page.evaluate(_CODE_AFTER, clicked)
 
 
 async def table_frames(site: Site) -> tuple[Frames, Frames]:
@@ -75,11 +76,13 @@ async def table_frames(site: Site) -> tuple[Frames, Frames]:
         devtools = await visitor.new_cdp_session(page)
         await devtools.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
         await page.evaluate(_NOTE_FRAMES)
-        deal = await page.get_by_role("button", name="Deal the cards").bounding_box()
-        assert deal
+        await page.get_by_role("button", name="Deal the cards").click()
+        await page.wait_for_selector(".countdown")
+        await page.wait_for_timeout(1000)  # The deal is recorded from the countdown's last seconds.
 
         await _start_recording(site, page)
-        await page.mouse.click(deal["x"] + 5, deal["y"] + 5)
+        if await page.evaluate("!!document.querySelector('.playing-card')"):
+            raise RuntimeError("the deal began before the recording did")
         await page.evaluate(_CARDS_AT)
         await page.wait_for_timeout(1500)  # The deal is over by now.
         await page.evaluate("new Promise(requestAnimationFrame)")

@@ -25,6 +25,11 @@ import { toast } from "../ui/toast.js";
 /** @import { Component, Role } from "../race/room.js" */
 /** @import { RaceView } from "../types.js" */
 
+/** @typedef {{component: Component, leaving: AbortController, content: HTMLElement}} Screen */
+
+/** The countdown gets its own first frames before the table is built. */
+const PREPARE_AFTER_MS = 100;
+
 /** @type {typeof import("../race/later-screens.js") | null} */
 let later = null;
 
@@ -114,20 +119,43 @@ function followSeries(room, signal) {
 function screens(room, signal) {
   const element = h("div", { class: "race-page", tabindex: -1 });
   const status = connectionStatus(room, signal);
-  /** @type {Component | null} */
+  /** Building a screen may itself change the room. @type {Component | null} */
+  let wanted = null;
+  /** @type {Screen | null} */
   let shown = null;
-  let leaving = new AbortController();
-  signal.addEventListener("abort", () => leaving.abort());
+  /** The table is built and laid out unseen during the countdown. @type {Screen | null} */
+  let prepared = null;
+  /** @param {Component} component @returns {Screen} */
+  function build(component) {
+    const leaving = new AbortController();
+    return { component, leaving, content: element.appendChild(component(room, leaving.signal)) };
+  }
+  function prepareTable() {
+    if (signal.aborted || shown?.component !== countdown || !later || !room.session.seated) return;
+    prepared ??= build(later.playing);
+    prepared.content.classList.add("prepared");
+  }
+  signal.addEventListener("abort", () => {
+    shown?.leaving.abort();
+    prepared?.leaving.abort();
+  });
   room.follow(signal, function show() {
     if (!later && room.race.status !== "lobby")
       loadLaterScreens().then(() => signal.aborted || show());
     const screen = screenFor(room);
-    if (screen === shown) return;
-    shown = screen;
-    leaving.abort();
-    leaving = new AbortController();
+    if (screen === wanted) return;
+    wanted = screen;
+    const kept = prepared?.component === screen ? prepared : null;
+    for (const old of kept ? [shown] : [shown, prepared]) {
+      old?.leaving.abort();
+      old?.content.remove();
+    }
     closeDialogs();
-    element.replaceChildren(screen(room, leaving.signal));
+    prepared = null;
+    shown = kept ?? build(screen);
+    shown.content.classList.remove("prepared");
+    status.remove();
+    if (screen === countdown) setTimeout(prepareTable, PREPARE_AFTER_MS);
     if (screen !== closedLobby) (element.querySelector(".status-slot") ?? element).append(status);
     scrollTo(0, 0);
     if (!element.contains(document.activeElement)) element.focus({ preventScroll: true });

@@ -15,6 +15,7 @@ import { canGoHome, play } from "./moves.js";
 /** A longer finish would exceed the burst of actions that the server takes without delay. */
 const MAX_FINISH = 110;
 const MAX_POSITIONS = 120;
+const MOVES_PER_SLICE = 40;
 
 /**
  * Returns the actions that win with nothing but draws and moves to the foundations, or null.
@@ -37,14 +38,16 @@ export function finishingMoves(game, start) {
 
 /**
  * Returns "none" if nothing can be played, "futile" if all that can be played goes round in
- * circles, and otherwise "open", which does not promise a win.
+ * circles, and otherwise "open", which does not promise a win. It yields now and then, so that
+ * the caller can let a frame be drawn.
  * @param {Game} game
  * @param {Position} start
- * @returns {"none" | "futile" | "open"}
+ * @returns {Generator<void, "none" | "futile" | "open">}
  */
-export function movesLeft(game, start) {
+export function* searchMovesLeft(game, start) {
   if (isWon(game, start.board)) return "open";
   const reached = new Map([[fingerprint(start), start]]);
+  let tried = 0;
   for (const position of reached.values()) {
     if (sources(game).some((pile) => position.board[pile].at(-1) === UNSEEN)) return "open";
     for (const action of actions(game, position.board)) {
@@ -52,10 +55,19 @@ export function movesLeft(game, start) {
       if (typeof next === "string") continue;
       if (cardsHome(next.board) > cardsHome(start.board)) return "open";
       reached.set(fingerprint(next), next);
+      if (++tried % MOVES_PER_SLICE === 0) yield;
     }
     if (reached.size > MAX_POSITIONS) return "open";
   }
   return reached.size === 1 ? "none" : "futile";
+}
+
+/** Runs `searchMovesLeft` to its end. @param {Game} game @param {Position} start */
+export function movesLeft(game, start) {
+  const search = searchMovesLeft(game, start);
+  let step = search.next();
+  while (!step.done) step = search.next();
+  return step.value;
 }
 
 /**

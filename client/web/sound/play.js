@@ -9,12 +9,15 @@ import { SOUNDS } from "./sounds.js";
 /** @import { Note } from "./sounds.js" */
 
 const ATTACK_S = 0.004;
+const NOISE_S = 0.1;
 const SILENT = 0.0001;
 /** A running context keeps the sound card awake, so it is suspended after this much silence. */
 const IDLE_MS = 10_000;
 
 /** @type {AudioContext | null} */
 let audio = null;
+/** All noises are cut from this. @type {AudioBuffer | null} */
+let whiteNoise = null;
 let idleTimer = 0;
 
 /** Opens the audio inside the first click or key press, which is the only time Safari allows. */
@@ -22,6 +25,7 @@ export function enableSounds() {
   const open = () => {
     if (audio || !isOn("sounds") || !navigator.userActivation.isActive) return;
     audio = new AudioContext();
+    whiteNoise = randomSamples(audio, NOISE_S);
     wake(audio);
   };
   for (const type of ["click", "change", "pointerup", "keydown"]) addEventListener(type, open);
@@ -56,7 +60,7 @@ function schedule(context, { hz, at, seconds, volume, noise }) {
     .linearRampToValueAtTime(volume, start + ATTACK_S)
     .exponentialRampToValueAtTime(SILENT, start + seconds);
   const source = noise
-    ? new AudioBufferSourceNode(context, { buffer: whiteNoise(context, seconds) })
+    ? new AudioBufferSourceNode(context, { buffer: whiteNoise, loop: true })
     : new OscillatorNode(context, { frequency: hz, type: "triangle" });
   const band = new BiquadFilterNode(context, { type: "bandpass", frequency: hz });
   source.connect(band).connect(envelope).connect(context.destination);
@@ -65,7 +69,7 @@ function schedule(context, { hz, at, seconds, volume, noise }) {
 }
 
 /** @param {AudioContext} context @param {number} seconds */
-function whiteNoise({ sampleRate }, seconds) {
+function randomSamples({ sampleRate }, seconds) {
   const buffer = new AudioBuffer({ sampleRate, length: Math.ceil(seconds * sampleRate) });
   const samples = buffer.getChannelData(0);
   samples.set(samples.map(() => Math.random() * 2 - 1));

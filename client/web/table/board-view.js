@@ -55,6 +55,8 @@ export class BoardView {
   #undealt = [];
   /** @type {(Group & {offset: Point}) | null} */
   #carried = null;
+  /** Searching the felt for a class would visit every shape. @type {Map<string, Set<HTMLDivElement>>} */
+  #marked = new Map();
   #resizes = new ResizeObserver(() => this.#fit());
   #preferences = new MutationObserver(() => this.#fit());
 
@@ -122,9 +124,10 @@ export class BoardView {
         return (sprites.length ? sprites : [this.slots[group.pile]]).map(({ element }) => element);
       }),
     );
-    for (const element of this.felt.querySelectorAll(`.${name}`)) {
-      if (!marked.has(/** @type {HTMLDivElement} */ (element))) element.classList.remove(name);
+    for (const element of this.#marked.get(name) ?? []) {
+      if (!marked.has(element)) element.classList.remove(name);
     }
+    this.#marked.set(name, marked);
     for (const element of marked) element.classList.add(name);
   }
 

@@ -4,7 +4,7 @@
 
 import { isOn, prefer } from "../app/preferences.js";
 import { cardsHome } from "../rules/board.js";
-import { finishingMoves, movesLeft } from "../rules/endgame.js";
+import { finishingMoves, searchMovesLeft } from "../rules/endgame.js";
 import { play } from "../sound/play.js";
 import { h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
@@ -29,6 +29,7 @@ import { describeChange } from "./words.js";
  * } TableSession
  */
 
+const FRAME_MS = 17;
 const LANDING_MS = 250;
 /** The search for a way forward waits for a pause in play. */
 const LOOK_AHEAD_MS = 300;
@@ -173,8 +174,9 @@ export class Table {
     this.#shown = board;
     this.#controller.dropHint();
     const cascadeMs = this.#view.show(board, { dealing: !history?.canUndo });
-    if (before) play(cardsHome(board) > cardsHome(before) ? "home" : "card");
-    else if (!history?.canUndo) play("deal");
+    const sound = !before ? "deal" : cardsHome(board) > cardsHome(before) ? "home" : "card";
+    // A sound takes milliseconds to set up, so the cards are drawn first.
+    if (before || !history?.canUndo) setTimeout(() => play(sound), FRAME_MS);
     const sentences = before ? describeChange(game, before, board) : ["the cards are on the table"];
     for (const words of sentences) this.#announcer.announce(words);
 
@@ -198,10 +200,16 @@ export class Table {
     this.#announcer.setStatus(waiting ? WAITING[waiting] : playing ? this.#deadEnd : "");
   }
 
-  #lookAhead() {
+  /** @param {ReturnType<typeof searchMovesLeft>} [search] It goes on from where it yielded. */
+  #lookAhead(search) {
     const { game, history, playing } = this.#session;
     if (!playing || !history) return;
-    const left = movesLeft(game, history);
+    search ??= searchMovesLeft(game, history);
+    const { done, value: left } = search.next();
+    if (!done) {
+      this.#lookAheadTimer = window.setTimeout(() => this.#lookAhead(search));
+      return;
+    }
     this.#deadEnd =
       left === "open" ? "" : `${DEAD_ENDS[left]}. ${wayOut(this.#session.houseRules)}`;
     this.#showStatus();

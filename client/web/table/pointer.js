@@ -102,6 +102,8 @@ export class Pointer {
   #up(event) {
     const press = this.#press;
     if (press?.pointer !== event.pointerId) return;
+    // Measuring after a change would force a layout.
+    const offset = this.#offsetOf(event, press);
     this.#end();
     // On a busy device the hold's timer can run before a quick release is delivered.
     const falseHold = press.stage === "holding" && event.timeStamp - press.at < HOLD_MS / 2;
@@ -109,7 +111,6 @@ export class Pointer {
     if (falseHold || press.stage === "down") this.#tap(event, press);
     if (press.stage !== "dragging" || !this.#controller.selected) return;
 
-    const offset = this.#offsetOf(event, press);
     const slipped =
       Math.hypot(offset.x, offset.y) < SLIP.px && event.timeStamp - press.at < SLIP.ms;
     const pile = this.#landing(press.group, offset);

@@ -19,6 +19,9 @@ export class Sprite {
   #drawn = "";
   /** @type {"small" | "large"} */
   #face = "small";
+  #isCovered = false;
+  /** A small card that is dealt under another shows only its index, so the rest can wait. */
+  #isIndexOnly = false;
 
   /** @param {HTMLElement} parent @param {boolean} hidden It then shows only once it is dealt. */
   constructor(parent, hidden) {
@@ -44,7 +47,7 @@ export class Sprite {
   deal(from) {
     const { element } = this;
     element.hidden = false;
-    this.#paint();
+    this.#paint(this.#isCovered && this.#face === "small");
     if (from) element.animate({ transform: [translation(from), element.style.transform] }, FLIGHT);
   }
 
@@ -71,16 +74,19 @@ export class Sprite {
     classList.toggle("top-showing", cover !== undefined && cover.y > point.y);
     classList.toggle("side-showing", cover !== undefined && cover.x > point.x);
     style.setProperty("--index", String(cover ? indexScale : 1));
+    this.#isCovered = cover !== undefined && (cover.x > point.x || cover.y > point.y);
+    if (this.#isIndexOnly && !this.#isCovered) this.#paint();
   }
 
   shake() {
     this.#animate({ translate: ["0", "-6%", "6%", "-4%", "3%", "0"] }, 260);
   }
 
-  #paint() {
+  #paint(indexOnly = false) {
     const { card } = this;
+    this.#isIndexOnly = indexOnly;
     this.#paper.dataset.suit = isFaceUp(card) ? suit(card) : "";
-    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, this.#face) : "";
+    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, this.#face, indexOnly) : "";
   }
 
   /** @param {PropertyIndexedKeyframes} keyframes @param {number} duration */

@@ -46,9 +46,14 @@ async def test_two_friends_race_in_two_clicks_each_and_rematch_in_one(serve, vis
     friend = await visit(await host.get_by_label("Link to this race").input_value(), "phone")
     await join(friend, "South")
     await expect(friend.locator(".count-card")).to_have_text(re.compile(r"\d+"))
+    prepared = await friend.wait_for_selector(".felt", state="attached")
+    assert not await prepared.is_visible()
+    await expect(friend.get_by_role("button")).to_have_count(0)
     server.clock.advance(60)
     await sees_cards(host)
     await sees_cards(friend)
+    assert await prepared.is_visible()
+    await expect(friend.locator(".countdown")).to_have_count(0)
 
     await resign(host)
     await button(host, "Rematch").click()  # while the friend still plays

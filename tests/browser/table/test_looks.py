@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 import pytest_asyncio
+from playwright.async_api import expect
 
 from samedeal_engine.rules import GAMES
 from tests.browser.support.boards import empty_board, measure_others, measure_own
@@ -103,6 +104,18 @@ async def test_cards_fly_in_at_the_deal_unless_motion_is_reduced(server, visit):
         await page.add_init_script(NOTE_FLIGHTS)
         await practise(page, server.url, "athena")
         assert await page.evaluate("window.flown") is flies
+
+
+async def test_a_card_that_was_dealt_under_another_shows_its_whole_face_once_uncovered(
+    server, visit
+):
+    page = await visit(size="phone", reduced_motion="no-preference")
+    table = await practise(page, server.url, "freecell", {"number": 1})
+    pip = page.locator('[data-card="6D"] .body > *')
+    await expect(page.locator('[data-card="6S"] .body > *').first).to_be_visible()
+    await expect(pip).to_have_count(0)
+    await table.keys("1", "c")
+    await expect(pip.first).to_be_visible()
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

@@ -28,10 +28,10 @@ const PIPS = /** @type {Record<string, [number[], number[]]>} */ ({
   ],
 });
 
-/** @param {string} card @param {"small" | "large"} size */
-export function faceMarkup([rank, suit], size) {
+/** @param {string} card @param {"small" | "large"} size @param {boolean} [indexOnly] */
+export function faceMarkup([rank, suit], size, indexOnly = false) {
   const small = size === "small";
-  const body = rank in COURTS ? portrait(rank, suit, small) : pips(rank, suit, small);
+  const body = indexOnly ? "" : (rank in COURTS ? portrait : pips)(rank, suit, small);
   const index = small
     ? `<g class="index">${rankGlyph(rank, 11, 10, 29)}</g><g class="index right">${suitGlyph(suit, 75, 24.5, 35)}</g>`
     : `<g class="index">${rankGlyph(rank, 10, 7.5, 20)}${suitGlyph(suit, rank === "T" ? 45 : 40, 17.5, 21)}</g>`;
