@@ -42,7 +42,7 @@ class Pages:
         # During a rolling upgrade another node may have this version. Each redirect to the same
         # address lets the proxy choose a node again.
         tries = request.query.get("tries", "")
-        if self._is_in_cluster and len(tries) < MAX_REDIRECTS:
+        if self._is_in_cluster and self._client.is_foreign(path) and len(tries) < MAX_REDIRECTS:
             return web.Response(status=307, headers={hdrs.LOCATION: f"?tries={'i' * len(tries)}i"})
         raise web.HTTPNotFound
 

@@ -67,6 +67,22 @@ async def test_a_page_whose_code_met_an_outage_loads_at_the_next_click(server, v
     await expect(heading(page)).to_contain_text("Daily")
 
 
+@pytest.mark.parametrize("file", ["loader", "main"])
+async def test_a_page_whose_first_code_fails_says_so(server, visit, problems, file):
+    problems.allow(OUTAGE)
+    page = await visit()
+    await page.route(f"**/{file}.js*", lambda route: route.abort())
+    await page.goto(server.url)
+    notice = page.get_by_text("Check your connection")
+    await expect(notice).to_be_hidden()
+    await page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+    await expect(notice).to_be_visible()
+    await page.unroute(f"**/{file}.js*")
+    await page.reload()
+    await expect(button(page, "Race a friend")).to_be_visible()
+    await expect(notice).to_have_count(0)
+
+
 @pytest.mark.databases("postgresql")
 async def test_a_cluster_of_two_versions_gives_a_page_its_own_code(redis, serve, visit, upgrade):
     old = await serve(redis=redis.url)
@@ -86,6 +102,10 @@ async def test_a_cluster_of_two_versions_gives_a_page_its_own_code(redis, serve,
         await page.close()
     gone = await new.request("GET", "/static/0123456789ab/main.js", max_redirects=17)
     assert gone.status == 404
+    version = pages.read_client(pages.STATIC_ROOT).version
+    for never_served in "images/none.png", "main.js", f"{version}/none.js":
+        answer = await new.request("GET", f"/static/{never_served}", allow_redirects=False)
+        assert answer.status == 404
 
 
 @pytest_asyncio.fixture(loop_scope="session")

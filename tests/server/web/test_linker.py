@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from samedeal_server.web.client.linker import Linker, LinkError, stripped_script, stripped_styles
@@ -33,6 +36,7 @@ def test_a_bundle_runs_as_its_modules_would_and_leaves_lazy_ones_out():
     ("source", "message"),
     [
         ("export default 1;", "only named"),
+        ("export let count = 0;", "only named"),
         ('import * as all from "./main.js";', "only named"),
         ("const page = import(name);", "only named"),
         ('import { a } from "./gone.js";', "gone.js, which does not exist"),
@@ -63,3 +67,29 @@ def test_stripping_changes_no_file_of_the_client(tmp_path):
             for kind in ("whole", "stripped")
         )
         assert stripped == whole, path
+
+
+def test_each_module_keeps_the_imports_and_exports_that_a_real_parser_finds(tmp_path):
+    """Patterns would miss a second name in one `const`, and find an import inside a string."""
+    if not ESBUILD.exists():
+        missing("esbuild is not installed: run `npm ci`")
+    paths = {
+        p.relative_to(WEB).as_posix(): p for p in WEB.rglob("*") if p.suffix in (".js", ".css")
+    }
+    del paths["loader.js"]
+    linker = Linker({name: path.read_text("utf-8") for name, path in paths.items()})
+    scripts = [name for name in paths if name.endswith(".js")]
+    report = tmp_path / "report.json"
+    options = "--format=esm", "--log-level=error", f"--outdir={tmp_path}", f"--metafile={report}"
+    run(ESBUILD, *scripts, *options, cwd=WEB)
+    outputs = json.loads(report.read_text("utf-8"))["outputs"].values()
+    assert len(outputs) == len(scripts)
+    for parsed in outputs:
+        name = parsed["entryPoint"]
+        definition = linker.modules[name].definition
+        exports = re.findall(r"\w+", definition.rpartition("return")[2])
+        assert sorted(exports) == sorted(parsed["exports"]), name
+        imports = re.findall(r'\$(?:run|load)\("[^"]+\.js"\)', definition)
+        assert len(imports) == len(parsed["imports"]), name
+    # One top-level `await`, or a name that is both imported and passed on, would stop every page.
+    run(ESBUILD, "--log-level=error", input=linker.bundle(linker.modules).encode())

@@ -28,6 +28,7 @@ _CONTENT_TYPES: Final = {
     ".svg": "image/svg+xml",
     ".png": "image/png",
 }
+_HASHED: Final = re.compile(r"([0-9a-f]{12})/[\w/-]+\.(?:js|css)")
 _ROUTE: Final = re.compile(r'path: /(.+)/,\s+load: \(\) => import\("\.\./(.+?)"\)')
 
 
@@ -91,6 +92,11 @@ class ClientFiles:
         if path not in self._files and version == self.version and is_entry:
             self._files[path] = _file(entry, self._bundle(entry).encode(), _FOR_GOOD)
         return self._files.get(path)
+
+    def is_foreign(self, path: str) -> bool:
+        """Returns whether a path below `static/` could be another version's code."""
+        match = _HASHED.fullmatch(path)
+        return match is not None and match[1] != self.version
 
     def route(self, path: str) -> tuple[str | None, dict[str, str]]:
         """Returns the module and the parameters that the client's router finds for a path."""

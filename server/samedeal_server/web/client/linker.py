@@ -17,7 +17,7 @@ _STYLES: Final = re.compile(r'^/\*\* @styles "([^"]+)" \*/$', re.MULTILINE)
 _JS_COMMENT: Final = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*", re.DOTALL | re.MULTILINE)
 _CSS_COMMENT: Final = re.compile(r"/\*.*?\*/", re.DOTALL)
 _FROM: Final = re.compile(r'^(import|export) \{([^}]*)\} from "([^"]+)";$', re.MULTILINE)
-_EXPORT: Final = re.compile(r"^export ((?:async function|function|class|const) (\w+))", re.M)
+_EXPORT: Final = re.compile(r"^export ((?:async function|function\*?|class|const) (\w+))", re.M)
 _LAZY: Final = re.compile(r'\bimport\("([^"]+)"\)')
 _UNLINKED: Final = re.compile(r"^(?:import|export) .*|\bimport(?:\(|\.meta).*", re.MULTILINE)
 
