@@ -1,7 +1,10 @@
 import json
 import re
+from unittest.mock import Mock
 
 import pytest
+
+from samedeal_server.web import callers
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -67,6 +70,15 @@ async def test_a_page_carries_its_visitors_own_answers_and_is_never_stored(serve
     page, data = await open_page(server, f"/r/{code}")
     assert data["api/session"]["player"] is None
     assert "later-screens.js" not in page.body
+
+
+async def test_the_home_page_looks_its_visitor_up_once(server, monkeypatch):
+    north = await server.guest("North")
+    look_up = Mock(wraps=callers.token_holders)
+    monkeypatch.setattr(callers, "token_holders", look_up)
+    _, data = await open_page(server, "/", north)
+    assert "api/me/tournaments" in data
+    assert [call.args[1] for call in look_up.call_args_list] == [[north.token]]
 
 
 async def test_a_page_leaves_out_what_the_api_would_refuse(server):

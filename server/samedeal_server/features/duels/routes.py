@@ -65,7 +65,7 @@ async def create_duel(
 @routes.get("/api/duels")
 async def list_duels(call: Call, player: Player) -> Duels:
     """Lists the caller's open challenges, and those of their own that were declined."""
-    return await call.database.read(queries.duels_of, player.id, call.now())
+    return await call.database.quick_read(queries.duels_of, player.id, call.now())
 
 
 @routes.get("/api/duels/{code}")

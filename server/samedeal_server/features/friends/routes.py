@@ -49,7 +49,7 @@ async def show_relation(call: Call, viewer: Player | None, id: str) -> Person:
 @routes.get("/api/me/following")
 async def list_following(call: Call, player: Player) -> People:
     """Lists everyone whom the caller follows, with those who are online first."""
-    return People(await call.database.read(queries.listed, follows, player.id))
+    return People(await call.database.quick_read(queries.listed, follows, player.id))
 
 
 @routes.add("PUT", "/api/me/following/{id}")
@@ -67,7 +67,7 @@ async def unfollow_player(call: Call, player: Player, id: str, inbox: Inbox) -> 
 @routes.get("/api/me/blocks")
 async def list_blocks(call: Call, player: Player) -> People:
     """Lists everyone whom the caller has blocked."""
-    return People(await call.database.read(queries.listed, blocks, player.id))
+    return People(await call.database.quick_read(queries.listed, blocks, player.id))
 
 
 @routes.add("PUT", "/api/me/blocks/{id}")

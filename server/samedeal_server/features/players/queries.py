@@ -5,18 +5,30 @@ from datetime import datetime
 from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from samedeal_input import clean_code
 from samedeal_server.common.codes import new_code
-from samedeal_server.db.tables.players import PLAYER_COLUMNS, players, tokens, transfers
+from samedeal_server.db.tables.players import (
+    IS_MODERATOR,
+    PLAYER_COLUMNS,
+    players,
+    tokens,
+    transfers,
+)
 from samedeal_server.features.admission.queries import use_invitation
-from samedeal_server.features.players.name_queries import check_free, is_claimed, name_columns
+from samedeal_server.features.players.name_queries import (
+    IS_CLAIMED,
+    check_free,
+    is_claimed,
+    name_columns,
+)
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.store.notices import PlayerSignedOut, TokenRevoked, post_notice
 from samedeal_server.web.tokens import banned, hashed
 
 _TRANSFER_LENGTH: Final = 10
+_CLAIM_STATUS: Final = select(IS_CLAIMED, IS_MODERATOR).where(players.c.id == bindparam("player"))
 
 
 class PlayerDeleted(Struct, frozen=True):
@@ -24,6 +36,12 @@ class PlayerDeleted(Struct, frozen=True):
 
     player_id: str
     now: datetime
+
+
+def claim_status(connection: Connection, player_id: str) -> tuple[bool, bool]:
+    """Returns whether the player has an account, and whether that account is a moderator."""
+    claimed, moderator = connection.execute(_CLAIM_STATUS, {"player": player_id}).first() or (0, 0)
+    return bool(claimed), bool(claimed and moderator)
 
 
 def add_guest(

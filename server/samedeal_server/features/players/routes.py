@@ -12,7 +12,6 @@ from samedeal_server.features.players.screening.service import screen_name
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.inbox import Inbox
 from samedeal_server.web.endpoints import Call, Routes
-from samedeal_server.web.tokens import is_moderator
 
 routes = Routes("players")
 
@@ -62,8 +61,7 @@ async def rename(call: Call, player: Player, body: Name, inbox: Inbox) -> Me:
 
 
 async def with_claim_status(call: Call, player: Player) -> Me:
-    claimed = await call.database.read(name_queries.is_claimed, player.id)
-    moderator = claimed and await call.database.quick_read(is_moderator, player.id)
+    claimed, moderator = await call.database.quick_read(queries.claim_status, player.id)
     return Me(**asdict(player), claimed=claimed, moderator=moderator)
 
 

@@ -7,7 +7,18 @@ from collections.abc import Collection, Iterable
 from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
-from sqlalchemy import Connection, delete, exists, func, insert, literal, select, text, update
+from sqlalchemy import (
+    Connection,
+    bindparam,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    text,
+    update,
+)
 
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.tables.moderation import decision_messages
@@ -22,6 +33,8 @@ Subject: TypeAlias = Literal["duels", "friends", "messages", "tournaments"]
 
 CHANGES: Final = Topic[str]("changes", str)
 """Each player has one of these topics, on which a `Subject` is delivered."""
+
+_HAS_MESSAGES: Final = select(exists().where(decision_messages.c.player_id == bindparam("player")))
 
 PLAYERS_PER_WRITE: Final = 500
 IS_CONNECTED: Final = presence.c.node_id.is_not(None)
@@ -45,8 +58,7 @@ def notify(connection: Connection, player_ids: Iterable[str], subject: Subject) 
 
 
 def has_messages(connection: Connection, player_id: str) -> bool:
-    unread = exists().where(decision_messages.c.player_id == player_id)
-    return bool(connection.scalar(select(unread)))
+    return bool(connection.scalar(_HAS_MESSAGES, {"player": player_id}))
 
 
 def count_online(connection: Connection) -> int:

@@ -41,7 +41,9 @@ async def show_player(call: Call, id: str) -> Profile:
 async def show_unfinished(call: Call, player: Player, query: NewestQuery) -> UnfinishedRaces:
     """Lists the unfinished races that the caller hosts or has a seat in, newest first."""
     now = call.now()
-    return await call.database.read(unfinished_races, player.id, query.before, query.limit, now)
+    return await call.database.quick_read(
+        unfinished_races, player.id, query.before, query.limit, now
+    )
 
 
 @routes.get("/api/players/{id}/results")

@@ -1,6 +1,7 @@
 """Serves the rule sets, for clients that lay out boards and predict moves."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 
 from msgspec import Struct
 
@@ -27,6 +28,12 @@ class Games(Struct):
 @routes.get("/api/games")
 async def list_games() -> Games:
     """Lists every game, with its rules as data."""
+    return _games()
+
+
+@cache
+def _games() -> Games:
+    """Builds the answer once, since every page is sent with it."""
     return Games(
         [
             Game(

@@ -81,7 +81,9 @@ async def list_tournaments(
     call: Call, viewer: Player | None, query: TournamentsQuery
 ) -> TournamentList:
     """Lists the public tournaments that are running and then the coming, or those of `status`."""
-    found = await call.database.read(
+    # Only the finished grow without bound.
+    read = call.database.read if query.status else call.database.quick_read
+    found = await read(
         lists.public_tournaments, _id(viewer), query.status, limit=query.limit, offset=query.offset
     )
     return TournamentList(found)

@@ -29,6 +29,8 @@ _USUAL_GAME: Final = "freecell"
 class FirstData:
     def __init__(self, request: web.Request) -> None:
         self._request = request
+        self._caller = request
+        """Is cloned for each address. The session's request has already looked the token up."""
         self._answers: dict[str, bytes] = {}
         self._you: str | None = None
         self.cookies = SimpleCookie()
@@ -174,7 +176,10 @@ class FirstData:
 
     async def _get_one(self, path: str) -> bool:
         # The handler of a HEAD gives the body of a GET, and no middleware starts to send it.
-        response = await dispatch(self._request.clone(method="HEAD", rel_url=f"/api/{path}"))
+        request = self._caller.clone(method="HEAD", rel_url=f"/api/{path}")
+        response = await dispatch(request)
+        if path == "session":
+            self._caller = request
         body = response.body if isinstance(response, web.Response) else None
         if response.status != HTTPStatus.OK or not isinstance(body, bytes):
             return False
