@@ -52,11 +52,12 @@ async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncItera
             )
             stack.callback(asyncio.create_task(services[Metrics].watch_loop()).cancel)
         accept = await stack.enter_async_context(serving(app, connections, clock, MAX_BODY_BYTES))
+        # The port is closed first, so that a client who reconnects at once goes to another node.
+        stack.push_async_callback(app[SOCKETS].shut_down)
         port = await stack.enter_async_context(
             _bound(accept, settings.host, settings.port, shared=settings.workers > 1)
         )
         stack.callback(services[Topics].subscribe(app[SOCKETS].close_all, CLOSE_SOCKETS).close)
-        stack.push_async_callback(app[SOCKETS].shut_down)
         yield port
 
 
