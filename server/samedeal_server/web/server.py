@@ -12,7 +12,7 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.limits import Limits
 from samedeal_server.common.metrics import Metrics
 from samedeal_server.common.services import Services
-from samedeal_server.rooms.audience import CLOSE_SOCKETS
+from samedeal_server.rooms.audience import CLOSE_SOCKETS, RECONNECT
 from samedeal_server.rooms.topics import Topics
 from samedeal_server.settings import PREFIX, BadSetting, Settings
 from samedeal_server.web.addresses import parse_address
@@ -51,13 +51,14 @@ async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncItera
                 _bound(accept, settings.metrics_host, settings.metrics_port, "METRICS_")
             )
             stack.callback(asyncio.create_task(services[Metrics].watch_loop()).cancel)
+        # This runs last, so that a client who reconnects at once finds the port closed.
+        stack.push_async_callback(app[SOCKETS].wait_closed)
         accept = await stack.enter_async_context(serving(app, connections, clock, MAX_BODY_BYTES))
-        # The port is closed first, so that a client who reconnects at once goes to another node.
-        stack.push_async_callback(app[SOCKETS].shut_down)
         port = await stack.enter_async_context(
             _bound(accept, settings.host, settings.port, shared=settings.workers > 1)
         )
         stack.callback(services[Topics].subscribe(app[SOCKETS].close_all, CLOSE_SOCKETS).close)
+        stack.callback(app[SOCKETS].close_all, RECONNECT)
         yield port
 
 

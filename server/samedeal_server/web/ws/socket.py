@@ -1,8 +1,8 @@
 """One websocket, from its handshake on.
 
 aiohttp's own websocket would wake a task for each frame, and wait for a client that has stopped
-reading. Here a message is handled in the event loop's callback, replies go straight to the
-transport, and a client that lets too many pile up is disconnected. While a message has to wait,
+reading. Here a message is handled in the event loop's callback, replies wait for no task,
+and a client that lets too many pile up is disconnected. While a message has to wait,
 reading is paused, so TCP holds the sender back and no queue grows.
 """
 
@@ -27,11 +27,33 @@ class Reader(Protocol):
         """Waits until it is worth offering the refused message again."""
 
 
+class Outbox:
+    """Has each socket write all its frames of one turn of the event loop in one system call."""
+
+    def __init__(self) -> None:
+        self._sockets: list[Socket] = []
+
+    def add(self, socket: "Socket") -> None:
+        if not self._sockets:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._sockets.append(socket)
+
+    def _flush(self) -> None:
+        sockets, self._sockets = self._sockets, []
+        for socket in sockets:
+            socket.flush()
+
+
 class Socket(asyncio.Protocol):
     """A room's `ClientSocket`, and the protocol of its transport after the handshake."""
 
     def __init__(
-        self, transport: asyncio.Transport, clock: Clock, heartbeat: float, early_data: bytes
+        self,
+        transport: asyncio.Transport,
+        outbox: Outbox,
+        clock: Clock,
+        heartbeat: float,
+        early_data: bytes,
     ) -> None:
         """Replaces the transport's protocol, which is still told when the connection is lost.
 
@@ -39,6 +61,7 @@ class Socket(asyncio.Protocol):
         """
         self._transport, self._http = transport, transport.get_protocol()
         self._clock, self._frames = clock, Frames()
+        self._outbox, self._unwritten = outbox, bytearray()
         self._reader: Reader = _DiscardingReader()
         self._unparsed = early_data
         self._pending: list[str | None] = []
@@ -55,7 +78,14 @@ class Socket(asyncio.Protocol):
 
     def send(self, frame: bytes) -> None:
         if self._is_open:
-            self._write(text_header(len(frame)) + frame)
+            if not self._unwritten:
+                self._outbox.add(self)
+            self._unwritten += text_header(len(frame)) + frame
+
+    def flush(self) -> None:
+        data, self._unwritten = self._unwritten, bytearray()
+        if data and self._is_open:
+            self._write(data)
 
     def close(self, code: int) -> None:
         if self._is_open:
@@ -120,6 +150,7 @@ class Socket(asyncio.Protocol):
 
     def _send_control_frames(self) -> None:
         for data in self._frames.data_to_send():
+            self.flush()
             if not data:
                 with suppress(OSError):  # The client may have gone without waiting for this.
                     self._transport.write_eof()
@@ -131,7 +162,7 @@ class Socket(asyncio.Protocol):
             self._timer = self._clock.call_later(CLOSE_SECONDS, self._transport.abort)
             self._paused.set()
 
-    def _write(self, data: bytes) -> None:
+    def _write(self, data: bytes | bytearray) -> None:
         if self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             self.abort()
         else:

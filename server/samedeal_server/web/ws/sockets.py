@@ -16,7 +16,7 @@ from samedeal_server.settings import Settings
 from samedeal_server.web.http.adapter import switch_protocols
 from samedeal_server.web.http.file_limit import max_sockets
 from samedeal_server.web.ws.handshake import handshake_response
-from samedeal_server.web.ws.socket import Socket
+from samedeal_server.web.ws.socket import Outbox, Socket
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ class Sockets:
     def __init__(self, settings: Settings, limits: Limits, journal: Journal) -> None:
         self._settings, self._limits, self._journal = settings, limits, journal
         self._open: dict[Socket, asyncio.Task[None]] = {}
+        self._outbox = Outbox()
         self._max_sockets = max_sockets(settings)
 
     def __len__(self) -> int:
@@ -43,14 +44,15 @@ class Sockets:
         if connection is None:
             raise ApiError("bad_request", "the connection closed during the handshake")
         heartbeat = self._settings.heartbeat
-        socket = Socket(connection.transport, connection.clock, heartbeat, connection.upgrade())
+        socket = Socket(
+            connection.transport, self._outbox, connection.clock, heartbeat, connection.upgrade()
+        )
         self._limits.count_socket(address, +1)
         self._open[socket] = asyncio.create_task(self._run(socket, address, serve))
         return response
 
-    async def shut_down(self) -> None:
-        """Tells every client to reconnect, and cuts off those who are slow to leave."""
-        self.close_all(RECONNECT)
+    async def wait_closed(self) -> None:
+        """Gives clients a moment to leave after `close_all`, and cuts off the rest."""
         if self._open:
             _, slow = await asyncio.wait(self._open.values(), timeout=_SHUTDOWN_SECONDS)
             for task in slow:

@@ -6,7 +6,7 @@ from socket import SHUT_RDWR, create_server
 import pytest
 from websockets.frames import CLOSE, CONT, PING, PONG, TEXT, Close, Frame
 
-from samedeal_server.web.ws.socket import CLOSE_SECONDS, MAX_NON_MESSAGE_FRAMES, Socket
+from samedeal_server.web.ws.socket import CLOSE_SECONDS, MAX_NON_MESSAGE_FRAMES, Outbox, Socket
 from tests.support.clock import MovableClock
 from tests.support.raw_socket import RawClient, masked
 from tests.support.wire import eventually
@@ -38,7 +38,7 @@ class Client(RawClient):
 
     def serve(self, transport):
         self.transport, self.clock = transport, MovableClock(frozen=True)
-        self.socket = Socket(transport, self.clock, HEARTBEAT, b"")
+        self.socket = Socket(transport, Outbox(), self.clock, HEARTBEAT, b"")
         self.echo = Echo(self.socket)
         self.reading = asyncio.create_task(self.socket.read(self.echo))
 
@@ -166,3 +166,15 @@ async def test_what_is_sent_after_a_waiting_message_stays_with_the_sender(client
         await asyncio.sleep(0)
     assert not client.transport.is_reading()
     assert client.writer.transport.get_write_buffer_size() > 0
+
+
+async def test_frames_that_wait_for_one_write_go_in_order_and_before_a_close(client):
+    client.socket.send(b"first")
+    client.socket.send(b"second")
+    client.socket.close(1012)
+    client.socket.send(b"too late")
+    assert [await client.next(), await client.next()] == [
+        Frame(TEXT, b"first"),
+        Frame(TEXT, b"second"),
+    ]
+    assert await client.next_close_code() == 1012
