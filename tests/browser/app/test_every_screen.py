@@ -323,6 +323,10 @@ async def moderation_screens(server, visit, size):
 
 
 async def assert_accessible(page):
+    # What is busy is dimmed, and a page takes a moment to brighten again.
+    await expect(page.locator("main[aria-busy], .busy")).to_have_count(0)
+    for main in await page.locator("main").all():
+        await expect(main).to_have_css("opacity", "1")
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text(encoding="utf-8"))
     for theme, rules in RULES_BY_THEME.items():

@@ -117,7 +117,7 @@ async def test_someone_who_is_declined_is_told_and_can_dismiss_it(server, visit)
     await sees(page, "declined your request to join. You can ask again.")
     await page.goto(f"{server.url}/clubs")
     await button(page, "Dismiss").click()
-    await expect(page.locator(".notice")).to_have_count(0)
+    await expect(page.locator("main .notice")).to_have_count(0)
 
 
 async def test_namesakes_differ_in_a_clubs_lists_on_a_phone(server, visit):

@@ -4,6 +4,7 @@ import re
 
 from playwright.async_api import expect
 
+from samedeal_server.features.challenges.service import Challenges
 from tests.browser.support.pages import DAY, DEAL, finished_race, panel, visit_as, win_daily
 from tests.support.features.people import new_club, new_event, play_deal
 
@@ -23,6 +24,7 @@ async def test_history_names_the_kind_the_opponent_the_deal_and_how_it_ended(ser
     await socket.finished()
     server.clock.step(DAY / 2 - 600)
     await win_daily(server, north, seconds=1200)
+    await server.services[Challenges].settle()
 
     where = {"timezone_id": "Asia/Tokyo", "locale": "en-GB"}
     page = await visit_as(visit, server, north, f"players/{north.id}", "phone", **where)

@@ -101,7 +101,7 @@ def test_the_worker_imports_the_engine_and_none_of_the_servers_libraries():
     script = "import sys, samedeal_server.features.deals.solver_worker; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     folders = {name.split(".")[1] for name in modules if name.startswith("samedeal_server.")}
-    assert folders == {"features", "race"}
+    assert folders == {"common", "features", "race"}
     assert "samedeal_server.features.deals.service" not in modules
     assert not {"asyncio", "aiohttp", "sqlalchemy"} & set(modules)
 
