@@ -40,7 +40,18 @@ function newDocument() {
   });
 }
 
+/** Returns a seeded stand-in for `Math.random`, so that every run has the same jitter. */
+function seededRandom() {
+  const modulus = 2 ** 31 - 1;
+  let state = 20310312;
+  return () => {
+    state = (state * 48271) % modulus;
+    return state / modulus;
+  };
+}
+
 beforeEach(() => {
+  Math.random = seededRandom();
   mock.timers.enable({ apis: ["setTimeout", "setInterval", "Date"], now: Date.UTC(2031, 2, 12) });
   const events = new EventTarget();
   const globals = {
