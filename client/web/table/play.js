@@ -207,7 +207,7 @@ export class Table {
     search ??= searchMovesLeft(game, history);
     const { done, value: left } = search.next();
     if (!done) {
-      this.#lookAheadTimer = window.setTimeout(() => this.#lookAhead(search));
+      this.#lookAheadTimer = window.setTimeout(() => this.#lookAhead(search), 0);
       return;
     }
     this.#deadEnd =

@@ -35,7 +35,7 @@ export class HeldWins {
       this.update();
     };
     const judge = linkButton(`tournaments/${next.id}`, "Judge", "primary");
-    judge.addEventListener("click", () => setTimeout(putOff));
+    judge.addEventListener("click", () => setTimeout(putOff, 0));
     calls.show(CALL, {
       title: `${counted(next.to_judge, "held win")} to judge`,
       text: isolated(next.name),

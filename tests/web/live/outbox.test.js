@@ -8,8 +8,6 @@ import { practise } from "../support/table.js";
 
 /** The outbox looks for work this often. */
 const CHECK_MS = 2000;
-/** A table may retry as late as the outbox does, and its request then needs a few ticks. */
-const ANSWER_MS = 500;
 
 const kept = () => Object.keys(localStorage).filter((key) => key.startsWith("samedeal.unsent."));
 const toast = () => document.querySelector(".toast")?.textContent;
@@ -28,7 +26,7 @@ async function offlineTable() {
 async function comeBack(server) {
   await server.settle();
   server.isUp = true;
-  await server.wait(CHECK_MS + ANSWER_MS);
+  await server.wait(CHECK_MS);
 }
 
 test("a win is announced only once it is stored", async () => {
