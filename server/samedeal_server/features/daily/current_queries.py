@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, Final
 
-from sqlalchemy import Connection, Date, Row, bindparam, case, literal_column, or_, select, text
+from sqlalchemy import Connection, Date, Row, case, literal, or_, select
 
 from samedeal_engine.rules import GAMES
+from samedeal_server.db.reads import PreparedRead, one_of, opaque
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.features.challenges.queries import first_unclosed_day
@@ -21,18 +22,14 @@ from samedeal_server.features.leaderboards.count_queries import counts_of
 from samedeal_server.features.leaderboards.queries import STANDING_COLUMNS, day_ranking
 from samedeal_server.features.leaderboards.rules import OVERALL
 
-# Constants are spelt out, as each parameter costs time on every run.
-_IN_ANY_GAME: Final = challenges.c.game.in_([literal_column(f"'{game}'") for game in GAMES])
-# PostgreSQL would plan anew for each day that it could see, which takes longer than the query.
-_TODAY: Final = select(bindparam("today", type_=Date)).scalar_subquery()
-_DAY: Final = select(bindparam("day", type_=Date)).scalar_subquery()
+_IN_ANY_GAME: Final = challenges.c.game.in_(list(GAMES))
 _IS_WANTED: Final = or_(
-    text("challenges.state IN ('open', 'closed') AND challenges.day IS NOT NULL"),
-    _IN_ANY_GAME & challenges.c.day.between(_TODAY, literal_column(f"'{date.max}'")),
-    _IN_ANY_GAME & (challenges.c.day == _DAY),
+    challenges.c.state.in_(("open", "closed")) & challenges.c.day.is_not(None),
+    _IN_ANY_GAME & challenges.c.day.between(opaque("today", Date), date.max),
+    _IN_ANY_GAME & (challenges.c.day == opaque("day", Date)),
 )
 BOARD_OF_DAILY: Final = day_ranking(
-    challenges.c.id, counts_of(challenges.c.game, literal_column("'day'"), challenges.c.day)
+    challenges.c.id, counts_of(challenges.c.game, literal("day"), challenges.c.day)
 )
 """Is the board of each daily in a query that reads `challenges`."""
 
@@ -49,7 +46,7 @@ _ATTEMPT: Final = (
 )
 _WITH_ATTEMPTS: Final = (
     _DAILIES.add_columns(players.c.id.label("viewer"), *races.c["code", "status"])
-    .join_from(challenges, players, players.c.id.in_(bindparam("players", expanding=True)))
+    .join_from(challenges, players, one_of(players.c.id, "players"))
     .outerjoin(races, races.c.id == _ATTEMPT)
     .outerjoin(_own, _own.c.race_id == races.c.id)
     .add_columns(*(_own.c[column.name] for column in STANDING_COLUMNS), _own.c.points)
@@ -57,8 +54,9 @@ _WITH_ATTEMPTS: Final = (
 _PLAYERS: Final = BOARD_OF_DAILY.size().label("players")
 _IS_PLACED: Final = _own.c.id.is_not(None) & _own.c.held_code.is_(None)
 _AHEAD: Final = case((_IS_PLACED, BOARD_OF_DAILY.ahead_of(_own.c.rank_key))).label("ahead")
-_FOR_NOBODY: Final = _DAILIES.add_columns(_PLAYERS)
-_WITH_PLACES: Final = _WITH_ATTEMPTS.add_columns(_PLAYERS, _AHEAD)
+_FOR_NOBODY: Final = PreparedRead(_DAILIES.add_columns(_PLAYERS))
+_WITHOUT_PLACES: Final = PreparedRead(_WITH_ATTEMPTS)
+_WITH_PLACES: Final = PreparedRead(_WITH_ATTEMPTS.add_columns(_PLAYERS, _AHEAD))
 
 
 class CurrentDailies:
@@ -95,7 +93,7 @@ class CurrentDailies:
 def public_dailies(connection: Connection, now: datetime, day: date | None) -> CurrentDailies:
     """Reads the dailies for someone who is not signed in, and so has no attempt or streak."""
     utc_day = now.astimezone(UTC).date()
-    found = connection.execute(_FOR_NOBODY, {"today": utc_day, "day": day})
+    found = _FOR_NOBODY.run(connection, {"today": utc_day, "day": day})
     return CurrentDailies(utc_day, found, defaultdict(list))
 
 
@@ -110,7 +108,7 @@ def current_dailies(
     """Reads the dailies for each player. The runs come last, so none is older than an attempt."""
     utc_day, by_player = now.astimezone(UTC).date(), defaultdict(list)
     asked = {"players": player_ids, "today": utc_day, "day": day}
-    found = connection.execute(_WITH_PLACES if with_places else _WITH_ATTEMPTS, asked).all()
+    found = (_WITH_PLACES if with_places else _WITHOUT_PLACES).run(connection, asked).all()
     for row in found:
         by_player[row.viewer].append(row)
     runs = runs_reaching(connection, player_ids, min([utc_day, *(row.day for row in found)]))

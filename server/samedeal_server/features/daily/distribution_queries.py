@@ -5,23 +5,26 @@ in the board's index, which leaves out held results.
 """
 
 import datetime as dt  # From Python 3.14, a field named `date` would hide a type of that name.
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Final
 
 from msgspec import Struct
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     ColumnElement,
     Connection,
     Integer,
     Row,
     ScalarSelect,
+    Select,
     bindparam,
     func,
-    literal_column,
     select,
 )
 
+from samedeal_server.db.reads import PreparedRead, opaque
 from samedeal_server.db.tables.races import results
 from samedeal_server.db.tables.rankings import board_counts
 from samedeal_server.features.challenges.queries import current_day
@@ -56,8 +59,9 @@ TALLIES: Final = (
 )
 """Count each daily's results and wins, in a query that reads `challenges`."""
 _DAILY: Final = DAILY.add_columns(*TALLIES)
-_BETTER_AND_EQUAL: Final = DAY_RANKING.select_ahead.add_columns(
-    _count(results.c.rank_key == bindparam("key", type_=BigInteger))
+_KEY: Final = bindparam("key", type_=BigInteger)
+_BETTER_AND_EQUAL: Final = PreparedRead(
+    select(DAY_RANKING.ahead_of(_KEY), _count(results.c.rank_key == _KEY))
 )
 _BETWEEN: Final = select(
     _count(results.c.rank_key >= bindparam("low"), results.c.rank_key < bindparam("high"))
@@ -65,18 +69,29 @@ _BETWEEN: Final = select(
 _OUTCOMES: Final = select(
     results.c.player_id, results.c.rank_key, results.c.state, results.c.time_ms
 )
-TWO_AT_POSITION: Final = (
-    select(results.c.id)
-    .where(on_day_board(bindparam("challenge")))
-    .order_by(results.c.rank_key, results.c.id)
-    # PostgreSQL would plan anew for each position that it could see, 100 times in an archive.
-    .offset(select(bindparam("position", type_=Integer)).scalar_subquery())
-    .limit(literal_column("2"))
+
+
+def two_at(
+    columns: Select[Any], challenge_id: ColumnElement[int], position: int | ColumnElement[int]
+) -> Select[Any]:
+    """Selects the columns of the result at a position of a day's board, and of the next one."""
+    in_order = results.c.rank_key, results.c.id
+    ids = select(results.c.id).where(on_day_board(challenge_id)).order_by(*in_order)
+    two = ids.offset(position).limit(2).correlate_except(results)
+    return columns.where(results.c.id.in_(two)).order_by(*in_order)
+
+
+_TIME: Final = select(results.c.time_ms)
+_TIMES: Final = PreparedRead(two_at(_TIME, bindparam("challenge"), opaque("position", Integer)))
+_asked: Final = (
+    func.unnest(*(opaque(name, ARRAY(BigInteger)) for name in ("challenges", "positions")))
+    .table_valued("challenge", "position", with_ordinality="number")
+    .render_derived()
 )
-_TIMES: Final = (
-    select(results.c.time_ms)
-    .where(results.c.id.in_(TWO_AT_POSITION))
-    .order_by(results.c.rank_key, results.c.id)
+_ALL_TIMES: Final = PreparedRead(
+    select(func.array(two_at(_TIME, _asked.c.challenge, _asked.c.position).scalar_subquery()))
+    .order_by(_asked.c.number)
+    .select_from(_asked)
 )
 
 
@@ -118,19 +133,14 @@ class Distribution(DayFigures, kw_only=True):
     """Is null unless someone whom the caller follows has a result."""
 
 
-def day_figures(connection: Connection, daily: Row[Any]) -> DayFigures:
-    """Takes a row of `challenges` with its `TALLIES`."""
-    if not (won := daily.won):
-        return DayFigures(daily.players)
-    middle = _times(connection, daily.id, (won - 1) // 2, 2 - won % 2)
-    return DayFigures(daily.players, won, sum(middle) // len(middle))
-
-
-def better_and_equal(connection: Connection, daily: Row[Any], key: int) -> tuple[int, int]:
-    """Counts the results on a day's board that beat a rank key, and those that have it."""
-    asked = day_parameters(daily) | {"key": key}
-    better, equal = connection.execute(_BETTER_AND_EQUAL, asked).one()
-    return better, equal
+def day_figures(connection: Connection, dailies: Sequence[Row[Any]]) -> list[DayFigures]:
+    """Takes rows of `challenges` with their `TALLIES`."""
+    found = [DayFigures(daily.players, daily.won) for daily in dailies]
+    middles = [(daily.id, (daily.won - 1) // 2) for daily in dailies if daily.won]
+    with_wins = (figures for figures in found if figures.won)
+    for figures, times in zip(with_wins, _two_times(connection, middles), strict=True):
+        figures.median_ms = times[0] if figures.won % 2 else sum(times) // 2
+    return found
 
 
 def distribution(
@@ -141,7 +151,7 @@ def distribution(
     daily = connection.execute(_DAILY, {"game": game, "day": day}).first()
     if daily is None:
         return Distribution(date=day)
-    figures = day_figures(connection, daily)
+    [figures] = day_figures(connection, [daily])
     found = Distribution(figures.players, figures.won, figures.median_ms, date=day)
     found.bins = _bins(connection, daily.id, figures.won) if figures.won else []
     if viewer is None:
@@ -154,7 +164,8 @@ def distribution(
         place = 1 + sum(row.rank_key < own.rank_key for row in circle) if own else None
         found.following = PlaceAmong(place, len(circle))
     if own:
-        better, equal = better_and_equal(connection, daily, own.rank_key)
+        asked = day_parameters(daily) | {"key": own.rank_key}
+        better, equal = _BETTER_AND_EQUAL.run(connection, asked).one()
         worse, others = figures.players - better - equal, figures.players - 1
         ahead_of = 100 * worse // others if others else None
         found.you = DayPosition(better + 1, equal - 1, ahead_of, None)
@@ -164,8 +175,8 @@ def distribution(
 
 
 def _bins(connection: Connection, challenge_id: int, won: int) -> list[TimeBin]:
-    [fastest] = _times(connection, challenge_id, 0)
-    [slow] = _times(connection, challenge_id, won - 1 - won // _OUTLIER_EVERY)
+    ends = [(challenge_id, position) for position in (0, won - 1 - won // _OUTLIER_EVERY)]
+    fastest, slow = (times[0] for times in _two_times(connection, ends))
     starts = bin_starts(fastest, slow)
     keys = [rank_key(won=True, score=0, score_ms=ms, moves=0) for ms in (*starts, starts.stop)]
     counts = [
@@ -178,6 +189,13 @@ def _bins(connection: Connection, challenge_id: int, won: int) -> list[TimeBin]:
     return bins
 
 
-def _times(connection: Connection, challenge_id: int, position: int, size: int = 1) -> list[int]:
-    asked = {"challenge": challenge_id, "position": position}
-    return list(connection.scalars(_TIMES, asked))[:size]
+def _two_times(connection: Connection, wanted: Sequence[tuple[int, int]]) -> list[Sequence[int]]:
+    """Returns the times at and after each position, which is paired with its challenge's id."""
+    if wanted and connection.dialect.name == "postgresql":
+        ids, positions = map(list, zip(*wanted, strict=True))
+        return list(
+            _ALL_TIMES.run(connection, {"challenges": ids, "positions": positions}).scalars()
+        )
+    # SQLite allows no column in an OFFSET, but it has no round trips to save either.
+    asked = ({"challenge": id_, "position": position} for id_, position in wanted)
+    return [_TIMES.run(connection, each).scalars().all() for each in asked]

@@ -111,6 +111,7 @@ def archived_days(
     hold_snapshot(connection)
     days = _ARCHIVE if seed is None else _ARCHIVE.where(deals.c.seed == seed)
     asked = {"game": game, "before": before or dt.date.max, "limit": limit}
+    rows = connection.execute(days, asked).all()
     return [
         ArchivedDay(
             row.day,
@@ -118,9 +119,9 @@ def archived_days(
             commitment(game, row.seed),
             row.grade,
             best=row.best,
-            **asdict(day_figures(connection, row)),
+            **asdict(figures),
         )
-        for row in connection.execute(days, asked).all()
+        for row, figures in zip(rows, day_figures(connection, rows), strict=True)
     ]
 
 

@@ -4,18 +4,18 @@ import datetime as dt  # From Python 3.14, a field named `date` would hide a typ
 from typing import Any, Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, Row, bindparam, exists, select
+from sqlalchemy import BigInteger, Connection, Date, Row, bindparam, exists, select
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
+from samedeal_server.db.reads import PreparedRead, opaque
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import challenges, deals, results
 from samedeal_server.features.daily.distribution_queries import (
     TALLIES,
-    TWO_AT_POSITION,
     DayFigures,
-    better_and_equal,
     day_figures,
+    two_at,
 )
 from samedeal_server.features.daily.rules import featured_game
 from samedeal_server.features.leaderboards.queries import (
@@ -23,22 +23,22 @@ from samedeal_server.features.leaderboards.queries import (
     DayEntry,
     current_overall_day,
     day_entry,
+    day_parameters,
     on_day_board,
 )
 from samedeal_server.features.leaderboards.ranking import Placed
 
-# The home page asks for a recap, and building a statement costs more than running these does.
-_TOP: Final = DAY_RANKING.details.where(results.c.id.in_(TWO_AT_POSITION.correlate(None))).order_by(
-    results.c.rank_key, results.c.id
-)
+_TOP: Final = PreparedRead(two_at(DAY_RANKING.details, opaque("challenge", BigInteger), 0))
 _DAILIES: Final = (
     select(challenges, deals.c.seed, *TALLIES)
     .join_from(challenges, deals)
-    .where(challenges.c.game.in_(GAMES), challenges.c.day == bindparam("day"))
+    .where(challenges.c.game.in_(GAMES), challenges.c.day == opaque("day", Date))
 )
-_PLACED_IN: Final = _DAILIES.where(
-    exists().where(results.c.player_id == bindparam("player"), on_day_board(challenges.c.id))
+_IS_PLACED: Final = exists().where(
+    results.c.player_id == bindparam("player"), on_day_board(challenges.c.id)
 )
+_ALL: Final = PreparedRead(_DAILIES)
+_PLACED_IN: Final = PreparedRead(_DAILIES.where(_IS_PLACED))
 
 
 class GameRecap(DayFigures, kw_only=True):
@@ -62,22 +62,22 @@ def recap(
     """Reads a day, yesterday by default. `mine` keeps the games in which the viewer has a place."""
     hold_snapshot(connection)
     day = day or current_overall_day(connection, now) - dt.timedelta(days=1)
-    dailies = connection.execute(_PLACED_IN if mine else _DAILIES, {"day": day, "player": viewer})
-    by_game = {row.game: row for row in dailies}
-    games = [_game_recap(connection, by_game[game], viewer) for game in GAMES if game in by_game]
+    found = (_PLACED_IN if mine else _ALL).run(connection, {"day": day, "player": viewer})
+    dailies = sorted(found, key=lambda row: list(GAMES).index(row.game))
+    games = [
+        _game_recap(connection, daily, figures, viewer)
+        for daily, figures in zip(dailies, day_figures(connection, dailies), strict=True)
+    ]
     return Recap(day, featured_game(day), games)
 
 
-def _game_recap(connection: Connection, daily: Row[Any], viewer: str | None) -> GameRecap:
-    figures = day_figures(connection, daily)
-    own = connection.execute(
-        DAY_RANKING.select_own, {"challenge": daily.id, "player": viewer}
-    ).first()
-    top = connection.execute(_TOP, {"challenge": daily.id, "position": 0}).all()
-    you = rival = None
-    if own:
-        better, _ = better_and_equal(connection, daily, own.rank_key)
-        you = day_entry(Placed(better + 1, own))
+def _game_recap(
+    connection: Connection, daily: Row[Any], figures: DayFigures, viewer: str | None
+) -> GameRecap:
+    asked = day_parameters(daily) | {"player": viewer}
+    own = DAY_RANKING.select_own.run(connection, asked).first() if viewer else None
+    top = _TOP.run(connection, asked).all()
+    you, rival = day_entry(Placed(own.ahead + 1, own)) if own else None, None
     if other := next((row for row in top if row.player_id != viewer), None):
         rival = day_entry(Placed(1 if other.rank_key == top[0].rank_key else 2, other))
     return GameRecap(

@@ -7,6 +7,7 @@ from typing import Final, TypeAlias
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
+from samedeal_server.db.reads import PreparedRead, one_of
 from samedeal_server.db.tables.races import results
 from samedeal_server.db.tables.rankings import daily_runs
 from samedeal_server.features.daily.rules import Run, runs_of
@@ -20,8 +21,10 @@ Runs: TypeAlias = defaultdict[str, list[Run]]
 _DAY: Final = timedelta(days=1)
 _RUN: Final = daily_runs.c["game", "first_day", "last_day"]
 _ENDS_SINCE: Final = daily_runs.c.last_day >= bindparam("since")
-_RUNS: Final = select(daily_runs.c.player_id, *_RUN).where(
-    daily_runs.c.player_id.in_(bindparam("players", expanding=True)), _ENDS_SINCE
+_RUNS: Final = PreparedRead(
+    select(daily_runs.c.player_id, *_RUN).where(
+        one_of(daily_runs.c.player_id, "players"), _ENDS_SINCE
+    )
 )
 _TAKE_NEIGHBOURS: Final = (
     delete(daily_runs)
@@ -66,7 +69,7 @@ def runs_reaching(connection: Connection, players: Sequence[str], day: date) -> 
     """Returns each player's runs that end on the eve of `day` or later."""
     runs: dict[str, Runs] = {player: defaultdict(list) for player in players}
     asked = {"players": players, "since": max(day, date.min + _DAY) - _DAY}
-    for player, name, *run in connection.execute(_RUNS, asked).all():
+    for player, name, *run in _RUNS.run(connection, asked).all():
         runs[player][name].append(Run(*run))
     return runs
 

@@ -9,13 +9,12 @@ from sqlalchemy import ColumnElement, Connection, Row, and_, bindparam, select
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.db.snapshot import hold_snapshot
-from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, races, results
 from samedeal_server.db.tables.rankings import totals
 from samedeal_server.features.challenges.queries import current_day
 from samedeal_server.features.leaderboards.count_queries import BOARD_COUNTS
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
-from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
+from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window, name_and_claim
 from samedeal_server.features.leaderboards.rules import (
     OVERALL,
     Board,
@@ -23,7 +22,6 @@ from samedeal_server.features.leaderboards.rules import (
     period_end,
     period_start,
 )
-from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.race.standings import Standing
 from samedeal_server.rooms.store.results import HOLD_COLUMNS, stored_standing
 
@@ -75,11 +73,11 @@ def on_day_board(challenge_id: int | ColumnElement[int]) -> ColumnElement[bool]:
 
 
 def day_ranking(challenge_id: ColumnElement[int], counts: ColumnElement[bool]) -> Ranking:
+    code = select(races.c.code).where(races.c.id == results.c.race_id).scalar_subquery()
     return Ranking(
-        details=select(*STANDING_COLUMNS, *results.c["id", "rank_key", "points"])
-        .add_columns(players.c.name, IS_CLAIMED, races.c.code)
-        .join_from(results, players, players.c.id == results.c.player_id)
-        .join(races, races.c.id == results.c.race_id),
+        details=select(*STANDING_COLUMNS, *results.c["id", "rank_key", "points"]).add_columns(
+            *name_and_claim(results.c.player_id), code.label("code")
+        ),
         on_board=on_day_board(challenge_id),
         counts=counts,
         player=results.c.player_id,
@@ -95,8 +93,8 @@ STANDING_COLUMNS: Final = results.c[
 DAY_RANKING: Final = day_ranking(bindparam("challenge"), BOARD_COUNTS)
 _IN_PERIOD: Final = and_(*(totals.c[name] == bindparam(name) for name in Board._fields))
 PERIOD_RANKING: Final = Ranking(
-    details=select(*totals.c["player_id", "points", "played", "won"], players.c.name, IS_CLAIMED)
-    .join_from(totals, players)
+    details=select(*totals.c["player_id", "points", "played", "won"])
+    .add_columns(*name_and_claim(totals.c.player_id))
     .where(_IN_PERIOD),
     on_board=_IN_PERIOD,
     player=totals.c.player_id,
@@ -120,7 +118,10 @@ def begin_page(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         # A statement's generic plan assumes a board of average size, which is a few rows. It then
         # scans a large board to read one page of it.
-        connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
+        # A place can also look so costly that PostgreSQL spends 0.4 s on compiling its query.
+        connection.exec_driver_sql(
+            "SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL jit = off"
+        )
 
 
 def day_board(

@@ -8,6 +8,7 @@ one bucket only. A board of a club or of friends is small, and is sorted here in
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import (
@@ -15,7 +16,7 @@ from sqlalchemy import (
     Column,
     ColumnElement,
     Connection,
-    Executable,
+    Label,
     Row,
     ScalarSelect,
     Select,
@@ -24,6 +25,8 @@ from sqlalchemy import (
     select,
 )
 
+from samedeal_server.db.reads import PreparedRead
+from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.rankings import board_counts
 from samedeal_server.features.leaderboards.count_queries import BOARD_COUNTS, summed
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
@@ -32,6 +35,12 @@ from samedeal_server.features.players.name_queries import has_account
 
 _KEY: Final = bindparam("key", type_=BigInteger)
 _BEYOND_ANY_KEY: Final = 1 << 62
+
+
+def name_and_claim(player_id: Column[Any]) -> tuple[Label[Any], Label[bool]]:
+    """Returns two columns for `details`. PostgreSQL takes longer to plan a join than to run it."""
+    name = select(players.c.name).where(players.c.id == player_id).scalar_subquery()
+    return name.label("name"), has_account(player_id).label("claimed")
 
 
 @dataclass(frozen=True)
@@ -116,20 +125,16 @@ class Ranking:
         return value > other if self.highest_first else value < other
 
     @cached_property
-    def select_size(self) -> Select[int]:
-        return select(self.size())
+    def select_size(self) -> PreparedRead:
+        return PreparedRead(select(self.size()))
 
     @cached_property
-    def select_ahead(self) -> Select[int]:
-        return select(self.ahead_of(_KEY))
-
-    @cached_property
-    def select_tied_ahead(self) -> Select[int]:
+    def select_tied_ahead(self) -> PreparedRead:
         is_ahead = self.is_ahead(self.tiebreak, bindparam("tiebreak"))
-        return select(func.count()).where(self.on_board, self.key == _KEY, is_ahead)
+        return PreparedRead(select(func.count()).where(self.on_board, self.key == _KEY, is_ahead))
 
     @cached_property
-    def select_bucket_at(self) -> Select[int, int]:
+    def select_bucket_at(self) -> PreparedRead:
         """Selects the bucket that holds the row at `offset`, and the number of rows before it."""
         bucket, size = board_counts.c.bucket, func.sum(self.counted)
         so_far = func.sum(size).over(order_by=self._best_first(bucket)).label("so_far")
@@ -137,26 +142,25 @@ class Ranking:
         found = sums.subquery().c
         later = select(found.bucket, found.so_far - found.size)
         later = later.where(found.so_far > bindparam("offset"))
-        return later.order_by(self._best_first(found.bucket)).limit(1)
+        return PreparedRead(later.order_by(self._best_first(found.bucket)).limit(1))
 
     @cached_property
-    def select_tiebreaks(self) -> Select[Any]:
-        """Selects `size` tiebreaks, after skipping `skip` of the rows from `key` on."""
-        return (
+    def select_rows(self) -> PreparedRead:
+        """Selects `size` rows in no order, after skipping `skip` of those from `key` on."""
+        tiebreaks = (
             select(self.tiebreak)
             .where(self.on_board, ~self.is_ahead(self.key, _KEY))
             .order_by(self._best_first(self.key), self._best_first(self.tiebreak))
             .offset(bindparam("skip"))
             .limit(bindparam("size"))
         )
+        return PreparedRead(self.details.where(self.tiebreak.in_(tiebreaks.correlate(None))))
 
     @cached_property
-    def select_rows(self) -> Select[Any]:
-        return self.details.where(self.tiebreak.in_(bindparam("tiebreaks", expanding=True)))
-
-    @cached_property
-    def select_own(self) -> Select[Any]:
-        return self.details.where(self.on_board, self.player == bindparam("player"))
+    def select_own(self) -> PreparedRead:
+        """Selects a player's row, with the number of rows that are `ahead` of it."""
+        own = self.details.where(self.on_board, self.player == bindparam("player")).subquery()
+        return PreparedRead(select(own, self.ahead_of(own.c[self.key.name]).label("ahead")))
 
     @cached_property
     def _of_claimed(self) -> "Ranking":
@@ -172,16 +176,16 @@ class _Reader:
         self, ranking: Ranking, connection: Connection, which: Mapping[str, object]
     ) -> None:
         self._ranking, self._connection, self._which = ranking, connection, which
+        self._position = attrgetter(ranking.key.name, ranking.tiebreak.name)
 
     def page(self, window: Window, viewer: str | None) -> Page:
         total, offset = self._size(), window.offset
-        own = self._row_of(viewer)
-        if centre := own if window.around == viewer else self._row_of(window.around):
-            above = self._index(centre)
+        you = self._entry_of(viewer)
+        if centre := you if window.around == viewer else self._entry_of(window.around):
+            above = centre.place - 1 + self._tied_ahead(centre.row)
             offset = max(0, min(above - window.limit // 2, total - window.limit))
         size = min(window.limit, total - offset)
         entries = self._placed(self._rows_at(offset, size), offset) if size > 0 else []
-        you = Placed(self._ahead(self._position(own)[0]) + 1, own) if own else None
         return Page(total, offset, entries, you)
 
     def _placed(self, rows: Sequence[Row[Any]], offset: int) -> list[Placed]:
@@ -189,25 +193,22 @@ class _Reader:
         place, last_key = 0, None
         for row in rows:
             if (key := self._position(row)[0]) != last_key:
-                is_cut = offset and not entries  # A tie may have begun on the page before.
-                place, last_key = 1 + (self._ahead(key) if is_cut else offset + len(entries)), key
+                # A tie may have begun on the page before.
+                tied = self._tied_ahead(row) if offset and not entries else 0
+                place, last_key = 1 + offset + len(entries) - tied, key
             entries.append(Placed(place, row))
         return entries
 
-    def _row_of(self, player: str | None) -> Row[Any] | None:
+    def _entry_of(self, player: str | None) -> Placed | None:
         rows = self._rows(self._ranking.select_own, player=player) if player else []
-        return rows[0] if rows else None
+        return Placed(rows[0].ahead + 1, rows[0]) if rows else None
 
     def _size(self) -> int:
         return self._count(self._ranking.select_size)
 
-    def _ahead(self, key: int) -> int:
-        return self._count(self._ranking.select_ahead, key=key)
-
-    def _index(self, row: Row[Any]) -> int:
+    def _tied_ahead(self, row: Row[Any]) -> int:
         key, tiebreak = self._position(row)
-        tied = self._count(self._ranking.select_tied_ahead, key=key, tiebreak=tiebreak)
-        return self._ahead(key) + tied
+        return self._count(self._ranking.select_tied_ahead, key=key, tiebreak=tiebreak)
 
     def _rows_at(self, offset: int, size: int) -> Sequence[Row[Any]]:
         ranking, keys, before = self._ranking, range(-_BEYOND_ANY_KEY, _BEYOND_ANY_KEY), 0
@@ -215,21 +216,16 @@ class _Reader:
             [(bucket, before)] = self._rows(ranking.select_bucket_at, offset=offset)
             keys = bucket_keys(bucket)
         best, skip = keys[-1 if ranking.highest_first else 0], offset - int(before)
-        found = self._rows(ranking.select_tiebreaks, key=best, skip=skip, size=size)
-        rows = self._rows(ranking.select_rows, tiebreaks=[tiebreak for (tiebreak,) in found])
-        if len(rows) != len(found):
+        rows = self._rows(ranking.select_rows, key=best, skip=skip, size=size)
+        if len(rows) > size:
             raise ValueError(f"`details` must give one row for each {ranking.tiebreak}")
         return sorted(rows, key=self._position, reverse=ranking.highest_first)
 
-    def _position(self, row: Row[Any]) -> tuple[int, Any]:
-        values = row._mapping
-        return values[self._ranking.key], values[self._ranking.tiebreak]
+    def _count(self, read: PreparedRead, **values: object) -> int:
+        return int(self._rows(read, **values)[0][0])
 
-    def _count(self, statement: Select[int], **values: object) -> int:
-        return int(self._rows(statement, **values)[0][0])
-
-    def _rows(self, statement: Executable, **values: object) -> Sequence[Any]:
-        return self._connection.execute(statement, {**self._which, **values}).all()
+    def _rows(self, read: PreparedRead, **values: object) -> Sequence[Any]:
+        return read.run(self._connection, {**self._which, **values}).all()
 
 
 class _CircleReader(_Reader):
@@ -242,21 +238,23 @@ class _CircleReader(_Reader):
     ) -> None:
         super().__init__(ranking, connection, which)
         # If the board's index held every column that is read, SQLite would scan all of it.
-        rows = self._rows(ranking.details.where(ranking.on_board, *circle))
+        rows = connection.execute(ranking.details.where(ranking.on_board, *circle), which).all()
         self._listed = sorted(rows, key=self._position, reverse=ranking.highest_first)
 
-    def _row_of(self, player: str | None) -> Row[Any] | None:
-        column = self._ranking.player
-        return next((row for row in self._listed if row._mapping[column] == player), None)
+    def _entry_of(self, player: str | None) -> Placed | None:
+        name = self._ranking.player.name
+        own = next((row for row in self._listed if getattr(row, name) == player), None)
+        return Placed(self._ahead(own) + 1, own) if own else None
 
     def _size(self) -> int:
         return len(self._listed)
 
-    def _ahead(self, key: int) -> int:
+    def _ahead(self, own: Row[Any]) -> int:
+        key = self._position(own)[0]
         return next(n for n, row in enumerate(self._listed) if self._position(row)[0] == key)
 
-    def _index(self, row: Row[Any]) -> int:
-        return self._listed.index(row)
+    def _tied_ahead(self, row: Row[Any]) -> int:
+        return self._listed.index(row) - self._ahead(row)
 
     def _rows_at(self, offset: int, size: int) -> Sequence[Row[Any]]:
         return self._listed[offset : offset + size]

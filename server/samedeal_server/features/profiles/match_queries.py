@@ -17,6 +17,7 @@ from sqlalchemy import (
     select,
 )
 
+from samedeal_server.db.reads import BEFORE, PreparedRead
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import races, series
 from samedeal_server.db.tables.rankings import match_players
@@ -68,16 +69,16 @@ _WITH_RIVAL: Final = (
 
 def _score_and_newest(
     decided: Select[Any], is_lost: ColumnElement[bool]
-) -> tuple[Select[int, int], Select[Any]]:
+) -> tuple[PreparedRead, PreparedRead]:
     counts = func.count().filter(series.c.winner_id == _PLAYER), func.count().filter(is_lost)
     newest = decided.add_columns(
         func.coalesce(_LAST_RACE, races.c.code).label("code"),
         *races.c["game", "first_to", "tournament_id"],
         series.c.won_at,
-    )
+    ).where(match_players.c.series_id < BEFORE)
     return (
-        decided.where(~HAS_BOT_ACCOUNT).with_only_columns(*counts),
-        newest.order_by(match_players.c.series_id.desc()).limit(bindparam("limit")),
+        PreparedRead(decided.where(~HAS_BOT_ACCOUNT).with_only_columns(*counts)),
+        PreparedRead(newest.order_by(match_players.c.series_id.desc()).limit(bindparam("limit"))),
     )
 
 
@@ -127,10 +128,8 @@ def match_history(
     hold_snapshot(connection)
     score, newest = _AGAINST_ONE if rival else _AGAINST_ALL
     asked = {"player": player, "rival": rival, "viewer": viewer, "limit": limit + 1}
-    won, lost = connection.execute(score, asked).one()
-    if before is not None:
-        newest = newest.where(series.c.id < before)
-    rows = connection.execute(newest, asked).all()
+    won, lost = score.run(connection, asked).one()
+    rows = newest.run(connection, asked | {"before": before}).all()
     page = [_past_match(connection, row) for row in rows[:limit]]
     return MatchHistory(won, lost, page, rows[limit - 1].id if rows[limit:] else None)
 

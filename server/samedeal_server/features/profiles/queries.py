@@ -24,6 +24,7 @@ from sqlalchemy import (
 
 from samedeal_engine.deals import Deal
 from samedeal_engine.rules import GAMES
+from samedeal_server.db.reads import PreparedRead, one_of
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.players import PLAYER_COLUMNS, players
 from samedeal_server.db.tables.races import challenges, deals, races, results, seats
@@ -50,7 +51,7 @@ _WINNERS_PLACE: Final = (
     .scalar_subquery()
 )
 _SEATS_TAKEN: Final = select(func.count()).where(seats.c.race_id == results.c.race_id)
-_RESULTS: Final = (
+_RESULTS: Final = PreparedRead(
     select(
         results,
         *races.c["code", "kind", "sealed", "hinted", "branched"],
@@ -66,7 +67,7 @@ _RESULTS: Final = (
     .outerjoin(challenges, challenges.c.id == results.c.challenge_id)
     .outerjoin(deals, deals.c.id == races.c.deal_id)
     .outerjoin(players, players.c.id == races.c.ghost_of)
-    .where(results.c.id.in_(bindparam("ids", expanding=True)))
+    .where(one_of(results.c.id, "ids"))
 )
 _ORDER_IN_RACE: Final = func.row_number().over(
     partition_by=seats.c.race_id, order_by=(results.c.rank_key.nulls_last(), seats.c.number)
@@ -75,9 +76,9 @@ _SEATED: Final = select(
     seats.c.race_id, seats.c.player_id, _ORDER_IN_RACE.label("position")
 ).outerjoin(results, (results.c.race_id == seats.c.race_id) & (results.c.seat == seats.c.number))
 _others: Final = _SEATED.where(
-    seats.c.race_id.in_(bindparam("races", expanding=True)), seats.c.player_id != _PLAYER
+    one_of(seats.c.race_id, "races"), seats.c.player_id != _PLAYER
 ).subquery()
-_OPPONENTS: Final = (
+_OPPONENTS: Final = PreparedRead(
     select(_others.c.race_id, *PLAYER_COLUMNS)
     .join(players, players.c.id == _others.c.player_id)
     .where(_others.c.position <= MAX_OPPONENTS)
@@ -95,17 +96,21 @@ _BEST_FIRST: Final = (
     .order_by(results.c.rank_key)  # With the id too, PostgreSQL would sort all of the wins.
     .limit(BEST_TIMES)
 )
-_FASTEST: Final = union_all(
-    *(select(_BEST_FIRST.where(results.c.game == game).subquery()) for game in GAMES)
-).order_by("rank_key", "id")
-_SUMS: Final = select(results.c.game, func.count(), func.count().filter(_IS_WON)).group_by(
-    results.c.game
+_FASTEST: Final = PreparedRead(
+    union_all(
+        *(select(_BEST_FIRST.where(results.c.game == game).subquery()) for game in GAMES)
+    ).order_by("rank_key", "id")
 )
-_OWN_SUMS: Final = _SUMS.where(results.c.player_id == _PLAYER)
+_SUMS: Final = select(
+    results.c.game, func.count().label("played"), func.count().filter(_IS_WON).label("won")
+).group_by(results.c.game)
+_OWN_SUMS: Final = PreparedRead(_SUMS.where(results.c.player_id == _PLAYER))
 _BRANCHED: Final = select(races.c.id).where(races.c.host_id == _PLAYER, text("branched"))
-_UNCOUNTED_SUMS: Final = _SUMS.where(
-    results.c.race_id.in_(union(_HIDDEN, _BRANCHED)),
-    results.c.player_id.concat("") == _PLAYER,  # Keeps the planner on the few races.
+_UNCOUNTED_SUMS: Final = PreparedRead(
+    _SUMS.where(
+        results.c.race_id.in_(union(_HIDDEN, _BRANCHED)),
+        results.c.player_id.concat("") == _PLAYER,  # Keeps the planner on the few races.
+    )
 )
 
 # This groups rather than joins, because PostgreSQL plans the join for players with a handful of
@@ -119,10 +124,12 @@ _shared: Final = (
     .having(func.count(results.c.place) == 2)  # Places are null until the race is finished.
     .subquery()
 )
-_SCORE: Final = select(
-    func.count().filter(_shared.c.lead > 0).label("wins"),
-    func.count().filter(_shared.c.lead < 0).label("losses"),
-    func.count().filter(_shared.c.lead == 0).label("ties"),
+_SCORE: Final = PreparedRead(
+    select(
+        func.count().filter(_shared.c.lead > 0).label("wins"),
+        func.count().filter(_shared.c.lead < 0).label("losses"),
+        func.count().filter(_shared.c.lead == 0).label("ties"),
+    )
 )
 
 
@@ -198,7 +205,7 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
     hold_snapshot(connection)
     asked = {"player": player.id, "viewer": viewer}
     counts = _counts(connection, asked) if shows_figures(player, viewer) else {}
-    best = connection.execute(_FASTEST, asked).all() if counts else []
+    best = _FASTEST.run(connection, asked).all() if counts else []
     [dailies] = current_dailies(connection, [player.id], now)
     found = _results(connection, player, (row.id for row in best))
 
@@ -214,7 +221,7 @@ def stats(connection: Connection, player: Player, viewer: str | None, now: datet
 
 def versus(connection: Connection, player: str, other: str, viewer: str | None) -> Versus:
     asked = {"player": player, "other": other, "viewer": viewer}
-    return Versus(**connection.execute(_SCORE, asked).mappings().one())
+    return Versus(**_SCORE.run(connection, asked).mappings().one())
 
 
 def _counts(connection: Connection, asked: dict[str, str | None]) -> dict[str, tuple[int, int]]:
@@ -222,14 +229,14 @@ def _counts(connection: Connection, asked: dict[str, str | None]) -> dict[str, t
 
     Subtracting the hidden and the branched races from the whole lets an index do the counting.
     """
-    counts = {game: (played, won) for game, played, won in connection.execute(_OWN_SUMS, asked)}
-    for game, played, won in connection.execute(_UNCOUNTED_SUMS, asked):
+    counts = {game: (played, won) for game, played, won in _OWN_SUMS.run(connection, asked)}
+    for game, played, won in _UNCOUNTED_SUMS.run(connection, asked):
         counts[game] = counts[game][0] - played, counts[game][1] - won
     return counts
 
 
 def _results(connection: Connection, player: Player, ids: Iterable[int]) -> dict[int, Result]:
-    rows = connection.execute(_RESULTS, {"ids": list(ids)}).all()
+    rows = _RESULTS.run(connection, {"ids": list(ids)}).all()
     opponents = _opponents(connection, player, rows)
     return {
         row.id: Result(
@@ -263,8 +270,8 @@ def _opponents(
             by_race[row.race_id].append(
                 Opponent(ghost.player.id, ghost.player.name, ghost.kind, ghost.ghost_of)
             )
-    shared = [row.race_id for row in rows if row.players > 1]
-    asked = {"races": shared, "player": player.id}
-    for race_id, id_, name, bot_account in connection.execute(_OPPONENTS, asked):
-        by_race[race_id].append(Opponent(id_, name, bot_account=bot_account))
+    if shared := [row.race_id for row in rows if row.players > 1]:
+        asked = {"races": shared, "player": player.id}
+        for race_id, id_, name, bot_account in _OPPONENTS.run(connection, asked).all():
+            by_race[race_id].append(Opponent(id_, name, bot_account=bot_account))
     return by_race

@@ -6,6 +6,8 @@ from typing import Any, Final, Literal
 from msgspec import Struct
 from sqlalchemy import Connection, Row, String, bindparam, exists, func, select, text, union
 
+from samedeal_server.db.reads import BEFORE, PreparedRead, opaque
+from samedeal_server.db.tables.base import Instant
 from samedeal_server.db.tables.races import challenges, races, results, rosters, seats, series
 from samedeal_server.race.kinds import RaceKind
 from samedeal_server.rooms.store.visibility import visible_to
@@ -58,18 +60,24 @@ _LAST_REMATCH: Final = (
 _JUST_WATCHED: Final = (
     select(races.c.id)
     .join_from(_recent, races, races.c.id == func.coalesce(_LAST_REMATCH, _recent.c.id))
-    .where(exists().where(results.c.race_id == races.c.id, results.c.ended_at > bindparam("since")))
+    .where(
+        exists().where(
+            results.c.race_id == races.c.id, results.c.ended_at > opaque("since", Instant)
+        )
+    )
     .where(~exists().where(_OWN_SEAT))
 )
 
-_RACES: Final = (
-    select(races, challenges.c.day, seats.c.player_id, results.c.state)
+_RACES: Final = PreparedRead(
+    select(*races.c["id", "code", "game", "kind", "status", "round", "created_at"])
+    .add_columns(challenges.c.day, seats.c.player_id, results.c.state)
     .add_columns(races.c.id.in_(_KEPT).label("is_kept"))
     .select_from(races)
     .outerjoin(challenges, challenges.c.id == races.c.challenge_id)
     .outerjoin(seats, _OWN_SEAT)
     .outerjoin(results, (results.c.race_id == races.c.id) & (results.c.seat == seats.c.number))
     .where(races.c.id.in_(union(_SEATED, _KEPT, _HOSTED, _JUST_WATCHED)), visible_to(_PLAYER))
+    .where(races.c.id < BEFORE)
     .order_by(races.c.id.desc())
     .limit(bindparam("limit"))
 )
@@ -96,12 +104,8 @@ class UnfinishedRaces(Struct):
 def unfinished_races(
     connection: Connection, player_id: str, before: int | None, limit: int, now: datetime
 ) -> UnfinishedRaces:
-    newest = _RACES
-    if before is not None:
-        newest = newest.where(races.c.id < before)
-    rows = connection.execute(
-        newest, {"player": player_id, "since": now - MAX_BREAK, "limit": limit + 1}
-    ).all()
+    asked = {"player": player_id, "since": now - MAX_BREAK, "before": before, "limit": limit + 1}
+    rows = _RACES.run(connection, asked).all()
     page = [_unfinished_race(row) for row in rows[:limit]]
     return UnfinishedRaces(page, rows[limit - 1].id if rows[limit:] else None)
 

@@ -11,16 +11,15 @@ from samedeal_server.db.tables.races import races
 from samedeal_server.db.tables.rankings import rating_changes, ratings
 from samedeal_server.features.leaderboards.filters import EVERYONE, BoardFilter
 from samedeal_server.features.leaderboards.queries import begin_page
-from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window
+from samedeal_server.features.leaderboards.ranking import Placed, Ranking, Window, name_and_claim
 from samedeal_server.features.leaderboards.rules import Board
-from samedeal_server.features.players.name_queries import IS_CLAIMED
 from samedeal_server.features.ratings.rules import PROVISIONAL_RACES
 from samedeal_server.race.seat import Player
 
 _IN_GAME: Final = ratings.c.game == bindparam("game")
 _RANKING: Final = Ranking(
-    details=select(*ratings.c["player_id", "rating", "races"], players.c.name, IS_CLAIMED)
-    .join_from(ratings, players)
+    details=select(*ratings.c["player_id", "rating", "races"])
+    .add_columns(*name_and_claim(ratings.c.player_id))
     .where(_IN_GAME),
     on_board=_IN_GAME & ratings.c.on_ladder,
     player=ratings.c.player_id,

@@ -6,15 +6,15 @@ busy, and hold up the races.
 
 from collections import defaultdict
 from datetime import UTC, date, datetime, time, timedelta
-from itertools import groupby
-from operator import itemgetter
+from itertools import groupby, islice
 from statistics import median
 from typing import Any, Final
 
-from msgspec import Struct
+from msgspec import Struct, json
 from sqlalchemy import Connection, Select, String, bindparam, case, cast, exists, func, select
 
 from samedeal_engine.solver.proof import Grade
+from samedeal_server.db.reads import PreparedRead
 from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import deals, races, results
 from samedeal_server.features.leaderboards.rules import period_start
@@ -41,19 +41,21 @@ _OF_GRADE: Final = _COUNTED.where(
 )
 
 
-def _last_and_all(counted: Select[Any]) -> tuple[Select[Any], Select[Any, Any, Any]]:
+def _last_and_all(counted: Select[Any]) -> tuple[PreparedRead, PreparedRead]:
     """Selects the last game's time, and a digit for each game with the recent days and outcomes."""
     outcome = case((~_IS_WON, _LOST), (_IS_HINTED, _HINTED), else_=results.c.time_ms)
     in_order = counted.add_columns(outcome.label("outcome")).order_by(results.c.id)
     games = in_order.subquery().c
     digits = func.aggregate_strings(case((games.outcome == _LOST, "0"), else_="1"), "")
+    day = func.substr(cast(games.ended_at, String), 1, 10)  # SQLite's `date` is slower.
     days, outcomes = (
-        func.aggregate_strings(cast(column, String), " ").filter(
+        func.aggregate_strings(cast(column, String), ",").filter(
             games.ended_at >= bindparam("since")
         )
-        for column in (func.date(games.ended_at), games.outcome)
+        for column in (day, games.outcome)
     )
-    return counted.order_by(results.c.id.desc()).limit(1), select(digits, days, outcomes)
+    last = counted.order_by(results.c.id.desc()).limit(1)
+    return PreparedRead(last), PreparedRead(select(digits, days, outcomes))
 
 
 _ANY_GRADE: Final = _last_and_all(_COUNTED)
@@ -87,19 +89,19 @@ def progress(
     hold_snapshot(connection)
     last, everything = _ONE_GRADE if grade else _ANY_GRADE
     asked = {"player": player_id, "viewer": viewer_id, "game": game, "grade": grade}
-    last_at = connection.scalar(last, asked)
+    last_at = last.run(connection, asked).scalar()
     if last_at is None:
         return WeeklyProgress(0, 0, 0, 0, [])
     last_week = period_start("week", last_at.date())
     since = datetime.combine(last_week - timedelta(weeks=WEEKS - 1), time(), UTC)
-    digits, days, outcomes = connection.execute(everything, asked | {"since": since}).one()
+    digits, days, outcomes = everything.run(connection, asked | {"since": since}).one()
     runs = list(map(len, digits.split("0")))
 
     by_week = defaultdict[date, list[int]](list)
-    dated = zip(days.split(), map(int, outcomes.split()), strict=True)
-    for day, games in groupby(dated, itemgetter(0)):
+    in_order = iter(json.decode(f"[{outcomes}]"))
+    for day, games in groupby(days.split(",")):
         week = min(period_start("week", date.fromisoformat(day)), last_week)
-        by_week[week].extend(map(itemgetter(1), games))
+        by_week[week].extend(islice(in_order, len(list(games))))
     count = (last_week - min(by_week)).days // 7 + 1
     starts = (last_week - timedelta(weeks=ago) for ago in reversed(range(count)))
     weeks = [_week(start, by_week[start]) for start in starts]
