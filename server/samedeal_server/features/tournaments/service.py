@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final, NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -59,9 +60,9 @@ class Tournaments:
             reading = self.database.read(details_of, summary, self.clock.now())
             cached = _Cached(version, now + _CACHE_SECONDS, asyncio.ensure_future(reading))
             self._cache[tournament_id] = cached
-        return replace(
-            await asyncio.shield(cached.reading), **asdict(summary), now=self.clock.now()
-        )
+            cached.reading.add_done_callback(partial(self._forget_if_failed, tournament_id))
+        await asyncio.wait([cached.reading])  # A viewer who leaves does not cancel the read.
+        return replace(cached.reading.result(), **asdict(summary), now=self.clock.now())
 
     async def enter(self, tournament_id: str, player: Player) -> Tournament:
         """Entries come by the hundred, so the pages hear of them together, at the next check."""
@@ -91,6 +92,11 @@ class Tournaments:
         for code in await self.database.read(due.races_in_play, self.journal.node.id):
             if not (self.rooms.in_memory(code) or self.journal.is_paused):
                 await self._command(LoadRoom(code))
+
+    def _forget_if_failed(self, tournament_id: str, reading: asyncio.Future[Tournament]) -> None:
+        """Also retrieves the error, which asyncio would log if every viewer has left."""
+        if reading.cancelled() or reading.exception():
+            self._cache.pop(tournament_id, None)
 
     async def _placement(self) -> Placement:
         await self._allow_for_outage()
