@@ -1,6 +1,5 @@
 """The place of every card, face-down ones included. A board is a value: moves make new ones."""
 
-from collections.abc import Iterator
 from itertools import compress
 from operator import ne
 
@@ -29,6 +28,6 @@ def redeals_left(rules: Rules, board: Board) -> int | None:
     return None if rules.redeals is None else rules.redeals - board.redeals_used
 
 
-def changed_piles(before: Board, after: Board) -> Iterator[str]:
-    """Yields the names of the piles that differ. All boards of a game keep one order of piles."""
-    return compress(after.piles, map(ne, before.piles.values(), after.piles.values()))
+def changed_piles(before: Board, after: Board) -> list[str]:
+    """Names the piles that differ. All boards of a game keep one order of piles."""
+    return [*compress(after.piles, map(ne, before.piles.values(), after.piles.values()))]

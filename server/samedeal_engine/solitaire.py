@@ -30,13 +30,13 @@ class Solitaire:
     def can_undo(self) -> bool:
         return bool(self._history or self._resumed)
 
-    def apply(self, action: Action) -> None:
-        """Plays the action, or raises `IllegalMove` and changes nothing."""
+    def apply(self, action: Action) -> list[str]:
+        """Plays the action and names the piles that changed. `IllegalMove` changes nothing."""
+        before = self.board
         if isinstance(action, (Move, Draw)):
-            after = play(self.rules, self.board, action)
-            self._push_inverse(after)
-            self.board = after
-        elif isinstance(action, Undo):
+            self.board = play(self.rules, before, action)
+            return self._push_inverse(before)
+        if isinstance(action, Undo):
             if not self.can_undo:
                 raise IllegalMove("there is nothing to undo")
             if not self._history:
@@ -46,22 +46,23 @@ class Solitaire:
             self.board = self._dealt
             self._history.clear()
             self._resumed.clear()
+        return changed_piles(before, self.board)
 
     def _replay_resumed(self) -> None:
         self.board, resumed, self._resumed = self._dealt, self._resumed, []
         for action in resumed:
             self.apply(action)
 
-    def _push_inverse(self, after: Board) -> None:
-        history, before, changed = self._history, self.board, 0
-        for name in changed_piles(before, after):
+    def _push_inverse(self, before: Board) -> list[str]:
+        history, changed = self._history, changed_piles(before, self.board)
+        for name in changed:
             cards = before.piles[name]
             history += cards
             history.append(len(cards))
             history.append(self.rules.piles.index(name))
-            changed += 1
-        history.append(changed)
-        history.append(after.redeals_used - before.redeals_used)
+        history.append(len(changed))
+        history.append(self.board.redeals_used - before.redeals_used)
+        return changed
 
     def _pop_inverse(self) -> Board:
         history, piles = self._history, self.board.piles.copy()

@@ -1,5 +1,6 @@
 """All that a player may know of a board. Snapshots and diffs both come from `seen`."""
 
+from collections.abc import Sequence
 from typing import Final, TypeAlias
 
 from msgspec import Struct
@@ -25,10 +26,13 @@ def view(board: Board) -> View:
     return {name: [*map(_label, seen(pile))] for name, pile in board.piles.items()}
 
 
-def diff(before: Board, after: Board) -> list[Change]:
-    """Returns the changes that turn the view of one board into the view of another."""
+def diff(before: Board, after: Board, changed: Sequence[str] = ()) -> list[Change]:
+    """Returns the changes that turn the view of one board into the view of another.
+
+    A caller who knows which piles have `changed` spares the search for them.
+    """
     changes = []
-    for name in changed_piles(before, after):
+    for name in changed or changed_piles(before, after):
         old, new = seen(before.piles[name]), seen(after.piles[name])
         if old != new:
             keep = min(len(old), len(new))

@@ -16,6 +16,7 @@ from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from samedeal_server.common.urls import AmbiguousURL, escape_password
 from samedeal_server.db.batcher import QueryBatcher
+from samedeal_server.db.prepared import execute_on_driver
 from samedeal_server.db.sqlite_file import SQLiteFile
 
 P = ParamSpec("P")
@@ -180,7 +181,7 @@ class Database:
         with connection.begin():
             if self.is_sqlite:
                 # A deferred transaction that reads and then writes fails at once when locked.
-                connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+                execute_on_driver(connection, "BEGIN IMMEDIATE" if writes else "BEGIN")
             yield
             check_not_aborted(connection)
         if writes and self.file:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ClauseElement, Connection
+from sqlalchemy import ClauseElement, Connection, exc
 from sqlalchemy.sql.compiler import SQLCompiler
 
 
@@ -24,4 +24,16 @@ class Prepared:
         compiled: SQLCompiler = self._compiled[dialect.name]
         names = compiled.positiontup
         parameters = tuple(map(values.__getitem__, names)) if names else values
-        return connection.exec_driver_sql(compiled.string, parameters).rowcount
+        return execute_on_driver(connection, compiled.string, parameters)
+
+
+def execute_on_driver(connection: Connection, sql: str, parameters: object = ()) -> int:
+    """Runs a statement in the open transaction, and raises the errors that SQLAlchemy would.
+
+    SQLAlchemy learns of a lost connection from the rollback that follows.
+    """
+    driver: Any = connection.connection.dbapi_connection
+    try:
+        return int(driver.execute(sql, parameters).rowcount)
+    except driver.Error as error:
+        raise exc.DBAPIError.instance(sql, None, error, driver.Error) from error

@@ -82,10 +82,10 @@ class Race:
     seats: dict[str, Seat] = field(default_factory=dict)
     """Maps each player's id to their seat."""
     events: list[Event] = field(default_factory=list)
+    rules: Rules = field(init=False)
 
-    @cached_property
-    def rules(self) -> Rules:
-        return GAMES[self.config.game]
+    def __post_init__(self) -> None:
+        self.rules = GAMES[self.config.game]
 
     @cached_property
     def dealt(self) -> Board:
@@ -152,8 +152,8 @@ class Race:
             return self.start_ms
         if self.status != "running":
             return None
-        if self.ghost and not self.ghost.has_ended:
-            return min(self.due_ms, self.start_ms + self.ghost.next_change_ms)
+        if (ghost := self.ghost) and not ghost.has_ended:
+            return min(self.due_ms, self.start_ms + ghost.next_change_ms)
         return self.due_ms
 
     def advance(self, now: int) -> None:
@@ -181,7 +181,7 @@ class Race:
         game = self.game_of(seat)
         before = game.board
         try:
-            game.apply(request)
+            changed = game.apply(request)
         except IllegalMove as refusal:
             raise ApiError("illegal_move", str(refusal)) from None
 
@@ -201,7 +201,7 @@ class Race:
         ):
             self._end_game(seat, "resigned", now)
         redeals = redeals_left(self.rules, board)
-        return Diff(seq, diff(before, board), seat.score, redeals, game.can_undo)
+        return Diff(seq, diff(before, board, changed), seat.score, redeals, game.can_undo)
 
     def resign(self, seat: Seat, now: int) -> None:
         if seat.has_ended:

@@ -27,10 +27,7 @@ from samedeal_server.rooms.store.result_hooks import ResultHooks
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
-# A commit costs as much CPU as a dozen moves, so a busy server gathers more of them in each.
-_COMMIT_SPACING: Final = 0.01
-_BUSY_COMMIT_SPACING: Final = 0.02
-_BUSY_ACTIONS: Final = 8
+_COMMIT_SPACING: Final = 0.01  # A commit costs as much CPU as a dozen moves.
 _RETRY_AFTER: Final = 0.25
 _STALLED_AFTER: Final = 2.0
 _NO_DATABASE: Final = "the database"
@@ -42,11 +39,6 @@ class _Batch:
     events: list[Event] = field(default_factory=list)
     waiting: list[tuple[Callable[[Any], object], Any]] = field(default_factory=list)
     opened_at: float = field(default_factory=time.perf_counter)
-
-
-def commit_spacing(actions: int) -> float:
-    """Returns the least time from a commit of this many actions to the next commit."""
-    return _COMMIT_SPACING if actions < _BUSY_ACTIONS else _BUSY_COMMIT_SPACING
 
 
 class Journal:
@@ -134,8 +126,7 @@ class Journal:
         while await self._has_work.wait() and not self._is_finished:
             self._has_work.clear()
             batch, self._open = self._batch(), None
-            count = len(batch.actions) // LOG_ENTRY.size
-            next_at = loop.time() + commit_spacing(count)
+            next_at = loop.time() + _COMMIT_SPACING
             began = time.perf_counter()
             await self._commit(batch)
             self.metrics.note_commit(time.perf_counter() - began)
@@ -146,7 +137,7 @@ class Journal:
                 except Exception:
                     logger.exception("a client could not be told what was stored")
                     self.metrics.note_failure("room")
-            if count:
+            if count := len(batch.actions) // LOG_ENTRY.size:
                 self.metrics.note_actions(count, time.perf_counter() - batch.opened_at)
             self._newest = self._open
             if (pause := next_at - loop.time()) > 0:

@@ -30,7 +30,6 @@ from samedeal_server.race.messages import (
     Requeued,
 )
 from samedeal_server.race.race import Race
-from samedeal_server.race.record import ENTRY_SIZE
 from samedeal_server.race.seat import Player
 from samedeal_server.rooms.audience import CLOSED_FOR_GOOD, RECONNECT, REPLACED, Audience
 from samedeal_server.rooms.clients import Client
@@ -297,7 +296,7 @@ class Room:
 
     def _act(self, client: Client, request: ActionRequest, now: int) -> None:
         seat = self.audience.seat_of(client)
-        score, moves = (seat.score, seat.moves) if seat else (0, 0)
+        score, recorded = (seat.score, len(seat.record)) if seat else (0, 0)
         try:
             answer = self.race.act(seat, request, now)
         except ApiError as error:
@@ -305,17 +304,17 @@ class Room:
             return
         except Exception:
             if seat:  # A winning move must not be stored without its result.
-                del seat.record[moves * ENTRY_SIZE :]
+                del seat.record[recorded:]
             raise
         assert seat is not None
         self._context.journal.log_action(self.race.id, seat)
-        self._log_events()
+        has_ended = self._log_events()  # Only the end of a game is an event.
         self.audience.send(client, answer)
         if self.audience.followers:
             self.audience.followers.note_action(seat)
         if seat.score != score:
             self.audience.note_score(seat)
-        if seat.has_ended:
+        if has_ended:
             self._update()
 
     @_contained

@@ -10,7 +10,7 @@ from samedeal_server.common.metrics import Metrics
 from samedeal_server.db.database import Database
 from samedeal_server.db.hooks import Hooks
 from samedeal_server.db.schema import migrate
-from samedeal_server.rooms.journal import Journal, commit_spacing
+from samedeal_server.rooms.journal import Journal
 from samedeal_server.rooms.store.nodes import begin_alone
 from samedeal_server.rooms.store.result_hooks import ResultHooks
 from tests.support.clock import MovableClock
@@ -71,8 +71,3 @@ async def test_a_callback_that_raises_stops_neither_the_others_nor_the_journal(j
     await journal.stored()
     assert said == ["stored"]
     assert failures_counted(journal.metrics, "room") == 1
-
-
-def test_only_a_busy_journal_waits_longer_between_commits():
-    assert [commit_spacing(actions) for actions in (0, 1, 7)] == [0.01] * 3
-    assert [commit_spacing(actions) for actions in (8, 16, 10_000)] == [0.02] * 3

@@ -61,7 +61,8 @@ def commit_batch(
         raise Fenced
     if actions:
         _APPEND.execute(connection, node_id=node.id, epoch=node.epoch, batch=batch, actions=actions)
-    store_events(connection, events, now, run_hooks)
+    if events:
+        store_events(connection, events, now, run_hooks)
 
 
 def trim_log(connection: Connection, node: Node, checkpointed_batch: int) -> None:

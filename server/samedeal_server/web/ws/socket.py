@@ -12,6 +12,7 @@ from typing import Final, Protocol
 
 from samedeal_server.common.clock import Clock
 from samedeal_server.web.ws.frames import EMPTY_PING, Frames, parse_short_text, text_header
+from samedeal_server.web.ws.reading import Reading
 
 MAX_UNSENT_BYTES: Final = 512 * 1024
 MAX_NON_MESSAGE_FRAMES: Final = 1000  # The count starts again at each heartbeat check.
@@ -50,6 +51,7 @@ class Socket(asyncio.Protocol):
     def __init__(
         self,
         transport: asyncio.Transport,
+        reading: Reading,
         outbox: Outbox,
         clock: Clock,
         heartbeat: float,
@@ -61,7 +63,7 @@ class Socket(asyncio.Protocol):
         """
         self._transport, self._http = transport, transport.get_protocol()
         self._clock, self._frames = clock, Frames()
-        self._outbox, self._unwritten = outbox, bytearray()
+        self._reading, self._outbox, self._unwritten = reading, outbox, bytearray()
         self._reader: Reader = _DiscardingReader()
         self._unparsed = early_data
         self._pending: list[str | None] = []
@@ -75,6 +77,7 @@ class Socket(asyncio.Protocol):
         self._check_seconds, self._silent_checks = heartbeat / 2, 0
         self._timer = clock.call_later(self._check_seconds, self._check_heartbeat)
         transport.set_protocol(self)
+        reading.start(transport)
 
     def send(self, frame: bytes) -> None:
         if self._is_open:
@@ -113,11 +116,12 @@ class Socket(asyncio.Protocol):
             return
         self._unparsed += data
         if not self._process_input():
-            self._transport.pause_reading()
+            self._reading.stop(self._transport)
             self._paused.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_open, self._is_lost = False, True
+        self._reading.stop(self._transport)
         self._timer.cancel()
         self._paused.set()
         self._http.connection_lost(exc)
@@ -129,7 +133,7 @@ class Socket(asyncio.Protocol):
         await (self._reader.wait() if self._pending and self._is_open else asyncio.sleep(0))
         if not self._is_lost and self._process_input():
             self._paused.clear()
-            self._transport.resume_reading()
+            self._reading.start(self._transport)
 
     def _process_input(self) -> bool:
         """Handles a bounded part of the input, and returns whether that was all of it."""

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Awaitable, Callable
 from typing import Final, TypeAlias
 
 from aiohttp import WSCloseCode, web
 
+from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import ApiError, play_is_paused
 from samedeal_server.common.limits import Limits
 from samedeal_server.db.database import DatabaseUnavailable, Fenced
@@ -16,6 +18,7 @@ from samedeal_server.settings import Settings
 from samedeal_server.web.http.adapter import switch_protocols
 from samedeal_server.web.http.file_limit import max_sockets
 from samedeal_server.web.ws.handshake import handshake_response
+from samedeal_server.web.ws.reading import PolledReading, Reading
 from samedeal_server.web.ws.socket import Outbox, Socket
 
 logger = logging.getLogger(__name__)
@@ -30,6 +33,7 @@ class Sockets:
     def __init__(self, settings: Settings, limits: Limits, journal: Journal) -> None:
         self._settings, self._limits, self._journal = settings, limits, journal
         self._open: dict[Socket, asyncio.Task[None]] = {}
+        self._reading = Reading() if sys.platform == "win32" else PolledReading(Clock())
         self._outbox = Outbox()
         self._max_sockets = max_sockets(settings)
 
@@ -43,9 +47,13 @@ class Sockets:
         connection = await switch_protocols(request, response)
         if connection is None:
             raise ApiError("bad_request", "the connection closed during the handshake")
-        heartbeat = self._settings.heartbeat
         socket = Socket(
-            connection.transport, self._outbox, connection.clock, heartbeat, connection.upgrade()
+            connection.transport,
+            self._reading,
+            self._outbox,
+            connection.clock,
+            self._settings.heartbeat,
+            connection.upgrade(),
         )
         self._limits.count_socket(address, +1)
         self._open[socket] = asyncio.create_task(self._run(socket, address, serve))
@@ -58,6 +66,7 @@ class Sockets:
             for task in slow:
                 task.cancel()
             await asyncio.gather(*slow, return_exceptions=True)
+        self._reading.close()
 
     def close_all(self, code: int) -> None:
         for socket in self._open:

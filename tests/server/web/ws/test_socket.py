@@ -6,6 +6,7 @@ from socket import SHUT_RDWR, create_server
 import pytest
 from websockets.frames import CLOSE, CONT, PING, PONG, TEXT, Close, Frame
 
+from samedeal_server.web.ws.reading import PolledReading, Reading
 from samedeal_server.web.ws.socket import CLOSE_SECONDS, MAX_NON_MESSAGE_FRAMES, Outbox, Socket
 from tests.support.clock import MovableClock
 from tests.support.raw_socket import RawClient, masked
@@ -36,9 +37,9 @@ class Echo:
 class Client(RawClient):
     """A client that also holds the server's end, as `transport`, `socket` and `echo`."""
 
-    def serve(self, transport):
+    def serve(self, transport, reading):
         self.transport, self.clock = transport, MovableClock(frozen=True)
-        self.socket = Socket(transport, Outbox(), self.clock, HEARTBEAT, b"")
+        self.socket = Socket(transport, reading, Outbox(), self.clock, HEARTBEAT, b"")
         self.echo = Echo(self.socket)
         self.reading = asyncio.create_task(self.socket.read(self.echo))
 
@@ -53,19 +54,21 @@ class Client(RawClient):
         return Close.parse(frame.data).code
 
 
-@pytest.fixture
-async def client():
+@pytest.fixture(params=["polled", "as on Windows"])
+async def client(request):
+    reading = PolledReading(MovableClock(frozen=True)) if request.param == "polled" else Reading()
     with create_server(("127.0.0.1", 0)) as listener:
         client = Client(*await asyncio.open_connection(*listener.getsockname()))
         accepted, _ = listener.accept()
     loop = asyncio.get_running_loop()
     transport, _ = await loop.connect_accepted_socket(asyncio.Protocol, accepted)
-    client.serve(transport)
+    client.serve(transport, reading)
     yield client
     client.writer.transport.abort()
     transport.abort()
     client.echo.is_ready.set()
     await client.reading
+    reading.close()
 
 
 async def test_a_message_may_come_in_fragments_with_a_ping_between(client):
@@ -162,9 +165,9 @@ async def test_what_is_sent_after_a_waiting_message_stays_with_the_sender(client
     client.echo.is_ready.clear()
     client.writer.write(masked(bytes(4000)) * 8000)  # The kernel's buffers hold less than this.
     await eventually(lambda: client.echo.refused)
-    for _ in range(1000):  # That many turns of the event loop would read it all.
+    for _ in range(3000):  # That many turns of the event loop would read it all.
         await asyncio.sleep(0)
-    assert not client.transport.is_reading()
+    assert client.echo.refused == 1
     assert client.writer.transport.get_write_buffer_size() > 0
 
 

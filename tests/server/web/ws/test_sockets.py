@@ -59,7 +59,7 @@ async def test_a_message_waits_unread_while_play_is_paused(network_clock, specta
     [client] = room.audience
     server.journal.pause("the test", "it wants to")
     spectator.writer.write(PING_MESSAGE)
-    await eventually(lambda: not client.socket._transport.is_reading())
+    await eventually(client.socket._paused.is_set)
     network_clock.advance(server.settings.heartbeat / 2)
     assert (await spectator.next()).opcode is PING
     server.journal.resume("the test")
