@@ -21,6 +21,12 @@ _VISITS_A_SECOND: Final = 100
 _STAY_SECONDS: Final = 2
 _SAMPLE_SECONDS: Final = 4
 _FIRST_FILES: Final = re.compile(rb'(?:href|src)="(static/[^"]+\.(?:js|css|svg))"')
+_AFTER_OWN_SOCKET: Final = (
+    "/api/me/blocks",
+    "/api/duels",
+    "/api/me/following",
+    "/api/me/tournaments",
+)
 _BROWSER: Final = {"Accept": "text/html", "Accept-Encoding": "gzip"}
 
 
@@ -69,6 +75,9 @@ async def _visit_for_a_sample(server: Samedeal, tokens: list[str]) -> list[float
         waited = time.perf_counter() - due
         paths = ("/ws/lobby", "/ws/me") if token else ("/ws/lobby",)
         sockets = [await connect(server.port, path, lambda _: None, token) for path in paths]
+        for path in _AFTER_OWN_SOCKET if token else ():
+            async with server.http.get(path, headers=headers, raise_for_status=True) as answer:
+                await answer.read()
         await asyncio.sleep(_STAY_SECONDS)
         for socket in sockets:
             socket.abort()

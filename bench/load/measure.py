@@ -8,10 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+import psutil
+
 from bench.load.servers import Server
 
 _DRAIN_SECONDS: Final = 30
 _BUSY: Final = 0.9
+_NOTABLE_STEAL: Final = 0.03
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Sample:
     p99_ms: float
     generator_busy: float
     """This is the share of a core that offering the load took."""
+    stolen: float
+    """This is the share of the machine's time that its host gave to others."""
 
     @property
     def cpu_us(self) -> float:
@@ -48,6 +53,7 @@ async def measure(
 
     tally.waits.clear()
     began, own_cpu, cpu = time.perf_counter(), time.process_time(), cpu_seconds()
+    psutil.cpu_times_percent()  # The next call reports on the time since this one.
     if rate is None:
         tally.saturating = True
         for player in players:
@@ -76,6 +82,7 @@ async def measure(
         median_ms=waits[len(waits) // 2] * 1000,
         p99_ms=waits[len(waits) * 99 // 100] * 1000,
         generator_busy=(time.process_time() - own_cpu) / took,
+        stolen=getattr(psutil.cpu_times_percent(), "steal", 0) / 100,
     )
 
 
@@ -94,4 +101,6 @@ def described(samples: Sequence[Sample]) -> str:
     )
     if any(sample.generator_busy > _BUSY for sample in samples):
         line += "  [the load generator was the limit]"
+    if (stolen := statistics.mean(sample.stolen for sample in samples)) > _NOTABLE_STEAL:
+        line += f"  [the host took {stolen:.0%} of the CPU]"
     return line

@@ -12,9 +12,11 @@ import msgspec
 from aiohttp import hdrs, web
 
 from samedeal_input import clean_word, find_link
+from samedeal_server.common.clock import Clock
 from samedeal_server.settings import Settings
 from samedeal_server.web.client.files import MAIN, File, accepts_gzip, read_client
 from samedeal_server.web.client.first_data import FirstData
+from samedeal_server.web.client.shared_answers import SharedAnswers
 
 STATIC_ROOT: Final = Path(str(files("samedeal_server.static")))
 MAX_REDIRECTS: Final = 15  # Browsers follow 16 at the least.
@@ -27,6 +29,7 @@ _NOT_PAGES: Final = ("/api/", "/ws/", "/static/")
 class Pages:
     def __init__(self, settings: Settings) -> None:
         self._client = read_client(STATIC_ROOT)
+        self._shared = SharedAnswers(Clock())
         self._is_in_cluster = bool(settings.redis)
         self._html = self._client.html.replace("Samedeal", escape(settings.site_name))
         names = dict.fromkeys(("name", "short_name"), settings.site_name)
@@ -57,7 +60,7 @@ class Pages:
         if not _is_navigation(request):
             return File(_HTML, self._page(request, html, modules), "no-cache").answer(request)
 
-        data = FirstData(request)
+        data = FirstData(request, self._shared)
         await data.read(module, params)
         body = self._page(request, html, modules + data.modules, data.script())
         # The data is one person's, and of this moment.

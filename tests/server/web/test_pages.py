@@ -4,7 +4,10 @@ from unittest.mock import Mock
 
 import pytest
 
-from samedeal_server.web import callers
+from samedeal_server.web import callers, pages
+from samedeal_server.web.client.shared_answers import OWN_READS, SHARED_SECONDS
+from tests.support.clock import MovableClock
+from tests.support.features.tournaments import new_cup
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -79,6 +82,38 @@ async def test_the_home_page_looks_its_visitor_up_once(server, monkeypatch):
     _, data = await open_page(server, "/", north)
     assert "api/me/tournaments" in data
     assert [call.args[1] for call in look_up.call_args_list] == [[north.token]]
+
+
+@pytest.fixture
+def page_clock(monkeypatch):
+    clock = MovableClock(frozen=True)
+    monkeypatch.setattr(pages, "Clock", lambda: clock)
+    return clock
+
+
+async def test_only_a_crowd_of_signed_out_visitors_shares_the_home_pages_data(page_clock, server):
+    async def tournaments_shown(guest=None):
+        server.session.cookie_jar.clear()
+        _, data = await open_page(server, "/", guest)
+        return [each["entered"] for each in data["api/tournaments?limit=3"]["tournaments"]]
+
+    north = await server.guest("North")
+    for _ in range(OWN_READS - 1):
+        assert await tournaments_shown() == []
+    await new_cup(server, north, north, start=False)
+    assert await tournaments_shown() == [False]
+
+    await new_cup(server, north, north, start=False)
+    assert await tournaments_shown(north) == [True, True]
+    assert await tournaments_shown() == [False]
+    page_clock.advance(SHARED_SECONDS)
+    assert await tournaments_shown() == [False, False]
+
+
+async def test_a_private_site_shares_nothing_with_a_crowd(page_clock, serve):
+    server = await serve(private=True)
+    for _ in range(OWN_READS + 1):
+        assert list((await open_page(server, "/"))[1]) == ["api/games", "api/session"]
 
 
 async def test_a_page_leaves_out_what_the_api_would_refuse(server):

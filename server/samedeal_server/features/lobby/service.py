@@ -22,6 +22,8 @@ _WAIT_SECONDS: Final = 10
 _BYTES_PER_SECOND: Final = 4 * 1024 * 1024
 """Changes are sent less often to a crowd, so that all their frames together stay within this."""
 _SOCKETS_PER_TURN: Final = 50
+_CROWD: Final = 50
+"""With this many sockets open, a new one gets the last frame and does not hasten the next."""
 
 
 class PublicLobby:
@@ -49,8 +51,12 @@ class PublicLobby:
 
     @contextmanager
     def sending_to(self, socket: ClientSocket) -> Iterator[None]:
-        self._sent[socket] = b""
-        self._wanted.set()
+        if len(self._sent) >= _CROWD and self.recent_view():
+            self._sent[socket] = self._frame
+            socket.send(self._frame)
+        else:
+            self._sent[socket] = b""
+            self._wanted.set()
         try:
             yield
         finally:

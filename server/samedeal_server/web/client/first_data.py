@@ -16,6 +16,7 @@ from typing import Any, Final
 import msgspec
 from aiohttp import web
 
+from samedeal_server.web.client.shared_answers import SharedAnswers
 from samedeal_server.web.http.adapter import dispatch
 
 WAIT_SECONDS: Final = 2
@@ -27,8 +28,8 @@ _USUAL_GAME: Final = "freecell"
 
 
 class FirstData:
-    def __init__(self, request: web.Request) -> None:
-        self._request = request
+    def __init__(self, request: web.Request, shared: SharedAnswers) -> None:
+        self._request, self._shared = request, shared
         self._caller = request
         """Is cloned for each address. The session's request has already looked the token up."""
         self._answers: dict[str, bytes] = {}
@@ -58,8 +59,7 @@ class FirstData:
         id_, code = params.get("id"), params.get("code")
         match module:
             case "pages/home.js":
-                own = self._own("me/races?limit=3", "me/tournaments", "daily/recap?mine=true")
-                await self._get("daily", "lobby?recent=true", "tournaments?limit=3", *own)
+                await self._home()
             case "pages/race.js":
                 await self._race(f"races/{code}")
             case "pages/daily.js":
@@ -112,6 +112,15 @@ class FirstData:
                 await self._get("tournaments?limit=100", past, *self._own("me/tournaments"))
             case "pages/tournament.js":
                 await self._get(f"tournaments/{id_}")
+
+    async def _home(self) -> None:
+        paths = ("daily", "lobby?recent=true", "tournaments?limit=3")
+        if self._you:
+            await self._get(*paths, "me/races?limit=3", "me/tournaments", "daily/recap?mine=true")
+        elif shared := self._shared.take():
+            self._answers |= shared
+        elif await self._get(*paths):  # A private site refuses these, so it shares nothing.
+            self._shared.keep({path: self._answers[path] for path in paths})
 
     async def _race(self, path: str) -> None:
         if not await self._get(path):

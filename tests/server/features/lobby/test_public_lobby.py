@@ -207,3 +207,15 @@ async def test_a_recent_lobby_needs_no_new_build_and_soon_follows_a_change(serve
         return (await server.get("/api/lobby?recent=true"))["races"]
 
     assert [race["code"] for race in await eventually(is_listed)] == [code]
+
+
+@pytest.mark.databases("sqlite")
+async def test_a_socket_that_joins_a_crowd_gets_the_last_frame_without_a_build(server, monkeypatch):
+    monkeypatch.setattr(service, "_CROWD", 1)
+    monkeypatch.setattr(service, "_UPDATE_SECONDS", 1000)
+    first = await (await lobby_socket(server)).next()
+    await server.new_race(await server.guest("North"), listed=True)
+    late = await lobby_socket(server)
+    assert await late.next() == first
+    assert len((await server.get("/api/lobby"))["races"]) == 1
+    assert len((await late.next())["races"]) == 1
