@@ -24,7 +24,7 @@ def reads_a_whole_history(steps):
 
 
 async def test_storing_a_win_does_not_read_the_winners_other_results(server):
-    steps = await server.database.write(plan, _queue, 1, "north", "freecell")
+    steps = await server.database.write(plan, _queue, (1, "north", "freecell"))
     assert any("results" in step and "(race_id=? AND seat=?)" in step for step in steps)
     assert not reads_a_whole_history(steps)
 

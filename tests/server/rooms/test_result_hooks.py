@@ -13,7 +13,7 @@ from samedeal_server.rooms.store.result_hooks import (
     PlacesStored,
     ResultHooks,
     ResultsRevised,
-    ResultStored,
+    ResultsStored,
 )
 from tests.support.failures import failures_counted, take_logged
 from tests.support.features.daily import play_daily
@@ -89,7 +89,7 @@ async def test_a_win_is_kept_and_its_totals_follow_once_after_a_restart(
         assert await totals(still) == []
         assert len(await still.sql("SELECT * FROM pending_hooks")) == 1
     assert take_logged(caplog) == [
-        "the hook count_result failed",
+        "the hook count_results failed",
         "the hook recount_revised failed",
     ]
 
@@ -106,7 +106,7 @@ async def test_a_hook_that_spoils_its_transaction_loses_no_win(still, monkeypatc
     with monkeypatch.context() as patch:
         break_after(patch, total_queries, "add_to_totals", fault)
         await play_daily(still, await still.guest())
-    assert take_logged(caplog) == ["the hook count_result failed"]
+    assert take_logged(caplog) == ["the hook count_results failed"]
     assert await still.sql("SELECT state FROM results") == [("won",)]
     await catch_up(still)
     assert await totals(still) == [(1, 1)] * TOTALS
@@ -128,7 +128,7 @@ async def test_a_hook_that_fails_only_once_still_commits_with_its_result(still, 
 async def test_neither_player_is_rated_until_both_can_be(server, monkeypatch, caplog):
     guests = await server.guest("North"), await server.guest("South")
     with monkeypatch.context() as patch:
-        break_after(patch, ratings, "_move_rating")
+        break_after(patch, ratings, "_store_ratings")
         await win_a_match(server, *guests)
     assert take_logged(caplog) == ["the hook rate_finished failed"]
     assert await server.sql("SELECT * FROM rating_changes") == []
@@ -152,6 +152,6 @@ async def test_a_strike_whose_hook_fails_changes_nothing(still, monkeypatch):
 
 def test_every_feature_that_follows_results_can_catch_up():
     hooked = [{hook.fact for hook in feature.hooks} for feature in FEATURES]
-    following = [facts for facts in hooked if facts & {ResultStored, PlacesStored}]
+    following = [facts for facts in hooked if facts & {ResultsStored, PlacesStored}]
     assert following
     assert all(ResultsRevised in facts for facts in following)

@@ -10,13 +10,13 @@ from samedeal_server.db.database import Database
 from samedeal_server.db.hooks import Hook
 from samedeal_server.features.daily import recap_routes, routes
 from samedeal_server.features.daily.service import Dailies
-from samedeal_server.features.daily.streak_queries import count_win, recount_runs
+from samedeal_server.features.daily.streak_queries import count_wins, recount_runs
 from samedeal_server.features.deals.service import DealPool
 from samedeal_server.features.feature import Feature
 from samedeal_server.periodic import PeriodicTasks
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
-from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultsStored
 
 
 async def start(
@@ -31,5 +31,5 @@ async def start(
 FEATURE: Final = Feature(
     routes=[recap_routes.routes, routes.routes],
     start=start,
-    hooks=[Hook(ResultStored, count_win), Hook(ResultsRevised, recount_runs)],
+    hooks=[Hook(ResultsStored, count_wins), Hook(ResultsRevised, recount_runs)],
 )

@@ -39,11 +39,18 @@ class Run(NamedTuple):
 
 def runs_of(won: Iterable[date]) -> list[Run]:
     """Joins the days into runs that are as long as they can be."""
-    runs: list[Run] = []
-    for day in sorted(set(won)):
-        goes_on = runs and runs[-1].last_day + _DAY == day
-        runs.append(Run(runs.pop().first_day if goes_on else day, day))
-    return runs
+    return joined(Run(day, day) for day in won)
+
+
+def joined(runs: Iterable[Run]) -> list[Run]:
+    """Joins the runs that touch or overlap."""
+    longest: list[Run] = []
+    for run in sorted(runs):
+        if longest and run.first_day <= longest[-1].last_day + _DAY:
+            longest[-1] = Run(longest[-1].first_day, max(longest[-1].last_day, run.last_day))
+        else:
+            longest.append(run)
+    return longest
 
 
 def streak_up_to(day: date, runs: Iterable[Run], undecided: Collection[date]) -> int:

@@ -11,7 +11,7 @@ from samedeal_server.features.evidence.service import TIDY_EVERY, Evidence
 from samedeal_server.features.feature import Feature
 from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.periodic import PeriodicTasks
-from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultsStored
 from samedeal_server.settings import Settings
 
 _EXAMINE_SECONDS: Final = 30
@@ -29,7 +29,7 @@ async def start(
 FEATURE: Final = Feature(
     start=start,
     hooks=[
-        Hook(ResultStored, queries.queue_result),
+        Hook(ResultsStored, queries.queue_results),
         Hook(ResultsRevised, queries.queue_if_missed),
         Hook(PlayerDeleted, queries.forget_player),
     ],

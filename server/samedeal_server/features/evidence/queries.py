@@ -22,7 +22,7 @@ from samedeal_server.features.evidence.rules import (
     without_names,
 )
 from samedeal_server.features.players.queries import PlayerDeleted
-from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultsStored
 
 _BATCH_SIZE: Final = 20
 _CLAIM: Final = timedelta(minutes=15)
@@ -66,24 +66,23 @@ class Finding(Struct, frozen=True):
     scouting: tuple[Sign, EarlierAttempt] | None
 
 
-def queue_result(connection: Connection, stored: ResultStored) -> None:
-    """Queues a win, or an attempt that earned points for at least half of its cards."""
-    if stored.won or stored.config.challenge:
-        _queue(connection, stored.race_id, stored.player_id, stored.config.game)
+def queue_results(connection: Connection, stored: ResultsStored) -> None:
+    """Queues each win, and each attempt that earned points for at least half of its cards."""
+    wanted = (result for result in stored.results if result.won or result.config.challenge)
+    _queue(connection, *((each.race_id, each.player_id, each.config.game) for each in wanted))
 
 
 def queue_if_missed(connection: Connection, revised: ResultsRevised) -> None:
     if game := connection.scalar(select(races.c.game).filter_by(id=revised.race_id)):
-        _queue(connection, revised.race_id, revised.player_id, game)
+        _queue(connection, (revised.race_id, revised.player_id, game))
 
 
-def _queue(connection: Connection, race_id: int | None, player_id: str, game: str) -> None:
-    values = {
-        "race": race_id,
-        "player": player_id,
-        "least_score": least_score_examined(GAMES[game]),
-    }
-    connection.execute(_QUEUE, values)
+def _queue(connection: Connection, *played: tuple[int | None, str, str]) -> None:
+    if rows := [
+        {"race": race_id, "player": player_id, "least_score": least_score_examined(GAMES[game])}
+        for race_id, player_id, game in played
+    ]:
+        connection.execute(_QUEUE, rows)
 
 
 def any_due(connection: Connection, now: datetime) -> bool:

@@ -14,23 +14,24 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Insert,
-    Integer,
     ScalarSelect,
     Table,
     bindparam,
-    case,
     func,
     literal_column,
     select,
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
+from samedeal_server.db.reads import PreparedRead, one_of
+from samedeal_server.db.tables.players import accounts
 from samedeal_server.db.tables.rankings import board_counts
 from samedeal_server.features.leaderboards.rules import Board, bucket_of
-from samedeal_server.features.players.name_queries import has_account
 
 Entry = tuple[Board, int]
 """An entry is a board and a key on it."""
+OwnEntry = tuple[str, Board, int]
+"""This is an entry that starts with its player."""
 
 
 def adding_to(table: Table, *amounts: str) -> dict[str, Insert]:
@@ -63,49 +64,45 @@ BOARD_COUNTS: Final = counts_of(bindparam("game"), bindparam("period"), bindpara
 
 _FREE_SLOT: Final = {
     "sqlite": "0",  # It has one writer at a time.
-    "postgresql": """(SELECT slot FROM generate_series(0, 999) AS slot
+    "postgresql": """(SELECT slot FROM (SELECT generate_series(0, 999) AS slot) AS slots
         WHERE pg_try_advisory_xact_lock(hashtext('samedeal counts'), slot) LIMIT 1)""",
 }
-_ADDED: Final = bindparam("added", type_=Integer)
-_ADDED_CLAIMED: Final = case(
-    (has_account(bindparam("player")), _ADDED), else_=bindparam("added_claimed", type_=Integer)
-)
 _ADD: Final = {
-    name: upsert.values(
-        slot=literal_column(_FREE_SLOT[name]), entries=_ADDED, claimed=_ADDED_CLAIMED
-    )
+    name: upsert.values(slot=literal_column(_FREE_SLOT[name]))
     for name, upsert in adding_to(board_counts, "entries", "claimed").items()
 }
+_CLAIMED: Final = PreparedRead(
+    select(accounts.c.player_id).where(one_of(accounts.c.player_id, "players"))
+)
 
 
 def move_entries(
-    connection: Connection, player: str, before: Iterable[Entry], after: Iterable[Entry]
+    connection: Connection, before: Iterable[OwnEntry], after: Iterable[OwnEntry]
 ) -> None:
-    """Counts a change in one player's entries. The caller holds a lock on the player."""
-    changes = _by_bucket(after)
-    changes.subtract(_by_bucket(before))
-    add_counts(connection, {bucket: (n, 0) for bucket, n in changes.items() if n}, player)
+    """Counts a change in players' entries. The caller holds a lock on each player."""
+    changes = Counter((player, board, bucket_of(key)) for player, board, key in after)
+    changes.subtract((player, board, bucket_of(key)) for player, board, key in before)
+    moved = list({player for (player, _, _), n in changes.items() if n})
+    claimed = set(_CLAIMED.run(connection, {"players": moved}).scalars()) if moved else ()
+    sums: dict[Entry, tuple[int, int]] = {}
+    for (player, board, bucket), n in changes.items():
+        entries, with_claim = sums.get((board, bucket), (0, 0))
+        sums[board, bucket] = entries + n, with_claim + n * (player in claimed)
+    add_counts(connection, sums)
 
 
 def count_claim(connection: Connection, entries: Iterable[Entry], *, claimed: bool) -> None:
     """Counts a player's entries among those of claimed names, or stops doing so."""
-    add_counts(connection, dict.fromkeys(_by_bucket(entries), (0, 1 if claimed else -1)))
+    buckets = ((board, bucket_of(key)) for board, key in entries)
+    add_counts(connection, dict.fromkeys(buckets, (0, 1 if claimed else -1)))
 
 
-def add_counts(
-    connection: Connection, changes: Mapping[Entry, tuple[int, int]], player: str | None = None
-) -> None:
-    """Adds to each bucket's entries and claimed entries.
-
-    If the entries are those of a `player` who has an account, they are added to both.
-    """
+def add_counts(connection: Connection, changes: Mapping[Entry, tuple[int, int]]) -> None:
+    """Adds to each bucket's entries and claimed entries."""
     rows = [
-        board._asdict() | {"bucket": bucket, "added": n, "added_claimed": claimed, "player": player}
-        for (board, bucket), (n, claimed) in changes.items()
+        board._asdict() | {"bucket": bucket, "entries": entries, "claimed": claimed}
+        for (board, bucket), (entries, claimed) in changes.items()
+        if entries or claimed
     ]
     if rows:
         connection.execute(_ADD[connection.dialect.name], rows)
-
-
-def _by_bucket(entries: Iterable[Entry]) -> Counter[Entry]:
-    return Counter((board, bucket_of(key)) for board, key in entries)

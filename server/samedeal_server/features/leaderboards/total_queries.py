@@ -1,17 +1,22 @@
 """Keeps each player's running totals, and the counts of the boards that their dailies are on."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from typing import Final
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
+from samedeal_server.db.reads import PreparedRead
 from samedeal_server.db.tables.races import challenges, results
 from samedeal_server.db.tables.rankings import board_counts, totals
 from samedeal_server.features.accounts.queries import ClaimChanged
 from samedeal_server.features.leaderboards.count_queries import (
     BOARD_COUNTS,
     Entry,
+    OwnEntry,
     add_counts,
     adding_to,
     count_claim,
@@ -21,12 +26,12 @@ from samedeal_server.features.leaderboards.count_queries import (
 from samedeal_server.features.leaderboards.queries import on_day_board
 from samedeal_server.features.leaderboards.rules import Board, boards_of, bucket_keys
 from samedeal_server.features.players.name_queries import has_account
-from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultsStored, StoredResult
 
 _ENTRY: Final = totals.c["game", "period", "start", "points"]
 # A player's dailies may end on two nodes at once, and both add to the same overall rows.
 _ADD: Final = {
-    name: upsert.returning(*_ENTRY, totals.c.played)
+    name: upsert.returning(totals.c.player_id, *_ENTRY, totals.c.played)
     for name, upsert in adding_to(totals, "points", "played", "won").items()
 }
 DAILY_RESULTS: Final = (
@@ -36,28 +41,38 @@ DAILY_RESULTS: Final = (
 )
 COUNTED_RESULTS: Final = DAILY_RESULTS.where(results.c.held_code.is_(None))
 _IN_BUCKET: Final = BOARD_COUNTS, board_counts.c.bucket == bindparam("bucket")
-_UNCOUNTED: Final = select(
-    func.count() - summed(board_counts.c.entries, *_IN_BUCKET),
-    func.count().filter(has_account(results.c.player_id))
-    - summed(board_counts.c.claimed, *_IN_BUCKET),
-).where(
-    on_day_board(bindparam("challenge")),
-    results.c.rank_key >= bindparam("bucket"),
-    results.c.rank_key < bindparam("stop"),
+_UNCOUNTED: Final = PreparedRead(
+    select(
+        func.count() - summed(board_counts.c.entries, *_IN_BUCKET),
+        func.count().filter(has_account(results.c.player_id))
+        - summed(board_counts.c.claimed, *_IN_BUCKET),
+    ).where(
+        on_day_board(bindparam("challenge")),
+        results.c.rank_key >= bindparam("bucket"),
+        results.c.rank_key < bindparam("stop"),
+    )
 )
 
 
-def counted_day(result: ResultStored) -> date | None:
-    """Returns the day of a daily's result, unless it is held."""
-    if result.config.kind_rules.counts_for != "daily_boards" or result.is_held:
-        return None
-    assert result.config.challenge is not None
-    return result.config.challenge.day
+class _Total(Struct):
+    points: int = 0
+    played: int = 0
+    won: int = 0
 
 
-def count_result(connection: Connection, result: ResultStored) -> None:
-    if day := counted_day(result):
-        add_to_totals(connection, result, day)
+def counted_dailies(stored: ResultsStored) -> list[tuple[StoredResult, date]]:
+    """Returns the results of dailies that are not held, each with its day."""
+    return [
+        (result, daily.day)
+        for result in stored.results
+        if result.config.kind_rules.counts_for == "daily_boards" and not result.is_held
+        if (daily := result.config.challenge) and daily.day
+    ]
+
+
+def count_results(connection: Connection, stored: ResultsStored) -> None:
+    if dailies := counted_dailies(stored):
+        add_to_totals(connection, dailies)
 
 
 def recount_revised(connection: Connection, revised: ResultsRevised) -> None:
@@ -77,39 +92,50 @@ def follow_claim(connection: Connection, changed: ClaimChanged) -> None:
     count_claim(connection, entries, claimed=changed.claimed)
 
 
-def add_to_totals(connection: Connection, result: ResultStored, day: date) -> None:
-    game, player, points = result.config.game, result.player_id, result.points
-    amounts = {"player_id": player, "points": points, "played": 1, "won": int(result.won)}
-    rows = [board._asdict() | amounts for board in boards_of(game, day)]
-    before, after = [], [(Board(game, "day", day), result.rank_key)]
-    for *board, total, played in connection.execute(_ADD[connection.dialect.name], rows):
-        after.append((Board(*board), total))
-        if played > 1:
-            before.append((Board(*board), total - points))
-    move_entries(connection, player, before, after)
+def add_to_totals(connection: Connection, dailies: list[tuple[StoredResult, date]]) -> None:
+    added = _totals_of((r.player_id, r.config.game, day, r.points, r.won) for r, day in dailies)
+    before: list[OwnEntry] = []
+    after = [(r.player_id, Board(r.config.game, "day", day), r.rank_key) for r, day in dailies]
+    stored = connection.execute(_ADD[connection.dialect.name], _rows_of(added)).all()
+    for player, *fields, points, played in stored:
+        board = Board(*fields)
+        after.append((player, board, points))
+        if played > added[player, board].played:
+            before.append((player, board, points - added[player, board].points))
+    move_entries(connection, before, after)
 
 
 def recount_totals(connection: Connection, player: str) -> None:
     """Rebuilds the player's totals from their results, after one has been held or released."""
-    by_board = defaultdict(list)
-    for result in connection.execute(COUNTED_RESULTS, {"player": player}):
-        for board in boards_of(result.game, result.day):
-            by_board[board].append(result)
-    points = {board: sum(each.points for each in played) for board, played in by_board.items()}
-    rows = [
-        {
-            **board._asdict(),
-            "points": points[board],
-            "played": len(played),
-            "won": sum(result.state == "won" for result in played),
-        }
-        for board, played in by_board.items()
-    ]
+    counted = connection.execute(COUNTED_RESULTS, {"player": player}).all()
+    own = _totals_of((player, r.game, r.day, r.points, r.state == "won") for r in counted)
     deleted = connection.execute(delete(totals).filter_by(player_id=player).returning(*_ENTRY))
-    before = [(Board(*board), total) for *board, total in deleted]
-    if rows:
-        connection.execute(insert(totals).values(player_id=player), rows)
-    move_entries(connection, player, before, points.items())
+    before = [(player, Board(*board), points) for *board, points in deleted.all()]
+    if own:
+        connection.execute(insert(totals), _rows_of(own))
+    move_entries(connection, before, ((*key, total.points) for key, total in own.items()))
+
+
+def _totals_of(
+    played: Iterable[tuple[str, str, date, int | None, bool]],
+) -> dict[tuple[str, Board], _Total]:
+    sums = defaultdict[tuple[str, Board], _Total](_Total)
+    for player, game, day, points, won in played:
+        assert points is not None
+        for board in boards_of(game, day):
+            total = sums[player, board]
+            total.points += points
+            total.played += 1
+            total.won += won
+    return sums
+
+
+def _rows_of(sums: dict[tuple[str, Board], _Total]) -> list[dict[str, object]]:
+    """Sorts the rows, so that two nodes lock them in the same order."""
+    return [
+        {"player_id": player, **board._asdict(), **asdict(sums[player, board])}
+        for player, board in sorted(sums)
+    ]
 
 
 def _recount_days(connection: Connection, player: str, race_id: int | None) -> None:
@@ -122,7 +148,6 @@ def _recount_days(connection: Connection, player: str, race_id: int | None) -> N
     for result in connection.execute(revised, {"player": player}).all():
         board, keys = Board(result.game, "day", result.day), bucket_keys(result.rank_key)
         bucket = {"challenge": result.challenge_id, "bucket": keys.start, "stop": keys.stop}
-        entries, claimed = connection.execute(_UNCOUNTED, board._asdict() | bucket).one()
-        if entries or claimed:
-            changes[board, keys.start] = entries, claimed
+        entries, claimed = _UNCOUNTED.run(connection, board._asdict() | bucket).one()
+        changes[board, keys.start] = entries, claimed
     add_counts(connection, changes)

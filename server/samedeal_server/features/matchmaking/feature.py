@@ -8,12 +8,12 @@ from samedeal_server.db.database import Database
 from samedeal_server.db.hooks import Hook
 from samedeal_server.features.feature import Feature
 from samedeal_server.features.matchmaking import socket_routes
-from samedeal_server.features.matchmaking.queries import end_revised_ticket, end_ticket, requeue
+from samedeal_server.features.matchmaking.queries import end_revised_ticket, end_tickets, requeue
 from samedeal_server.features.matchmaking.service import Matchmaker
 from samedeal_server.periodic import PeriodicTasks
 from samedeal_server.rooms.registry import Rooms
 from samedeal_server.rooms.store.lease import Node
-from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised, ResultsStored
 
 
 async def start(
@@ -28,7 +28,7 @@ FEATURE: Final = Feature(
     routes=[socket_routes.routes],
     start=start,
     hooks=[
-        Hook(ResultStored, end_ticket),
+        Hook(ResultsStored, end_tickets),
         Hook(ResultsRevised, end_revised_ticket),
         Hook(LobbyClosing, requeue),
     ],

@@ -14,6 +14,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
 from samedeal_engine.rules import GAMES
+from samedeal_server.db.reads import one_of
 from samedeal_server.db.tables.queue import tickets
 from samedeal_server.db.tables.races import races
 from samedeal_server.db.tables.rankings import rating_changes
@@ -23,11 +24,12 @@ from samedeal_server.features.ratings.queries import current_rating
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.lease import Node, hold_lease
 from samedeal_server.rooms.store.new_races import Placement, RaceToAdd, add_race
-from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import LobbyClosing, ResultsRevised, ResultsStored
 
 MEETINGS_PER_DAY: Final = 5
 _MEETINGS_WINDOW: Final = timedelta(days=1)
 _PAIRS_PER_WRITE: Final = 50
+_END_TICKETS: Final = delete(tickets).where(one_of(tickets.c.player_id, "players"))
 _PLACE_KEPT: Final = timedelta(minutes=5)
 IS_WAITING: Final = tickets.c.race_id.is_(None) & tickets.c.node_id.is_not(None)
 _WAITING: Final = select(tickets).where(IS_WAITING)
@@ -62,9 +64,9 @@ def leave_queue(connection: Connection, player_id: str, socket: str) -> None:
     connection.execute(update(tickets).filter_by(**own).values(node_id=None))
 
 
-def end_ticket(connection: Connection, result: ResultStored) -> None:
-    if result.config.kind == "quick_match":
-        connection.execute(delete(tickets).filter_by(player_id=result.player_id))
+def end_tickets(connection: Connection, stored: ResultsStored) -> None:
+    if matched := [r.player_id for r in stored.results if r.config.kind == "quick_match"]:
+        connection.execute(_END_TICKETS, {"players": matched})
 
 
 def end_revised_ticket(connection: Connection, revised: ResultsRevised) -> None:

@@ -22,7 +22,7 @@ from samedeal_server.db.snapshot import hold_snapshot
 from samedeal_server.db.tables.races import races, series
 from samedeal_server.db.tables.rankings import match_players
 from samedeal_server.race.match import Match
-from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultStored
+from samedeal_server.rooms.store.result_hooks import ResultsRevised, ResultsStored
 from samedeal_server.rooms.store.results import HAS_BOT_ACCOUNT
 from samedeal_server.rooms.store.series import load_match
 from samedeal_server.rooms.store.visibility import visible_to
@@ -107,9 +107,10 @@ class MatchHistory(Struct):
     next: int | None
 
 
-def note_player(connection: Connection, result: ResultStored) -> None:
-    if result.config.first_to:
-        connection.execute(_NOTE_PLAYER, {"player": result.player_id, "race": result.race_id})
+def note_players(connection: Connection, stored: ResultsStored) -> None:
+    in_matches = (result for result in stored.results if result.config.first_to)
+    if rows := [{"player": result.player_id, "race": result.race_id} for result in in_matches]:
+        connection.execute(_NOTE_PLAYER, rows)
 
 
 def note_if_missed(connection: Connection, revised: ResultsRevised) -> None:

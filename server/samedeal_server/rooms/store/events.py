@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Final, assert_never
 
+from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from samedeal_server.db.tables.races import races, results, seats
@@ -32,37 +33,54 @@ from samedeal_server.rooms.store.deals import set_deal_state
 from samedeal_server.rooms.store.result_hooks import (
     LobbyClosing,
     PlacesStored,
-    ResultStored,
+    ResultsStored,
     RunHooks,
+    StoredResult,
+    banned_among,
 )
-from samedeal_server.rooms.store.results import held_by_ban, hold_columns
+from samedeal_server.rooms.store.results import BANNED, hold_columns
 from samedeal_server.rooms.store.series import change_roster, count_round, store_forfeit
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
 _FREE_SEAT: Final = delete(seats).where(_THE_SEAT)
 _UPDATE_SEAT: Final = update(seats).where(_THE_SEAT)
 _UPDATE_RACE: Final = update(races).where(races.c.id == bindparam("race"))
+_ADD_RESULT: Final = insert(results)
 _SET_PLACE: Final = update(results).where(
     results.c.race_id == bindparam("race"), results.c.seat == bindparam("at")
 )
 
 
+class _Endings(Struct):
+    """Gathers the events that are stored last, since no other kind reads or undoes their writes."""
+
+    records: list[RecordCheckpointed] = []
+    games: list[GameEnded] = []
+    races: list[RaceFinished] = []
+    deals: list[DealOpened] = []
+
+
 def store_events(
     connection: Connection, events: Sequence[Event], now: datetime, run_hooks: RunHooks
 ) -> None:
-    # Checkpoints and starts come by the thousand, so a run of them is one statement.
+    """Stores the events of one commit. Those that come by the hundred share their statements."""
+    endings = _Endings()
     for _, run in groupby(events, type):
-        records, starts = [], []
+        starts = []
         for event in run:
-            if isinstance(event, RecordCheckpointed):
-                records.append(event)
-            elif isinstance(event, RaceStarted):
+            if isinstance(event, RaceStarted):
                 starts.append(event)
             else:
-                _store(connection, event, now, run_hooks)
-        store_records(connection, records)
+                _store(connection, event, endings, now, run_hooks)
         if starts:
             _store_starts(connection, starts)
+    store_records(connection, endings.records)
+    if endings.games:
+        run_hooks(connection, _store_results(connection, endings.games, now))
+    if endings.races:
+        run_hooks(connection, _store_places(connection, endings.races, now))
+    if endings.deals:
+        _open_deals(connection, endings.deals)
 
 
 def store_records(connection: Connection, checkpoints: list[RecordCheckpointed]) -> None:
@@ -88,7 +106,13 @@ def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
         set_deal_state(connection, pool_id, "sealed")
 
 
-def _store(connection: Connection, event: SingleEvent, now: datetime, run_hooks: RunHooks) -> None:
+def _store(
+    connection: Connection,
+    event: SingleEvent | RecordCheckpointed,
+    endings: _Endings,
+    now: datetime,
+    run_hooks: RunHooks,
+) -> None:
     def update_race(**values: object) -> None:
         connection.execute(_UPDATE_RACE, {"race": event.race_id, **values})
 
@@ -113,50 +137,73 @@ def _store(connection: Connection, event: SingleEvent, now: datetime, run_hooks:
         case LobbyExpired(race_id, showed_up):
             run_hooks(connection, LobbyClosing(race_id, showed_up, now))
             connection.execute(delete(races).where(races.c.id == race_id))
+        case RecordCheckpointed():
+            endings.records.append(event)
         case GameEnded():
-            run_hooks(connection, _store_result(connection, event, now))
-        case RaceFinished(race_id, places, end_ms, config):
-            update_race(status="finished", end_ms=end_ms, due_ms=None)
-            rows = [{"race": race_id, "at": seat, "place": place} for seat, place in places.items()]
-            connection.execute(_SET_PLACE, rows)
-            run_hooks(connection, PlacesStored(race_id, config, now))
+            endings.games.append(event)
+        case RaceFinished():
+            endings.races.append(event)
+        case DealOpened():
+            endings.deals.append(event)
         case HintTaken():
             update_race(hinted=True)
-        case DealOpened(_, pool_id, ranked):
-            update_race(sealed=False, ranked=ranked)
-            if pool_id is not None:
-                set_deal_state(connection, pool_id, "open")
         case RaceReleased():
             update_race(node_id=None)
         case _:
             assert_never(event)
 
 
-def _store_result(connection: Connection, ended: GameEnded, now: datetime) -> ResultStored:
-    standing, game, challenge = ended.standing, ended.config.game, ended.config.challenge
+def _store_results(connection: Connection, games: list[GameEnded], now: datetime) -> ResultsStored:
     # The ban is looked up for a held result too, so that the operator's commands wait for it.
-    banned = held_by_ban(connection, standing.player) if challenge else None
-    hold = ended.hold or banned
+    banned = banned_among(connection, {g.standing.player for g in games if g.config.challenge})
+    rows, stored = [], []
+    for ended in games:
+        standing, config = ended.standing, ended.config
+        player, won = standing.player, standing.state == "won"
+        hold = ended.hold or (BANNED if config.challenge and player in banned else None)
+        rows.append(
+            {
+                "race_id": ended.race_id,
+                "seat": ended.seat,
+                "player_id": player,
+                "game": config.game,
+                "challenge_id": config.challenge and config.challenge.id,
+                "state": standing.state,
+                "score": standing.score,
+                "moves": standing.moves,
+                "time_ms": standing.time_ms,
+                "rank_key": ended.rank_key,
+                "points": ended.points,
+                "ranked": ended.ranked,
+                **hold_columns(hold),
+                "ended_at": now,
+            }
+        )
+        is_held = hold is not None
+        stored.append(
+            StoredResult(ended.race_id, config, player, won, ended.points, is_held, ended.rank_key)
+        )
+    connection.execute(_ADD_RESULT, rows)
+    return ResultsStored(stored)
+
+
+def _store_places(connection: Connection, ended: list[RaceFinished], now: datetime) -> PlacesStored:
+    finished = {"status": "finished", "due_ms": None}
     connection.execute(
-        insert(results),
-        {
-            "race_id": ended.race_id,
-            "seat": ended.seat,
-            "player_id": standing.player,
-            "game": game,
-            "challenge_id": challenge and challenge.id,
-            "state": standing.state,
-            "score": standing.score,
-            "moves": standing.moves,
-            "time_ms": standing.time_ms,
-            "rank_key": ended.rank_key,
-            "points": ended.points,
-            "ranked": ended.ranked,
-            **hold_columns(hold),
-            "ended_at": now,
-        },
+        _UPDATE_RACE, [{"race": race.race_id, "end_ms": race.end_ms, **finished} for race in ended]
     )
-    won, is_held = standing.state == "won", hold is not None
-    return ResultStored(
-        ended.race_id, ended.config, standing.player, won, ended.points, is_held, ended.rank_key
-    )
+    places = [
+        {"race": race.race_id, "at": seat, "place": place}
+        for race in ended
+        for seat, place in race.places.items()
+    ]
+    connection.execute(_SET_PLACE, places)
+    return PlacesStored({race.race_id: race.config for race in ended}, now)
+
+
+def _open_deals(connection: Connection, opened: list[DealOpened]) -> None:
+    rows = [{"race": each.race_id, "sealed": False, "ranked": each.ranked} for each in opened]
+    connection.execute(_UPDATE_RACE, rows)
+    for each in opened:
+        if each.pool_id is not None:
+            set_deal_state(connection, each.pool_id, "open")

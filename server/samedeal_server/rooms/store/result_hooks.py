@@ -20,6 +20,8 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.failures import Failures, name_of
 from samedeal_server.db.database import Database, check_not_aborted
 from samedeal_server.db.hooks import HookFunction, Hooks
+from samedeal_server.db.reads import PreparedRead, one_of
+from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import pending_hooks, results
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.results import lock_result
@@ -28,11 +30,14 @@ logger = logging.getLogger(__name__)
 
 _MAX_TRIES: Final = 2
 _MAX_RACES_PER_CATCH_UP: Final = 200
+_LOCK_PLAYERS: Final = PreparedRead(
+    select(players.c.id, players.c.banned_at)
+    .where(one_of(players.c.id, "players"))
+    .with_for_update(read=True, key_share=True)
+)
 
 
-class ResultStored(Struct, frozen=True):
-    """One player's game has ended."""
-
+class StoredResult(Struct, frozen=True):
     race_id: int
     config: RaceConfig
     player_id: str
@@ -42,11 +47,19 @@ class ResultStored(Struct, frozen=True):
     rank_key: int
 
 
-class PlacesStored(Struct, frozen=True):
-    """The last game of a race has ended, and each result has its place."""
+class ResultsStored(Struct, frozen=True):
+    """These games have ended in one commit. A player may have several of them.
 
-    race_id: int
-    config: RaceConfig
+    There may be hundreds, so a hook should take the same few statements for any number.
+    """
+
+    results: list[StoredResult]
+
+
+class PlacesStored(Struct, frozen=True):
+    """The last game of each of these races has ended, and each result has its place."""
+
+    races: dict[int, RaceConfig]
     now: datetime
 
 
@@ -62,7 +75,7 @@ class ResultsRevised(Struct, frozen=True):
     """A player's stored results may disagree with what follows from them, as after a strike.
 
     A hook for this works from the tables, and changes nothing if all is in order. A feature that
-    hooks `ResultStored` or `PlacesStored` must hook this too.
+    hooks `ResultsStored` or `PlacesStored` must hook this too.
     """
 
     player_id: str
@@ -72,7 +85,7 @@ class ResultsRevised(Struct, frozen=True):
     now: datetime
 
 
-RaceFact: TypeAlias = ResultStored | PlacesStored | LobbyClosing | ResultsRevised
+RaceFact: TypeAlias = ResultsStored | PlacesStored | LobbyClosing | ResultsRevised
 RunHooks: TypeAlias = Callable[[Connection, RaceFact], None]
 
 
@@ -115,8 +128,9 @@ class ResultHooks:
     ) -> None:
         for function in self._hooks.of(fact):
             if function in skipped:
-                _forget_pending(connection, fact.race_id)
-                connection.execute(insert(pending_hooks), {"race_id": fact.race_id})
+                for race_id in _races_of(fact):
+                    _forget_pending(connection, race_id)
+                    connection.execute(insert(pending_hooks), {"race_id": race_id})
                 continue
             try:
                 function(connection, fact)
@@ -132,6 +146,18 @@ class ResultHooks:
         for result in stored:
             in_challenge = result.challenge_id is not None
             self._run(connection, ResultsRevised(result.player_id, race_id, in_challenge, now))
+
+
+def banned_among(connection: Connection, player_ids: Collection[str]) -> set[str]:
+    """Returns those who are banned. A ban, a claim or a deletion waits for this transaction."""
+    found = _LOCK_PLAYERS.run(connection, {"players": list(player_ids)}).all() if player_ids else []
+    return {player for player, banned_at in found if banned_at}
+
+
+def _races_of(fact: RaceFact) -> Collection[int | None]:
+    if isinstance(fact, ResultsStored):
+        return {result.race_id for result in fact.results}
+    return fact.races if isinstance(fact, PlacesStored) else [fact.race_id]
 
 
 def _pending_races(connection: Connection) -> Sequence[int]:

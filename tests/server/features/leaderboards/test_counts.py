@@ -55,7 +55,15 @@ class Site:
                 connection.execute(insert(challenges), row | daily)
 
     def play(self, connection, pick, game, day, *seated, run_hooks=HOOKS.run):
-        """Stores a daily, or a rated race if there is no day. Ties and full buckets are common."""
+        events = self.start(connection, pick, game, day, *seated)
+        store_events(connection, events, NOW, run_hooks)
+        return events[0].race_id
+
+    def start(self, connection, pick, game, day, *seated):
+        """Returns the events that end a daily, or a rated race if there is no day.
+
+        Ties and full buckets are common.
+        """
         id_, daily = next(self._numbers), self._dailies.get((game, day))
         kind, challenge = ("daily", Challenge(daily, day, NOW, 1)) if day else ("quick_match", None)
         terms = {"kind": kind, "game": game, "time_limit": 60}
@@ -74,8 +82,7 @@ class Site:
             standing = Standing(player, player, state, None, score, moves, ms, None)
             events.append(GameEnded(id_, seat, config, standing, key, True, points, None))
         events.append(RaceFinished(id_, {n: n + 1 for n in range(len(seated))}, 0, config))
-        store_events(connection, events, NOW, run_hooks)
-        return id_
+        return events
 
     def revise(self, connection, pick):
         """Strikes, releases, bans, unbans, claims or deletes."""
@@ -220,6 +227,40 @@ def test_counts_pages_and_streaks_equal_a_recount_after_any_history(site):
             check_pages(site.database, pick)
             check_streaks(site.database)
             check_home_pages(site.database)
+
+
+def test_results_in_one_commit_are_stored_as_they_would_be_one_by_one(site):
+    def contents(connection):
+        assert_equal_to_recount(connection)
+        return {
+            table: sorted(connection.execute(text(f"SELECT {columns} FROM {table}")))
+            for table, columns in {
+                "results": "race_id, seat, place, held_code",
+                "examinations": "player_id",
+                "totals": "*",
+                "daily_runs": "*",
+                "ratings": "*",
+                "rating_changes": "race_id, player_id, opponent_races, mu_change, rating",
+            }.items()
+        }
+
+    pick = random.Random(2)
+    attempts = pick.sample(list(itertools.product(GAMES, DAYS, PLAYERS[:4])), 36)
+    attempts += [(pick.choice(GAMES), None, *pick.sample(PLAYERS[:4], 2)) for _ in range(12)]
+    pick.shuffle(attempts)
+    with site.database.transaction(writes=True) as connection:
+        claim(connection, Player(PLAYERS[0], PLAYERS[0]), "", NOW, HOOKS)
+        set_banned(connection, HOOKS, PLAYERS[1], NOW, banned=True)
+        ended = [site.start(connection, pick, *attempt) for attempt in attempts]
+        with connection.begin_nested() as one_by_one:
+            for events in ended:
+                store_events(connection, events, NOW, HOOKS.run)
+            expected = contents(connection)
+            one_by_one.rollback()
+        for commit in (ended[:20], ended[20:]):
+            store_events(connection, list(itertools.chain(*commit)), NOW, HOOKS.run)
+        assert contents(connection) == expected
+    assert all(expected.values())
 
 
 @pytest.mark.databases("postgresql")

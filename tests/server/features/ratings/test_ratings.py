@@ -1,7 +1,7 @@
 import asyncio
 from unittest.mock import patch
 
-from samedeal_server.features.ratings.queries import rate_race
+from samedeal_server.features.ratings.queries import rate_races
 from tests.support.clock import NOON
 from tests.support.features.counts import recount
 from tests.support.features.matches import queue, rated_race, rating
@@ -21,7 +21,7 @@ async def beat(server, winner, loser):
 async def test_a_rated_race_moves_both_ratings_once_and_is_in_the_history(server):
     north, east = await server.guest("North"), await server.guest("East")
     await beat(server, north, east)
-    await server.database.write(rate_race, 1, NOON)
+    await server.database.write(rate_races, [1], NOON)
     await server.restart()
     gained, lost = await rating(server, north), await rating(server, east)
     assert gained["rating"] - 1500 == 1500 - lost["rating"] > 0
