@@ -8,6 +8,7 @@ from typing import Final, get_type_hints
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
+from samedeal_server.common.clock import Clock
 from samedeal_server.common.errors import play_is_paused
 from samedeal_server.common.limits import REQUESTS_PER_ADDRESS, Limits
 from samedeal_server.common.services import Services
@@ -37,7 +38,7 @@ _HEADERS: Final = {
 }
 
 
-def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
+def build_app(services: Services, mounted: Sequence[Routes], clock: Clock) -> web.Application:
     settings, limits = services[Settings], services[Limits]
     callers = services[Callers]
     downloads = Downloads(limits, callers)
@@ -47,7 +48,7 @@ def build_app(services: Services, mounted: Sequence[Routes]) -> web.Application:
     )
     app[SERVICES] = services
     app[CALLERS] = callers
-    app[SOCKETS] = Sockets(settings, limits, services[Journal])
+    app[SOCKETS] = Sockets(settings, limits, services[Journal], clock)
 
     endpoints = [endpoint for routes in mounted for endpoint in routes.endpoints]
     for endpoint in endpoints:

@@ -35,11 +35,11 @@ _NOTSENT_LOWAT: Final = (
 @asynccontextmanager
 async def listening(services: Services, mounted: Sequence[Routes]) -> AsyncIterator[int]:
     """Serves the application while the body runs, and yields the public port."""
-    settings, app = services[Settings], build_app(services, mounted)
+    clock = Clock()  # Network deadlines have their own clock, since they are no part of play.
+    settings, app = services[Settings], build_app(services, mounted, clock)
     connections = Connections(
         max_connections(settings), services[Limits], settings.proxy_networks()
     )
-    clock = Clock()  # Network deadlines have their own clock, since they are no part of play.
     async with AsyncExitStack() as stack:
         if settings.metrics_port is not None:
             metrics = build_metrics_app(services, app[SOCKETS], connections)

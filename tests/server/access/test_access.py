@@ -86,7 +86,7 @@ async def outcome(server, row, request, caller, headers=None):
 async def test_the_table_has_every_route_and_no_other(server):
     routes = {
         (route.method, re.sub(r"\{\w+\}", "{}", route.resource.canonical))
-        for route in build_app(server.services, ROUTES).router.routes()
+        for route in build_app(server.services, ROUTES, server.clock).router.routes()
         if route.method != "HEAD"
     }
     listed = {row.route for row in TABLE}

@@ -38,7 +38,7 @@ class HttpConnection(asyncio.Protocol):
     transport: asyncio.Transport
 
     def __init__(self, connections: Connections, http: asyncio.Protocol, clock: Clock) -> None:
-        self._connections, self._http, self.clock = connections, http, clock
+        self._connections, self._http, self._clock = connections, http, clock
         self._buffer = b""
         """These bytes have arrived, and have not been passed on."""
         self._head_size, self._head_end = 0, b""
@@ -183,7 +183,7 @@ class HttpConnection(asyncio.Protocol):
 
     def _wait_for_client(self, seconds: float) -> None:
         self._stop_waiting()
-        self._deadline = self.clock.call_later(seconds, self.drop)
+        self._deadline = self._clock.call_later(seconds, self.drop)
         self._connections.start_waiting(self)
 
     def _stop_waiting(self) -> None:

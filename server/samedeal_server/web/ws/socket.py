@@ -10,8 +10,9 @@ import asyncio
 from contextlib import suppress
 from typing import Final, Protocol
 
-from samedeal_server.common.clock import Clock
+from samedeal_server.common.clock import Clock, Timer
 from samedeal_server.web.ws.frames import EMPTY_PING, Frames, parse_short_text, text_header
+from samedeal_server.web.ws.heartbeats import Heartbeats
 from samedeal_server.web.ws.reading import Reading
 
 MAX_UNSENT_BYTES: Final = 512 * 1024
@@ -53,8 +54,8 @@ class Socket(asyncio.Protocol):
         transport: asyncio.Transport,
         reading: Reading,
         outbox: Outbox,
+        heartbeats: Heartbeats,
         clock: Clock,
-        heartbeat: float,
         early_data: bytes,
     ) -> None:
         """Replaces the transport's protocol, which is still told when the connection is lost.
@@ -74,8 +75,9 @@ class Socket(asyncio.Protocol):
         self._is_open, self._is_lost = True, False
         self._can_use_fast_path = not early_data
         """The socket is open, no message is pending, and the next byte begins a message."""
-        self._check_seconds, self._silent_checks = heartbeat / 2, 0
-        self._timer = clock.call_later(self._check_seconds, self._check_heartbeat)
+        self._heartbeats, self._silent_checks = heartbeats, 0
+        self._close_deadline: Timer | None = None
+        heartbeats.add(self)
         transport.set_protocol(self)
         reading.start(transport)
 
@@ -110,6 +112,17 @@ class Socket(asyncio.Protocol):
         while not self._is_lost:
             await self._resume_when_ready()
 
+    def check_heartbeat(self) -> None:
+        """Pings at the second check in a row without input, and disconnects at the third."""
+        self._frames.non_message_frames = 0
+        # No pong is read while reading is paused, but a ping still reveals a client that has gone.
+        is_paused = self._paused.is_set()
+        self._silent_checks = 0 if is_paused else self._silent_checks + 1
+        if self._silent_checks == 2 or (is_paused and self._frames.is_open):
+            self._write(EMPTY_PING)
+        elif self._silent_checks > 2:
+            self.abort()
+
     def data_received(self, data: bytes) -> None:
         self._silent_checks = 0
         if self._can_use_fast_path and (text := parse_short_text(data)) and self._reader.take(text):
@@ -122,7 +135,9 @@ class Socket(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_open, self._is_lost = False, True
         self._reading.stop(self._transport)
-        self._timer.cancel()
+        self._heartbeats.discard(self)
+        if self._close_deadline:
+            self._close_deadline.cancel()
         self._paused.set()
         self._http.connection_lost(exc)
         # The reader refers to this socket. Without that cycle, both are freed at once.
@@ -162,8 +177,8 @@ class Socket(asyncio.Protocol):
                 self._write(data)
         if self._is_open and not self._frames.is_open:
             self._is_open = self._can_use_fast_path = False
-            self._timer.cancel()
-            self._timer = self._clock.call_later(CLOSE_SECONDS, self._transport.abort)
+            self._heartbeats.discard(self)
+            self._close_deadline = self._clock.call_later(CLOSE_SECONDS, self._transport.abort)
             self._paused.set()
 
     def _write(self, data: bytes | bytearray) -> None:
@@ -171,18 +186,6 @@ class Socket(asyncio.Protocol):
             self.abort()
         else:
             self._transport.write(data)
-
-    def _check_heartbeat(self) -> None:
-        """Pings at the second check in a row without input, and disconnects at the third."""
-        self._timer = self._clock.call_later(self._check_seconds, self._check_heartbeat)
-        self._frames.non_message_frames = 0
-        # No pong is read while reading is paused, but a ping still reveals a client that has gone.
-        is_paused = self._paused.is_set()
-        self._silent_checks = 0 if is_paused else self._silent_checks + 1
-        if self._silent_checks == 2 or (is_paused and self._frames.is_open):
-            self._write(EMPTY_PING)
-        elif self._silent_checks > 2:
-            self.abort()
 
 
 class _DiscardingReader:

@@ -18,6 +18,7 @@ from samedeal_server.settings import Settings
 from samedeal_server.web.http.adapter import switch_protocols
 from samedeal_server.web.http.file_limit import max_sockets
 from samedeal_server.web.ws.handshake import handshake_response
+from samedeal_server.web.ws.heartbeats import Heartbeats
 from samedeal_server.web.ws.reading import PolledReading, Reading
 from samedeal_server.web.ws.socket import Outbox, Socket
 
@@ -30,11 +31,11 @@ _SHUTDOWN_SECONDS: Final = 0.6
 
 
 class Sockets:
-    def __init__(self, settings: Settings, limits: Limits, journal: Journal) -> None:
-        self._settings, self._limits, self._journal = settings, limits, journal
+    def __init__(self, settings: Settings, limits: Limits, journal: Journal, clock: Clock) -> None:
+        self._limits, self._journal, self._clock = limits, journal, clock
         self._open: dict[Socket, asyncio.Task[None]] = {}
-        self._reading = Reading() if sys.platform == "win32" else PolledReading(Clock())
-        self._outbox = Outbox()
+        self._reading = Reading() if sys.platform == "win32" else PolledReading(clock)
+        self._outbox, self._heartbeats = Outbox(), Heartbeats(clock, settings.heartbeat)
         self._max_sockets = max_sockets(settings)
 
     def __len__(self) -> int:
@@ -51,8 +52,8 @@ class Sockets:
             connection.transport,
             self._reading,
             self._outbox,
-            connection.clock,
-            self._settings.heartbeat,
+            self._heartbeats,
+            self._clock,
             connection.upgrade(),
         )
         self._limits.count_socket(address, +1)

@@ -6,6 +6,7 @@ from socket import SHUT_RDWR, create_server
 import pytest
 from websockets.frames import CLOSE, CONT, PING, PONG, TEXT, Close, Frame
 
+from samedeal_server.web.ws.heartbeats import Heartbeats
 from samedeal_server.web.ws.reading import PolledReading, Reading
 from samedeal_server.web.ws.socket import CLOSE_SECONDS, MAX_NON_MESSAGE_FRAMES, Outbox, Socket
 from tests.support.clock import MovableClock
@@ -39,7 +40,8 @@ class Client(RawClient):
 
     def serve(self, transport, reading):
         self.transport, self.clock = transport, MovableClock(frozen=True)
-        self.socket = Socket(transport, reading, Outbox(), self.clock, HEARTBEAT, b"")
+        heartbeats = Heartbeats(self.clock, HEARTBEAT)
+        self.socket = Socket(transport, reading, Outbox(), heartbeats, self.clock, b"")
         self.echo = Echo(self.socket)
         self.reading = asyncio.create_task(self.socket.read(self.echo))
 
