@@ -22,7 +22,7 @@ _LARGE: Final = 100_000
 
 
 async def run_survey(url: str | None, results: int, only: str, seed: int, sites: Path) -> None:
-    with TemporaryDirectory() as name, _site(url, results, sites, Path(name)) as site:
+    with TemporaryDirectory() as name, site_copy(url, results, sites, Path(name)) as site:
         server = Samedeal(site)
         server.environment["SAMEDEAL_COUNTDOWN"] = "0"
         visit = Visit(server, only, seed)
@@ -51,7 +51,7 @@ async def _time_everything(visit: Visit, folder: Path, *, is_small: bool) -> Non
 
 
 @contextmanager
-def _site(url: str | None, results: int, sites: Path, folder: Path) -> Iterator[str]:
+def site_copy(url: str | None, results: int, sites: Path, folder: Path) -> Iterator[str]:
     """Yields the URL of a copy of the filled database."""
     today = datetime.now(UTC).date()
     if not url:

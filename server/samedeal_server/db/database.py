@@ -75,6 +75,29 @@ def without_credentials(url: URL) -> str:
     return str(URL.create(url.get_backend_name(), None, None, url.host, url.port, url.database))
 
 
+class _KeptConnection:
+    """Stays out of the pool, since taking it from there costs a third of a small transaction."""
+
+    def __init__(self, engine: Engine, **options: Any) -> None:
+        self._engine, self._options = engine, options
+        self._connection: Connection | None = None
+
+    @property
+    def is_held(self) -> bool:
+        return self._connection is not None
+
+    def hold(self) -> Connection:
+        if self._connection is None:
+            self._connection = self._engine.connect()
+            self._connection.execution_options(**self._options)
+        return self._connection
+
+    def release(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+
 class Database:
     def __init__(self, url: str | URL, *, shared: bool = False) -> None:
         """Sets up the engine and its threads. A node of a cluster passes `shared`."""
@@ -86,14 +109,16 @@ class Database:
             event.listen(self.engine, "connect", _limit_idle_transactions)
         self._readers = ThreadPoolExecutor(_READERS, "reader")
         self._writer = ThreadPoolExecutor(1, "writer")
-        self._writers_connection: Connection | None = None
+        self._quick_reader = ThreadPoolExecutor(1, "quick-reader")
+        self._writers_connection = _KeptConnection(self.engine)
+        # Each statement sees the latest rows on PostgreSQL anyway, so BEGIN would gain nothing.
+        options = {} if self.is_sqlite else {"isolation_level": "AUTOCOMMIT"}
+        self._quick_connection = _KeptConnection(self.engine, **options)
         # Callers queue here rather than in the executors, where they could not be cancelled.
         self._read_slots = asyncio.Semaphore(_READERS)
         self._write_lock = asyncio.Lock()
-        self.quick_read = QueryBatcher(
-            self._read_here if self.is_sqlite else self.read, DatabaseUnavailable
-        )
-        """Runs small reads in batches, as `quick_write` does small writes."""
+        self.quick_read = QueryBatcher(self._read_batch, DatabaseUnavailable)
+        """Runs small reads in batches, as `quick_write` does small writes. It holds no snapshot."""
         self.quick_write = QueryBatcher(self.write, DatabaseUnavailable)
 
     def __str__(self) -> str:
@@ -138,15 +163,25 @@ class Database:
 
     def close(self) -> None:
         self._readers.shutdown()
+        self._quick_reader.shutdown()
         self._writer.shutdown()
-        self._release_writer()
+        self._quick_connection.release()
+        self._writers_connection.release()
         self.engine.dispose()
         if self.file:
             self.file.close()
 
-    async def _read_here(self, query: Callable[[Connection], T]) -> T:
-        """Reads in the event loop: SQLite waits for no lock, and a thread would cost more."""
-        return self._read(query)
+    async def _read_batch(self, query: Callable[[Connection], T]) -> T:
+        if self.is_sqlite:  # It waits for no lock, and a thread would cost more than the query.
+            return self._read_quickly(query)
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._quick_reader, self._read_quickly, query)
+
+    def _read_quickly(self, query: Callable[[Connection], T]) -> T:
+        if self._quick_connection.is_held:
+            with suppress(DatabaseUnavailable):  # PostgreSQL may have restarted since its last use.
+                return self._run_on(self._quick_connection, query, writes=False)
+        return self._run_on(self._quick_connection, query, writes=False)
 
     def _read(self, query: Callable[[Connection], T]) -> T:
         with self.transaction(writes=False) as connection:
@@ -156,25 +191,20 @@ class Database:
         # Two processes may both find a row missing and insert it. The loser's next try finds it.
         for _ in range(_CONFLICT_RETRIES):
             with suppress(exc.IntegrityError):
-                return self._write_once(query)
-        return self._write_once(query)
+                return self._run_on(self._writers_connection, query, writes=True)
+        return self._run_on(self._writers_connection, query, writes=True)
 
-    def _write_once(self, query: Callable[[Connection], T]) -> T:
-        """Keeps one connection, since taking it from the pool costs a third of a small commit."""
+    def _run_on(
+        self, kept: _KeptConnection, query: Callable[[Connection], T], *, writes: bool
+    ) -> T:
         with self.translating_errors():
             try:
-                connection = self._writers_connection or self.engine.connect()
-                self._writers_connection = connection
-                with self._begun(connection, writes=True):
+                connection = kept.hold()
+                with self._begun(connection, writes=writes):
                     return query(connection)
             except BaseException:
-                self._release_writer()  # The pool resets it, whatever state it was left in.
+                kept.release()  # The pool resets it, whatever state it was left in.
                 raise
-
-    def _release_writer(self) -> None:
-        connection, self._writers_connection = self._writers_connection, None
-        if connection:
-            connection.close()
 
     @contextmanager
     def _begun(self, connection: Connection, *, writes: bool) -> Iterator[None]:

@@ -5,18 +5,19 @@ from hashlib import sha256
 from typing import Final
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, exists, select, update
+from sqlalchemy import Connection, exists, select, update
 
 from samedeal_server.common.errors import ApiError
+from samedeal_server.db.reads import PreparedRead, one_of
 from samedeal_server.db.tables.moderation import audit_log
 from samedeal_server.db.tables.players import IS_MODERATOR, PLAYER_COLUMNS, players, tokens
 from samedeal_server.race.seat import Player
 
 IS_ADMITTED: Final = players.c.admitted_at.is_not(None)
-_BY_TOKEN: Final = (
+_BY_TOKEN: Final = PreparedRead(
     select(tokens.c.hash, players.c.seen_at, players.c.banned_at, IS_ADMITTED, *PLAYER_COLUMNS)
     .join_from(tokens, players)
-    .where(tokens.c.hash.in_(bindparam("hashes", expanding=True)))
+    .where(one_of(tokens.c.hash, "hashes"))
 )
 
 
@@ -31,8 +32,8 @@ def token_holders(connection: Connection, sent: list[str]) -> list[TokenHolder |
     hashes = [hashed(token) for token in sent]
     holders = {
         hash_: TokenHolder(Player(*player), seen_at, banned_at is not None, is_admitted)
-        for hash_, seen_at, banned_at, is_admitted, *player in connection.execute(
-            _BY_TOKEN, {"hashes": hashes}
+        for hash_, seen_at, banned_at, is_admitted, *player in _BY_TOKEN.run(
+            connection, {"hashes": hashes}
         ).all()
     }
     return [holders.get(hash_) for hash_ in hashes]

@@ -1,6 +1,7 @@
 import asyncio
 
-from sqlalchemy import event, select
+import pytest
+from sqlalchemy import event, select, text
 
 from samedeal_server.common.errors import ApiError
 from samedeal_server.db.batcher import QueryBatcher
@@ -9,6 +10,7 @@ from samedeal_server.db.schema import migrate
 from samedeal_server.db.tables.players import players
 from samedeal_server.features.players.queries import add_guest
 from tests.support.clock import NOON
+from tests.support.wire import eventually
 
 
 def names(connection):
@@ -75,3 +77,20 @@ async def test_a_merged_query_is_asked_once_and_each_gets_their_own_answer(datab
         read.merged(doubled, 1), read(lambda connection: "other"), read.merged(doubled, 2)
     )
     assert (answers, asked) == ([2, "other", 4], [[1, 2]])
+
+
+@pytest.mark.databases("postgresql")
+async def test_a_quick_read_outlives_its_connection_and_leaves_no_transaction_open(database):
+    def backend(connection):
+        return connection.scalar(text("SELECT pg_backend_pid()"))
+
+    def state_before_ending(connection, pid):
+        end = "SELECT state, pg_terminate_backend(pid) FROM pg_stat_activity WHERE pid = :pid"
+        return connection.scalar(text(end), {"pid": pid})
+
+    async def has_moved_from(pid):
+        return await database.quick_read(backend) != pid
+
+    first = await database.quick_read(backend)
+    assert await database.read(state_before_ending, first) == "idle"
+    await eventually(lambda: has_moved_from(first))
