@@ -34,10 +34,12 @@ async def _print_visits(site: Site, pages: dict[str, tuple[str, str | None]], ru
         f"First screen at {ROUND_TRIP_SECONDS * 1000:.0f} ms and {DOWN_BITS_PER_SECOND / 1e6} "
         "Mbit/s. Each visit also pays two round trips to open its connection."
     )
-    print(f"{'':18}{'First visit':>11}    KB trips{'Second visit':>14}    KB trips")
+    parts = " connecting    KB trips"
+    print(f"{'':18}{'First visit':>11}{parts}{'Second visit':>14}{parts}")
     for name, (path, token) in pages.items():
         first, second = (
-            f"{screen.ms:8.0f} ms {screen.kilobytes:5.1f} {screen.round_trips:5}"
+            f"{screen.ms:8.0f} ms {screen.connecting_ms:7.0f} ms "
+            f"{screen.kilobytes:5.1f} {screen.round_trips:5}"
             for screen in await time_visits(site, path, token, runs)
         )
         print(f"{name:18}{first}   {second}", flush=True)

@@ -8,17 +8,20 @@ from typing import Final
 
 from playwright.async_api import Browser, BrowserContext, Page, async_playwright
 
-# A screen counts once the frame that holds it has been painted.
+# A screen counts once the frame that holds it has been painted. The priority puts the reading
+# ahead of what the page itself has left until then.
 _NOTE_FIRST_SCREEN: Final = """window.firstScreen = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
         if (!document.querySelector("main > *") || document.querySelector(".connecting")) return;
         observer.disconnect();
         const requests = performance.getEntries().filter((each) => each.transferSize);
-        requestAnimationFrame(() => setTimeout(() => resolve({
+        const [navigation] = performance.getEntriesByType("navigation");
+        requestAnimationFrame(() => scheduler.postTask(() => resolve({
             ms: performance.now(),
+            connecting: navigation.connectEnd - navigation.connectStart,
             requests: requests.map((each) => [each.startTime, each.responseEnd, each.transferSize]),
             failed: document.querySelector("main").textContent.startsWith("Sorry"),
-        })));
+        }), { priority: "user-blocking" }));
     });
     observer.observe(document, { childList: true, subtree: true });
 })"""
@@ -27,6 +30,8 @@ _NOTE_FIRST_SCREEN: Final = """window.firstScreen = new Promise((resolve) => {
 @dataclass(frozen=True)
 class FirstScreen:
     ms: float
+    connecting_ms: float
+    """This part of it went to the handshakes of TCP and TLS."""
     kilobytes: float
     round_trips: int
     """Counts the longest chain of requests, each begun after the one before it was answered."""
@@ -64,4 +69,5 @@ async def first_screen(page: Page, url: str) -> FirstScreen:
         before = [length for ended, length in chains if ended <= start or length == 1]
         chains.append((end, max(before, default=0) + 1))
     size = sum(size for _, _, size in seen["requests"])
-    return FirstScreen(seen["ms"], size / 1000, max(length for _, length in chains))
+    round_trips = max(length for _, length in chains)
+    return FirstScreen(seen["ms"], seen["connecting"], size / 1000, round_trips)

@@ -27,6 +27,7 @@ async def time_visits(site: Site, path: str, token: str | None, runs: int) -> li
     return [
         FirstScreen(
             median(screen.ms for screen in each),
+            median(screen.connecting_ms for screen in each),
             median(screen.kilobytes for screen in each),
             round(median(screen.round_trips for screen in each)),
         )
