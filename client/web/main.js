@@ -4,6 +4,7 @@ import { dropFirstData, readFirstData } from "./app/first-data.js";
 import { followPreferences } from "./app/preferences.js";
 import { enableSounds } from "./sound/play.js";
 import { fill, h } from "./ui/dom.js";
+import { afterPaint } from "./ui/screen.js";
 
 /** @styles "./styles/layout.css" */
 /** @styles "./styles/controls.css" */
@@ -20,6 +21,7 @@ export async function start() {
   readFirstData();
   await attemptStart();
   dropFirstData();
+  await afterPaint();
 }
 
 /** @param {AbortController} attempt */

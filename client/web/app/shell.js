@@ -3,6 +3,7 @@ import { button, iconButton, iconLink } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatar, labelledName } from "../ui/people.js";
+import { noteScreen } from "../ui/screen.js";
 import { openProfile } from "./profile.js";
 import { NAVIGATION } from "./routes.js";
 import { openSettings } from "./settings.js";
@@ -81,6 +82,7 @@ export class Shell {
     this.#main.removeAttribute("aria-busy");
     this.#main.inert = false;
     this.#main.replaceChildren(content);
+    noteScreen();
     scrollTo(0, 0);
     if (!isFirst) this.#main.focus({ preventScroll: true });
   }

@@ -19,6 +19,7 @@ export function queueBar(app, queue) {
   );
   queue.follow(() => {
     bar.hidden = !queue.isWaiting;
+    document.body.classList.toggle("queued", queue.isWaiting);
     if (bar.hidden) return;
     const [first, ...others] = queue.games;
     const games = others.length ? `${queue.games.length} games` : app.game(first).name;

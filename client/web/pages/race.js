@@ -20,6 +20,7 @@ import { playRaceSounds } from "../sound/race-sounds.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
+import { afterPaint, noteScreen } from "../ui/screen.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { Component, Role } from "../race/room.js" */
@@ -29,6 +30,8 @@ import { toast } from "../ui/toast.js";
 
 /** The countdown gets its own first frames before the table is built. */
 const PREPARE_AFTER_MS = 100;
+/** The table is painted under the countdown this long before the deal, and hidden until then. */
+const PAINT_AHEAD_MS = 500;
 
 /** @type {typeof import("../race/later-screens.js") | null} */
 let later = null;
@@ -67,7 +70,10 @@ export async function render(app, { params, signal, intent }) {
   const role = onlyWatches ? "spectator" : roleIn(race, app.identity.id, Boolean(intent));
   if (role === "player" || race.status !== "lobby") await loadLaterScreens();
   // The table arrives while the invitation is read. If it fails, joining asks again.
-  else loadLaterScreens().catch(() => null);
+  else
+    afterPaint()
+      .then(loadLaterScreens)
+      .catch(() => null);
   signal.throwIfAborted();
   const room = new Room(app, race, contest, role, signal);
   app.enter(room, signal);
@@ -133,7 +139,10 @@ function screens(room, signal) {
   function prepareTable() {
     if (signal.aborted || shown?.component !== countdown || !later || !room.session.seated) return;
     prepared ??= build(later.playing);
-    prepared.content.classList.add("prepared");
+    const { classList } = prepared.content;
+    classList.add("prepared", "concealed");
+    const delay = (room.session.countdownMs() ?? 0) - PAINT_AHEAD_MS;
+    setTimeout(() => classList.remove("concealed"), delay);
   }
   signal.addEventListener("abort", () => {
     shown?.leaving.abort();
@@ -153,7 +162,8 @@ function screens(room, signal) {
     closeDialogs();
     prepared = null;
     shown = kept ?? build(screen);
-    shown.content.classList.remove("prepared");
+    shown.content.classList.remove("prepared", "concealed");
+    noteScreen();
     status.remove();
     if (screen === countdown) setTimeout(prepareTable, PREPARE_AFTER_MS);
     if (screen !== closedLobby) (element.querySelector(".status-slot") ?? element).append(status);

@@ -5,6 +5,7 @@ import { sleep } from "../live/retry.js";
 import { button } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/layout.js";
+import { noteScreen } from "../ui/screen.js";
 import { followable } from "../watch/access.js";
 
 /** @import { Component, Room } from "./room.js" */
@@ -119,4 +120,5 @@ async function mount(element, name, room, signal) {
   if (loaded) return void fill(element, loaded[name](room, signal));
   const reload = button("Reload", () => location.reload());
   fill(element, h("div", { class: "page" }, note("The boards could not be loaded."), reload));
+  noteScreen();
 }

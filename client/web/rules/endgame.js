@@ -15,7 +15,7 @@ import { canGoHome, play } from "./moves.js";
 /** A longer finish would exceed the burst of actions that the server takes without delay. */
 const MAX_FINISH = 110;
 const MAX_POSITIONS = 120;
-const MOVES_PER_SLICE = 40;
+const MOVES_PER_SLICE = 10;
 
 /**
  * Returns the actions that win with nothing but draws and moves to the foundations, or null.

@@ -51,7 +51,10 @@ export class BoardView {
   /** The foundations share one label, and their suits tell them apart. */
   #foundationsLabel = slotLabel("foundations");
   #layer = 0;
-  /** These cards are still hidden. @type {{sprite: Sprite, flies: boolean}[]} */
+  /** Each pile's cards rest at these points. @type {Record<string, Point[]>} */
+  #points = {};
+  #hasSprites = false;
+  /** These cards are not on the page yet. @type {{sprite: Sprite, flies: boolean}[]} */
   #undealt = [];
   /** @type {(Group & {offset: Point}) | null} */
   #carried = null;
@@ -84,12 +87,15 @@ export class BoardView {
   show(board, { dealing = false } = {}) {
     const before = this.board;
     this.board = board;
-    if (!this.#cards.firstChild) {
-      this.#createSprites(dealing && !prefersReducedMotion());
-      this.#placeAll();
+    if (!this.#hasSprites) {
+      this.#createSprites();
+      const deadline = performance.now() + LONGEST_DEAL_MS;
+      // The frame that ends the countdown has enough to do without cards.
+      if (dealing && !prefersReducedMotion()) requestAnimationFrame(() => this.#dealOn(deadline));
+      else this.#deal(Infinity);
       return 0;
     }
-    for (const { sprite } of this.#undealt.splice(0)) sprite.deal();
+    this.#deal(Infinity);
     const arrivals = rearrange(this.sprites, board);
     const delays = departures(arrivals);
     for (const { sprite } of arrivals) sprite.raise(++this.#layer, delays.get(sprite) ?? 0);
@@ -106,8 +112,10 @@ export class BoardView {
   carry(carried) {
     const before = this.#carried;
     this.#carried = carried;
-    if (carried && !before)
+    if (carried && !before) {
+      this.#deal(Infinity);
       for (const sprite of this.#spritesOf(carried)) sprite.raise(++this.#layer, 0);
+    }
     this.mark("carried", carried ? [carried] : []);
     const pile = (carried ?? before)?.pile;
     if (pile) this.#place(pile);
@@ -138,7 +146,7 @@ export class BoardView {
 
   /** Returns the rectangle of a group's lowest card. @param {Group} group @returns {Rect} */
   rectOf({ pile, count }) {
-    return { ...(this.#points(pile).at(-count) ?? this.layout.slots[pile]), ...this.layout.card };
+    return { ...(this.#points[pile].at(-count) ?? this.layout.slots[pile]), ...this.layout.card };
   }
 
   /** Returns the rectangle around a whole pile. @param {string} pile @returns {Rect} */
@@ -159,7 +167,7 @@ export class BoardView {
       .sort((a, b) => a.away - b.away);
     if (away > this.layout.card.width * 0.2) return null;
     // A card that lies squarely on another hides it, so only fanned cards count.
-    const covering = this.#points(pile).filter(({ x, y }, index, points) => {
+    const covering = this.#points[pile].filter(({ x, y }, index, points) => {
       const below = points[index - 1];
       return below && (x > Math.max(point.x, below.x) || y > Math.max(point.y, below.y));
     });
@@ -173,17 +181,23 @@ export class BoardView {
     this.felt.remove();
   }
 
-  /** @param {boolean} dealing The tableau then flies in, row by row, after the other cards. */
-  #createSprites(dealing) {
+  /** The tableau is dealt row by row, after the other cards. */
+  #createSprites() {
     const cards = this.#game.piles.flatMap((pile) => {
       const flies = isTableau(pile);
-      this.sprites[pile] = this.board[pile].map(() => new Sprite(this.#cards, dealing));
+      this.sprites[pile] = this.board[pile].map(() => new Sprite());
       return this.sprites[pile].map((sprite, row) => ({ sprite, flies, turn: flies ? row : -1 }));
     });
-    cards.sort((a, b) => a.turn - b.turn);
-    for (const { sprite } of cards) sprite.raise(++this.#layer, 0);
-    this.#undealt = dealing ? cards : [];
-    if (dealing) this.#dealOn(performance.now() + LONGEST_DEAL_MS);
+    this.#undealt = cards.sort((a, b) => a.turn - b.turn);
+    this.#hasSprites = cards.length > 0;
+    this.#placeAll();
+  }
+
+  /** @param {number} count @param {Point} [deck] The tableau's cards fly in from there. */
+  #deal(count, deck) {
+    for (const { sprite, flies } of this.#undealt.splice(0, count))
+      sprite.deal(this.#cards, ++this.#layer, flies ? deck : undefined);
+    this.#cards.ariaBusy = this.#undealt.length > 0 ? "true" : null;
   }
 
   /**
@@ -195,8 +209,7 @@ export class BoardView {
       const { box, card, slots } = this.layout;
       const deck = slots.stock ?? { x: (box.width - card.width) / 2, y: box.height };
       const count = performance.now() < deadline ? DEALT_PER_FRAME : Infinity;
-      for (const { sprite, flies } of this.#undealt.splice(0, box.width ? count : 0))
-        sprite.deal(flies ? deck : undefined);
+      if (box.width) this.#deal(count, deck);
       if (this.#undealt.length > 0) this.#dealOn(deadline);
     });
   }
@@ -237,22 +250,24 @@ export class BoardView {
   #place(pile) {
     const cards = this.board[pile];
     const { points, indexScale } = spread(this.#game, this.layout, pile, cards);
+    this.#points[pile] = points;
     const carried = this.#carried?.pile === pile ? this.#carried : null;
     const resting = cards.length - (carried?.count ?? 0);
     for (const [index, sprite] of this.sprites[pile].entries()) {
       const point = points[index];
       const { x, y } = carried && index >= resting ? carried.offset : { x: 0, y: 0 };
+      const below = points[index - 1];
       const cover = index === resting - 1 ? undefined : points[index + 1];
-      sprite.draw(cards[index], this.layout.face);
-      sprite.moveTo({ x: point.x + x, y: point.y + y });
-      sprite.lieIn(pile, { point, below: points[index - 1], cover, indexScale });
+      sprite.put(cards[index], {
+        pile,
+        face: this.layout.face,
+        point: { x: point.x + x, y: point.y + y },
+        stacked: below?.x === point.x && below.y === point.y,
+        showing: cover && cover.y > point.y ? "top" : cover && cover.x > point.x ? "side" : null,
+        indexScale: cover ? indexScale : 1,
+      });
     }
     this.slots[pile].update(this.boundsOf(pile), cards.length);
-  }
-
-  /** @param {string} pile */
-  #points(pile) {
-    return spread(this.#game, this.layout, pile, this.board[pile]).points;
   }
 
   /** @param {Group} group */

@@ -19,6 +19,8 @@ export class MoveController {
    * @type {(Group & {card: string}) | null}
    */
   selected = null;
+  /** These piles would take the selected cards. @type {string[]} */
+  targets = [];
 
   #session;
   #view;
@@ -46,11 +48,6 @@ export class MoveController {
 
   get board() {
     return this.#session.board ?? this.#view.board;
-  }
-
-  /** Returns the piles that would take the selected cards. */
-  get targets() {
-    return this.selected ? legalTargets(this.#session.game, this.board, this.selected) : [];
   }
 
   /** Plays an action, and returns whether it was allowed. @param {Action} action */
@@ -189,6 +186,7 @@ export class MoveController {
     ) {
       this.selected = null;
     }
+    this.targets = this.selected ? legalTargets(this.#session.game, this.board, this.selected) : [];
     if (!this.selected) this.#view.carry(null);
     this.#view.mark("selected", this.selected ? [this.selected] : []);
     this.#view.mark(

@@ -13,41 +13,54 @@ export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: r
 
 const FLIGHT = { duration: 190, easing: "cubic-bezier(0.2, 0.7, 0.3, 1)" };
 
+/**
+ * @typedef {object} Place
+ * @property {string} pile
+ * @property {"small" | "large"} face
+ * @property {Point} point
+ * @property {boolean} stacked The card lies squarely on another.
+ * @property {"top" | "side" | null} showing Only this edge shows from under the next card.
+ * @property {number} indexScale
+ */
+
 export class Sprite {
   card = UNSEEN;
   #paper = h("div", { class: "paper" });
+  element = h("div", { class: "playing-card" }, this.#paper);
+  /** @type {Place | null} */
+  #place = null;
+  #isDealt = false;
   #drawn = "";
-  /** @type {"small" | "large"} */
-  #face = "small";
-  #isCovered = false;
   /** A small card that is dealt under another shows only its index, so the rest can wait. */
-  #isIndexOnly = false;
+  #isIndexOnly = true;
 
-  /** @param {HTMLElement} parent @param {boolean} hidden It then shows only once it is dealt. */
-  constructor(parent, hidden) {
-    this.element = parent.appendChild(h("div", { class: "playing-card", hidden }, this.#paper));
-    this.element.addEventListener("transitionend", ({ propertyName }) => {
-      if (propertyName === "transform") this.element.style.transitionDelay = "";
-    });
-  }
-
-  /** @param {string} card @param {"small" | "large"} face */
-  draw(card, face) {
-    if (this.#drawn === card + face) return;
-    const turning = this.#drawn !== "" && isFaceUp(card) !== isFaceUp(this.card);
-    this.#drawn = card + face;
+  /**
+   * Says which card this is and how it lies. Nothing is drawn until it is dealt.
+   * @param {string} card @param {Place} place
+   */
+  put(card, place) {
+    const [cardBefore, placeBefore] = [this.card, this.#place];
     this.card = card;
-    this.element.dataset.card = card;
-    this.#face = face;
-    if (!this.element.hidden) this.#paint();
-    if (turning) this.#animate({ scale: ["0.1 1.04", "1 1"] }, 140);
+    this.#place = place;
+    if (!this.#isDealt) return;
+    if (card !== cardBefore || JSON.stringify(place) !== JSON.stringify(placeBefore)) this.#draw();
+    if (isFaceUp(card) !== isFaceUp(cardBefore)) this.#animate({ scale: ["0.1 1.04", "1 1"] }, 140);
   }
 
-  /** Shows a hidden card. @param {Point} [from] It flies from there to its place. */
-  deal(from) {
+  /**
+   * Puts the card on the page.
+   * @param {HTMLElement} parent @param {number} layer
+   * @param {Point} [from] It flies from there to its place.
+   */
+  deal(parent, layer, from) {
     const { element } = this;
-    element.hidden = false;
-    this.#paint(this.#isCovered && this.#face === "small");
+    this.#isDealt = true;
+    this.#draw();
+    element.style.zIndex = String(layer);
+    element.addEventListener("transitionend", ({ propertyName }) => {
+      if (propertyName === "transform") element.style.transitionDelay = "";
+    });
+    parent.append(element);
     if (from) element.animate({ transform: [translation(from), element.style.transform] }, FLIGHT);
   }
 
@@ -57,36 +70,29 @@ export class Sprite {
     this.element.style.zIndex = String(layer);
   }
 
-  /** @param {Point} point */
-  moveTo(point) {
-    this.element.style.transform = translation(point);
-  }
-
-  /**
-   * Tells the style sheet how the card lies: on the card below it, and under the one covering it.
-   * @param {string} pile
-   * @param {{point: Point, below?: Point, cover?: Point, indexScale: number}} place
-   */
-  lieIn(pile, { point, below, cover, indexScale }) {
-    const { classList, dataset, style } = this.element;
-    dataset.in = pile;
-    classList.toggle("stacked", below?.x === point.x && below.y === point.y);
-    classList.toggle("top-showing", cover !== undefined && cover.y > point.y);
-    classList.toggle("side-showing", cover !== undefined && cover.x > point.x);
-    style.setProperty("--index", String(cover ? indexScale : 1));
-    this.#isCovered = cover !== undefined && (cover.x > point.x || cover.y > point.y);
-    if (this.#isIndexOnly && !this.#isCovered) this.#paint();
-  }
-
   shake() {
     this.#animate({ translate: ["0", "-6%", "6%", "-4%", "3%", "0"] }, 260);
   }
 
-  #paint(indexOnly = false) {
+  #draw() {
+    if (!this.#place) return;
+    const { pile, face, point, stacked, showing, indexScale } = this.#place;
     const { card } = this;
-    this.#isIndexOnly = indexOnly;
+    const { classList, dataset, style } = this.element;
+    dataset.in = pile;
+    classList.toggle("stacked", stacked);
+    classList.toggle("top-showing", showing === "top");
+    classList.toggle("side-showing", showing === "side");
+    style.transform = translation(point);
+    style.setProperty("--squeeze", indexScale < 1 ? `scale(${indexScale})` : "");
+
+    this.#isIndexOnly &&= showing !== null && face === "small";
+    const drawing = `${card} ${face} ${this.#isIndexOnly}`;
+    if (drawing === this.#drawn) return;
+    this.#drawn = drawing;
+    dataset.card = card;
     this.#paper.dataset.suit = isFaceUp(card) ? suit(card) : "";
-    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, this.#face, indexOnly) : "";
+    this.#paper.innerHTML = isFaceUp(card) ? faceMarkup(card, face, this.#isIndexOnly) : "";
   }
 
   /** @param {PropertyIndexedKeyframes} keyframes @param {number} duration */

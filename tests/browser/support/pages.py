@@ -40,6 +40,7 @@ async def sees(page, text):
 
 async def sees_cards(page):
     await expect(page.locator(".playing-card").last).to_be_visible()
+    await expect(page.locator(".cards[aria-busy]")).to_have_count(0)
 
 
 async def sees_ghost_offer(page, server):

@@ -85,7 +85,7 @@ class Table:
 
     async def dealt(self):
         await expect(self.page.locator(".playing-card").first).to_be_attached()
-        await expect(self.page.locator(".playing-card[hidden]")).to_have_count(0)
+        await expect(self.page.locator(".cards[aria-busy]")).to_have_count(0)
         return self
 
     async def switch_auto_play(self):

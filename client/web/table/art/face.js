@@ -31,11 +31,12 @@ const PIPS = /** @type {Record<string, [number[], number[]]>} */ ({
 /** @param {string} card @param {"small" | "large"} size @param {boolean} [indexOnly] */
 export function faceMarkup([rank, suit], size, indexOnly = false) {
   const small = size === "small";
-  const body = indexOnly ? "" : (rank in COURTS ? portrait : pips)(rank, suit, small);
+  const figure = rank in COURTS ? portrait : pips;
+  const body = indexOnly ? "" : `<g class="body">${figure(rank, suit, small)}</g>`;
   const index = small
     ? `<g class="index">${rankGlyph(rank, 11, 10, 29)}</g><g class="index right">${suitGlyph(suit, 75, 24.5, 35)}</g>`
     : `<g class="index">${rankGlyph(rank, 10, 7.5, 20)}${suitGlyph(suit, rank === "T" ? 45 : 40, 17.5, 21)}</g>`;
-  return `<svg class="${size}" viewBox="0 0 100 140"><g class="body">${body}</g>${index}</svg>`;
+  return `<svg class="${size}" viewBox="0 0 100 140">${body}${index}</svg>`;
 }
 
 /** @param {string} rank @param {string} suit @param {boolean} small */

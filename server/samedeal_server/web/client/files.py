@@ -22,6 +22,11 @@ REST: Final = "rest.js"
 
 _FOR_GOOD: Final = "public, max-age=31536000, immutable"
 _FOR_A_DAY: Final = "public, max-age=86400"
+_COMPILE_AT_ONCE: Final = "//# allFunctionsCalledOnLoad\n"
+"""Has V8 compile a bundle in the background, and not each function when it is first called.
+
+The main bundle goes without, since every first screen waits for it and uses only a part.
+"""
 _CONTENT_TYPES: Final = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -107,7 +112,9 @@ class ClientFiles:
 
     def _bundle(self, entry: str) -> str:
         paths = set(self._linker.modules) if entry == REST else self._linker.closure(entry)
-        return self._linker.bundle(paths if entry == MAIN else paths - self._main)
+        if entry == MAIN:
+            return self._linker.bundle(paths)
+        return _COMPILE_AT_ONCE + self._linker.bundle(paths - self._main)
 
 
 @cache
