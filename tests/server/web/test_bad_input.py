@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 
 from samedeal_server.mounted import ENDPOINTS
-from tests.support.features.backups import new_moderator
+from tests.support.features.backups import guest_moderator
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -39,7 +39,7 @@ async def test_a_bad_config_is_named_and_makes_no_race(server, config, code, cau
 
 @pytest.mark.parametrize("route", WRITES, ids=lambda route: f"{route.method} {route.path}")
 async def test_every_write_names_an_unknown_field(server, route):
-    guest = await new_moderator(server)
+    guest = await guest_moderator(server)
     parts = defaultdict(lambda: "1", game="athena", code=await server.new_race(guest))
     path = route.path.format_map(parts)
     answer = await server.request(route.method, path, {"colour": "red"}, by=guest)

@@ -18,7 +18,7 @@ def gauge(server, name):
     return server.services[Metrics].registry.get_sample_value(f"samedeal_backup_{name}")
 
 
-async def new_moderator(server):
+async def guest_moderator(server):
     guest = await server.guest("North")
     await server.sql("UPDATE players SET moderator_since = created_at WHERE id = :id", id=guest.id)
     return guest

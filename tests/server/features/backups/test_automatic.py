@@ -13,7 +13,7 @@ from samedeal_server.common.limits import DAY, HOUR, MINUTE
 from samedeal_server.features.backups import worker
 from samedeal_server.features.backups.service import Backups
 from tests.support.failures import take_logged
-from tests.support.features.backups import files_in, gauge, health, look, new_moderator, warnings
+from tests.support.features.backups import files_in, gauge, guest_moderator, health, look, warnings
 from tests.support.features.tournaments import guests, new_cup
 from tests.support.storage.contents import command, every_table, finish, play_a_little
 from tests.support.wire import eventually
@@ -94,7 +94,7 @@ async def test_a_lost_site_comes_back_without_its_unplayed_deals(
 async def test_a_failure_shows_everywhere_and_is_tried_again(serve, folder, caplog):
     folder.write_text("This is not a folder.")
     server = await serve(backup_folder=str(folder), backup_keep=1, frozen=True)
-    moderator = await new_moderator(server)
+    moderator = await guest_moderator(server)
     assert (await health(server, moderator))["backup"]["state"] == "none_yet"
     await look(server)
     await look(server)
@@ -157,7 +157,7 @@ async def test_a_killed_backup_is_reported_and_a_stop_does_not_wait(serve, folde
 
 @pytest.mark.databases("postgresql")
 async def test_one_node_makes_the_backup_and_another_takes_over(redis, serve, launch, folder, lock):
-    moderator = await new_moderator(alone := await serve())
+    moderator = await guest_moderator(alone := await serve())
     await alone.stop()
     settings = {"redis": redis.url, "backup_folder": str(folder)}
     first = await launch(**settings)

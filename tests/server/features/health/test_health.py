@@ -11,7 +11,7 @@ from samedeal_server.features.health import warnings as checks
 from samedeal_server.features.health.service import HealthChecks
 from samedeal_server.settings import Settings
 from tests.support.clock import NOON
-from tests.support.features.backups import health, new_moderator, warnings
+from tests.support.features.backups import guest_moderator, health, warnings
 from tests.support.wire import eventually
 
 SOUND = {"rate_limits": True, "fair_play": True, "disk_reserve_mb": 1}
@@ -26,7 +26,7 @@ async def play_a_race(server):
 
 
 async def test_play_is_counted_by_day_and_a_past_day_only_once(still):
-    moderator = await new_moderator(still)
+    moderator = await guest_moderator(still)
     await play_a_race(still)
     await play_a_race(still)
     assert (await health(still, moderator))["days"][-1]["races"] == 2
@@ -53,7 +53,7 @@ async def test_play_is_counted_by_day_and_a_past_day_only_once(still):
 @pytest.mark.databases("sqlite")
 async def test_a_sound_site_has_no_warnings_until_things_go_wrong(serve, tmp_path, monkeypatch):
     server = await serve(backup_folder=str(tmp_path), frozen=True, **SOUND)
-    moderator = await new_moderator(server)
+    moderator = await guest_moderator(server)
     assert await warnings(server, moderator) == {}
 
     await play_a_race(server)
@@ -130,7 +130,7 @@ async def test_any_node_tells_of_every_nodes_warnings(redis, serve, tmp_path):
     other = await serve(
         redis=redis.url, backup_folder=str(tmp_path), **SOUND | {"fair_play": False}
     )
-    moderator = await new_moderator(asked)
+    moderator = await guest_moderator(asked)
     await other.get("/api/games", headers=FORWARDED)
     await other.services[HealthChecks].share_warnings()
     found = await warnings(asked, moderator, headers=FORWARDED)
