@@ -73,7 +73,7 @@ def filled(url: str, size: int, today: date | None = None) -> date:
                 for name in _COUNTING_MIGRATIONS:
                     import_module(f"samedeal_server.migrations.versions.{name}").recount(connection)
             if not database.is_sqlite:
-                _vacuum(database)
+                vacuum(database)
         return last_day
     finally:
         database.close()
@@ -92,7 +92,7 @@ def _last_day(database: Database, size: int) -> date | None:
     return last_day
 
 
-def _vacuum(database: Database) -> None:
+def vacuum(database: Database) -> None:
     """Does what autovacuum does after each thousand results."""
     with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
         connection.exec_driver_sql("VACUUM ANALYZE")

@@ -17,7 +17,7 @@ from typing import Final
 import click
 from sqlalchemy import Connection, exists, func, insert, select
 
-from bench.past_year import BIG_GAME, filled
+from bench.past_year import BIG_GAME, filled, vacuum
 from samedeal_server.db.database import Database, StorageError
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import challenges, races, seats
@@ -63,6 +63,8 @@ def main(url: str) -> None:
                 times.append((time.perf_counter() - began) * 1000)
             click.echo(f"{statistics.median(times):8.1f} ms for {size} results of {name}")
         connection.rollback()
+        if not database.is_sqlite:
+            vacuum(database)  # The dead rows would slow the next benchmark.
 
 
 class _Games:

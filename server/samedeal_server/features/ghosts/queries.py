@@ -20,15 +20,16 @@ _NEAREST: Final = 5
 
 def run_near(connection: Connection, game: str, player_id: str) -> tuple[str, str] | None:
     """Returns the race's code and the winner of a recent win near this player's rating."""
-    newest = select(func.max(results.c.id)).scalar_subquery()
-    their_rating = func.coalesce(ratings.c.rating, Skill().rating)
+    # PostgreSQL must see how few results are recent. Given a join, it would sort all players first.
+    newest = connection.scalar(select(func.max(results.c.id))) or 0
+    rated = select(ratings.c.rating).filter_by(player_id=results.c.player_id, game=game)
+    their_rating = func.coalesce(rated.scalar_subquery(), Skill().rating)
     nearest = connection.execute(
         select(races.c.code, results.c.player_id)
         .select_from(results)
         .join(races, races.c.id == results.c.race_id)
         .join(deals, deals.c.id == races.c.deal_id)
         .join(players, players.c.id == results.c.player_id)
-        .outerjoin(ratings, (ratings.c.player_id == players.c.id) & (ratings.c.game == game))
         .where(results.c.id > newest - _RECENT_RESULTS, results.c.game == game)
         .where(results.c.state == "won", results.c.ranked, results.c.held_code.is_(None))
         .where(races.c.status == "finished", players.c.banned_at.is_(None))
@@ -57,8 +58,7 @@ def _is_open_and_new_to(player_id: str) -> ColumnElement[bool]:
     """Matches open deals that the player has not played, either from the pool or by their seed."""
     own = races.alias()
     own_races = select(own.c.id).join(seats).where(seats.c.player_id == player_id)
-    by_id, by_seed = (
-        own_races.with_only_columns(column).where(column.is_not(None))
-        for column in (own.c.deal_id, own.c.chosen_seed)
-    )
+    by_id = own_races.with_only_columns(own.c.deal_id).where(own.c.deal_id.is_not(None))
+    # Asked for the races that have a seed, PostgreSQL would read every race to find them.
+    by_seed = own_races.with_only_columns(func.coalesce(own.c.chosen_seed, "")).distinct()
     return (deals.c.state == "open") & deals.c.id.not_in(by_id) & deals.c.seed.not_in(by_seed)
