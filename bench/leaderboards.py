@@ -9,7 +9,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime
 from functools import partial
 from typing import Final, NamedTuple
@@ -81,14 +81,13 @@ def main(url: str, only: str) -> None:
     if "{results}" not in url:
         raise click.BadParameter("it must contain {results}", param_hint="--database")
     try:
-        small, large = (timings(url.replace("{results}", str(n)), n, only) for n in SIZES)
+        rows = timings(url, only)
     except StorageError as error:
         raise click.ClickException(str(error)) from None
     click.echo(f"Milliseconds with the answer's encoding: the median of {RUNS} runs, and mean CPU")
     click.echo(f"{'':48}{SIZES[0]:10,}{'CPU':>7}{SIZES[1]:11,}{'CPU':>7}{'target':>8}")
     misses = 0
-    for name, (target, median, cpu) in large.items():
-        before = small[name]
+    for name, (before, (target, median, cpu)) in rows.items():
         has_grown = target == QUICK_MS and median > MAX_GROWTH * before.median_ms
         miss = "  too slow" if median > target else "  grows too much" if has_grown else ""
         misses += bool(miss)
@@ -98,11 +97,19 @@ def main(url: str, only: str) -> None:
         raise click.ClickException(f"{misses} of the queries missed their targets")
 
 
-def timings(url: str, size: int, only: str = "") -> dict[str, Timing]:
-    now = datetime.combine(filled(url, size), datetime.max.time(), UTC)
-    with closing(Database(url)) as database:
-        cases = (case for case in _cases(database, now) if only in case.name)
-        return {case.name: _timing(database, case) for case in cases}
+def timings(url: str, only: str) -> dict[str, list[Timing]]:
+    """Times each case at both sizes before the next, since a machine's speed drifts."""
+    with ExitStack() as stack:
+        by_size = []
+        for size in SIZES:
+            own_url = url.replace("{results}", str(size))
+            now = datetime.combine(filled(own_url, size), datetime.max.time(), UTC)
+            database = stack.enter_context(closing(Database(own_url)))
+            by_size.append([(database, c) for c in _cases(database, now) if only in c.name])
+        return {
+            pair[0][1].name: [_timing(database, case) for database, case in pair]
+            for pair in zip(*by_size, strict=True)
+        }
 
 
 def _timing(database: Database, case: Case) -> Timing:
