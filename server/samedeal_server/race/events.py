@@ -102,10 +102,12 @@ class DealOpened(_Event, frozen=True):
     ranked: bool
 
 
-SingleEvent: TypeAlias = (
+Event: TypeAlias = (
     SeatTaken
     | SeatFreed
     | CheckInChanged
+    | RaceStarted
+    | RecordCheckpointed
     | DueMoved
     | RosterChanged
     | EndCalled
@@ -118,6 +120,3 @@ SingleEvent: TypeAlias = (
     | DealOpened
     | RaceReleased
 )
-"""These events are stored one by one. The other two are stored in bulk."""
-
-Event: TypeAlias = SingleEvent | RaceStarted | RecordCheckpointed

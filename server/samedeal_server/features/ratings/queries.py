@@ -27,7 +27,8 @@ from samedeal_server.features.players.queries import PlayerDeleted
 from samedeal_server.features.ratings.rules import SEASONED_RACES, Skill, after_race, is_on_ladder
 from samedeal_server.race.kinds import RATED_KINDS
 from samedeal_server.race.standings import FORFEIT
-from samedeal_server.rooms.store.result_hooks import PlacesStored, ResultsRevised, banned_among
+from samedeal_server.rooms.store.result_hooks import PlacesStored, ResultsRevised
+from samedeal_server.rooms.store.results import banned_among
 
 _Key: TypeAlias = tuple[str, str]
 """A rating's key is its player and its game."""

@@ -27,7 +27,6 @@ from samedeal_server.race.events import (
     RoundFinished,
     SeatFreed,
     SeatTaken,
-    SingleEvent,
 )
 from samedeal_server.rooms.store.deals import set_deal_state
 from samedeal_server.rooms.store.result_hooks import (
@@ -36,9 +35,8 @@ from samedeal_server.rooms.store.result_hooks import (
     ResultsStored,
     RunHooks,
     StoredResult,
-    banned_among,
 )
-from samedeal_server.rooms.store.results import BANNED, hold_columns
+from samedeal_server.rooms.store.results import BANNED, banned_among, hold_columns
 from samedeal_server.rooms.store.series import change_roster, count_round, store_forfeit
 
 _THE_SEAT: Final = (seats.c.race_id == bindparam("race")) & (seats.c.number == bindparam("at"))
@@ -66,12 +64,9 @@ def store_events(
     """Stores the events of one commit. Those that come by the hundred share their statements."""
     endings = _Endings()
     for _, run in groupby(events, type):
-        starts = []
+        starts: list[RaceStarted] = []
         for event in run:
-            if isinstance(event, RaceStarted):
-                starts.append(event)
-            else:
-                _store(connection, event, endings, now, run_hooks)
+            _store(connection, event, starts, endings, now, run_hooks)
         if starts:
             _store_starts(connection, starts)
     store_records(connection, endings.records)
@@ -108,7 +103,8 @@ def _store_starts(connection: Connection, starts: list[RaceStarted]) -> None:
 
 def _store(
     connection: Connection,
-    event: SingleEvent | RecordCheckpointed,
+    event: Event,
+    starts: list[RaceStarted],
     endings: _Endings,
     now: datetime,
     run_hooks: RunHooks,
@@ -137,6 +133,8 @@ def _store(
         case LobbyExpired(race_id, showed_up):
             run_hooks(connection, LobbyClosing(race_id, showed_up, now))
             connection.execute(delete(races).where(races.c.id == race_id))
+        case RaceStarted():
+            starts.append(event)
         case RecordCheckpointed():
             endings.records.append(event)
         case GameEnded():

@@ -20,8 +20,6 @@ from samedeal_server.common.clock import Clock
 from samedeal_server.common.failures import Failures, name_of
 from samedeal_server.db.database import Database, check_not_aborted
 from samedeal_server.db.hooks import HookFunction, Hooks
-from samedeal_server.db.reads import PreparedRead, one_of
-from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import pending_hooks, results
 from samedeal_server.race.config import RaceConfig
 from samedeal_server.rooms.store.results import lock_result
@@ -30,11 +28,6 @@ logger = logging.getLogger(__name__)
 
 _MAX_TRIES: Final = 2
 _MAX_RACES_PER_CATCH_UP: Final = 200
-_LOCK_PLAYERS: Final = PreparedRead(
-    select(players.c.id, players.c.banned_at)
-    .where(one_of(players.c.id, "players"))
-    .with_for_update(read=True, key_share=True)
-)
 
 
 class StoredResult(Struct, frozen=True):
@@ -146,12 +139,6 @@ class ResultHooks:
         for result in stored:
             in_challenge = result.challenge_id is not None
             self._run(connection, ResultsRevised(result.player_id, race_id, in_challenge, now))
-
-
-def banned_among(connection: Connection, player_ids: Collection[str]) -> set[str]:
-    """Returns those who are banned. A ban, a claim or a deletion waits for this transaction."""
-    found = _LOCK_PLAYERS.run(connection, {"players": list(player_ids)}).all() if player_ids else []
-    return {player for player, banned_at in found if banned_at}
 
 
 def _races_of(fact: RaceFact) -> Collection[int | None]:

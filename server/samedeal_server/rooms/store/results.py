@@ -1,9 +1,11 @@
 """Stores and reads a player's result in one race."""
 
+from collections.abc import Collection
 from typing import Any, Final
 
 from sqlalchemy import Connection, Row, exists, select
 
+from samedeal_server.db.reads import PreparedRead, one_of
 from samedeal_server.db.tables.players import players
 from samedeal_server.db.tables.races import races, results
 from samedeal_server.race.standings import Hold, Standing
@@ -20,6 +22,11 @@ HAS_BOT_ACCOUNT: Final = (
     .correlate(races)
 )
 """Says whether a bot account has a result in the race, in a query that reads `races`."""
+_LOCK_PLAYERS: Final = PreparedRead(
+    select(players.c.id, players.c.banned_at)
+    .where(one_of(players.c.id, "players"))
+    .with_for_update(read=True, key_share=True)
+)
 
 
 def stored_standing(
@@ -58,9 +65,7 @@ def hold_columns(hold: Hold | None) -> dict[str, object]:
 
 def held_by_ban(connection: Connection, player_id: str) -> Hold | None:
     """Returns the hold for a banned player's result. A new ban waits for this transaction."""
-    banned_at = select(players.c.banned_at).filter_by(id=player_id)
-    is_banned = connection.scalar(banned_at.with_for_update(read=True, key_share=True))
-    return BANNED if is_banned else None
+    return BANNED if banned_among(connection, [player_id]) else None
 
 
 def lock_result(connection: Connection, result: Row[Any]) -> None:
@@ -75,3 +80,9 @@ def lock_result(connection: Connection, result: Row[Any]) -> None:
 def lock_player(connection: Connection, player_id: str) -> None:
     """Keeps every node from storing a result of this player's until the transaction ends."""
     connection.execute(select(players.c.id).filter_by(id=player_id).with_for_update())
+
+
+def banned_among(connection: Connection, player_ids: Collection[str]) -> set[str]:
+    """Returns those who are banned. A ban, a claim or a deletion waits for this transaction."""
+    found = _LOCK_PLAYERS.run(connection, {"players": list(player_ids)}).all() if player_ids else []
+    return {player for player, banned_at in found if banned_at}
