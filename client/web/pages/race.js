@@ -141,6 +141,7 @@ function screens(room, signal) {
     prepared ??= build(later.playing);
     const { classList } = prepared.content;
     classList.add("prepared", "concealed");
+    prepared.content.inert = true;
     const delay = (room.session.countdownMs() ?? 0) - PAINT_AHEAD_MS;
     setTimeout(() => classList.remove("concealed"), delay);
   }
@@ -163,6 +164,7 @@ function screens(room, signal) {
     prepared = null;
     shown = kept ?? build(screen);
     shown.content.classList.remove("prepared", "concealed");
+    shown.content.inert = false;
     noteScreen();
     status.remove();
     if (screen === countdown) setTimeout(prepareTable, PREPARE_AFTER_MS);
