@@ -308,13 +308,13 @@ class Room:
             raise
         assert seat is not None
         self._context.journal.log_action(self.race.id, seat)
-        has_ended = self._log_events()  # Only the end of a game is an event.
+        self._log_events()
         self.audience.send(client, answer)
         if self.audience.followers:
             self.audience.followers.note_action(seat)
         if seat.score != score:
             self.audience.note_score(seat)
-        if has_ended:
+        if seat.has_ended:
             self._update()
 
     @_contained
