@@ -98,7 +98,9 @@ async def test_an_idle_server_stops_by_itself_and_says_why(launch, file):
     server = await launch()
     delete(file)
     assert await server.exit_status() == 1
-    assert f"{file} was deleted or moved while in use" in server.output.splitlines()[-1]
+    # The files go one by one, so the server may miss any of them first.
+    cause = rf"{re.escape(str(file))}(-wal|-shm)? was deleted or moved while in use"
+    assert re.search(cause, server.output.splitlines()[-1])
     assert list(file.parent.glob("samedeal.db*")) == []
 
 
