@@ -2,19 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby, islice
 
 import sqlalchemy as sa
 from alembic import op
 
-from samedeal_server.features.daily.rules import runs_of
-from samedeal_server.features.leaderboards.rules import bucket_of
-
 revision = "0021"
 down_revision = "0020"
 
 BATCH_SIZE = 5000
+
+_BEST_LOSS = 281_495_243_587_584
+_ONE_CARD = 2**27
 
 _COUNTED = "challenge_id = challenges.id AND day IS NOT NULL AND held_code IS NULL"
 _ENTRIES = sa.text(
@@ -79,18 +79,26 @@ def _counts(connection: sa.Connection) -> Iterator[tuple[object, ...]]:
     counts: defaultdict[tuple[object, ...], list[int]] = defaultdict(lambda: [0, 0])
     entries = connection.execute(_ENTRIES.execution_options(yield_per=BATCH_SIZE))
     for game, period, start, key, is_claimed in entries:
-        count = counts[game, period, start, bucket_of(key)]
+        count = counts[game, period, start, _bucket_of(key)]
         count[0] += 1
         count[1] += is_claimed
     return ((*bucket, 0, *counts[bucket]) for bucket in sorted(counts))
 
 
+def _bucket_of(key: int) -> int:
+    width = _ONE_CARD if key >= _BEST_LOSS else 1 << max(0, max(key, ~key).bit_length() - 6)
+    return key - key % width
+
+
 def _runs(connection: sa.Connection) -> Iterator[tuple[object, ...]]:
     wins = connection.execute(_WINS.execution_options(yield_per=BATCH_SIZE))
     for player, own in groupby(wins, lambda win: win.player_id):
-        won = defaultdict(list)
+        won = defaultdict(set)
         for _, game, day in own:
-            won[game].append(day)
-            won["overall"].append(day)
+            won[game].add(day)
+            won["overall"].add(day)
         for game, days in won.items():
-            yield from ((player, run.last_day, game, run.first_day) for run in runs_of(days))
+            firsts = sorted(day for day in days if day - timedelta(days=1) not in days)
+            lasts = sorted(day for day in days if day + timedelta(days=1) not in days)
+            for first, last in zip(firsts, lasts, strict=True):
+                yield player, last, game, first

@@ -37,11 +37,6 @@ class Run(NamedTuple):
     last_day: date
 
 
-def runs_of(won: Iterable[date]) -> list[Run]:
-    """Joins the days into runs that are as long as they can be."""
-    return joined(Run(day, day) for day in won)
-
-
 def joined(runs: Iterable[Run]) -> list[Run]:
     """Joins the runs that touch or overlap."""
     longest: list[Run] = []

@@ -4,10 +4,11 @@ from itertools import product
 
 from samedeal_engine.rules import GAMES
 from samedeal_server.features.daily.rules import (
+    Run,
     best_streak,
     bin_starts,
     featured_game,
-    runs_of,
+    joined,
     streak_up_to,
 )
 from samedeal_server.race.config import ATTEMPT_SECONDS
@@ -33,8 +34,9 @@ def test_a_streak_passes_over_undecided_days_and_ends_at_any_other():
     days = [date(2031, 12, 29) + timedelta(days=number) for number in range(6)]
     for marks in map("".join, product("w?-", repeat=len(days))):
         won, undecided = ({d for d, m in zip(days, marks, strict=True) if m == k} for k in "w?")
+        runs = joined(Run(day, day) for day in won)
         for count, day in enumerate(days, 1):
             expected = marks[:count].split("-")[-1].count("w")
-            assert streak_up_to(day, runs_of(won), undecided) == expected, marks
+            assert streak_up_to(day, runs, undecided) == expected, marks
         best = max(stretch.count("w") for stretch in marks.split("-"))
-        assert best_streak(runs_of(won), undecided) == best, marks
+        assert best_streak(runs, undecided) == best, marks
