@@ -1,10 +1,9 @@
 /** A card shows one case, and what a moderator can do about it and has done. */
 
-import { ApiError, get, ignoreRequestFailure, send } from "../app/api.js";
-import { button, field } from "../ui/controls.js";
+import { get, ignoreRequestFailure, send } from "../app/api.js";
+import { button, field, runOnce } from "../ui/controls.js";
 import { h, region, setText } from "../ui/dom.js";
 import { sentence } from "../ui/format.js";
-import { messageOf } from "../ui/toast.js";
 import { caseFacts } from "./case-facts.js";
 import { lineText, undo } from "./log-lines.js";
 
@@ -131,18 +130,15 @@ export class CaseCard {
 
   /** Makes one change at a time, and then shows the case as it stands. @param {() => unknown} change */
   async #run(change) {
-    if (this.element.classList.contains("busy")) return;
-    this.element.classList.add("busy");
-    setText(this.#error, "");
-    try {
-      await change();
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      setText(this.#error, messageOf(error));
-    } finally {
-      await this.#reload();
-      this.element.classList.remove("busy");
-    }
+    const changeAndReload = async () => {
+      setText(this.#error, "");
+      try {
+        await change();
+      } finally {
+        await this.#reload();
+      }
+    };
+    await runOnce(this.element, changeAndReload, (message) => setText(this.#error, message));
     // The button that was pressed may be gone.
     if (document.activeElement === document.body) this.element.focus({ preventScroll: true });
     await this.#changed?.();

@@ -108,18 +108,22 @@ export function tabs(label, links) {
 }
 
 /**
+ * Runs the action unless the element is still busy with one. The element is not made `disabled`,
+ * which would drop the focus.
  * @param {HTMLElement} element
  * @param {() => unknown} action
  * @param {(message: string) => void} report
  */
-async function runOnce(element, action, report) {
+export async function runOnce(element, action, report) {
   if (element.classList.contains("busy")) return;
   element.classList.add("busy");
+  element.setAttribute("aria-disabled", "true");
   try {
     await action();
   } catch (error) {
     report(messageOf(error));
   } finally {
     element.classList.remove("busy");
+    element.removeAttribute("aria-disabled");
   }
 }

@@ -1,5 +1,7 @@
 """Reporting, the moderators' console and an organiser's strikes, on a phone."""
 
+import asyncio
+
 from playwright.async_api import expect
 
 from tests.browser.support.pages import (
@@ -112,6 +114,24 @@ async def test_a_case_says_why_it_cannot_be_judged_or_who_was_first(server, visi
 
     await link(case(page, "result"), "Watch the replay").click()
     await expect(heading(page)).to_have_text("FreeCell replay")
+
+
+async def test_undo_says_that_it_is_unavailable_until_the_case_is_read_again(server, visit):
+    north, south = await moderator(server, "North"), await server.guest("South")
+    await report(server, None, player=south.id)
+    page = await visit_as(visit, server, north, "moderation/queue")
+    answered = asyncio.Event()
+
+    async def answer_late(route):
+        await answered.wait()
+        await route.continue_()
+
+    await page.route("**/api/moderation/cases?*", answer_late)
+    await button(page, "Ban").click()
+    await expect(button(page, "Undo")).to_be_disabled()
+    answered.set()
+    await button(page, "Undo").click()
+    await sees(page, "Undone")
 
 
 async def test_a_moderator_bans_from_a_profile_blocks_a_word_and_invites(server, visit):
