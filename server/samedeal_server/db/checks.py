@@ -27,6 +27,7 @@ from samedeal_server.db.sqlite_file import SQLiteFile
 from samedeal_server.db.tables import metadata
 
 MIN_SQLITE: Final = (3, 35)  # This is the first version with RETURNING.
+JSON_PROBE: Final = "SELECT value FROM json_each('[]')"  # A build before 3.38 may lack this.
 MIN_POSTGRESQL: Final = 13  # This is the first with the schema's autovacuum settings.
 
 _TABLE_NAMES: Final = frozenset({*metadata.tables, VERSION_TABLE})
@@ -107,6 +108,7 @@ def check_replaceable(database: Database) -> None:
 @contextmanager
 def _connected(database: Database, *, writes: bool, creates: bool) -> Iterator[Connection]:
     if database.file:
+        _check_sqlite()
         _check_files(database, database.file, writes=writes, creates=creates)
     # These connections change no setting, which a pooler would pass on to its other clients.
     with closing(Database(database.url)) as probe:
@@ -133,12 +135,21 @@ def _unusable(database: Database, fault: str) -> StorageError:
     return StorageError(f"cannot use the database {database}: {fault}")
 
 
-def _check_files(database: Database, file: SQLiteFile, *, writes: bool, creates: bool) -> None:
+def _check_sqlite() -> None:
+    remedy = "use a newer Python or system, or the image"
     if sqlite3.sqlite_version_info < MIN_SQLITE:
         raise StorageError(
             f"this Python has SQLite {sqlite3.sqlite_version}, and Samedeal needs "
-            "{}.{} or later; use a newer Python or system, or the image".format(*MIN_SQLITE)
+            f"{MIN_SQLITE[0]}.{MIN_SQLITE[1]} or later; {remedy}"
         )
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute(JSON_PROBE)
+        except sqlite3.OperationalError:
+            raise StorageError(f"this Python's SQLite has no JSON functions; {remedy}") from None
+
+
+def _check_files(database: Database, file: SQLiteFile, *, writes: bool, creates: bool) -> None:
     folder = file.companion("").parent
     if not os.access(folder, os.F_OK):
         raise _unusable(

@@ -157,6 +157,8 @@ async def test_a_wrong_name_role_port_or_option_is_named(postgresql):
 async def test_databases_that_are_too_old_are_named(postgresql, sqlite_url, monkeypatch):
     monkeypatch.setattr(checks, "MIN_POSTGRESQL", 99)
     await assert_refused(postgresql.new_database(), "too old; use 99 or later")
+    monkeypatch.setattr(checks, "JSON_PROBE", "SELECT value FROM left_out('[]')")
+    await assert_refused(sqlite_url, "has no JSON functions")
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     await assert_refused(sqlite_url, "needs 3.35 or later")
 
