@@ -26,7 +26,7 @@ PREFIX: Final = "SAMEDEAL_"
 MAX_SITE_NAME: Final = 40
 MAX_NOTICE: Final = 300
 # The terminal client may run in the same shell, with these variables set.
-_CLIENT_SETTINGS: Final = ("server", "name", "home")
+_CLIENT_SETTINGS: Final = ("server", "name", "home", "notation")
 _SWITCH: Final = {"on": True, "yes": True, "off": False, "no": False}
 # Kubernetes sets these in every pod, for each Service whose name begins with "samedeal".
 _SERVICE_VARIABLE: Final = re.compile(

@@ -1,7 +1,10 @@
+import re
 import socket
+from pathlib import Path
 
 import pytest
 
+import samedeal_client
 from samedeal_server.settings import BadSetting, Settings, read_settings
 from tests.support.process import run_command
 from tests.support.storage.contents import command
@@ -83,6 +86,15 @@ def test_origins_are_read_as_browsers_send_them():
 def test_the_sites_own_settings_are_checked(name, typed):
     with pytest.raises(BadSetting, match=f"SAMEDEAL_{name} cannot be .*: it (is|lists) "):
         read_settings({f"SAMEDEAL_{name}": typed})
+
+
+def test_the_terminal_clients_variables_do_not_stop_the_start():
+    files = Path(samedeal_client.__file__).parent.rglob("*.py")
+    names = {
+        name for file in files for name in re.findall(r"SAMEDEAL_\w+", file.read_text("utf-8"))
+    }
+    assert "SAMEDEAL_SERVER" in names
+    assert read_settings(dict.fromkeys(names, "anything")) == Settings()
 
 
 @pytest.mark.parametrize("service", ["", "_DB", "_REDIS", "_METRICS", "_SERVER", "_WEB_2"])
