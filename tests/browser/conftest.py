@@ -35,10 +35,11 @@ addEventListener("securitypolicyviolation", (event) =>
 
 expect.set_options(timeout=PATIENCE_MS)
 
-# Every page makes these requests by itself, so one may meet a test's sign-out or outage.
+# Pages make these requests by themselves, so one may meet a test's sign-out or outage.
 INTERRUPTED_IN_BACKGROUND = (
-    r"(status of (401|409|503)|net::ERR_).*/api/(duels|me/(tournaments|races|blocks|following))\b",
-    r"WebSocket connection to '[^']*/ws/me\b",
+    r"(status of (401|409|503)|net::ERR_).*/api/"
+    r"(duels|daily/recap|me/(tournaments|races|blocks|following))\b",
+    r"WebSocket connection to '[^']*/ws/(me|lobby)\b",
 )
 
 

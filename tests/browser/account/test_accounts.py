@@ -7,6 +7,7 @@ from tests.browser.support.pages import (
     PASSWORD,
     button,
     claim,
+    forget_player,
     guest_of,
     heading,
     link,
@@ -39,7 +40,7 @@ async def test_a_guest_claims_a_name_signs_in_again_and_recovers_it(server, visi
     await submit(page, "Sign in", current_password="second password")
     await expect(button(page, "Your profile: North")).to_be_visible()
 
-    await page.context.clear_cookies()
+    await forget_player(page)
     await page.goto(f"{server.url}/sign-in")
     await link(page, "Forgot your password?").click()
     await expect(heading(page)).to_have_text("Reset your password")

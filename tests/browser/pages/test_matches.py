@@ -8,6 +8,7 @@ from tests.browser.support.pages import (
     button,
     code_of,
     finished_race,
+    forget_player,
     heading,
     link,
     panel,
@@ -88,7 +89,7 @@ async def test_a_beat_my_run_link_waits_for_a_click_and_races_a_ghost(server, vi
     code = await finished_race(server, north, await server.guest("South"))
     page = await visit_as(visit, server, north, f"r/{code}")
     url = await page.get_by_label("Link to your run").input_value()
-    await page.context.clear_cookies()
+    await forget_player(page)
     await page.goto(url)
     await expect(heading(page)).to_contain_text("North")
     assert await page.context.cookies() == []

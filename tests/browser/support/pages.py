@@ -92,6 +92,12 @@ async def visit_as(visit, server, guest, path, *size, **options):
     return page
 
 
+async def forget_player(page):
+    """Leaves the site first, or the page's own requests would go out without their cookie."""
+    await page.goto("about:blank")
+    await page.context.clear_cookies()
+
+
 async def guest_of(page, server):
     """The page's own guest, to act for over the wire."""
     [cookie] = await page.context.cookies()
