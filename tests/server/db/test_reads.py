@@ -1,15 +1,13 @@
 """A prepared read gives what the plain query gives, on both databases."""
 
-from datetime import UTC, datetime
-
 import pytest
 from sqlalchemy import insert, literal, select
 
 from samedeal_server.db.reads import PreparedRead, one_of, opaque
 from samedeal_server.db.tables.base import Instant
 from samedeal_server.db.tables.players import players
+from tests.support.clock import NOON
 
-NOW = datetime(2030, 1, 2, 3, 4, 5, tzinfo=UTC)
 AWKWARD = """it's "100%" a :name, {b}"""
 IDS = ["north", AWKWARD, "Юг"]
 QUERY = (
@@ -21,7 +19,7 @@ QUERY = (
 
 @pytest.fixture
 async def read(server):
-    joined = insert(players).values(created_at=NOW, seen_at=NOW)
+    joined = insert(players).values(created_at=NOON, seen_at=NOON)
     await server.database.write(lambda c: c.execute(joined, [{"id": p, "name": p} for p in IDS]))
     return server.database.read
 
@@ -30,10 +28,10 @@ async def test_constants_lists_and_types_survive_being_prepared(read):
     prepared = PreparedRead(QUERY)
 
     def both_ways(connection, ids):
-        asked = {"ids": ids, "since": NOW}
+        asked = {"ids": ids, "since": NOON}
         return prepared.run(connection, asked).all(), connection.execute(QUERY, asked).all()
 
     for ids in ([], IDS[1:2], [*IDS, "nobody"]):
         found, plain = await read(both_ways, ids)
         assert found == plain
-        assert set(found) == {(id_, NOW, False, AWKWARD) for id_ in ids if id_ in IDS}
+        assert set(found) == {(id_, NOON, False, AWKWARD) for id_ in ids if id_ in IDS}
